@@ -8,6 +8,14 @@ func Add[T Number](dst, a, b []T) {
 		a = admit("Add", "dst", dst, "a", a)
 		b = admit("Add", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] + b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -30,6 +38,13 @@ func AddScalar[T Number](dst, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("AddScalar", "dst", dst, "a", a)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] + s
+		}
+		return
+	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -51,6 +66,13 @@ func AddScalar[T Number](dst, a []T, s T) {
 func ScalarAdd[T Number](dst []T, s T, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("ScalarAdd", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = s + a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -75,6 +97,14 @@ func Sub[T Number](dst, a, b []T) {
 		a = admit("Sub", "dst", dst, "a", a)
 		b = admit("Sub", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] - b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -97,6 +127,13 @@ func SubScalar[T Number](dst, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("SubScalar", "dst", dst, "a", a)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] - s
+		}
+		return
+	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -118,6 +155,13 @@ func SubScalar[T Number](dst, a []T, s T) {
 func ScalarSub[T Number](dst []T, s T, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("ScalarSub", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = s - a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -142,6 +186,14 @@ func Mul[T Number](dst, a, b []T) {
 		a = admit("Mul", "dst", dst, "a", a)
 		b = admit("Mul", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] * b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -164,6 +216,13 @@ func MulScalar[T Number](dst, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("MulScalar", "dst", dst, "a", a)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] * s
+		}
+		return
+	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -185,6 +244,13 @@ func MulScalar[T Number](dst, a []T, s T) {
 func ScalarMul[T Number](dst []T, s T, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("ScalarMul", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = s * a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -419,6 +485,13 @@ func ScalarRem[T Number](dst []T, s T, a []T) {
 func Neg[T Number](dst, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("Neg", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = -a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -657,6 +730,14 @@ func Equal[T Number](dst []bool, a, b []T) {
 		a = admit("Equal", "dst", dst, "a", a)
 		b = admit("Equal", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] == b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -678,6 +759,13 @@ func Equal[T Number](dst []bool, a, b []T) {
 func EqualScalar[T Number](dst []bool, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("EqualScalar", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] == s
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -702,6 +790,14 @@ func NotEqual[T Number](dst []bool, a, b []T) {
 		a = admit("NotEqual", "dst", dst, "a", a)
 		b = admit("NotEqual", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] != b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -723,6 +819,13 @@ func NotEqual[T Number](dst []bool, a, b []T) {
 func NotEqualScalar[T Number](dst []bool, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("NotEqualScalar", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] != s
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -746,6 +849,14 @@ func Less[T Number](dst []bool, a, b []T) {
 	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
 		a = admit("Less", "dst", dst, "a", a)
 		b = admit("Less", "dst", dst, "b", b)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] < b[i]
+		}
+		return
 	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
@@ -776,6 +887,13 @@ func Less[T Number](dst []bool, a, b []T) {
 func LessScalar[T Number](dst []bool, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("LessScalar", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] < s
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -808,6 +926,14 @@ func LessEqual[T Number](dst []bool, a, b []T) {
 		a = admit("LessEqual", "dst", dst, "a", a)
 		b = admit("LessEqual", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] <= b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -837,6 +963,13 @@ func LessEqual[T Number](dst []bool, a, b []T) {
 func LessEqualScalar[T Number](dst []bool, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("LessEqualScalar", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] <= s
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -869,6 +1002,14 @@ func Greater[T Number](dst []bool, a, b []T) {
 		a = admit("Greater", "dst", dst, "a", a)
 		b = admit("Greater", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] > b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -898,6 +1039,13 @@ func Greater[T Number](dst []bool, a, b []T) {
 func GreaterScalar[T Number](dst []bool, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("GreaterScalar", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] > s
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -930,6 +1078,14 @@ func GreaterEqual[T Number](dst []bool, a, b []T) {
 		a = admit("GreaterEqual", "dst", dst, "a", a)
 		b = admit("GreaterEqual", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] >= b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -959,6 +1115,13 @@ func GreaterEqual[T Number](dst []bool, a, b []T) {
 func GreaterEqualScalar[T Number](dst []bool, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("GreaterEqualScalar", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] >= s
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -991,6 +1154,14 @@ func And[T Integer](dst, a, b []T) {
 		a = admit("And", "dst", dst, "a", a)
 		b = admit("And", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] & b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1009,6 +1180,13 @@ func AndScalar[T Integer](dst, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("AndScalar", "dst", dst, "a", a)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] & s
+		}
+		return
+	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1026,6 +1204,13 @@ func AndScalar[T Integer](dst, a []T, s T) {
 func ScalarAnd[T Integer](dst []T, s T, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("ScalarAnd", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = s & a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -1046,6 +1231,14 @@ func Or[T Integer](dst, a, b []T) {
 		a = admit("Or", "dst", dst, "a", a)
 		b = admit("Or", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] | b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1064,6 +1257,13 @@ func OrScalar[T Integer](dst, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("OrScalar", "dst", dst, "a", a)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] | s
+		}
+		return
+	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1081,6 +1281,13 @@ func OrScalar[T Integer](dst, a []T, s T) {
 func ScalarOr[T Integer](dst []T, s T, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("ScalarOr", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = s | a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -1101,6 +1308,14 @@ func Xor[T Integer](dst, a, b []T) {
 		a = admit("Xor", "dst", dst, "a", a)
 		b = admit("Xor", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] ^ b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1119,6 +1334,13 @@ func XorScalar[T Integer](dst, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("XorScalar", "dst", dst, "a", a)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] ^ s
+		}
+		return
+	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1136,6 +1358,13 @@ func XorScalar[T Integer](dst, a []T, s T) {
 func ScalarXor[T Integer](dst []T, s T, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("ScalarXor", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = s ^ a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -1156,6 +1385,14 @@ func AndNot[T Integer](dst, a, b []T) {
 		a = admit("AndNot", "dst", dst, "a", a)
 		b = admit("AndNot", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] &^ b[i]
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1173,6 +1410,13 @@ func AndNot[T Integer](dst, a, b []T) {
 func AndNotScalar[T Integer](dst, a []T, s T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("AndNotScalar", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] &^ s
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -1192,6 +1436,13 @@ func ScalarAndNot[T Integer](dst []T, s T, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("ScalarAndNot", "dst", dst, "a", a)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = s &^ a[i]
+		}
+		return
+	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -1209,6 +1460,13 @@ func ScalarAndNot[T Integer](dst []T, s T, a []T) {
 func Not[T Integer](dst, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("Not", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		for i := range dst {
+			dst[i] = ^a[i]
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
@@ -2847,13 +3105,13 @@ func differingBits(a, b []uint8) int {
 // bytesToBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
 func bytesToBits(dst, mask []uint8) {
 	dstPtr, maskPtr := base(dst), base(mask)
-	bytesToBitsKernel(dstPtr, int64(len(dst)), maskPtr, int64(len(mask)))
+	bytesToBitsKernel(dstPtr, maskPtr, int64(len(mask)))
 }
 
 // bitsToBytes undoes BytesToBits.
 func bitsToBytes(mask, bits []uint8) {
 	maskPtr, bitsPtr := base(mask), base(bits)
-	bitsToBytesKernel(maskPtr, int64(len(mask)), bitsPtr, int64(len(bits)))
+	bitsToBytesKernel(maskPtr, int64(len(mask)), bitsPtr)
 }
 
 // IfElse stores in dst the elements of a where mask is set, and those of b elsewhere.
@@ -2862,6 +3120,19 @@ func IfElse[T Number](dst, a []T, mask []bool, b []T) {
 		a = admit("IfElse", "dst", dst, "a", a)
 		mask = admit("IfElse", "dst", dst, "mask", mask)
 		b = admit("IfElse", "dst", dst, "b", b)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		mask = mask[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			x, y := a[i], b[i]
+			if mask[i] {
+				y = x
+			}
+			dst[i] = y
+		}
+		return
 	}
 	dstPtr, aPtr, maskPtr, bPtr := base(dst), base(a), base(mask), base(b)
 	switch kindT := kindOf[T](); {
@@ -2883,6 +3154,14 @@ func AddScaled[T Number](dst, a, b []T, s T) {
 		a = admit("AddScaled", "dst", dst, "a", a)
 		b = admit("AddScaled", "dst", dst, "b", b)
 	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] = a[i] + T(b[i]*s)
+		}
+		return
+	}
 	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -2902,6 +3181,12 @@ func AddScaled[T Number](dst, a, b []T, s T) {
 
 // Fill stores s in every element of dst.
 func Fill[T Number](dst []T, s T) {
+	if len(dst) < short {
+		for i := range dst {
+			dst[i] = s
+		}
+		return
+	}
 	dstPtr := base(dst)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -3244,6 +3529,18 @@ func BFloat16ToFloat32[D ~float32, S ~uint16](dst []D, src []S) {
 
 // least returns the minimum of a, which is not empty.
 func least[T Number](a []T) T {
+	if len(a) < short {
+		lo := a[0]
+		for _, x := range a {
+			lo = min(lo, x)
+		}
+		return lo
+	}
+	if isFloat[T]() && screens(a) {
+		if r0, ok := leastScreened(a); ok {
+			return r0
+		}
+	}
 	aPtr := base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -3273,6 +3570,25 @@ func least[T Number](a []T) T {
 
 // greatest returns the maximum of a, which is not empty.
 func greatest[T Number](a []T) T {
+	if len(a) < short {
+		hi := a[0]
+		if isFloat[T]() {
+			hi = -hi
+			for _, x := range a {
+				hi = min(hi, -x)
+			}
+			return -hi
+		}
+		for _, x := range a {
+			hi = max(hi, x)
+		}
+		return hi
+	}
+	if isFloat[T]() && screens(a) {
+		if r0, ok := greatestScreened(a); ok {
+			return r0
+		}
+	}
 	aPtr := base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -3302,6 +3618,18 @@ func greatest[T Number](a []T) T {
 
 // extremes returns the minimum and the maximum of a, which is not empty.
 func extremes[T Number](a []T) (lo, hi T) {
+	if len(a) < short {
+		lo, hi = a[0], a[0]
+		for _, x := range a {
+			lo, hi = min(lo, x), max(hi, x)
+		}
+		return lo, hi
+	}
+	if isFloat[T]() && screens(a) {
+		if r0, r1, ok := extremesScreened(a); ok {
+			return r0, r1
+		}
+	}
 	aPtr := base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -3342,6 +3670,11 @@ func extremes[T Number](a []T) (lo, hi T) {
 // ArgMin returns the first index of the [ReduceMin] of a, or -1 if a is empty.
 // So the first NaN wins, and -0 is less than +0.
 func ArgMin[T Number](a []T) int {
+	if isFloat[T]() && screens(a) {
+		if r0, ok := argMinScreened(a); ok {
+			return r0
+		}
+	}
 	aPtr := base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -3372,6 +3705,11 @@ func ArgMin[T Number](a []T) int {
 // ArgMax returns the first index of the [ReduceMax] of a, or -1 if a is empty.
 // So the first NaN wins, and +0 is greater than -0.
 func ArgMax[T Number](a []T) int {
+	if isFloat[T]() && screens(a) {
+		if r0, ok := argMaxScreened(a); ok {
+			return r0
+		}
+	}
 	aPtr := base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8) != 0:
@@ -3394,6 +3732,19 @@ func ArgMax[T Number](a []T) int {
 		return int(argMaxFloat32(aPtr, int64(len(a))))
 	case kindT&(isFloat64) != 0:
 		return int(argMaxFloat64(aPtr, int64(len(a))))
+	default:
+		panic("unreachable")
+	}
+}
+
+// find returns the first index of the bits of x in a, or -1.
+func find[T Float](a []T, x T) int {
+	aPtr := base(a)
+	switch kindT := kindOf[T](); {
+	case kindT&(isFloat32) != 0:
+		return int(findFloat32(aPtr, int64(len(a)), float32(x)))
+	case kindT&(isFloat64) != 0:
+		return int(findFloat64(aPtr, int64(len(a)), float64(x)))
 	default:
 		panic("unreachable")
 	}
@@ -3554,6 +3905,23 @@ func filter[T Number](dst, a []T, mask []bool) int {
 	}
 }
 
+// filterLoosely is Filter, but may spoil the next 8 elements of dst, which has room for that.
+func filterLoosely[T Number](dst, a []T, mask []bool) int {
+	dstPtr, aPtr, maskPtr := base(dst), base(a), base(mask)
+	switch kindT := kindOf[T](); {
+	case kindT&(isInt8|isUint8) != 0:
+		return int(filterLooselyUint8(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+	case kindT&(isInt16|isUint16) != 0:
+		return int(filterLooselyUint16(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+	case kindT&(isInt32|isUint32|isFloat32) != 0:
+		return int(filterLooselyUint32(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+	case kindT&(isInt64|isUint64|isFloat64) != 0:
+		return int(filterLooselyUint64(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+	default:
+		panic("unreachable")
+	}
+}
+
 // pick stores table[indices[i]] in each dst[i]. It is apart from the table.
 func pick[T Number, I Integer](dst []T, indices []I, table []T) {
 	dstPtr, indicesPtr, tablePtr := base(dst), base(indices), base(table)
@@ -3599,6 +3967,44 @@ func pick[T Number, I Integer](dst []T, indices []I, table []T) {
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isInt64) != 0:
 		pickUint64Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	}
+}
+
+// screenLeast32 returns the minimum of a, or NaN.
+func screenLeast32(a []float32) float32 {
+	aPtr := base(a)
+	return float32(screenLeast32Kernel(aPtr, int64(len(a))))
+}
+
+// screenLeast64 returns the minimum of a, or NaN.
+func screenLeast64(a []float64) float64 {
+	aPtr := base(a)
+	return float64(screenLeast64Kernel(aPtr, int64(len(a))))
+}
+
+// screenGreatest32 returns the maximum of a, or NaN.
+func screenGreatest32(a []float32) float32 {
+	aPtr := base(a)
+	return float32(screenGreatest32Kernel(aPtr, int64(len(a))))
+}
+
+// screenGreatest64 returns the maximum of a, or NaN.
+func screenGreatest64(a []float64) float64 {
+	aPtr := base(a)
+	return float64(screenGreatest64Kernel(aPtr, int64(len(a))))
+}
+
+// screenExtremes32 returns the minimum and the maximum of a, or NaN.
+func screenExtremes32(a []float32) (lo, hi float32) {
+	aPtr := base(a)
+	x, y := screenExtremes32Kernel(aPtr, int64(len(a)))
+	return float32(x), float32(y)
+}
+
+// screenExtremes64 returns the minimum and the maximum of a, or NaN.
+func screenExtremes64(a []float64) (lo, hi float64) {
+	aPtr := base(a)
+	x, y := screenExtremes64Kernel(aPtr, int64(len(a)))
+	return float64(x), float64(y)
 }
 
 // Mean returns the [Sum] of a, divided by its length. It is NaN if a is empty.
@@ -3647,6 +4053,16 @@ func Softmax[T Float](dst, a []T) {
 // Sum returns the sum of the elements of a, or 0 if there are none. Integers
 // wrap, and floats are added in the fixed order.
 func Sum[T Number](a []T) T {
+	if len(a) < short {
+		if len(a) == 0 {
+			return 0
+		}
+		total := noTerms[T]()
+		for _, x := range a {
+			total += x
+		}
+		return total
+	}
 	aPtr := base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -3669,6 +4085,13 @@ func Sum[T Number](a []T) T {
 // Product returns the product of the elements of a, or 1 if there are none.
 // Integers wrap, and floats are multiplied in the fixed order.
 func Product[T Number](a []T) T {
+	if len(a) < short {
+		total := T(1)
+		for _, x := range a {
+			total *= x
+		}
+		return total
+	}
 	aPtr := base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
@@ -3692,6 +4115,16 @@ func Product[T Number](a []T) T {
 func Dot[T Number](a, b []T) T {
 	if len(b) != len(a) {
 		panic(unequal("Dot", "a", len(a), "b", len(b)))
+	}
+	if len(a) < short {
+		if len(a) == 0 {
+			return 0
+		}
+		total := noTerms[T]()
+		for i, x := range a {
+			total += T(x * b[i])
+		}
+		return total
 	}
 	aPtr, bPtr := base(a), base(b)
 	switch kindT := kindOf[T](); {
@@ -3717,6 +4150,15 @@ func Dot[T Number](a, b []T) T {
 func PrefixSum[T Number](dst, a []T) {
 	if len(a) != len(dst) || clashes(dst, a) {
 		a = admit("PrefixSum", "dst", dst, "a", a)
+	}
+	if len(dst) < short {
+		a = a[:len(dst)]
+		total := noTerms[T]()
+		for i := range dst {
+			total += a[i]
+			dst[i] = total
+		}
+		return
 	}
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {

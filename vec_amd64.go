@@ -5601,22 +5601,22 @@ func differingBitsKernelAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.P
 func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func bytesToBitsKernelAVX2(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelAVX2(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bytesToBitsKernelAVX512(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelAVX512(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bitsToBytesKernelAVX2(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernelAVX2(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
 
 //go:noescape
-func bitsToBytesKernelAVX512(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernelAVX512(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
 
 //go:noescape
-func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
 
 //go:noescape
 func ifElseUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer)
@@ -6231,9 +6231,6 @@ func convertFloat32Uint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr u
 func convertFloat32Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func convertFloat32Float32AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func convertFloat32Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
@@ -6325,9 +6322,6 @@ func convertFloat64Float32AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr 
 
 //go:noescape
 func convertFloat64Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
-func convertFloat64Float64AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func convertFloat64Float64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -7239,6 +7233,24 @@ func argMaxFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 func argMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
+func findFloat32AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
+
+//go:noescape
+func findFloat32AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
+
+//go:noescape
+func findFloat32(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
+
+//go:noescape
+func findFloat64AVX2(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
+
+//go:noescape
+func findFloat64AVX512(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
+
+//go:noescape
+func findFloat64(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
+
+//go:noescape
 func normFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
@@ -7509,6 +7521,30 @@ func filterUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 func filterUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
+func filterLooselyUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
 func pickUint8Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
@@ -7687,6 +7723,60 @@ func pickUint64Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr un
 
 //go:noescape
 func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+
+//go:noescape
+func screenLeast32KernelAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenLeast32KernelAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenLeast32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenLeast64KernelAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenLeast64KernelAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenLeast64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenGreatest32KernelAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenGreatest32KernelAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenGreatest32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenGreatest64KernelAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenGreatest64KernelAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenGreatest64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenExtremes32KernelAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+
+//go:noescape
+func screenExtremes32KernelAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+
+//go:noescape
+func screenExtremes32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+
+//go:noescape
+func screenExtremes64KernelAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+
+//go:noescape
+func screenExtremes64KernelAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+
+//go:noescape
+func screenExtremes64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
 
 //go:noescape
 func meanFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)

@@ -3007,9 +3007,6 @@ func onesCountUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poi
 func onesCountUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseBytesUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
-
-//go:noescape
 func reverseBytesUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
@@ -3748,16 +3745,16 @@ func differingBitsKernelNEONDotProduct(a_ptr unsafe.Pointer, a_len int64, b_ptr 
 func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func bytesToBitsKernelNEON(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelNEON(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bitsToBytesKernelNEON(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernelNEON(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
 
 //go:noescape
-func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
 
 //go:noescape
 func ifElseUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer)
@@ -4168,9 +4165,6 @@ func convertFloat32Uint64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr uns
 func convertFloat32Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func convertFloat32Float32NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func convertFloat32Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
@@ -4234,13 +4228,7 @@ func convertFloat64Float32NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr un
 func convertFloat64Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func convertFloat64Float64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func convertFloat64Float64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
-func saturateInt8Int8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt8Int8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -4333,19 +4321,10 @@ func saturateUint8Uint64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsa
 func saturateUint8Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func saturateInt16Int8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func saturateInt16Int8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func saturateInt16Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func saturateInt16Uint8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
-func saturateInt16Int16NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt16Int16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -4423,31 +4402,16 @@ func saturateUint16Uint64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr uns
 func saturateUint16Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func saturateInt32Int8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func saturateInt32Int8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
-func saturateInt32Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt32Uint8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func saturateInt32Int16NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func saturateInt32Int16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func saturateInt32Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
 func saturateInt32Uint16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
-
-//go:noescape
-func saturateInt32Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt32Int32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -4897,6 +4861,18 @@ func argMaxFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 func argMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
+func findFloat32NEON(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
+
+//go:noescape
+func findFloat32(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64)
+
+//go:noescape
+func findFloat64NEON(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
+
+//go:noescape
+func findFloat64(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64)
+
+//go:noescape
 func normFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
@@ -5077,6 +5053,30 @@ func filterUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 func filterUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
+func filterLooselyUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint16NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
+func filterLooselyUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+
+//go:noescape
 func pickUint8Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
@@ -5195,6 +5195,42 @@ func pickUint64Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 
 //go:noescape
 func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+
+//go:noescape
+func screenLeast32KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenLeast32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenLeast64KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenLeast64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenGreatest32KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenGreatest32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+
+//go:noescape
+func screenGreatest64KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenGreatest64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+
+//go:noescape
+func screenExtremes32KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+
+//go:noescape
+func screenExtremes32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+
+//go:noescape
+func screenExtremes64KernelNEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+
+//go:noescape
+func screenExtremes64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
 
 //go:noescape
 func meanFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)

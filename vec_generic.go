@@ -4710,8 +4710,8 @@ func differingBitsKernelGo(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Point
 	return int64(total)
 }
 
-func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
-	dst, mask := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(mask_ptr), mask_len)
+func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64) {
+	dst, mask := unsafe.Slice((*uint8)(dst_ptr), mask_len), unsafe.Slice((*uint8)(mask_ptr), mask_len)
 	blocks := len(mask) >> 7
 	for i := 0; i < blocks; i++ {
 		v := mask[128*i:]
@@ -4939,912 +4939,87 @@ func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.
 		v71[14] = uint8(v68 >> 48)
 		v71[15] = uint8(v68 >> 56)
 	}
-	rest := mask[128*blocks:]
+	whole := len(mask) >> 3
+	for i2 := 16 * blocks; i2 < whole; i2++ {
+		v72 := mask[8*i2:]
+		v73 := len(v72)
+		if v73 < 8 {
+			panic(support.BadArgument("vec.LoadUChar8: len(s) = %d, but the vector has %d lanes", int64(v73), int64(8)))
+		}
+		v74 := (*[8]uint8)(v72)
+		v75 := v74[0]
+		v76 := v74[1]
+		v77 := v74[2]
+		v78 := v74[3]
+		v79 := v74[4]
+		v80 := v74[5]
+		v81 := v74[6]
+		v82 := v76 == 1
+		v83 := v80 == 1
+		v84 := support.Select(v75 == 1, uint64(1), uint64(0))
+		v85 := v84 | support.Select(v82, uint64(1), uint64(0))<<1 | support.Select(v77 == 1, uint64(1), uint64(0))<<2 | support.Select(v78 == 1, uint64(1), uint64(0))<<3 | support.Select(v79 == 1, uint64(1), uint64(0))<<4
+		dst[i2] = uint8(v85 | support.Select(v83, uint64(1), uint64(0))<<5 | support.Select(v81 == 1, uint64(1), uint64(0))<<6 | support.Select(v74[7] == 1, uint64(1), uint64(0))<<7)
+	}
+	rest := mask[8*whole:]
 	if len(rest) > 0 {
-		n := min(len(rest), 64)
-		var v72 uint8
-		if n > 0 {
-			v72 = rest[0]
-		} else {
-			v72 = 0
-		}
-		var v73 uint8
-		if n > 1 {
-			v73 = rest[1]
-		} else {
-			v73 = 0
-		}
-		var v74 uint8
-		if n > 2 {
-			v74 = rest[2]
-		} else {
-			v74 = 0
-		}
-		var v75 uint8
-		if n > 3 {
-			v75 = rest[3]
-		} else {
-			v75 = 0
-		}
-		var v76 uint8
-		if n > 4 {
-			v76 = rest[4]
-		} else {
-			v76 = 0
-		}
-		var v77 uint8
-		if n > 5 {
-			v77 = rest[5]
-		} else {
-			v77 = 0
-		}
-		var v78 uint8
-		if n > 6 {
-			v78 = rest[6]
-		} else {
-			v78 = 0
-		}
-		var v79 uint8
-		if n > 7 {
-			v79 = rest[7]
-		} else {
-			v79 = 0
-		}
-		var v80 uint8
-		if n > 8 {
-			v80 = rest[8]
-		} else {
-			v80 = 0
-		}
-		var v81 uint8
-		if n > 9 {
-			v81 = rest[9]
-		} else {
-			v81 = 0
-		}
-		var v82 uint8
-		if n > 10 {
-			v82 = rest[10]
-		} else {
-			v82 = 0
-		}
-		var v83 uint8
-		if n > 11 {
-			v83 = rest[11]
-		} else {
-			v83 = 0
-		}
-		var v84 uint8
-		if n > 12 {
-			v84 = rest[12]
-		} else {
-			v84 = 0
-		}
-		var v85 uint8
-		if n > 13 {
-			v85 = rest[13]
-		} else {
-			v85 = 0
-		}
-		var v86 uint8
-		if n > 14 {
-			v86 = rest[14]
-		} else {
-			v86 = 0
-		}
+		v86 := min(len(rest), 8)
 		var v87 uint8
-		if n > 15 {
-			v87 = rest[15]
+		if v86 > 0 {
+			v87 = rest[0]
 		} else {
 			v87 = 0
 		}
 		var v88 uint8
-		if n > 16 {
-			v88 = rest[16]
+		if v86 > 1 {
+			v88 = rest[1]
 		} else {
 			v88 = 0
 		}
 		var v89 uint8
-		if n > 17 {
-			v89 = rest[17]
+		if v86 > 2 {
+			v89 = rest[2]
 		} else {
 			v89 = 0
 		}
 		var v90 uint8
-		if n > 18 {
-			v90 = rest[18]
+		if v86 > 3 {
+			v90 = rest[3]
 		} else {
 			v90 = 0
 		}
 		var v91 uint8
-		if n > 19 {
-			v91 = rest[19]
+		if v86 > 4 {
+			v91 = rest[4]
 		} else {
 			v91 = 0
 		}
 		var v92 uint8
-		if n > 20 {
-			v92 = rest[20]
+		if v86 > 5 {
+			v92 = rest[5]
 		} else {
 			v92 = 0
 		}
 		var v93 uint8
-		if n > 21 {
-			v93 = rest[21]
+		if v86 > 6 {
+			v93 = rest[6]
 		} else {
 			v93 = 0
 		}
 		var v94 uint8
-		if n > 22 {
-			v94 = rest[22]
+		if v86 > 7 {
+			v94 = rest[7]
 		} else {
 			v94 = 0
 		}
-		var v95 uint8
-		if n > 23 {
-			v95 = rest[23]
-		} else {
-			v95 = 0
-		}
-		var v96 uint8
-		if n > 24 {
-			v96 = rest[24]
-		} else {
-			v96 = 0
-		}
-		var v97 uint8
-		if n > 25 {
-			v97 = rest[25]
-		} else {
-			v97 = 0
-		}
-		var v98 uint8
-		if n > 26 {
-			v98 = rest[26]
-		} else {
-			v98 = 0
-		}
-		var v99 uint8
-		if n > 27 {
-			v99 = rest[27]
-		} else {
-			v99 = 0
-		}
-		var v100 uint8
-		if n > 28 {
-			v100 = rest[28]
-		} else {
-			v100 = 0
-		}
-		var v101 uint8
-		if n > 29 {
-			v101 = rest[29]
-		} else {
-			v101 = 0
-		}
-		var v102 uint8
-		if n > 30 {
-			v102 = rest[30]
-		} else {
-			v102 = 0
-		}
-		var v103 uint8
-		if n > 31 {
-			v103 = rest[31]
-		} else {
-			v103 = 0
-		}
-		var v104 uint8
-		if n > 32 {
-			v104 = rest[32]
-		} else {
-			v104 = 0
-		}
-		var v105 uint8
-		if n > 33 {
-			v105 = rest[33]
-		} else {
-			v105 = 0
-		}
-		var v106 uint8
-		if n > 34 {
-			v106 = rest[34]
-		} else {
-			v106 = 0
-		}
-		var v107 uint8
-		if n > 35 {
-			v107 = rest[35]
-		} else {
-			v107 = 0
-		}
-		var v108 uint8
-		if n > 36 {
-			v108 = rest[36]
-		} else {
-			v108 = 0
-		}
-		var v109 uint8
-		if n > 37 {
-			v109 = rest[37]
-		} else {
-			v109 = 0
-		}
-		var v110 uint8
-		if n > 38 {
-			v110 = rest[38]
-		} else {
-			v110 = 0
-		}
-		var v111 uint8
-		if n > 39 {
-			v111 = rest[39]
-		} else {
-			v111 = 0
-		}
-		var v112 uint8
-		if n > 40 {
-			v112 = rest[40]
-		} else {
-			v112 = 0
-		}
-		var v113 uint8
-		if n > 41 {
-			v113 = rest[41]
-		} else {
-			v113 = 0
-		}
-		var v114 uint8
-		if n > 42 {
-			v114 = rest[42]
-		} else {
-			v114 = 0
-		}
-		var v115 uint8
-		if n > 43 {
-			v115 = rest[43]
-		} else {
-			v115 = 0
-		}
-		var v116 uint8
-		if n > 44 {
-			v116 = rest[44]
-		} else {
-			v116 = 0
-		}
-		var v117 uint8
-		if n > 45 {
-			v117 = rest[45]
-		} else {
-			v117 = 0
-		}
-		var v118 uint8
-		if n > 46 {
-			v118 = rest[46]
-		} else {
-			v118 = 0
-		}
-		var v119 uint8
-		if n > 47 {
-			v119 = rest[47]
-		} else {
-			v119 = 0
-		}
-		var v120 uint8
-		if n > 48 {
-			v120 = rest[48]
-		} else {
-			v120 = 0
-		}
-		var v121 uint8
-		if n > 49 {
-			v121 = rest[49]
-		} else {
-			v121 = 0
-		}
-		var v122 uint8
-		if n > 50 {
-			v122 = rest[50]
-		} else {
-			v122 = 0
-		}
-		var v123 uint8
-		if n > 51 {
-			v123 = rest[51]
-		} else {
-			v123 = 0
-		}
-		var v124 uint8
-		if n > 52 {
-			v124 = rest[52]
-		} else {
-			v124 = 0
-		}
-		var v125 uint8
-		if n > 53 {
-			v125 = rest[53]
-		} else {
-			v125 = 0
-		}
-		var v126 uint8
-		if n > 54 {
-			v126 = rest[54]
-		} else {
-			v126 = 0
-		}
-		var v127 uint8
-		if n > 55 {
-			v127 = rest[55]
-		} else {
-			v127 = 0
-		}
-		var v128 uint8
-		if n > 56 {
-			v128 = rest[56]
-		} else {
-			v128 = 0
-		}
-		var v129 uint8
-		if n > 57 {
-			v129 = rest[57]
-		} else {
-			v129 = 0
-		}
-		var v130 uint8
-		if n > 58 {
-			v130 = rest[58]
-		} else {
-			v130 = 0
-		}
-		var v131 uint8
-		if n > 59 {
-			v131 = rest[59]
-		} else {
-			v131 = 0
-		}
-		var v132 uint8
-		if n > 60 {
-			v132 = rest[60]
-		} else {
-			v132 = 0
-		}
-		var v133 uint8
-		if n > 61 {
-			v133 = rest[61]
-		} else {
-			v133 = 0
-		}
-		var v134 uint8
-		if n > 62 {
-			v134 = rest[62]
-		} else {
-			v134 = 0
-		}
-		var v135 uint8
-		if n > 63 {
-			v135 = rest[63]
-		} else {
-			v135 = 0
-		}
-		v136 := rest[n:len(rest)]
-		v137 := min(len(v136), 64)
-		var v138 uint8
-		if v137 > 0 {
-			v138 = v136[0]
-		} else {
-			v138 = 0
-		}
-		var v139 uint8
-		if v137 > 1 {
-			v139 = v136[1]
-		} else {
-			v139 = 0
-		}
-		var v140 uint8
-		if v137 > 2 {
-			v140 = v136[2]
-		} else {
-			v140 = 0
-		}
-		var v141 uint8
-		if v137 > 3 {
-			v141 = v136[3]
-		} else {
-			v141 = 0
-		}
-		var v142 uint8
-		if v137 > 4 {
-			v142 = v136[4]
-		} else {
-			v142 = 0
-		}
-		var v143 uint8
-		if v137 > 5 {
-			v143 = v136[5]
-		} else {
-			v143 = 0
-		}
-		var v144 uint8
-		if v137 > 6 {
-			v144 = v136[6]
-		} else {
-			v144 = 0
-		}
-		var v145 uint8
-		if v137 > 7 {
-			v145 = v136[7]
-		} else {
-			v145 = 0
-		}
-		var v146 uint8
-		if v137 > 8 {
-			v146 = v136[8]
-		} else {
-			v146 = 0
-		}
-		var v147 uint8
-		if v137 > 9 {
-			v147 = v136[9]
-		} else {
-			v147 = 0
-		}
-		var v148 uint8
-		if v137 > 10 {
-			v148 = v136[10]
-		} else {
-			v148 = 0
-		}
-		var v149 uint8
-		if v137 > 11 {
-			v149 = v136[11]
-		} else {
-			v149 = 0
-		}
-		var v150 uint8
-		if v137 > 12 {
-			v150 = v136[12]
-		} else {
-			v150 = 0
-		}
-		var v151 uint8
-		if v137 > 13 {
-			v151 = v136[13]
-		} else {
-			v151 = 0
-		}
-		var v152 uint8
-		if v137 > 14 {
-			v152 = v136[14]
-		} else {
-			v152 = 0
-		}
-		var v153 uint8
-		if v137 > 15 {
-			v153 = v136[15]
-		} else {
-			v153 = 0
-		}
-		var v154 uint8
-		if v137 > 16 {
-			v154 = v136[16]
-		} else {
-			v154 = 0
-		}
-		var v155 uint8
-		if v137 > 17 {
-			v155 = v136[17]
-		} else {
-			v155 = 0
-		}
-		var v156 uint8
-		if v137 > 18 {
-			v156 = v136[18]
-		} else {
-			v156 = 0
-		}
-		var v157 uint8
-		if v137 > 19 {
-			v157 = v136[19]
-		} else {
-			v157 = 0
-		}
-		var v158 uint8
-		if v137 > 20 {
-			v158 = v136[20]
-		} else {
-			v158 = 0
-		}
-		var v159 uint8
-		if v137 > 21 {
-			v159 = v136[21]
-		} else {
-			v159 = 0
-		}
-		var v160 uint8
-		if v137 > 22 {
-			v160 = v136[22]
-		} else {
-			v160 = 0
-		}
-		var v161 uint8
-		if v137 > 23 {
-			v161 = v136[23]
-		} else {
-			v161 = 0
-		}
-		var v162 uint8
-		if v137 > 24 {
-			v162 = v136[24]
-		} else {
-			v162 = 0
-		}
-		var v163 uint8
-		if v137 > 25 {
-			v163 = v136[25]
-		} else {
-			v163 = 0
-		}
-		var v164 uint8
-		if v137 > 26 {
-			v164 = v136[26]
-		} else {
-			v164 = 0
-		}
-		var v165 uint8
-		if v137 > 27 {
-			v165 = v136[27]
-		} else {
-			v165 = 0
-		}
-		var v166 uint8
-		if v137 > 28 {
-			v166 = v136[28]
-		} else {
-			v166 = 0
-		}
-		var v167 uint8
-		if v137 > 29 {
-			v167 = v136[29]
-		} else {
-			v167 = 0
-		}
-		var v168 uint8
-		if v137 > 30 {
-			v168 = v136[30]
-		} else {
-			v168 = 0
-		}
-		var v169 uint8
-		if v137 > 31 {
-			v169 = v136[31]
-		} else {
-			v169 = 0
-		}
-		var v170 uint8
-		if v137 > 32 {
-			v170 = v136[32]
-		} else {
-			v170 = 0
-		}
-		var v171 uint8
-		if v137 > 33 {
-			v171 = v136[33]
-		} else {
-			v171 = 0
-		}
-		var v172 uint8
-		if v137 > 34 {
-			v172 = v136[34]
-		} else {
-			v172 = 0
-		}
-		var v173 uint8
-		if v137 > 35 {
-			v173 = v136[35]
-		} else {
-			v173 = 0
-		}
-		var v174 uint8
-		if v137 > 36 {
-			v174 = v136[36]
-		} else {
-			v174 = 0
-		}
-		var v175 uint8
-		if v137 > 37 {
-			v175 = v136[37]
-		} else {
-			v175 = 0
-		}
-		var v176 uint8
-		if v137 > 38 {
-			v176 = v136[38]
-		} else {
-			v176 = 0
-		}
-		var v177 uint8
-		if v137 > 39 {
-			v177 = v136[39]
-		} else {
-			v177 = 0
-		}
-		var v178 uint8
-		if v137 > 40 {
-			v178 = v136[40]
-		} else {
-			v178 = 0
-		}
-		var v179 uint8
-		if v137 > 41 {
-			v179 = v136[41]
-		} else {
-			v179 = 0
-		}
-		var v180 uint8
-		if v137 > 42 {
-			v180 = v136[42]
-		} else {
-			v180 = 0
-		}
-		var v181 uint8
-		if v137 > 43 {
-			v181 = v136[43]
-		} else {
-			v181 = 0
-		}
-		var v182 uint8
-		if v137 > 44 {
-			v182 = v136[44]
-		} else {
-			v182 = 0
-		}
-		var v183 uint8
-		if v137 > 45 {
-			v183 = v136[45]
-		} else {
-			v183 = 0
-		}
-		var v184 uint8
-		if v137 > 46 {
-			v184 = v136[46]
-		} else {
-			v184 = 0
-		}
-		var v185 uint8
-		if v137 > 47 {
-			v185 = v136[47]
-		} else {
-			v185 = 0
-		}
-		var v186 uint8
-		if v137 > 48 {
-			v186 = v136[48]
-		} else {
-			v186 = 0
-		}
-		var v187 uint8
-		if v137 > 49 {
-			v187 = v136[49]
-		} else {
-			v187 = 0
-		}
-		var v188 uint8
-		if v137 > 50 {
-			v188 = v136[50]
-		} else {
-			v188 = 0
-		}
-		var v189 uint8
-		if v137 > 51 {
-			v189 = v136[51]
-		} else {
-			v189 = 0
-		}
-		var v190 uint8
-		if v137 > 52 {
-			v190 = v136[52]
-		} else {
-			v190 = 0
-		}
-		var v191 uint8
-		if v137 > 53 {
-			v191 = v136[53]
-		} else {
-			v191 = 0
-		}
-		var v192 uint8
-		if v137 > 54 {
-			v192 = v136[54]
-		} else {
-			v192 = 0
-		}
-		var v193 uint8
-		if v137 > 55 {
-			v193 = v136[55]
-		} else {
-			v193 = 0
-		}
-		var v194 uint8
-		if v137 > 56 {
-			v194 = v136[56]
-		} else {
-			v194 = 0
-		}
-		var v195 uint8
-		if v137 > 57 {
-			v195 = v136[57]
-		} else {
-			v195 = 0
-		}
-		var v196 uint8
-		if v137 > 58 {
-			v196 = v136[58]
-		} else {
-			v196 = 0
-		}
-		var v197 uint8
-		if v137 > 59 {
-			v197 = v136[59]
-		} else {
-			v197 = 0
-		}
-		var v198 uint8
-		if v137 > 60 {
-			v198 = v136[60]
-		} else {
-			v198 = 0
-		}
-		var v199 uint8
-		if v137 > 61 {
-			v199 = v136[61]
-		} else {
-			v199 = 0
-		}
-		var v200 uint8
-		if v137 > 62 {
-			v200 = v136[62]
-		} else {
-			v200 = 0
-		}
-		var v201 uint8
-		if v137 > 63 {
-			v201 = v136[63]
-		} else {
-			v201 = 0
-		}
-		v202 := v76 == 1
-		v203 := v80 == 1
-		v204 := v84 == 1
-		v205 := v88 == 1
-		v206 := v92 == 1
-		v207 := v96 == 1
-		v208 := v100 == 1
-		v209 := v104 == 1
-		v210 := v108 == 1
-		v211 := v112 == 1
-		v212 := v116 == 1
-		v213 := v120 == 1
-		v214 := v124 == 1
-		v215 := v128 == 1
-		v216 := v132 == 1
-		v217 := support.Select(v72 == 1, uint64(1), uint64(0)) | support.Select(v73 == 1, uint64(1), uint64(0))<<1 | support.Select(v74 == 1, uint64(1), uint64(0))<<2 | support.Select(v75 == 1, uint64(1), uint64(0))<<3
-		v218 := v217 | support.Select(v202, uint64(1), uint64(0))<<4 | support.Select(v77 == 1, uint64(1), uint64(0))<<5 | support.Select(v78 == 1, uint64(1), uint64(0))<<6 | support.Select(v79 == 1, uint64(1), uint64(0))<<7
-		v219 := v218 | support.Select(v203, uint64(1), uint64(0))<<8 | support.Select(v81 == 1, uint64(1), uint64(0))<<9 | support.Select(v82 == 1, uint64(1), uint64(0))<<10 | support.Select(v83 == 1, uint64(1), uint64(0))<<11
-		v220 := v219 | support.Select(v204, uint64(1), uint64(0))<<12 | support.Select(v85 == 1, uint64(1), uint64(0))<<13 | support.Select(v86 == 1, uint64(1), uint64(0))<<14 | support.Select(v87 == 1, uint64(1), uint64(0))<<15
-		v221 := v220 | support.Select(v205, uint64(1), uint64(0))<<16 | support.Select(v89 == 1, uint64(1), uint64(0))<<17 | support.Select(v90 == 1, uint64(1), uint64(0))<<18 | support.Select(v91 == 1, uint64(1), uint64(0))<<19
-		v222 := v221 | support.Select(v206, uint64(1), uint64(0))<<20 | support.Select(v93 == 1, uint64(1), uint64(0))<<21 | support.Select(v94 == 1, uint64(1), uint64(0))<<22 | support.Select(v95 == 1, uint64(1), uint64(0))<<23
-		v223 := v222 | support.Select(v207, uint64(1), uint64(0))<<24 | support.Select(v97 == 1, uint64(1), uint64(0))<<25 | support.Select(v98 == 1, uint64(1), uint64(0))<<26 | support.Select(v99 == 1, uint64(1), uint64(0))<<27
-		v224 := v223 | support.Select(v208, uint64(1), uint64(0))<<28 | support.Select(v101 == 1, uint64(1), uint64(0))<<29 | support.Select(v102 == 1, uint64(1), uint64(0))<<30 | support.Select(v103 == 1, uint64(1), uint64(0))<<31
-		v225 := v224 | support.Select(v209, uint64(1), uint64(0))<<32 | support.Select(v105 == 1, uint64(1), uint64(0))<<33 | support.Select(v106 == 1, uint64(1), uint64(0))<<34 | support.Select(v107 == 1, uint64(1), uint64(0))<<35
-		v226 := v225 | support.Select(v210, uint64(1), uint64(0))<<36 | support.Select(v109 == 1, uint64(1), uint64(0))<<37 | support.Select(v110 == 1, uint64(1), uint64(0))<<38 | support.Select(v111 == 1, uint64(1), uint64(0))<<39
-		v227 := v226 | support.Select(v211, uint64(1), uint64(0))<<40 | support.Select(v113 == 1, uint64(1), uint64(0))<<41 | support.Select(v114 == 1, uint64(1), uint64(0))<<42 | support.Select(v115 == 1, uint64(1), uint64(0))<<43
-		v228 := v227 | support.Select(v212, uint64(1), uint64(0))<<44 | support.Select(v117 == 1, uint64(1), uint64(0))<<45 | support.Select(v118 == 1, uint64(1), uint64(0))<<46 | support.Select(v119 == 1, uint64(1), uint64(0))<<47
-		v229 := v228 | support.Select(v213, uint64(1), uint64(0))<<48 | support.Select(v121 == 1, uint64(1), uint64(0))<<49 | support.Select(v122 == 1, uint64(1), uint64(0))<<50 | support.Select(v123 == 1, uint64(1), uint64(0))<<51
-		v230 := v229 | support.Select(v214, uint64(1), uint64(0))<<52 | support.Select(v125 == 1, uint64(1), uint64(0))<<53 | support.Select(v126 == 1, uint64(1), uint64(0))<<54 | support.Select(v127 == 1, uint64(1), uint64(0))<<55
-		v231 := v230 | support.Select(v215, uint64(1), uint64(0))<<56 | support.Select(v129 == 1, uint64(1), uint64(0))<<57 | support.Select(v130 == 1, uint64(1), uint64(0))<<58 | support.Select(v131 == 1, uint64(1), uint64(0))<<59
-		v232 := v231 | support.Select(v216, uint64(1), uint64(0))<<60 | support.Select(v133 == 1, uint64(1), uint64(0))<<61 | support.Select(v134 == 1, uint64(1), uint64(0))<<62 | support.Select(v135 == 1, uint64(1), uint64(0))<<63
-		v233 := v142 == 1
-		v234 := v146 == 1
-		v235 := v150 == 1
-		v236 := v154 == 1
-		v237 := v158 == 1
-		v238 := v162 == 1
-		v239 := v166 == 1
-		v240 := v170 == 1
-		v241 := v174 == 1
-		v242 := v178 == 1
-		v243 := v182 == 1
-		v244 := v186 == 1
-		v245 := v190 == 1
-		v246 := v194 == 1
-		v247 := v198 == 1
-		v248 := support.Select(v138 == 1, uint64(1), uint64(0)) | support.Select(v139 == 1, uint64(1), uint64(0))<<1 | support.Select(v140 == 1, uint64(1), uint64(0))<<2 | support.Select(v141 == 1, uint64(1), uint64(0))<<3
-		v249 := v248 | support.Select(v233, uint64(1), uint64(0))<<4 | support.Select(v143 == 1, uint64(1), uint64(0))<<5 | support.Select(v144 == 1, uint64(1), uint64(0))<<6 | support.Select(v145 == 1, uint64(1), uint64(0))<<7
-		v250 := v249 | support.Select(v234, uint64(1), uint64(0))<<8 | support.Select(v147 == 1, uint64(1), uint64(0))<<9 | support.Select(v148 == 1, uint64(1), uint64(0))<<10 | support.Select(v149 == 1, uint64(1), uint64(0))<<11
-		v251 := v250 | support.Select(v235, uint64(1), uint64(0))<<12 | support.Select(v151 == 1, uint64(1), uint64(0))<<13 | support.Select(v152 == 1, uint64(1), uint64(0))<<14 | support.Select(v153 == 1, uint64(1), uint64(0))<<15
-		v252 := v251 | support.Select(v236, uint64(1), uint64(0))<<16 | support.Select(v155 == 1, uint64(1), uint64(0))<<17 | support.Select(v156 == 1, uint64(1), uint64(0))<<18 | support.Select(v157 == 1, uint64(1), uint64(0))<<19
-		v253 := v252 | support.Select(v237, uint64(1), uint64(0))<<20 | support.Select(v159 == 1, uint64(1), uint64(0))<<21 | support.Select(v160 == 1, uint64(1), uint64(0))<<22 | support.Select(v161 == 1, uint64(1), uint64(0))<<23
-		v254 := v253 | support.Select(v238, uint64(1), uint64(0))<<24 | support.Select(v163 == 1, uint64(1), uint64(0))<<25 | support.Select(v164 == 1, uint64(1), uint64(0))<<26 | support.Select(v165 == 1, uint64(1), uint64(0))<<27
-		v255 := v254 | support.Select(v239, uint64(1), uint64(0))<<28 | support.Select(v167 == 1, uint64(1), uint64(0))<<29 | support.Select(v168 == 1, uint64(1), uint64(0))<<30 | support.Select(v169 == 1, uint64(1), uint64(0))<<31
-		v256 := v255 | support.Select(v240, uint64(1), uint64(0))<<32 | support.Select(v171 == 1, uint64(1), uint64(0))<<33 | support.Select(v172 == 1, uint64(1), uint64(0))<<34 | support.Select(v173 == 1, uint64(1), uint64(0))<<35
-		v257 := v256 | support.Select(v241, uint64(1), uint64(0))<<36 | support.Select(v175 == 1, uint64(1), uint64(0))<<37 | support.Select(v176 == 1, uint64(1), uint64(0))<<38 | support.Select(v177 == 1, uint64(1), uint64(0))<<39
-		v258 := v257 | support.Select(v242, uint64(1), uint64(0))<<40 | support.Select(v179 == 1, uint64(1), uint64(0))<<41 | support.Select(v180 == 1, uint64(1), uint64(0))<<42 | support.Select(v181 == 1, uint64(1), uint64(0))<<43
-		v259 := v258 | support.Select(v243, uint64(1), uint64(0))<<44 | support.Select(v183 == 1, uint64(1), uint64(0))<<45 | support.Select(v184 == 1, uint64(1), uint64(0))<<46 | support.Select(v185 == 1, uint64(1), uint64(0))<<47
-		v260 := v259 | support.Select(v244, uint64(1), uint64(0))<<48 | support.Select(v187 == 1, uint64(1), uint64(0))<<49 | support.Select(v188 == 1, uint64(1), uint64(0))<<50 | support.Select(v189 == 1, uint64(1), uint64(0))<<51
-		v261 := v260 | support.Select(v245, uint64(1), uint64(0))<<52 | support.Select(v191 == 1, uint64(1), uint64(0))<<53 | support.Select(v192 == 1, uint64(1), uint64(0))<<54 | support.Select(v193 == 1, uint64(1), uint64(0))<<55
-		v262 := v261 | support.Select(v246, uint64(1), uint64(0))<<56 | support.Select(v195 == 1, uint64(1), uint64(0))<<57 | support.Select(v196 == 1, uint64(1), uint64(0))<<58 | support.Select(v197 == 1, uint64(1), uint64(0))<<59
-		v263 := v262 | support.Select(v247, uint64(1), uint64(0))<<60 | support.Select(v199 == 1, uint64(1), uint64(0))<<61 | support.Select(v200 == 1, uint64(1), uint64(0))<<62 | support.Select(v201 == 1, uint64(1), uint64(0))<<63
-		v264 := uint8(v232)
-		v265 := uint8(v232 >> 8)
-		v266 := uint8(v232 >> 16)
-		v267 := uint8(v232 >> 24)
-		v268 := uint8(v232 >> 32)
-		v269 := uint8(v232 >> 40)
-		v270 := uint8(v232 >> 48)
-		v271 := uint8(v232 >> 56)
-		v272 := uint8(v263)
-		v273 := uint8(v263 >> 8)
-		v274 := uint8(v263 >> 16)
-		v275 := uint8(v263 >> 24)
-		v276 := uint8(v263 >> 32)
-		v277 := uint8(v263 >> 40)
-		v278 := uint8(v263 >> 48)
-		v279 := uint8(v263 >> 56)
-		v280 := dst[16*blocks:]
-		v281 := min(len(v280), 16)
-		if v281 > 0 {
-			v280[0] = v264
-		}
-		if v281 > 1 {
-			v280[1] = v265
-		}
-		if v281 > 2 {
-			v280[2] = v266
-		}
-		if v281 > 3 {
-			v280[3] = v267
-		}
-		if v281 > 4 {
-			v280[4] = v268
-		}
-		if v281 > 5 {
-			v280[5] = v269
-		}
-		if v281 > 6 {
-			v280[6] = v270
-		}
-		if v281 > 7 {
-			v280[7] = v271
-		}
-		if v281 > 8 {
-			v280[8] = v272
-		}
-		if v281 > 9 {
-			v280[9] = v273
-		}
-		if v281 > 10 {
-			v280[10] = v274
-		}
-		if v281 > 11 {
-			v280[11] = v275
-		}
-		if v281 > 12 {
-			v280[12] = v276
-		}
-		if v281 > 13 {
-			v280[13] = v277
-		}
-		if v281 > 14 {
-			v280[14] = v278
-		}
-		if v281 > 15 {
-			v280[15] = v279
-		}
+		v95 := v88 == 1
+		v96 := support.Select(v87 == 1, uint64(1), uint64(0))
+		v97 := v96 | support.Select(v95, uint64(1), uint64(0))<<1 | support.Select(v89 == 1, uint64(1), uint64(0))<<2 | support.Select(v90 == 1, uint64(1), uint64(0))<<3 | support.Select(v91 == 1, uint64(1), uint64(0))<<4
+		dst[whole] = uint8(v97 | support.Select(v92 == 1, uint64(1), uint64(0))<<5 | support.Select(v93 == 1, uint64(1), uint64(0))<<6 | support.Select(v94 == 1, uint64(1), uint64(0))<<7)
 	}
 }
 
-func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
-	mask, bits := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), bits_len)
+func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer) {
+	mask, bits := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), mask_len)
 	blocks := len(mask) >> 7
 	for i := 0; i < blocks; i++ {
 		v := bits[16*i:]
@@ -6142,624 +5317,59 @@ func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsaf
 		v11[62] = hi62
 		v11[63] = hi63
 	}
-	rest := mask[128*blocks:]
+	whole := len(mask) >> 3
+	for i2 := 16 * blocks; i2 < whole; i2++ {
+		bits16 := bits[i2]
+		v12 := mask[8*i2:]
+		v13 := len(v12)
+		if v13 < 8 {
+			panic(support.BadArgument("vec.UChar8.Store: len(s) = %d, but the vector has %d lanes", int64(v13), int64(8)))
+		}
+		v14 := (*[8]uint8)(v12)
+		v14[0] = min(bits16&1, 1)
+		v14[1] = min(bits16&2, 1)
+		v14[2] = min(bits16&4, 1)
+		v14[3] = min(bits16&8, 1)
+		v14[4] = min(bits16&16, 1)
+		v14[5] = min(bits16&32, 1)
+		v14[6] = min(bits16&64, 1)
+		v14[7] = min(bits16&128, 1)
+	}
+	rest := mask[8*whole:]
 	if len(rest) > 0 {
-		v12 := bits[16*blocks:]
-		v13 := min(len(v12), 16)
-		var v14 uint8
-		if v13 > 0 {
-			v14 = v12[0]
-		} else {
-			v14 = 0
-		}
-		var v15 uint8
-		if v13 > 1 {
-			v15 = v12[1]
-		} else {
-			v15 = 0
-		}
-		var v16 uint8
-		if v13 > 2 {
-			v16 = v12[2]
-		} else {
-			v16 = 0
-		}
-		var v17 uint8
-		if v13 > 3 {
-			v17 = v12[3]
-		} else {
-			v17 = 0
-		}
-		var v18 uint8
-		if v13 > 4 {
-			v18 = v12[4]
-		} else {
-			v18 = 0
-		}
-		var v19 uint8
-		if v13 > 5 {
-			v19 = v12[5]
-		} else {
-			v19 = 0
-		}
-		var v20 uint8
-		if v13 > 6 {
-			v20 = v12[6]
-		} else {
-			v20 = 0
-		}
-		var v21 uint8
-		if v13 > 7 {
-			v21 = v12[7]
-		} else {
-			v21 = 0
-		}
-		var v22 uint8
-		if v13 > 8 {
-			v22 = v12[8]
-		} else {
-			v22 = 0
-		}
-		var v23 uint8
-		if v13 > 9 {
-			v23 = v12[9]
-		} else {
-			v23 = 0
-		}
-		var v24 uint8
-		if v13 > 10 {
-			v24 = v12[10]
-		} else {
-			v24 = 0
-		}
-		var v25 uint8
-		if v13 > 11 {
-			v25 = v12[11]
-		} else {
-			v25 = 0
-		}
-		var v26 uint8
-		if v13 > 12 {
-			v26 = v12[12]
-		} else {
-			v26 = 0
-		}
-		var v27 uint8
-		if v13 > 13 {
-			v27 = v12[13]
-		} else {
-			v27 = 0
-		}
-		var v28 uint8
-		if v13 > 14 {
-			v28 = v12[14]
-		} else {
-			v28 = 0
-		}
-		var v29 uint8
-		if v13 > 15 {
-			v29 = v12[15]
-		} else {
-			v29 = 0
-		}
-		v30 := uint64(v14) | uint64(v15)<<8 | uint64(v16)<<16
-		words0_2 := v30 | uint64(v17)<<24 | uint64(v18)<<32 | uint64(v19)<<40 | uint64(v20)<<48 | uint64(v21)<<56
-		v31 := uint64(v22) | uint64(v23)<<8 | uint64(v24)<<16
-		words1_2 := v31 | uint64(v25)<<24 | uint64(v26)<<32 | uint64(v27)<<40 | uint64(v28)<<48 | uint64(v29)<<56
-		lo0_2 := support.Select(words0_2&1 != 0, uint8(1), uint8(0))
-		lo1_2 := support.Select(words0_2&2 != 0, uint8(1), uint8(0))
-		lo2_2 := support.Select(words0_2&4 != 0, uint8(1), uint8(0))
-		lo3_2 := support.Select(words0_2&8 != 0, uint8(1), uint8(0))
-		lo4_2 := support.Select(words0_2&16 != 0, uint8(1), uint8(0))
-		lo5_2 := support.Select(words0_2&32 != 0, uint8(1), uint8(0))
-		lo6_2 := support.Select(words0_2&64 != 0, uint8(1), uint8(0))
-		lo7_2 := support.Select(words0_2&128 != 0, uint8(1), uint8(0))
-		lo8_2 := support.Select(words0_2&0x100 != 0, uint8(1), uint8(0))
-		lo9_2 := support.Select(words0_2&0x200 != 0, uint8(1), uint8(0))
-		lo10_2 := support.Select(words0_2&0x400 != 0, uint8(1), uint8(0))
-		lo11_2 := support.Select(words0_2&0x800 != 0, uint8(1), uint8(0))
-		lo12_2 := support.Select(words0_2&0x1000 != 0, uint8(1), uint8(0))
-		lo13_2 := support.Select(words0_2&0x2000 != 0, uint8(1), uint8(0))
-		lo14_2 := support.Select(words0_2&0x4000 != 0, uint8(1), uint8(0))
-		lo15_2 := support.Select(words0_2&0x8000 != 0, uint8(1), uint8(0))
-		lo16_2 := support.Select(words0_2&0x10000 != 0, uint8(1), uint8(0))
-		lo17_2 := support.Select(words0_2&0x20000 != 0, uint8(1), uint8(0))
-		lo18_2 := support.Select(words0_2&0x40000 != 0, uint8(1), uint8(0))
-		lo19_2 := support.Select(words0_2&0x80000 != 0, uint8(1), uint8(0))
-		lo20_2 := support.Select(words0_2&0x100000 != 0, uint8(1), uint8(0))
-		lo21_2 := support.Select(words0_2&0x200000 != 0, uint8(1), uint8(0))
-		lo22_2 := support.Select(words0_2&0x400000 != 0, uint8(1), uint8(0))
-		lo23_2 := support.Select(words0_2&0x800000 != 0, uint8(1), uint8(0))
-		lo24_2 := support.Select(words0_2&0x1000000 != 0, uint8(1), uint8(0))
-		lo25_2 := support.Select(words0_2&0x2000000 != 0, uint8(1), uint8(0))
-		lo26_2 := support.Select(words0_2&0x4000000 != 0, uint8(1), uint8(0))
-		lo27_2 := support.Select(words0_2&0x8000000 != 0, uint8(1), uint8(0))
-		lo28_2 := support.Select(words0_2&0x10000000 != 0, uint8(1), uint8(0))
-		lo29_2 := support.Select(words0_2&0x20000000 != 0, uint8(1), uint8(0))
-		lo30_2 := support.Select(words0_2&0x40000000 != 0, uint8(1), uint8(0))
-		lo31_2 := support.Select(words0_2&0x80000000 != 0, uint8(1), uint8(0))
-		lo32_2 := support.Select(words0_2&0x100000000 != 0, uint8(1), uint8(0))
-		lo33_2 := support.Select(words0_2&0x200000000 != 0, uint8(1), uint8(0))
-		lo34_2 := support.Select(words0_2&0x400000000 != 0, uint8(1), uint8(0))
-		lo35_2 := support.Select(words0_2&0x800000000 != 0, uint8(1), uint8(0))
-		lo36_2 := support.Select(words0_2&0x1000000000 != 0, uint8(1), uint8(0))
-		lo37_2 := support.Select(words0_2&0x2000000000 != 0, uint8(1), uint8(0))
-		lo38_2 := support.Select(words0_2&0x4000000000 != 0, uint8(1), uint8(0))
-		lo39_2 := support.Select(words0_2&0x8000000000 != 0, uint8(1), uint8(0))
-		lo40_2 := support.Select(words0_2&0x10000000000 != 0, uint8(1), uint8(0))
-		lo41_2 := support.Select(words0_2&0x20000000000 != 0, uint8(1), uint8(0))
-		lo42_2 := support.Select(words0_2&0x40000000000 != 0, uint8(1), uint8(0))
-		lo43_2 := support.Select(words0_2&0x80000000000 != 0, uint8(1), uint8(0))
-		lo44_2 := support.Select(words0_2&0x100000000000 != 0, uint8(1), uint8(0))
-		lo45_2 := support.Select(words0_2&0x200000000000 != 0, uint8(1), uint8(0))
-		lo46_2 := support.Select(words0_2&0x400000000000 != 0, uint8(1), uint8(0))
-		lo47_2 := support.Select(words0_2&0x800000000000 != 0, uint8(1), uint8(0))
-		lo48_2 := support.Select(words0_2&0x1000000000000 != 0, uint8(1), uint8(0))
-		lo49_2 := support.Select(words0_2&0x2000000000000 != 0, uint8(1), uint8(0))
-		lo50_2 := support.Select(words0_2&0x4000000000000 != 0, uint8(1), uint8(0))
-		lo51_2 := support.Select(words0_2&0x8000000000000 != 0, uint8(1), uint8(0))
-		lo52_2 := support.Select(words0_2&0x10000000000000 != 0, uint8(1), uint8(0))
-		lo53_2 := support.Select(words0_2&0x20000000000000 != 0, uint8(1), uint8(0))
-		lo54_2 := support.Select(words0_2&0x40000000000000 != 0, uint8(1), uint8(0))
-		lo55_2 := support.Select(words0_2&0x80000000000000 != 0, uint8(1), uint8(0))
-		lo56_2 := support.Select(words0_2&0x100000000000000 != 0, uint8(1), uint8(0))
-		lo57_2 := support.Select(words0_2&0x200000000000000 != 0, uint8(1), uint8(0))
-		lo58_2 := support.Select(words0_2&0x400000000000000 != 0, uint8(1), uint8(0))
-		lo59_2 := support.Select(words0_2&0x800000000000000 != 0, uint8(1), uint8(0))
-		lo60_2 := support.Select(words0_2&0x1000000000000000 != 0, uint8(1), uint8(0))
-		lo61_2 := support.Select(words0_2&0x2000000000000000 != 0, uint8(1), uint8(0))
-		lo62_2 := support.Select(words0_2&0x4000000000000000 != 0, uint8(1), uint8(0))
-		lo63_2 := support.Select(words0_2&0x8000000000000000 != 0, uint8(1), uint8(0))
-		hi0_2 := support.Select(words1_2&1 != 0, uint8(1), uint8(0))
-		hi1_2 := support.Select(words1_2&2 != 0, uint8(1), uint8(0))
-		hi2_2 := support.Select(words1_2&4 != 0, uint8(1), uint8(0))
-		hi3_2 := support.Select(words1_2&8 != 0, uint8(1), uint8(0))
-		hi4_2 := support.Select(words1_2&16 != 0, uint8(1), uint8(0))
-		hi5_2 := support.Select(words1_2&32 != 0, uint8(1), uint8(0))
-		hi6_2 := support.Select(words1_2&64 != 0, uint8(1), uint8(0))
-		hi7_2 := support.Select(words1_2&128 != 0, uint8(1), uint8(0))
-		hi8_2 := support.Select(words1_2&0x100 != 0, uint8(1), uint8(0))
-		hi9_2 := support.Select(words1_2&0x200 != 0, uint8(1), uint8(0))
-		hi10_2 := support.Select(words1_2&0x400 != 0, uint8(1), uint8(0))
-		hi11_2 := support.Select(words1_2&0x800 != 0, uint8(1), uint8(0))
-		hi12_2 := support.Select(words1_2&0x1000 != 0, uint8(1), uint8(0))
-		hi13_2 := support.Select(words1_2&0x2000 != 0, uint8(1), uint8(0))
-		hi14_2 := support.Select(words1_2&0x4000 != 0, uint8(1), uint8(0))
-		hi15_2 := support.Select(words1_2&0x8000 != 0, uint8(1), uint8(0))
-		hi16_2 := support.Select(words1_2&0x10000 != 0, uint8(1), uint8(0))
-		hi17_2 := support.Select(words1_2&0x20000 != 0, uint8(1), uint8(0))
-		hi18_2 := support.Select(words1_2&0x40000 != 0, uint8(1), uint8(0))
-		hi19_2 := support.Select(words1_2&0x80000 != 0, uint8(1), uint8(0))
-		hi20_2 := support.Select(words1_2&0x100000 != 0, uint8(1), uint8(0))
-		hi21_2 := support.Select(words1_2&0x200000 != 0, uint8(1), uint8(0))
-		hi22_2 := support.Select(words1_2&0x400000 != 0, uint8(1), uint8(0))
-		hi23_2 := support.Select(words1_2&0x800000 != 0, uint8(1), uint8(0))
-		hi24_2 := support.Select(words1_2&0x1000000 != 0, uint8(1), uint8(0))
-		hi25_2 := support.Select(words1_2&0x2000000 != 0, uint8(1), uint8(0))
-		hi26_2 := support.Select(words1_2&0x4000000 != 0, uint8(1), uint8(0))
-		hi27_2 := support.Select(words1_2&0x8000000 != 0, uint8(1), uint8(0))
-		hi28_2 := support.Select(words1_2&0x10000000 != 0, uint8(1), uint8(0))
-		hi29_2 := support.Select(words1_2&0x20000000 != 0, uint8(1), uint8(0))
-		hi30_2 := support.Select(words1_2&0x40000000 != 0, uint8(1), uint8(0))
-		hi31_2 := support.Select(words1_2&0x80000000 != 0, uint8(1), uint8(0))
-		hi32_2 := support.Select(words1_2&0x100000000 != 0, uint8(1), uint8(0))
-		hi33_2 := support.Select(words1_2&0x200000000 != 0, uint8(1), uint8(0))
-		hi34_2 := support.Select(words1_2&0x400000000 != 0, uint8(1), uint8(0))
-		hi35_2 := support.Select(words1_2&0x800000000 != 0, uint8(1), uint8(0))
-		hi36_2 := support.Select(words1_2&0x1000000000 != 0, uint8(1), uint8(0))
-		hi37_2 := support.Select(words1_2&0x2000000000 != 0, uint8(1), uint8(0))
-		hi38_2 := support.Select(words1_2&0x4000000000 != 0, uint8(1), uint8(0))
-		hi39_2 := support.Select(words1_2&0x8000000000 != 0, uint8(1), uint8(0))
-		hi40_2 := support.Select(words1_2&0x10000000000 != 0, uint8(1), uint8(0))
-		hi41_2 := support.Select(words1_2&0x20000000000 != 0, uint8(1), uint8(0))
-		hi42_2 := support.Select(words1_2&0x40000000000 != 0, uint8(1), uint8(0))
-		hi43_2 := support.Select(words1_2&0x80000000000 != 0, uint8(1), uint8(0))
-		hi44_2 := support.Select(words1_2&0x100000000000 != 0, uint8(1), uint8(0))
-		hi45_2 := support.Select(words1_2&0x200000000000 != 0, uint8(1), uint8(0))
-		hi46_2 := support.Select(words1_2&0x400000000000 != 0, uint8(1), uint8(0))
-		hi47_2 := support.Select(words1_2&0x800000000000 != 0, uint8(1), uint8(0))
-		hi48_2 := support.Select(words1_2&0x1000000000000 != 0, uint8(1), uint8(0))
-		hi49_2 := support.Select(words1_2&0x2000000000000 != 0, uint8(1), uint8(0))
-		hi50_2 := support.Select(words1_2&0x4000000000000 != 0, uint8(1), uint8(0))
-		hi51_2 := support.Select(words1_2&0x8000000000000 != 0, uint8(1), uint8(0))
-		hi52_2 := support.Select(words1_2&0x10000000000000 != 0, uint8(1), uint8(0))
-		hi53_2 := support.Select(words1_2&0x20000000000000 != 0, uint8(1), uint8(0))
-		hi54_2 := support.Select(words1_2&0x40000000000000 != 0, uint8(1), uint8(0))
-		hi55_2 := support.Select(words1_2&0x80000000000000 != 0, uint8(1), uint8(0))
-		hi56_2 := support.Select(words1_2&0x100000000000000 != 0, uint8(1), uint8(0))
-		hi57_2 := support.Select(words1_2&0x200000000000000 != 0, uint8(1), uint8(0))
-		hi58_2 := support.Select(words1_2&0x400000000000000 != 0, uint8(1), uint8(0))
-		hi59_2 := support.Select(words1_2&0x800000000000000 != 0, uint8(1), uint8(0))
-		hi60_2 := support.Select(words1_2&0x1000000000000000 != 0, uint8(1), uint8(0))
-		hi61_2 := support.Select(words1_2&0x2000000000000000 != 0, uint8(1), uint8(0))
-		hi62_2 := support.Select(words1_2&0x4000000000000000 != 0, uint8(1), uint8(0))
-		hi63_2 := support.Select(words1_2&0x8000000000000000 != 0, uint8(1), uint8(0))
-		v32 := min(len(rest), 64)
-		if v32 > 0 {
-			rest[0] = lo0_2
-		}
-		if v32 > 1 {
-			rest[1] = lo1_2
-		}
-		if v32 > 2 {
-			rest[2] = lo2_2
-		}
-		if v32 > 3 {
-			rest[3] = lo3_2
-		}
-		if v32 > 4 {
-			rest[4] = lo4_2
-		}
-		if v32 > 5 {
-			rest[5] = lo5_2
-		}
-		if v32 > 6 {
-			rest[6] = lo6_2
-		}
-		if v32 > 7 {
-			rest[7] = lo7_2
-		}
-		if v32 > 8 {
-			rest[8] = lo8_2
-		}
-		if v32 > 9 {
-			rest[9] = lo9_2
-		}
-		if v32 > 10 {
-			rest[10] = lo10_2
-		}
-		if v32 > 11 {
-			rest[11] = lo11_2
-		}
-		if v32 > 12 {
-			rest[12] = lo12_2
-		}
-		if v32 > 13 {
-			rest[13] = lo13_2
-		}
-		if v32 > 14 {
-			rest[14] = lo14_2
-		}
-		if v32 > 15 {
-			rest[15] = lo15_2
-		}
-		if v32 > 16 {
-			rest[16] = lo16_2
-		}
-		if v32 > 17 {
-			rest[17] = lo17_2
-		}
-		if v32 > 18 {
-			rest[18] = lo18_2
-		}
-		if v32 > 19 {
-			rest[19] = lo19_2
-		}
-		if v32 > 20 {
-			rest[20] = lo20_2
-		}
-		if v32 > 21 {
-			rest[21] = lo21_2
-		}
-		if v32 > 22 {
-			rest[22] = lo22_2
-		}
-		if v32 > 23 {
-			rest[23] = lo23_2
-		}
-		if v32 > 24 {
-			rest[24] = lo24_2
-		}
-		if v32 > 25 {
-			rest[25] = lo25_2
-		}
-		if v32 > 26 {
-			rest[26] = lo26_2
-		}
-		if v32 > 27 {
-			rest[27] = lo27_2
-		}
-		if v32 > 28 {
-			rest[28] = lo28_2
-		}
-		if v32 > 29 {
-			rest[29] = lo29_2
-		}
-		if v32 > 30 {
-			rest[30] = lo30_2
-		}
-		if v32 > 31 {
-			rest[31] = lo31_2
-		}
-		if v32 > 32 {
-			rest[32] = lo32_2
-		}
-		if v32 > 33 {
-			rest[33] = lo33_2
-		}
-		if v32 > 34 {
-			rest[34] = lo34_2
-		}
-		if v32 > 35 {
-			rest[35] = lo35_2
-		}
-		if v32 > 36 {
-			rest[36] = lo36_2
-		}
-		if v32 > 37 {
-			rest[37] = lo37_2
-		}
-		if v32 > 38 {
-			rest[38] = lo38_2
-		}
-		if v32 > 39 {
-			rest[39] = lo39_2
-		}
-		if v32 > 40 {
-			rest[40] = lo40_2
-		}
-		if v32 > 41 {
-			rest[41] = lo41_2
-		}
-		if v32 > 42 {
-			rest[42] = lo42_2
-		}
-		if v32 > 43 {
-			rest[43] = lo43_2
-		}
-		if v32 > 44 {
-			rest[44] = lo44_2
-		}
-		if v32 > 45 {
-			rest[45] = lo45_2
-		}
-		if v32 > 46 {
-			rest[46] = lo46_2
-		}
-		if v32 > 47 {
-			rest[47] = lo47_2
-		}
-		if v32 > 48 {
-			rest[48] = lo48_2
-		}
-		if v32 > 49 {
-			rest[49] = lo49_2
-		}
-		if v32 > 50 {
-			rest[50] = lo50_2
-		}
-		if v32 > 51 {
-			rest[51] = lo51_2
-		}
-		if v32 > 52 {
-			rest[52] = lo52_2
-		}
-		if v32 > 53 {
-			rest[53] = lo53_2
-		}
-		if v32 > 54 {
-			rest[54] = lo54_2
-		}
-		if v32 > 55 {
-			rest[55] = lo55_2
-		}
-		if v32 > 56 {
-			rest[56] = lo56_2
-		}
-		if v32 > 57 {
-			rest[57] = lo57_2
-		}
-		if v32 > 58 {
-			rest[58] = lo58_2
-		}
-		if v32 > 59 {
-			rest[59] = lo59_2
-		}
-		if v32 > 60 {
-			rest[60] = lo60_2
-		}
-		if v32 > 61 {
-			rest[61] = lo61_2
-		}
-		if v32 > 62 {
-			rest[62] = lo62_2
-		}
-		if v32 > 63 {
-			rest[63] = lo63_2
-		}
-		v33 := rest[v32:len(rest)]
-		v34 := min(len(v33), 64)
-		if v34 > 0 {
-			v33[0] = hi0_2
-		}
-		if v34 > 1 {
-			v33[1] = hi1_2
-		}
-		if v34 > 2 {
-			v33[2] = hi2_2
-		}
-		if v34 > 3 {
-			v33[3] = hi3_2
-		}
-		if v34 > 4 {
-			v33[4] = hi4_2
-		}
-		if v34 > 5 {
-			v33[5] = hi5_2
-		}
-		if v34 > 6 {
-			v33[6] = hi6_2
-		}
-		if v34 > 7 {
-			v33[7] = hi7_2
-		}
-		if v34 > 8 {
-			v33[8] = hi8_2
-		}
-		if v34 > 9 {
-			v33[9] = hi9_2
-		}
-		if v34 > 10 {
-			v33[10] = hi10_2
-		}
-		if v34 > 11 {
-			v33[11] = hi11_2
-		}
-		if v34 > 12 {
-			v33[12] = hi12_2
-		}
-		if v34 > 13 {
-			v33[13] = hi13_2
-		}
-		if v34 > 14 {
-			v33[14] = hi14_2
-		}
-		if v34 > 15 {
-			v33[15] = hi15_2
-		}
-		if v34 > 16 {
-			v33[16] = hi16_2
-		}
-		if v34 > 17 {
-			v33[17] = hi17_2
-		}
-		if v34 > 18 {
-			v33[18] = hi18_2
-		}
-		if v34 > 19 {
-			v33[19] = hi19_2
-		}
-		if v34 > 20 {
-			v33[20] = hi20_2
-		}
-		if v34 > 21 {
-			v33[21] = hi21_2
-		}
-		if v34 > 22 {
-			v33[22] = hi22_2
-		}
-		if v34 > 23 {
-			v33[23] = hi23_2
-		}
-		if v34 > 24 {
-			v33[24] = hi24_2
-		}
-		if v34 > 25 {
-			v33[25] = hi25_2
-		}
-		if v34 > 26 {
-			v33[26] = hi26_2
-		}
-		if v34 > 27 {
-			v33[27] = hi27_2
-		}
-		if v34 > 28 {
-			v33[28] = hi28_2
-		}
-		if v34 > 29 {
-			v33[29] = hi29_2
-		}
-		if v34 > 30 {
-			v33[30] = hi30_2
-		}
-		if v34 > 31 {
-			v33[31] = hi31_2
-		}
-		if v34 > 32 {
-			v33[32] = hi32_2
-		}
-		if v34 > 33 {
-			v33[33] = hi33_2
-		}
-		if v34 > 34 {
-			v33[34] = hi34_2
-		}
-		if v34 > 35 {
-			v33[35] = hi35_2
-		}
-		if v34 > 36 {
-			v33[36] = hi36_2
-		}
-		if v34 > 37 {
-			v33[37] = hi37_2
-		}
-		if v34 > 38 {
-			v33[38] = hi38_2
-		}
-		if v34 > 39 {
-			v33[39] = hi39_2
-		}
-		if v34 > 40 {
-			v33[40] = hi40_2
-		}
-		if v34 > 41 {
-			v33[41] = hi41_2
-		}
-		if v34 > 42 {
-			v33[42] = hi42_2
-		}
-		if v34 > 43 {
-			v33[43] = hi43_2
-		}
-		if v34 > 44 {
-			v33[44] = hi44_2
-		}
-		if v34 > 45 {
-			v33[45] = hi45_2
-		}
-		if v34 > 46 {
-			v33[46] = hi46_2
-		}
-		if v34 > 47 {
-			v33[47] = hi47_2
-		}
-		if v34 > 48 {
-			v33[48] = hi48_2
-		}
-		if v34 > 49 {
-			v33[49] = hi49_2
-		}
-		if v34 > 50 {
-			v33[50] = hi50_2
-		}
-		if v34 > 51 {
-			v33[51] = hi51_2
-		}
-		if v34 > 52 {
-			v33[52] = hi52_2
-		}
-		if v34 > 53 {
-			v33[53] = hi53_2
-		}
-		if v34 > 54 {
-			v33[54] = hi54_2
-		}
-		if v34 > 55 {
-			v33[55] = hi55_2
-		}
-		if v34 > 56 {
-			v33[56] = hi56_2
-		}
-		if v34 > 57 {
-			v33[57] = hi57_2
-		}
-		if v34 > 58 {
-			v33[58] = hi58_2
-		}
-		if v34 > 59 {
-			v33[59] = hi59_2
-		}
-		if v34 > 60 {
-			v33[60] = hi60_2
-		}
-		if v34 > 61 {
-			v33[61] = hi61_2
-		}
-		if v34 > 62 {
-			v33[62] = hi62_2
-		}
-		if v34 > 63 {
-			v33[63] = hi63_2
+		bits17 := bits[whole]
+		v15 := min(bits17&1, 1)
+		v16 := min(bits17&2, 1)
+		v17 := min(bits17&4, 1)
+		v18 := min(bits17&8, 1)
+		v19 := min(bits17&16, 1)
+		v20 := min(bits17&32, 1)
+		v21 := min(bits17&64, 1)
+		v22 := min(bits17&128, 1)
+		v23 := min(len(rest), 8)
+		if v23 > 0 {
+			rest[0] = v15
+		}
+		if v23 > 1 {
+			rest[1] = v16
+		}
+		if v23 > 2 {
+			rest[2] = v17
+		}
+		if v23 > 3 {
+			rest[3] = v18
+		}
+		if v23 > 4 {
+			rest[4] = v19
+		}
+		if v23 > 5 {
+			rest[5] = v20
+		}
+		if v23 > 6 {
+			rest[6] = v21
+		}
+		if v23 > 7 {
+			rest[7] = v22
 		}
 	}
 }
@@ -6939,14 +5549,8 @@ func iotaFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg float32) {
 
 func iotaFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg float64) {
 	dst, start := unsafe.Slice((*float64)(dst_ptr), dst_len), start_arg
-	if len(dst) <= 2147483647 {
-		for i := 0; i < len(dst); i++ {
-			dst[i] = start + float64(int32(i))
-		}
-	} else {
-		for i2 := 0; i2 < len(dst); i2++ {
-			dst[i2] = start + float64(i2)
-		}
+	for i := 0; i < len(dst); i++ {
+		dst[i] = start + (math.Float64frombits(0x4330000000000000+uint64(i)) - 4.503599627370496e+15)
 	}
 }
 
@@ -8026,56 +6630,12 @@ func leastUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 
 func leastFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	if len(a) < 256 {
-		lo3 := a[0]
-		for i4 := 0; i4 < len(a); i4++ {
-			x5 := a[i4]
-			lo3 = min(lo3, x5)
-		}
-		return lo3
+	lo := a[0]
+	for i := 0; i < len(a); i++ {
+		x := a[i]
+		lo = min(lo, x)
 	}
-	a2 := a[:16]
-	lo := uint32(0xffffffff)
-	hi := uint32(0)
-	for i := 0; i < 16; i++ {
-		x := a2[i]
-		bits := math.Float32bits(x)
-		lo = min(lo, bits)
-		hi = max(hi, bits)
-	}
-	var x3 float32
-	var y float32
-	var positive int32
-	var negative uint32
-	var i3 int
-	if int32(lo^hi) >= 0 {
-		lo2 := uint32(0xffffffff)
-		hi2 := uint32(0)
-		for i2 := 0; i2 < len(a); i2++ {
-			x2 := a[i2]
-			bits2 := math.Float32bits(x2)
-			lo2 = min(lo2, bits2)
-			hi2 = max(hi2, bits2)
-		}
-		if int32(lo2^hi2) >= 0 {
-			x3 = math.Float32frombits(lo2)
-			y = math.Float32frombits(hi2)
-			goto next
-		}
-	}
-	positive = 0
-	negative = 0
-	i3 = 0
-	for ; i3 < len(a); i3++ {
-		x4 := a[i3]
-		bits3 := math.Float32bits(x4)
-		positive = max(positive, int32(math.Float32bits(x4)))
-		negative = max(negative, bits3)
-	}
-	x3 = math.Float32frombits(uint32(positive))
-	y = math.Float32frombits(negative)
-next:
-	return min(x3, y)
+	return lo
 }
 
 func leastFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
@@ -8170,57 +6730,13 @@ func greatestUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 
 func greatestFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	if len(a) < 256 {
-		hi3 := a[0]
-		hi4 := -hi3
-		for i4 := 0; i4 < len(a); i4++ {
-			x5 := a[i4]
-			hi4 = min(hi4, -x5)
-		}
-		return -hi4
+	hi := a[0]
+	hi2 := -hi
+	for i := 0; i < len(a); i++ {
+		x := a[i]
+		hi2 = min(hi2, -x)
 	}
-	a2 := a[:16]
-	lo := uint32(0xffffffff)
-	hi := uint32(0)
-	for i := 0; i < 16; i++ {
-		x := a2[i]
-		bits := math.Float32bits(x)
-		lo = min(lo, bits)
-		hi = max(hi, bits)
-	}
-	var x3 float32
-	var y float32
-	var positive int32
-	var negative uint32
-	var i3 int
-	if int32(lo^hi) >= 0 {
-		lo2 := uint32(0xffffffff)
-		hi2 := uint32(0)
-		for i2 := 0; i2 < len(a); i2++ {
-			x2 := a[i2]
-			bits2 := math.Float32bits(x2)
-			lo2 = min(lo2, bits2)
-			hi2 = max(hi2, bits2)
-		}
-		if int32(lo2^hi2) >= 0 {
-			x3 = math.Float32frombits(lo2)
-			y = math.Float32frombits(hi2)
-			goto next
-		}
-	}
-	positive = 0
-	negative = 0
-	i3 = 0
-	for ; i3 < len(a); i3++ {
-		x4 := a[i3]
-		bits3 := math.Float32bits(x4)
-		positive = max(positive, int32(math.Float32bits(x4)))
-		negative = max(negative, bits3)
-	}
-	x3 = math.Float32frombits(uint32(positive))
-	y = math.Float32frombits(negative)
-next:
-	return max(x3, y)
+	return -hi2
 }
 
 func greatestFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
@@ -8332,58 +6848,14 @@ func extremesUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) 
 
 func extremesFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	if len(a) < 256 {
-		lo3 := a[0]
-		hi3 := a[0]
-		for i4 := 0; i4 < len(a); i4++ {
-			x5 := a[i4]
-			lo3 = min(lo3, x5)
-			hi3 = max(hi3, x5)
-		}
-		return lo3, hi3
+	lo := a[0]
+	hi := a[0]
+	for i := 0; i < len(a); i++ {
+		x := a[i]
+		lo = min(lo, x)
+		hi = max(hi, x)
 	}
-	a2 := a[:16]
-	lo := uint32(0xffffffff)
-	hi := uint32(0)
-	for i := 0; i < 16; i++ {
-		x := a2[i]
-		bits := math.Float32bits(x)
-		lo = min(lo, bits)
-		hi = max(hi, bits)
-	}
-	var x3 float32
-	var y float32
-	var positive int32
-	var negative uint32
-	var i3 int
-	if int32(lo^hi) >= 0 {
-		lo2 := uint32(0xffffffff)
-		hi2 := uint32(0)
-		for i2 := 0; i2 < len(a); i2++ {
-			x2 := a[i2]
-			bits2 := math.Float32bits(x2)
-			lo2 = min(lo2, bits2)
-			hi2 = max(hi2, bits2)
-		}
-		if int32(lo2^hi2) >= 0 {
-			x3 = math.Float32frombits(lo2)
-			y = math.Float32frombits(hi2)
-			goto next
-		}
-	}
-	positive = 0
-	negative = 0
-	i3 = 0
-	for ; i3 < len(a); i3++ {
-		x4 := a[i3]
-		bits3 := math.Float32bits(x4)
-		positive = max(positive, int32(math.Float32bits(x4)))
-		negative = max(negative, bits3)
-	}
-	x3 = math.Float32frombits(uint32(positive))
-	y = math.Float32frombits(negative)
-next:
-	return min(x3, y), max(x3, y)
+	return lo, hi
 }
 
 func extremesFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
@@ -8697,90 +7169,41 @@ func argMinFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
 			block := a[start:min(start+2048, len(a))]
-			var lo3 float32
-			if len(block) >= 256 {
-				a2 := block[:16]
-				lo := uint32(0xffffffff)
-				hi := uint32(0)
-				for i2 := 0; i2 < 16; i2++ {
-					x := a2[i2]
-					bits := math.Float32bits(x)
-					lo = min(lo, bits)
-					hi = max(hi, bits)
-				}
-				var x3 float32
-				var y float32
-				var v2 int
-				var positive int32
-				var negative uint32
-				var i4 int
-				if int32(lo^hi) >= 0 {
-					v := len(block)
-					lo2 := uint32(0xffffffff)
-					hi2 := uint32(0)
-					for i3 := 0; i3 < v; i3++ {
-						x2 := block[i3]
-						bits2 := math.Float32bits(x2)
-						lo2 = min(lo2, bits2)
-						hi2 = max(hi2, bits2)
-					}
-					if int32(lo2^hi2) >= 0 {
-						x3 = math.Float32frombits(lo2)
-						y = math.Float32frombits(hi2)
-						goto next
-					}
-				}
-				v2 = len(block)
-				positive = 0
-				negative = 0
-				i4 = 0
-				for ; i4 < v2; i4++ {
-					x4 := block[i4]
-					bits3 := math.Float32bits(x4)
-					positive = max(positive, int32(math.Float32bits(x4)))
-					negative = max(negative, bits3)
-				}
-				x3 = math.Float32frombits(uint32(positive))
-				y = math.Float32frombits(negative)
-			next:
-				lo3 = min(x3, y)
-			} else {
-				v3 := len(block)
-				lo3 = block[0]
-				for i5 := 0; i5 < v3; i5++ {
-					x5 := block[i5]
-					lo3 = min(lo3, x5)
-				}
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
-			next2 := min(best, lo3)
-			if next2 != next2 {
+			next := min(best, lo)
+			if next != next {
 				i = start
 				for ; i < len(a); i++ {
-					x6 := a[i]
-					if x6 != x6 {
-						goto next3
+					x2 := a[i]
+					if x2 != x2 {
+						goto next2
 					}
 				}
 				i = -1
-			next3:
-				goto next4
+			next2:
+				goto next3
 			}
-			if math.Float32bits(next2) != math.Float32bits(best) {
-				best = next2
+			if math.Float32bits(next) != math.Float32bits(best) {
+				best = next
 				from = start
 			}
 		}
 		i = from
 		for ; i < len(a); i++ {
-			x7 := a[i]
-			if math.Float32bits(x7) == math.Float32bits(best) {
-				goto next5
+			x3 := a[i]
+			if math.Float32bits(x3) == math.Float32bits(best) {
+				goto next4
 			}
 		}
 		i = -1
-	next5:
+	next4:
 	}
-next4:
+next3:
 	return int64(i)
 }
 
@@ -9132,92 +7555,42 @@ func argMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
 			block := a[start:min(start+2048, len(a))]
-			var v3 float32
-			if len(block) >= 256 {
-				a2 := block[:16]
-				lo := uint32(0xffffffff)
-				hi := uint32(0)
-				for i2 := 0; i2 < 16; i2++ {
-					x := a2[i2]
-					bits := math.Float32bits(x)
-					lo = min(lo, bits)
-					hi = max(hi, bits)
-				}
-				var x3 float32
-				var y float32
-				var v2 int
-				var positive int32
-				var negative uint32
-				var i4 int
-				if int32(lo^hi) >= 0 {
-					v := len(block)
-					lo2 := uint32(0xffffffff)
-					hi2 := uint32(0)
-					for i3 := 0; i3 < v; i3++ {
-						x2 := block[i3]
-						bits2 := math.Float32bits(x2)
-						lo2 = min(lo2, bits2)
-						hi2 = max(hi2, bits2)
-					}
-					if int32(lo2^hi2) >= 0 {
-						x3 = math.Float32frombits(lo2)
-						y = math.Float32frombits(hi2)
-						goto next
-					}
-				}
-				v2 = len(block)
-				positive = 0
-				negative = 0
-				i4 = 0
-				for ; i4 < v2; i4++ {
-					x4 := block[i4]
-					bits3 := math.Float32bits(x4)
-					positive = max(positive, int32(math.Float32bits(x4)))
-					negative = max(negative, bits3)
-				}
-				x3 = math.Float32frombits(uint32(positive))
-				y = math.Float32frombits(negative)
-			next:
-				v3 = max(x3, y)
-			} else {
-				hi3 := block[0]
-				v4 := len(block)
-				hi4 := -hi3
-				for i5 := 0; i5 < v4; i5++ {
-					x5 := block[i5]
-					hi4 = min(hi4, -x5)
-				}
-				v3 = -hi4
+			hi := block[0]
+			v := len(block)
+			hi2 := -hi
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi2 = min(hi2, -x)
 			}
-			next2 := max(best, v3)
-			if next2 != next2 {
+			next := max(best, -hi2)
+			if next != next {
 				i = start
 				for ; i < len(a); i++ {
-					x6 := a[i]
-					if x6 != x6 {
-						goto next3
+					x2 := a[i]
+					if x2 != x2 {
+						goto next2
 					}
 				}
 				i = -1
-			next3:
-				goto next4
+			next2:
+				goto next3
 			}
-			if math.Float32bits(next2) != math.Float32bits(best) {
-				best = next2
+			if math.Float32bits(next) != math.Float32bits(best) {
+				best = next
 				from = start
 			}
 		}
 		i = from
 		for ; i < len(a); i++ {
-			x7 := a[i]
-			if math.Float32bits(x7) == math.Float32bits(best) {
-				goto next5
+			x3 := a[i]
+			if math.Float32bits(x3) == math.Float32bits(best) {
+				goto next4
 			}
 		}
 		i = -1
-	next5:
+	next4:
 	}
-next4:
+next3:
 	return int64(i)
 }
 
@@ -9268,6 +7641,34 @@ func argMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	next4:
 	}
 next3:
+	return int64(i)
+}
+
+func findFloat32Go(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64) {
+	a, x := unsafe.Slice((*float32)(a_ptr), a_len), x_arg
+	i := 0
+	for ; i < len(a); i++ {
+		y := a[i]
+		if math.Float32bits(x) == math.Float32bits(y) {
+			goto next
+		}
+	}
+	i = -1
+next:
+	return int64(i)
+}
+
+func findFloat64Go(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64) {
+	a, x := unsafe.Slice((*float64)(a_ptr), a_len), x_arg
+	i := 0
+	for ; i < len(a); i++ {
+		y := a[i]
+		if math.Float64bits(x) == math.Float64bits(y) {
+			goto next
+		}
+	}
+	i = -1
+next:
 	return int64(i)
 }
 
@@ -12611,6 +11012,78 @@ func filterUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer,
 	return int64(n)
 }
 
+func filterLooselyUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	dst, a, mask := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
+	var n int
+	if len(dst) == 0 {
+		n = 0
+	} else {
+		n = 0
+		for i := 0; i < len(a); i++ {
+			x := a[i]
+			if mask[i] {
+				dst[n] = x
+				n++
+			}
+		}
+	}
+	return int64(n)
+}
+
+func filterLooselyUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	dst, a, mask := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
+	var n int
+	if len(dst) == 0 {
+		n = 0
+	} else {
+		n = 0
+		for i := 0; i < len(a); i++ {
+			x := a[i]
+			if mask[i] {
+				dst[n] = x
+				n++
+			}
+		}
+	}
+	return int64(n)
+}
+
+func filterLooselyUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	dst, a, mask := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
+	var n int
+	if len(dst) == 0 {
+		n = 0
+	} else {
+		n = 0
+		for i := 0; i < len(a); i++ {
+			x := a[i]
+			if mask[i] {
+				dst[n] = x
+				n++
+			}
+		}
+	}
+	return int64(n)
+}
+
+func filterLooselyUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	dst, a, mask := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
+	var n int
+	if len(dst) == 0 {
+		n = 0
+	} else {
+		n = 0
+		for i := 0; i < len(a); i++ {
+			x := a[i]
+			if mask[i] {
+				dst[n] = x
+				n++
+			}
+		}
+	}
+	return int64(n)
+}
+
 func pickUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
@@ -12789,6 +11262,2046 @@ func pickUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 			dst[i] = table[indices[i]]
 		}
 	}
+}
+
+func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+	a := unsafe.Slice((*float32)(a_ptr), a_len)
+	last := len(a) - 64
+	v := a[last:]
+	v2 := len(v)
+	if v2 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+	}
+	v3 := (*[16]float32)(v)
+	w0 := v3[0]
+	w1 := v3[1]
+	w2 := v3[2]
+	w3 := v3[3]
+	w4 := v3[4]
+	w5 := v3[5]
+	w6 := v3[6]
+	w7 := v3[7]
+	w8 := v3[8]
+	w9 := v3[9]
+	w10 := v3[10]
+	w11 := v3[11]
+	w12 := v3[12]
+	w13 := v3[13]
+	w14 := v3[14]
+	w15 := v3[15]
+	i := last + 16
+	v4 := a[i:]
+	v5 := len(v4)
+	if v5 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+	}
+	v6 := (*[16]float32)(v4)
+	x0 := v6[0]
+	x1 := v6[1]
+	x2 := v6[2]
+	x3 := v6[3]
+	x4 := v6[4]
+	x5 := v6[5]
+	x6 := v6[6]
+	x7 := v6[7]
+	x8 := v6[8]
+	x9 := v6[9]
+	x10 := v6[10]
+	x11 := v6[11]
+	x12 := v6[12]
+	x13 := v6[13]
+	x14 := v6[14]
+	x15 := v6[15]
+	i2 := last + 32
+	v7 := a[i2:]
+	v8 := len(v7)
+	if v8 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+	}
+	v9 := (*[16]float32)(v7)
+	y0 := v9[0]
+	y1 := v9[1]
+	y2 := v9[2]
+	y3 := v9[3]
+	y4 := v9[4]
+	y5 := v9[5]
+	y6 := v9[6]
+	y7 := v9[7]
+	y8 := v9[8]
+	y9 := v9[9]
+	y10 := v9[10]
+	y11 := v9[11]
+	y12 := v9[12]
+	y13 := v9[13]
+	y14 := v9[14]
+	y15 := v9[15]
+	i3 := last + 48
+	v10 := a[i3:]
+	v11 := len(v10)
+	if v11 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
+	}
+	v12 := (*[16]float32)(v10)
+	z0 := v12[0]
+	z1 := v12[1]
+	z2 := v12[2]
+	z3 := v12[3]
+	z4 := v12[4]
+	z5 := v12[5]
+	z6 := v12[6]
+	z7 := v12[7]
+	z8 := v12[8]
+	z9 := v12[9]
+	z10 := v12[10]
+	z11 := v12[11]
+	z12 := v12[12]
+	z13 := v12[13]
+	z14 := v12[14]
+	z15 := v12[15]
+	x0_2 := support.Select(w0 < x0, w0, x0)
+	x1_2 := support.Select(w1 < x1, w1, x1)
+	x2_2 := support.Select(w2 < x2, w2, x2)
+	x3_2 := support.Select(w3 < x3, w3, x3)
+	x4_2 := support.Select(w4 < x4, w4, x4)
+	x5_2 := support.Select(w5 < x5, w5, x5)
+	x6_2 := support.Select(w6 < x6, w6, x6)
+	x7_2 := support.Select(w7 < x7, w7, x7)
+	x8_2 := support.Select(w8 < x8, w8, x8)
+	x9_2 := support.Select(w9 < x9, w9, x9)
+	x10_2 := support.Select(w10 < x10, w10, x10)
+	x11_2 := support.Select(w11 < x11, w11, x11)
+	x12_2 := support.Select(w12 < x12, w12, x12)
+	x13_2 := support.Select(w13 < x13, w13, x13)
+	x14_2 := support.Select(w14 < x14, w14, x14)
+	x15_2 := support.Select(w15 < x15, w15, x15)
+	y0_2 := support.Select(y0 < z0, y0, z0)
+	y1_2 := support.Select(y1 < z1, y1, z1)
+	y2_2 := support.Select(y2 < z2, y2, z2)
+	y3_2 := support.Select(y3 < z3, y3, z3)
+	y4_2 := support.Select(y4 < z4, y4, z4)
+	y5_2 := support.Select(y5 < z5, y5, z5)
+	y6_2 := support.Select(y6 < z6, y6, z6)
+	y7_2 := support.Select(y7 < z7, y7, z7)
+	y8_2 := support.Select(y8 < z8, y8, z8)
+	y9_2 := support.Select(y9 < z9, y9, z9)
+	y10_2 := support.Select(y10 < z10, y10, z10)
+	y11_2 := support.Select(y11 < z11, y11, z11)
+	y12_2 := support.Select(y12 < z12, y12, z12)
+	y13_2 := support.Select(y13 < z13, y13, z13)
+	y14_2 := support.Select(y14 < z14, y14, z14)
+	y15_2 := support.Select(y15 < z15, y15, z15)
+	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
+	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
+	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
+	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
+	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
+	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
+	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
+	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
+	los8 := support.Select(x8_2 < y8_2, x8_2, y8_2)
+	los9 := support.Select(x9_2 < y9_2, x9_2, y9_2)
+	los10 := support.Select(x10_2 < y10_2, x10_2, y10_2)
+	los11 := support.Select(x11_2 < y11_2, x11_2, y11_2)
+	los12 := support.Select(x12_2 < y12_2, x12_2, y12_2)
+	los13 := support.Select(x13_2 < y13_2, x13_2, y13_2)
+	los14 := support.Select(x14_2 < y14_2, x14_2, y14_2)
+	los15 := support.Select(x15_2 < y15_2, x15_2, y15_2)
+	p0 := scalar.MulAdd(w0, x0, float32(1))
+	p1 := scalar.MulAdd(w1, x1, float32(1))
+	p2 := scalar.MulAdd(w2, x2, float32(1))
+	p3 := scalar.MulAdd(w3, x3, float32(1))
+	p4 := scalar.MulAdd(w4, x4, float32(1))
+	p5 := scalar.MulAdd(w5, x5, float32(1))
+	p6 := scalar.MulAdd(w6, x6, float32(1))
+	p7 := scalar.MulAdd(w7, x7, float32(1))
+	p8 := scalar.MulAdd(w8, x8, float32(1))
+	p9 := scalar.MulAdd(w9, x9, float32(1))
+	p10 := scalar.MulAdd(w10, x10, float32(1))
+	p11 := scalar.MulAdd(w11, x11, float32(1))
+	p12 := scalar.MulAdd(w12, x12, float32(1))
+	p13 := scalar.MulAdd(w13, x13, float32(1))
+	p14 := scalar.MulAdd(w14, x14, float32(1))
+	p15 := scalar.MulAdd(w15, x15, float32(1))
+	q0 := scalar.MulAdd(y0, z0, float32(1))
+	q1 := scalar.MulAdd(y1, z1, float32(1))
+	q2 := scalar.MulAdd(y2, z2, float32(1))
+	q3 := scalar.MulAdd(y3, z3, float32(1))
+	q4 := scalar.MulAdd(y4, z4, float32(1))
+	q5 := scalar.MulAdd(y5, z5, float32(1))
+	q6 := scalar.MulAdd(y6, z6, float32(1))
+	q7 := scalar.MulAdd(y7, z7, float32(1))
+	q8 := scalar.MulAdd(y8, z8, float32(1))
+	q9 := scalar.MulAdd(y9, z9, float32(1))
+	q10 := scalar.MulAdd(y10, z10, float32(1))
+	q11 := scalar.MulAdd(y11, z11, float32(1))
+	q12 := scalar.MulAdd(y12, z12, float32(1))
+	q13 := scalar.MulAdd(y13, z13, float32(1))
+	q14 := scalar.MulAdd(y14, z14, float32(1))
+	q15 := scalar.MulAdd(y15, z15, float32(1))
+	for i4 := 0; i4 < last; i4 += 64 {
+		v13 := a[i4:]
+		v14 := len(v13)
+		if v14 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
+		}
+		v15 := (*[16]float32)(v13)
+		w0_2 := v15[0]
+		w1_2 := v15[1]
+		w2_2 := v15[2]
+		w3_2 := v15[3]
+		w4_2 := v15[4]
+		w5_2 := v15[5]
+		w6_2 := v15[6]
+		w7_2 := v15[7]
+		w8_2 := v15[8]
+		w9_2 := v15[9]
+		w10_2 := v15[10]
+		w11_2 := v15[11]
+		w12_2 := v15[12]
+		w13_2 := v15[13]
+		w14_2 := v15[14]
+		w15_2 := v15[15]
+		i5 := i4 + 16
+		v16 := a[i5:]
+		v17 := len(v16)
+		if v17 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
+		}
+		v18 := (*[16]float32)(v16)
+		x0_3 := v18[0]
+		x1_3 := v18[1]
+		x2_3 := v18[2]
+		x3_3 := v18[3]
+		x4_3 := v18[4]
+		x5_3 := v18[5]
+		x6_3 := v18[6]
+		x7_3 := v18[7]
+		x8_3 := v18[8]
+		x9_3 := v18[9]
+		x10_3 := v18[10]
+		x11_3 := v18[11]
+		x12_3 := v18[12]
+		x13_3 := v18[13]
+		x14_3 := v18[14]
+		x15_3 := v18[15]
+		i6 := i4 + 32
+		v19 := a[i6:]
+		v20 := len(v19)
+		if v20 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
+		}
+		v21 := (*[16]float32)(v19)
+		y0_3 := v21[0]
+		y1_3 := v21[1]
+		y2_3 := v21[2]
+		y3_3 := v21[3]
+		y4_3 := v21[4]
+		y5_3 := v21[5]
+		y6_3 := v21[6]
+		y7_3 := v21[7]
+		y8_3 := v21[8]
+		y9_3 := v21[9]
+		y10_3 := v21[10]
+		y11_3 := v21[11]
+		y12_3 := v21[12]
+		y13_3 := v21[13]
+		y14_3 := v21[14]
+		y15_3 := v21[15]
+		i7 := i4 + 48
+		v22 := a[i7:]
+		v23 := len(v22)
+		if v23 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
+		}
+		v24 := (*[16]float32)(v22)
+		z0_2 := v24[0]
+		z1_2 := v24[1]
+		z2_2 := v24[2]
+		z3_2 := v24[3]
+		z4_2 := v24[4]
+		z5_2 := v24[5]
+		z6_2 := v24[6]
+		z7_2 := v24[7]
+		z8_2 := v24[8]
+		z9_2 := v24[9]
+		z10_2 := v24[10]
+		z11_2 := v24[11]
+		z12_2 := v24[12]
+		z13_2 := v24[13]
+		z14_2 := v24[14]
+		z15_2 := v24[15]
+		x0_4 := support.Select(w0_2 < x0_3, w0_2, x0_3)
+		x1_4 := support.Select(w1_2 < x1_3, w1_2, x1_3)
+		x2_4 := support.Select(w2_2 < x2_3, w2_2, x2_3)
+		x3_4 := support.Select(w3_2 < x3_3, w3_2, x3_3)
+		x4_4 := support.Select(w4_2 < x4_3, w4_2, x4_3)
+		x5_4 := support.Select(w5_2 < x5_3, w5_2, x5_3)
+		x6_4 := support.Select(w6_2 < x6_3, w6_2, x6_3)
+		x7_4 := support.Select(w7_2 < x7_3, w7_2, x7_3)
+		x8_4 := support.Select(w8_2 < x8_3, w8_2, x8_3)
+		x9_4 := support.Select(w9_2 < x9_3, w9_2, x9_3)
+		x10_4 := support.Select(w10_2 < x10_3, w10_2, x10_3)
+		x11_4 := support.Select(w11_2 < x11_3, w11_2, x11_3)
+		x12_4 := support.Select(w12_2 < x12_3, w12_2, x12_3)
+		x13_4 := support.Select(w13_2 < x13_3, w13_2, x13_3)
+		x14_4 := support.Select(w14_2 < x14_3, w14_2, x14_3)
+		x15_4 := support.Select(w15_2 < x15_3, w15_2, x15_3)
+		y0_4 := support.Select(y0_3 < z0_2, y0_3, z0_2)
+		y1_4 := support.Select(y1_3 < z1_2, y1_3, z1_2)
+		y2_4 := support.Select(y2_3 < z2_2, y2_3, z2_2)
+		y3_4 := support.Select(y3_3 < z3_2, y3_3, z3_2)
+		y4_4 := support.Select(y4_3 < z4_2, y4_3, z4_2)
+		y5_4 := support.Select(y5_3 < z5_2, y5_3, z5_2)
+		y6_4 := support.Select(y6_3 < z6_2, y6_3, z6_2)
+		y7_4 := support.Select(y7_3 < z7_2, y7_3, z7_2)
+		y8_4 := support.Select(y8_3 < z8_2, y8_3, z8_2)
+		y9_4 := support.Select(y9_3 < z9_2, y9_3, z9_2)
+		y10_4 := support.Select(y10_3 < z10_2, y10_3, z10_2)
+		y11_4 := support.Select(y11_3 < z11_2, y11_3, z11_2)
+		y12_4 := support.Select(y12_3 < z12_2, y12_3, z12_2)
+		y13_4 := support.Select(y13_3 < z13_2, y13_3, z13_2)
+		y14_4 := support.Select(y14_3 < z14_2, y14_3, z14_2)
+		y15_4 := support.Select(y15_3 < z15_2, y15_3, z15_2)
+		least0 := support.Select(x0_4 < y0_4, x0_4, y0_4)
+		least1 := support.Select(x1_4 < y1_4, x1_4, y1_4)
+		least2 := support.Select(x2_4 < y2_4, x2_4, y2_4)
+		least3 := support.Select(x3_4 < y3_4, x3_4, y3_4)
+		least4 := support.Select(x4_4 < y4_4, x4_4, y4_4)
+		least5 := support.Select(x5_4 < y5_4, x5_4, y5_4)
+		least6 := support.Select(x6_4 < y6_4, x6_4, y6_4)
+		least7 := support.Select(x7_4 < y7_4, x7_4, y7_4)
+		least8 := support.Select(x8_4 < y8_4, x8_4, y8_4)
+		least9 := support.Select(x9_4 < y9_4, x9_4, y9_4)
+		least10 := support.Select(x10_4 < y10_4, x10_4, y10_4)
+		least11 := support.Select(x11_4 < y11_4, x11_4, y11_4)
+		least12 := support.Select(x12_4 < y12_4, x12_4, y12_4)
+		least13 := support.Select(x13_4 < y13_4, x13_4, y13_4)
+		least14 := support.Select(x14_4 < y14_4, x14_4, y14_4)
+		least15 := support.Select(x15_4 < y15_4, x15_4, y15_4)
+		los0 = support.Select(los0 < least0, los0, least0)
+		los1 = support.Select(los1 < least1, los1, least1)
+		los2 = support.Select(los2 < least2, los2, least2)
+		los3 = support.Select(los3 < least3, los3, least3)
+		los4 = support.Select(los4 < least4, los4, least4)
+		los5 = support.Select(los5 < least5, los5, least5)
+		los6 = support.Select(los6 < least6, los6, least6)
+		los7 = support.Select(los7 < least7, los7, least7)
+		los8 = support.Select(los8 < least8, los8, least8)
+		los9 = support.Select(los9 < least9, los9, least9)
+		los10 = support.Select(los10 < least10, los10, least10)
+		los11 = support.Select(los11 < least11, los11, least11)
+		los12 = support.Select(los12 < least12, los12, least12)
+		los13 = support.Select(los13 < least13, los13, least13)
+		los14 = support.Select(los14 < least14, los14, least14)
+		los15 = support.Select(los15 < least15, los15, least15)
+		p0 = scalar.MulAdd(w0_2, x0_3, p0)
+		p1 = scalar.MulAdd(w1_2, x1_3, p1)
+		p2 = scalar.MulAdd(w2_2, x2_3, p2)
+		p3 = scalar.MulAdd(w3_2, x3_3, p3)
+		p4 = scalar.MulAdd(w4_2, x4_3, p4)
+		p5 = scalar.MulAdd(w5_2, x5_3, p5)
+		p6 = scalar.MulAdd(w6_2, x6_3, p6)
+		p7 = scalar.MulAdd(w7_2, x7_3, p7)
+		p8 = scalar.MulAdd(w8_2, x8_3, p8)
+		p9 = scalar.MulAdd(w9_2, x9_3, p9)
+		p10 = scalar.MulAdd(w10_2, x10_3, p10)
+		p11 = scalar.MulAdd(w11_2, x11_3, p11)
+		p12 = scalar.MulAdd(w12_2, x12_3, p12)
+		p13 = scalar.MulAdd(w13_2, x13_3, p13)
+		p14 = scalar.MulAdd(w14_2, x14_3, p14)
+		p15 = scalar.MulAdd(w15_2, x15_3, p15)
+		q0 = scalar.MulAdd(y0_3, z0_2, q0)
+		q1 = scalar.MulAdd(y1_3, z1_2, q1)
+		q2 = scalar.MulAdd(y2_3, z2_2, q2)
+		q3 = scalar.MulAdd(y3_3, z3_2, q3)
+		q4 = scalar.MulAdd(y4_3, z4_2, q4)
+		q5 = scalar.MulAdd(y5_3, z5_2, q5)
+		q6 = scalar.MulAdd(y6_3, z6_2, q6)
+		q7 = scalar.MulAdd(y7_3, z7_2, q7)
+		q8 = scalar.MulAdd(y8_3, z8_2, q8)
+		q9 = scalar.MulAdd(y9_3, z9_2, q9)
+		q10 = scalar.MulAdd(y10_3, z10_2, q10)
+		q11 = scalar.MulAdd(y11_3, z11_2, q11)
+		q12 = scalar.MulAdd(y12_3, z12_2, q12)
+		q13 = scalar.MulAdd(y13_3, z13_2, q13)
+		q14 = scalar.MulAdd(y14_3, z14_2, q14)
+		q15 = scalar.MulAdd(y15_3, z15_2, q15)
+	}
+	v25 := min(min(min(min(los0, los8), min(los4, los12)), min(min(los2, los10), min(los6, los14))), min(min(min(los1, los9), min(los5, los13)), min(min(los3, los11), min(los7, los15))))
+	v26 := p1 + q1
+	v27 := p0 + q0 + (p8 + q8) + (p4 + q4 + (p12 + q12)) + (p2 + q2 + (p10 + q10) + (p6 + q6 + (p14 + q14)))
+	v28 := v27 + (v26 + (p9 + q9) + (p5 + q5 + (p13 + q13)) + (p3 + q3 + (p11 + q11) + (p7 + q7 + (p15 + q15))))
+	if v28 != v28 {
+		return v28
+	}
+	if v25 != 0 {
+		return v25
+	}
+	some := int32(0)
+	for i8 := 0; i8 < len(a); i8++ {
+		x := a[i8]
+		some = some | int32(math.Float32bits(x))
+	}
+	if some < 0 {
+		return math.Float32frombits(0x80000000)
+	}
+	return 0
+}
+
+func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+	a := unsafe.Slice((*float64)(a_ptr), a_len)
+	last := len(a) - 32
+	v := a[last:]
+	v2 := len(v)
+	if v2 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+	}
+	v3 := (*[8]float64)(v)
+	w0 := v3[0]
+	w1 := v3[1]
+	w2 := v3[2]
+	w3 := v3[3]
+	w4 := v3[4]
+	w5 := v3[5]
+	w6 := v3[6]
+	w7 := v3[7]
+	i := last + 8
+	v4 := a[i:]
+	v5 := len(v4)
+	if v5 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+	}
+	v6 := (*[8]float64)(v4)
+	x0 := v6[0]
+	x1 := v6[1]
+	x2 := v6[2]
+	x3 := v6[3]
+	x4 := v6[4]
+	x5 := v6[5]
+	x6 := v6[6]
+	x7 := v6[7]
+	i2 := last + 16
+	v7 := a[i2:]
+	v8 := len(v7)
+	if v8 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
+	}
+	v9 := (*[8]float64)(v7)
+	y0 := v9[0]
+	y1 := v9[1]
+	y2 := v9[2]
+	y3 := v9[3]
+	y4 := v9[4]
+	y5 := v9[5]
+	y6 := v9[6]
+	y7 := v9[7]
+	i3 := last + 24
+	v10 := a[i3:]
+	v11 := len(v10)
+	if v11 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
+	}
+	v12 := (*[8]float64)(v10)
+	z0 := v12[0]
+	z1 := v12[1]
+	z2 := v12[2]
+	z3 := v12[3]
+	z4 := v12[4]
+	z5 := v12[5]
+	z6 := v12[6]
+	z7 := v12[7]
+	x0_2 := support.Select(w0 < x0, w0, x0)
+	x1_2 := support.Select(w1 < x1, w1, x1)
+	x2_2 := support.Select(w2 < x2, w2, x2)
+	x3_2 := support.Select(w3 < x3, w3, x3)
+	x4_2 := support.Select(w4 < x4, w4, x4)
+	x5_2 := support.Select(w5 < x5, w5, x5)
+	x6_2 := support.Select(w6 < x6, w6, x6)
+	x7_2 := support.Select(w7 < x7, w7, x7)
+	y0_2 := support.Select(y0 < z0, y0, z0)
+	y1_2 := support.Select(y1 < z1, y1, z1)
+	y2_2 := support.Select(y2 < z2, y2, z2)
+	y3_2 := support.Select(y3 < z3, y3, z3)
+	y4_2 := support.Select(y4 < z4, y4, z4)
+	y5_2 := support.Select(y5 < z5, y5, z5)
+	y6_2 := support.Select(y6 < z6, y6, z6)
+	y7_2 := support.Select(y7 < z7, y7, z7)
+	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
+	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
+	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
+	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
+	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
+	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
+	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
+	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
+	p0 := scalar.MulAdd(w0, x0, float64(1))
+	p1 := scalar.MulAdd(w1, x1, float64(1))
+	p2 := scalar.MulAdd(w2, x2, float64(1))
+	p3 := scalar.MulAdd(w3, x3, float64(1))
+	p4 := scalar.MulAdd(w4, x4, float64(1))
+	p5 := scalar.MulAdd(w5, x5, float64(1))
+	p6 := scalar.MulAdd(w6, x6, float64(1))
+	p7 := scalar.MulAdd(w7, x7, float64(1))
+	q0 := scalar.MulAdd(y0, z0, float64(1))
+	q1 := scalar.MulAdd(y1, z1, float64(1))
+	q2 := scalar.MulAdd(y2, z2, float64(1))
+	q3 := scalar.MulAdd(y3, z3, float64(1))
+	q4 := scalar.MulAdd(y4, z4, float64(1))
+	q5 := scalar.MulAdd(y5, z5, float64(1))
+	q6 := scalar.MulAdd(y6, z6, float64(1))
+	q7 := scalar.MulAdd(y7, z7, float64(1))
+	for i4 := 0; i4 < last; i4 += 32 {
+		v13 := a[i4:]
+		v14 := len(v13)
+		if v14 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
+		}
+		v15 := (*[8]float64)(v13)
+		w0_2 := v15[0]
+		w1_2 := v15[1]
+		w2_2 := v15[2]
+		w3_2 := v15[3]
+		w4_2 := v15[4]
+		w5_2 := v15[5]
+		w6_2 := v15[6]
+		w7_2 := v15[7]
+		i5 := i4 + 8
+		v16 := a[i5:]
+		v17 := len(v16)
+		if v17 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
+		}
+		v18 := (*[8]float64)(v16)
+		x0_3 := v18[0]
+		x1_3 := v18[1]
+		x2_3 := v18[2]
+		x3_3 := v18[3]
+		x4_3 := v18[4]
+		x5_3 := v18[5]
+		x6_3 := v18[6]
+		x7_3 := v18[7]
+		i6 := i4 + 16
+		v19 := a[i6:]
+		v20 := len(v19)
+		if v20 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
+		}
+		v21 := (*[8]float64)(v19)
+		y0_3 := v21[0]
+		y1_3 := v21[1]
+		y2_3 := v21[2]
+		y3_3 := v21[3]
+		y4_3 := v21[4]
+		y5_3 := v21[5]
+		y6_3 := v21[6]
+		y7_3 := v21[7]
+		i7 := i4 + 24
+		v22 := a[i7:]
+		v23 := len(v22)
+		if v23 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
+		}
+		v24 := (*[8]float64)(v22)
+		z0_2 := v24[0]
+		z1_2 := v24[1]
+		z2_2 := v24[2]
+		z3_2 := v24[3]
+		z4_2 := v24[4]
+		z5_2 := v24[5]
+		z6_2 := v24[6]
+		z7_2 := v24[7]
+		x0_4 := support.Select(w0_2 < x0_3, w0_2, x0_3)
+		x1_4 := support.Select(w1_2 < x1_3, w1_2, x1_3)
+		x2_4 := support.Select(w2_2 < x2_3, w2_2, x2_3)
+		x3_4 := support.Select(w3_2 < x3_3, w3_2, x3_3)
+		x4_4 := support.Select(w4_2 < x4_3, w4_2, x4_3)
+		x5_4 := support.Select(w5_2 < x5_3, w5_2, x5_3)
+		x6_4 := support.Select(w6_2 < x6_3, w6_2, x6_3)
+		x7_4 := support.Select(w7_2 < x7_3, w7_2, x7_3)
+		y0_4 := support.Select(y0_3 < z0_2, y0_3, z0_2)
+		y1_4 := support.Select(y1_3 < z1_2, y1_3, z1_2)
+		y2_4 := support.Select(y2_3 < z2_2, y2_3, z2_2)
+		y3_4 := support.Select(y3_3 < z3_2, y3_3, z3_2)
+		y4_4 := support.Select(y4_3 < z4_2, y4_3, z4_2)
+		y5_4 := support.Select(y5_3 < z5_2, y5_3, z5_2)
+		y6_4 := support.Select(y6_3 < z6_2, y6_3, z6_2)
+		y7_4 := support.Select(y7_3 < z7_2, y7_3, z7_2)
+		least0 := support.Select(x0_4 < y0_4, x0_4, y0_4)
+		least1 := support.Select(x1_4 < y1_4, x1_4, y1_4)
+		least2 := support.Select(x2_4 < y2_4, x2_4, y2_4)
+		least3 := support.Select(x3_4 < y3_4, x3_4, y3_4)
+		least4 := support.Select(x4_4 < y4_4, x4_4, y4_4)
+		least5 := support.Select(x5_4 < y5_4, x5_4, y5_4)
+		least6 := support.Select(x6_4 < y6_4, x6_4, y6_4)
+		least7 := support.Select(x7_4 < y7_4, x7_4, y7_4)
+		los0 = support.Select(los0 < least0, los0, least0)
+		los1 = support.Select(los1 < least1, los1, least1)
+		los2 = support.Select(los2 < least2, los2, least2)
+		los3 = support.Select(los3 < least3, los3, least3)
+		los4 = support.Select(los4 < least4, los4, least4)
+		los5 = support.Select(los5 < least5, los5, least5)
+		los6 = support.Select(los6 < least6, los6, least6)
+		los7 = support.Select(los7 < least7, los7, least7)
+		p0 = scalar.MulAdd(w0_2, x0_3, p0)
+		p1 = scalar.MulAdd(w1_2, x1_3, p1)
+		p2 = scalar.MulAdd(w2_2, x2_3, p2)
+		p3 = scalar.MulAdd(w3_2, x3_3, p3)
+		p4 = scalar.MulAdd(w4_2, x4_3, p4)
+		p5 = scalar.MulAdd(w5_2, x5_3, p5)
+		p6 = scalar.MulAdd(w6_2, x6_3, p6)
+		p7 = scalar.MulAdd(w7_2, x7_3, p7)
+		q0 = scalar.MulAdd(y0_3, z0_2, q0)
+		q1 = scalar.MulAdd(y1_3, z1_2, q1)
+		q2 = scalar.MulAdd(y2_3, z2_2, q2)
+		q3 = scalar.MulAdd(y3_3, z3_2, q3)
+		q4 = scalar.MulAdd(y4_3, z4_2, q4)
+		q5 = scalar.MulAdd(y5_3, z5_2, q5)
+		q6 = scalar.MulAdd(y6_3, z6_2, q6)
+		q7 = scalar.MulAdd(y7_3, z7_2, q7)
+	}
+	v25 := min(min(min(los0, los4), min(los2, los6)), min(min(los1, los5), min(los3, los7)))
+	v26 := p0 + q0 + (p4 + q4) + (p2 + q2 + (p6 + q6)) + (p1 + q1 + (p5 + q5) + (p3 + q3 + (p7 + q7)))
+	if v26 != v26 {
+		return v26
+	}
+	if v25 != 0 {
+		return v25
+	}
+	some := int64(0)
+	for i8 := 0; i8 < len(a); i8++ {
+		x := a[i8]
+		some = some | int64(math.Float64bits(x))
+	}
+	if some < 0 {
+		return math.Float64frombits(0x8000000000000000)
+	}
+	return 0
+}
+
+func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+	a := unsafe.Slice((*float32)(a_ptr), a_len)
+	last := len(a) - 64
+	v := a[last:]
+	v2 := len(v)
+	if v2 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+	}
+	v3 := (*[16]float32)(v)
+	w0 := v3[0]
+	w1 := v3[1]
+	w2 := v3[2]
+	w3 := v3[3]
+	w4 := v3[4]
+	w5 := v3[5]
+	w6 := v3[6]
+	w7 := v3[7]
+	w8 := v3[8]
+	w9 := v3[9]
+	w10 := v3[10]
+	w11 := v3[11]
+	w12 := v3[12]
+	w13 := v3[13]
+	w14 := v3[14]
+	w15 := v3[15]
+	i := last + 16
+	v4 := a[i:]
+	v5 := len(v4)
+	if v5 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+	}
+	v6 := (*[16]float32)(v4)
+	x0 := v6[0]
+	x1 := v6[1]
+	x2 := v6[2]
+	x3 := v6[3]
+	x4 := v6[4]
+	x5 := v6[5]
+	x6 := v6[6]
+	x7 := v6[7]
+	x8 := v6[8]
+	x9 := v6[9]
+	x10 := v6[10]
+	x11 := v6[11]
+	x12 := v6[12]
+	x13 := v6[13]
+	x14 := v6[14]
+	x15 := v6[15]
+	i2 := last + 32
+	v7 := a[i2:]
+	v8 := len(v7)
+	if v8 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+	}
+	v9 := (*[16]float32)(v7)
+	y0 := v9[0]
+	y1 := v9[1]
+	y2 := v9[2]
+	y3 := v9[3]
+	y4 := v9[4]
+	y5 := v9[5]
+	y6 := v9[6]
+	y7 := v9[7]
+	y8 := v9[8]
+	y9 := v9[9]
+	y10 := v9[10]
+	y11 := v9[11]
+	y12 := v9[12]
+	y13 := v9[13]
+	y14 := v9[14]
+	y15 := v9[15]
+	i3 := last + 48
+	v10 := a[i3:]
+	v11 := len(v10)
+	if v11 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
+	}
+	v12 := (*[16]float32)(v10)
+	z0 := v12[0]
+	z1 := v12[1]
+	z2 := v12[2]
+	z3 := v12[3]
+	z4 := v12[4]
+	z5 := v12[5]
+	z6 := v12[6]
+	z7 := v12[7]
+	z8 := v12[8]
+	z9 := v12[9]
+	z10 := v12[10]
+	z11 := v12[11]
+	z12 := v12[12]
+	z13 := v12[13]
+	z14 := v12[14]
+	z15 := v12[15]
+	x0_2 := support.Select(x0 < w0, w0, x0)
+	x1_2 := support.Select(x1 < w1, w1, x1)
+	x2_2 := support.Select(x2 < w2, w2, x2)
+	x3_2 := support.Select(x3 < w3, w3, x3)
+	x4_2 := support.Select(x4 < w4, w4, x4)
+	x5_2 := support.Select(x5 < w5, w5, x5)
+	x6_2 := support.Select(x6 < w6, w6, x6)
+	x7_2 := support.Select(x7 < w7, w7, x7)
+	x8_2 := support.Select(x8 < w8, w8, x8)
+	x9_2 := support.Select(x9 < w9, w9, x9)
+	x10_2 := support.Select(x10 < w10, w10, x10)
+	x11_2 := support.Select(x11 < w11, w11, x11)
+	x12_2 := support.Select(x12 < w12, w12, x12)
+	x13_2 := support.Select(x13 < w13, w13, x13)
+	x14_2 := support.Select(x14 < w14, w14, x14)
+	x15_2 := support.Select(x15 < w15, w15, x15)
+	y0_2 := support.Select(z0 < y0, y0, z0)
+	y1_2 := support.Select(z1 < y1, y1, z1)
+	y2_2 := support.Select(z2 < y2, y2, z2)
+	y3_2 := support.Select(z3 < y3, y3, z3)
+	y4_2 := support.Select(z4 < y4, y4, z4)
+	y5_2 := support.Select(z5 < y5, y5, z5)
+	y6_2 := support.Select(z6 < y6, y6, z6)
+	y7_2 := support.Select(z7 < y7, y7, z7)
+	y8_2 := support.Select(z8 < y8, y8, z8)
+	y9_2 := support.Select(z9 < y9, y9, z9)
+	y10_2 := support.Select(z10 < y10, y10, z10)
+	y11_2 := support.Select(z11 < y11, y11, z11)
+	y12_2 := support.Select(z12 < y12, y12, z12)
+	y13_2 := support.Select(z13 < y13, y13, z13)
+	y14_2 := support.Select(z14 < y14, y14, z14)
+	y15_2 := support.Select(z15 < y15, y15, z15)
+	his0 := support.Select(y0_2 < x0_2, x0_2, y0_2)
+	his1 := support.Select(y1_2 < x1_2, x1_2, y1_2)
+	his2 := support.Select(y2_2 < x2_2, x2_2, y2_2)
+	his3 := support.Select(y3_2 < x3_2, x3_2, y3_2)
+	his4 := support.Select(y4_2 < x4_2, x4_2, y4_2)
+	his5 := support.Select(y5_2 < x5_2, x5_2, y5_2)
+	his6 := support.Select(y6_2 < x6_2, x6_2, y6_2)
+	his7 := support.Select(y7_2 < x7_2, x7_2, y7_2)
+	his8 := support.Select(y8_2 < x8_2, x8_2, y8_2)
+	his9 := support.Select(y9_2 < x9_2, x9_2, y9_2)
+	his10 := support.Select(y10_2 < x10_2, x10_2, y10_2)
+	his11 := support.Select(y11_2 < x11_2, x11_2, y11_2)
+	his12 := support.Select(y12_2 < x12_2, x12_2, y12_2)
+	his13 := support.Select(y13_2 < x13_2, x13_2, y13_2)
+	his14 := support.Select(y14_2 < x14_2, x14_2, y14_2)
+	his15 := support.Select(y15_2 < x15_2, x15_2, y15_2)
+	p0 := scalar.MulAdd(w0, x0, float32(1))
+	p1 := scalar.MulAdd(w1, x1, float32(1))
+	p2 := scalar.MulAdd(w2, x2, float32(1))
+	p3 := scalar.MulAdd(w3, x3, float32(1))
+	p4 := scalar.MulAdd(w4, x4, float32(1))
+	p5 := scalar.MulAdd(w5, x5, float32(1))
+	p6 := scalar.MulAdd(w6, x6, float32(1))
+	p7 := scalar.MulAdd(w7, x7, float32(1))
+	p8 := scalar.MulAdd(w8, x8, float32(1))
+	p9 := scalar.MulAdd(w9, x9, float32(1))
+	p10 := scalar.MulAdd(w10, x10, float32(1))
+	p11 := scalar.MulAdd(w11, x11, float32(1))
+	p12 := scalar.MulAdd(w12, x12, float32(1))
+	p13 := scalar.MulAdd(w13, x13, float32(1))
+	p14 := scalar.MulAdd(w14, x14, float32(1))
+	p15 := scalar.MulAdd(w15, x15, float32(1))
+	q0 := scalar.MulAdd(y0, z0, float32(1))
+	q1 := scalar.MulAdd(y1, z1, float32(1))
+	q2 := scalar.MulAdd(y2, z2, float32(1))
+	q3 := scalar.MulAdd(y3, z3, float32(1))
+	q4 := scalar.MulAdd(y4, z4, float32(1))
+	q5 := scalar.MulAdd(y5, z5, float32(1))
+	q6 := scalar.MulAdd(y6, z6, float32(1))
+	q7 := scalar.MulAdd(y7, z7, float32(1))
+	q8 := scalar.MulAdd(y8, z8, float32(1))
+	q9 := scalar.MulAdd(y9, z9, float32(1))
+	q10 := scalar.MulAdd(y10, z10, float32(1))
+	q11 := scalar.MulAdd(y11, z11, float32(1))
+	q12 := scalar.MulAdd(y12, z12, float32(1))
+	q13 := scalar.MulAdd(y13, z13, float32(1))
+	q14 := scalar.MulAdd(y14, z14, float32(1))
+	q15 := scalar.MulAdd(y15, z15, float32(1))
+	for i4 := 0; i4 < last; i4 += 64 {
+		v13 := a[i4:]
+		v14 := len(v13)
+		if v14 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
+		}
+		v15 := (*[16]float32)(v13)
+		w0_2 := v15[0]
+		w1_2 := v15[1]
+		w2_2 := v15[2]
+		w3_2 := v15[3]
+		w4_2 := v15[4]
+		w5_2 := v15[5]
+		w6_2 := v15[6]
+		w7_2 := v15[7]
+		w8_2 := v15[8]
+		w9_2 := v15[9]
+		w10_2 := v15[10]
+		w11_2 := v15[11]
+		w12_2 := v15[12]
+		w13_2 := v15[13]
+		w14_2 := v15[14]
+		w15_2 := v15[15]
+		i5 := i4 + 16
+		v16 := a[i5:]
+		v17 := len(v16)
+		if v17 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
+		}
+		v18 := (*[16]float32)(v16)
+		x0_3 := v18[0]
+		x1_3 := v18[1]
+		x2_3 := v18[2]
+		x3_3 := v18[3]
+		x4_3 := v18[4]
+		x5_3 := v18[5]
+		x6_3 := v18[6]
+		x7_3 := v18[7]
+		x8_3 := v18[8]
+		x9_3 := v18[9]
+		x10_3 := v18[10]
+		x11_3 := v18[11]
+		x12_3 := v18[12]
+		x13_3 := v18[13]
+		x14_3 := v18[14]
+		x15_3 := v18[15]
+		i6 := i4 + 32
+		v19 := a[i6:]
+		v20 := len(v19)
+		if v20 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
+		}
+		v21 := (*[16]float32)(v19)
+		y0_3 := v21[0]
+		y1_3 := v21[1]
+		y2_3 := v21[2]
+		y3_3 := v21[3]
+		y4_3 := v21[4]
+		y5_3 := v21[5]
+		y6_3 := v21[6]
+		y7_3 := v21[7]
+		y8_3 := v21[8]
+		y9_3 := v21[9]
+		y10_3 := v21[10]
+		y11_3 := v21[11]
+		y12_3 := v21[12]
+		y13_3 := v21[13]
+		y14_3 := v21[14]
+		y15_3 := v21[15]
+		i7 := i4 + 48
+		v22 := a[i7:]
+		v23 := len(v22)
+		if v23 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
+		}
+		v24 := (*[16]float32)(v22)
+		z0_2 := v24[0]
+		z1_2 := v24[1]
+		z2_2 := v24[2]
+		z3_2 := v24[3]
+		z4_2 := v24[4]
+		z5_2 := v24[5]
+		z6_2 := v24[6]
+		z7_2 := v24[7]
+		z8_2 := v24[8]
+		z9_2 := v24[9]
+		z10_2 := v24[10]
+		z11_2 := v24[11]
+		z12_2 := v24[12]
+		z13_2 := v24[13]
+		z14_2 := v24[14]
+		z15_2 := v24[15]
+		x0_4 := support.Select(x0_3 < w0_2, w0_2, x0_3)
+		x1_4 := support.Select(x1_3 < w1_2, w1_2, x1_3)
+		x2_4 := support.Select(x2_3 < w2_2, w2_2, x2_3)
+		x3_4 := support.Select(x3_3 < w3_2, w3_2, x3_3)
+		x4_4 := support.Select(x4_3 < w4_2, w4_2, x4_3)
+		x5_4 := support.Select(x5_3 < w5_2, w5_2, x5_3)
+		x6_4 := support.Select(x6_3 < w6_2, w6_2, x6_3)
+		x7_4 := support.Select(x7_3 < w7_2, w7_2, x7_3)
+		x8_4 := support.Select(x8_3 < w8_2, w8_2, x8_3)
+		x9_4 := support.Select(x9_3 < w9_2, w9_2, x9_3)
+		x10_4 := support.Select(x10_3 < w10_2, w10_2, x10_3)
+		x11_4 := support.Select(x11_3 < w11_2, w11_2, x11_3)
+		x12_4 := support.Select(x12_3 < w12_2, w12_2, x12_3)
+		x13_4 := support.Select(x13_3 < w13_2, w13_2, x13_3)
+		x14_4 := support.Select(x14_3 < w14_2, w14_2, x14_3)
+		x15_4 := support.Select(x15_3 < w15_2, w15_2, x15_3)
+		y0_4 := support.Select(z0_2 < y0_3, y0_3, z0_2)
+		y1_4 := support.Select(z1_2 < y1_3, y1_3, z1_2)
+		y2_4 := support.Select(z2_2 < y2_3, y2_3, z2_2)
+		y3_4 := support.Select(z3_2 < y3_3, y3_3, z3_2)
+		y4_4 := support.Select(z4_2 < y4_3, y4_3, z4_2)
+		y5_4 := support.Select(z5_2 < y5_3, y5_3, z5_2)
+		y6_4 := support.Select(z6_2 < y6_3, y6_3, z6_2)
+		y7_4 := support.Select(z7_2 < y7_3, y7_3, z7_2)
+		y8_4 := support.Select(z8_2 < y8_3, y8_3, z8_2)
+		y9_4 := support.Select(z9_2 < y9_3, y9_3, z9_2)
+		y10_4 := support.Select(z10_2 < y10_3, y10_3, z10_2)
+		y11_4 := support.Select(z11_2 < y11_3, y11_3, z11_2)
+		y12_4 := support.Select(z12_2 < y12_3, y12_3, z12_2)
+		y13_4 := support.Select(z13_2 < y13_3, y13_3, z13_2)
+		y14_4 := support.Select(z14_2 < y14_3, y14_3, z14_2)
+		y15_4 := support.Select(z15_2 < y15_3, y15_3, z15_2)
+		greatest0 := support.Select(y0_4 < x0_4, x0_4, y0_4)
+		greatest1 := support.Select(y1_4 < x1_4, x1_4, y1_4)
+		greatest2 := support.Select(y2_4 < x2_4, x2_4, y2_4)
+		greatest3 := support.Select(y3_4 < x3_4, x3_4, y3_4)
+		greatest4 := support.Select(y4_4 < x4_4, x4_4, y4_4)
+		greatest5 := support.Select(y5_4 < x5_4, x5_4, y5_4)
+		greatest6 := support.Select(y6_4 < x6_4, x6_4, y6_4)
+		greatest7 := support.Select(y7_4 < x7_4, x7_4, y7_4)
+		greatest8 := support.Select(y8_4 < x8_4, x8_4, y8_4)
+		greatest9 := support.Select(y9_4 < x9_4, x9_4, y9_4)
+		greatest10 := support.Select(y10_4 < x10_4, x10_4, y10_4)
+		greatest11 := support.Select(y11_4 < x11_4, x11_4, y11_4)
+		greatest12 := support.Select(y12_4 < x12_4, x12_4, y12_4)
+		greatest13 := support.Select(y13_4 < x13_4, x13_4, y13_4)
+		greatest14 := support.Select(y14_4 < x14_4, x14_4, y14_4)
+		greatest15 := support.Select(y15_4 < x15_4, x15_4, y15_4)
+		his0 = support.Select(greatest0 < his0, his0, greatest0)
+		his1 = support.Select(greatest1 < his1, his1, greatest1)
+		his2 = support.Select(greatest2 < his2, his2, greatest2)
+		his3 = support.Select(greatest3 < his3, his3, greatest3)
+		his4 = support.Select(greatest4 < his4, his4, greatest4)
+		his5 = support.Select(greatest5 < his5, his5, greatest5)
+		his6 = support.Select(greatest6 < his6, his6, greatest6)
+		his7 = support.Select(greatest7 < his7, his7, greatest7)
+		his8 = support.Select(greatest8 < his8, his8, greatest8)
+		his9 = support.Select(greatest9 < his9, his9, greatest9)
+		his10 = support.Select(greatest10 < his10, his10, greatest10)
+		his11 = support.Select(greatest11 < his11, his11, greatest11)
+		his12 = support.Select(greatest12 < his12, his12, greatest12)
+		his13 = support.Select(greatest13 < his13, his13, greatest13)
+		his14 = support.Select(greatest14 < his14, his14, greatest14)
+		his15 = support.Select(greatest15 < his15, his15, greatest15)
+		p0 = scalar.MulAdd(w0_2, x0_3, p0)
+		p1 = scalar.MulAdd(w1_2, x1_3, p1)
+		p2 = scalar.MulAdd(w2_2, x2_3, p2)
+		p3 = scalar.MulAdd(w3_2, x3_3, p3)
+		p4 = scalar.MulAdd(w4_2, x4_3, p4)
+		p5 = scalar.MulAdd(w5_2, x5_3, p5)
+		p6 = scalar.MulAdd(w6_2, x6_3, p6)
+		p7 = scalar.MulAdd(w7_2, x7_3, p7)
+		p8 = scalar.MulAdd(w8_2, x8_3, p8)
+		p9 = scalar.MulAdd(w9_2, x9_3, p9)
+		p10 = scalar.MulAdd(w10_2, x10_3, p10)
+		p11 = scalar.MulAdd(w11_2, x11_3, p11)
+		p12 = scalar.MulAdd(w12_2, x12_3, p12)
+		p13 = scalar.MulAdd(w13_2, x13_3, p13)
+		p14 = scalar.MulAdd(w14_2, x14_3, p14)
+		p15 = scalar.MulAdd(w15_2, x15_3, p15)
+		q0 = scalar.MulAdd(y0_3, z0_2, q0)
+		q1 = scalar.MulAdd(y1_3, z1_2, q1)
+		q2 = scalar.MulAdd(y2_3, z2_2, q2)
+		q3 = scalar.MulAdd(y3_3, z3_2, q3)
+		q4 = scalar.MulAdd(y4_3, z4_2, q4)
+		q5 = scalar.MulAdd(y5_3, z5_2, q5)
+		q6 = scalar.MulAdd(y6_3, z6_2, q6)
+		q7 = scalar.MulAdd(y7_3, z7_2, q7)
+		q8 = scalar.MulAdd(y8_3, z8_2, q8)
+		q9 = scalar.MulAdd(y9_3, z9_2, q9)
+		q10 = scalar.MulAdd(y10_3, z10_2, q10)
+		q11 = scalar.MulAdd(y11_3, z11_2, q11)
+		q12 = scalar.MulAdd(y12_3, z12_2, q12)
+		q13 = scalar.MulAdd(y13_3, z13_2, q13)
+		q14 = scalar.MulAdd(y14_3, z14_2, q14)
+		q15 = scalar.MulAdd(y15_3, z15_2, q15)
+	}
+	v25 := max(max(max(max(his0, his8), max(his4, his12)), max(max(his2, his10), max(his6, his14))), max(max(max(his1, his9), max(his5, his13)), max(max(his3, his11), max(his7, his15))))
+	v26 := p1 + q1
+	v27 := p0 + q0 + (p8 + q8) + (p4 + q4 + (p12 + q12)) + (p2 + q2 + (p10 + q10) + (p6 + q6 + (p14 + q14)))
+	v28 := v27 + (v26 + (p9 + q9) + (p5 + q5 + (p13 + q13)) + (p3 + q3 + (p11 + q11) + (p7 + q7 + (p15 + q15))))
+	if v28 != v28 {
+		return v28
+	}
+	if v25 != 0 {
+		return v25
+	}
+	all := int32(-1)
+	for i8 := 0; i8 < len(a); i8++ {
+		x := a[i8]
+		all = all & int32(math.Float32bits(x))
+	}
+	if all < 0 {
+		return math.Float32frombits(0x80000000)
+	}
+	return 0
+}
+
+func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+	a := unsafe.Slice((*float64)(a_ptr), a_len)
+	last := len(a) - 32
+	v := a[last:]
+	v2 := len(v)
+	if v2 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+	}
+	v3 := (*[8]float64)(v)
+	w0 := v3[0]
+	w1 := v3[1]
+	w2 := v3[2]
+	w3 := v3[3]
+	w4 := v3[4]
+	w5 := v3[5]
+	w6 := v3[6]
+	w7 := v3[7]
+	i := last + 8
+	v4 := a[i:]
+	v5 := len(v4)
+	if v5 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+	}
+	v6 := (*[8]float64)(v4)
+	x0 := v6[0]
+	x1 := v6[1]
+	x2 := v6[2]
+	x3 := v6[3]
+	x4 := v6[4]
+	x5 := v6[5]
+	x6 := v6[6]
+	x7 := v6[7]
+	i2 := last + 16
+	v7 := a[i2:]
+	v8 := len(v7)
+	if v8 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
+	}
+	v9 := (*[8]float64)(v7)
+	y0 := v9[0]
+	y1 := v9[1]
+	y2 := v9[2]
+	y3 := v9[3]
+	y4 := v9[4]
+	y5 := v9[5]
+	y6 := v9[6]
+	y7 := v9[7]
+	i3 := last + 24
+	v10 := a[i3:]
+	v11 := len(v10)
+	if v11 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
+	}
+	v12 := (*[8]float64)(v10)
+	z0 := v12[0]
+	z1 := v12[1]
+	z2 := v12[2]
+	z3 := v12[3]
+	z4 := v12[4]
+	z5 := v12[5]
+	z6 := v12[6]
+	z7 := v12[7]
+	x0_2 := support.Select(x0 < w0, w0, x0)
+	x1_2 := support.Select(x1 < w1, w1, x1)
+	x2_2 := support.Select(x2 < w2, w2, x2)
+	x3_2 := support.Select(x3 < w3, w3, x3)
+	x4_2 := support.Select(x4 < w4, w4, x4)
+	x5_2 := support.Select(x5 < w5, w5, x5)
+	x6_2 := support.Select(x6 < w6, w6, x6)
+	x7_2 := support.Select(x7 < w7, w7, x7)
+	y0_2 := support.Select(z0 < y0, y0, z0)
+	y1_2 := support.Select(z1 < y1, y1, z1)
+	y2_2 := support.Select(z2 < y2, y2, z2)
+	y3_2 := support.Select(z3 < y3, y3, z3)
+	y4_2 := support.Select(z4 < y4, y4, z4)
+	y5_2 := support.Select(z5 < y5, y5, z5)
+	y6_2 := support.Select(z6 < y6, y6, z6)
+	y7_2 := support.Select(z7 < y7, y7, z7)
+	his0 := support.Select(y0_2 < x0_2, x0_2, y0_2)
+	his1 := support.Select(y1_2 < x1_2, x1_2, y1_2)
+	his2 := support.Select(y2_2 < x2_2, x2_2, y2_2)
+	his3 := support.Select(y3_2 < x3_2, x3_2, y3_2)
+	his4 := support.Select(y4_2 < x4_2, x4_2, y4_2)
+	his5 := support.Select(y5_2 < x5_2, x5_2, y5_2)
+	his6 := support.Select(y6_2 < x6_2, x6_2, y6_2)
+	his7 := support.Select(y7_2 < x7_2, x7_2, y7_2)
+	p0 := scalar.MulAdd(w0, x0, float64(1))
+	p1 := scalar.MulAdd(w1, x1, float64(1))
+	p2 := scalar.MulAdd(w2, x2, float64(1))
+	p3 := scalar.MulAdd(w3, x3, float64(1))
+	p4 := scalar.MulAdd(w4, x4, float64(1))
+	p5 := scalar.MulAdd(w5, x5, float64(1))
+	p6 := scalar.MulAdd(w6, x6, float64(1))
+	p7 := scalar.MulAdd(w7, x7, float64(1))
+	q0 := scalar.MulAdd(y0, z0, float64(1))
+	q1 := scalar.MulAdd(y1, z1, float64(1))
+	q2 := scalar.MulAdd(y2, z2, float64(1))
+	q3 := scalar.MulAdd(y3, z3, float64(1))
+	q4 := scalar.MulAdd(y4, z4, float64(1))
+	q5 := scalar.MulAdd(y5, z5, float64(1))
+	q6 := scalar.MulAdd(y6, z6, float64(1))
+	q7 := scalar.MulAdd(y7, z7, float64(1))
+	for i4 := 0; i4 < last; i4 += 32 {
+		v13 := a[i4:]
+		v14 := len(v13)
+		if v14 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
+		}
+		v15 := (*[8]float64)(v13)
+		w0_2 := v15[0]
+		w1_2 := v15[1]
+		w2_2 := v15[2]
+		w3_2 := v15[3]
+		w4_2 := v15[4]
+		w5_2 := v15[5]
+		w6_2 := v15[6]
+		w7_2 := v15[7]
+		i5 := i4 + 8
+		v16 := a[i5:]
+		v17 := len(v16)
+		if v17 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
+		}
+		v18 := (*[8]float64)(v16)
+		x0_3 := v18[0]
+		x1_3 := v18[1]
+		x2_3 := v18[2]
+		x3_3 := v18[3]
+		x4_3 := v18[4]
+		x5_3 := v18[5]
+		x6_3 := v18[6]
+		x7_3 := v18[7]
+		i6 := i4 + 16
+		v19 := a[i6:]
+		v20 := len(v19)
+		if v20 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
+		}
+		v21 := (*[8]float64)(v19)
+		y0_3 := v21[0]
+		y1_3 := v21[1]
+		y2_3 := v21[2]
+		y3_3 := v21[3]
+		y4_3 := v21[4]
+		y5_3 := v21[5]
+		y6_3 := v21[6]
+		y7_3 := v21[7]
+		i7 := i4 + 24
+		v22 := a[i7:]
+		v23 := len(v22)
+		if v23 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
+		}
+		v24 := (*[8]float64)(v22)
+		z0_2 := v24[0]
+		z1_2 := v24[1]
+		z2_2 := v24[2]
+		z3_2 := v24[3]
+		z4_2 := v24[4]
+		z5_2 := v24[5]
+		z6_2 := v24[6]
+		z7_2 := v24[7]
+		x0_4 := support.Select(x0_3 < w0_2, w0_2, x0_3)
+		x1_4 := support.Select(x1_3 < w1_2, w1_2, x1_3)
+		x2_4 := support.Select(x2_3 < w2_2, w2_2, x2_3)
+		x3_4 := support.Select(x3_3 < w3_2, w3_2, x3_3)
+		x4_4 := support.Select(x4_3 < w4_2, w4_2, x4_3)
+		x5_4 := support.Select(x5_3 < w5_2, w5_2, x5_3)
+		x6_4 := support.Select(x6_3 < w6_2, w6_2, x6_3)
+		x7_4 := support.Select(x7_3 < w7_2, w7_2, x7_3)
+		y0_4 := support.Select(z0_2 < y0_3, y0_3, z0_2)
+		y1_4 := support.Select(z1_2 < y1_3, y1_3, z1_2)
+		y2_4 := support.Select(z2_2 < y2_3, y2_3, z2_2)
+		y3_4 := support.Select(z3_2 < y3_3, y3_3, z3_2)
+		y4_4 := support.Select(z4_2 < y4_3, y4_3, z4_2)
+		y5_4 := support.Select(z5_2 < y5_3, y5_3, z5_2)
+		y6_4 := support.Select(z6_2 < y6_3, y6_3, z6_2)
+		y7_4 := support.Select(z7_2 < y7_3, y7_3, z7_2)
+		greatest0 := support.Select(y0_4 < x0_4, x0_4, y0_4)
+		greatest1 := support.Select(y1_4 < x1_4, x1_4, y1_4)
+		greatest2 := support.Select(y2_4 < x2_4, x2_4, y2_4)
+		greatest3 := support.Select(y3_4 < x3_4, x3_4, y3_4)
+		greatest4 := support.Select(y4_4 < x4_4, x4_4, y4_4)
+		greatest5 := support.Select(y5_4 < x5_4, x5_4, y5_4)
+		greatest6 := support.Select(y6_4 < x6_4, x6_4, y6_4)
+		greatest7 := support.Select(y7_4 < x7_4, x7_4, y7_4)
+		his0 = support.Select(greatest0 < his0, his0, greatest0)
+		his1 = support.Select(greatest1 < his1, his1, greatest1)
+		his2 = support.Select(greatest2 < his2, his2, greatest2)
+		his3 = support.Select(greatest3 < his3, his3, greatest3)
+		his4 = support.Select(greatest4 < his4, his4, greatest4)
+		his5 = support.Select(greatest5 < his5, his5, greatest5)
+		his6 = support.Select(greatest6 < his6, his6, greatest6)
+		his7 = support.Select(greatest7 < his7, his7, greatest7)
+		p0 = scalar.MulAdd(w0_2, x0_3, p0)
+		p1 = scalar.MulAdd(w1_2, x1_3, p1)
+		p2 = scalar.MulAdd(w2_2, x2_3, p2)
+		p3 = scalar.MulAdd(w3_2, x3_3, p3)
+		p4 = scalar.MulAdd(w4_2, x4_3, p4)
+		p5 = scalar.MulAdd(w5_2, x5_3, p5)
+		p6 = scalar.MulAdd(w6_2, x6_3, p6)
+		p7 = scalar.MulAdd(w7_2, x7_3, p7)
+		q0 = scalar.MulAdd(y0_3, z0_2, q0)
+		q1 = scalar.MulAdd(y1_3, z1_2, q1)
+		q2 = scalar.MulAdd(y2_3, z2_2, q2)
+		q3 = scalar.MulAdd(y3_3, z3_2, q3)
+		q4 = scalar.MulAdd(y4_3, z4_2, q4)
+		q5 = scalar.MulAdd(y5_3, z5_2, q5)
+		q6 = scalar.MulAdd(y6_3, z6_2, q6)
+		q7 = scalar.MulAdd(y7_3, z7_2, q7)
+	}
+	v25 := max(max(max(his0, his4), max(his2, his6)), max(max(his1, his5), max(his3, his7)))
+	v26 := p0 + q0 + (p4 + q4) + (p2 + q2 + (p6 + q6)) + (p1 + q1 + (p5 + q5) + (p3 + q3 + (p7 + q7)))
+	if v26 != v26 {
+		return v26
+	}
+	if v25 != 0 {
+		return v25
+	}
+	all := int64(-1)
+	for i8 := 0; i8 < len(a); i8++ {
+		x := a[i8]
+		all = all & int64(math.Float64bits(x))
+	}
+	if all < 0 {
+		return math.Float64frombits(0x8000000000000000)
+	}
+	return 0
+}
+
+func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
+	a := unsafe.Slice((*float32)(a_ptr), a_len)
+	last := len(a) - 64
+	v := a[last:]
+	v2 := len(v)
+	if v2 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+	}
+	v3 := (*[16]float32)(v)
+	w0 := v3[0]
+	w1 := v3[1]
+	w2 := v3[2]
+	w3 := v3[3]
+	w4 := v3[4]
+	w5 := v3[5]
+	w6 := v3[6]
+	w7 := v3[7]
+	w8 := v3[8]
+	w9 := v3[9]
+	w10 := v3[10]
+	w11 := v3[11]
+	w12 := v3[12]
+	w13 := v3[13]
+	w14 := v3[14]
+	w15 := v3[15]
+	i := last + 16
+	v4 := a[i:]
+	v5 := len(v4)
+	if v5 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+	}
+	v6 := (*[16]float32)(v4)
+	x0 := v6[0]
+	x1 := v6[1]
+	x2 := v6[2]
+	x3 := v6[3]
+	x4 := v6[4]
+	x5 := v6[5]
+	x6 := v6[6]
+	x7 := v6[7]
+	x8 := v6[8]
+	x9 := v6[9]
+	x10 := v6[10]
+	x11 := v6[11]
+	x12 := v6[12]
+	x13 := v6[13]
+	x14 := v6[14]
+	x15 := v6[15]
+	i2 := last + 32
+	v7 := a[i2:]
+	v8 := len(v7)
+	if v8 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+	}
+	v9 := (*[16]float32)(v7)
+	y0 := v9[0]
+	y1 := v9[1]
+	y2 := v9[2]
+	y3 := v9[3]
+	y4 := v9[4]
+	y5 := v9[5]
+	y6 := v9[6]
+	y7 := v9[7]
+	y8 := v9[8]
+	y9 := v9[9]
+	y10 := v9[10]
+	y11 := v9[11]
+	y12 := v9[12]
+	y13 := v9[13]
+	y14 := v9[14]
+	y15 := v9[15]
+	i3 := last + 48
+	v10 := a[i3:]
+	v11 := len(v10)
+	if v11 < 16 {
+		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
+	}
+	v12 := (*[16]float32)(v10)
+	z0 := v12[0]
+	z1 := v12[1]
+	z2 := v12[2]
+	z3 := v12[3]
+	z4 := v12[4]
+	z5 := v12[5]
+	z6 := v12[6]
+	z7 := v12[7]
+	z8 := v12[8]
+	z9 := v12[9]
+	z10 := v12[10]
+	z11 := v12[11]
+	z12 := v12[12]
+	z13 := v12[13]
+	z14 := v12[14]
+	z15 := v12[15]
+	x0_2 := support.Select(w0 < x0, w0, x0)
+	x1_2 := support.Select(w1 < x1, w1, x1)
+	x2_2 := support.Select(w2 < x2, w2, x2)
+	x3_2 := support.Select(w3 < x3, w3, x3)
+	x4_2 := support.Select(w4 < x4, w4, x4)
+	x5_2 := support.Select(w5 < x5, w5, x5)
+	x6_2 := support.Select(w6 < x6, w6, x6)
+	x7_2 := support.Select(w7 < x7, w7, x7)
+	x8_2 := support.Select(w8 < x8, w8, x8)
+	x9_2 := support.Select(w9 < x9, w9, x9)
+	x10_2 := support.Select(w10 < x10, w10, x10)
+	x11_2 := support.Select(w11 < x11, w11, x11)
+	x12_2 := support.Select(w12 < x12, w12, x12)
+	x13_2 := support.Select(w13 < x13, w13, x13)
+	x14_2 := support.Select(w14 < x14, w14, x14)
+	x15_2 := support.Select(w15 < x15, w15, x15)
+	y0_2 := support.Select(y0 < z0, y0, z0)
+	y1_2 := support.Select(y1 < z1, y1, z1)
+	y2_2 := support.Select(y2 < z2, y2, z2)
+	y3_2 := support.Select(y3 < z3, y3, z3)
+	y4_2 := support.Select(y4 < z4, y4, z4)
+	y5_2 := support.Select(y5 < z5, y5, z5)
+	y6_2 := support.Select(y6 < z6, y6, z6)
+	y7_2 := support.Select(y7 < z7, y7, z7)
+	y8_2 := support.Select(y8 < z8, y8, z8)
+	y9_2 := support.Select(y9 < z9, y9, z9)
+	y10_2 := support.Select(y10 < z10, y10, z10)
+	y11_2 := support.Select(y11 < z11, y11, z11)
+	y12_2 := support.Select(y12 < z12, y12, z12)
+	y13_2 := support.Select(y13 < z13, y13, z13)
+	y14_2 := support.Select(y14 < z14, y14, z14)
+	y15_2 := support.Select(y15 < z15, y15, z15)
+	x0_3 := support.Select(x0 < w0, w0, x0)
+	x1_3 := support.Select(x1 < w1, w1, x1)
+	x2_3 := support.Select(x2 < w2, w2, x2)
+	x3_3 := support.Select(x3 < w3, w3, x3)
+	x4_3 := support.Select(x4 < w4, w4, x4)
+	x5_3 := support.Select(x5 < w5, w5, x5)
+	x6_3 := support.Select(x6 < w6, w6, x6)
+	x7_3 := support.Select(x7 < w7, w7, x7)
+	x8_3 := support.Select(x8 < w8, w8, x8)
+	x9_3 := support.Select(x9 < w9, w9, x9)
+	x10_3 := support.Select(x10 < w10, w10, x10)
+	x11_3 := support.Select(x11 < w11, w11, x11)
+	x12_3 := support.Select(x12 < w12, w12, x12)
+	x13_3 := support.Select(x13 < w13, w13, x13)
+	x14_3 := support.Select(x14 < w14, w14, x14)
+	x15_3 := support.Select(x15 < w15, w15, x15)
+	y0_3 := support.Select(z0 < y0, y0, z0)
+	y1_3 := support.Select(z1 < y1, y1, z1)
+	y2_3 := support.Select(z2 < y2, y2, z2)
+	y3_3 := support.Select(z3 < y3, y3, z3)
+	y4_3 := support.Select(z4 < y4, y4, z4)
+	y5_3 := support.Select(z5 < y5, y5, z5)
+	y6_3 := support.Select(z6 < y6, y6, z6)
+	y7_3 := support.Select(z7 < y7, y7, z7)
+	y8_3 := support.Select(z8 < y8, y8, z8)
+	y9_3 := support.Select(z9 < y9, y9, z9)
+	y10_3 := support.Select(z10 < y10, y10, z10)
+	y11_3 := support.Select(z11 < y11, y11, z11)
+	y12_3 := support.Select(z12 < y12, y12, z12)
+	y13_3 := support.Select(z13 < y13, y13, z13)
+	y14_3 := support.Select(z14 < y14, y14, z14)
+	y15_3 := support.Select(z15 < y15, y15, z15)
+	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
+	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
+	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
+	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
+	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
+	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
+	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
+	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
+	los8 := support.Select(x8_2 < y8_2, x8_2, y8_2)
+	los9 := support.Select(x9_2 < y9_2, x9_2, y9_2)
+	los10 := support.Select(x10_2 < y10_2, x10_2, y10_2)
+	los11 := support.Select(x11_2 < y11_2, x11_2, y11_2)
+	los12 := support.Select(x12_2 < y12_2, x12_2, y12_2)
+	los13 := support.Select(x13_2 < y13_2, x13_2, y13_2)
+	los14 := support.Select(x14_2 < y14_2, x14_2, y14_2)
+	los15 := support.Select(x15_2 < y15_2, x15_2, y15_2)
+	his0 := support.Select(y0_3 < x0_3, x0_3, y0_3)
+	his1 := support.Select(y1_3 < x1_3, x1_3, y1_3)
+	his2 := support.Select(y2_3 < x2_3, x2_3, y2_3)
+	his3 := support.Select(y3_3 < x3_3, x3_3, y3_3)
+	his4 := support.Select(y4_3 < x4_3, x4_3, y4_3)
+	his5 := support.Select(y5_3 < x5_3, x5_3, y5_3)
+	his6 := support.Select(y6_3 < x6_3, x6_3, y6_3)
+	his7 := support.Select(y7_3 < x7_3, x7_3, y7_3)
+	his8 := support.Select(y8_3 < x8_3, x8_3, y8_3)
+	his9 := support.Select(y9_3 < x9_3, x9_3, y9_3)
+	his10 := support.Select(y10_3 < x10_3, x10_3, y10_3)
+	his11 := support.Select(y11_3 < x11_3, x11_3, y11_3)
+	his12 := support.Select(y12_3 < x12_3, x12_3, y12_3)
+	his13 := support.Select(y13_3 < x13_3, x13_3, y13_3)
+	his14 := support.Select(y14_3 < x14_3, x14_3, y14_3)
+	his15 := support.Select(y15_3 < x15_3, x15_3, y15_3)
+	p0 := scalar.MulAdd(w0, x0, float32(1))
+	p1 := scalar.MulAdd(w1, x1, float32(1))
+	p2 := scalar.MulAdd(w2, x2, float32(1))
+	p3 := scalar.MulAdd(w3, x3, float32(1))
+	p4 := scalar.MulAdd(w4, x4, float32(1))
+	p5 := scalar.MulAdd(w5, x5, float32(1))
+	p6 := scalar.MulAdd(w6, x6, float32(1))
+	p7 := scalar.MulAdd(w7, x7, float32(1))
+	p8 := scalar.MulAdd(w8, x8, float32(1))
+	p9 := scalar.MulAdd(w9, x9, float32(1))
+	p10 := scalar.MulAdd(w10, x10, float32(1))
+	p11 := scalar.MulAdd(w11, x11, float32(1))
+	p12 := scalar.MulAdd(w12, x12, float32(1))
+	p13 := scalar.MulAdd(w13, x13, float32(1))
+	p14 := scalar.MulAdd(w14, x14, float32(1))
+	p15 := scalar.MulAdd(w15, x15, float32(1))
+	q0 := scalar.MulAdd(y0, z0, float32(1))
+	q1 := scalar.MulAdd(y1, z1, float32(1))
+	q2 := scalar.MulAdd(y2, z2, float32(1))
+	q3 := scalar.MulAdd(y3, z3, float32(1))
+	q4 := scalar.MulAdd(y4, z4, float32(1))
+	q5 := scalar.MulAdd(y5, z5, float32(1))
+	q6 := scalar.MulAdd(y6, z6, float32(1))
+	q7 := scalar.MulAdd(y7, z7, float32(1))
+	q8 := scalar.MulAdd(y8, z8, float32(1))
+	q9 := scalar.MulAdd(y9, z9, float32(1))
+	q10 := scalar.MulAdd(y10, z10, float32(1))
+	q11 := scalar.MulAdd(y11, z11, float32(1))
+	q12 := scalar.MulAdd(y12, z12, float32(1))
+	q13 := scalar.MulAdd(y13, z13, float32(1))
+	q14 := scalar.MulAdd(y14, z14, float32(1))
+	q15 := scalar.MulAdd(y15, z15, float32(1))
+	for i4 := 0; i4 < last; i4 += 64 {
+		v13 := a[i4:]
+		v14 := len(v13)
+		if v14 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
+		}
+		v15 := (*[16]float32)(v13)
+		w0_2 := v15[0]
+		w1_2 := v15[1]
+		w2_2 := v15[2]
+		w3_2 := v15[3]
+		w4_2 := v15[4]
+		w5_2 := v15[5]
+		w6_2 := v15[6]
+		w7_2 := v15[7]
+		w8_2 := v15[8]
+		w9_2 := v15[9]
+		w10_2 := v15[10]
+		w11_2 := v15[11]
+		w12_2 := v15[12]
+		w13_2 := v15[13]
+		w14_2 := v15[14]
+		w15_2 := v15[15]
+		i5 := i4 + 16
+		v16 := a[i5:]
+		v17 := len(v16)
+		if v17 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
+		}
+		v18 := (*[16]float32)(v16)
+		x0_4 := v18[0]
+		x1_4 := v18[1]
+		x2_4 := v18[2]
+		x3_4 := v18[3]
+		x4_4 := v18[4]
+		x5_4 := v18[5]
+		x6_4 := v18[6]
+		x7_4 := v18[7]
+		x8_4 := v18[8]
+		x9_4 := v18[9]
+		x10_4 := v18[10]
+		x11_4 := v18[11]
+		x12_4 := v18[12]
+		x13_4 := v18[13]
+		x14_4 := v18[14]
+		x15_4 := v18[15]
+		i6 := i4 + 32
+		v19 := a[i6:]
+		v20 := len(v19)
+		if v20 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
+		}
+		v21 := (*[16]float32)(v19)
+		y0_4 := v21[0]
+		y1_4 := v21[1]
+		y2_4 := v21[2]
+		y3_4 := v21[3]
+		y4_4 := v21[4]
+		y5_4 := v21[5]
+		y6_4 := v21[6]
+		y7_4 := v21[7]
+		y8_4 := v21[8]
+		y9_4 := v21[9]
+		y10_4 := v21[10]
+		y11_4 := v21[11]
+		y12_4 := v21[12]
+		y13_4 := v21[13]
+		y14_4 := v21[14]
+		y15_4 := v21[15]
+		i7 := i4 + 48
+		v22 := a[i7:]
+		v23 := len(v22)
+		if v23 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
+		}
+		v24 := (*[16]float32)(v22)
+		z0_2 := v24[0]
+		z1_2 := v24[1]
+		z2_2 := v24[2]
+		z3_2 := v24[3]
+		z4_2 := v24[4]
+		z5_2 := v24[5]
+		z6_2 := v24[6]
+		z7_2 := v24[7]
+		z8_2 := v24[8]
+		z9_2 := v24[9]
+		z10_2 := v24[10]
+		z11_2 := v24[11]
+		z12_2 := v24[12]
+		z13_2 := v24[13]
+		z14_2 := v24[14]
+		z15_2 := v24[15]
+		x0_5 := support.Select(w0_2 < x0_4, w0_2, x0_4)
+		x1_5 := support.Select(w1_2 < x1_4, w1_2, x1_4)
+		x2_5 := support.Select(w2_2 < x2_4, w2_2, x2_4)
+		x3_5 := support.Select(w3_2 < x3_4, w3_2, x3_4)
+		x4_5 := support.Select(w4_2 < x4_4, w4_2, x4_4)
+		x5_5 := support.Select(w5_2 < x5_4, w5_2, x5_4)
+		x6_5 := support.Select(w6_2 < x6_4, w6_2, x6_4)
+		x7_5 := support.Select(w7_2 < x7_4, w7_2, x7_4)
+		x8_5 := support.Select(w8_2 < x8_4, w8_2, x8_4)
+		x9_5 := support.Select(w9_2 < x9_4, w9_2, x9_4)
+		x10_5 := support.Select(w10_2 < x10_4, w10_2, x10_4)
+		x11_5 := support.Select(w11_2 < x11_4, w11_2, x11_4)
+		x12_5 := support.Select(w12_2 < x12_4, w12_2, x12_4)
+		x13_5 := support.Select(w13_2 < x13_4, w13_2, x13_4)
+		x14_5 := support.Select(w14_2 < x14_4, w14_2, x14_4)
+		x15_5 := support.Select(w15_2 < x15_4, w15_2, x15_4)
+		y0_5 := support.Select(y0_4 < z0_2, y0_4, z0_2)
+		y1_5 := support.Select(y1_4 < z1_2, y1_4, z1_2)
+		y2_5 := support.Select(y2_4 < z2_2, y2_4, z2_2)
+		y3_5 := support.Select(y3_4 < z3_2, y3_4, z3_2)
+		y4_5 := support.Select(y4_4 < z4_2, y4_4, z4_2)
+		y5_5 := support.Select(y5_4 < z5_2, y5_4, z5_2)
+		y6_5 := support.Select(y6_4 < z6_2, y6_4, z6_2)
+		y7_5 := support.Select(y7_4 < z7_2, y7_4, z7_2)
+		y8_5 := support.Select(y8_4 < z8_2, y8_4, z8_2)
+		y9_5 := support.Select(y9_4 < z9_2, y9_4, z9_2)
+		y10_5 := support.Select(y10_4 < z10_2, y10_4, z10_2)
+		y11_5 := support.Select(y11_4 < z11_2, y11_4, z11_2)
+		y12_5 := support.Select(y12_4 < z12_2, y12_4, z12_2)
+		y13_5 := support.Select(y13_4 < z13_2, y13_4, z13_2)
+		y14_5 := support.Select(y14_4 < z14_2, y14_4, z14_2)
+		y15_5 := support.Select(y15_4 < z15_2, y15_4, z15_2)
+		least0 := support.Select(x0_5 < y0_5, x0_5, y0_5)
+		least1 := support.Select(x1_5 < y1_5, x1_5, y1_5)
+		least2 := support.Select(x2_5 < y2_5, x2_5, y2_5)
+		least3 := support.Select(x3_5 < y3_5, x3_5, y3_5)
+		least4 := support.Select(x4_5 < y4_5, x4_5, y4_5)
+		least5 := support.Select(x5_5 < y5_5, x5_5, y5_5)
+		least6 := support.Select(x6_5 < y6_5, x6_5, y6_5)
+		least7 := support.Select(x7_5 < y7_5, x7_5, y7_5)
+		least8 := support.Select(x8_5 < y8_5, x8_5, y8_5)
+		least9 := support.Select(x9_5 < y9_5, x9_5, y9_5)
+		least10 := support.Select(x10_5 < y10_5, x10_5, y10_5)
+		least11 := support.Select(x11_5 < y11_5, x11_5, y11_5)
+		least12 := support.Select(x12_5 < y12_5, x12_5, y12_5)
+		least13 := support.Select(x13_5 < y13_5, x13_5, y13_5)
+		least14 := support.Select(x14_5 < y14_5, x14_5, y14_5)
+		least15 := support.Select(x15_5 < y15_5, x15_5, y15_5)
+		x0_6 := support.Select(x0_4 < w0_2, w0_2, x0_4)
+		x1_6 := support.Select(x1_4 < w1_2, w1_2, x1_4)
+		x2_6 := support.Select(x2_4 < w2_2, w2_2, x2_4)
+		x3_6 := support.Select(x3_4 < w3_2, w3_2, x3_4)
+		x4_6 := support.Select(x4_4 < w4_2, w4_2, x4_4)
+		x5_6 := support.Select(x5_4 < w5_2, w5_2, x5_4)
+		x6_6 := support.Select(x6_4 < w6_2, w6_2, x6_4)
+		x7_6 := support.Select(x7_4 < w7_2, w7_2, x7_4)
+		x8_6 := support.Select(x8_4 < w8_2, w8_2, x8_4)
+		x9_6 := support.Select(x9_4 < w9_2, w9_2, x9_4)
+		x10_6 := support.Select(x10_4 < w10_2, w10_2, x10_4)
+		x11_6 := support.Select(x11_4 < w11_2, w11_2, x11_4)
+		x12_6 := support.Select(x12_4 < w12_2, w12_2, x12_4)
+		x13_6 := support.Select(x13_4 < w13_2, w13_2, x13_4)
+		x14_6 := support.Select(x14_4 < w14_2, w14_2, x14_4)
+		x15_6 := support.Select(x15_4 < w15_2, w15_2, x15_4)
+		y0_6 := support.Select(z0_2 < y0_4, y0_4, z0_2)
+		y1_6 := support.Select(z1_2 < y1_4, y1_4, z1_2)
+		y2_6 := support.Select(z2_2 < y2_4, y2_4, z2_2)
+		y3_6 := support.Select(z3_2 < y3_4, y3_4, z3_2)
+		y4_6 := support.Select(z4_2 < y4_4, y4_4, z4_2)
+		y5_6 := support.Select(z5_2 < y5_4, y5_4, z5_2)
+		y6_6 := support.Select(z6_2 < y6_4, y6_4, z6_2)
+		y7_6 := support.Select(z7_2 < y7_4, y7_4, z7_2)
+		y8_6 := support.Select(z8_2 < y8_4, y8_4, z8_2)
+		y9_6 := support.Select(z9_2 < y9_4, y9_4, z9_2)
+		y10_6 := support.Select(z10_2 < y10_4, y10_4, z10_2)
+		y11_6 := support.Select(z11_2 < y11_4, y11_4, z11_2)
+		y12_6 := support.Select(z12_2 < y12_4, y12_4, z12_2)
+		y13_6 := support.Select(z13_2 < y13_4, y13_4, z13_2)
+		y14_6 := support.Select(z14_2 < y14_4, y14_4, z14_2)
+		y15_6 := support.Select(z15_2 < y15_4, y15_4, z15_2)
+		greatest0 := support.Select(y0_6 < x0_6, x0_6, y0_6)
+		greatest1 := support.Select(y1_6 < x1_6, x1_6, y1_6)
+		greatest2 := support.Select(y2_6 < x2_6, x2_6, y2_6)
+		greatest3 := support.Select(y3_6 < x3_6, x3_6, y3_6)
+		greatest4 := support.Select(y4_6 < x4_6, x4_6, y4_6)
+		greatest5 := support.Select(y5_6 < x5_6, x5_6, y5_6)
+		greatest6 := support.Select(y6_6 < x6_6, x6_6, y6_6)
+		greatest7 := support.Select(y7_6 < x7_6, x7_6, y7_6)
+		greatest8 := support.Select(y8_6 < x8_6, x8_6, y8_6)
+		greatest9 := support.Select(y9_6 < x9_6, x9_6, y9_6)
+		greatest10 := support.Select(y10_6 < x10_6, x10_6, y10_6)
+		greatest11 := support.Select(y11_6 < x11_6, x11_6, y11_6)
+		greatest12 := support.Select(y12_6 < x12_6, x12_6, y12_6)
+		greatest13 := support.Select(y13_6 < x13_6, x13_6, y13_6)
+		greatest14 := support.Select(y14_6 < x14_6, x14_6, y14_6)
+		greatest15 := support.Select(y15_6 < x15_6, x15_6, y15_6)
+		los0 = support.Select(los0 < least0, los0, least0)
+		los1 = support.Select(los1 < least1, los1, least1)
+		los2 = support.Select(los2 < least2, los2, least2)
+		los3 = support.Select(los3 < least3, los3, least3)
+		los4 = support.Select(los4 < least4, los4, least4)
+		los5 = support.Select(los5 < least5, los5, least5)
+		los6 = support.Select(los6 < least6, los6, least6)
+		los7 = support.Select(los7 < least7, los7, least7)
+		los8 = support.Select(los8 < least8, los8, least8)
+		los9 = support.Select(los9 < least9, los9, least9)
+		los10 = support.Select(los10 < least10, los10, least10)
+		los11 = support.Select(los11 < least11, los11, least11)
+		los12 = support.Select(los12 < least12, los12, least12)
+		los13 = support.Select(los13 < least13, los13, least13)
+		los14 = support.Select(los14 < least14, los14, least14)
+		los15 = support.Select(los15 < least15, los15, least15)
+		his0 = support.Select(greatest0 < his0, his0, greatest0)
+		his1 = support.Select(greatest1 < his1, his1, greatest1)
+		his2 = support.Select(greatest2 < his2, his2, greatest2)
+		his3 = support.Select(greatest3 < his3, his3, greatest3)
+		his4 = support.Select(greatest4 < his4, his4, greatest4)
+		his5 = support.Select(greatest5 < his5, his5, greatest5)
+		his6 = support.Select(greatest6 < his6, his6, greatest6)
+		his7 = support.Select(greatest7 < his7, his7, greatest7)
+		his8 = support.Select(greatest8 < his8, his8, greatest8)
+		his9 = support.Select(greatest9 < his9, his9, greatest9)
+		his10 = support.Select(greatest10 < his10, his10, greatest10)
+		his11 = support.Select(greatest11 < his11, his11, greatest11)
+		his12 = support.Select(greatest12 < his12, his12, greatest12)
+		his13 = support.Select(greatest13 < his13, his13, greatest13)
+		his14 = support.Select(greatest14 < his14, his14, greatest14)
+		his15 = support.Select(greatest15 < his15, his15, greatest15)
+		p0 = scalar.MulAdd(w0_2, x0_4, p0)
+		p1 = scalar.MulAdd(w1_2, x1_4, p1)
+		p2 = scalar.MulAdd(w2_2, x2_4, p2)
+		p3 = scalar.MulAdd(w3_2, x3_4, p3)
+		p4 = scalar.MulAdd(w4_2, x4_4, p4)
+		p5 = scalar.MulAdd(w5_2, x5_4, p5)
+		p6 = scalar.MulAdd(w6_2, x6_4, p6)
+		p7 = scalar.MulAdd(w7_2, x7_4, p7)
+		p8 = scalar.MulAdd(w8_2, x8_4, p8)
+		p9 = scalar.MulAdd(w9_2, x9_4, p9)
+		p10 = scalar.MulAdd(w10_2, x10_4, p10)
+		p11 = scalar.MulAdd(w11_2, x11_4, p11)
+		p12 = scalar.MulAdd(w12_2, x12_4, p12)
+		p13 = scalar.MulAdd(w13_2, x13_4, p13)
+		p14 = scalar.MulAdd(w14_2, x14_4, p14)
+		p15 = scalar.MulAdd(w15_2, x15_4, p15)
+		q0 = scalar.MulAdd(y0_4, z0_2, q0)
+		q1 = scalar.MulAdd(y1_4, z1_2, q1)
+		q2 = scalar.MulAdd(y2_4, z2_2, q2)
+		q3 = scalar.MulAdd(y3_4, z3_2, q3)
+		q4 = scalar.MulAdd(y4_4, z4_2, q4)
+		q5 = scalar.MulAdd(y5_4, z5_2, q5)
+		q6 = scalar.MulAdd(y6_4, z6_2, q6)
+		q7 = scalar.MulAdd(y7_4, z7_2, q7)
+		q8 = scalar.MulAdd(y8_4, z8_2, q8)
+		q9 = scalar.MulAdd(y9_4, z9_2, q9)
+		q10 = scalar.MulAdd(y10_4, z10_2, q10)
+		q11 = scalar.MulAdd(y11_4, z11_2, q11)
+		q12 = scalar.MulAdd(y12_4, z12_2, q12)
+		q13 = scalar.MulAdd(y13_4, z13_2, q13)
+		q14 = scalar.MulAdd(y14_4, z14_2, q14)
+		q15 = scalar.MulAdd(y15_4, z15_2, q15)
+	}
+	v25 := min(min(min(min(los0, los8), min(los4, los12)), min(min(los2, los10), min(los6, los14))), min(min(min(los1, los9), min(los5, los13)), min(min(los3, los11), min(los7, los15))))
+	v26 := max(max(max(max(his0, his8), max(his4, his12)), max(max(his2, his10), max(his6, his14))), max(max(max(his1, his9), max(his5, his13)), max(max(his3, his11), max(his7, his15))))
+	v27 := p1 + q1
+	v28 := p0 + q0 + (p8 + q8) + (p4 + q4 + (p12 + q12)) + (p2 + q2 + (p10 + q10) + (p6 + q6 + (p14 + q14)))
+	v29 := v28 + (v27 + (p9 + q9) + (p5 + q5 + (p13 + q13)) + (p3 + q3 + (p11 + q11) + (p7 + q7 + (p15 + q15))))
+	if v29 != v29 {
+		v25 = v29
+	} else if v25 == 0 {
+		some := int32(0)
+		for i8 := 0; i8 < len(a); i8++ {
+			x := a[i8]
+			some = some | int32(math.Float32bits(x))
+		}
+		if some < 0 {
+			v25 = math.Float32frombits(0x80000000)
+		} else {
+			v25 = 0
+		}
+	}
+	if v29 != v29 {
+		return v25, v29
+	}
+	if v26 != 0 {
+		return v25, v26
+	}
+	all := int32(-1)
+	for i9 := 0; i9 < len(a); i9++ {
+		x16 := a[i9]
+		all = all & int32(math.Float32bits(x16))
+	}
+	if all < 0 {
+		return v25, math.Float32frombits(0x80000000)
+	}
+	return v25, 0
+}
+
+func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
+	a := unsafe.Slice((*float64)(a_ptr), a_len)
+	last := len(a) - 32
+	v := a[last:]
+	v2 := len(v)
+	if v2 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
+	}
+	v3 := (*[8]float64)(v)
+	w0 := v3[0]
+	w1 := v3[1]
+	w2 := v3[2]
+	w3 := v3[3]
+	w4 := v3[4]
+	w5 := v3[5]
+	w6 := v3[6]
+	w7 := v3[7]
+	i := last + 8
+	v4 := a[i:]
+	v5 := len(v4)
+	if v5 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
+	}
+	v6 := (*[8]float64)(v4)
+	x0 := v6[0]
+	x1 := v6[1]
+	x2 := v6[2]
+	x3 := v6[3]
+	x4 := v6[4]
+	x5 := v6[5]
+	x6 := v6[6]
+	x7 := v6[7]
+	i2 := last + 16
+	v7 := a[i2:]
+	v8 := len(v7)
+	if v8 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
+	}
+	v9 := (*[8]float64)(v7)
+	y0 := v9[0]
+	y1 := v9[1]
+	y2 := v9[2]
+	y3 := v9[3]
+	y4 := v9[4]
+	y5 := v9[5]
+	y6 := v9[6]
+	y7 := v9[7]
+	i3 := last + 24
+	v10 := a[i3:]
+	v11 := len(v10)
+	if v11 < 8 {
+		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
+	}
+	v12 := (*[8]float64)(v10)
+	z0 := v12[0]
+	z1 := v12[1]
+	z2 := v12[2]
+	z3 := v12[3]
+	z4 := v12[4]
+	z5 := v12[5]
+	z6 := v12[6]
+	z7 := v12[7]
+	x0_2 := support.Select(w0 < x0, w0, x0)
+	x1_2 := support.Select(w1 < x1, w1, x1)
+	x2_2 := support.Select(w2 < x2, w2, x2)
+	x3_2 := support.Select(w3 < x3, w3, x3)
+	x4_2 := support.Select(w4 < x4, w4, x4)
+	x5_2 := support.Select(w5 < x5, w5, x5)
+	x6_2 := support.Select(w6 < x6, w6, x6)
+	x7_2 := support.Select(w7 < x7, w7, x7)
+	y0_2 := support.Select(y0 < z0, y0, z0)
+	y1_2 := support.Select(y1 < z1, y1, z1)
+	y2_2 := support.Select(y2 < z2, y2, z2)
+	y3_2 := support.Select(y3 < z3, y3, z3)
+	y4_2 := support.Select(y4 < z4, y4, z4)
+	y5_2 := support.Select(y5 < z5, y5, z5)
+	y6_2 := support.Select(y6 < z6, y6, z6)
+	y7_2 := support.Select(y7 < z7, y7, z7)
+	x0_3 := support.Select(x0 < w0, w0, x0)
+	x1_3 := support.Select(x1 < w1, w1, x1)
+	x2_3 := support.Select(x2 < w2, w2, x2)
+	x3_3 := support.Select(x3 < w3, w3, x3)
+	x4_3 := support.Select(x4 < w4, w4, x4)
+	x5_3 := support.Select(x5 < w5, w5, x5)
+	x6_3 := support.Select(x6 < w6, w6, x6)
+	x7_3 := support.Select(x7 < w7, w7, x7)
+	y0_3 := support.Select(z0 < y0, y0, z0)
+	y1_3 := support.Select(z1 < y1, y1, z1)
+	y2_3 := support.Select(z2 < y2, y2, z2)
+	y3_3 := support.Select(z3 < y3, y3, z3)
+	y4_3 := support.Select(z4 < y4, y4, z4)
+	y5_3 := support.Select(z5 < y5, y5, z5)
+	y6_3 := support.Select(z6 < y6, y6, z6)
+	y7_3 := support.Select(z7 < y7, y7, z7)
+	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
+	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
+	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
+	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
+	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
+	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
+	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
+	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
+	his0 := support.Select(y0_3 < x0_3, x0_3, y0_3)
+	his1 := support.Select(y1_3 < x1_3, x1_3, y1_3)
+	his2 := support.Select(y2_3 < x2_3, x2_3, y2_3)
+	his3 := support.Select(y3_3 < x3_3, x3_3, y3_3)
+	his4 := support.Select(y4_3 < x4_3, x4_3, y4_3)
+	his5 := support.Select(y5_3 < x5_3, x5_3, y5_3)
+	his6 := support.Select(y6_3 < x6_3, x6_3, y6_3)
+	his7 := support.Select(y7_3 < x7_3, x7_3, y7_3)
+	p0 := scalar.MulAdd(w0, x0, float64(1))
+	p1 := scalar.MulAdd(w1, x1, float64(1))
+	p2 := scalar.MulAdd(w2, x2, float64(1))
+	p3 := scalar.MulAdd(w3, x3, float64(1))
+	p4 := scalar.MulAdd(w4, x4, float64(1))
+	p5 := scalar.MulAdd(w5, x5, float64(1))
+	p6 := scalar.MulAdd(w6, x6, float64(1))
+	p7 := scalar.MulAdd(w7, x7, float64(1))
+	q0 := scalar.MulAdd(y0, z0, float64(1))
+	q1 := scalar.MulAdd(y1, z1, float64(1))
+	q2 := scalar.MulAdd(y2, z2, float64(1))
+	q3 := scalar.MulAdd(y3, z3, float64(1))
+	q4 := scalar.MulAdd(y4, z4, float64(1))
+	q5 := scalar.MulAdd(y5, z5, float64(1))
+	q6 := scalar.MulAdd(y6, z6, float64(1))
+	q7 := scalar.MulAdd(y7, z7, float64(1))
+	for i4 := 0; i4 < last; i4 += 32 {
+		v13 := a[i4:]
+		v14 := len(v13)
+		if v14 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
+		}
+		v15 := (*[8]float64)(v13)
+		w0_2 := v15[0]
+		w1_2 := v15[1]
+		w2_2 := v15[2]
+		w3_2 := v15[3]
+		w4_2 := v15[4]
+		w5_2 := v15[5]
+		w6_2 := v15[6]
+		w7_2 := v15[7]
+		i5 := i4 + 8
+		v16 := a[i5:]
+		v17 := len(v16)
+		if v17 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
+		}
+		v18 := (*[8]float64)(v16)
+		x0_4 := v18[0]
+		x1_4 := v18[1]
+		x2_4 := v18[2]
+		x3_4 := v18[3]
+		x4_4 := v18[4]
+		x5_4 := v18[5]
+		x6_4 := v18[6]
+		x7_4 := v18[7]
+		i6 := i4 + 16
+		v19 := a[i6:]
+		v20 := len(v19)
+		if v20 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
+		}
+		v21 := (*[8]float64)(v19)
+		y0_4 := v21[0]
+		y1_4 := v21[1]
+		y2_4 := v21[2]
+		y3_4 := v21[3]
+		y4_4 := v21[4]
+		y5_4 := v21[5]
+		y6_4 := v21[6]
+		y7_4 := v21[7]
+		i7 := i4 + 24
+		v22 := a[i7:]
+		v23 := len(v22)
+		if v23 < 8 {
+			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
+		}
+		v24 := (*[8]float64)(v22)
+		z0_2 := v24[0]
+		z1_2 := v24[1]
+		z2_2 := v24[2]
+		z3_2 := v24[3]
+		z4_2 := v24[4]
+		z5_2 := v24[5]
+		z6_2 := v24[6]
+		z7_2 := v24[7]
+		x0_5 := support.Select(w0_2 < x0_4, w0_2, x0_4)
+		x1_5 := support.Select(w1_2 < x1_4, w1_2, x1_4)
+		x2_5 := support.Select(w2_2 < x2_4, w2_2, x2_4)
+		x3_5 := support.Select(w3_2 < x3_4, w3_2, x3_4)
+		x4_5 := support.Select(w4_2 < x4_4, w4_2, x4_4)
+		x5_5 := support.Select(w5_2 < x5_4, w5_2, x5_4)
+		x6_5 := support.Select(w6_2 < x6_4, w6_2, x6_4)
+		x7_5 := support.Select(w7_2 < x7_4, w7_2, x7_4)
+		y0_5 := support.Select(y0_4 < z0_2, y0_4, z0_2)
+		y1_5 := support.Select(y1_4 < z1_2, y1_4, z1_2)
+		y2_5 := support.Select(y2_4 < z2_2, y2_4, z2_2)
+		y3_5 := support.Select(y3_4 < z3_2, y3_4, z3_2)
+		y4_5 := support.Select(y4_4 < z4_2, y4_4, z4_2)
+		y5_5 := support.Select(y5_4 < z5_2, y5_4, z5_2)
+		y6_5 := support.Select(y6_4 < z6_2, y6_4, z6_2)
+		y7_5 := support.Select(y7_4 < z7_2, y7_4, z7_2)
+		least0 := support.Select(x0_5 < y0_5, x0_5, y0_5)
+		least1 := support.Select(x1_5 < y1_5, x1_5, y1_5)
+		least2 := support.Select(x2_5 < y2_5, x2_5, y2_5)
+		least3 := support.Select(x3_5 < y3_5, x3_5, y3_5)
+		least4 := support.Select(x4_5 < y4_5, x4_5, y4_5)
+		least5 := support.Select(x5_5 < y5_5, x5_5, y5_5)
+		least6 := support.Select(x6_5 < y6_5, x6_5, y6_5)
+		least7 := support.Select(x7_5 < y7_5, x7_5, y7_5)
+		x0_6 := support.Select(x0_4 < w0_2, w0_2, x0_4)
+		x1_6 := support.Select(x1_4 < w1_2, w1_2, x1_4)
+		x2_6 := support.Select(x2_4 < w2_2, w2_2, x2_4)
+		x3_6 := support.Select(x3_4 < w3_2, w3_2, x3_4)
+		x4_6 := support.Select(x4_4 < w4_2, w4_2, x4_4)
+		x5_6 := support.Select(x5_4 < w5_2, w5_2, x5_4)
+		x6_6 := support.Select(x6_4 < w6_2, w6_2, x6_4)
+		x7_6 := support.Select(x7_4 < w7_2, w7_2, x7_4)
+		y0_6 := support.Select(z0_2 < y0_4, y0_4, z0_2)
+		y1_6 := support.Select(z1_2 < y1_4, y1_4, z1_2)
+		y2_6 := support.Select(z2_2 < y2_4, y2_4, z2_2)
+		y3_6 := support.Select(z3_2 < y3_4, y3_4, z3_2)
+		y4_6 := support.Select(z4_2 < y4_4, y4_4, z4_2)
+		y5_6 := support.Select(z5_2 < y5_4, y5_4, z5_2)
+		y6_6 := support.Select(z6_2 < y6_4, y6_4, z6_2)
+		y7_6 := support.Select(z7_2 < y7_4, y7_4, z7_2)
+		greatest0 := support.Select(y0_6 < x0_6, x0_6, y0_6)
+		greatest1 := support.Select(y1_6 < x1_6, x1_6, y1_6)
+		greatest2 := support.Select(y2_6 < x2_6, x2_6, y2_6)
+		greatest3 := support.Select(y3_6 < x3_6, x3_6, y3_6)
+		greatest4 := support.Select(y4_6 < x4_6, x4_6, y4_6)
+		greatest5 := support.Select(y5_6 < x5_6, x5_6, y5_6)
+		greatest6 := support.Select(y6_6 < x6_6, x6_6, y6_6)
+		greatest7 := support.Select(y7_6 < x7_6, x7_6, y7_6)
+		los0 = support.Select(los0 < least0, los0, least0)
+		los1 = support.Select(los1 < least1, los1, least1)
+		los2 = support.Select(los2 < least2, los2, least2)
+		los3 = support.Select(los3 < least3, los3, least3)
+		los4 = support.Select(los4 < least4, los4, least4)
+		los5 = support.Select(los5 < least5, los5, least5)
+		los6 = support.Select(los6 < least6, los6, least6)
+		los7 = support.Select(los7 < least7, los7, least7)
+		his0 = support.Select(greatest0 < his0, his0, greatest0)
+		his1 = support.Select(greatest1 < his1, his1, greatest1)
+		his2 = support.Select(greatest2 < his2, his2, greatest2)
+		his3 = support.Select(greatest3 < his3, his3, greatest3)
+		his4 = support.Select(greatest4 < his4, his4, greatest4)
+		his5 = support.Select(greatest5 < his5, his5, greatest5)
+		his6 = support.Select(greatest6 < his6, his6, greatest6)
+		his7 = support.Select(greatest7 < his7, his7, greatest7)
+		p0 = scalar.MulAdd(w0_2, x0_4, p0)
+		p1 = scalar.MulAdd(w1_2, x1_4, p1)
+		p2 = scalar.MulAdd(w2_2, x2_4, p2)
+		p3 = scalar.MulAdd(w3_2, x3_4, p3)
+		p4 = scalar.MulAdd(w4_2, x4_4, p4)
+		p5 = scalar.MulAdd(w5_2, x5_4, p5)
+		p6 = scalar.MulAdd(w6_2, x6_4, p6)
+		p7 = scalar.MulAdd(w7_2, x7_4, p7)
+		q0 = scalar.MulAdd(y0_4, z0_2, q0)
+		q1 = scalar.MulAdd(y1_4, z1_2, q1)
+		q2 = scalar.MulAdd(y2_4, z2_2, q2)
+		q3 = scalar.MulAdd(y3_4, z3_2, q3)
+		q4 = scalar.MulAdd(y4_4, z4_2, q4)
+		q5 = scalar.MulAdd(y5_4, z5_2, q5)
+		q6 = scalar.MulAdd(y6_4, z6_2, q6)
+		q7 = scalar.MulAdd(y7_4, z7_2, q7)
+	}
+	v25 := min(min(min(los0, los4), min(los2, los6)), min(min(los1, los5), min(los3, los7)))
+	v26 := max(max(max(his0, his4), max(his2, his6)), max(max(his1, his5), max(his3, his7)))
+	v27 := p0 + q0 + (p4 + q4) + (p2 + q2 + (p6 + q6)) + (p1 + q1 + (p5 + q5) + (p3 + q3 + (p7 + q7)))
+	if v27 != v27 {
+		v25 = v27
+	} else if v25 == 0 {
+		some := int64(0)
+		for i8 := 0; i8 < len(a); i8++ {
+			x := a[i8]
+			some = some | int64(math.Float64bits(x))
+		}
+		if some < 0 {
+			v25 = math.Float64frombits(0x8000000000000000)
+		} else {
+			v25 = 0
+		}
+	}
+	if v27 != v27 {
+		return v25, v27
+	}
+	if v26 != 0 {
+		return v25, v26
+	}
+	all := int64(-1)
+	for i9 := 0; i9 < len(a); i9++ {
+		x8 := a[i9]
+		all = all & int64(math.Float64bits(x8))
+	}
+	if all < 0 {
+		return v25, math.Float64frombits(0x8000000000000000)
+	}
+	return v25, 0
 }
 
 func meanFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
@@ -13115,7 +13628,6 @@ func meanFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 
 func varianceFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var offsetsParts [73]float32
 	var squaresParts [41]float32
 	var residueParts [41]float32
 	if len(a) == 0 {
@@ -13123,413 +13635,244 @@ func varianceFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	}
 	first := a[0]
 	n := float32(len(a))
-	v := support.Var(-1) + 1
-	var offsets2 float32
-	if v < len(a) {
-		v2 := v + 1 - 1
-		v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-		if v3 >= 8 {
-			v4 := v3 & 0xfffffffffffffff8
-			v5 := v3 & 0xffffffffffffffc0
-			offsetsParts[0] = math.Float32frombits(0x80000000)
-			offsetsParts[1] = math.Float32frombits(0x80000000)
-			offsetsParts[2] = math.Float32frombits(0x80000000)
-			offsetsParts[3] = math.Float32frombits(0x80000000)
-			offsetsParts[4] = math.Float32frombits(0x80000000)
-			offsetsParts[5] = math.Float32frombits(0x80000000)
-			offsetsParts[6] = math.Float32frombits(0x80000000)
-			offsetsParts[7] = math.Float32frombits(0x80000000)
-			offsetsParts[8] = math.Float32frombits(0x80000000)
-			offsetsParts[9] = math.Float32frombits(0x80000000)
-			offsetsParts[10] = math.Float32frombits(0x80000000)
-			offsetsParts[11] = math.Float32frombits(0x80000000)
-			offsetsParts[12] = math.Float32frombits(0x80000000)
-			offsetsParts[13] = math.Float32frombits(0x80000000)
-			offsetsParts[14] = math.Float32frombits(0x80000000)
-			offsetsParts[15] = math.Float32frombits(0x80000000)
-			offsetsParts[16] = math.Float32frombits(0x80000000)
-			offsetsParts[17] = math.Float32frombits(0x80000000)
-			offsetsParts[18] = math.Float32frombits(0x80000000)
-			offsetsParts[19] = math.Float32frombits(0x80000000)
-			offsetsParts[20] = math.Float32frombits(0x80000000)
-			offsetsParts[21] = math.Float32frombits(0x80000000)
-			offsetsParts[22] = math.Float32frombits(0x80000000)
-			offsetsParts[23] = math.Float32frombits(0x80000000)
-			offsetsParts[24] = math.Float32frombits(0x80000000)
-			offsetsParts[25] = math.Float32frombits(0x80000000)
-			offsetsParts[26] = math.Float32frombits(0x80000000)
-			offsetsParts[27] = math.Float32frombits(0x80000000)
-			offsetsParts[28] = math.Float32frombits(0x80000000)
-			offsetsParts[29] = math.Float32frombits(0x80000000)
-			offsetsParts[30] = math.Float32frombits(0x80000000)
-			offsetsParts[31] = math.Float32frombits(0x80000000)
-			offsetsParts[32] = math.Float32frombits(0x80000000)
-			offsetsParts[33] = math.Float32frombits(0x80000000)
-			offsetsParts[34] = math.Float32frombits(0x80000000)
-			offsetsParts[35] = math.Float32frombits(0x80000000)
-			offsetsParts[36] = math.Float32frombits(0x80000000)
-			offsetsParts[37] = math.Float32frombits(0x80000000)
-			offsetsParts[38] = math.Float32frombits(0x80000000)
-			offsetsParts[39] = math.Float32frombits(0x80000000)
-			offsetsParts[40] = math.Float32frombits(0x80000000)
-			offsetsParts[41] = math.Float32frombits(0x80000000)
-			offsetsParts[42] = math.Float32frombits(0x80000000)
-			offsetsParts[43] = math.Float32frombits(0x80000000)
-			offsetsParts[44] = math.Float32frombits(0x80000000)
-			offsetsParts[45] = math.Float32frombits(0x80000000)
-			offsetsParts[46] = math.Float32frombits(0x80000000)
-			offsetsParts[47] = math.Float32frombits(0x80000000)
-			offsetsParts[48] = math.Float32frombits(0x80000000)
-			offsetsParts[49] = math.Float32frombits(0x80000000)
-			offsetsParts[50] = math.Float32frombits(0x80000000)
-			offsetsParts[51] = math.Float32frombits(0x80000000)
-			offsetsParts[52] = math.Float32frombits(0x80000000)
-			offsetsParts[53] = math.Float32frombits(0x80000000)
-			offsetsParts[54] = math.Float32frombits(0x80000000)
-			offsetsParts[55] = math.Float32frombits(0x80000000)
-			offsetsParts[56] = math.Float32frombits(0x80000000)
-			offsetsParts[57] = math.Float32frombits(0x80000000)
-			offsetsParts[58] = math.Float32frombits(0x80000000)
-			offsetsParts[59] = math.Float32frombits(0x80000000)
-			offsetsParts[60] = math.Float32frombits(0x80000000)
-			offsetsParts[61] = math.Float32frombits(0x80000000)
-			offsetsParts[62] = math.Float32frombits(0x80000000)
-			offsetsParts[63] = math.Float32frombits(0x80000000)
-			offsetsParts[64] = math.Float32frombits(0x80000000)
-			offsetsParts[65] = math.Float32frombits(0x80000000)
-			offsetsParts[66] = math.Float32frombits(0x80000000)
-			offsetsParts[67] = math.Float32frombits(0x80000000)
-			offsetsParts[68] = math.Float32frombits(0x80000000)
-			offsetsParts[69] = math.Float32frombits(0x80000000)
-			offsetsParts[70] = math.Float32frombits(0x80000000)
-			offsetsParts[71] = math.Float32frombits(0x80000000)
-			offsetsParts[72] = 0
-			v6 := uint64(0)
-			for {
-				v7 := &offsetsParts[support.Select(v6 < v5, v6&63, support.Select(v6 < v4, v6&7+64, uint64(72)))]
-				v8 := *v7
-				x := a[v]
-				offsets := v8 + (x - first)
-				v++
-				*v7 = offsets
-				if v >= len(a) {
-					break
-				}
-				v6++
-			}
-			v9 := offsetsParts[0]
-			v10 := offsetsParts[1]
-			v11 := offsetsParts[2]
-			v12 := offsetsParts[3]
-			v13 := offsetsParts[4]
-			v14 := offsetsParts[5]
-			v15 := offsetsParts[6]
-			v16 := offsetsParts[7]
-			v17 := offsetsParts[8]
-			v18 := offsetsParts[9]
-			v19 := offsetsParts[10]
-			v20 := offsetsParts[11]
-			v21 := offsetsParts[12]
-			v22 := offsetsParts[13]
-			v23 := offsetsParts[14]
-			v24 := offsetsParts[15]
-			v25 := offsetsParts[16]
-			v26 := offsetsParts[17]
-			v27 := offsetsParts[18]
-			v28 := offsetsParts[19]
-			v29 := offsetsParts[20]
-			v30 := offsetsParts[21]
-			v31 := offsetsParts[22]
-			v32 := offsetsParts[23]
-			v33 := offsetsParts[24]
-			v34 := offsetsParts[25]
-			v35 := offsetsParts[26]
-			v36 := offsetsParts[27]
-			v37 := offsetsParts[28]
-			v38 := offsetsParts[29]
-			v39 := offsetsParts[30]
-			v40 := offsetsParts[31]
-			v41 := offsetsParts[32]
-			v42 := offsetsParts[33]
-			v43 := offsetsParts[34]
-			v44 := offsetsParts[35]
-			v45 := offsetsParts[36]
-			v46 := offsetsParts[37]
-			v47 := offsetsParts[38]
-			v48 := offsetsParts[39]
-			v49 := offsetsParts[40]
-			v50 := offsetsParts[41]
-			v51 := offsetsParts[42]
-			v52 := offsetsParts[43]
-			v53 := offsetsParts[44]
-			v54 := offsetsParts[45]
-			v55 := offsetsParts[46]
-			v56 := offsetsParts[47]
-			v57 := offsetsParts[48]
-			v58 := offsetsParts[49]
-			v59 := offsetsParts[50]
-			v60 := offsetsParts[51]
-			v61 := offsetsParts[52]
-			v62 := offsetsParts[53]
-			v63 := offsetsParts[54]
-			v64 := offsetsParts[55]
-			v65 := offsetsParts[56]
-			v66 := offsetsParts[57]
-			v67 := offsetsParts[58]
-			v68 := offsetsParts[59]
-			v69 := offsetsParts[60]
-			v70 := offsetsParts[61]
-			v71 := offsetsParts[62]
-			v72 := offsetsParts[63]
-			v73 := offsetsParts[64]
-			v74 := offsetsParts[65]
-			v75 := offsetsParts[66]
-			v76 := v19 + v51
-			v77 := v9 + v41 + (v25 + v57)
-			v78 := v10 + v42 + (v26 + v58)
-			v79 := v11 + v43 + (v27 + v59)
-			v80 := v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + offsetsParts[67]
-			v81 := v77 + (v17 + v49 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + offsetsParts[68])
-			v82 := v78 + (v18 + v50 + (v34 + v66)) + v74 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + offsetsParts[69])
-			v83 := v81 + (v79 + (v76 + (v35 + v67)) + v75 + (v15 + v47 + (v31 + v63) + (v23 + v55 + (v39 + v71)) + offsetsParts[70]))
-			offsets2 = v83 + (v82 + (v80 + (v16 + v48 + (v32 + v64) + (v24 + v56 + (v40 + v72)) + offsetsParts[71]))) + offsetsParts[72]
-		} else {
-			offsets2 = 0
-			for {
-				x2 := a[v]
-				offsets2 += x2 - first
-				v++
-				if v >= len(a) {
-					break
-				}
-			}
-		}
-	} else {
-		offsets2 = 0
-	}
-	mean := first + offsets2/n
-	v84 := support.Var(-1) + 1
-	var residue2 float32
+	step := len(a) >> 2
+	mean := first + float32((a[step]-first+(a[2*step]-first)+(a[3*step]-first))/4)
+	guessed := true
 	var squares2 float32
-	if v84 < len(a) {
-		v85 := v84 + 1 - 1
-		v86 := support.Select(v85 < len(a), uint64(uint(len(a)-v85)), uint64(0))
-		if v86 >= 8 {
-			v87 := v86 & 0xfffffffffffffff8
-			v88 := v86 & 0xffffffffffffffe0
-			squaresParts[0] = math.Float32frombits(0x80000000)
-			squaresParts[1] = math.Float32frombits(0x80000000)
-			squaresParts[2] = math.Float32frombits(0x80000000)
-			squaresParts[3] = math.Float32frombits(0x80000000)
-			squaresParts[4] = math.Float32frombits(0x80000000)
-			squaresParts[5] = math.Float32frombits(0x80000000)
-			squaresParts[6] = math.Float32frombits(0x80000000)
-			squaresParts[7] = math.Float32frombits(0x80000000)
-			squaresParts[8] = math.Float32frombits(0x80000000)
-			squaresParts[9] = math.Float32frombits(0x80000000)
-			squaresParts[10] = math.Float32frombits(0x80000000)
-			squaresParts[11] = math.Float32frombits(0x80000000)
-			squaresParts[12] = math.Float32frombits(0x80000000)
-			squaresParts[13] = math.Float32frombits(0x80000000)
-			squaresParts[14] = math.Float32frombits(0x80000000)
-			squaresParts[15] = math.Float32frombits(0x80000000)
-			squaresParts[16] = math.Float32frombits(0x80000000)
-			squaresParts[17] = math.Float32frombits(0x80000000)
-			squaresParts[18] = math.Float32frombits(0x80000000)
-			squaresParts[19] = math.Float32frombits(0x80000000)
-			squaresParts[20] = math.Float32frombits(0x80000000)
-			squaresParts[21] = math.Float32frombits(0x80000000)
-			squaresParts[22] = math.Float32frombits(0x80000000)
-			squaresParts[23] = math.Float32frombits(0x80000000)
-			squaresParts[24] = math.Float32frombits(0x80000000)
-			squaresParts[25] = math.Float32frombits(0x80000000)
-			squaresParts[26] = math.Float32frombits(0x80000000)
-			squaresParts[27] = math.Float32frombits(0x80000000)
-			squaresParts[28] = math.Float32frombits(0x80000000)
-			squaresParts[29] = math.Float32frombits(0x80000000)
-			squaresParts[30] = math.Float32frombits(0x80000000)
-			squaresParts[31] = math.Float32frombits(0x80000000)
-			squaresParts[32] = math.Float32frombits(0x80000000)
-			squaresParts[33] = math.Float32frombits(0x80000000)
-			squaresParts[34] = math.Float32frombits(0x80000000)
-			squaresParts[35] = math.Float32frombits(0x80000000)
-			squaresParts[36] = math.Float32frombits(0x80000000)
-			squaresParts[37] = math.Float32frombits(0x80000000)
-			squaresParts[38] = math.Float32frombits(0x80000000)
-			squaresParts[39] = math.Float32frombits(0x80000000)
-			squaresParts[40] = 0
-			residueParts[0] = math.Float32frombits(0x80000000)
-			residueParts[1] = math.Float32frombits(0x80000000)
-			residueParts[2] = math.Float32frombits(0x80000000)
-			residueParts[3] = math.Float32frombits(0x80000000)
-			residueParts[4] = math.Float32frombits(0x80000000)
-			residueParts[5] = math.Float32frombits(0x80000000)
-			residueParts[6] = math.Float32frombits(0x80000000)
-			residueParts[7] = math.Float32frombits(0x80000000)
-			residueParts[8] = math.Float32frombits(0x80000000)
-			residueParts[9] = math.Float32frombits(0x80000000)
-			residueParts[10] = math.Float32frombits(0x80000000)
-			residueParts[11] = math.Float32frombits(0x80000000)
-			residueParts[12] = math.Float32frombits(0x80000000)
-			residueParts[13] = math.Float32frombits(0x80000000)
-			residueParts[14] = math.Float32frombits(0x80000000)
-			residueParts[15] = math.Float32frombits(0x80000000)
-			residueParts[16] = math.Float32frombits(0x80000000)
-			residueParts[17] = math.Float32frombits(0x80000000)
-			residueParts[18] = math.Float32frombits(0x80000000)
-			residueParts[19] = math.Float32frombits(0x80000000)
-			residueParts[20] = math.Float32frombits(0x80000000)
-			residueParts[21] = math.Float32frombits(0x80000000)
-			residueParts[22] = math.Float32frombits(0x80000000)
-			residueParts[23] = math.Float32frombits(0x80000000)
-			residueParts[24] = math.Float32frombits(0x80000000)
-			residueParts[25] = math.Float32frombits(0x80000000)
-			residueParts[26] = math.Float32frombits(0x80000000)
-			residueParts[27] = math.Float32frombits(0x80000000)
-			residueParts[28] = math.Float32frombits(0x80000000)
-			residueParts[29] = math.Float32frombits(0x80000000)
-			residueParts[30] = math.Float32frombits(0x80000000)
-			residueParts[31] = math.Float32frombits(0x80000000)
-			residueParts[32] = math.Float32frombits(0x80000000)
-			residueParts[33] = math.Float32frombits(0x80000000)
-			residueParts[34] = math.Float32frombits(0x80000000)
-			residueParts[35] = math.Float32frombits(0x80000000)
-			residueParts[36] = math.Float32frombits(0x80000000)
-			residueParts[37] = math.Float32frombits(0x80000000)
-			residueParts[38] = math.Float32frombits(0x80000000)
-			residueParts[39] = math.Float32frombits(0x80000000)
-			residueParts[40] = 0
-			v89 := uint64(0)
-			for {
-				v90 := support.Select(v89 < v88, v89&31, support.Select(v89 < v87, v89&7+32, uint64(40)))
-				v91 := &squaresParts[v90]
-				v92 := *v91
-				v93 := &residueParts[v90]
-				v94 := *v93
-				x3 := a[v84]
-				d := x3 - mean
-				residue := v94 + d
-				squares := v92 + float32(d*d)
-				v84++
-				*v91 = squares
-				*v93 = residue
-				if v84 >= len(a) {
-					break
+	var excess float32
+	for {
+		v := support.Var(-1) + 1
+		var residue2 float32
+		if v < len(a) {
+			v2 := v + 1 - 1
+			v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
+			if v3 >= 8 {
+				v4 := v3 & 0xfffffffffffffff8
+				v5 := v3 & 0xffffffffffffffe0
+				squaresParts[0] = math.Float32frombits(0x80000000)
+				squaresParts[1] = math.Float32frombits(0x80000000)
+				squaresParts[2] = math.Float32frombits(0x80000000)
+				squaresParts[3] = math.Float32frombits(0x80000000)
+				squaresParts[4] = math.Float32frombits(0x80000000)
+				squaresParts[5] = math.Float32frombits(0x80000000)
+				squaresParts[6] = math.Float32frombits(0x80000000)
+				squaresParts[7] = math.Float32frombits(0x80000000)
+				squaresParts[8] = math.Float32frombits(0x80000000)
+				squaresParts[9] = math.Float32frombits(0x80000000)
+				squaresParts[10] = math.Float32frombits(0x80000000)
+				squaresParts[11] = math.Float32frombits(0x80000000)
+				squaresParts[12] = math.Float32frombits(0x80000000)
+				squaresParts[13] = math.Float32frombits(0x80000000)
+				squaresParts[14] = math.Float32frombits(0x80000000)
+				squaresParts[15] = math.Float32frombits(0x80000000)
+				squaresParts[16] = math.Float32frombits(0x80000000)
+				squaresParts[17] = math.Float32frombits(0x80000000)
+				squaresParts[18] = math.Float32frombits(0x80000000)
+				squaresParts[19] = math.Float32frombits(0x80000000)
+				squaresParts[20] = math.Float32frombits(0x80000000)
+				squaresParts[21] = math.Float32frombits(0x80000000)
+				squaresParts[22] = math.Float32frombits(0x80000000)
+				squaresParts[23] = math.Float32frombits(0x80000000)
+				squaresParts[24] = math.Float32frombits(0x80000000)
+				squaresParts[25] = math.Float32frombits(0x80000000)
+				squaresParts[26] = math.Float32frombits(0x80000000)
+				squaresParts[27] = math.Float32frombits(0x80000000)
+				squaresParts[28] = math.Float32frombits(0x80000000)
+				squaresParts[29] = math.Float32frombits(0x80000000)
+				squaresParts[30] = math.Float32frombits(0x80000000)
+				squaresParts[31] = math.Float32frombits(0x80000000)
+				squaresParts[32] = math.Float32frombits(0x80000000)
+				squaresParts[33] = math.Float32frombits(0x80000000)
+				squaresParts[34] = math.Float32frombits(0x80000000)
+				squaresParts[35] = math.Float32frombits(0x80000000)
+				squaresParts[36] = math.Float32frombits(0x80000000)
+				squaresParts[37] = math.Float32frombits(0x80000000)
+				squaresParts[38] = math.Float32frombits(0x80000000)
+				squaresParts[39] = math.Float32frombits(0x80000000)
+				squaresParts[40] = 0
+				residueParts[0] = math.Float32frombits(0x80000000)
+				residueParts[1] = math.Float32frombits(0x80000000)
+				residueParts[2] = math.Float32frombits(0x80000000)
+				residueParts[3] = math.Float32frombits(0x80000000)
+				residueParts[4] = math.Float32frombits(0x80000000)
+				residueParts[5] = math.Float32frombits(0x80000000)
+				residueParts[6] = math.Float32frombits(0x80000000)
+				residueParts[7] = math.Float32frombits(0x80000000)
+				residueParts[8] = math.Float32frombits(0x80000000)
+				residueParts[9] = math.Float32frombits(0x80000000)
+				residueParts[10] = math.Float32frombits(0x80000000)
+				residueParts[11] = math.Float32frombits(0x80000000)
+				residueParts[12] = math.Float32frombits(0x80000000)
+				residueParts[13] = math.Float32frombits(0x80000000)
+				residueParts[14] = math.Float32frombits(0x80000000)
+				residueParts[15] = math.Float32frombits(0x80000000)
+				residueParts[16] = math.Float32frombits(0x80000000)
+				residueParts[17] = math.Float32frombits(0x80000000)
+				residueParts[18] = math.Float32frombits(0x80000000)
+				residueParts[19] = math.Float32frombits(0x80000000)
+				residueParts[20] = math.Float32frombits(0x80000000)
+				residueParts[21] = math.Float32frombits(0x80000000)
+				residueParts[22] = math.Float32frombits(0x80000000)
+				residueParts[23] = math.Float32frombits(0x80000000)
+				residueParts[24] = math.Float32frombits(0x80000000)
+				residueParts[25] = math.Float32frombits(0x80000000)
+				residueParts[26] = math.Float32frombits(0x80000000)
+				residueParts[27] = math.Float32frombits(0x80000000)
+				residueParts[28] = math.Float32frombits(0x80000000)
+				residueParts[29] = math.Float32frombits(0x80000000)
+				residueParts[30] = math.Float32frombits(0x80000000)
+				residueParts[31] = math.Float32frombits(0x80000000)
+				residueParts[32] = math.Float32frombits(0x80000000)
+				residueParts[33] = math.Float32frombits(0x80000000)
+				residueParts[34] = math.Float32frombits(0x80000000)
+				residueParts[35] = math.Float32frombits(0x80000000)
+				residueParts[36] = math.Float32frombits(0x80000000)
+				residueParts[37] = math.Float32frombits(0x80000000)
+				residueParts[38] = math.Float32frombits(0x80000000)
+				residueParts[39] = math.Float32frombits(0x80000000)
+				residueParts[40] = 0
+				v6 := uint64(0)
+				for {
+					v7 := support.Select(v6 < v5, v6&31, support.Select(v6 < v4, v6&7+32, uint64(40)))
+					v8 := &squaresParts[v7]
+					v9 := *v8
+					v10 := &residueParts[v7]
+					v11 := *v10
+					x := a[v]
+					d := x - mean
+					residue := v11 + d
+					squares := v9 + float32(d*d)
+					v++
+					*v8 = squares
+					*v10 = residue
+					if v >= len(a) {
+						break
+					}
+					v6++
 				}
-				v89++
+				v12 := squaresParts[0]
+				v13 := squaresParts[1]
+				v14 := squaresParts[2]
+				v15 := squaresParts[3]
+				v16 := squaresParts[4]
+				v17 := squaresParts[5]
+				v18 := squaresParts[6]
+				v19 := squaresParts[7]
+				v20 := squaresParts[8]
+				v21 := squaresParts[9]
+				v22 := squaresParts[10]
+				v23 := squaresParts[11]
+				v24 := squaresParts[12]
+				v25 := squaresParts[13]
+				v26 := squaresParts[14]
+				v27 := squaresParts[15]
+				v28 := squaresParts[16]
+				v29 := squaresParts[17]
+				v30 := squaresParts[18]
+				v31 := squaresParts[19]
+				v32 := squaresParts[20]
+				v33 := squaresParts[21]
+				v34 := squaresParts[22]
+				v35 := squaresParts[23]
+				v36 := squaresParts[24]
+				v37 := squaresParts[25]
+				v38 := squaresParts[26]
+				v39 := squaresParts[27]
+				v40 := squaresParts[28]
+				v41 := squaresParts[29]
+				v42 := squaresParts[30]
+				v43 := squaresParts[31]
+				v44 := squaresParts[32]
+				v45 := squaresParts[33]
+				v46 := squaresParts[34]
+				v47 := squaresParts[35]
+				v48 := squaresParts[36]
+				v49 := squaresParts[37]
+				v50 := squaresParts[38]
+				v51 := squaresParts[39]
+				v52 := squaresParts[40]
+				v53 := v17 + v33 + (v25 + v41)
+				v54 := v12 + v28 + (v20 + v36) + v44
+				v55 := v13 + v29 + (v21 + v37) + v45
+				v56 := v54 + (v16 + v32 + (v24 + v40) + v48) + (v14 + v30 + (v22 + v38) + v46 + (v18 + v34 + (v26 + v42) + v50))
+				v57 := residueParts[0]
+				v58 := residueParts[1]
+				v59 := residueParts[2]
+				v60 := residueParts[3]
+				v61 := residueParts[4]
+				v62 := residueParts[5]
+				v63 := residueParts[6]
+				v64 := residueParts[7]
+				v65 := residueParts[8]
+				v66 := residueParts[9]
+				v67 := residueParts[10]
+				v68 := residueParts[11]
+				v69 := residueParts[12]
+				v70 := residueParts[13]
+				v71 := residueParts[14]
+				v72 := residueParts[15]
+				v73 := residueParts[16]
+				v74 := residueParts[17]
+				v75 := residueParts[18]
+				v76 := residueParts[19]
+				v77 := residueParts[20]
+				v78 := residueParts[21]
+				v79 := residueParts[22]
+				v80 := residueParts[23]
+				v81 := residueParts[24]
+				v82 := residueParts[25]
+				v83 := residueParts[26]
+				v84 := residueParts[27]
+				v85 := residueParts[28]
+				v86 := residueParts[29]
+				v87 := residueParts[30]
+				v88 := residueParts[31]
+				v89 := residueParts[32]
+				v90 := residueParts[33]
+				v91 := residueParts[34]
+				v92 := residueParts[35]
+				v93 := residueParts[36]
+				v94 := v61 + v77
+				v95 := v57 + v73 + (v65 + v81) + v89
+				v96 := v58 + v74 + (v66 + v82) + v90 + (v62 + v78 + (v70 + v86) + residueParts[37])
+				v97 := v95 + (v94 + (v69 + v85) + v93) + (v59 + v75 + (v67 + v83) + v91 + (v63 + v79 + (v71 + v87) + residueParts[38]))
+				residue2 = v97 + (v96 + (v60 + v76 + (v68 + v84) + v92 + (v64 + v80 + (v72 + v88) + residueParts[39]))) + residueParts[40]
+				squares2 = v56 + (v55 + (v53 + v49) + (v15 + v31 + (v23 + v39) + v47 + (v19 + v35 + (v27 + v43) + v51))) + v52
+			} else {
+				squares2 = 0
+				residue2 = 0
+				for {
+					x2 := a[v]
+					d2 := x2 - mean
+					residue2 += d2
+					squares2 += float32(d2 * d2)
+					v++
+					if v >= len(a) {
+						break
+					}
+				}
 			}
-			v95 := squaresParts[0]
-			v96 := squaresParts[1]
-			v97 := squaresParts[2]
-			v98 := squaresParts[3]
-			v99 := squaresParts[4]
-			v100 := squaresParts[5]
-			v101 := squaresParts[6]
-			v102 := squaresParts[7]
-			v103 := squaresParts[8]
-			v104 := squaresParts[9]
-			v105 := squaresParts[10]
-			v106 := squaresParts[11]
-			v107 := squaresParts[12]
-			v108 := squaresParts[13]
-			v109 := squaresParts[14]
-			v110 := squaresParts[15]
-			v111 := squaresParts[16]
-			v112 := squaresParts[17]
-			v113 := squaresParts[18]
-			v114 := squaresParts[19]
-			v115 := squaresParts[20]
-			v116 := squaresParts[21]
-			v117 := squaresParts[22]
-			v118 := squaresParts[23]
-			v119 := squaresParts[24]
-			v120 := squaresParts[25]
-			v121 := squaresParts[26]
-			v122 := squaresParts[27]
-			v123 := squaresParts[28]
-			v124 := squaresParts[29]
-			v125 := squaresParts[30]
-			v126 := squaresParts[31]
-			v127 := squaresParts[32]
-			v128 := squaresParts[33]
-			v129 := squaresParts[34]
-			v130 := squaresParts[35]
-			v131 := squaresParts[36]
-			v132 := squaresParts[37]
-			v133 := squaresParts[38]
-			v134 := squaresParts[39]
-			v135 := squaresParts[40]
-			v136 := v100 + v116 + (v108 + v124)
-			v137 := v95 + v111 + (v103 + v119) + v127
-			v138 := v96 + v112 + (v104 + v120) + v128
-			v139 := v137 + (v99 + v115 + (v107 + v123) + v131) + (v97 + v113 + (v105 + v121) + v129 + (v101 + v117 + (v109 + v125) + v133))
-			v140 := residueParts[0]
-			v141 := residueParts[1]
-			v142 := residueParts[2]
-			v143 := residueParts[3]
-			v144 := residueParts[4]
-			v145 := residueParts[5]
-			v146 := residueParts[6]
-			v147 := residueParts[7]
-			v148 := residueParts[8]
-			v149 := residueParts[9]
-			v150 := residueParts[10]
-			v151 := residueParts[11]
-			v152 := residueParts[12]
-			v153 := residueParts[13]
-			v154 := residueParts[14]
-			v155 := residueParts[15]
-			v156 := residueParts[16]
-			v157 := residueParts[17]
-			v158 := residueParts[18]
-			v159 := residueParts[19]
-			v160 := residueParts[20]
-			v161 := residueParts[21]
-			v162 := residueParts[22]
-			v163 := residueParts[23]
-			v164 := residueParts[24]
-			v165 := residueParts[25]
-			v166 := residueParts[26]
-			v167 := residueParts[27]
-			v168 := residueParts[28]
-			v169 := residueParts[29]
-			v170 := residueParts[30]
-			v171 := residueParts[31]
-			v172 := residueParts[32]
-			v173 := residueParts[33]
-			v174 := residueParts[34]
-			v175 := residueParts[35]
-			v176 := residueParts[36]
-			v177 := v144 + v160
-			v178 := v140 + v156 + (v148 + v164) + v172
-			v179 := v141 + v157 + (v149 + v165) + v173 + (v145 + v161 + (v153 + v169) + residueParts[37])
-			v180 := v178 + (v177 + (v152 + v168) + v176) + (v142 + v158 + (v150 + v166) + v174 + (v146 + v162 + (v154 + v170) + residueParts[38]))
-			residue2 = v180 + (v179 + (v143 + v159 + (v151 + v167) + v175 + (v147 + v163 + (v155 + v171) + residueParts[39]))) + residueParts[40]
-			squares2 = v139 + (v138 + (v136 + v132) + (v98 + v114 + (v106 + v122) + v130 + (v102 + v118 + (v110 + v126) + v134))) + v135
 		} else {
 			squares2 = 0
 			residue2 = 0
-			for {
-				x4 := a[v84]
-				d2 := x4 - mean
-				residue2 += d2
-				squares2 += float32(d2 * d2)
-				v84++
-				if v84 >= len(a) {
-					break
-				}
+		}
+		excess = float32(residue2 / n * residue2)
+		if !guessed {
+			break
+		}
+		if excess <= squares2-excess {
+			if scalar.IsFinite(squares2) {
+				break
 			}
 		}
-	} else {
-		squares2 = 0
-		residue2 = 0
+		mean += residue2 / n
+		guessed = false
 	}
-	return max(squares2-float32(residue2/n*residue2), 0) / n
+	return max(squares2-excess, 0) / n
 }
 
 func varianceFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var offsetsParts [41]float64
 	var squaresParts [25]float64
 	var residueParts [25]float64
 	if len(a) == 0 {
@@ -13537,275 +13880,173 @@ func varianceFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	}
 	first := a[0]
 	n := float64(len(a))
-	v := support.Var(-1) + 1
-	var offsets2 float64
-	if v < len(a) {
-		v2 := v + 1 - 1
-		v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-		if v3 >= 8 {
-			v4 := v3 & 0xfffffffffffffff8
-			v5 := v3 & 0xffffffffffffffe0
-			offsetsParts[0] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[1] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[2] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[3] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[4] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[5] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[6] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[7] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[8] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[9] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[10] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[11] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[12] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[13] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[14] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[15] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[16] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[17] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[18] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[19] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[20] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[21] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[22] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[23] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[24] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[25] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[26] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[27] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[28] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[29] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[30] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[31] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[32] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[33] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[34] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[35] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[36] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[37] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[38] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[39] = math.Float64frombits(0x8000000000000000)
-			offsetsParts[40] = 0
-			v6 := uint64(0)
-			for {
-				v7 := &offsetsParts[support.Select(v6 < v5, v6&31, support.Select(v6 < v4, v6&7+32, uint64(40)))]
-				v8 := *v7
-				x := a[v]
-				offsets := v8 + (x - first)
-				v++
-				*v7 = offsets
-				if v >= len(a) {
-					break
-				}
-				v6++
-			}
-			v9 := offsetsParts[0]
-			v10 := offsetsParts[1]
-			v11 := offsetsParts[2]
-			v12 := offsetsParts[3]
-			v13 := offsetsParts[4]
-			v14 := offsetsParts[5]
-			v15 := offsetsParts[6]
-			v16 := offsetsParts[7]
-			v17 := offsetsParts[8]
-			v18 := offsetsParts[9]
-			v19 := offsetsParts[10]
-			v20 := offsetsParts[11]
-			v21 := offsetsParts[12]
-			v22 := offsetsParts[13]
-			v23 := offsetsParts[14]
-			v24 := offsetsParts[15]
-			v25 := offsetsParts[16]
-			v26 := offsetsParts[17]
-			v27 := offsetsParts[18]
-			v28 := offsetsParts[19]
-			v29 := offsetsParts[20]
-			v30 := offsetsParts[21]
-			v31 := offsetsParts[22]
-			v32 := offsetsParts[23]
-			v33 := offsetsParts[24]
-			v34 := offsetsParts[25]
-			v35 := offsetsParts[26]
-			v36 := offsetsParts[27]
-			v37 := offsetsParts[28]
-			v38 := offsetsParts[29]
-			v39 := offsetsParts[30]
-			v40 := offsetsParts[31]
-			v41 := offsetsParts[32]
-			v42 := offsetsParts[33]
-			v43 := offsetsParts[34]
-			v44 := offsetsParts[35]
-			v45 := offsetsParts[36]
-			v46 := v13 + v29
-			v47 := v9 + v25 + (v17 + v33) + v41
-			v48 := v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + offsetsParts[37])
-			v49 := v47 + (v46 + (v21 + v37) + v45) + (v11 + v27 + (v19 + v35) + v43 + (v15 + v31 + (v23 + v39) + offsetsParts[38]))
-			offsets2 = v49 + (v48 + (v12 + v28 + (v20 + v36) + v44 + (v16 + v32 + (v24 + v40) + offsetsParts[39]))) + offsetsParts[40]
-		} else {
-			offsets2 = 0
-			for {
-				x2 := a[v]
-				offsets2 += x2 - first
-				v++
-				if v >= len(a) {
-					break
-				}
-			}
-		}
-	} else {
-		offsets2 = 0
-	}
-	mean := first + offsets2/n
-	v50 := support.Var(-1) + 1
-	var residue2 float64
+	step := len(a) >> 2
+	mean := first + float64((a[step]-first+(a[2*step]-first)+(a[3*step]-first))/4)
+	guessed := true
 	var squares2 float64
-	if v50 < len(a) {
-		v51 := v50 + 1 - 1
-		v52 := support.Select(v51 < len(a), uint64(uint(len(a)-v51)), uint64(0))
-		if v52 >= 8 {
-			v53 := v52 & 0xfffffffffffffff8
-			v54 := v52 & 0xfffffffffffffff0
-			squaresParts[0] = math.Float64frombits(0x8000000000000000)
-			squaresParts[1] = math.Float64frombits(0x8000000000000000)
-			squaresParts[2] = math.Float64frombits(0x8000000000000000)
-			squaresParts[3] = math.Float64frombits(0x8000000000000000)
-			squaresParts[4] = math.Float64frombits(0x8000000000000000)
-			squaresParts[5] = math.Float64frombits(0x8000000000000000)
-			squaresParts[6] = math.Float64frombits(0x8000000000000000)
-			squaresParts[7] = math.Float64frombits(0x8000000000000000)
-			squaresParts[8] = math.Float64frombits(0x8000000000000000)
-			squaresParts[9] = math.Float64frombits(0x8000000000000000)
-			squaresParts[10] = math.Float64frombits(0x8000000000000000)
-			squaresParts[11] = math.Float64frombits(0x8000000000000000)
-			squaresParts[12] = math.Float64frombits(0x8000000000000000)
-			squaresParts[13] = math.Float64frombits(0x8000000000000000)
-			squaresParts[14] = math.Float64frombits(0x8000000000000000)
-			squaresParts[15] = math.Float64frombits(0x8000000000000000)
-			squaresParts[16] = math.Float64frombits(0x8000000000000000)
-			squaresParts[17] = math.Float64frombits(0x8000000000000000)
-			squaresParts[18] = math.Float64frombits(0x8000000000000000)
-			squaresParts[19] = math.Float64frombits(0x8000000000000000)
-			squaresParts[20] = math.Float64frombits(0x8000000000000000)
-			squaresParts[21] = math.Float64frombits(0x8000000000000000)
-			squaresParts[22] = math.Float64frombits(0x8000000000000000)
-			squaresParts[23] = math.Float64frombits(0x8000000000000000)
-			squaresParts[24] = 0
-			residueParts[0] = math.Float64frombits(0x8000000000000000)
-			residueParts[1] = math.Float64frombits(0x8000000000000000)
-			residueParts[2] = math.Float64frombits(0x8000000000000000)
-			residueParts[3] = math.Float64frombits(0x8000000000000000)
-			residueParts[4] = math.Float64frombits(0x8000000000000000)
-			residueParts[5] = math.Float64frombits(0x8000000000000000)
-			residueParts[6] = math.Float64frombits(0x8000000000000000)
-			residueParts[7] = math.Float64frombits(0x8000000000000000)
-			residueParts[8] = math.Float64frombits(0x8000000000000000)
-			residueParts[9] = math.Float64frombits(0x8000000000000000)
-			residueParts[10] = math.Float64frombits(0x8000000000000000)
-			residueParts[11] = math.Float64frombits(0x8000000000000000)
-			residueParts[12] = math.Float64frombits(0x8000000000000000)
-			residueParts[13] = math.Float64frombits(0x8000000000000000)
-			residueParts[14] = math.Float64frombits(0x8000000000000000)
-			residueParts[15] = math.Float64frombits(0x8000000000000000)
-			residueParts[16] = math.Float64frombits(0x8000000000000000)
-			residueParts[17] = math.Float64frombits(0x8000000000000000)
-			residueParts[18] = math.Float64frombits(0x8000000000000000)
-			residueParts[19] = math.Float64frombits(0x8000000000000000)
-			residueParts[20] = math.Float64frombits(0x8000000000000000)
-			residueParts[21] = math.Float64frombits(0x8000000000000000)
-			residueParts[22] = math.Float64frombits(0x8000000000000000)
-			residueParts[23] = math.Float64frombits(0x8000000000000000)
-			residueParts[24] = 0
-			v55 := uint64(0)
-			for {
-				v56 := support.Select(v55 < v54, v55&15, support.Select(v55 < v53, v55&7+16, uint64(24)))
-				v57 := &squaresParts[v56]
-				v58 := *v57
-				v59 := &residueParts[v56]
-				v60 := *v59
-				x3 := a[v50]
-				d := x3 - mean
-				residue := v60 + d
-				squares := v58 + float64(d*d)
-				v50++
-				*v57 = squares
-				*v59 = residue
-				if v50 >= len(a) {
-					break
+	var excess float64
+	for {
+		v := support.Var(-1) + 1
+		var residue2 float64
+		if v < len(a) {
+			v2 := v + 1 - 1
+			v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
+			if v3 >= 8 {
+				v4 := v3 & 0xfffffffffffffff8
+				v5 := v3 & 0xfffffffffffffff0
+				squaresParts[0] = math.Float64frombits(0x8000000000000000)
+				squaresParts[1] = math.Float64frombits(0x8000000000000000)
+				squaresParts[2] = math.Float64frombits(0x8000000000000000)
+				squaresParts[3] = math.Float64frombits(0x8000000000000000)
+				squaresParts[4] = math.Float64frombits(0x8000000000000000)
+				squaresParts[5] = math.Float64frombits(0x8000000000000000)
+				squaresParts[6] = math.Float64frombits(0x8000000000000000)
+				squaresParts[7] = math.Float64frombits(0x8000000000000000)
+				squaresParts[8] = math.Float64frombits(0x8000000000000000)
+				squaresParts[9] = math.Float64frombits(0x8000000000000000)
+				squaresParts[10] = math.Float64frombits(0x8000000000000000)
+				squaresParts[11] = math.Float64frombits(0x8000000000000000)
+				squaresParts[12] = math.Float64frombits(0x8000000000000000)
+				squaresParts[13] = math.Float64frombits(0x8000000000000000)
+				squaresParts[14] = math.Float64frombits(0x8000000000000000)
+				squaresParts[15] = math.Float64frombits(0x8000000000000000)
+				squaresParts[16] = math.Float64frombits(0x8000000000000000)
+				squaresParts[17] = math.Float64frombits(0x8000000000000000)
+				squaresParts[18] = math.Float64frombits(0x8000000000000000)
+				squaresParts[19] = math.Float64frombits(0x8000000000000000)
+				squaresParts[20] = math.Float64frombits(0x8000000000000000)
+				squaresParts[21] = math.Float64frombits(0x8000000000000000)
+				squaresParts[22] = math.Float64frombits(0x8000000000000000)
+				squaresParts[23] = math.Float64frombits(0x8000000000000000)
+				squaresParts[24] = 0
+				residueParts[0] = math.Float64frombits(0x8000000000000000)
+				residueParts[1] = math.Float64frombits(0x8000000000000000)
+				residueParts[2] = math.Float64frombits(0x8000000000000000)
+				residueParts[3] = math.Float64frombits(0x8000000000000000)
+				residueParts[4] = math.Float64frombits(0x8000000000000000)
+				residueParts[5] = math.Float64frombits(0x8000000000000000)
+				residueParts[6] = math.Float64frombits(0x8000000000000000)
+				residueParts[7] = math.Float64frombits(0x8000000000000000)
+				residueParts[8] = math.Float64frombits(0x8000000000000000)
+				residueParts[9] = math.Float64frombits(0x8000000000000000)
+				residueParts[10] = math.Float64frombits(0x8000000000000000)
+				residueParts[11] = math.Float64frombits(0x8000000000000000)
+				residueParts[12] = math.Float64frombits(0x8000000000000000)
+				residueParts[13] = math.Float64frombits(0x8000000000000000)
+				residueParts[14] = math.Float64frombits(0x8000000000000000)
+				residueParts[15] = math.Float64frombits(0x8000000000000000)
+				residueParts[16] = math.Float64frombits(0x8000000000000000)
+				residueParts[17] = math.Float64frombits(0x8000000000000000)
+				residueParts[18] = math.Float64frombits(0x8000000000000000)
+				residueParts[19] = math.Float64frombits(0x8000000000000000)
+				residueParts[20] = math.Float64frombits(0x8000000000000000)
+				residueParts[21] = math.Float64frombits(0x8000000000000000)
+				residueParts[22] = math.Float64frombits(0x8000000000000000)
+				residueParts[23] = math.Float64frombits(0x8000000000000000)
+				residueParts[24] = 0
+				v6 := uint64(0)
+				for {
+					v7 := support.Select(v6 < v5, v6&15, support.Select(v6 < v4, v6&7+16, uint64(24)))
+					v8 := &squaresParts[v7]
+					v9 := *v8
+					v10 := &residueParts[v7]
+					v11 := *v10
+					x := a[v]
+					d := x - mean
+					residue := v11 + d
+					squares := v9 + float64(d*d)
+					v++
+					*v8 = squares
+					*v10 = residue
+					if v >= len(a) {
+						break
+					}
+					v6++
 				}
-				v55++
+				v12 := squaresParts[0]
+				v13 := squaresParts[1]
+				v14 := squaresParts[2]
+				v15 := squaresParts[3]
+				v16 := squaresParts[4]
+				v17 := squaresParts[5]
+				v18 := squaresParts[6]
+				v19 := squaresParts[7]
+				v20 := squaresParts[8]
+				v21 := squaresParts[9]
+				v22 := squaresParts[10]
+				v23 := squaresParts[11]
+				v24 := squaresParts[12]
+				v25 := squaresParts[13]
+				v26 := squaresParts[14]
+				v27 := squaresParts[15]
+				v28 := squaresParts[16]
+				v29 := squaresParts[17]
+				v30 := squaresParts[18]
+				v31 := squaresParts[19]
+				v32 := squaresParts[20]
+				v33 := squaresParts[21]
+				v34 := squaresParts[22]
+				v35 := squaresParts[23]
+				v36 := squaresParts[24]
+				v37 := v12 + v20 + v28 + (v16 + v24 + v32)
+				v38 := v14 + v22 + v30 + (v18 + v26 + v34)
+				v39 := residueParts[0]
+				v40 := residueParts[1]
+				v41 := residueParts[2]
+				v42 := residueParts[3]
+				v43 := residueParts[4]
+				v44 := residueParts[5]
+				v45 := residueParts[6]
+				v46 := residueParts[7]
+				v47 := residueParts[8]
+				v48 := residueParts[9]
+				v49 := residueParts[10]
+				v50 := residueParts[11]
+				v51 := residueParts[12]
+				v52 := residueParts[13]
+				v53 := residueParts[14]
+				v54 := residueParts[15]
+				v55 := residueParts[16]
+				v56 := residueParts[17]
+				v57 := residueParts[18]
+				v58 := residueParts[19]
+				v59 := residueParts[20]
+				v60 := residueParts[21]
+				v61 := v40 + v48
+				v62 := v39 + v47 + v55 + (v43 + v51 + v59) + (v41 + v49 + v57 + (v45 + v53 + residueParts[22]))
+				residue2 = v62 + (v61 + v56 + (v44 + v52 + v60) + (v42 + v50 + v58 + (v46 + v54 + residueParts[23]))) + residueParts[24]
+				squares2 = v37 + v38 + (v13 + v21 + v29 + (v17 + v25 + v33) + (v15 + v23 + v31 + (v19 + v27 + v35))) + v36
+			} else {
+				squares2 = 0
+				residue2 = 0
+				for {
+					x2 := a[v]
+					d2 := x2 - mean
+					residue2 += d2
+					squares2 += float64(d2 * d2)
+					v++
+					if v >= len(a) {
+						break
+					}
+				}
 			}
-			v61 := squaresParts[0]
-			v62 := squaresParts[1]
-			v63 := squaresParts[2]
-			v64 := squaresParts[3]
-			v65 := squaresParts[4]
-			v66 := squaresParts[5]
-			v67 := squaresParts[6]
-			v68 := squaresParts[7]
-			v69 := squaresParts[8]
-			v70 := squaresParts[9]
-			v71 := squaresParts[10]
-			v72 := squaresParts[11]
-			v73 := squaresParts[12]
-			v74 := squaresParts[13]
-			v75 := squaresParts[14]
-			v76 := squaresParts[15]
-			v77 := squaresParts[16]
-			v78 := squaresParts[17]
-			v79 := squaresParts[18]
-			v80 := squaresParts[19]
-			v81 := squaresParts[20]
-			v82 := squaresParts[21]
-			v83 := squaresParts[22]
-			v84 := squaresParts[23]
-			v85 := squaresParts[24]
-			v86 := v61 + v69 + v77 + (v65 + v73 + v81)
-			v87 := v63 + v71 + v79 + (v67 + v75 + v83)
-			v88 := residueParts[0]
-			v89 := residueParts[1]
-			v90 := residueParts[2]
-			v91 := residueParts[3]
-			v92 := residueParts[4]
-			v93 := residueParts[5]
-			v94 := residueParts[6]
-			v95 := residueParts[7]
-			v96 := residueParts[8]
-			v97 := residueParts[9]
-			v98 := residueParts[10]
-			v99 := residueParts[11]
-			v100 := residueParts[12]
-			v101 := residueParts[13]
-			v102 := residueParts[14]
-			v103 := residueParts[15]
-			v104 := residueParts[16]
-			v105 := residueParts[17]
-			v106 := residueParts[18]
-			v107 := residueParts[19]
-			v108 := residueParts[20]
-			v109 := residueParts[21]
-			v110 := v89 + v97
-			v111 := v88 + v96 + v104 + (v92 + v100 + v108) + (v90 + v98 + v106 + (v94 + v102 + residueParts[22]))
-			residue2 = v111 + (v110 + v105 + (v93 + v101 + v109) + (v91 + v99 + v107 + (v95 + v103 + residueParts[23]))) + residueParts[24]
-			squares2 = v86 + v87 + (v62 + v70 + v78 + (v66 + v74 + v82) + (v64 + v72 + v80 + (v68 + v76 + v84))) + v85
 		} else {
 			squares2 = 0
 			residue2 = 0
-			for {
-				x4 := a[v50]
-				d2 := x4 - mean
-				residue2 += d2
-				squares2 += float64(d2 * d2)
-				v50++
-				if v50 >= len(a) {
-					break
-				}
+		}
+		excess = float64(residue2 / n * residue2)
+		if !guessed {
+			break
+		}
+		if excess <= squares2-excess {
+			if scalar.IsFinite(squares2) {
+				break
 			}
 		}
-	} else {
-		squares2 = 0
-		residue2 = 0
+		mean += residue2 / n
+		guessed = false
 	}
-	return max(squares2-float64(residue2/n*residue2), 0) / n
+	return max(squares2-excess, 0) / n
 }
 
 func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
@@ -13813,63 +14054,14 @@ func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	var totalParts [73]float32
 	if len(dst) != 0 {
 		a2 := a[:len(dst)]
-		var top float32
-		if len(a2) >= 256 {
-			a3 := a2[:16]
-			lo := uint32(0xffffffff)
-			hi := uint32(0)
-			for v := support.Var(-1) + 1; v < 16; v++ {
-				x := a3[v]
-				bits := math.Float32bits(x)
-				lo = min(lo, bits)
-				hi = max(hi, bits)
-			}
-			var x3 float32
-			var y float32
-			var v4 int
-			var positive int32
-			var negative uint32
-			var v5 int
-			if int32(lo^hi) >= 0 {
-				v2 := len(a2)
-				lo2 := uint32(0xffffffff)
-				hi2 := uint32(0)
-				for v3 := support.Var(-1) + 1; v3 < v2; v3++ {
-					x2 := a2[v3]
-					bits2 := math.Float32bits(x2)
-					lo2 = min(lo2, bits2)
-					hi2 = max(hi2, bits2)
-				}
-				if int32(lo2^hi2) >= 0 {
-					x3 = math.Float32frombits(lo2)
-					y = math.Float32frombits(hi2)
-					goto next
-				}
-			}
-			v4 = len(a2)
-			positive = 0
-			negative = 0
-			v5 = support.Var(-1) + 1
-			for ; v5 < v4; v5++ {
-				x4 := a2[v5]
-				bits3 := math.Float32bits(x4)
-				positive = max(positive, int32(math.Float32bits(x4)))
-				negative = max(negative, bits3)
-			}
-			x3 = math.Float32frombits(uint32(positive))
-			y = math.Float32frombits(negative)
-		next:
-			top = max(x3, y)
-		} else {
-			hi3 := a2[0]
-			v6 := len(a2)
-			hi4 := -hi3
-			for v7 := support.Var(-1) + 1; v7 < v6; v7++ {
-				x5 := a2[v7]
-				hi4 = min(hi4, -x5)
-			}
-			top = -hi4
+		hi := a2[0]
+		v := len(a2)
+		hi2 := -hi
+		for v2 := support.Var(-1) + 1; v2 < v; v2++ {
+			x := a2[v2]
+			hi2 = min(hi2, -x)
 		}
+		top := -hi2
 		for i := support.Var(-1) + 1; i < len(dst); i++ {
 			dst[i] = scalar.Exp(a[i] - top)
 		}
@@ -13877,13 +14069,13 @@ func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 		if len(dst) == 0 {
 			total = 0
 		} else {
-			v8 := support.Var(-1) + 1
-			if v8 < len(dst) {
-				v9 := v8 + 1 - 1
-				v10 := support.Select(v9 < len(dst), uint64(uint(len(dst)-v9)), uint64(0))
-				if v10 >= 8 {
-					v11 := v10 & 0xfffffffffffffff8
-					v12 := v10 & 0xffffffffffffffc0
+			v3 := support.Var(-1) + 1
+			if v3 < len(dst) {
+				v4 := v3 + 1 - 1
+				v5 := support.Select(v4 < len(dst), uint64(uint(len(dst)-v4)), uint64(0))
+				if v5 >= 8 {
+					v6 := v5 & 0xfffffffffffffff8
+					v7 := v5 & 0xffffffffffffffc0
 					totalParts[0] = math.Float32frombits(0x80000000)
 					totalParts[1] = math.Float32frombits(0x80000000)
 					totalParts[2] = math.Float32frombits(0x80000000)
@@ -13957,102 +14149,102 @@ func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 					totalParts[70] = math.Float32frombits(0x80000000)
 					totalParts[71] = math.Float32frombits(0x80000000)
 					totalParts[72] = math.Float32frombits(0x80000000)
-					v13 := uint64(0)
+					v8 := uint64(0)
 					for {
-						v14 := &totalParts[support.Select(v13 < v12, v13&63, support.Select(v13 < v11, v13&7+64, uint64(72)))]
-						v15 := *v14
-						x6 := dst[v8]
-						total2 := v15 + x6
-						v8++
-						*v14 = total2
-						if v8 >= len(dst) {
+						v9 := &totalParts[support.Select(v8 < v7, v8&63, support.Select(v8 < v6, v8&7+64, uint64(72)))]
+						v10 := *v9
+						x2 := dst[v3]
+						total2 := v10 + x2
+						v3++
+						*v9 = total2
+						if v3 >= len(dst) {
 							break
 						}
-						v13++
+						v8++
 					}
-					v16 := totalParts[0]
-					v17 := totalParts[1]
-					v18 := totalParts[2]
-					v19 := totalParts[3]
-					v20 := totalParts[4]
-					v21 := totalParts[5]
-					v22 := totalParts[6]
-					v23 := totalParts[7]
-					v24 := totalParts[8]
-					v25 := totalParts[9]
-					v26 := totalParts[10]
-					v27 := totalParts[11]
-					v28 := totalParts[12]
-					v29 := totalParts[13]
-					v30 := totalParts[14]
-					v31 := totalParts[15]
-					v32 := totalParts[16]
-					v33 := totalParts[17]
-					v34 := totalParts[18]
-					v35 := totalParts[19]
-					v36 := totalParts[20]
-					v37 := totalParts[21]
-					v38 := totalParts[22]
-					v39 := totalParts[23]
-					v40 := totalParts[24]
-					v41 := totalParts[25]
-					v42 := totalParts[26]
-					v43 := totalParts[27]
-					v44 := totalParts[28]
-					v45 := totalParts[29]
-					v46 := totalParts[30]
-					v47 := totalParts[31]
-					v48 := totalParts[32]
-					v49 := totalParts[33]
-					v50 := totalParts[34]
-					v51 := totalParts[35]
-					v52 := totalParts[36]
-					v53 := totalParts[37]
-					v54 := totalParts[38]
-					v55 := totalParts[39]
-					v56 := totalParts[40]
-					v57 := totalParts[41]
-					v58 := totalParts[42]
-					v59 := totalParts[43]
-					v60 := totalParts[44]
-					v61 := totalParts[45]
-					v62 := totalParts[46]
-					v63 := totalParts[47]
-					v64 := totalParts[48]
-					v65 := totalParts[49]
-					v66 := totalParts[50]
-					v67 := totalParts[51]
-					v68 := totalParts[52]
-					v69 := totalParts[53]
-					v70 := totalParts[54]
-					v71 := totalParts[55]
-					v72 := totalParts[56]
-					v73 := totalParts[57]
-					v74 := totalParts[58]
-					v75 := totalParts[59]
-					v76 := totalParts[60]
-					v77 := totalParts[61]
-					v78 := totalParts[62]
-					v79 := totalParts[63]
-					v80 := totalParts[64]
-					v81 := totalParts[65]
-					v82 := totalParts[66]
-					v83 := v26 + v58
-					v84 := v16 + v48 + (v32 + v64)
-					v85 := v17 + v49 + (v33 + v65)
-					v86 := v18 + v50 + (v34 + v66)
-					v87 := v19 + v51 + (v35 + v67) + (v27 + v59 + (v43 + v75)) + totalParts[67]
-					v88 := v84 + (v24 + v56 + (v40 + v72)) + v80 + (v20 + v52 + (v36 + v68) + (v28 + v60 + (v44 + v76)) + totalParts[68])
-					v89 := v85 + (v25 + v57 + (v41 + v73)) + v81 + (v21 + v53 + (v37 + v69) + (v29 + v61 + (v45 + v77)) + totalParts[69])
-					v90 := v88 + (v86 + (v83 + (v42 + v74)) + v82 + (v22 + v54 + (v38 + v70) + (v30 + v62 + (v46 + v78)) + totalParts[70]))
-					total = v90 + (v89 + (v87 + (v23 + v55 + (v39 + v71) + (v31 + v63 + (v47 + v79)) + totalParts[71]))) + totalParts[72]
+					v11 := totalParts[0]
+					v12 := totalParts[1]
+					v13 := totalParts[2]
+					v14 := totalParts[3]
+					v15 := totalParts[4]
+					v16 := totalParts[5]
+					v17 := totalParts[6]
+					v18 := totalParts[7]
+					v19 := totalParts[8]
+					v20 := totalParts[9]
+					v21 := totalParts[10]
+					v22 := totalParts[11]
+					v23 := totalParts[12]
+					v24 := totalParts[13]
+					v25 := totalParts[14]
+					v26 := totalParts[15]
+					v27 := totalParts[16]
+					v28 := totalParts[17]
+					v29 := totalParts[18]
+					v30 := totalParts[19]
+					v31 := totalParts[20]
+					v32 := totalParts[21]
+					v33 := totalParts[22]
+					v34 := totalParts[23]
+					v35 := totalParts[24]
+					v36 := totalParts[25]
+					v37 := totalParts[26]
+					v38 := totalParts[27]
+					v39 := totalParts[28]
+					v40 := totalParts[29]
+					v41 := totalParts[30]
+					v42 := totalParts[31]
+					v43 := totalParts[32]
+					v44 := totalParts[33]
+					v45 := totalParts[34]
+					v46 := totalParts[35]
+					v47 := totalParts[36]
+					v48 := totalParts[37]
+					v49 := totalParts[38]
+					v50 := totalParts[39]
+					v51 := totalParts[40]
+					v52 := totalParts[41]
+					v53 := totalParts[42]
+					v54 := totalParts[43]
+					v55 := totalParts[44]
+					v56 := totalParts[45]
+					v57 := totalParts[46]
+					v58 := totalParts[47]
+					v59 := totalParts[48]
+					v60 := totalParts[49]
+					v61 := totalParts[50]
+					v62 := totalParts[51]
+					v63 := totalParts[52]
+					v64 := totalParts[53]
+					v65 := totalParts[54]
+					v66 := totalParts[55]
+					v67 := totalParts[56]
+					v68 := totalParts[57]
+					v69 := totalParts[58]
+					v70 := totalParts[59]
+					v71 := totalParts[60]
+					v72 := totalParts[61]
+					v73 := totalParts[62]
+					v74 := totalParts[63]
+					v75 := totalParts[64]
+					v76 := totalParts[65]
+					v77 := totalParts[66]
+					v78 := v21 + v53
+					v79 := v11 + v43 + (v27 + v59)
+					v80 := v12 + v44 + (v28 + v60)
+					v81 := v13 + v45 + (v29 + v61)
+					v82 := v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[67]
+					v83 := v79 + (v19 + v51 + (v35 + v67)) + v75 + (v15 + v47 + (v31 + v63) + (v23 + v55 + (v39 + v71)) + totalParts[68])
+					v84 := v80 + (v20 + v52 + (v36 + v68)) + v76 + (v16 + v48 + (v32 + v64) + (v24 + v56 + (v40 + v72)) + totalParts[69])
+					v85 := v83 + (v81 + (v78 + (v37 + v69)) + v77 + (v17 + v49 + (v33 + v65) + (v25 + v57 + (v41 + v73)) + totalParts[70]))
+					total = v85 + (v84 + (v82 + (v18 + v50 + (v34 + v66) + (v26 + v58 + (v42 + v74)) + totalParts[71]))) + totalParts[72]
 				} else {
 					total = math.Float32frombits(0x80000000)
 					for {
-						x7 := dst[v8]
-						total += x7
-						v8++
-						if v8 >= len(dst) {
+						x3 := dst[v3]
+						total += x3
+						v3++
+						if v3 >= len(dst) {
 							break
 						}
 					}

@@ -2492,12 +2492,12 @@ func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer
 	return differingBitsKernelGo(a_ptr, a_len, b_ptr)
 }
 
-func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
-	bytesToBitsKernelGo(dst_ptr, dst_len, mask_ptr, mask_len)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64) {
+	bytesToBitsKernelGo(dst_ptr, mask_ptr, mask_len)
 }
 
-func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
-	bitsToBytesKernelGo(mask_ptr, mask_len, bits_ptr, bits_len)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer) {
+	bitsToBytesKernelGo(mask_ptr, mask_len, bits_ptr)
 }
 
 func ifElseUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
@@ -3292,6 +3292,14 @@ func argMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	return argMaxFloat64Go(a_ptr, a_len)
 }
 
+func findFloat32(a_ptr unsafe.Pointer, a_len int64, x_arg float32) (r0 int64) {
+	return findFloat32Go(a_ptr, a_len, x_arg)
+}
+
+func findFloat64(a_ptr unsafe.Pointer, a_len int64, x_arg float64) (r0 int64) {
+	return findFloat64Go(a_ptr, a_len, x_arg)
+}
+
 func normFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	return normFloat32Go(a_ptr, a_len)
 }
@@ -3412,6 +3420,22 @@ func filterUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a
 	return filterUint64Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
 }
 
+func filterLooselyUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterLooselyUint8Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+}
+
+func filterLooselyUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterLooselyUint16Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+}
+
+func filterLooselyUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterLooselyUint32Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+}
+
+func filterLooselyUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterLooselyUint64Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+}
+
 func pickUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	pickUint8Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
@@ -3490,6 +3514,30 @@ func pickUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.
 
 func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	pickUint64Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+}
+
+func screenLeast32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+	return screenLeast32KernelGo(a_ptr, a_len)
+}
+
+func screenLeast64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+	return screenLeast64KernelGo(a_ptr, a_len)
+}
+
+func screenGreatest32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+	return screenGreatest32KernelGo(a_ptr, a_len)
+}
+
+func screenGreatest64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+	return screenGreatest64KernelGo(a_ptr, a_len)
+}
+
+func screenExtremes32Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
+	return screenExtremes32KernelGo(a_ptr, a_len)
+}
+
+func screenExtremes64Kernel(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
+	return screenExtremes64KernelGo(a_ptr, a_len)
 }
 
 func meanFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {

@@ -108,11 +108,11 @@ func (a Char3) S2() int8 { return a.Z }
 func (a *Char3) SetS2(x int8) { a.Z = x }
 
 // GatherChar3 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherChar3(table []int8, indices UChar3) (r Char3) {
-	laneops.Gather("vec.GatherChar3", r.slice(), table, indices.slice())
-	return r
+func GatherChar3(table []int8, indices UChar3) Char3 {
+	if uint64(max(indices.X, indices.Y, indices.Z)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint8]{Name: "vec.GatherChar3", Len: len(table), Indices: [4]uint8{indices.X, indices.Y, indices.Z}})
+	}
+	return Char3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -728,36 +728,30 @@ func (a Char3) IfElse(mask Mask3, b Char3) Char3 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Char3) Shuffle(indices UChar3) (r Char3) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%3]
-	}
-	return r
+	s := [...]int8{a.X, a.Y, a.Z}
+	return Char3{s[indices.X%3], s[indices.Y%3], s[indices.Z%3]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Char3) Shuffle2(b Char3, indices UChar3) (r Char3) {
-	ab := FlattenChar3([]Char3{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*3)]
-	}
-	return r
+	s := [...]int8{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Char3{s[indices.X%(2*3)], s[indices.Y%(2*3)], s[indices.Z%(2*3)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Char3) Swizzle(i0, i1, i2 int) Char3 {
-	const name = "vec.Char3.Swizzle"
-	s := a.slice()
-	return Char3{
-		s[laneops.CheckLane(name, i0, 3)],
-		s[laneops.CheckLane(name, i1, 3)],
-		s[laneops.CheckLane(name, i2, 3)],
+	if max(uint(i0), uint(i1), uint(i2)) >= 3 {
+		panic(laneops.BadLanes{Name: "vec.Char3.Swizzle", Len: 3, Lanes: [4]int{i0, i1, i2}})
 	}
+	s := [...]int8{a.X, a.Y, a.Z}
+	return Char3{s[i0], s[i1], s[i2]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 3.
 func (a Char3) Slide(b Char3, n int) Char3 {
 	laneops.CheckSlide("vec.Char3.Slide", n, 3)
-	return LoadChar3(FlattenChar3([]Char3{a, b})[n:])
+	s := [...]int8{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Char3{s[n+0], s[n+1], s[n+2]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -770,9 +764,7 @@ func (a Char3) Compress(mask Mask3) (r Char3) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Char3) PrefixSum() Char3 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
 	return a
 }

@@ -316,19 +316,39 @@ func (a Char8) MaxScalar(s int8) Char8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-//
-//go:noinline
-func (a Char8) Clamp(lo Char8, hi Char8) (r Char8) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
-	return r
+func (a Char8) Clamp(lo Char8, hi Char8) Char8 {
+	return Char8{
+		Char4{
+			scalar.Clamp(a.Lo.X, lo.Lo.X, hi.Lo.X),
+			scalar.Clamp(a.Lo.Y, lo.Lo.Y, hi.Lo.Y),
+			scalar.Clamp(a.Lo.Z, lo.Lo.Z, hi.Lo.Z),
+			scalar.Clamp(a.Lo.W, lo.Lo.W, hi.Lo.W),
+		},
+		Char4{
+			scalar.Clamp(a.Hi.X, lo.Hi.X, hi.Hi.X),
+			scalar.Clamp(a.Hi.Y, lo.Hi.Y, hi.Hi.Y),
+			scalar.Clamp(a.Hi.Z, lo.Hi.Z, hi.Hi.Z),
+			scalar.Clamp(a.Hi.W, lo.Hi.W, hi.Hi.W),
+		},
+	}
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-//
-//go:noinline
-func (a Char8) ClampScalar(lo int8, hi int8) (r Char8) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
-	return r
+func (a Char8) ClampScalar(lo int8, hi int8) Char8 {
+	return Char8{
+		Char4{
+			scalar.Clamp(a.Lo.X, lo, hi),
+			scalar.Clamp(a.Lo.Y, lo, hi),
+			scalar.Clamp(a.Lo.Z, lo, hi),
+			scalar.Clamp(a.Lo.W, lo, hi),
+		},
+		Char4{
+			scalar.Clamp(a.Hi.X, lo, hi),
+			scalar.Clamp(a.Hi.Y, lo, hi),
+			scalar.Clamp(a.Hi.Z, lo, hi),
+			scalar.Clamp(a.Hi.W, lo, hi),
+		},
+	}
 }
 
 // Equal returns, for each lane, a == b.
@@ -847,43 +867,93 @@ func (a Char8) AbsDiffScalar(s int8) Char8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-//
-//go:noinline
-func (a Char8) AddSaturated(b Char8) (r Char8) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
-	return r
+func (a Char8) AddSaturated(b Char8) Char8 {
+	return Char8{
+		Char4{
+			scalar.AddSaturated(a.Lo.X, b.Lo.X),
+			scalar.AddSaturated(a.Lo.Y, b.Lo.Y),
+			scalar.AddSaturated(a.Lo.Z, b.Lo.Z),
+			scalar.AddSaturated(a.Lo.W, b.Lo.W),
+		},
+		Char4{
+			scalar.AddSaturated(a.Hi.X, b.Hi.X),
+			scalar.AddSaturated(a.Hi.Y, b.Hi.Y),
+			scalar.AddSaturated(a.Hi.Z, b.Hi.Z),
+			scalar.AddSaturated(a.Hi.W, b.Hi.W),
+		},
+	}
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-//
-//go:noinline
-func (a Char8) AddSaturatedScalar(s int8) (r Char8) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
-	return r
+func (a Char8) AddSaturatedScalar(s int8) Char8 {
+	return Char8{
+		Char4{
+			scalar.AddSaturated(a.Lo.X, s),
+			scalar.AddSaturated(a.Lo.Y, s),
+			scalar.AddSaturated(a.Lo.Z, s),
+			scalar.AddSaturated(a.Lo.W, s),
+		},
+		Char4{
+			scalar.AddSaturated(a.Hi.X, s),
+			scalar.AddSaturated(a.Hi.Y, s),
+			scalar.AddSaturated(a.Hi.Z, s),
+			scalar.AddSaturated(a.Hi.W, s),
+		},
+	}
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-//
-//go:noinline
-func (a Char8) SubSaturated(b Char8) (r Char8) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
-	return r
+func (a Char8) SubSaturated(b Char8) Char8 {
+	return Char8{
+		Char4{
+			scalar.SubSaturated(a.Lo.X, b.Lo.X),
+			scalar.SubSaturated(a.Lo.Y, b.Lo.Y),
+			scalar.SubSaturated(a.Lo.Z, b.Lo.Z),
+			scalar.SubSaturated(a.Lo.W, b.Lo.W),
+		},
+		Char4{
+			scalar.SubSaturated(a.Hi.X, b.Hi.X),
+			scalar.SubSaturated(a.Hi.Y, b.Hi.Y),
+			scalar.SubSaturated(a.Hi.Z, b.Hi.Z),
+			scalar.SubSaturated(a.Hi.W, b.Hi.W),
+		},
+	}
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-//
-//go:noinline
-func (a Char8) SubSaturatedScalar(s int8) (r Char8) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
-	return r
+func (a Char8) SubSaturatedScalar(s int8) Char8 {
+	return Char8{
+		Char4{
+			scalar.SubSaturated(a.Lo.X, s),
+			scalar.SubSaturated(a.Lo.Y, s),
+			scalar.SubSaturated(a.Lo.Z, s),
+			scalar.SubSaturated(a.Lo.W, s),
+		},
+		Char4{
+			scalar.SubSaturated(a.Hi.X, s),
+			scalar.SubSaturated(a.Hi.Y, s),
+			scalar.SubSaturated(a.Hi.Z, s),
+			scalar.SubSaturated(a.Hi.W, s),
+		},
+	}
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-//
-//go:noinline
-func (a Char8) ScalarSubSaturated(s int8) (r Char8) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
-	return r
+func (a Char8) ScalarSubSaturated(s int8) Char8 {
+	return Char8{
+		Char4{
+			scalar.SubSaturated(s, a.Lo.X),
+			scalar.SubSaturated(s, a.Lo.Y),
+			scalar.SubSaturated(s, a.Lo.Z),
+			scalar.SubSaturated(s, a.Lo.W),
+		},
+		Char4{
+			scalar.SubSaturated(s, a.Hi.X),
+			scalar.SubSaturated(s, a.Hi.Y),
+			scalar.SubSaturated(s, a.Hi.Z),
+			scalar.SubSaturated(s, a.Hi.W),
+		},
+	}
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1454,9 +1524,12 @@ func (a Char8) Compress(mask Mask8) (r Char8) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Char8) PrefixSum() Char8 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Lo.W += a.Lo.Z
+	a.Hi.X += a.Lo.W
+	a.Hi.Y += a.Hi.X
+	a.Hi.Z += a.Hi.Y
+	a.Hi.W += a.Hi.Z
 	return a
 }

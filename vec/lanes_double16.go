@@ -202,75 +202,149 @@ func GatherDouble16(table []float64, indices ULong16) (r Double16) {
 func (a Double16) String() string { return laneops.Format("Double16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-//
-//go:noinline
-func (a Double16) Add(b Double16) (r Double16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
-	return r
+func (a Double16) Add(b Double16) Double16 {
+	return Double16{
+		Double8{
+			Double4{a.Lo.Lo.X + b.Lo.Lo.X, a.Lo.Lo.Y + b.Lo.Lo.Y, a.Lo.Lo.Z + b.Lo.Lo.Z, a.Lo.Lo.W + b.Lo.Lo.W},
+			Double4{a.Lo.Hi.X + b.Lo.Hi.X, a.Lo.Hi.Y + b.Lo.Hi.Y, a.Lo.Hi.Z + b.Lo.Hi.Z, a.Lo.Hi.W + b.Lo.Hi.W},
+		},
+		Double8{
+			Double4{a.Hi.Lo.X + b.Hi.Lo.X, a.Hi.Lo.Y + b.Hi.Lo.Y, a.Hi.Lo.Z + b.Hi.Lo.Z, a.Hi.Lo.W + b.Hi.Lo.W},
+			Double4{a.Hi.Hi.X + b.Hi.Hi.X, a.Hi.Hi.Y + b.Hi.Hi.Y, a.Hi.Hi.Z + b.Hi.Hi.Z, a.Hi.Hi.W + b.Hi.Hi.W},
+		},
+	}
 }
 
 // AddScalar returns, for each lane, a + s.
-//
-//go:noinline
-func (a Double16) AddScalar(s float64) (r Double16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
-	return r
+func (a Double16) AddScalar(s float64) Double16 {
+	return Double16{
+		Double8{
+			Double4{a.Lo.Lo.X + s, a.Lo.Lo.Y + s, a.Lo.Lo.Z + s, a.Lo.Lo.W + s},
+			Double4{a.Lo.Hi.X + s, a.Lo.Hi.Y + s, a.Lo.Hi.Z + s, a.Lo.Hi.W + s},
+		},
+		Double8{
+			Double4{a.Hi.Lo.X + s, a.Hi.Lo.Y + s, a.Hi.Lo.Z + s, a.Hi.Lo.W + s},
+			Double4{a.Hi.Hi.X + s, a.Hi.Hi.Y + s, a.Hi.Hi.Z + s, a.Hi.Hi.W + s},
+		},
+	}
 }
 
 // ScalarAdd returns, for each lane, s + a.
-//
-//go:noinline
-func (a Double16) ScalarAdd(s float64) (r Double16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
-	return r
+func (a Double16) ScalarAdd(s float64) Double16 {
+	return Double16{
+		Double8{
+			Double4{s + a.Lo.Lo.X, s + a.Lo.Lo.Y, s + a.Lo.Lo.Z, s + a.Lo.Lo.W},
+			Double4{s + a.Lo.Hi.X, s + a.Lo.Hi.Y, s + a.Lo.Hi.Z, s + a.Lo.Hi.W},
+		},
+		Double8{
+			Double4{s + a.Hi.Lo.X, s + a.Hi.Lo.Y, s + a.Hi.Lo.Z, s + a.Hi.Lo.W},
+			Double4{s + a.Hi.Hi.X, s + a.Hi.Hi.Y, s + a.Hi.Hi.Z, s + a.Hi.Hi.W},
+		},
+	}
 }
 
 // Sub returns, for each lane, a - b.
-//
-//go:noinline
-func (a Double16) Sub(b Double16) (r Double16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
-	return r
+func (a Double16) Sub(b Double16) Double16 {
+	return Double16{
+		Double8{
+			Double4{a.Lo.Lo.X - b.Lo.Lo.X, a.Lo.Lo.Y - b.Lo.Lo.Y, a.Lo.Lo.Z - b.Lo.Lo.Z, a.Lo.Lo.W - b.Lo.Lo.W},
+			Double4{a.Lo.Hi.X - b.Lo.Hi.X, a.Lo.Hi.Y - b.Lo.Hi.Y, a.Lo.Hi.Z - b.Lo.Hi.Z, a.Lo.Hi.W - b.Lo.Hi.W},
+		},
+		Double8{
+			Double4{a.Hi.Lo.X - b.Hi.Lo.X, a.Hi.Lo.Y - b.Hi.Lo.Y, a.Hi.Lo.Z - b.Hi.Lo.Z, a.Hi.Lo.W - b.Hi.Lo.W},
+			Double4{a.Hi.Hi.X - b.Hi.Hi.X, a.Hi.Hi.Y - b.Hi.Hi.Y, a.Hi.Hi.Z - b.Hi.Hi.Z, a.Hi.Hi.W - b.Hi.Hi.W},
+		},
+	}
 }
 
 // SubScalar returns, for each lane, a - s.
-//
-//go:noinline
-func (a Double16) SubScalar(s float64) (r Double16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
-	return r
+func (a Double16) SubScalar(s float64) Double16 {
+	return Double16{
+		Double8{
+			Double4{a.Lo.Lo.X - s, a.Lo.Lo.Y - s, a.Lo.Lo.Z - s, a.Lo.Lo.W - s},
+			Double4{a.Lo.Hi.X - s, a.Lo.Hi.Y - s, a.Lo.Hi.Z - s, a.Lo.Hi.W - s},
+		},
+		Double8{
+			Double4{a.Hi.Lo.X - s, a.Hi.Lo.Y - s, a.Hi.Lo.Z - s, a.Hi.Lo.W - s},
+			Double4{a.Hi.Hi.X - s, a.Hi.Hi.Y - s, a.Hi.Hi.Z - s, a.Hi.Hi.W - s},
+		},
+	}
 }
 
 // ScalarSub returns, for each lane, s - a.
-//
-//go:noinline
-func (a Double16) ScalarSub(s float64) (r Double16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
-	return r
+func (a Double16) ScalarSub(s float64) Double16 {
+	return Double16{
+		Double8{
+			Double4{s - a.Lo.Lo.X, s - a.Lo.Lo.Y, s - a.Lo.Lo.Z, s - a.Lo.Lo.W},
+			Double4{s - a.Lo.Hi.X, s - a.Lo.Hi.Y, s - a.Lo.Hi.Z, s - a.Lo.Hi.W},
+		},
+		Double8{
+			Double4{s - a.Hi.Lo.X, s - a.Hi.Lo.Y, s - a.Hi.Lo.Z, s - a.Hi.Lo.W},
+			Double4{s - a.Hi.Hi.X, s - a.Hi.Hi.Y, s - a.Hi.Hi.Z, s - a.Hi.Hi.W},
+		},
+	}
 }
 
 // Mul returns, for each lane, a * b.
-//
-//go:noinline
-func (a Double16) Mul(b Double16) (r Double16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
-	return r
+func (a Double16) Mul(b Double16) Double16 {
+	return Double16{
+		Double8{
+			Double4{
+				float64(a.Lo.Lo.X * b.Lo.Lo.X),
+				float64(a.Lo.Lo.Y * b.Lo.Lo.Y),
+				float64(a.Lo.Lo.Z * b.Lo.Lo.Z),
+				float64(a.Lo.Lo.W * b.Lo.Lo.W),
+			},
+			Double4{
+				float64(a.Lo.Hi.X * b.Lo.Hi.X),
+				float64(a.Lo.Hi.Y * b.Lo.Hi.Y),
+				float64(a.Lo.Hi.Z * b.Lo.Hi.Z),
+				float64(a.Lo.Hi.W * b.Lo.Hi.W),
+			},
+		},
+		Double8{
+			Double4{
+				float64(a.Hi.Lo.X * b.Hi.Lo.X),
+				float64(a.Hi.Lo.Y * b.Hi.Lo.Y),
+				float64(a.Hi.Lo.Z * b.Hi.Lo.Z),
+				float64(a.Hi.Lo.W * b.Hi.Lo.W),
+			},
+			Double4{
+				float64(a.Hi.Hi.X * b.Hi.Hi.X),
+				float64(a.Hi.Hi.Y * b.Hi.Hi.Y),
+				float64(a.Hi.Hi.Z * b.Hi.Hi.Z),
+				float64(a.Hi.Hi.W * b.Hi.Hi.W),
+			},
+		},
+	}
 }
 
 // MulScalar returns, for each lane, a * s.
-//
-//go:noinline
-func (a Double16) MulScalar(s float64) (r Double16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
-	return r
+func (a Double16) MulScalar(s float64) Double16 {
+	return Double16{
+		Double8{
+			Double4{float64(a.Lo.Lo.X * s), float64(a.Lo.Lo.Y * s), float64(a.Lo.Lo.Z * s), float64(a.Lo.Lo.W * s)},
+			Double4{float64(a.Lo.Hi.X * s), float64(a.Lo.Hi.Y * s), float64(a.Lo.Hi.Z * s), float64(a.Lo.Hi.W * s)},
+		},
+		Double8{
+			Double4{float64(a.Hi.Lo.X * s), float64(a.Hi.Lo.Y * s), float64(a.Hi.Lo.Z * s), float64(a.Hi.Lo.W * s)},
+			Double4{float64(a.Hi.Hi.X * s), float64(a.Hi.Hi.Y * s), float64(a.Hi.Hi.Z * s), float64(a.Hi.Hi.W * s)},
+		},
+	}
 }
 
 // ScalarMul returns, for each lane, s * a.
-//
-//go:noinline
-func (a Double16) ScalarMul(s float64) (r Double16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
-	return r
+func (a Double16) ScalarMul(s float64) Double16 {
+	return Double16{
+		Double8{
+			Double4{float64(s * a.Lo.Lo.X), float64(s * a.Lo.Lo.Y), float64(s * a.Lo.Lo.Z), float64(s * a.Lo.Lo.W)},
+			Double4{float64(s * a.Lo.Hi.X), float64(s * a.Lo.Hi.Y), float64(s * a.Lo.Hi.Z), float64(s * a.Lo.Hi.W)},
+		},
+		Double8{
+			Double4{float64(s * a.Hi.Lo.X), float64(s * a.Hi.Lo.Y), float64(s * a.Hi.Lo.Z), float64(s * a.Hi.Lo.W)},
+			Double4{float64(s * a.Hi.Hi.X), float64(s * a.Hi.Hi.Y), float64(s * a.Hi.Hi.Z), float64(s * a.Hi.Hi.W)},
+		},
+	}
 }
 
 // Div returns, for each lane, a / b.
@@ -322,11 +396,17 @@ func (a Double16) ScalarRem(s float64) (r Double16) {
 }
 
 // Neg returns, for each lane, -a.
-//
-//go:noinline
-func (a Double16) Neg() (r Double16) {
-	lanes.Neg(r.slice(), a.slice())
-	return r
+func (a Double16) Neg() Double16 {
+	return Double16{
+		Double8{
+			Double4{-a.Lo.Lo.X, -a.Lo.Lo.Y, -a.Lo.Lo.Z, -a.Lo.Lo.W},
+			Double4{-a.Lo.Hi.X, -a.Lo.Hi.Y, -a.Lo.Hi.Z, -a.Lo.Hi.W},
+		},
+		Double8{
+			Double4{-a.Hi.Lo.X, -a.Hi.Lo.Y, -a.Hi.Lo.Z, -a.Hi.Lo.W},
+			Double4{-a.Hi.Hi.X, -a.Hi.Hi.Y, -a.Hi.Hi.Z, -a.Hi.Hi.W},
+		},
+	}
 }
 
 // Abs returns, for each lane, the absolute value of a.
@@ -1199,10 +1279,21 @@ func (a Double16) Compress(mask Mask16) (r Double16) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double16) PrefixSum() Double16 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Lo.Y += a.Lo.Lo.X
+	a.Lo.Lo.Z += a.Lo.Lo.Y
+	a.Lo.Lo.W += a.Lo.Lo.Z
+	a.Lo.Hi.X += a.Lo.Lo.W
+	a.Lo.Hi.Y += a.Lo.Hi.X
+	a.Lo.Hi.Z += a.Lo.Hi.Y
+	a.Lo.Hi.W += a.Lo.Hi.Z
+	a.Hi.Lo.X += a.Lo.Hi.W
+	a.Hi.Lo.Y += a.Hi.Lo.X
+	a.Hi.Lo.Z += a.Hi.Lo.Y
+	a.Hi.Lo.W += a.Hi.Lo.Z
+	a.Hi.Hi.X += a.Hi.Lo.W
+	a.Hi.Hi.Y += a.Hi.Hi.X
+	a.Hi.Hi.Z += a.Hi.Hi.Y
+	a.Hi.Hi.W += a.Hi.Hi.Z
 	return a
 }
 

@@ -104,11 +104,11 @@ func (a Double2) S1() float64 { return a.Y }
 func (a *Double2) SetS1(x float64) { a.Y = x }
 
 // GatherDouble2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherDouble2(table []float64, indices ULong2) (r Double2) {
-	laneops.Gather("vec.GatherDouble2", r.slice(), table, indices.slice())
-	return r
+func GatherDouble2(table []float64, indices ULong2) Double2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint64]{Name: "vec.GatherDouble2", Len: len(table), Indices: [4]uint64{indices.X, indices.Y}})
+	}
+	return Double2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -175,18 +175,27 @@ func (a Double2) ScalarDiv(s float64) Double2 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Double2) Rem(b Double2) Double2 {
-	return Double2{scalar.Rem(a.X, b.X), scalar.Rem(a.Y, b.Y)}
+//
+//go:noinline
+func (a Double2) Rem(b Double2) (r Double2) {
+	lanes.Rem(r.slice(), a.slice(), b.slice())
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Double2) RemScalar(s float64) Double2 {
-	return Double2{scalar.Rem(a.X, s), scalar.Rem(a.Y, s)}
+//
+//go:noinline
+func (a Double2) RemScalar(s float64) (r Double2) {
+	lanes.RemScalar(r.slice(), a.slice(), s)
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Double2) ScalarRem(s float64) Double2 {
-	return Double2{scalar.Rem(s, a.X), scalar.Rem(s, a.Y)}
+//
+//go:noinline
+func (a Double2) ScalarRem(s float64) (r Double2) {
+	lanes.ScalarRem(r.slice(), s, a.slice())
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -817,32 +826,30 @@ func (a Double2) IfElse(mask Mask2, b Double2) Double2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Double2) Shuffle(indices ULong2) (r Double2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]float64{a.X, a.Y}
+	return Double2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Double2) Shuffle2(b Double2, indices ULong2) (r Double2) {
-	ab := FlattenDouble2([]Double2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]float64{a.X, a.Y, b.X, b.Y}
+	return Double2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Double2) Swizzle(i0, i1 int) Double2 {
-	const name = "vec.Double2.Swizzle"
-	s := a.slice()
-	return Double2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.Double2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]float64{a.X, a.Y}
+	return Double2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a Double2) Slide(b Double2, n int) Double2 {
 	laneops.CheckSlide("vec.Double2.Slide", n, 2)
-	return LoadDouble2(FlattenDouble2([]Double2{a, b})[n:])
+	s := [...]float64{a.X, a.Y, b.X, b.Y}
+	return Double2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -855,10 +862,7 @@ func (a Double2) Compress(mask Mask2) (r Double2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double2) PrefixSum() Double2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }
 

@@ -110,11 +110,11 @@ func (a Double3) S2() float64 { return a.Z }
 func (a *Double3) SetS2(x float64) { a.Z = x }
 
 // GatherDouble3 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherDouble3(table []float64, indices ULong3) (r Double3) {
-	laneops.Gather("vec.GatherDouble3", r.slice(), table, indices.slice())
-	return r
+func GatherDouble3(table []float64, indices ULong3) Double3 {
+	if uint64(max(indices.X, indices.Y, indices.Z)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint64]{Name: "vec.GatherDouble3", Len: len(table), Indices: [4]uint64{indices.X, indices.Y, indices.Z}})
+	}
+	return Double3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -181,18 +181,27 @@ func (a Double3) ScalarDiv(s float64) Double3 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Double3) Rem(b Double3) Double3 {
-	return Double3{scalar.Rem(a.X, b.X), scalar.Rem(a.Y, b.Y), scalar.Rem(a.Z, b.Z)}
+//
+//go:noinline
+func (a Double3) Rem(b Double3) (r Double3) {
+	lanes.Rem(r.slice(), a.slice(), b.slice())
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Double3) RemScalar(s float64) Double3 {
-	return Double3{scalar.Rem(a.X, s), scalar.Rem(a.Y, s), scalar.Rem(a.Z, s)}
+//
+//go:noinline
+func (a Double3) RemScalar(s float64) (r Double3) {
+	lanes.RemScalar(r.slice(), a.slice(), s)
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Double3) ScalarRem(s float64) Double3 {
-	return Double3{scalar.Rem(s, a.X), scalar.Rem(s, a.Y), scalar.Rem(s, a.Z)}
+//
+//go:noinline
+func (a Double3) ScalarRem(s float64) (r Double3) {
+	lanes.ScalarRem(r.slice(), s, a.slice())
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -867,36 +876,30 @@ func (a Double3) IfElse(mask Mask3, b Double3) Double3 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Double3) Shuffle(indices ULong3) (r Double3) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%3]
-	}
-	return r
+	s := [...]float64{a.X, a.Y, a.Z}
+	return Double3{s[indices.X%3], s[indices.Y%3], s[indices.Z%3]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Double3) Shuffle2(b Double3, indices ULong3) (r Double3) {
-	ab := FlattenDouble3([]Double3{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*3)]
-	}
-	return r
+	s := [...]float64{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Double3{s[indices.X%(2*3)], s[indices.Y%(2*3)], s[indices.Z%(2*3)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Double3) Swizzle(i0, i1, i2 int) Double3 {
-	const name = "vec.Double3.Swizzle"
-	s := a.slice()
-	return Double3{
-		s[laneops.CheckLane(name, i0, 3)],
-		s[laneops.CheckLane(name, i1, 3)],
-		s[laneops.CheckLane(name, i2, 3)],
+	if max(uint(i0), uint(i1), uint(i2)) >= 3 {
+		panic(laneops.BadLanes{Name: "vec.Double3.Swizzle", Len: 3, Lanes: [4]int{i0, i1, i2}})
 	}
+	s := [...]float64{a.X, a.Y, a.Z}
+	return Double3{s[i0], s[i1], s[i2]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 3.
 func (a Double3) Slide(b Double3, n int) Double3 {
 	laneops.CheckSlide("vec.Double3.Slide", n, 3)
-	return LoadDouble3(FlattenDouble3([]Double3{a, b})[n:])
+	s := [...]float64{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Double3{s[n+0], s[n+1], s[n+2]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -909,10 +912,8 @@ func (a Double3) Compress(mask Mask3) (r Double3) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double3) PrefixSum() Double3 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
 	return a
 }
 

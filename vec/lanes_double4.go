@@ -116,11 +116,11 @@ func (a Double4) S3() float64 { return a.W }
 func (a *Double4) SetS3(x float64) { a.W = x }
 
 // GatherDouble4 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherDouble4(table []float64, indices ULong4) (r Double4) {
-	laneops.Gather("vec.GatherDouble4", r.slice(), table, indices.slice())
-	return r
+func GatherDouble4(table []float64, indices ULong4) Double4 {
+	if uint64(max(indices.X, indices.Y, indices.Z, indices.W)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint64]{Name: "vec.GatherDouble4", Len: len(table), Indices: [4]uint64{indices.X, indices.Y, indices.Z, indices.W}})
+	}
+	return Double4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -397,11 +397,8 @@ func (a Double4) RoundToEven() Double4 {
 }
 
 // Fract returns, for each lane, a - Floor(a), kept below 1.
-//
-//go:noinline
-func (a Double4) Fract() (r Double4) {
-	lanes.Fract(r.slice(), a.slice())
-	return r
+func (a Double4) Fract() Double4 {
+	return Double4{scalar.Fract(a.X), scalar.Fract(a.Y), scalar.Fract(a.Z), scalar.Fract(a.W)}
 }
 
 // Copysign returns, for each lane, the magnitude of a with the sign of b.
@@ -995,37 +992,30 @@ func (a Double4) IfElse(mask Mask4, b Double4) Double4 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Double4) Shuffle(indices ULong4) (r Double4) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%4]
-	}
-	return r
+	s := [...]float64{a.X, a.Y, a.Z, a.W}
+	return Double4{s[indices.X%4], s[indices.Y%4], s[indices.Z%4], s[indices.W%4]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Double4) Shuffle2(b Double4, indices ULong4) (r Double4) {
-	ab := FlattenDouble4([]Double4{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*4)]
-	}
-	return r
+	s := [...]float64{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return Double4{s[indices.X%(2*4)], s[indices.Y%(2*4)], s[indices.Z%(2*4)], s[indices.W%(2*4)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Double4) Swizzle(i0, i1, i2, i3 int) Double4 {
-	const name = "vec.Double4.Swizzle"
-	s := a.slice()
-	return Double4{
-		s[laneops.CheckLane(name, i0, 4)],
-		s[laneops.CheckLane(name, i1, 4)],
-		s[laneops.CheckLane(name, i2, 4)],
-		s[laneops.CheckLane(name, i3, 4)],
+	if max(uint(i0), uint(i1), uint(i2), uint(i3)) >= 4 {
+		panic(laneops.BadLanes{Name: "vec.Double4.Swizzle", Len: 4, Lanes: [4]int{i0, i1, i2, i3}})
 	}
+	s := [...]float64{a.X, a.Y, a.Z, a.W}
+	return Double4{s[i0], s[i1], s[i2], s[i3]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 4.
 func (a Double4) Slide(b Double4, n int) Double4 {
 	laneops.CheckSlide("vec.Double4.Slide", n, 4)
-	return LoadDouble4(FlattenDouble4([]Double4{a, b})[n:])
+	s := [...]float64{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return Double4{s[n+0], s[n+1], s[n+2], s[n+3]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -1038,10 +1028,9 @@ func (a Double4) Compress(mask Mask4) (r Double4) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double4) PrefixSum() Double4 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
+	a.W += a.Z
 	return a
 }
 

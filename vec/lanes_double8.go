@@ -347,19 +347,39 @@ func (a Double8) MaxScalar(s float64) Double8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-//
-//go:noinline
-func (a Double8) Clamp(lo Double8, hi Double8) (r Double8) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
-	return r
+func (a Double8) Clamp(lo Double8, hi Double8) Double8 {
+	return Double8{
+		Double4{
+			scalar.Clamp(a.Lo.X, lo.Lo.X, hi.Lo.X),
+			scalar.Clamp(a.Lo.Y, lo.Lo.Y, hi.Lo.Y),
+			scalar.Clamp(a.Lo.Z, lo.Lo.Z, hi.Lo.Z),
+			scalar.Clamp(a.Lo.W, lo.Lo.W, hi.Lo.W),
+		},
+		Double4{
+			scalar.Clamp(a.Hi.X, lo.Hi.X, hi.Hi.X),
+			scalar.Clamp(a.Hi.Y, lo.Hi.Y, hi.Hi.Y),
+			scalar.Clamp(a.Hi.Z, lo.Hi.Z, hi.Hi.Z),
+			scalar.Clamp(a.Hi.W, lo.Hi.W, hi.Hi.W),
+		},
+	}
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-//
-//go:noinline
-func (a Double8) ClampScalar(lo float64, hi float64) (r Double8) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
-	return r
+func (a Double8) ClampScalar(lo float64, hi float64) Double8 {
+	return Double8{
+		Double4{
+			scalar.Clamp(a.Lo.X, lo, hi),
+			scalar.Clamp(a.Lo.Y, lo, hi),
+			scalar.Clamp(a.Lo.Z, lo, hi),
+			scalar.Clamp(a.Lo.W, lo, hi),
+		},
+		Double4{
+			scalar.Clamp(a.Hi.X, lo, hi),
+			scalar.Clamp(a.Hi.Y, lo, hi),
+			scalar.Clamp(a.Hi.Z, lo, hi),
+			scalar.Clamp(a.Hi.W, lo, hi),
+		},
+	}
 }
 
 // Equal returns, for each lane, a == b.
@@ -507,11 +527,11 @@ func (a Double8) GreaterEqualScalar(s float64) Mask8 {
 }
 
 // Sqrt returns, for each lane, the correctly rounded square root of a.
-//
-//go:noinline
-func (a Double8) Sqrt() (r Double8) {
-	lanes.Sqrt(r.slice(), a.slice())
-	return r
+func (a Double8) Sqrt() Double8 {
+	return Double8{
+		Double4{scalar.Sqrt(a.Lo.X), scalar.Sqrt(a.Lo.Y), scalar.Sqrt(a.Lo.Z), scalar.Sqrt(a.Lo.W)},
+		Double4{scalar.Sqrt(a.Hi.X), scalar.Sqrt(a.Hi.Y), scalar.Sqrt(a.Hi.Z), scalar.Sqrt(a.Hi.W)},
+	}
 }
 
 // MulAdd returns, for each lane, a*b + c, rounded once.
@@ -701,11 +721,11 @@ func (a Double8) ScalarDim(s float64) Double8 {
 }
 
 // Sign returns, for each lane, 1 if a > 0, -1 if a < 0, 0 if a is NaN, and otherwise a.
-//
-//go:noinline
-func (a Double8) Sign() (r Double8) {
-	lanes.Sign(r.slice(), a.slice())
-	return r
+func (a Double8) Sign() Double8 {
+	return Double8{
+		Double4{scalar.Sign(a.Lo.X), scalar.Sign(a.Lo.Y), scalar.Sign(a.Lo.Z), scalar.Sign(a.Lo.W)},
+		Double4{scalar.Sign(a.Hi.X), scalar.Sign(a.Hi.Y), scalar.Sign(a.Hi.Z), scalar.Sign(a.Hi.W)},
+	}
 }
 
 // Step returns, for each lane, 0 if x < a, and otherwise 1.
@@ -781,21 +801,27 @@ func (a Double8) IsNaN() Mask8 {
 }
 
 // IsInf returns, for each lane, whether a is infinite.
-//
-//go:noinline
 func (a Double8) IsInf() Mask8 {
-	var set [8]bool
-	lanes.IsInf(set[:8], a.slice())
-	return Mask8FromBits(laneops.Pack(set[:]))
+	return Mask8FromBits(laneops.Bit(scalar.IsInf(a.Lo.X))<<0 |
+		laneops.Bit(scalar.IsInf(a.Lo.Y))<<1 |
+		laneops.Bit(scalar.IsInf(a.Lo.Z))<<2 |
+		laneops.Bit(scalar.IsInf(a.Lo.W))<<3 |
+		laneops.Bit(scalar.IsInf(a.Hi.X))<<4 |
+		laneops.Bit(scalar.IsInf(a.Hi.Y))<<5 |
+		laneops.Bit(scalar.IsInf(a.Hi.Z))<<6 |
+		laneops.Bit(scalar.IsInf(a.Hi.W))<<7)
 }
 
 // IsFinite returns, for each lane, whether a is neither infinite nor NaN.
-//
-//go:noinline
 func (a Double8) IsFinite() Mask8 {
-	var set [8]bool
-	lanes.IsFinite(set[:8], a.slice())
-	return Mask8FromBits(laneops.Pack(set[:]))
+	return Mask8FromBits(laneops.Bit(scalar.IsFinite(a.Lo.X))<<0 |
+		laneops.Bit(scalar.IsFinite(a.Lo.Y))<<1 |
+		laneops.Bit(scalar.IsFinite(a.Lo.Z))<<2 |
+		laneops.Bit(scalar.IsFinite(a.Lo.W))<<3 |
+		laneops.Bit(scalar.IsFinite(a.Hi.X))<<4 |
+		laneops.Bit(scalar.IsFinite(a.Hi.Y))<<5 |
+		laneops.Bit(scalar.IsFinite(a.Hi.Z))<<6 |
+		laneops.Bit(scalar.IsFinite(a.Hi.W))<<7)
 }
 
 // IsNormal returns, for each lane, whether a is finite, and neither zero nor denormal.
@@ -1065,67 +1091,147 @@ func (a Double8) ToBits() ULong8 {
 }
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToInt8() (r Char8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToInt8() Char8 {
+	return Char8{
+		Char4{
+			scalar.Convert[int8](a.Lo.X),
+			scalar.Convert[int8](a.Lo.Y),
+			scalar.Convert[int8](a.Lo.Z),
+			scalar.Convert[int8](a.Lo.W),
+		},
+		Char4{
+			scalar.Convert[int8](a.Hi.X),
+			scalar.Convert[int8](a.Hi.Y),
+			scalar.Convert[int8](a.Hi.Z),
+			scalar.Convert[int8](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToUint8() (r UChar8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToUint8() UChar8 {
+	return UChar8{
+		UChar4{
+			scalar.Convert[uint8](a.Lo.X),
+			scalar.Convert[uint8](a.Lo.Y),
+			scalar.Convert[uint8](a.Lo.Z),
+			scalar.Convert[uint8](a.Lo.W),
+		},
+		UChar4{
+			scalar.Convert[uint8](a.Hi.X),
+			scalar.Convert[uint8](a.Hi.Y),
+			scalar.Convert[uint8](a.Hi.Z),
+			scalar.Convert[uint8](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToInt16() (r Short8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToInt16() Short8 {
+	return Short8{
+		Short4{
+			scalar.Convert[int16](a.Lo.X),
+			scalar.Convert[int16](a.Lo.Y),
+			scalar.Convert[int16](a.Lo.Z),
+			scalar.Convert[int16](a.Lo.W),
+		},
+		Short4{
+			scalar.Convert[int16](a.Hi.X),
+			scalar.Convert[int16](a.Hi.Y),
+			scalar.Convert[int16](a.Hi.Z),
+			scalar.Convert[int16](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToUint16() (r UShort8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToUint16() UShort8 {
+	return UShort8{
+		UShort4{
+			scalar.Convert[uint16](a.Lo.X),
+			scalar.Convert[uint16](a.Lo.Y),
+			scalar.Convert[uint16](a.Lo.Z),
+			scalar.Convert[uint16](a.Lo.W),
+		},
+		UShort4{
+			scalar.Convert[uint16](a.Hi.X),
+			scalar.Convert[uint16](a.Hi.Y),
+			scalar.Convert[uint16](a.Hi.Z),
+			scalar.Convert[uint16](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToInt32() (r Int8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToInt32() Int8 {
+	return Int8{
+		Int4{
+			scalar.Convert[int32](a.Lo.X),
+			scalar.Convert[int32](a.Lo.Y),
+			scalar.Convert[int32](a.Lo.Z),
+			scalar.Convert[int32](a.Lo.W),
+		},
+		Int4{
+			scalar.Convert[int32](a.Hi.X),
+			scalar.Convert[int32](a.Hi.Y),
+			scalar.Convert[int32](a.Hi.Z),
+			scalar.Convert[int32](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToUint32() (r UInt8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToUint32() UInt8 {
+	return UInt8{
+		UInt4{
+			scalar.Convert[uint32](a.Lo.X),
+			scalar.Convert[uint32](a.Lo.Y),
+			scalar.Convert[uint32](a.Lo.Z),
+			scalar.Convert[uint32](a.Lo.W),
+		},
+		UInt4{
+			scalar.Convert[uint32](a.Hi.X),
+			scalar.Convert[uint32](a.Hi.Y),
+			scalar.Convert[uint32](a.Hi.Z),
+			scalar.Convert[uint32](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToInt64() (r Long8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToInt64() Long8 {
+	return Long8{
+		Long4{
+			scalar.Convert[int64](a.Lo.X),
+			scalar.Convert[int64](a.Lo.Y),
+			scalar.Convert[int64](a.Lo.Z),
+			scalar.Convert[int64](a.Lo.W),
+		},
+		Long4{
+			scalar.Convert[int64](a.Hi.X),
+			scalar.Convert[int64](a.Hi.Y),
+			scalar.Convert[int64](a.Hi.Z),
+			scalar.Convert[int64](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
-//
-//go:noinline
-func (a Double8) ConvertToUint64() (r ULong8) {
-	lanes.Convert(r.slice(), a.slice())
-	return r
+func (a Double8) ConvertToUint64() ULong8 {
+	return ULong8{
+		ULong4{
+			scalar.Convert[uint64](a.Lo.X),
+			scalar.Convert[uint64](a.Lo.Y),
+			scalar.Convert[uint64](a.Lo.Z),
+			scalar.Convert[uint64](a.Lo.W),
+		},
+		ULong4{
+			scalar.Convert[uint64](a.Hi.X),
+			scalar.Convert[uint64](a.Hi.Y),
+			scalar.Convert[uint64](a.Hi.Z),
+			scalar.Convert[uint64](a.Hi.W),
+		},
+	}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -1249,10 +1355,13 @@ func (a Double8) Compress(mask Mask8) (r Double8) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Double8) PrefixSum() Double8 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Lo.W += a.Lo.Z
+	a.Hi.X += a.Lo.W
+	a.Hi.Y += a.Hi.X
+	a.Hi.Z += a.Hi.Y
+	a.Hi.W += a.Hi.Z
 	return a
 }
 

@@ -202,75 +202,149 @@ func GatherFloat16(table []float32, indices UInt16) (r Float16) {
 func (a Float16) String() string { return laneops.Format("Float16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-//
-//go:noinline
-func (a Float16) Add(b Float16) (r Float16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
-	return r
+func (a Float16) Add(b Float16) Float16 {
+	return Float16{
+		Float8{
+			Float4{a.Lo.Lo.X + b.Lo.Lo.X, a.Lo.Lo.Y + b.Lo.Lo.Y, a.Lo.Lo.Z + b.Lo.Lo.Z, a.Lo.Lo.W + b.Lo.Lo.W},
+			Float4{a.Lo.Hi.X + b.Lo.Hi.X, a.Lo.Hi.Y + b.Lo.Hi.Y, a.Lo.Hi.Z + b.Lo.Hi.Z, a.Lo.Hi.W + b.Lo.Hi.W},
+		},
+		Float8{
+			Float4{a.Hi.Lo.X + b.Hi.Lo.X, a.Hi.Lo.Y + b.Hi.Lo.Y, a.Hi.Lo.Z + b.Hi.Lo.Z, a.Hi.Lo.W + b.Hi.Lo.W},
+			Float4{a.Hi.Hi.X + b.Hi.Hi.X, a.Hi.Hi.Y + b.Hi.Hi.Y, a.Hi.Hi.Z + b.Hi.Hi.Z, a.Hi.Hi.W + b.Hi.Hi.W},
+		},
+	}
 }
 
 // AddScalar returns, for each lane, a + s.
-//
-//go:noinline
-func (a Float16) AddScalar(s float32) (r Float16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
-	return r
+func (a Float16) AddScalar(s float32) Float16 {
+	return Float16{
+		Float8{
+			Float4{a.Lo.Lo.X + s, a.Lo.Lo.Y + s, a.Lo.Lo.Z + s, a.Lo.Lo.W + s},
+			Float4{a.Lo.Hi.X + s, a.Lo.Hi.Y + s, a.Lo.Hi.Z + s, a.Lo.Hi.W + s},
+		},
+		Float8{
+			Float4{a.Hi.Lo.X + s, a.Hi.Lo.Y + s, a.Hi.Lo.Z + s, a.Hi.Lo.W + s},
+			Float4{a.Hi.Hi.X + s, a.Hi.Hi.Y + s, a.Hi.Hi.Z + s, a.Hi.Hi.W + s},
+		},
+	}
 }
 
 // ScalarAdd returns, for each lane, s + a.
-//
-//go:noinline
-func (a Float16) ScalarAdd(s float32) (r Float16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
-	return r
+func (a Float16) ScalarAdd(s float32) Float16 {
+	return Float16{
+		Float8{
+			Float4{s + a.Lo.Lo.X, s + a.Lo.Lo.Y, s + a.Lo.Lo.Z, s + a.Lo.Lo.W},
+			Float4{s + a.Lo.Hi.X, s + a.Lo.Hi.Y, s + a.Lo.Hi.Z, s + a.Lo.Hi.W},
+		},
+		Float8{
+			Float4{s + a.Hi.Lo.X, s + a.Hi.Lo.Y, s + a.Hi.Lo.Z, s + a.Hi.Lo.W},
+			Float4{s + a.Hi.Hi.X, s + a.Hi.Hi.Y, s + a.Hi.Hi.Z, s + a.Hi.Hi.W},
+		},
+	}
 }
 
 // Sub returns, for each lane, a - b.
-//
-//go:noinline
-func (a Float16) Sub(b Float16) (r Float16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
-	return r
+func (a Float16) Sub(b Float16) Float16 {
+	return Float16{
+		Float8{
+			Float4{a.Lo.Lo.X - b.Lo.Lo.X, a.Lo.Lo.Y - b.Lo.Lo.Y, a.Lo.Lo.Z - b.Lo.Lo.Z, a.Lo.Lo.W - b.Lo.Lo.W},
+			Float4{a.Lo.Hi.X - b.Lo.Hi.X, a.Lo.Hi.Y - b.Lo.Hi.Y, a.Lo.Hi.Z - b.Lo.Hi.Z, a.Lo.Hi.W - b.Lo.Hi.W},
+		},
+		Float8{
+			Float4{a.Hi.Lo.X - b.Hi.Lo.X, a.Hi.Lo.Y - b.Hi.Lo.Y, a.Hi.Lo.Z - b.Hi.Lo.Z, a.Hi.Lo.W - b.Hi.Lo.W},
+			Float4{a.Hi.Hi.X - b.Hi.Hi.X, a.Hi.Hi.Y - b.Hi.Hi.Y, a.Hi.Hi.Z - b.Hi.Hi.Z, a.Hi.Hi.W - b.Hi.Hi.W},
+		},
+	}
 }
 
 // SubScalar returns, for each lane, a - s.
-//
-//go:noinline
-func (a Float16) SubScalar(s float32) (r Float16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
-	return r
+func (a Float16) SubScalar(s float32) Float16 {
+	return Float16{
+		Float8{
+			Float4{a.Lo.Lo.X - s, a.Lo.Lo.Y - s, a.Lo.Lo.Z - s, a.Lo.Lo.W - s},
+			Float4{a.Lo.Hi.X - s, a.Lo.Hi.Y - s, a.Lo.Hi.Z - s, a.Lo.Hi.W - s},
+		},
+		Float8{
+			Float4{a.Hi.Lo.X - s, a.Hi.Lo.Y - s, a.Hi.Lo.Z - s, a.Hi.Lo.W - s},
+			Float4{a.Hi.Hi.X - s, a.Hi.Hi.Y - s, a.Hi.Hi.Z - s, a.Hi.Hi.W - s},
+		},
+	}
 }
 
 // ScalarSub returns, for each lane, s - a.
-//
-//go:noinline
-func (a Float16) ScalarSub(s float32) (r Float16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
-	return r
+func (a Float16) ScalarSub(s float32) Float16 {
+	return Float16{
+		Float8{
+			Float4{s - a.Lo.Lo.X, s - a.Lo.Lo.Y, s - a.Lo.Lo.Z, s - a.Lo.Lo.W},
+			Float4{s - a.Lo.Hi.X, s - a.Lo.Hi.Y, s - a.Lo.Hi.Z, s - a.Lo.Hi.W},
+		},
+		Float8{
+			Float4{s - a.Hi.Lo.X, s - a.Hi.Lo.Y, s - a.Hi.Lo.Z, s - a.Hi.Lo.W},
+			Float4{s - a.Hi.Hi.X, s - a.Hi.Hi.Y, s - a.Hi.Hi.Z, s - a.Hi.Hi.W},
+		},
+	}
 }
 
 // Mul returns, for each lane, a * b.
-//
-//go:noinline
-func (a Float16) Mul(b Float16) (r Float16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
-	return r
+func (a Float16) Mul(b Float16) Float16 {
+	return Float16{
+		Float8{
+			Float4{
+				float32(a.Lo.Lo.X * b.Lo.Lo.X),
+				float32(a.Lo.Lo.Y * b.Lo.Lo.Y),
+				float32(a.Lo.Lo.Z * b.Lo.Lo.Z),
+				float32(a.Lo.Lo.W * b.Lo.Lo.W),
+			},
+			Float4{
+				float32(a.Lo.Hi.X * b.Lo.Hi.X),
+				float32(a.Lo.Hi.Y * b.Lo.Hi.Y),
+				float32(a.Lo.Hi.Z * b.Lo.Hi.Z),
+				float32(a.Lo.Hi.W * b.Lo.Hi.W),
+			},
+		},
+		Float8{
+			Float4{
+				float32(a.Hi.Lo.X * b.Hi.Lo.X),
+				float32(a.Hi.Lo.Y * b.Hi.Lo.Y),
+				float32(a.Hi.Lo.Z * b.Hi.Lo.Z),
+				float32(a.Hi.Lo.W * b.Hi.Lo.W),
+			},
+			Float4{
+				float32(a.Hi.Hi.X * b.Hi.Hi.X),
+				float32(a.Hi.Hi.Y * b.Hi.Hi.Y),
+				float32(a.Hi.Hi.Z * b.Hi.Hi.Z),
+				float32(a.Hi.Hi.W * b.Hi.Hi.W),
+			},
+		},
+	}
 }
 
 // MulScalar returns, for each lane, a * s.
-//
-//go:noinline
-func (a Float16) MulScalar(s float32) (r Float16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
-	return r
+func (a Float16) MulScalar(s float32) Float16 {
+	return Float16{
+		Float8{
+			Float4{float32(a.Lo.Lo.X * s), float32(a.Lo.Lo.Y * s), float32(a.Lo.Lo.Z * s), float32(a.Lo.Lo.W * s)},
+			Float4{float32(a.Lo.Hi.X * s), float32(a.Lo.Hi.Y * s), float32(a.Lo.Hi.Z * s), float32(a.Lo.Hi.W * s)},
+		},
+		Float8{
+			Float4{float32(a.Hi.Lo.X * s), float32(a.Hi.Lo.Y * s), float32(a.Hi.Lo.Z * s), float32(a.Hi.Lo.W * s)},
+			Float4{float32(a.Hi.Hi.X * s), float32(a.Hi.Hi.Y * s), float32(a.Hi.Hi.Z * s), float32(a.Hi.Hi.W * s)},
+		},
+	}
 }
 
 // ScalarMul returns, for each lane, s * a.
-//
-//go:noinline
-func (a Float16) ScalarMul(s float32) (r Float16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
-	return r
+func (a Float16) ScalarMul(s float32) Float16 {
+	return Float16{
+		Float8{
+			Float4{float32(s * a.Lo.Lo.X), float32(s * a.Lo.Lo.Y), float32(s * a.Lo.Lo.Z), float32(s * a.Lo.Lo.W)},
+			Float4{float32(s * a.Lo.Hi.X), float32(s * a.Lo.Hi.Y), float32(s * a.Lo.Hi.Z), float32(s * a.Lo.Hi.W)},
+		},
+		Float8{
+			Float4{float32(s * a.Hi.Lo.X), float32(s * a.Hi.Lo.Y), float32(s * a.Hi.Lo.Z), float32(s * a.Hi.Lo.W)},
+			Float4{float32(s * a.Hi.Hi.X), float32(s * a.Hi.Hi.Y), float32(s * a.Hi.Hi.Z), float32(s * a.Hi.Hi.W)},
+		},
+	}
 }
 
 // Div returns, for each lane, a / b.
@@ -322,11 +396,17 @@ func (a Float16) ScalarRem(s float32) (r Float16) {
 }
 
 // Neg returns, for each lane, -a.
-//
-//go:noinline
-func (a Float16) Neg() (r Float16) {
-	lanes.Neg(r.slice(), a.slice())
-	return r
+func (a Float16) Neg() Float16 {
+	return Float16{
+		Float8{
+			Float4{-a.Lo.Lo.X, -a.Lo.Lo.Y, -a.Lo.Lo.Z, -a.Lo.Lo.W},
+			Float4{-a.Lo.Hi.X, -a.Lo.Hi.Y, -a.Lo.Hi.Z, -a.Lo.Hi.W},
+		},
+		Float8{
+			Float4{-a.Hi.Lo.X, -a.Hi.Lo.Y, -a.Hi.Lo.Z, -a.Hi.Lo.W},
+			Float4{-a.Hi.Hi.X, -a.Hi.Hi.Y, -a.Hi.Hi.Z, -a.Hi.Hi.W},
+		},
+	}
 }
 
 // Abs returns, for each lane, the absolute value of a.
@@ -1207,10 +1287,21 @@ func (a Float16) Compress(mask Mask16) (r Float16) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float16) PrefixSum() Float16 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Lo.Y += a.Lo.Lo.X
+	a.Lo.Lo.Z += a.Lo.Lo.Y
+	a.Lo.Lo.W += a.Lo.Lo.Z
+	a.Lo.Hi.X += a.Lo.Lo.W
+	a.Lo.Hi.Y += a.Lo.Hi.X
+	a.Lo.Hi.Z += a.Lo.Hi.Y
+	a.Lo.Hi.W += a.Lo.Hi.Z
+	a.Hi.Lo.X += a.Lo.Hi.W
+	a.Hi.Lo.Y += a.Hi.Lo.X
+	a.Hi.Lo.Z += a.Hi.Lo.Y
+	a.Hi.Lo.W += a.Hi.Lo.Z
+	a.Hi.Hi.X += a.Hi.Lo.W
+	a.Hi.Hi.Y += a.Hi.Hi.X
+	a.Hi.Hi.Z += a.Hi.Hi.Y
+	a.Hi.Hi.W += a.Hi.Hi.Z
 	return a
 }
 

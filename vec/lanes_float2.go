@@ -104,11 +104,11 @@ func (a Float2) S1() float32 { return a.Y }
 func (a *Float2) SetS1(x float32) { a.Y = x }
 
 // GatherFloat2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherFloat2(table []float32, indices UInt2) (r Float2) {
-	laneops.Gather("vec.GatherFloat2", r.slice(), table, indices.slice())
-	return r
+func GatherFloat2(table []float32, indices UInt2) Float2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint32]{Name: "vec.GatherFloat2", Len: len(table), Indices: [4]uint32{indices.X, indices.Y}})
+	}
+	return Float2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -175,18 +175,27 @@ func (a Float2) ScalarDiv(s float32) Float2 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Float2) Rem(b Float2) Float2 {
-	return Float2{scalar.Rem(a.X, b.X), scalar.Rem(a.Y, b.Y)}
+//
+//go:noinline
+func (a Float2) Rem(b Float2) (r Float2) {
+	lanes.Rem(r.slice(), a.slice(), b.slice())
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Float2) RemScalar(s float32) Float2 {
-	return Float2{scalar.Rem(a.X, s), scalar.Rem(a.Y, s)}
+//
+//go:noinline
+func (a Float2) RemScalar(s float32) (r Float2) {
+	lanes.RemScalar(r.slice(), a.slice(), s)
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Float2) ScalarRem(s float32) Float2 {
-	return Float2{scalar.Rem(s, a.X), scalar.Rem(s, a.Y)}
+//
+//go:noinline
+func (a Float2) ScalarRem(s float32) (r Float2) {
+	lanes.ScalarRem(r.slice(), s, a.slice())
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -822,32 +831,30 @@ func (a Float2) IfElse(mask Mask2, b Float2) Float2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Float2) Shuffle(indices UInt2) (r Float2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]float32{a.X, a.Y}
+	return Float2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Float2) Shuffle2(b Float2, indices UInt2) (r Float2) {
-	ab := FlattenFloat2([]Float2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]float32{a.X, a.Y, b.X, b.Y}
+	return Float2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Float2) Swizzle(i0, i1 int) Float2 {
-	const name = "vec.Float2.Swizzle"
-	s := a.slice()
-	return Float2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.Float2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]float32{a.X, a.Y}
+	return Float2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a Float2) Slide(b Float2, n int) Float2 {
 	laneops.CheckSlide("vec.Float2.Slide", n, 2)
-	return LoadFloat2(FlattenFloat2([]Float2{a, b})[n:])
+	s := [...]float32{a.X, a.Y, b.X, b.Y}
+	return Float2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -860,10 +867,7 @@ func (a Float2) Compress(mask Mask2) (r Float2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float2) PrefixSum() Float2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }
 

@@ -110,11 +110,11 @@ func (a Float3) S2() float32 { return a.Z }
 func (a *Float3) SetS2(x float32) { a.Z = x }
 
 // GatherFloat3 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherFloat3(table []float32, indices UInt3) (r Float3) {
-	laneops.Gather("vec.GatherFloat3", r.slice(), table, indices.slice())
-	return r
+func GatherFloat3(table []float32, indices UInt3) Float3 {
+	if uint64(max(indices.X, indices.Y, indices.Z)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint32]{Name: "vec.GatherFloat3", Len: len(table), Indices: [4]uint32{indices.X, indices.Y, indices.Z}})
+	}
+	return Float3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -181,18 +181,27 @@ func (a Float3) ScalarDiv(s float32) Float3 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Float3) Rem(b Float3) Float3 {
-	return Float3{scalar.Rem(a.X, b.X), scalar.Rem(a.Y, b.Y), scalar.Rem(a.Z, b.Z)}
+//
+//go:noinline
+func (a Float3) Rem(b Float3) (r Float3) {
+	lanes.Rem(r.slice(), a.slice(), b.slice())
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Float3) RemScalar(s float32) Float3 {
-	return Float3{scalar.Rem(a.X, s), scalar.Rem(a.Y, s), scalar.Rem(a.Z, s)}
+//
+//go:noinline
+func (a Float3) RemScalar(s float32) (r Float3) {
+	lanes.RemScalar(r.slice(), a.slice(), s)
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Float3) ScalarRem(s float32) Float3 {
-	return Float3{scalar.Rem(s, a.X), scalar.Rem(s, a.Y), scalar.Rem(s, a.Z)}
+//
+//go:noinline
+func (a Float3) ScalarRem(s float32) (r Float3) {
+	lanes.ScalarRem(r.slice(), s, a.slice())
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -777,11 +786,8 @@ func (a Float3) ConvertToFloat64() Double3 {
 }
 
 // ConvertToHalf rounds each lane to the nearest binary16 value, with ties to even.
-//
-//go:noinline
-func (a Float3) ConvertToHalf() (r Half3) {
-	lanes.Float32ToFloat16(r.slice(), a.slice())
-	return r
+func (a Float3) ConvertToHalf() Half3 {
+	return Half3{scalar.Float32ToFloat16(a.X), scalar.Float32ToFloat16(a.Y), scalar.Float32ToFloat16(a.Z)}
 }
 
 // Sum returns the sum of the lanes of a.
@@ -875,36 +881,30 @@ func (a Float3) IfElse(mask Mask3, b Float3) Float3 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Float3) Shuffle(indices UInt3) (r Float3) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%3]
-	}
-	return r
+	s := [...]float32{a.X, a.Y, a.Z}
+	return Float3{s[indices.X%3], s[indices.Y%3], s[indices.Z%3]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Float3) Shuffle2(b Float3, indices UInt3) (r Float3) {
-	ab := FlattenFloat3([]Float3{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*3)]
-	}
-	return r
+	s := [...]float32{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Float3{s[indices.X%(2*3)], s[indices.Y%(2*3)], s[indices.Z%(2*3)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Float3) Swizzle(i0, i1, i2 int) Float3 {
-	const name = "vec.Float3.Swizzle"
-	s := a.slice()
-	return Float3{
-		s[laneops.CheckLane(name, i0, 3)],
-		s[laneops.CheckLane(name, i1, 3)],
-		s[laneops.CheckLane(name, i2, 3)],
+	if max(uint(i0), uint(i1), uint(i2)) >= 3 {
+		panic(laneops.BadLanes{Name: "vec.Float3.Swizzle", Len: 3, Lanes: [4]int{i0, i1, i2}})
 	}
+	s := [...]float32{a.X, a.Y, a.Z}
+	return Float3{s[i0], s[i1], s[i2]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 3.
 func (a Float3) Slide(b Float3, n int) Float3 {
 	laneops.CheckSlide("vec.Float3.Slide", n, 3)
-	return LoadFloat3(FlattenFloat3([]Float3{a, b})[n:])
+	s := [...]float32{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Float3{s[n+0], s[n+1], s[n+2]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -917,10 +917,8 @@ func (a Float3) Compress(mask Mask3) (r Float3) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float3) PrefixSum() Float3 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
 	return a
 }
 

@@ -116,11 +116,11 @@ func (a Float4) S3() float32 { return a.W }
 func (a *Float4) SetS3(x float32) { a.W = x }
 
 // GatherFloat4 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherFloat4(table []float32, indices UInt4) (r Float4) {
-	laneops.Gather("vec.GatherFloat4", r.slice(), table, indices.slice())
-	return r
+func GatherFloat4(table []float32, indices UInt4) Float4 {
+	if uint64(max(indices.X, indices.Y, indices.Z, indices.W)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint32]{Name: "vec.GatherFloat4", Len: len(table), Indices: [4]uint32{indices.X, indices.Y, indices.Z, indices.W}})
+	}
+	return Float4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -402,11 +402,8 @@ func (a Float4) RoundToEven() Float4 {
 }
 
 // Fract returns, for each lane, a - Floor(a), kept below 1.
-//
-//go:noinline
-func (a Float4) Fract() (r Float4) {
-	lanes.Fract(r.slice(), a.slice())
-	return r
+func (a Float4) Fract() Float4 {
+	return Float4{scalar.Fract(a.X), scalar.Fract(a.Y), scalar.Fract(a.Z), scalar.Fract(a.W)}
 }
 
 // Copysign returns, for each lane, the magnitude of a with the sign of b.
@@ -1008,37 +1005,30 @@ func (a Float4) IfElse(mask Mask4, b Float4) Float4 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Float4) Shuffle(indices UInt4) (r Float4) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%4]
-	}
-	return r
+	s := [...]float32{a.X, a.Y, a.Z, a.W}
+	return Float4{s[indices.X%4], s[indices.Y%4], s[indices.Z%4], s[indices.W%4]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Float4) Shuffle2(b Float4, indices UInt4) (r Float4) {
-	ab := FlattenFloat4([]Float4{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*4)]
-	}
-	return r
+	s := [...]float32{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return Float4{s[indices.X%(2*4)], s[indices.Y%(2*4)], s[indices.Z%(2*4)], s[indices.W%(2*4)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Float4) Swizzle(i0, i1, i2, i3 int) Float4 {
-	const name = "vec.Float4.Swizzle"
-	s := a.slice()
-	return Float4{
-		s[laneops.CheckLane(name, i0, 4)],
-		s[laneops.CheckLane(name, i1, 4)],
-		s[laneops.CheckLane(name, i2, 4)],
-		s[laneops.CheckLane(name, i3, 4)],
+	if max(uint(i0), uint(i1), uint(i2), uint(i3)) >= 4 {
+		panic(laneops.BadLanes{Name: "vec.Float4.Swizzle", Len: 4, Lanes: [4]int{i0, i1, i2, i3}})
 	}
+	s := [...]float32{a.X, a.Y, a.Z, a.W}
+	return Float4{s[i0], s[i1], s[i2], s[i3]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 4.
 func (a Float4) Slide(b Float4, n int) Float4 {
 	laneops.CheckSlide("vec.Float4.Slide", n, 4)
-	return LoadFloat4(FlattenFloat4([]Float4{a, b})[n:])
+	s := [...]float32{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return Float4{s[n+0], s[n+1], s[n+2], s[n+3]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -1051,10 +1041,9 @@ func (a Float4) Compress(mask Mask4) (r Float4) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float4) PrefixSum() Float4 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
+	a.W += a.Z
 	return a
 }
 

@@ -5,7 +5,7 @@ package vec
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes"
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -119,9 +119,11 @@ func (a Half4) String() string {
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.
-//
-//go:noinline
-func (a Half4) ConvertToFloat32() (r Float4) {
-	lanes.Float16ToFloat32(r.slice(), a.slice())
-	return r
+func (a Half4) ConvertToFloat32() Float4 {
+	return Float4{
+		scalar.Float16ToFloat32(a.X),
+		scalar.Float16ToFloat32(a.Y),
+		scalar.Float16ToFloat32(a.Z),
+		scalar.Float16ToFloat32(a.W),
+	}
 }

@@ -201,75 +201,129 @@ func GatherInt16(table []int32, indices UInt16) (r Int16) {
 func (a Int16) String() string { return laneops.Format("Int16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-//
-//go:noinline
-func (a Int16) Add(b Int16) (r Int16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
-	return r
+func (a Int16) Add(b Int16) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X + b.Lo.Lo.X, a.Lo.Lo.Y + b.Lo.Lo.Y, a.Lo.Lo.Z + b.Lo.Lo.Z, a.Lo.Lo.W + b.Lo.Lo.W},
+			Int4{a.Lo.Hi.X + b.Lo.Hi.X, a.Lo.Hi.Y + b.Lo.Hi.Y, a.Lo.Hi.Z + b.Lo.Hi.Z, a.Lo.Hi.W + b.Lo.Hi.W},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X + b.Hi.Lo.X, a.Hi.Lo.Y + b.Hi.Lo.Y, a.Hi.Lo.Z + b.Hi.Lo.Z, a.Hi.Lo.W + b.Hi.Lo.W},
+			Int4{a.Hi.Hi.X + b.Hi.Hi.X, a.Hi.Hi.Y + b.Hi.Hi.Y, a.Hi.Hi.Z + b.Hi.Hi.Z, a.Hi.Hi.W + b.Hi.Hi.W},
+		},
+	}
 }
 
 // AddScalar returns, for each lane, a + s.
-//
-//go:noinline
-func (a Int16) AddScalar(s int32) (r Int16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
-	return r
+func (a Int16) AddScalar(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X + s, a.Lo.Lo.Y + s, a.Lo.Lo.Z + s, a.Lo.Lo.W + s},
+			Int4{a.Lo.Hi.X + s, a.Lo.Hi.Y + s, a.Lo.Hi.Z + s, a.Lo.Hi.W + s},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X + s, a.Hi.Lo.Y + s, a.Hi.Lo.Z + s, a.Hi.Lo.W + s},
+			Int4{a.Hi.Hi.X + s, a.Hi.Hi.Y + s, a.Hi.Hi.Z + s, a.Hi.Hi.W + s},
+		},
+	}
 }
 
 // ScalarAdd returns, for each lane, s + a.
-//
-//go:noinline
-func (a Int16) ScalarAdd(s int32) (r Int16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
-	return r
+func (a Int16) ScalarAdd(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{s + a.Lo.Lo.X, s + a.Lo.Lo.Y, s + a.Lo.Lo.Z, s + a.Lo.Lo.W},
+			Int4{s + a.Lo.Hi.X, s + a.Lo.Hi.Y, s + a.Lo.Hi.Z, s + a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{s + a.Hi.Lo.X, s + a.Hi.Lo.Y, s + a.Hi.Lo.Z, s + a.Hi.Lo.W},
+			Int4{s + a.Hi.Hi.X, s + a.Hi.Hi.Y, s + a.Hi.Hi.Z, s + a.Hi.Hi.W},
+		},
+	}
 }
 
 // Sub returns, for each lane, a - b.
-//
-//go:noinline
-func (a Int16) Sub(b Int16) (r Int16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
-	return r
+func (a Int16) Sub(b Int16) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X - b.Lo.Lo.X, a.Lo.Lo.Y - b.Lo.Lo.Y, a.Lo.Lo.Z - b.Lo.Lo.Z, a.Lo.Lo.W - b.Lo.Lo.W},
+			Int4{a.Lo.Hi.X - b.Lo.Hi.X, a.Lo.Hi.Y - b.Lo.Hi.Y, a.Lo.Hi.Z - b.Lo.Hi.Z, a.Lo.Hi.W - b.Lo.Hi.W},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X - b.Hi.Lo.X, a.Hi.Lo.Y - b.Hi.Lo.Y, a.Hi.Lo.Z - b.Hi.Lo.Z, a.Hi.Lo.W - b.Hi.Lo.W},
+			Int4{a.Hi.Hi.X - b.Hi.Hi.X, a.Hi.Hi.Y - b.Hi.Hi.Y, a.Hi.Hi.Z - b.Hi.Hi.Z, a.Hi.Hi.W - b.Hi.Hi.W},
+		},
+	}
 }
 
 // SubScalar returns, for each lane, a - s.
-//
-//go:noinline
-func (a Int16) SubScalar(s int32) (r Int16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
-	return r
+func (a Int16) SubScalar(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X - s, a.Lo.Lo.Y - s, a.Lo.Lo.Z - s, a.Lo.Lo.W - s},
+			Int4{a.Lo.Hi.X - s, a.Lo.Hi.Y - s, a.Lo.Hi.Z - s, a.Lo.Hi.W - s},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X - s, a.Hi.Lo.Y - s, a.Hi.Lo.Z - s, a.Hi.Lo.W - s},
+			Int4{a.Hi.Hi.X - s, a.Hi.Hi.Y - s, a.Hi.Hi.Z - s, a.Hi.Hi.W - s},
+		},
+	}
 }
 
 // ScalarSub returns, for each lane, s - a.
-//
-//go:noinline
-func (a Int16) ScalarSub(s int32) (r Int16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
-	return r
+func (a Int16) ScalarSub(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{s - a.Lo.Lo.X, s - a.Lo.Lo.Y, s - a.Lo.Lo.Z, s - a.Lo.Lo.W},
+			Int4{s - a.Lo.Hi.X, s - a.Lo.Hi.Y, s - a.Lo.Hi.Z, s - a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{s - a.Hi.Lo.X, s - a.Hi.Lo.Y, s - a.Hi.Lo.Z, s - a.Hi.Lo.W},
+			Int4{s - a.Hi.Hi.X, s - a.Hi.Hi.Y, s - a.Hi.Hi.Z, s - a.Hi.Hi.W},
+		},
+	}
 }
 
 // Mul returns, for each lane, a * b.
-//
-//go:noinline
-func (a Int16) Mul(b Int16) (r Int16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
-	return r
+func (a Int16) Mul(b Int16) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X * b.Lo.Lo.X, a.Lo.Lo.Y * b.Lo.Lo.Y, a.Lo.Lo.Z * b.Lo.Lo.Z, a.Lo.Lo.W * b.Lo.Lo.W},
+			Int4{a.Lo.Hi.X * b.Lo.Hi.X, a.Lo.Hi.Y * b.Lo.Hi.Y, a.Lo.Hi.Z * b.Lo.Hi.Z, a.Lo.Hi.W * b.Lo.Hi.W},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X * b.Hi.Lo.X, a.Hi.Lo.Y * b.Hi.Lo.Y, a.Hi.Lo.Z * b.Hi.Lo.Z, a.Hi.Lo.W * b.Hi.Lo.W},
+			Int4{a.Hi.Hi.X * b.Hi.Hi.X, a.Hi.Hi.Y * b.Hi.Hi.Y, a.Hi.Hi.Z * b.Hi.Hi.Z, a.Hi.Hi.W * b.Hi.Hi.W},
+		},
+	}
 }
 
 // MulScalar returns, for each lane, a * s.
-//
-//go:noinline
-func (a Int16) MulScalar(s int32) (r Int16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
-	return r
+func (a Int16) MulScalar(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X * s, a.Lo.Lo.Y * s, a.Lo.Lo.Z * s, a.Lo.Lo.W * s},
+			Int4{a.Lo.Hi.X * s, a.Lo.Hi.Y * s, a.Lo.Hi.Z * s, a.Lo.Hi.W * s},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X * s, a.Hi.Lo.Y * s, a.Hi.Lo.Z * s, a.Hi.Lo.W * s},
+			Int4{a.Hi.Hi.X * s, a.Hi.Hi.Y * s, a.Hi.Hi.Z * s, a.Hi.Hi.W * s},
+		},
+	}
 }
 
 // ScalarMul returns, for each lane, s * a.
-//
-//go:noinline
-func (a Int16) ScalarMul(s int32) (r Int16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
-	return r
+func (a Int16) ScalarMul(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{s * a.Lo.Lo.X, s * a.Lo.Lo.Y, s * a.Lo.Lo.Z, s * a.Lo.Lo.W},
+			Int4{s * a.Lo.Hi.X, s * a.Lo.Hi.Y, s * a.Lo.Hi.Z, s * a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{s * a.Hi.Lo.X, s * a.Hi.Lo.Y, s * a.Hi.Lo.Z, s * a.Hi.Lo.W},
+			Int4{s * a.Hi.Hi.X, s * a.Hi.Hi.Y, s * a.Hi.Hi.Z, s * a.Hi.Hi.W},
+		},
+	}
 }
 
 // Div returns, for each lane, a / b.
@@ -321,11 +375,17 @@ func (a Int16) ScalarRem(s int32) (r Int16) {
 }
 
 // Neg returns, for each lane, -a.
-//
-//go:noinline
-func (a Int16) Neg() (r Int16) {
-	lanes.Neg(r.slice(), a.slice())
-	return r
+func (a Int16) Neg() Int16 {
+	return Int16{
+		Int8{
+			Int4{-a.Lo.Lo.X, -a.Lo.Lo.Y, -a.Lo.Lo.Z, -a.Lo.Lo.W},
+			Int4{-a.Lo.Hi.X, -a.Lo.Hi.Y, -a.Lo.Hi.Z, -a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{-a.Hi.Lo.X, -a.Hi.Lo.Y, -a.Hi.Lo.Z, -a.Hi.Lo.W},
+			Int4{-a.Hi.Hi.X, -a.Hi.Hi.Y, -a.Hi.Hi.Z, -a.Hi.Hi.W},
+		},
+	}
 }
 
 // Abs returns, for each lane, the absolute value of a.
@@ -493,107 +553,185 @@ func (a Int16) GreaterEqualScalar(s int32) Mask16 {
 }
 
 // And returns, for each lane, a & b.
-//
-//go:noinline
-func (a Int16) And(b Int16) (r Int16) {
-	lanes.And(r.slice(), a.slice(), b.slice())
-	return r
+func (a Int16) And(b Int16) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X & b.Lo.Lo.X, a.Lo.Lo.Y & b.Lo.Lo.Y, a.Lo.Lo.Z & b.Lo.Lo.Z, a.Lo.Lo.W & b.Lo.Lo.W},
+			Int4{a.Lo.Hi.X & b.Lo.Hi.X, a.Lo.Hi.Y & b.Lo.Hi.Y, a.Lo.Hi.Z & b.Lo.Hi.Z, a.Lo.Hi.W & b.Lo.Hi.W},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X & b.Hi.Lo.X, a.Hi.Lo.Y & b.Hi.Lo.Y, a.Hi.Lo.Z & b.Hi.Lo.Z, a.Hi.Lo.W & b.Hi.Lo.W},
+			Int4{a.Hi.Hi.X & b.Hi.Hi.X, a.Hi.Hi.Y & b.Hi.Hi.Y, a.Hi.Hi.Z & b.Hi.Hi.Z, a.Hi.Hi.W & b.Hi.Hi.W},
+		},
+	}
 }
 
 // AndScalar returns, for each lane, a & s.
-//
-//go:noinline
-func (a Int16) AndScalar(s int32) (r Int16) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
-	return r
+func (a Int16) AndScalar(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X & s, a.Lo.Lo.Y & s, a.Lo.Lo.Z & s, a.Lo.Lo.W & s},
+			Int4{a.Lo.Hi.X & s, a.Lo.Hi.Y & s, a.Lo.Hi.Z & s, a.Lo.Hi.W & s},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X & s, a.Hi.Lo.Y & s, a.Hi.Lo.Z & s, a.Hi.Lo.W & s},
+			Int4{a.Hi.Hi.X & s, a.Hi.Hi.Y & s, a.Hi.Hi.Z & s, a.Hi.Hi.W & s},
+		},
+	}
 }
 
 // ScalarAnd returns, for each lane, s & a.
-//
-//go:noinline
-func (a Int16) ScalarAnd(s int32) (r Int16) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
-	return r
+func (a Int16) ScalarAnd(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{s & a.Lo.Lo.X, s & a.Lo.Lo.Y, s & a.Lo.Lo.Z, s & a.Lo.Lo.W},
+			Int4{s & a.Lo.Hi.X, s & a.Lo.Hi.Y, s & a.Lo.Hi.Z, s & a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{s & a.Hi.Lo.X, s & a.Hi.Lo.Y, s & a.Hi.Lo.Z, s & a.Hi.Lo.W},
+			Int4{s & a.Hi.Hi.X, s & a.Hi.Hi.Y, s & a.Hi.Hi.Z, s & a.Hi.Hi.W},
+		},
+	}
 }
 
 // Or returns, for each lane, a | b.
-//
-//go:noinline
-func (a Int16) Or(b Int16) (r Int16) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
-	return r
+func (a Int16) Or(b Int16) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X | b.Lo.Lo.X, a.Lo.Lo.Y | b.Lo.Lo.Y, a.Lo.Lo.Z | b.Lo.Lo.Z, a.Lo.Lo.W | b.Lo.Lo.W},
+			Int4{a.Lo.Hi.X | b.Lo.Hi.X, a.Lo.Hi.Y | b.Lo.Hi.Y, a.Lo.Hi.Z | b.Lo.Hi.Z, a.Lo.Hi.W | b.Lo.Hi.W},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X | b.Hi.Lo.X, a.Hi.Lo.Y | b.Hi.Lo.Y, a.Hi.Lo.Z | b.Hi.Lo.Z, a.Hi.Lo.W | b.Hi.Lo.W},
+			Int4{a.Hi.Hi.X | b.Hi.Hi.X, a.Hi.Hi.Y | b.Hi.Hi.Y, a.Hi.Hi.Z | b.Hi.Hi.Z, a.Hi.Hi.W | b.Hi.Hi.W},
+		},
+	}
 }
 
 // OrScalar returns, for each lane, a | s.
-//
-//go:noinline
-func (a Int16) OrScalar(s int32) (r Int16) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
-	return r
+func (a Int16) OrScalar(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X | s, a.Lo.Lo.Y | s, a.Lo.Lo.Z | s, a.Lo.Lo.W | s},
+			Int4{a.Lo.Hi.X | s, a.Lo.Hi.Y | s, a.Lo.Hi.Z | s, a.Lo.Hi.W | s},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X | s, a.Hi.Lo.Y | s, a.Hi.Lo.Z | s, a.Hi.Lo.W | s},
+			Int4{a.Hi.Hi.X | s, a.Hi.Hi.Y | s, a.Hi.Hi.Z | s, a.Hi.Hi.W | s},
+		},
+	}
 }
 
 // ScalarOr returns, for each lane, s | a.
-//
-//go:noinline
-func (a Int16) ScalarOr(s int32) (r Int16) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
-	return r
+func (a Int16) ScalarOr(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{s | a.Lo.Lo.X, s | a.Lo.Lo.Y, s | a.Lo.Lo.Z, s | a.Lo.Lo.W},
+			Int4{s | a.Lo.Hi.X, s | a.Lo.Hi.Y, s | a.Lo.Hi.Z, s | a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{s | a.Hi.Lo.X, s | a.Hi.Lo.Y, s | a.Hi.Lo.Z, s | a.Hi.Lo.W},
+			Int4{s | a.Hi.Hi.X, s | a.Hi.Hi.Y, s | a.Hi.Hi.Z, s | a.Hi.Hi.W},
+		},
+	}
 }
 
 // Xor returns, for each lane, a ^ b.
-//
-//go:noinline
-func (a Int16) Xor(b Int16) (r Int16) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
-	return r
+func (a Int16) Xor(b Int16) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X ^ b.Lo.Lo.X, a.Lo.Lo.Y ^ b.Lo.Lo.Y, a.Lo.Lo.Z ^ b.Lo.Lo.Z, a.Lo.Lo.W ^ b.Lo.Lo.W},
+			Int4{a.Lo.Hi.X ^ b.Lo.Hi.X, a.Lo.Hi.Y ^ b.Lo.Hi.Y, a.Lo.Hi.Z ^ b.Lo.Hi.Z, a.Lo.Hi.W ^ b.Lo.Hi.W},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X ^ b.Hi.Lo.X, a.Hi.Lo.Y ^ b.Hi.Lo.Y, a.Hi.Lo.Z ^ b.Hi.Lo.Z, a.Hi.Lo.W ^ b.Hi.Lo.W},
+			Int4{a.Hi.Hi.X ^ b.Hi.Hi.X, a.Hi.Hi.Y ^ b.Hi.Hi.Y, a.Hi.Hi.Z ^ b.Hi.Hi.Z, a.Hi.Hi.W ^ b.Hi.Hi.W},
+		},
+	}
 }
 
 // XorScalar returns, for each lane, a ^ s.
-//
-//go:noinline
-func (a Int16) XorScalar(s int32) (r Int16) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
-	return r
+func (a Int16) XorScalar(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X ^ s, a.Lo.Lo.Y ^ s, a.Lo.Lo.Z ^ s, a.Lo.Lo.W ^ s},
+			Int4{a.Lo.Hi.X ^ s, a.Lo.Hi.Y ^ s, a.Lo.Hi.Z ^ s, a.Lo.Hi.W ^ s},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X ^ s, a.Hi.Lo.Y ^ s, a.Hi.Lo.Z ^ s, a.Hi.Lo.W ^ s},
+			Int4{a.Hi.Hi.X ^ s, a.Hi.Hi.Y ^ s, a.Hi.Hi.Z ^ s, a.Hi.Hi.W ^ s},
+		},
+	}
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-//
-//go:noinline
-func (a Int16) ScalarXor(s int32) (r Int16) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
-	return r
+func (a Int16) ScalarXor(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{s ^ a.Lo.Lo.X, s ^ a.Lo.Lo.Y, s ^ a.Lo.Lo.Z, s ^ a.Lo.Lo.W},
+			Int4{s ^ a.Lo.Hi.X, s ^ a.Lo.Hi.Y, s ^ a.Lo.Hi.Z, s ^ a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{s ^ a.Hi.Lo.X, s ^ a.Hi.Lo.Y, s ^ a.Hi.Lo.Z, s ^ a.Hi.Lo.W},
+			Int4{s ^ a.Hi.Hi.X, s ^ a.Hi.Hi.Y, s ^ a.Hi.Hi.Z, s ^ a.Hi.Hi.W},
+		},
+	}
 }
 
 // AndNot returns, for each lane, a &^ b.
-//
-//go:noinline
-func (a Int16) AndNot(b Int16) (r Int16) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
-	return r
+func (a Int16) AndNot(b Int16) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X &^ b.Lo.Lo.X, a.Lo.Lo.Y &^ b.Lo.Lo.Y, a.Lo.Lo.Z &^ b.Lo.Lo.Z, a.Lo.Lo.W &^ b.Lo.Lo.W},
+			Int4{a.Lo.Hi.X &^ b.Lo.Hi.X, a.Lo.Hi.Y &^ b.Lo.Hi.Y, a.Lo.Hi.Z &^ b.Lo.Hi.Z, a.Lo.Hi.W &^ b.Lo.Hi.W},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X &^ b.Hi.Lo.X, a.Hi.Lo.Y &^ b.Hi.Lo.Y, a.Hi.Lo.Z &^ b.Hi.Lo.Z, a.Hi.Lo.W &^ b.Hi.Lo.W},
+			Int4{a.Hi.Hi.X &^ b.Hi.Hi.X, a.Hi.Hi.Y &^ b.Hi.Hi.Y, a.Hi.Hi.Z &^ b.Hi.Hi.Z, a.Hi.Hi.W &^ b.Hi.Hi.W},
+		},
+	}
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-//
-//go:noinline
-func (a Int16) AndNotScalar(s int32) (r Int16) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
-	return r
+func (a Int16) AndNotScalar(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{a.Lo.Lo.X &^ s, a.Lo.Lo.Y &^ s, a.Lo.Lo.Z &^ s, a.Lo.Lo.W &^ s},
+			Int4{a.Lo.Hi.X &^ s, a.Lo.Hi.Y &^ s, a.Lo.Hi.Z &^ s, a.Lo.Hi.W &^ s},
+		},
+		Int8{
+			Int4{a.Hi.Lo.X &^ s, a.Hi.Lo.Y &^ s, a.Hi.Lo.Z &^ s, a.Hi.Lo.W &^ s},
+			Int4{a.Hi.Hi.X &^ s, a.Hi.Hi.Y &^ s, a.Hi.Hi.Z &^ s, a.Hi.Hi.W &^ s},
+		},
+	}
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-//
-//go:noinline
-func (a Int16) ScalarAndNot(s int32) (r Int16) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
-	return r
+func (a Int16) ScalarAndNot(s int32) Int16 {
+	return Int16{
+		Int8{
+			Int4{s &^ a.Lo.Lo.X, s &^ a.Lo.Lo.Y, s &^ a.Lo.Lo.Z, s &^ a.Lo.Lo.W},
+			Int4{s &^ a.Lo.Hi.X, s &^ a.Lo.Hi.Y, s &^ a.Lo.Hi.Z, s &^ a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{s &^ a.Hi.Lo.X, s &^ a.Hi.Lo.Y, s &^ a.Hi.Lo.Z, s &^ a.Hi.Lo.W},
+			Int4{s &^ a.Hi.Hi.X, s &^ a.Hi.Hi.Y, s &^ a.Hi.Hi.Z, s &^ a.Hi.Hi.W},
+		},
+	}
 }
 
 // Not returns, for each lane, ^a.
-//
-//go:noinline
-func (a Int16) Not() (r Int16) {
-	lanes.Not(r.slice(), a.slice())
-	return r
+func (a Int16) Not() Int16 {
+	return Int16{
+		Int8{
+			Int4{^a.Lo.Lo.X, ^a.Lo.Lo.Y, ^a.Lo.Lo.Z, ^a.Lo.Lo.W},
+			Int4{^a.Lo.Hi.X, ^a.Lo.Hi.Y, ^a.Lo.Hi.Z, ^a.Lo.Hi.W},
+		},
+		Int8{
+			Int4{^a.Hi.Lo.X, ^a.Hi.Lo.Y, ^a.Hi.Lo.Z, ^a.Hi.Lo.W},
+			Int4{^a.Hi.Hi.X, ^a.Hi.Hi.Y, ^a.Hi.Hi.Z, ^a.Hi.Hi.W},
+		},
+	}
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
@@ -1157,9 +1295,20 @@ func (a Int16) Compress(mask Mask16) (r Int16) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Int16) PrefixSum() Int16 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Lo.Y += a.Lo.Lo.X
+	a.Lo.Lo.Z += a.Lo.Lo.Y
+	a.Lo.Lo.W += a.Lo.Lo.Z
+	a.Lo.Hi.X += a.Lo.Lo.W
+	a.Lo.Hi.Y += a.Lo.Hi.X
+	a.Lo.Hi.Z += a.Lo.Hi.Y
+	a.Lo.Hi.W += a.Lo.Hi.Z
+	a.Hi.Lo.X += a.Lo.Hi.W
+	a.Hi.Lo.Y += a.Hi.Lo.X
+	a.Hi.Lo.Z += a.Hi.Lo.Y
+	a.Hi.Lo.W += a.Hi.Lo.Z
+	a.Hi.Hi.X += a.Hi.Lo.W
+	a.Hi.Hi.Y += a.Hi.Hi.X
+	a.Hi.Hi.Z += a.Hi.Hi.Y
+	a.Hi.Hi.W += a.Hi.Hi.Z
 	return a
 }

@@ -108,11 +108,11 @@ func (a Int3) S2() int32 { return a.Z }
 func (a *Int3) SetS2(x int32) { a.Z = x }
 
 // GatherInt3 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherInt3(table []int32, indices UInt3) (r Int3) {
-	laneops.Gather("vec.GatherInt3", r.slice(), table, indices.slice())
-	return r
+func GatherInt3(table []int32, indices UInt3) Int3 {
+	if uint64(max(indices.X, indices.Y, indices.Z)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint32]{Name: "vec.GatherInt3", Len: len(table), Indices: [4]uint32{indices.X, indices.Y, indices.Z}})
+	}
+	return Int3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -728,36 +728,30 @@ func (a Int3) IfElse(mask Mask3, b Int3) Int3 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Int3) Shuffle(indices UInt3) (r Int3) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%3]
-	}
-	return r
+	s := [...]int32{a.X, a.Y, a.Z}
+	return Int3{s[indices.X%3], s[indices.Y%3], s[indices.Z%3]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Int3) Shuffle2(b Int3, indices UInt3) (r Int3) {
-	ab := FlattenInt3([]Int3{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*3)]
-	}
-	return r
+	s := [...]int32{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Int3{s[indices.X%(2*3)], s[indices.Y%(2*3)], s[indices.Z%(2*3)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Int3) Swizzle(i0, i1, i2 int) Int3 {
-	const name = "vec.Int3.Swizzle"
-	s := a.slice()
-	return Int3{
-		s[laneops.CheckLane(name, i0, 3)],
-		s[laneops.CheckLane(name, i1, 3)],
-		s[laneops.CheckLane(name, i2, 3)],
+	if max(uint(i0), uint(i1), uint(i2)) >= 3 {
+		panic(laneops.BadLanes{Name: "vec.Int3.Swizzle", Len: 3, Lanes: [4]int{i0, i1, i2}})
 	}
+	s := [...]int32{a.X, a.Y, a.Z}
+	return Int3{s[i0], s[i1], s[i2]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 3.
 func (a Int3) Slide(b Int3, n int) Int3 {
 	laneops.CheckSlide("vec.Int3.Slide", n, 3)
-	return LoadInt3(FlattenInt3([]Int3{a, b})[n:])
+	s := [...]int32{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return Int3{s[n+0], s[n+1], s[n+2]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -770,9 +764,7 @@ func (a Int3) Compress(mask Mask3) (r Int3) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Int3) PrefixSum() Int3 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
 	return a
 }

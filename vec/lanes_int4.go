@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -115,11 +114,11 @@ func (a Int4) S3() int32 { return a.W }
 func (a *Int4) SetS3(x int32) { a.W = x }
 
 // GatherInt4 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherInt4(table []int32, indices UInt4) (r Int4) {
-	laneops.Gather("vec.GatherInt4", r.slice(), table, indices.slice())
-	return r
+func GatherInt4(table []int32, indices UInt4) Int4 {
+	if uint64(max(indices.X, indices.Y, indices.Z, indices.W)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint32]{Name: "vec.GatherInt4", Len: len(table), Indices: [4]uint32{indices.X, indices.Y, indices.Z, indices.W}})
+	}
+	return Int4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -667,11 +666,13 @@ func (a Int4) MulHighAdd(b Int4, c Int4) Int4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-//
-//go:noinline
-func (a Int4) MulAddSaturated(b Int4, c Int4) (r Int4) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
-	return r
+func (a Int4) MulAddSaturated(b Int4, c Int4) Int4 {
+	return Int4{
+		scalar.MulAddSaturated(a.X, b.X, c.X),
+		scalar.MulAddSaturated(a.Y, b.Y, c.Y),
+		scalar.MulAddSaturated(a.Z, b.Z, c.Z),
+		scalar.MulAddSaturated(a.W, b.W, c.W),
+	}
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -952,37 +953,30 @@ func (a Int4) IfElse(mask Mask4, b Int4) Int4 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Int4) Shuffle(indices UInt4) (r Int4) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%4]
-	}
-	return r
+	s := [...]int32{a.X, a.Y, a.Z, a.W}
+	return Int4{s[indices.X%4], s[indices.Y%4], s[indices.Z%4], s[indices.W%4]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Int4) Shuffle2(b Int4, indices UInt4) (r Int4) {
-	ab := FlattenInt4([]Int4{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*4)]
-	}
-	return r
+	s := [...]int32{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return Int4{s[indices.X%(2*4)], s[indices.Y%(2*4)], s[indices.Z%(2*4)], s[indices.W%(2*4)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Int4) Swizzle(i0, i1, i2, i3 int) Int4 {
-	const name = "vec.Int4.Swizzle"
-	s := a.slice()
-	return Int4{
-		s[laneops.CheckLane(name, i0, 4)],
-		s[laneops.CheckLane(name, i1, 4)],
-		s[laneops.CheckLane(name, i2, 4)],
-		s[laneops.CheckLane(name, i3, 4)],
+	if max(uint(i0), uint(i1), uint(i2), uint(i3)) >= 4 {
+		panic(laneops.BadLanes{Name: "vec.Int4.Swizzle", Len: 4, Lanes: [4]int{i0, i1, i2, i3}})
 	}
+	s := [...]int32{a.X, a.Y, a.Z, a.W}
+	return Int4{s[i0], s[i1], s[i2], s[i3]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 4.
 func (a Int4) Slide(b Int4, n int) Int4 {
 	laneops.CheckSlide("vec.Int4.Slide", n, 4)
-	return LoadInt4(FlattenInt4([]Int4{a, b})[n:])
+	s := [...]int32{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return Int4{s[n+0], s[n+1], s[n+2], s[n+3]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -995,9 +989,8 @@ func (a Int4) Compress(mask Mask4) (r Int4) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Int4) PrefixSum() Int4 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
+	a.W += a.Z
 	return a
 }

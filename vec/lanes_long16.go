@@ -201,75 +201,129 @@ func GatherLong16(table []int64, indices ULong16) (r Long16) {
 func (a Long16) String() string { return laneops.Format("Long16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-//
-//go:noinline
-func (a Long16) Add(b Long16) (r Long16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
-	return r
+func (a Long16) Add(b Long16) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X + b.Lo.Lo.X, a.Lo.Lo.Y + b.Lo.Lo.Y, a.Lo.Lo.Z + b.Lo.Lo.Z, a.Lo.Lo.W + b.Lo.Lo.W},
+			Long4{a.Lo.Hi.X + b.Lo.Hi.X, a.Lo.Hi.Y + b.Lo.Hi.Y, a.Lo.Hi.Z + b.Lo.Hi.Z, a.Lo.Hi.W + b.Lo.Hi.W},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X + b.Hi.Lo.X, a.Hi.Lo.Y + b.Hi.Lo.Y, a.Hi.Lo.Z + b.Hi.Lo.Z, a.Hi.Lo.W + b.Hi.Lo.W},
+			Long4{a.Hi.Hi.X + b.Hi.Hi.X, a.Hi.Hi.Y + b.Hi.Hi.Y, a.Hi.Hi.Z + b.Hi.Hi.Z, a.Hi.Hi.W + b.Hi.Hi.W},
+		},
+	}
 }
 
 // AddScalar returns, for each lane, a + s.
-//
-//go:noinline
-func (a Long16) AddScalar(s int64) (r Long16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
-	return r
+func (a Long16) AddScalar(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X + s, a.Lo.Lo.Y + s, a.Lo.Lo.Z + s, a.Lo.Lo.W + s},
+			Long4{a.Lo.Hi.X + s, a.Lo.Hi.Y + s, a.Lo.Hi.Z + s, a.Lo.Hi.W + s},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X + s, a.Hi.Lo.Y + s, a.Hi.Lo.Z + s, a.Hi.Lo.W + s},
+			Long4{a.Hi.Hi.X + s, a.Hi.Hi.Y + s, a.Hi.Hi.Z + s, a.Hi.Hi.W + s},
+		},
+	}
 }
 
 // ScalarAdd returns, for each lane, s + a.
-//
-//go:noinline
-func (a Long16) ScalarAdd(s int64) (r Long16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
-	return r
+func (a Long16) ScalarAdd(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{s + a.Lo.Lo.X, s + a.Lo.Lo.Y, s + a.Lo.Lo.Z, s + a.Lo.Lo.W},
+			Long4{s + a.Lo.Hi.X, s + a.Lo.Hi.Y, s + a.Lo.Hi.Z, s + a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{s + a.Hi.Lo.X, s + a.Hi.Lo.Y, s + a.Hi.Lo.Z, s + a.Hi.Lo.W},
+			Long4{s + a.Hi.Hi.X, s + a.Hi.Hi.Y, s + a.Hi.Hi.Z, s + a.Hi.Hi.W},
+		},
+	}
 }
 
 // Sub returns, for each lane, a - b.
-//
-//go:noinline
-func (a Long16) Sub(b Long16) (r Long16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
-	return r
+func (a Long16) Sub(b Long16) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X - b.Lo.Lo.X, a.Lo.Lo.Y - b.Lo.Lo.Y, a.Lo.Lo.Z - b.Lo.Lo.Z, a.Lo.Lo.W - b.Lo.Lo.W},
+			Long4{a.Lo.Hi.X - b.Lo.Hi.X, a.Lo.Hi.Y - b.Lo.Hi.Y, a.Lo.Hi.Z - b.Lo.Hi.Z, a.Lo.Hi.W - b.Lo.Hi.W},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X - b.Hi.Lo.X, a.Hi.Lo.Y - b.Hi.Lo.Y, a.Hi.Lo.Z - b.Hi.Lo.Z, a.Hi.Lo.W - b.Hi.Lo.W},
+			Long4{a.Hi.Hi.X - b.Hi.Hi.X, a.Hi.Hi.Y - b.Hi.Hi.Y, a.Hi.Hi.Z - b.Hi.Hi.Z, a.Hi.Hi.W - b.Hi.Hi.W},
+		},
+	}
 }
 
 // SubScalar returns, for each lane, a - s.
-//
-//go:noinline
-func (a Long16) SubScalar(s int64) (r Long16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
-	return r
+func (a Long16) SubScalar(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X - s, a.Lo.Lo.Y - s, a.Lo.Lo.Z - s, a.Lo.Lo.W - s},
+			Long4{a.Lo.Hi.X - s, a.Lo.Hi.Y - s, a.Lo.Hi.Z - s, a.Lo.Hi.W - s},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X - s, a.Hi.Lo.Y - s, a.Hi.Lo.Z - s, a.Hi.Lo.W - s},
+			Long4{a.Hi.Hi.X - s, a.Hi.Hi.Y - s, a.Hi.Hi.Z - s, a.Hi.Hi.W - s},
+		},
+	}
 }
 
 // ScalarSub returns, for each lane, s - a.
-//
-//go:noinline
-func (a Long16) ScalarSub(s int64) (r Long16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
-	return r
+func (a Long16) ScalarSub(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{s - a.Lo.Lo.X, s - a.Lo.Lo.Y, s - a.Lo.Lo.Z, s - a.Lo.Lo.W},
+			Long4{s - a.Lo.Hi.X, s - a.Lo.Hi.Y, s - a.Lo.Hi.Z, s - a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{s - a.Hi.Lo.X, s - a.Hi.Lo.Y, s - a.Hi.Lo.Z, s - a.Hi.Lo.W},
+			Long4{s - a.Hi.Hi.X, s - a.Hi.Hi.Y, s - a.Hi.Hi.Z, s - a.Hi.Hi.W},
+		},
+	}
 }
 
 // Mul returns, for each lane, a * b.
-//
-//go:noinline
-func (a Long16) Mul(b Long16) (r Long16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
-	return r
+func (a Long16) Mul(b Long16) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X * b.Lo.Lo.X, a.Lo.Lo.Y * b.Lo.Lo.Y, a.Lo.Lo.Z * b.Lo.Lo.Z, a.Lo.Lo.W * b.Lo.Lo.W},
+			Long4{a.Lo.Hi.X * b.Lo.Hi.X, a.Lo.Hi.Y * b.Lo.Hi.Y, a.Lo.Hi.Z * b.Lo.Hi.Z, a.Lo.Hi.W * b.Lo.Hi.W},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X * b.Hi.Lo.X, a.Hi.Lo.Y * b.Hi.Lo.Y, a.Hi.Lo.Z * b.Hi.Lo.Z, a.Hi.Lo.W * b.Hi.Lo.W},
+			Long4{a.Hi.Hi.X * b.Hi.Hi.X, a.Hi.Hi.Y * b.Hi.Hi.Y, a.Hi.Hi.Z * b.Hi.Hi.Z, a.Hi.Hi.W * b.Hi.Hi.W},
+		},
+	}
 }
 
 // MulScalar returns, for each lane, a * s.
-//
-//go:noinline
-func (a Long16) MulScalar(s int64) (r Long16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
-	return r
+func (a Long16) MulScalar(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X * s, a.Lo.Lo.Y * s, a.Lo.Lo.Z * s, a.Lo.Lo.W * s},
+			Long4{a.Lo.Hi.X * s, a.Lo.Hi.Y * s, a.Lo.Hi.Z * s, a.Lo.Hi.W * s},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X * s, a.Hi.Lo.Y * s, a.Hi.Lo.Z * s, a.Hi.Lo.W * s},
+			Long4{a.Hi.Hi.X * s, a.Hi.Hi.Y * s, a.Hi.Hi.Z * s, a.Hi.Hi.W * s},
+		},
+	}
 }
 
 // ScalarMul returns, for each lane, s * a.
-//
-//go:noinline
-func (a Long16) ScalarMul(s int64) (r Long16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
-	return r
+func (a Long16) ScalarMul(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{s * a.Lo.Lo.X, s * a.Lo.Lo.Y, s * a.Lo.Lo.Z, s * a.Lo.Lo.W},
+			Long4{s * a.Lo.Hi.X, s * a.Lo.Hi.Y, s * a.Lo.Hi.Z, s * a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{s * a.Hi.Lo.X, s * a.Hi.Lo.Y, s * a.Hi.Lo.Z, s * a.Hi.Lo.W},
+			Long4{s * a.Hi.Hi.X, s * a.Hi.Hi.Y, s * a.Hi.Hi.Z, s * a.Hi.Hi.W},
+		},
+	}
 }
 
 // Div returns, for each lane, a / b.
@@ -321,11 +375,17 @@ func (a Long16) ScalarRem(s int64) (r Long16) {
 }
 
 // Neg returns, for each lane, -a.
-//
-//go:noinline
-func (a Long16) Neg() (r Long16) {
-	lanes.Neg(r.slice(), a.slice())
-	return r
+func (a Long16) Neg() Long16 {
+	return Long16{
+		Long8{
+			Long4{-a.Lo.Lo.X, -a.Lo.Lo.Y, -a.Lo.Lo.Z, -a.Lo.Lo.W},
+			Long4{-a.Lo.Hi.X, -a.Lo.Hi.Y, -a.Lo.Hi.Z, -a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{-a.Hi.Lo.X, -a.Hi.Lo.Y, -a.Hi.Lo.Z, -a.Hi.Lo.W},
+			Long4{-a.Hi.Hi.X, -a.Hi.Hi.Y, -a.Hi.Hi.Z, -a.Hi.Hi.W},
+		},
+	}
 }
 
 // Abs returns, for each lane, the absolute value of a.
@@ -493,107 +553,185 @@ func (a Long16) GreaterEqualScalar(s int64) Mask16 {
 }
 
 // And returns, for each lane, a & b.
-//
-//go:noinline
-func (a Long16) And(b Long16) (r Long16) {
-	lanes.And(r.slice(), a.slice(), b.slice())
-	return r
+func (a Long16) And(b Long16) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X & b.Lo.Lo.X, a.Lo.Lo.Y & b.Lo.Lo.Y, a.Lo.Lo.Z & b.Lo.Lo.Z, a.Lo.Lo.W & b.Lo.Lo.W},
+			Long4{a.Lo.Hi.X & b.Lo.Hi.X, a.Lo.Hi.Y & b.Lo.Hi.Y, a.Lo.Hi.Z & b.Lo.Hi.Z, a.Lo.Hi.W & b.Lo.Hi.W},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X & b.Hi.Lo.X, a.Hi.Lo.Y & b.Hi.Lo.Y, a.Hi.Lo.Z & b.Hi.Lo.Z, a.Hi.Lo.W & b.Hi.Lo.W},
+			Long4{a.Hi.Hi.X & b.Hi.Hi.X, a.Hi.Hi.Y & b.Hi.Hi.Y, a.Hi.Hi.Z & b.Hi.Hi.Z, a.Hi.Hi.W & b.Hi.Hi.W},
+		},
+	}
 }
 
 // AndScalar returns, for each lane, a & s.
-//
-//go:noinline
-func (a Long16) AndScalar(s int64) (r Long16) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
-	return r
+func (a Long16) AndScalar(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X & s, a.Lo.Lo.Y & s, a.Lo.Lo.Z & s, a.Lo.Lo.W & s},
+			Long4{a.Lo.Hi.X & s, a.Lo.Hi.Y & s, a.Lo.Hi.Z & s, a.Lo.Hi.W & s},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X & s, a.Hi.Lo.Y & s, a.Hi.Lo.Z & s, a.Hi.Lo.W & s},
+			Long4{a.Hi.Hi.X & s, a.Hi.Hi.Y & s, a.Hi.Hi.Z & s, a.Hi.Hi.W & s},
+		},
+	}
 }
 
 // ScalarAnd returns, for each lane, s & a.
-//
-//go:noinline
-func (a Long16) ScalarAnd(s int64) (r Long16) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
-	return r
+func (a Long16) ScalarAnd(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{s & a.Lo.Lo.X, s & a.Lo.Lo.Y, s & a.Lo.Lo.Z, s & a.Lo.Lo.W},
+			Long4{s & a.Lo.Hi.X, s & a.Lo.Hi.Y, s & a.Lo.Hi.Z, s & a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{s & a.Hi.Lo.X, s & a.Hi.Lo.Y, s & a.Hi.Lo.Z, s & a.Hi.Lo.W},
+			Long4{s & a.Hi.Hi.X, s & a.Hi.Hi.Y, s & a.Hi.Hi.Z, s & a.Hi.Hi.W},
+		},
+	}
 }
 
 // Or returns, for each lane, a | b.
-//
-//go:noinline
-func (a Long16) Or(b Long16) (r Long16) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
-	return r
+func (a Long16) Or(b Long16) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X | b.Lo.Lo.X, a.Lo.Lo.Y | b.Lo.Lo.Y, a.Lo.Lo.Z | b.Lo.Lo.Z, a.Lo.Lo.W | b.Lo.Lo.W},
+			Long4{a.Lo.Hi.X | b.Lo.Hi.X, a.Lo.Hi.Y | b.Lo.Hi.Y, a.Lo.Hi.Z | b.Lo.Hi.Z, a.Lo.Hi.W | b.Lo.Hi.W},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X | b.Hi.Lo.X, a.Hi.Lo.Y | b.Hi.Lo.Y, a.Hi.Lo.Z | b.Hi.Lo.Z, a.Hi.Lo.W | b.Hi.Lo.W},
+			Long4{a.Hi.Hi.X | b.Hi.Hi.X, a.Hi.Hi.Y | b.Hi.Hi.Y, a.Hi.Hi.Z | b.Hi.Hi.Z, a.Hi.Hi.W | b.Hi.Hi.W},
+		},
+	}
 }
 
 // OrScalar returns, for each lane, a | s.
-//
-//go:noinline
-func (a Long16) OrScalar(s int64) (r Long16) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
-	return r
+func (a Long16) OrScalar(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X | s, a.Lo.Lo.Y | s, a.Lo.Lo.Z | s, a.Lo.Lo.W | s},
+			Long4{a.Lo.Hi.X | s, a.Lo.Hi.Y | s, a.Lo.Hi.Z | s, a.Lo.Hi.W | s},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X | s, a.Hi.Lo.Y | s, a.Hi.Lo.Z | s, a.Hi.Lo.W | s},
+			Long4{a.Hi.Hi.X | s, a.Hi.Hi.Y | s, a.Hi.Hi.Z | s, a.Hi.Hi.W | s},
+		},
+	}
 }
 
 // ScalarOr returns, for each lane, s | a.
-//
-//go:noinline
-func (a Long16) ScalarOr(s int64) (r Long16) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
-	return r
+func (a Long16) ScalarOr(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{s | a.Lo.Lo.X, s | a.Lo.Lo.Y, s | a.Lo.Lo.Z, s | a.Lo.Lo.W},
+			Long4{s | a.Lo.Hi.X, s | a.Lo.Hi.Y, s | a.Lo.Hi.Z, s | a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{s | a.Hi.Lo.X, s | a.Hi.Lo.Y, s | a.Hi.Lo.Z, s | a.Hi.Lo.W},
+			Long4{s | a.Hi.Hi.X, s | a.Hi.Hi.Y, s | a.Hi.Hi.Z, s | a.Hi.Hi.W},
+		},
+	}
 }
 
 // Xor returns, for each lane, a ^ b.
-//
-//go:noinline
-func (a Long16) Xor(b Long16) (r Long16) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
-	return r
+func (a Long16) Xor(b Long16) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X ^ b.Lo.Lo.X, a.Lo.Lo.Y ^ b.Lo.Lo.Y, a.Lo.Lo.Z ^ b.Lo.Lo.Z, a.Lo.Lo.W ^ b.Lo.Lo.W},
+			Long4{a.Lo.Hi.X ^ b.Lo.Hi.X, a.Lo.Hi.Y ^ b.Lo.Hi.Y, a.Lo.Hi.Z ^ b.Lo.Hi.Z, a.Lo.Hi.W ^ b.Lo.Hi.W},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X ^ b.Hi.Lo.X, a.Hi.Lo.Y ^ b.Hi.Lo.Y, a.Hi.Lo.Z ^ b.Hi.Lo.Z, a.Hi.Lo.W ^ b.Hi.Lo.W},
+			Long4{a.Hi.Hi.X ^ b.Hi.Hi.X, a.Hi.Hi.Y ^ b.Hi.Hi.Y, a.Hi.Hi.Z ^ b.Hi.Hi.Z, a.Hi.Hi.W ^ b.Hi.Hi.W},
+		},
+	}
 }
 
 // XorScalar returns, for each lane, a ^ s.
-//
-//go:noinline
-func (a Long16) XorScalar(s int64) (r Long16) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
-	return r
+func (a Long16) XorScalar(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X ^ s, a.Lo.Lo.Y ^ s, a.Lo.Lo.Z ^ s, a.Lo.Lo.W ^ s},
+			Long4{a.Lo.Hi.X ^ s, a.Lo.Hi.Y ^ s, a.Lo.Hi.Z ^ s, a.Lo.Hi.W ^ s},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X ^ s, a.Hi.Lo.Y ^ s, a.Hi.Lo.Z ^ s, a.Hi.Lo.W ^ s},
+			Long4{a.Hi.Hi.X ^ s, a.Hi.Hi.Y ^ s, a.Hi.Hi.Z ^ s, a.Hi.Hi.W ^ s},
+		},
+	}
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-//
-//go:noinline
-func (a Long16) ScalarXor(s int64) (r Long16) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
-	return r
+func (a Long16) ScalarXor(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{s ^ a.Lo.Lo.X, s ^ a.Lo.Lo.Y, s ^ a.Lo.Lo.Z, s ^ a.Lo.Lo.W},
+			Long4{s ^ a.Lo.Hi.X, s ^ a.Lo.Hi.Y, s ^ a.Lo.Hi.Z, s ^ a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{s ^ a.Hi.Lo.X, s ^ a.Hi.Lo.Y, s ^ a.Hi.Lo.Z, s ^ a.Hi.Lo.W},
+			Long4{s ^ a.Hi.Hi.X, s ^ a.Hi.Hi.Y, s ^ a.Hi.Hi.Z, s ^ a.Hi.Hi.W},
+		},
+	}
 }
 
 // AndNot returns, for each lane, a &^ b.
-//
-//go:noinline
-func (a Long16) AndNot(b Long16) (r Long16) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
-	return r
+func (a Long16) AndNot(b Long16) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X &^ b.Lo.Lo.X, a.Lo.Lo.Y &^ b.Lo.Lo.Y, a.Lo.Lo.Z &^ b.Lo.Lo.Z, a.Lo.Lo.W &^ b.Lo.Lo.W},
+			Long4{a.Lo.Hi.X &^ b.Lo.Hi.X, a.Lo.Hi.Y &^ b.Lo.Hi.Y, a.Lo.Hi.Z &^ b.Lo.Hi.Z, a.Lo.Hi.W &^ b.Lo.Hi.W},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X &^ b.Hi.Lo.X, a.Hi.Lo.Y &^ b.Hi.Lo.Y, a.Hi.Lo.Z &^ b.Hi.Lo.Z, a.Hi.Lo.W &^ b.Hi.Lo.W},
+			Long4{a.Hi.Hi.X &^ b.Hi.Hi.X, a.Hi.Hi.Y &^ b.Hi.Hi.Y, a.Hi.Hi.Z &^ b.Hi.Hi.Z, a.Hi.Hi.W &^ b.Hi.Hi.W},
+		},
+	}
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-//
-//go:noinline
-func (a Long16) AndNotScalar(s int64) (r Long16) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
-	return r
+func (a Long16) AndNotScalar(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{a.Lo.Lo.X &^ s, a.Lo.Lo.Y &^ s, a.Lo.Lo.Z &^ s, a.Lo.Lo.W &^ s},
+			Long4{a.Lo.Hi.X &^ s, a.Lo.Hi.Y &^ s, a.Lo.Hi.Z &^ s, a.Lo.Hi.W &^ s},
+		},
+		Long8{
+			Long4{a.Hi.Lo.X &^ s, a.Hi.Lo.Y &^ s, a.Hi.Lo.Z &^ s, a.Hi.Lo.W &^ s},
+			Long4{a.Hi.Hi.X &^ s, a.Hi.Hi.Y &^ s, a.Hi.Hi.Z &^ s, a.Hi.Hi.W &^ s},
+		},
+	}
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-//
-//go:noinline
-func (a Long16) ScalarAndNot(s int64) (r Long16) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
-	return r
+func (a Long16) ScalarAndNot(s int64) Long16 {
+	return Long16{
+		Long8{
+			Long4{s &^ a.Lo.Lo.X, s &^ a.Lo.Lo.Y, s &^ a.Lo.Lo.Z, s &^ a.Lo.Lo.W},
+			Long4{s &^ a.Lo.Hi.X, s &^ a.Lo.Hi.Y, s &^ a.Lo.Hi.Z, s &^ a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{s &^ a.Hi.Lo.X, s &^ a.Hi.Lo.Y, s &^ a.Hi.Lo.Z, s &^ a.Hi.Lo.W},
+			Long4{s &^ a.Hi.Hi.X, s &^ a.Hi.Hi.Y, s &^ a.Hi.Hi.Z, s &^ a.Hi.Hi.W},
+		},
+	}
 }
 
 // Not returns, for each lane, ^a.
-//
-//go:noinline
-func (a Long16) Not() (r Long16) {
-	lanes.Not(r.slice(), a.slice())
-	return r
+func (a Long16) Not() Long16 {
+	return Long16{
+		Long8{
+			Long4{^a.Lo.Lo.X, ^a.Lo.Lo.Y, ^a.Lo.Lo.Z, ^a.Lo.Lo.W},
+			Long4{^a.Lo.Hi.X, ^a.Lo.Hi.Y, ^a.Lo.Hi.Z, ^a.Lo.Hi.W},
+		},
+		Long8{
+			Long4{^a.Hi.Lo.X, ^a.Hi.Lo.Y, ^a.Hi.Lo.Z, ^a.Hi.Lo.W},
+			Long4{^a.Hi.Hi.X, ^a.Hi.Hi.Y, ^a.Hi.Hi.Z, ^a.Hi.Hi.W},
+		},
+	}
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
@@ -1121,9 +1259,20 @@ func (a Long16) Compress(mask Mask16) (r Long16) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Long16) PrefixSum() Long16 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Lo.Y += a.Lo.Lo.X
+	a.Lo.Lo.Z += a.Lo.Lo.Y
+	a.Lo.Lo.W += a.Lo.Lo.Z
+	a.Lo.Hi.X += a.Lo.Lo.W
+	a.Lo.Hi.Y += a.Lo.Hi.X
+	a.Lo.Hi.Z += a.Lo.Hi.Y
+	a.Lo.Hi.W += a.Lo.Hi.Z
+	a.Hi.Lo.X += a.Lo.Hi.W
+	a.Hi.Lo.Y += a.Hi.Lo.X
+	a.Hi.Lo.Z += a.Hi.Lo.Y
+	a.Hi.Lo.W += a.Hi.Lo.Z
+	a.Hi.Hi.X += a.Hi.Lo.W
+	a.Hi.Hi.Y += a.Hi.Hi.X
+	a.Hi.Hi.Z += a.Hi.Hi.Y
+	a.Hi.Hi.W += a.Hi.Hi.Z
 	return a
 }

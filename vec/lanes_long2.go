@@ -102,11 +102,11 @@ func (a Long2) S1() int64 { return a.Y }
 func (a *Long2) SetS1(x int64) { a.Y = x }
 
 // GatherLong2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherLong2(table []int64, indices ULong2) (r Long2) {
-	laneops.Gather("vec.GatherLong2", r.slice(), table, indices.slice())
-	return r
+func GatherLong2(table []int64, indices ULong2) Long2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint64]{Name: "vec.GatherLong2", Len: len(table), Indices: [4]uint64{indices.X, indices.Y}})
+	}
+	return Long2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -687,32 +687,30 @@ func (a Long2) IfElse(mask Mask2, b Long2) Long2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Long2) Shuffle(indices ULong2) (r Long2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]int64{a.X, a.Y}
+	return Long2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Long2) Shuffle2(b Long2, indices ULong2) (r Long2) {
-	ab := FlattenLong2([]Long2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]int64{a.X, a.Y, b.X, b.Y}
+	return Long2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Long2) Swizzle(i0, i1 int) Long2 {
-	const name = "vec.Long2.Swizzle"
-	s := a.slice()
-	return Long2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.Long2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]int64{a.X, a.Y}
+	return Long2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a Long2) Slide(b Long2, n int) Long2 {
 	laneops.CheckSlide("vec.Long2.Slide", n, 2)
-	return LoadLong2(FlattenLong2([]Long2{a, b})[n:])
+	s := [...]int64{a.X, a.Y, b.X, b.Y}
+	return Long2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -725,9 +723,6 @@ func (a Long2) Compress(mask Mask2) (r Long2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Long2) PrefixSum() Long2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }

@@ -102,11 +102,11 @@ func (a Short2) S1() int16 { return a.Y }
 func (a *Short2) SetS1(x int16) { a.Y = x }
 
 // GatherShort2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherShort2(table []int16, indices UShort2) (r Short2) {
-	laneops.Gather("vec.GatherShort2", r.slice(), table, indices.slice())
-	return r
+func GatherShort2(table []int16, indices UShort2) Short2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint16]{Name: "vec.GatherShort2", Len: len(table), Indices: [4]uint16{indices.X, indices.Y}})
+	}
+	return Short2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -687,32 +687,30 @@ func (a Short2) IfElse(mask Mask2, b Short2) Short2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a Short2) Shuffle(indices UShort2) (r Short2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]int16{a.X, a.Y}
+	return Short2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a Short2) Shuffle2(b Short2, indices UShort2) (r Short2) {
-	ab := FlattenShort2([]Short2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]int16{a.X, a.Y, b.X, b.Y}
+	return Short2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a Short2) Swizzle(i0, i1 int) Short2 {
-	const name = "vec.Short2.Swizzle"
-	s := a.slice()
-	return Short2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.Short2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]int16{a.X, a.Y}
+	return Short2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a Short2) Slide(b Short2, n int) Short2 {
 	laneops.CheckSlide("vec.Short2.Slide", n, 2)
-	return LoadShort2(FlattenShort2([]Short2{a, b})[n:])
+	s := [...]int16{a.X, a.Y, b.X, b.Y}
+	return Short2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -725,9 +723,6 @@ func (a Short2) Compress(mask Mask2) (r Short2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Short2) PrefixSum() Short2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }

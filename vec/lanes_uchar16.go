@@ -924,10 +924,12 @@ func (a UChar16) SaturateToUint16() (r UShort16) {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar16) ReshapeToUint16s() (r UShort8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar16)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -964,10 +966,12 @@ func (a UChar16) SaturateToUint32() (r UInt16) {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar16) ReshapeToUint32s() (r UInt4) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar16)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -1004,10 +1008,12 @@ func (a UChar16) SaturateToUint64() (r ULong16) {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar16) ReshapeToUint64s() (r ULong2) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar16)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -1220,10 +1226,21 @@ func (a UChar16) Compress(mask Mask16) (r UChar16) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UChar16) PrefixSum() UChar16 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Lo.Y += a.Lo.Lo.X
+	a.Lo.Lo.Z += a.Lo.Lo.Y
+	a.Lo.Lo.W += a.Lo.Lo.Z
+	a.Lo.Hi.X += a.Lo.Lo.W
+	a.Lo.Hi.Y += a.Lo.Hi.X
+	a.Lo.Hi.Z += a.Lo.Hi.Y
+	a.Lo.Hi.W += a.Lo.Hi.Z
+	a.Hi.Lo.X += a.Lo.Hi.W
+	a.Hi.Lo.Y += a.Hi.Lo.X
+	a.Hi.Lo.Z += a.Hi.Lo.Y
+	a.Hi.Lo.W += a.Hi.Lo.Z
+	a.Hi.Hi.X += a.Hi.Lo.W
+	a.Hi.Hi.Y += a.Hi.Hi.X
+	a.Hi.Hi.Z += a.Hi.Hi.Y
+	a.Hi.Hi.W += a.Hi.Hi.Z
 	return a
 }
 

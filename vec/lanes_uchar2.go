@@ -102,11 +102,11 @@ func (a UChar2) S1() uint8 { return a.Y }
 func (a *UChar2) SetS1(x uint8) { a.Y = x }
 
 // GatherUChar2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherUChar2(table []uint8, indices UChar2) (r UChar2) {
-	laneops.Gather("vec.GatherUChar2", r.slice(), table, indices.slice())
-	return r
+func GatherUChar2(table []uint8, indices UChar2) UChar2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint8]{Name: "vec.GatherUChar2", Len: len(table), Indices: [4]uint8{indices.X, indices.Y}})
+	}
+	return UChar2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -692,32 +692,30 @@ func (a UChar2) IfElse(mask Mask2, b UChar2) UChar2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a UChar2) Shuffle(indices UChar2) (r UChar2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]uint8{a.X, a.Y}
+	return UChar2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a UChar2) Shuffle2(b UChar2, indices UChar2) (r UChar2) {
-	ab := FlattenUChar2([]UChar2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]uint8{a.X, a.Y, b.X, b.Y}
+	return UChar2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a UChar2) Swizzle(i0, i1 int) UChar2 {
-	const name = "vec.UChar2.Swizzle"
-	s := a.slice()
-	return UChar2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.UChar2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]uint8{a.X, a.Y}
+	return UChar2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a UChar2) Slide(b UChar2, n int) UChar2 {
 	laneops.CheckSlide("vec.UChar2.Slide", n, 2)
-	return LoadUChar2(FlattenUChar2([]UChar2{a, b})[n:])
+	s := [...]uint8{a.X, a.Y, b.X, b.Y}
+	return UChar2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -730,10 +728,7 @@ func (a UChar2) Compress(mask Mask2) (r UChar2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UChar2) PrefixSum() UChar2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }
 

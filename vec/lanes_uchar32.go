@@ -823,26 +823,32 @@ func (a UChar32) SaturateToUint16() (r UShort32) {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar32) ReshapeToUint16s() (r UShort16) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar32)(unsafe.Pointer(&r)) = a
 	return r
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar32) ReshapeToUint32s() (r UInt8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar32)(unsafe.Pointer(&r)) = a
 	return r
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar32) ReshapeToUint64s() (r ULong4) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar32)(unsafe.Pointer(&r)) = a
 	return r
 }
 

@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -115,11 +114,11 @@ func (a UChar4) S3() uint8 { return a.W }
 func (a *UChar4) SetS3(x uint8) { a.W = x }
 
 // GatherUChar4 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherUChar4(table []uint8, indices UChar4) (r UChar4) {
-	laneops.Gather("vec.GatherUChar4", r.slice(), table, indices.slice())
-	return r
+func GatherUChar4(table []uint8, indices UChar4) UChar4 {
+	if uint64(max(indices.X, indices.Y, indices.Z, indices.W)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint8]{Name: "vec.GatherUChar4", Len: len(table), Indices: [4]uint8{indices.X, indices.Y, indices.Z, indices.W}})
+	}
+	return UChar4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -667,11 +666,13 @@ func (a UChar4) MulHighAdd(b UChar4, c UChar4) UChar4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-//
-//go:noinline
-func (a UChar4) MulAddSaturated(b UChar4, c UChar4) (r UChar4) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
-	return r
+func (a UChar4) MulAddSaturated(b UChar4, c UChar4) UChar4 {
+	return UChar4{
+		scalar.MulAddSaturated(a.X, b.X, c.X),
+		scalar.MulAddSaturated(a.Y, b.Y, c.Y),
+		scalar.MulAddSaturated(a.Z, b.Z, c.Z),
+		scalar.MulAddSaturated(a.W, b.W, c.W),
+	}
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -780,10 +781,12 @@ func (a UChar4) SaturateToUint16() UShort4 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar4) ReshapeToUint16s() (r UShort2) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar4)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -965,37 +968,30 @@ func (a UChar4) IfElse(mask Mask4, b UChar4) UChar4 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a UChar4) Shuffle(indices UChar4) (r UChar4) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%4]
-	}
-	return r
+	s := [...]uint8{a.X, a.Y, a.Z, a.W}
+	return UChar4{s[indices.X%4], s[indices.Y%4], s[indices.Z%4], s[indices.W%4]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a UChar4) Shuffle2(b UChar4, indices UChar4) (r UChar4) {
-	ab := FlattenUChar4([]UChar4{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*4)]
-	}
-	return r
+	s := [...]uint8{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return UChar4{s[indices.X%(2*4)], s[indices.Y%(2*4)], s[indices.Z%(2*4)], s[indices.W%(2*4)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a UChar4) Swizzle(i0, i1, i2, i3 int) UChar4 {
-	const name = "vec.UChar4.Swizzle"
-	s := a.slice()
-	return UChar4{
-		s[laneops.CheckLane(name, i0, 4)],
-		s[laneops.CheckLane(name, i1, 4)],
-		s[laneops.CheckLane(name, i2, 4)],
-		s[laneops.CheckLane(name, i3, 4)],
+	if max(uint(i0), uint(i1), uint(i2), uint(i3)) >= 4 {
+		panic(laneops.BadLanes{Name: "vec.UChar4.Swizzle", Len: 4, Lanes: [4]int{i0, i1, i2, i3}})
 	}
+	s := [...]uint8{a.X, a.Y, a.Z, a.W}
+	return UChar4{s[i0], s[i1], s[i2], s[i3]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 4.
 func (a UChar4) Slide(b UChar4, n int) UChar4 {
 	laneops.CheckSlide("vec.UChar4.Slide", n, 4)
-	return LoadUChar4(FlattenUChar4([]UChar4{a, b})[n:])
+	s := [...]uint8{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return UChar4{s[n+0], s[n+1], s[n+2], s[n+3]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -1008,10 +1004,9 @@ func (a UChar4) Compress(mask Mask4) (r UChar4) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UChar4) PrefixSum() UChar4 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
+	a.W += a.Z
 	return a
 }
 

@@ -797,26 +797,32 @@ func (a UChar64) SaturateToUint8() (r UChar64) {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar64) ReshapeToUint16s() (r UShort32) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar64)(unsafe.Pointer(&r)) = a
 	return r
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar64) ReshapeToUint32s() (r UInt16) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar64)(unsafe.Pointer(&r)) = a
 	return r
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar64) ReshapeToUint64s() (r ULong8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UChar64)(unsafe.Pointer(&r)) = a
 	return r
 }
 

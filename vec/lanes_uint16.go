@@ -201,75 +201,129 @@ func GatherUInt16(table []uint32, indices UInt16) (r UInt16) {
 func (a UInt16) String() string { return laneops.Format("UInt16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-//
-//go:noinline
-func (a UInt16) Add(b UInt16) (r UInt16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
-	return r
+func (a UInt16) Add(b UInt16) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X + b.Lo.Lo.X, a.Lo.Lo.Y + b.Lo.Lo.Y, a.Lo.Lo.Z + b.Lo.Lo.Z, a.Lo.Lo.W + b.Lo.Lo.W},
+			UInt4{a.Lo.Hi.X + b.Lo.Hi.X, a.Lo.Hi.Y + b.Lo.Hi.Y, a.Lo.Hi.Z + b.Lo.Hi.Z, a.Lo.Hi.W + b.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X + b.Hi.Lo.X, a.Hi.Lo.Y + b.Hi.Lo.Y, a.Hi.Lo.Z + b.Hi.Lo.Z, a.Hi.Lo.W + b.Hi.Lo.W},
+			UInt4{a.Hi.Hi.X + b.Hi.Hi.X, a.Hi.Hi.Y + b.Hi.Hi.Y, a.Hi.Hi.Z + b.Hi.Hi.Z, a.Hi.Hi.W + b.Hi.Hi.W},
+		},
+	}
 }
 
 // AddScalar returns, for each lane, a + s.
-//
-//go:noinline
-func (a UInt16) AddScalar(s uint32) (r UInt16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
-	return r
+func (a UInt16) AddScalar(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X + s, a.Lo.Lo.Y + s, a.Lo.Lo.Z + s, a.Lo.Lo.W + s},
+			UInt4{a.Lo.Hi.X + s, a.Lo.Hi.Y + s, a.Lo.Hi.Z + s, a.Lo.Hi.W + s},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X + s, a.Hi.Lo.Y + s, a.Hi.Lo.Z + s, a.Hi.Lo.W + s},
+			UInt4{a.Hi.Hi.X + s, a.Hi.Hi.Y + s, a.Hi.Hi.Z + s, a.Hi.Hi.W + s},
+		},
+	}
 }
 
 // ScalarAdd returns, for each lane, s + a.
-//
-//go:noinline
-func (a UInt16) ScalarAdd(s uint32) (r UInt16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
-	return r
+func (a UInt16) ScalarAdd(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{s + a.Lo.Lo.X, s + a.Lo.Lo.Y, s + a.Lo.Lo.Z, s + a.Lo.Lo.W},
+			UInt4{s + a.Lo.Hi.X, s + a.Lo.Hi.Y, s + a.Lo.Hi.Z, s + a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{s + a.Hi.Lo.X, s + a.Hi.Lo.Y, s + a.Hi.Lo.Z, s + a.Hi.Lo.W},
+			UInt4{s + a.Hi.Hi.X, s + a.Hi.Hi.Y, s + a.Hi.Hi.Z, s + a.Hi.Hi.W},
+		},
+	}
 }
 
 // Sub returns, for each lane, a - b.
-//
-//go:noinline
-func (a UInt16) Sub(b UInt16) (r UInt16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
-	return r
+func (a UInt16) Sub(b UInt16) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X - b.Lo.Lo.X, a.Lo.Lo.Y - b.Lo.Lo.Y, a.Lo.Lo.Z - b.Lo.Lo.Z, a.Lo.Lo.W - b.Lo.Lo.W},
+			UInt4{a.Lo.Hi.X - b.Lo.Hi.X, a.Lo.Hi.Y - b.Lo.Hi.Y, a.Lo.Hi.Z - b.Lo.Hi.Z, a.Lo.Hi.W - b.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X - b.Hi.Lo.X, a.Hi.Lo.Y - b.Hi.Lo.Y, a.Hi.Lo.Z - b.Hi.Lo.Z, a.Hi.Lo.W - b.Hi.Lo.W},
+			UInt4{a.Hi.Hi.X - b.Hi.Hi.X, a.Hi.Hi.Y - b.Hi.Hi.Y, a.Hi.Hi.Z - b.Hi.Hi.Z, a.Hi.Hi.W - b.Hi.Hi.W},
+		},
+	}
 }
 
 // SubScalar returns, for each lane, a - s.
-//
-//go:noinline
-func (a UInt16) SubScalar(s uint32) (r UInt16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
-	return r
+func (a UInt16) SubScalar(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X - s, a.Lo.Lo.Y - s, a.Lo.Lo.Z - s, a.Lo.Lo.W - s},
+			UInt4{a.Lo.Hi.X - s, a.Lo.Hi.Y - s, a.Lo.Hi.Z - s, a.Lo.Hi.W - s},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X - s, a.Hi.Lo.Y - s, a.Hi.Lo.Z - s, a.Hi.Lo.W - s},
+			UInt4{a.Hi.Hi.X - s, a.Hi.Hi.Y - s, a.Hi.Hi.Z - s, a.Hi.Hi.W - s},
+		},
+	}
 }
 
 // ScalarSub returns, for each lane, s - a.
-//
-//go:noinline
-func (a UInt16) ScalarSub(s uint32) (r UInt16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
-	return r
+func (a UInt16) ScalarSub(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{s - a.Lo.Lo.X, s - a.Lo.Lo.Y, s - a.Lo.Lo.Z, s - a.Lo.Lo.W},
+			UInt4{s - a.Lo.Hi.X, s - a.Lo.Hi.Y, s - a.Lo.Hi.Z, s - a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{s - a.Hi.Lo.X, s - a.Hi.Lo.Y, s - a.Hi.Lo.Z, s - a.Hi.Lo.W},
+			UInt4{s - a.Hi.Hi.X, s - a.Hi.Hi.Y, s - a.Hi.Hi.Z, s - a.Hi.Hi.W},
+		},
+	}
 }
 
 // Mul returns, for each lane, a * b.
-//
-//go:noinline
-func (a UInt16) Mul(b UInt16) (r UInt16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
-	return r
+func (a UInt16) Mul(b UInt16) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X * b.Lo.Lo.X, a.Lo.Lo.Y * b.Lo.Lo.Y, a.Lo.Lo.Z * b.Lo.Lo.Z, a.Lo.Lo.W * b.Lo.Lo.W},
+			UInt4{a.Lo.Hi.X * b.Lo.Hi.X, a.Lo.Hi.Y * b.Lo.Hi.Y, a.Lo.Hi.Z * b.Lo.Hi.Z, a.Lo.Hi.W * b.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X * b.Hi.Lo.X, a.Hi.Lo.Y * b.Hi.Lo.Y, a.Hi.Lo.Z * b.Hi.Lo.Z, a.Hi.Lo.W * b.Hi.Lo.W},
+			UInt4{a.Hi.Hi.X * b.Hi.Hi.X, a.Hi.Hi.Y * b.Hi.Hi.Y, a.Hi.Hi.Z * b.Hi.Hi.Z, a.Hi.Hi.W * b.Hi.Hi.W},
+		},
+	}
 }
 
 // MulScalar returns, for each lane, a * s.
-//
-//go:noinline
-func (a UInt16) MulScalar(s uint32) (r UInt16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
-	return r
+func (a UInt16) MulScalar(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X * s, a.Lo.Lo.Y * s, a.Lo.Lo.Z * s, a.Lo.Lo.W * s},
+			UInt4{a.Lo.Hi.X * s, a.Lo.Hi.Y * s, a.Lo.Hi.Z * s, a.Lo.Hi.W * s},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X * s, a.Hi.Lo.Y * s, a.Hi.Lo.Z * s, a.Hi.Lo.W * s},
+			UInt4{a.Hi.Hi.X * s, a.Hi.Hi.Y * s, a.Hi.Hi.Z * s, a.Hi.Hi.W * s},
+		},
+	}
 }
 
 // ScalarMul returns, for each lane, s * a.
-//
-//go:noinline
-func (a UInt16) ScalarMul(s uint32) (r UInt16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
-	return r
+func (a UInt16) ScalarMul(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{s * a.Lo.Lo.X, s * a.Lo.Lo.Y, s * a.Lo.Lo.Z, s * a.Lo.Lo.W},
+			UInt4{s * a.Lo.Hi.X, s * a.Lo.Hi.Y, s * a.Lo.Hi.Z, s * a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{s * a.Hi.Lo.X, s * a.Hi.Lo.Y, s * a.Hi.Lo.Z, s * a.Hi.Lo.W},
+			UInt4{s * a.Hi.Hi.X, s * a.Hi.Hi.Y, s * a.Hi.Hi.Z, s * a.Hi.Hi.W},
+		},
+	}
 }
 
 // Div returns, for each lane, a / b.
@@ -321,11 +375,17 @@ func (a UInt16) ScalarRem(s uint32) (r UInt16) {
 }
 
 // Neg returns, for each lane, -a.
-//
-//go:noinline
-func (a UInt16) Neg() (r UInt16) {
-	lanes.Neg(r.slice(), a.slice())
-	return r
+func (a UInt16) Neg() UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{-a.Lo.Lo.X, -a.Lo.Lo.Y, -a.Lo.Lo.Z, -a.Lo.Lo.W},
+			UInt4{-a.Lo.Hi.X, -a.Lo.Hi.Y, -a.Lo.Hi.Z, -a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{-a.Hi.Lo.X, -a.Hi.Lo.Y, -a.Hi.Lo.Z, -a.Hi.Lo.W},
+			UInt4{-a.Hi.Hi.X, -a.Hi.Hi.Y, -a.Hi.Hi.Z, -a.Hi.Hi.W},
+		},
+	}
 }
 
 // Abs returns, for each lane, the absolute value of a.
@@ -493,107 +553,185 @@ func (a UInt16) GreaterEqualScalar(s uint32) Mask16 {
 }
 
 // And returns, for each lane, a & b.
-//
-//go:noinline
-func (a UInt16) And(b UInt16) (r UInt16) {
-	lanes.And(r.slice(), a.slice(), b.slice())
-	return r
+func (a UInt16) And(b UInt16) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X & b.Lo.Lo.X, a.Lo.Lo.Y & b.Lo.Lo.Y, a.Lo.Lo.Z & b.Lo.Lo.Z, a.Lo.Lo.W & b.Lo.Lo.W},
+			UInt4{a.Lo.Hi.X & b.Lo.Hi.X, a.Lo.Hi.Y & b.Lo.Hi.Y, a.Lo.Hi.Z & b.Lo.Hi.Z, a.Lo.Hi.W & b.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X & b.Hi.Lo.X, a.Hi.Lo.Y & b.Hi.Lo.Y, a.Hi.Lo.Z & b.Hi.Lo.Z, a.Hi.Lo.W & b.Hi.Lo.W},
+			UInt4{a.Hi.Hi.X & b.Hi.Hi.X, a.Hi.Hi.Y & b.Hi.Hi.Y, a.Hi.Hi.Z & b.Hi.Hi.Z, a.Hi.Hi.W & b.Hi.Hi.W},
+		},
+	}
 }
 
 // AndScalar returns, for each lane, a & s.
-//
-//go:noinline
-func (a UInt16) AndScalar(s uint32) (r UInt16) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
-	return r
+func (a UInt16) AndScalar(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X & s, a.Lo.Lo.Y & s, a.Lo.Lo.Z & s, a.Lo.Lo.W & s},
+			UInt4{a.Lo.Hi.X & s, a.Lo.Hi.Y & s, a.Lo.Hi.Z & s, a.Lo.Hi.W & s},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X & s, a.Hi.Lo.Y & s, a.Hi.Lo.Z & s, a.Hi.Lo.W & s},
+			UInt4{a.Hi.Hi.X & s, a.Hi.Hi.Y & s, a.Hi.Hi.Z & s, a.Hi.Hi.W & s},
+		},
+	}
 }
 
 // ScalarAnd returns, for each lane, s & a.
-//
-//go:noinline
-func (a UInt16) ScalarAnd(s uint32) (r UInt16) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
-	return r
+func (a UInt16) ScalarAnd(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{s & a.Lo.Lo.X, s & a.Lo.Lo.Y, s & a.Lo.Lo.Z, s & a.Lo.Lo.W},
+			UInt4{s & a.Lo.Hi.X, s & a.Lo.Hi.Y, s & a.Lo.Hi.Z, s & a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{s & a.Hi.Lo.X, s & a.Hi.Lo.Y, s & a.Hi.Lo.Z, s & a.Hi.Lo.W},
+			UInt4{s & a.Hi.Hi.X, s & a.Hi.Hi.Y, s & a.Hi.Hi.Z, s & a.Hi.Hi.W},
+		},
+	}
 }
 
 // Or returns, for each lane, a | b.
-//
-//go:noinline
-func (a UInt16) Or(b UInt16) (r UInt16) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
-	return r
+func (a UInt16) Or(b UInt16) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X | b.Lo.Lo.X, a.Lo.Lo.Y | b.Lo.Lo.Y, a.Lo.Lo.Z | b.Lo.Lo.Z, a.Lo.Lo.W | b.Lo.Lo.W},
+			UInt4{a.Lo.Hi.X | b.Lo.Hi.X, a.Lo.Hi.Y | b.Lo.Hi.Y, a.Lo.Hi.Z | b.Lo.Hi.Z, a.Lo.Hi.W | b.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X | b.Hi.Lo.X, a.Hi.Lo.Y | b.Hi.Lo.Y, a.Hi.Lo.Z | b.Hi.Lo.Z, a.Hi.Lo.W | b.Hi.Lo.W},
+			UInt4{a.Hi.Hi.X | b.Hi.Hi.X, a.Hi.Hi.Y | b.Hi.Hi.Y, a.Hi.Hi.Z | b.Hi.Hi.Z, a.Hi.Hi.W | b.Hi.Hi.W},
+		},
+	}
 }
 
 // OrScalar returns, for each lane, a | s.
-//
-//go:noinline
-func (a UInt16) OrScalar(s uint32) (r UInt16) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
-	return r
+func (a UInt16) OrScalar(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X | s, a.Lo.Lo.Y | s, a.Lo.Lo.Z | s, a.Lo.Lo.W | s},
+			UInt4{a.Lo.Hi.X | s, a.Lo.Hi.Y | s, a.Lo.Hi.Z | s, a.Lo.Hi.W | s},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X | s, a.Hi.Lo.Y | s, a.Hi.Lo.Z | s, a.Hi.Lo.W | s},
+			UInt4{a.Hi.Hi.X | s, a.Hi.Hi.Y | s, a.Hi.Hi.Z | s, a.Hi.Hi.W | s},
+		},
+	}
 }
 
 // ScalarOr returns, for each lane, s | a.
-//
-//go:noinline
-func (a UInt16) ScalarOr(s uint32) (r UInt16) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
-	return r
+func (a UInt16) ScalarOr(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{s | a.Lo.Lo.X, s | a.Lo.Lo.Y, s | a.Lo.Lo.Z, s | a.Lo.Lo.W},
+			UInt4{s | a.Lo.Hi.X, s | a.Lo.Hi.Y, s | a.Lo.Hi.Z, s | a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{s | a.Hi.Lo.X, s | a.Hi.Lo.Y, s | a.Hi.Lo.Z, s | a.Hi.Lo.W},
+			UInt4{s | a.Hi.Hi.X, s | a.Hi.Hi.Y, s | a.Hi.Hi.Z, s | a.Hi.Hi.W},
+		},
+	}
 }
 
 // Xor returns, for each lane, a ^ b.
-//
-//go:noinline
-func (a UInt16) Xor(b UInt16) (r UInt16) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
-	return r
+func (a UInt16) Xor(b UInt16) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X ^ b.Lo.Lo.X, a.Lo.Lo.Y ^ b.Lo.Lo.Y, a.Lo.Lo.Z ^ b.Lo.Lo.Z, a.Lo.Lo.W ^ b.Lo.Lo.W},
+			UInt4{a.Lo.Hi.X ^ b.Lo.Hi.X, a.Lo.Hi.Y ^ b.Lo.Hi.Y, a.Lo.Hi.Z ^ b.Lo.Hi.Z, a.Lo.Hi.W ^ b.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X ^ b.Hi.Lo.X, a.Hi.Lo.Y ^ b.Hi.Lo.Y, a.Hi.Lo.Z ^ b.Hi.Lo.Z, a.Hi.Lo.W ^ b.Hi.Lo.W},
+			UInt4{a.Hi.Hi.X ^ b.Hi.Hi.X, a.Hi.Hi.Y ^ b.Hi.Hi.Y, a.Hi.Hi.Z ^ b.Hi.Hi.Z, a.Hi.Hi.W ^ b.Hi.Hi.W},
+		},
+	}
 }
 
 // XorScalar returns, for each lane, a ^ s.
-//
-//go:noinline
-func (a UInt16) XorScalar(s uint32) (r UInt16) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
-	return r
+func (a UInt16) XorScalar(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X ^ s, a.Lo.Lo.Y ^ s, a.Lo.Lo.Z ^ s, a.Lo.Lo.W ^ s},
+			UInt4{a.Lo.Hi.X ^ s, a.Lo.Hi.Y ^ s, a.Lo.Hi.Z ^ s, a.Lo.Hi.W ^ s},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X ^ s, a.Hi.Lo.Y ^ s, a.Hi.Lo.Z ^ s, a.Hi.Lo.W ^ s},
+			UInt4{a.Hi.Hi.X ^ s, a.Hi.Hi.Y ^ s, a.Hi.Hi.Z ^ s, a.Hi.Hi.W ^ s},
+		},
+	}
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-//
-//go:noinline
-func (a UInt16) ScalarXor(s uint32) (r UInt16) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
-	return r
+func (a UInt16) ScalarXor(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{s ^ a.Lo.Lo.X, s ^ a.Lo.Lo.Y, s ^ a.Lo.Lo.Z, s ^ a.Lo.Lo.W},
+			UInt4{s ^ a.Lo.Hi.X, s ^ a.Lo.Hi.Y, s ^ a.Lo.Hi.Z, s ^ a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{s ^ a.Hi.Lo.X, s ^ a.Hi.Lo.Y, s ^ a.Hi.Lo.Z, s ^ a.Hi.Lo.W},
+			UInt4{s ^ a.Hi.Hi.X, s ^ a.Hi.Hi.Y, s ^ a.Hi.Hi.Z, s ^ a.Hi.Hi.W},
+		},
+	}
 }
 
 // AndNot returns, for each lane, a &^ b.
-//
-//go:noinline
-func (a UInt16) AndNot(b UInt16) (r UInt16) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
-	return r
+func (a UInt16) AndNot(b UInt16) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X &^ b.Lo.Lo.X, a.Lo.Lo.Y &^ b.Lo.Lo.Y, a.Lo.Lo.Z &^ b.Lo.Lo.Z, a.Lo.Lo.W &^ b.Lo.Lo.W},
+			UInt4{a.Lo.Hi.X &^ b.Lo.Hi.X, a.Lo.Hi.Y &^ b.Lo.Hi.Y, a.Lo.Hi.Z &^ b.Lo.Hi.Z, a.Lo.Hi.W &^ b.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X &^ b.Hi.Lo.X, a.Hi.Lo.Y &^ b.Hi.Lo.Y, a.Hi.Lo.Z &^ b.Hi.Lo.Z, a.Hi.Lo.W &^ b.Hi.Lo.W},
+			UInt4{a.Hi.Hi.X &^ b.Hi.Hi.X, a.Hi.Hi.Y &^ b.Hi.Hi.Y, a.Hi.Hi.Z &^ b.Hi.Hi.Z, a.Hi.Hi.W &^ b.Hi.Hi.W},
+		},
+	}
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-//
-//go:noinline
-func (a UInt16) AndNotScalar(s uint32) (r UInt16) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
-	return r
+func (a UInt16) AndNotScalar(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{a.Lo.Lo.X &^ s, a.Lo.Lo.Y &^ s, a.Lo.Lo.Z &^ s, a.Lo.Lo.W &^ s},
+			UInt4{a.Lo.Hi.X &^ s, a.Lo.Hi.Y &^ s, a.Lo.Hi.Z &^ s, a.Lo.Hi.W &^ s},
+		},
+		UInt8{
+			UInt4{a.Hi.Lo.X &^ s, a.Hi.Lo.Y &^ s, a.Hi.Lo.Z &^ s, a.Hi.Lo.W &^ s},
+			UInt4{a.Hi.Hi.X &^ s, a.Hi.Hi.Y &^ s, a.Hi.Hi.Z &^ s, a.Hi.Hi.W &^ s},
+		},
+	}
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-//
-//go:noinline
-func (a UInt16) ScalarAndNot(s uint32) (r UInt16) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
-	return r
+func (a UInt16) ScalarAndNot(s uint32) UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{s &^ a.Lo.Lo.X, s &^ a.Lo.Lo.Y, s &^ a.Lo.Lo.Z, s &^ a.Lo.Lo.W},
+			UInt4{s &^ a.Lo.Hi.X, s &^ a.Lo.Hi.Y, s &^ a.Lo.Hi.Z, s &^ a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{s &^ a.Hi.Lo.X, s &^ a.Hi.Lo.Y, s &^ a.Hi.Lo.Z, s &^ a.Hi.Lo.W},
+			UInt4{s &^ a.Hi.Hi.X, s &^ a.Hi.Hi.Y, s &^ a.Hi.Hi.Z, s &^ a.Hi.Hi.W},
+		},
+	}
 }
 
 // Not returns, for each lane, ^a.
-//
-//go:noinline
-func (a UInt16) Not() (r UInt16) {
-	lanes.Not(r.slice(), a.slice())
-	return r
+func (a UInt16) Not() UInt16 {
+	return UInt16{
+		UInt8{
+			UInt4{^a.Lo.Lo.X, ^a.Lo.Lo.Y, ^a.Lo.Lo.Z, ^a.Lo.Lo.W},
+			UInt4{^a.Lo.Hi.X, ^a.Lo.Hi.Y, ^a.Lo.Hi.Z, ^a.Lo.Hi.W},
+		},
+		UInt8{
+			UInt4{^a.Hi.Lo.X, ^a.Hi.Lo.Y, ^a.Hi.Lo.Z, ^a.Hi.Lo.W},
+			UInt4{^a.Hi.Hi.X, ^a.Hi.Hi.Y, ^a.Hi.Hi.Z, ^a.Hi.Hi.W},
+		},
+	}
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
@@ -890,10 +1028,12 @@ func (a UInt16) SaturateToUint8() (r UChar16) {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-//
-//go:noinline
 func (a UInt16) ReshapeToUint8s() (r UChar64) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UChar64)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -930,10 +1070,12 @@ func (a UInt16) SaturateToUint16() (r UShort16) {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a UInt16) ReshapeToUint16s() (r UShort32) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UShort32)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -1004,10 +1146,12 @@ func (a UInt16) SaturateToUint64() (r ULong16) {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-//
-//go:noinline
 func (a UInt16) ReshapeToUint64s() (r ULong8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UInt16)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -1191,9 +1335,20 @@ func (a UInt16) Compress(mask Mask16) (r UInt16) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UInt16) PrefixSum() UInt16 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Lo.Y += a.Lo.Lo.X
+	a.Lo.Lo.Z += a.Lo.Lo.Y
+	a.Lo.Lo.W += a.Lo.Lo.Z
+	a.Lo.Hi.X += a.Lo.Lo.W
+	a.Lo.Hi.Y += a.Lo.Hi.X
+	a.Lo.Hi.Z += a.Lo.Hi.Y
+	a.Lo.Hi.W += a.Lo.Hi.Z
+	a.Hi.Lo.X += a.Lo.Hi.W
+	a.Hi.Lo.Y += a.Hi.Lo.X
+	a.Hi.Lo.Z += a.Hi.Lo.Y
+	a.Hi.Lo.W += a.Hi.Lo.Z
+	a.Hi.Hi.X += a.Hi.Lo.W
+	a.Hi.Hi.Y += a.Hi.Hi.X
+	a.Hi.Hi.Z += a.Hi.Hi.Y
+	a.Hi.Hi.W += a.Hi.Hi.Z
 	return a
 }

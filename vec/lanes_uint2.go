@@ -103,11 +103,11 @@ func (a UInt2) S1() uint32 { return a.Y }
 func (a *UInt2) SetS1(x uint32) { a.Y = x }
 
 // GatherUInt2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherUInt2(table []uint32, indices UInt2) (r UInt2) {
-	laneops.Gather("vec.GatherUInt2", r.slice(), table, indices.slice())
-	return r
+func GatherUInt2(table []uint32, indices UInt2) UInt2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint32]{Name: "vec.GatherUInt2", Len: len(table), Indices: [4]uint32{indices.X, indices.Y}})
+	}
+	return UInt2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -551,10 +551,12 @@ func (a UInt2) SaturateToUint8() UChar2 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-//
-//go:noinline
 func (a UInt2) ReshapeToUint8s() (r UChar8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UChar8)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -579,10 +581,12 @@ func (a UInt2) SaturateToUint16() UShort2 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a UInt2) ReshapeToUint16s() (r UShort4) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UShort4)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -714,32 +718,30 @@ func (a UInt2) IfElse(mask Mask2, b UInt2) UInt2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a UInt2) Shuffle(indices UInt2) (r UInt2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]uint32{a.X, a.Y}
+	return UInt2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a UInt2) Shuffle2(b UInt2, indices UInt2) (r UInt2) {
-	ab := FlattenUInt2([]UInt2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]uint32{a.X, a.Y, b.X, b.Y}
+	return UInt2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a UInt2) Swizzle(i0, i1 int) UInt2 {
-	const name = "vec.UInt2.Swizzle"
-	s := a.slice()
-	return UInt2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.UInt2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]uint32{a.X, a.Y}
+	return UInt2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a UInt2) Slide(b UInt2, n int) UInt2 {
 	laneops.CheckSlide("vec.UInt2.Slide", n, 2)
-	return LoadUInt2(FlattenUInt2([]UInt2{a, b})[n:])
+	s := [...]uint32{a.X, a.Y, b.X, b.Y}
+	return UInt2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -752,9 +754,6 @@ func (a UInt2) Compress(mask Mask2) (r UInt2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UInt2) PrefixSum() UInt2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }

@@ -103,11 +103,11 @@ func (a ULong2) S1() uint64 { return a.Y }
 func (a *ULong2) SetS1(x uint64) { a.Y = x }
 
 // GatherULong2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherULong2(table []uint64, indices ULong2) (r ULong2) {
-	laneops.Gather("vec.GatherULong2", r.slice(), table, indices.slice())
-	return r
+func GatherULong2(table []uint64, indices ULong2) ULong2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint64]{Name: "vec.GatherULong2", Len: len(table), Indices: [4]uint64{indices.X, indices.Y}})
+	}
+	return ULong2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -551,10 +551,12 @@ func (a ULong2) SaturateToUint8() UChar2 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-//
-//go:noinline
 func (a ULong2) ReshapeToUint8s() (r UChar16) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UChar16)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -579,10 +581,12 @@ func (a ULong2) SaturateToUint16() UShort2 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a ULong2) ReshapeToUint16s() (r UShort8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UShort8)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -607,10 +611,12 @@ func (a ULong2) SaturateToUint32() UInt2 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a ULong2) ReshapeToUint32s() (r UInt4) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UInt4)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -722,32 +728,30 @@ func (a ULong2) IfElse(mask Mask2, b ULong2) ULong2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a ULong2) Shuffle(indices ULong2) (r ULong2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]uint64{a.X, a.Y}
+	return ULong2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a ULong2) Shuffle2(b ULong2, indices ULong2) (r ULong2) {
-	ab := FlattenULong2([]ULong2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]uint64{a.X, a.Y, b.X, b.Y}
+	return ULong2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a ULong2) Swizzle(i0, i1 int) ULong2 {
-	const name = "vec.ULong2.Swizzle"
-	s := a.slice()
-	return ULong2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.ULong2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]uint64{a.X, a.Y}
+	return ULong2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a ULong2) Slide(b ULong2, n int) ULong2 {
 	laneops.CheckSlide("vec.ULong2.Slide", n, 2)
-	return LoadULong2(FlattenULong2([]ULong2{a, b})[n:])
+	s := [...]uint64{a.X, a.Y, b.X, b.Y}
+	return ULong2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -760,9 +764,6 @@ func (a ULong2) Compress(mask Mask2) (r ULong2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a ULong2) PrefixSum() ULong2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -116,11 +115,11 @@ func (a ULong4) S3() uint64 { return a.W }
 func (a *ULong4) SetS3(x uint64) { a.W = x }
 
 // GatherULong4 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherULong4(table []uint64, indices ULong4) (r ULong4) {
-	laneops.Gather("vec.GatherULong4", r.slice(), table, indices.slice())
-	return r
+func GatherULong4(table []uint64, indices ULong4) ULong4 {
+	if uint64(max(indices.X, indices.Y, indices.Z, indices.W)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint64]{Name: "vec.GatherULong4", Len: len(table), Indices: [4]uint64{indices.X, indices.Y, indices.Z, indices.W}})
+	}
+	return ULong4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -668,11 +667,13 @@ func (a ULong4) MulHighAdd(b ULong4, c ULong4) ULong4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-//
-//go:noinline
-func (a ULong4) MulAddSaturated(b ULong4, c ULong4) (r ULong4) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
-	return r
+func (a ULong4) MulAddSaturated(b ULong4, c ULong4) ULong4 {
+	return ULong4{
+		scalar.MulAddSaturated(a.X, b.X, c.X),
+		scalar.MulAddSaturated(a.Y, b.Y, c.Y),
+		scalar.MulAddSaturated(a.Z, b.Z, c.Z),
+		scalar.MulAddSaturated(a.W, b.W, c.W),
+	}
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -746,10 +747,12 @@ func (a ULong4) SaturateToUint8() UChar4 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-//
-//go:noinline
 func (a ULong4) ReshapeToUint8s() (r UChar32) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UChar32)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -784,10 +787,12 @@ func (a ULong4) SaturateToUint16() UShort4 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-//
-//go:noinline
 func (a ULong4) ReshapeToUint16s() (r UShort16) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UShort16)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -822,10 +827,12 @@ func (a ULong4) SaturateToUint32() UInt4 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a ULong4) ReshapeToUint32s() (r UInt8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UInt8)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -982,37 +989,30 @@ func (a ULong4) IfElse(mask Mask4, b ULong4) ULong4 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a ULong4) Shuffle(indices ULong4) (r ULong4) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%4]
-	}
-	return r
+	s := [...]uint64{a.X, a.Y, a.Z, a.W}
+	return ULong4{s[indices.X%4], s[indices.Y%4], s[indices.Z%4], s[indices.W%4]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a ULong4) Shuffle2(b ULong4, indices ULong4) (r ULong4) {
-	ab := FlattenULong4([]ULong4{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*4)]
-	}
-	return r
+	s := [...]uint64{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return ULong4{s[indices.X%(2*4)], s[indices.Y%(2*4)], s[indices.Z%(2*4)], s[indices.W%(2*4)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a ULong4) Swizzle(i0, i1, i2, i3 int) ULong4 {
-	const name = "vec.ULong4.Swizzle"
-	s := a.slice()
-	return ULong4{
-		s[laneops.CheckLane(name, i0, 4)],
-		s[laneops.CheckLane(name, i1, 4)],
-		s[laneops.CheckLane(name, i2, 4)],
-		s[laneops.CheckLane(name, i3, 4)],
+	if max(uint(i0), uint(i1), uint(i2), uint(i3)) >= 4 {
+		panic(laneops.BadLanes{Name: "vec.ULong4.Swizzle", Len: 4, Lanes: [4]int{i0, i1, i2, i3}})
 	}
+	s := [...]uint64{a.X, a.Y, a.Z, a.W}
+	return ULong4{s[i0], s[i1], s[i2], s[i3]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 4.
 func (a ULong4) Slide(b ULong4, n int) ULong4 {
 	laneops.CheckSlide("vec.ULong4.Slide", n, 4)
-	return LoadULong4(FlattenULong4([]ULong4{a, b})[n:])
+	s := [...]uint64{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return ULong4{s[n+0], s[n+1], s[n+2], s[n+3]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -1025,9 +1025,8 @@ func (a ULong4) Compress(mask Mask4) (r ULong4) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a ULong4) PrefixSum() ULong4 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
+	a.W += a.Z
 	return a
 }

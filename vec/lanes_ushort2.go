@@ -102,11 +102,11 @@ func (a UShort2) S1() uint16 { return a.Y }
 func (a *UShort2) SetS1(x uint16) { a.Y = x }
 
 // GatherUShort2 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherUShort2(table []uint16, indices UShort2) (r UShort2) {
-	laneops.Gather("vec.GatherUShort2", r.slice(), table, indices.slice())
-	return r
+func GatherUShort2(table []uint16, indices UShort2) UShort2 {
+	if uint64(max(indices.X, indices.Y)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint16]{Name: "vec.GatherUShort2", Len: len(table), Indices: [4]uint16{indices.X, indices.Y}})
+	}
+	return UShort2{table[indices.X], table[indices.Y]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -550,10 +550,12 @@ func (a UShort2) SaturateToUint8() UChar2 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-//
-//go:noinline
 func (a UShort2) ReshapeToUint8s() (r UChar4) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UChar4)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -700,32 +702,30 @@ func (a UShort2) IfElse(mask Mask2, b UShort2) UShort2 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a UShort2) Shuffle(indices UShort2) (r UShort2) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%2]
-	}
-	return r
+	s := [...]uint16{a.X, a.Y}
+	return UShort2{s[indices.X%2], s[indices.Y%2]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a UShort2) Shuffle2(b UShort2, indices UShort2) (r UShort2) {
-	ab := FlattenUShort2([]UShort2{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*2)]
-	}
-	return r
+	s := [...]uint16{a.X, a.Y, b.X, b.Y}
+	return UShort2{s[indices.X%(2*2)], s[indices.Y%(2*2)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a UShort2) Swizzle(i0, i1 int) UShort2 {
-	const name = "vec.UShort2.Swizzle"
-	s := a.slice()
-	return UShort2{s[laneops.CheckLane(name, i0, 2)], s[laneops.CheckLane(name, i1, 2)]}
+	if max(uint(i0), uint(i1)) >= 2 {
+		panic(laneops.BadLanes{Name: "vec.UShort2.Swizzle", Len: 2, Lanes: [4]int{i0, i1}})
+	}
+	s := [...]uint16{a.X, a.Y}
+	return UShort2{s[i0], s[i1]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 2.
 func (a UShort2) Slide(b UShort2, n int) UShort2 {
 	laneops.CheckSlide("vec.UShort2.Slide", n, 2)
-	return LoadUShort2(FlattenUShort2([]UShort2{a, b})[n:])
+	s := [...]uint16{a.X, a.Y, b.X, b.Y}
+	return UShort2{s[n+0], s[n+1]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -738,9 +738,6 @@ func (a UShort2) Compress(mask Mask2) (r UShort2) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UShort2) PrefixSum() UShort2 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
 	return a
 }

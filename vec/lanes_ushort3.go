@@ -108,11 +108,11 @@ func (a UShort3) S2() uint16 { return a.Z }
 func (a *UShort3) SetS2(x uint16) { a.Z = x }
 
 // GatherUShort3 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherUShort3(table []uint16, indices UShort3) (r UShort3) {
-	laneops.Gather("vec.GatherUShort3", r.slice(), table, indices.slice())
-	return r
+func GatherUShort3(table []uint16, indices UShort3) UShort3 {
+	if uint64(max(indices.X, indices.Y, indices.Z)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint16]{Name: "vec.GatherUShort3", Len: len(table), Indices: [4]uint16{indices.X, indices.Y, indices.Z}})
+	}
+	return UShort3{table[indices.X], table[indices.Y], table[indices.Z]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -733,36 +733,30 @@ func (a UShort3) IfElse(mask Mask3, b UShort3) UShort3 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a UShort3) Shuffle(indices UShort3) (r UShort3) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%3]
-	}
-	return r
+	s := [...]uint16{a.X, a.Y, a.Z}
+	return UShort3{s[indices.X%3], s[indices.Y%3], s[indices.Z%3]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a UShort3) Shuffle2(b UShort3, indices UShort3) (r UShort3) {
-	ab := FlattenUShort3([]UShort3{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*3)]
-	}
-	return r
+	s := [...]uint16{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return UShort3{s[indices.X%(2*3)], s[indices.Y%(2*3)], s[indices.Z%(2*3)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a UShort3) Swizzle(i0, i1, i2 int) UShort3 {
-	const name = "vec.UShort3.Swizzle"
-	s := a.slice()
-	return UShort3{
-		s[laneops.CheckLane(name, i0, 3)],
-		s[laneops.CheckLane(name, i1, 3)],
-		s[laneops.CheckLane(name, i2, 3)],
+	if max(uint(i0), uint(i1), uint(i2)) >= 3 {
+		panic(laneops.BadLanes{Name: "vec.UShort3.Swizzle", Len: 3, Lanes: [4]int{i0, i1, i2}})
 	}
+	s := [...]uint16{a.X, a.Y, a.Z}
+	return UShort3{s[i0], s[i1], s[i2]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 3.
 func (a UShort3) Slide(b UShort3, n int) UShort3 {
 	laneops.CheckSlide("vec.UShort3.Slide", n, 3)
-	return LoadUShort3(FlattenUShort3([]UShort3{a, b})[n:])
+	s := [...]uint16{a.X, a.Y, a.Z, b.X, b.Y, b.Z}
+	return UShort3{s[n+0], s[n+1], s[n+2]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -775,9 +769,7 @@ func (a UShort3) Compress(mask Mask3) (r UShort3) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UShort3) PrefixSum() UShort3 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
 	return a
 }

@@ -789,10 +789,12 @@ func (a UShort32) SaturateToUint8() (r UChar32) {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-//
-//go:noinline
 func (a UShort32) ReshapeToUint8s() (r UChar64) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UChar64)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -831,18 +833,22 @@ func (a UShort32) SaturateToUint16() (r UShort32) {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a UShort32) ReshapeToUint32s() (r UInt16) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UShort32)(unsafe.Pointer(&r)) = a
 	return r
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-//
-//go:noinline
 func (a UShort32) ReshapeToUint64s() (r ULong8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UShort32)(unsafe.Pointer(&r)) = a
 	return r
 }
 

@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -115,11 +114,11 @@ func (a UShort4) S3() uint16 { return a.W }
 func (a *UShort4) SetS3(x uint16) { a.W = x }
 
 // GatherUShort4 returns the elements of table that indices name. It panics if one is out of range.
-//
-//go:noinline
-func GatherUShort4(table []uint16, indices UShort4) (r UShort4) {
-	laneops.Gather("vec.GatherUShort4", r.slice(), table, indices.slice())
-	return r
+func GatherUShort4(table []uint16, indices UShort4) UShort4 {
+	if uint64(max(indices.X, indices.Y, indices.Z, indices.W)) >= uint64(len(table)) {
+		panic(laneops.BadIndices[uint16]{Name: "vec.GatherUShort4", Len: len(table), Indices: [4]uint16{indices.X, indices.Y, indices.Z, indices.W}})
+	}
+	return UShort4{table[indices.X], table[indices.Y], table[indices.Z], table[indices.W]}
 }
 
 // String returns the name of the type and the value of each lane.
@@ -667,11 +666,13 @@ func (a UShort4) MulHighAdd(b UShort4, c UShort4) UShort4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-//
-//go:noinline
-func (a UShort4) MulAddSaturated(b UShort4, c UShort4) (r UShort4) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
-	return r
+func (a UShort4) MulAddSaturated(b UShort4, c UShort4) UShort4 {
+	return UShort4{
+		scalar.MulAddSaturated(a.X, b.X, c.X),
+		scalar.MulAddSaturated(a.Y, b.Y, c.Y),
+		scalar.MulAddSaturated(a.Z, b.Z, c.Z),
+		scalar.MulAddSaturated(a.W, b.W, c.W),
+	}
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -745,10 +746,12 @@ func (a UShort4) SaturateToUint8() UChar4 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-//
-//go:noinline
 func (a UShort4) ReshapeToUint8s() (r UChar8) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	r = *(*UChar8)(unsafe.Pointer(&a))
 	return r
 }
 
@@ -818,10 +821,12 @@ func (a UShort4) SaturateToUint32() UInt4 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a UShort4) ReshapeToUint32s() (r UInt2) {
-	laneops.Reshape(r.slice(), a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape(r.slice(), a.slice())
+		return r
+	}
+	*(*UShort4)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -973,37 +978,30 @@ func (a UShort4) IfElse(mask Mask4, b UShort4) UShort4 {
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
 func (a UShort4) Shuffle(indices UShort4) (r UShort4) {
-	for i, j := range indices.slice() {
-		r.slice()[i] = a.slice()[j%4]
-	}
-	return r
+	s := [...]uint16{a.X, a.Y, a.Z, a.W}
+	return UShort4{s[indices.X%4], s[indices.Y%4], s[indices.Z%4], s[indices.W%4]}
 }
 
 // Shuffle2 returns the lanes of a followed by b that indices name, modulo twice the width.
 func (a UShort4) Shuffle2(b UShort4, indices UShort4) (r UShort4) {
-	ab := FlattenUShort4([]UShort4{a, b})
-	for i, j := range indices.slice() {
-		r.slice()[i] = ab[j%(2*4)]
-	}
-	return r
+	s := [...]uint16{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return UShort4{s[indices.X%(2*4)], s[indices.Y%(2*4)], s[indices.Z%(2*4)], s[indices.W%(2*4)]}
 }
 
 // Swizzle returns the lanes of a that the arguments name. It panics if there is no such lane.
 func (a UShort4) Swizzle(i0, i1, i2, i3 int) UShort4 {
-	const name = "vec.UShort4.Swizzle"
-	s := a.slice()
-	return UShort4{
-		s[laneops.CheckLane(name, i0, 4)],
-		s[laneops.CheckLane(name, i1, 4)],
-		s[laneops.CheckLane(name, i2, 4)],
-		s[laneops.CheckLane(name, i3, 4)],
+	if max(uint(i0), uint(i1), uint(i2), uint(i3)) >= 4 {
+		panic(laneops.BadLanes{Name: "vec.UShort4.Swizzle", Len: 4, Lanes: [4]int{i0, i1, i2, i3}})
 	}
+	s := [...]uint16{a.X, a.Y, a.Z, a.W}
+	return UShort4{s[i0], s[i1], s[i2], s[i3]}
 }
 
 // Slide returns a vector's worth of the lanes of a followed by b, from lane n on. It panics unless 0 <= n <= 4.
 func (a UShort4) Slide(b UShort4, n int) UShort4 {
 	laneops.CheckSlide("vec.UShort4.Slide", n, 4)
-	return LoadUShort4(FlattenUShort4([]UShort4{a, b})[n:])
+	s := [...]uint16{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W}
+	return UShort4{s[n+0], s[n+1], s[n+2], s[n+3]}
 }
 
 // Compress returns the lanes of a where mask is set, moved to the front. The other lanes are 0.
@@ -1016,9 +1014,8 @@ func (a UShort4) Compress(mask Mask4) (r UShort4) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UShort4) PrefixSum() UShort4 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Y += a.X
+	a.Z += a.Y
+	a.W += a.Z
 	return a
 }

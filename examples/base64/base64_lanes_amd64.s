@@ -21,71 +21,61 @@ TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $40-56
 	TESTQ       R8, R8
 	JLE         done13
 	// base64.go:13: for i := range len(src) / 3 {
+	XORL        R10, R10
 	TESTQ       SI, SI
-	JLS         block14
+	JLS         block10
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -1(SI), BX
-	MOVQ        DI, DX
-	MULXQ       BX, BX, BX
-	SHRQ        $1, BX
-	ADDQ        $1, BX
 	CMPQ        SI, $2
-	JLS         block15
+	JLS         block10
+	// base64.go:13: for i := range len(src) / 3 {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         block10
+	// base64.go:13: for i := range len(src) / 3 {
+	CMPQ        BX, $3
+	JLS         block10
 	// base64.go:13: for i := range len(src) / 3 {
 	LEAQ        -3(SI), R9
+	MOVQ        DI, DX
 	MULXQ       R9, DI, DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	MOVQ        dst_len+8(FP), R9
-	TESTQ       R9, R9
-	JLS         block16
-	// base64.go:13: for i := range len(src) / 3 {
+	LEAQ        -4(BX), R9
+	SHRQ        $2, R9
+	ADDQ        $1, R9
+	CMPQ        R8, DI
+	CMOVQCS     R8, DI
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	MOVQ        dst_ptr+0(FP), DI
 	LEAQ        -1(R9), R10
-	SHRQ        $2, R10
-	ADDQ        $1, R10
-	CMPQ        R9, $3
-	JLS         block17
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -4(R9), R11
-	SHRQ        $2, R11
-	ADDQ        $1, R11
-	CMPQ        R8, BX
-	CMOVQCS     R8, BX
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+0(FP), BX
-	LEAQ        -1(R11), DI
-	LEAQ        4(BX)(DI*4), R10
+	LEAQ        4(DI)(R10*4), R11
 	MOVQ        src_ptr+16(FP), R12
-	LEAQ        (DI)(DI*2), DI
-	LEAQ        3(R12)(DI*1), DI
+	LEAQ        (R10)(R10*2), R10
+	LEAQ        3(R12)(R10*1), R10
 	XORL        R13, R13
-	CMPQ        R10, R12
+	CMPQ        R11, R12
 	SETLE       R13
+	XORL        R11, R11
+	CMPQ        R10, DI
+	SETLE       R11
+	ORL         R11, R13
 	XORL        R10, R10
-	CMPQ        DI, BX
-	SETLE       R10
-	ORL         R10, R13
-	XORL        DI, DI
 	TESTB       R13, R13
 	JEQ         block10
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R11, $4
+	CMPQ        R9, $4
 	JCS         block9
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R11, $32
+	CMPQ        R9, $32
 	JCS         block5
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R11, $64
+	CMPQ        R9, $64
 	JCS         block3
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -64(R11), BX
+	LEAQ        -64(R9), DI
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R10
+	MOVQ        src_ptr+16(FP), R11
 	VBROADCASTF128 data0<>(SB), Y3
 	VBROADCASTF128 data1<>(SB), Y2
 	VBROADCASTF128 data2<>(SB), Y1
@@ -96,21 +86,21 @@ TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $40-56
 
 loop1:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        DI, R14
+	MOVQ        R10, R14
 	ORQ         $0x3fff, R14
-	CMPQ        BX, R14
-	CMOVQCS     BX, R14
+	CMPQ        DI, R14
+	CMOVQCS     DI, R14
 	PCALIGN     $64
 
 loop2:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (DI)(DI*2), CX
-	VMOVUPS     (R10)(CX*1), X7
-	VINSERTI128 $1, 48(R10)(CX*1), Y7, Y7
-	VMOVUPS     16(R10)(CX*1), X8
-	VINSERTI128 $1, 64(R10)(CX*1), Y8, Y8
-	VMOVUPS     32(R10)(CX*1), X9
-	VINSERTI128 $1, 80(R10)(CX*1), Y9, Y9
+	LEAQ        (R10)(R10*2), CX
+	VMOVUPS     (R11)(CX*1), X7
+	VINSERTI128 $1, 48(R11)(CX*1), Y7, Y7
+	VMOVUPS     16(R11)(CX*1), X8
+	VINSERTI128 $1, 64(R11)(CX*1), Y8, Y8
+	VMOVUPS     32(R11)(CX*1), X9
+	VINSERTI128 $1, 80(R11)(CX*1), Y9, Y9
 	VPBLENDVB   Y4, Y8, Y7, Y10
 	VPBLENDVB   Y6, Y9, Y10, Y10
 	VPSHUFB     data6<>(SB), Y10, Y10
@@ -198,20 +188,20 @@ loop2:
 	VPUNPCKHBW  Y7, Y9, Y7
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	VINSERTI128 $1, X11, Y10, Y9
-	VMOVUPS     Y9, (R12)(DI*4)
+	VMOVUPS     Y9, (R12)(R10*4)
 	VINSERTI128 $1, X7, Y12, Y9
-	VMOVUPS     Y9, 32(R12)(DI*4)
+	VMOVUPS     Y9, 32(R12)(R10*4)
 	VPERM2I128  $49, Y11, Y10, Y9
-	VMOVUPS     Y9, 64(R12)(DI*4)
+	VMOVUPS     Y9, 64(R12)(R10*4)
 	VPERM2I128  $49, Y7, Y12, Y7
-	VMOVUPS     Y7, 96(R12)(DI*4)
+	VMOVUPS     Y7, 96(R12)(R10*4)
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	VMOVUPS     96(R10)(CX*1), X7
-	VINSERTI128 $1, 144(R10)(CX*1), Y7, Y7
-	VMOVUPS     112(R10)(CX*1), X9
-	VINSERTI128 $1, 160(R10)(CX*1), Y9, Y9
-	VMOVUPS     128(R10)(CX*1), X10
-	VINSERTI128 $1, 176(R10)(CX*1), Y10, Y10
+	VMOVUPS     96(R11)(CX*1), X7
+	VINSERTI128 $1, 144(R11)(CX*1), Y7, Y7
+	VMOVUPS     112(R11)(CX*1), X9
+	VINSERTI128 $1, 160(R11)(CX*1), Y9, Y9
+	VMOVUPS     128(R11)(CX*1), X10
+	VINSERTI128 $1, 176(R11)(CX*1), Y10, Y10
 	VPBLENDVB   Y4, Y9, Y7, Y11
 	VPBLENDVB   Y6, Y10, Y11, Y11
 	VPSHUFB     data6<>(SB), Y11, Y11
@@ -298,30 +288,30 @@ loop2:
 	VPUNPCKHBW  Y7, Y9, Y7
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	VINSERTI128 $1, X11, Y10, Y9
-	VMOVUPS     Y9, 128(R12)(DI*4)
+	VMOVUPS     Y9, 128(R12)(R10*4)
 	VINSERTI128 $1, X7, Y12, Y9
-	VMOVUPS     Y9, 160(R12)(DI*4)
+	VMOVUPS     Y9, 160(R12)(R10*4)
 	VPERM2I128  $49, Y11, Y10, Y9
-	VMOVUPS     Y9, 192(R12)(DI*4)
+	VMOVUPS     Y9, 192(R12)(R10*4)
 	VPERM2I128  $49, Y7, Y12, Y7
-	VMOVUPS     Y7, 224(R12)(DI*4)
+	VMOVUPS     Y7, 224(R12)(R10*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $64, DI
-	CMPQ        DI, R14
+	ADDQ        $64, R10
+	CMPQ        R10, R14
 	JLS         loop2
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, BX
-	JLS         rare18
+	CMPQ        R10, DI
+	JLS         rare14
 
 block3:
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -31(R11), BX
+	LEAQ        -31(R9), DI
 	TESTB       R13, R13
-	CMOVQNE     R11, BX
-	CMPQ        DI, BX
+	CMOVQNE     R9, DI
+	CMPQ        R10, DI
 	JCC         block5
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -32(R11), R10
+	LEAQ        -32(R9), R11
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        src_ptr+16(FP), R12
 	VBROADCASTF128 data0<>(SB), Y3
@@ -334,10 +324,10 @@ block3:
 
 loop4:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, R10
-	CMOVQCC     R10, DI
+	CMPQ        R10, R11
+	CMOVQCC     R11, R10
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (DI)(DI*2), CX
+	LEAQ        (R10)(R10*2), CX
 	VMOVUPS     (R12)(CX*1), X7
 	VINSERTI128 $1, 48(R12)(CX*1), Y7, Y7
 	VMOVUPS     16(R12)(CX*1), X8
@@ -431,29 +421,29 @@ loop4:
 	VPUNPCKHBW  Y7, Y9, Y7
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	VINSERTI128 $1, X11, Y10, Y9
-	VMOVUPS     Y9, (R14)(DI*4)
+	VMOVUPS     Y9, (R14)(R10*4)
 	VINSERTI128 $1, X7, Y12, Y9
-	VMOVUPS     Y9, 32(R14)(DI*4)
+	VMOVUPS     Y9, 32(R14)(R10*4)
 	VPERM2I128  $49, Y11, Y10, Y9
-	VMOVUPS     Y9, 64(R14)(DI*4)
+	VMOVUPS     Y9, 64(R14)(R10*4)
 	VPERM2I128  $49, Y7, Y12, Y7
-	VMOVUPS     Y7, 96(R14)(DI*4)
+	VMOVUPS     Y7, 96(R14)(R10*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $32, DI
-	CMPQ        DI, BX
+	ADDQ        $32, R10
+	CMPQ        R10, DI
 	JCS         loop4
 
 block5:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R11, BX
-	SUBQ        DI, BX
-	CMPQ        BX, $8
+	MOVQ        R9, DI
+	SUBQ        R10, DI
+	CMPQ        DI, $8
 	JCS         block7
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -8(R11), BX
-	LEAQ        -7(R11), R10
+	LEAQ        -8(R9), DI
+	LEAQ        -7(R9), R11
 	TESTB       R13, R13
-	CMOVQNE     R11, R10
+	CMOVQNE     R9, R11
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        src_ptr+16(FP), R12
 	VBROADCASTF128 data0<>(SB), Y3
@@ -467,44 +457,42 @@ block5:
 
 loop6:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, BX
-	CMOVQCC     BX, DI
+	CMPQ        R10, DI
+	CMOVQCC     DI, R10
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (DI)(DI*2), CX
+	LEAQ        (R10)(R10*2), CX
 	VMOVUPS     (R12)(CX*1), X8
 	VMOVSD      16(R12)(CX*1), X9
 	VINSERTI128 $1, X9, Y8, Y8
 	VPSHUFB     data20<>(SB), X8, X9
 	VEXTRACTI128 $1, Y8, X10
-	VPSHUFB     data21<>(SB), X10, X10
-	VPOR        X10, X9, X9
-	VPSHUFB     data22<>(SB), X8, X10
-	VEXTRACTI128 $1, Y8, X11
-	VPSHUFB     data23<>(SB), X11, X11
-	VPOR        X11, X10, X10
-	VPSHUFB     data24<>(SB), X8, X11
-	VEXTRACTI128 $1, Y8, X8
-	VPSHUFB     data25<>(SB), X8, X8
-	VPOR        X8, X11, X8
+	VPSHUFB     data21<>(SB), X10, X11
+	VPOR        X11, X9, X9
+	VPSHUFB     data22<>(SB), X8, X11
+	VPSHUFB     data23<>(SB), X10, X12
+	VPOR        X12, X11, X11
+	VPSHUFB     data24<>(SB), X8, X8
+	VPSHUFB     data25<>(SB), X10, X10
+	VPOR        X10, X8, X8
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X9, X11
-	VPAND       X4, X11, X11
-	VPAND       Y6, Y11, Y12
-	VPAND       Y7, Y11, Y13
+	VPSRLW      $2, X9, X10
+	VPAND       X4, X10, X10
+	VPAND       Y6, Y10, Y12
+	VPAND       Y7, Y10, Y13
 	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y11, Y11
-	VPCMPEQB    Y11, Y5, Y11
+	VPAND       data13<>(SB), Y10, Y10
+	VPCMPEQB    Y10, Y5, Y10
 	VPSHUFB     Y12, Y0, Y14
 	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y11, Y14, Y15, Y14
+	VPBLENDVB   Y10, Y14, Y15, Y14
 	VPSHUFB     Y12, Y2, Y15
 	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y11, Y15, Y12, Y11
-	VPBLENDVB   Y13, Y14, Y11, Y11
+	VPBLENDVB   Y10, Y15, Y12, Y10
+	VPBLENDVB   Y13, Y14, Y10, Y10
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
 	VPSLLW      $4, X9, X9
 	VPAND       data26<>(SB), X9, X9
-	VPSRLW      $4, X10, X12
+	VPSRLW      $4, X11, X12
 	VPAND       data27<>(SB), X12, X12
 	VPOR        X12, X9, X9
 	VPAND       X4, X9, X9
@@ -521,24 +509,24 @@ loop6:
 	VPBLENDVB   Y9, Y15, Y12, Y9
 	VPBLENDVB   Y13, Y14, Y9, Y9
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X10, X10
-	VPAND       data28<>(SB), X10, X10
+	VPSLLW      $2, X11, X11
+	VPAND       data28<>(SB), X11, X11
 	VPSRLW      $6, X8, X12
 	VPAND       data29<>(SB), X12, X12
-	VPOR        X12, X10, X10
-	VPAND       X4, X10, X10
-	VPAND       Y6, Y10, Y12
-	VPAND       Y7, Y10, Y13
+	VPOR        X12, X11, X11
+	VPAND       X4, X11, X11
+	VPAND       Y6, Y11, Y12
+	VPAND       Y7, Y11, Y13
 	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y10, Y10
-	VPCMPEQB    Y10, Y5, Y10
+	VPAND       data13<>(SB), Y11, Y11
+	VPCMPEQB    Y11, Y5, Y11
 	VPSHUFB     Y12, Y0, Y14
 	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y10, Y14, Y15, Y14
+	VPBLENDVB   Y11, Y14, Y15, Y14
 	VPSHUFB     Y12, Y2, Y15
 	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y10, Y15, Y12, Y10
-	VPBLENDVB   Y13, Y14, Y10, Y10
+	VPBLENDVB   Y11, Y15, Y12, Y11
+	VPBLENDVB   Y13, Y14, Y11, Y11
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
 	VPAND       X4, X8, X8
 	VPAND       Y6, Y8, Y12
@@ -553,34 +541,34 @@ loop6:
 	VPSHUFB     Y12, Y3, Y12
 	VPBLENDVB   Y8, Y15, Y12, Y8
 	VPBLENDVB   Y13, Y14, Y8, Y8
-	VPMOVZXBD   X11, Y11
+	VPMOVZXBD   X10, Y10
 	VINSERTI128 $1, X9, Y9, Y9
 	VPSHUFB     data30<>(SB), Y9, Y9
-	VPOR        Y9, Y11, Y9
-	VINSERTI128 $1, X10, Y10, Y10
+	VPOR        Y9, Y10, Y9
+	VINSERTI128 $1, X11, Y11, Y10
 	VPSHUFB     data31<>(SB), Y10, Y10
 	VINSERTI128 $1, X8, Y8, Y8
 	VPSHUFB     data32<>(SB), Y8, Y8
 	VPOR        Y8, Y10, Y8
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	VPBLENDW    $0xaa, Y8, Y9, Y8
-	VMOVUPS     Y8, (R14)(DI*4)
+	VMOVUPS     Y8, (R14)(R10*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $8, DI
-	CMPQ        DI, R10
+	ADDQ        $8, R10
+	CMPQ        R10, R11
 	JCS         loop6
 
 block7:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R11, BX
-	SUBQ        DI, BX
-	CMPQ        BX, $4
+	MOVQ        R9, DI
+	SUBQ        R10, DI
+	CMPQ        DI, $4
 	JCS         block9
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -4(R11), BX
-	LEAQ        -3(R11), R10
+	LEAQ        -4(R9), DI
+	LEAQ        -3(R9), R11
 	TESTB       R13, R13
-	CMOVQNE     R11, R10
+	CMOVQNE     R9, R11
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        src_ptr+16(FP), R12
 	VBROADCASTF128 data0<>(SB), Y3
@@ -594,12 +582,12 @@ block7:
 
 loop8:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, BX
-	CMOVQCC     BX, DI
+	CMPQ        R10, DI
+	CMOVQCC     DI, R10
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (DI)(DI*2), R11
-	VMOVSD      (R12)(R11*1), X8
-	VPINSRD     $2, 8(R12)(R11*1), X8, X8
+	LEAQ        (R10)(R10*2), R9
+	VMOVSD      (R12)(R9*1), X8
+	VPINSRD     $2, 8(R12)(R9*1), X8, X8
 	VPSHUFB     data33<>(SB), X8, X9
 	VPSHUFB     data34<>(SB), X8, X10
 	VPSHUFB     data35<>(SB), X8, X8
@@ -678,20 +666,20 @@ loop8:
 	VPUNPCKLBW  X8, X10, X8
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	VPBLENDW    $0xaa, X8, X9, X8
-	VMOVUPS     X8, (R14)(DI*4)
+	VMOVUPS     X8, (R14)(R10*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $4, DI
-	CMPQ        DI, R10
+	ADDQ        $4, R10
+	CMPQ        R10, R11
 	JCS         loop8
 
 block9:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, R8
+	CMPQ        R10, R8
 	JEQ         done13
 
 block10:
 	MOVQ        R8, 0(SP)
-	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R14
 	LEAQ        data36<>(SB), BX
 	MOVQ        src_ptr+16(FP), R12
@@ -700,35 +688,35 @@ block10:
 loop11:
 	// base64.go:13: for i := range len(src) / 3 {
 	CMPQ        SP, 16(R8)
-	JLS         yield19
+	JLS         yield15
 
 block12:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (DI)(DI*2), R10
-	CMPQ        R10, SI
-	JCC         done26
+	LEAQ        (R10)(R10*2), R9
+	CMPQ        R9, SI
+	JCC         done22
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     (R12)(R10*1), R11
-	LEAQ        1(R10), R13
+	MOVBLZX     (R12)(R9*1), R11
+	LEAQ        1(R9), R13
 	CMPQ        R13, SI
-	JCC         done25
+	JCC         done21
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     1(R12)(R10*1), R13
-	LEAQ        2(R10), CX
+	MOVBLZX     1(R12)(R9*1), R13
+	LEAQ        2(R9), CX
 	CMPQ        CX, SI
-	JCC         done24
+	JCC         done20
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     2(R12)(R10*1), R10
+	MOVBLZX     2(R12)(R9*1), R9
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVQ        DI, CX
+	MOVQ        R10, CX
 	SHLQ        $2, CX
 	MOVQ        R11, AX
 	SHRL        $2, AX
 	MOVBLZX     (BX)(AX*1), AX
-	CMPQ        CX, R9
-	JCC         done23
+	CMPQ        CX, DI
+	JCC         done19
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVB        AX, (R14)(DI*4)
+	MOVB        AX, (R14)(R10*4)
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
 	LEAQ        1(CX), AX
 	SHLL        $4, R11
@@ -737,32 +725,32 @@ block12:
 	ORL         DX, R11
 	ANDL        $63, R11
 	MOVBLZX     (BX)(R11*1), R11
-	CMPQ        AX, R9
-	JCC         done22
+	CMPQ        AX, DI
+	JCC         done18
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	MOVB        R11, 1(R14)(DI*4)
+	MOVB        R11, 1(R14)(R10*4)
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
 	LEAQ        2(CX), R11
 	SHLL        $2, R13
-	MOVQ        R10, AX
+	MOVQ        R9, AX
 	SHRL        $6, AX
 	ORL         AX, R13
 	ANDL        $63, R13
 	MOVBLZX     (BX)(R13*1), R13
-	CMPQ        R11, R9
-	JCC         done21
+	CMPQ        R11, DI
+	JCC         done17
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	MOVB        R13, 2(R14)(DI*4)
+	MOVB        R13, 2(R14)(R10*4)
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
 	LEAQ        3(CX), R11
-	ANDL        $63, R10
-	MOVBLZX     (BX)(R10*1), R10
-	CMPQ        R11, R9
-	JCC         done20
+	ANDL        $63, R9
+	MOVBLZX     (BX)(R9*1), R9
+	CMPQ        R11, DI
+	JCC         done16
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVB        R10, 3(R14)(DI*4)
-	ADDQ        $1, DI
-	CMPQ        DI, 0(SP)
+	MOVB        R9, 3(R14)(R10*4)
+	ADDQ        $1, R10
+	CMPQ        R10, 0(SP)
 	JLT         loop11
 
 done13:
@@ -771,38 +759,22 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        DI, DI
-	JMP         block10
-
-block15:
-	XORL        DI, DI
-	JMP         block10
-
-block16:
-	XORL        DI, DI
-	JMP         block10
-
-block17:
-	XORL        DI, DI
-	JMP         block10
-
-rare18:
+rare14:
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 32(SP)
+	MOVQ        R10, 8(SP)
+	MOVQ        DI, 32(SP)
 	MOVQ        R13, 24(SP)
-	MOVQ        R11, 16(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R10
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R14
 	VBROADCASTF128 data0<>(SB), Y3
 	VBROADCASTF128 data1<>(SB), Y2
@@ -812,59 +784,59 @@ rare18:
 	VBROADCASTF128 data8<>(SB), Y8
 	VBROADCASTF128 data4<>(SB), Y4
 	VBROADCASTF128 data5<>(SB), Y6
-	MOVQ        8(SP), DI
-	MOVQ        32(SP), BX
+	MOVQ        8(SP), R10
+	MOVQ        32(SP), DI
 	MOVQ        24(SP), R13
-	MOVQ        16(SP), R11
+	MOVQ        16(SP), R9
 	MOVQ        0(SP), R8
 	JMP         loop1
 
-yield19:
-	MOVQ        DI, 8(SP)
+yield15:
+	MOVQ        R10, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
+	MOVQ        8(SP), R10
 	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R14
 	LEAQ        data36<>(SB), BX
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R8
 	JMP         block12
 
-done20:
+done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R11, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done21:
+done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R11, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done22:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        AX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done23:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        CX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done24:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        CX, r1+40(FP)
@@ -872,7 +844,7 @@ done24:
 	VZEROUPPER
 	RET
 
-done25:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R13, r1+40(FP)
@@ -880,10 +852,10 @@ done25:
 	VZEROUPPER
 	RET
 
-done26:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -904,67 +876,57 @@ TEXT ·lanesEncodeGroupsAVX512(SB), NOSPLIT, $32-56
 	TESTQ       R8, R8
 	JLE         done9
 	// base64.go:13: for i := range len(src) / 3 {
+	XORL        R10, R10
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block6
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -1(SI), BX
-	MOVQ        DI, DX
-	MULXQ       BX, BX, BX
-	SHRQ        $1, BX
-	ADDQ        $1, BX
 	CMPQ        SI, $2
-	JLS         block11
+	JLS         block6
+	// base64.go:13: for i := range len(src) / 3 {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         block6
+	// base64.go:13: for i := range len(src) / 3 {
+	CMPQ        BX, $3
+	JLS         block6
 	// base64.go:13: for i := range len(src) / 3 {
 	LEAQ        -3(SI), R9
+	MOVQ        DI, DX
 	MULXQ       R9, DI, DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	MOVQ        dst_len+8(FP), R9
-	TESTQ       R9, R9
-	JLS         block12
-	// base64.go:13: for i := range len(src) / 3 {
+	LEAQ        -4(BX), R9
+	SHRQ        $2, R9
+	ADDQ        $1, R9
+	CMPQ        R8, DI
+	CMOVQCS     R8, DI
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	MOVQ        dst_ptr+0(FP), DI
 	LEAQ        -1(R9), R10
-	SHRQ        $2, R10
-	ADDQ        $1, R10
-	CMPQ        R9, $3
-	JLS         block13
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -4(R9), R11
-	SHRQ        $2, R11
-	ADDQ        $1, R11
-	CMPQ        R8, BX
-	CMOVQCS     R8, BX
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+0(FP), BX
-	LEAQ        -1(R11), DI
-	LEAQ        4(BX)(DI*4), R10
+	LEAQ        4(DI)(R10*4), R11
 	MOVQ        src_ptr+16(FP), R12
-	LEAQ        (DI)(DI*2), DI
-	LEAQ        3(R12)(DI*1), DI
+	LEAQ        (R10)(R10*2), R10
+	LEAQ        3(R12)(R10*1), R10
 	XORL        R13, R13
-	CMPQ        R10, R12
+	CMPQ        R11, R12
 	SETLE       R13
+	XORL        R11, R11
+	CMPQ        R10, DI
+	SETLE       R11
+	ORL         R11, R13
 	XORL        R10, R10
-	CMPQ        DI, BX
-	SETLE       R10
-	ORL         R10, R13
-	XORL        DI, DI
 	TESTB       R13, R13
 	JEQ         block6
 	// base64.go:13: for i := range len(src) / 3 {
-	TESTQ       R11, R11
+	TESTQ       R9, R9
 	JLS         block5
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R11, $0x80
+	CMPQ        R9, $0x80
 	JCS         block3
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -128(R11), BX
-	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        -128(R9), DI
+	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R12
 	VMOVUPS     data37<>(SB), Z1
 	VMOVUPS     data38<>(SB), Z0
@@ -984,15 +946,15 @@ TEXT ·lanesEncodeGroupsAVX512(SB), NOSPLIT, $32-56
 
 loop1:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        DI, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        BX, R13
-	CMOVQCS     BX, R13
+	CMPQ        DI, R13
+	CMOVQCS     DI, R13
 	PCALIGN     $64
 
 loop2:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (DI)(DI*2), R14
+	LEAQ        (R10)(R10*2), R14
 	VMOVUPS     (R12)(R14*1), Z12
 	VMOVUPS     64(R12)(R14*1), Z13
 	VMOVUPS     128(R12)(R14*1), Z14
@@ -1030,14 +992,14 @@ loop2:
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	VMOVAPS     Z16, Z12
 	VPERMT2B    Z15, Z0, Z12
-	VMOVUPS     Z12, (R10)(DI*4)
+	VMOVUPS     Z12, (R11)(R10*4)
 	VPERMT2B    Z15, Z1, Z16
-	VMOVUPS     Z16, 64(R10)(DI*4)
+	VMOVUPS     Z16, 64(R11)(R10*4)
 	VMOVAPS     Z13, Z12
 	VPERMT2B    Z14, Z0, Z12
-	VMOVUPS     Z12, 128(R10)(DI*4)
+	VMOVUPS     Z12, 128(R11)(R10*4)
 	VPERMT2B    Z14, Z1, Z13
-	VMOVUPS     Z13, 192(R10)(DI*4)
+	VMOVUPS     Z13, 192(R11)(R10*4)
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	VMOVUPS     192(R12)(R14*1), Z12
 	VMOVUPS     256(R12)(R14*1), Z13
@@ -1076,34 +1038,34 @@ loop2:
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	VMOVAPS     Z16, Z12
 	VPERMT2B    Z15, Z0, Z12
-	VMOVUPS     Z12, 256(R10)(DI*4)
+	VMOVUPS     Z12, 256(R11)(R10*4)
 	VPERMT2B    Z15, Z1, Z16
-	VMOVUPS     Z16, 320(R10)(DI*4)
+	VMOVUPS     Z16, 320(R11)(R10*4)
 	VMOVAPS     Z13, Z12
 	VPERMT2B    Z14, Z0, Z12
-	VMOVUPS     Z12, 384(R10)(DI*4)
+	VMOVUPS     Z12, 384(R11)(R10*4)
 	VPERMT2B    Z14, Z1, Z13
-	VMOVUPS     Z13, 448(R10)(DI*4)
+	VMOVUPS     Z13, 448(R11)(R10*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $128, DI
-	CMPQ        DI, R13
+	ADDQ        $128, R10
+	CMPQ        R10, R13
 	JLS         loop2
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, BX
-	JLS         rare14
+	CMPQ        R10, DI
+	JLS         rare10
 
 block3:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, R11
+	CMPQ        R10, R9
 	JCC         block5
 	MOVQ        R8, 0(SP)
 	XORL        SI, SI
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        $-1, BX
 	MOVL        $0xc0, R13
-	MOVL        $0x80, R9
-	MOVL        $64, R8
+	MOVL        $0x80, R8
+	MOVL        $64, DI
 	VMOVUPS     data37<>(SB), Z1
 	VMOVUPS     data38<>(SB), Z0
 	VMOVUPS     data36<>(SB), Z2
@@ -1122,22 +1084,22 @@ block3:
 
 loop4:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R11, R14
-	SUBQ        DI, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $64
-	CMOVQCC     R8, R14
+	CMOVQCC     DI, R14
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	LEAQ        (R14)(R14*2), CX
 	MOVQ        CX, AX
 	CMPQ        CX, $64
-	CMOVQGE     R8, AX
-	LEAQ        (DI)(DI*2), DX
+	CMOVQGE     DI, AX
+	LEAQ        (R10)(R10*2), DX
 	BZHIQ       AX, BX, AX
 	KMOVQ       AX, K4
 	VMOVDQU8.Z  (R12)(DX*1), K4, Z12
 	MOVQ        CX, AX
 	CMPQ        CX, $0x80
-	CMOVQGE     R9, AX
+	CMOVQGE     R8, AX
 	SUBQ        $64, AX
 	TESTQ       AX, AX
 	CMOVQLE     SI, AX
@@ -1198,19 +1160,19 @@ loop4:
 	SHLQ        $2, CX
 	MOVQ        CX, AX
 	CMPQ        CX, $64
-	CMOVQGE     R8, AX
+	CMOVQGE     DI, AX
 	BZHIQ       AX, BX, AX
 	KMOVQ       AX, K4
-	VMOVDQU8    Z14, K4, (R10)(DI*4)
+	VMOVDQU8    Z14, K4, (R11)(R10*4)
 	MOVQ        CX, AX
 	CMPQ        CX, $0x80
-	CMOVQGE     R9, AX
+	CMOVQGE     R8, AX
 	SUBQ        $64, AX
 	TESTQ       AX, AX
 	CMOVQLE     SI, AX
 	BZHIQ       AX, BX, AX
 	KMOVQ       AX, K4
-	VMOVDQU8    Z16, K4, 64(R10)(DI*4)
+	VMOVDQU8    Z16, K4, 64(R11)(R10*4)
 	MOVQ        CX, AX
 	CMPQ        CX, $0xc0
 	CMOVQGE     R13, AX
@@ -1219,29 +1181,29 @@ loop4:
 	CMOVQLE     SI, AX
 	BZHIQ       AX, BX, AX
 	KMOVQ       AX, K4
-	VMOVDQU8    Z13, K4, 128(R10)(DI*4)
+	VMOVDQU8    Z13, K4, 128(R11)(R10*4)
 	SUBQ        $0xc0, CX
 	TESTQ       CX, CX
 	CMOVQLE     SI, CX
 	BZHIQ       CX, BX, CX
 	KMOVQ       CX, K4
-	VMOVDQU8    Z15, K4, 192(R10)(DI*4)
+	VMOVDQU8    Z15, K4, 192(R11)(R10*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        R14, DI
-	CMPQ        DI, R11
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop4
 	MOVQ        0(SP), R8
 
 block5:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        DI, R8
+	CMPQ        R10, R8
 	JEQ         done9
 
 block6:
 	MOVQ        R8, 0(SP)
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        src_len+24(FP), DI
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
 	LEAQ        data36<>(SB), BX
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
@@ -1249,69 +1211,69 @@ block6:
 loop7:
 	// base64.go:13: for i := range len(src) / 3 {
 	CMPQ        SP, 16(R13)
-	JLS         yield15
+	JLS         yield11
 
 block8:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (DI)(DI*2), R8
-	CMPQ        R8, SI
-	JCC         done22
+	LEAQ        (R10)(R10*2), R8
+	CMPQ        R8, DI
+	JCC         done18
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     (R12)(R8*1), R11
+	MOVBLZX     (R12)(R8*1), R9
 	LEAQ        1(R8), R14
-	CMPQ        R14, SI
-	JCC         done21
+	CMPQ        R14, DI
+	JCC         done17
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVBLZX     1(R12)(R8*1), R14
 	LEAQ        2(R8), CX
-	CMPQ        CX, SI
-	JCC         done20
+	CMPQ        CX, DI
+	JCC         done16
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVBLZX     2(R12)(R8*1), R8
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVQ        DI, CX
+	MOVQ        R10, CX
 	SHLQ        $2, CX
-	MOVQ        R11, AX
+	MOVQ        R9, AX
 	SHRL        $2, AX
 	MOVBLZX     (BX)(AX*1), AX
-	CMPQ        CX, R9
-	JCC         done19
+	CMPQ        CX, SI
+	JCC         done15
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVB        AX, (R10)(DI*4)
+	MOVB        AX, (R11)(R10*4)
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
 	LEAQ        1(CX), AX
-	SHLL        $4, R11
+	SHLL        $4, R9
 	MOVQ        R14, DX
 	SHRL        $4, DX
-	ORL         DX, R11
-	ANDL        $63, R11
-	MOVBLZX     (BX)(R11*1), R11
-	CMPQ        AX, R9
-	JCC         done18
+	ORL         DX, R9
+	ANDL        $63, R9
+	MOVBLZX     (BX)(R9*1), R9
+	CMPQ        AX, SI
+	JCC         done14
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	MOVB        R11, 1(R10)(DI*4)
+	MOVB        R9, 1(R11)(R10*4)
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	LEAQ        2(CX), R11
+	LEAQ        2(CX), R9
 	SHLL        $2, R14
 	MOVQ        R8, AX
 	SHRL        $6, AX
 	ORL         AX, R14
 	ANDL        $63, R14
 	MOVBLZX     (BX)(R14*1), R14
-	CMPQ        R11, R9
-	JCC         done17
+	CMPQ        R9, SI
+	JCC         done13
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	MOVB        R14, 2(R10)(DI*4)
+	MOVB        R14, 2(R11)(R10*4)
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	LEAQ        3(CX), R11
+	LEAQ        3(CX), R9
 	ANDL        $63, R8
 	MOVBLZX     (BX)(R8*1), R8
-	CMPQ        R11, R9
-	JCC         done16
+	CMPQ        R9, SI
+	JCC         done12
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVB        R8, 3(R10)(DI*4)
-	ADDQ        $1, DI
-	CMPQ        DI, 0(SP)
+	MOVB        R8, 3(R11)(R10*4)
+	ADDQ        $1, R10
+	CMPQ        R10, 0(SP)
 	JLT         loop7
 
 done9:
@@ -1320,36 +1282,20 @@ done9:
 	VZEROUPPER
 	RET
 
-block10:
-	XORL        DI, DI
-	JMP         block6
-
-block11:
-	XORL        DI, DI
-	JMP         block6
-
-block12:
-	XORL        DI, DI
-	JMP         block6
-
-block13:
-	XORL        DI, DI
-	JMP         block6
-
-rare14:
+rare10:
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 24(SP)
-	MOVQ        R11, 16(SP)
+	MOVQ        R10, 8(SP)
+	MOVQ        DI, 24(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
 	VMOVUPS     data37<>(SB), Z1
@@ -1367,78 +1313,78 @@ rare14:
 	VMOVUPS     data47<>(SB), Z4
 	KMOVQ       data48<>(SB), K2
 	VMOVUPS     data49<>(SB), Z3
-	MOVQ        8(SP), DI
-	MOVQ        24(SP), BX
-	MOVQ        16(SP), R11
+	MOVQ        8(SP), R10
+	MOVQ        24(SP), DI
+	MOVQ        16(SP), R9
 	MOVQ        0(SP), R8
 	JMP         loop1
 
-yield15:
-	MOVQ        DI, 8(SP)
+yield11:
+	MOVQ        R10, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
-	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        8(SP), R10
+	MOVQ        src_len+24(FP), DI
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
 	LEAQ        data36<>(SB), BX
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
 	JMP         block8
 
+done12:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R9, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R9, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done14:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        AX, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done15:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        CX, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
 done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        CX, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        AX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 

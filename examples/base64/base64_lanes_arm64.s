@@ -22,41 +22,30 @@ TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $48-56
 	CMP         $0, R0
 	BLS         block8
 	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $1, R0, R3
-	UMULH       R1, R3, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $2, R0
+	BLS         block8
+	// base64.go:13: for i := range len(src) / 3 {
+	MOVD        dst_len+8(FP), R3
+	CMP         $0, R3
+	BLS         block8
+	// base64.go:13: for i := range len(src) / 3 {
+	CMP         $3, R3
 	BLS         block8
 	// base64.go:13: for i := range len(src) / 3 {
 	SUB         $3, R0, R4
 	UMULH       R1, R4, R1
 	UBFX        $1, R1, $63, R1
 	ADD         $1, R1, R1
-	MOVD        dst_len+8(FP), R4
-	CMP         $0, R4
-	BLS         block8
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $1, R4, R5
-	UBFX        $2, R5, $62, R5
-	ADD         $1, R5, R5
-	CMP         $3, R4
-	BLS         block8
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $4, R4, R6
-	UBFX        $2, R6, $62, R6
-	ADD         $1, R6, R6
-	CMP         R3, R2
-	CSEL        LO, R2, R3, R3
-	CMP         R1, R3
-	CSEL        LO, R3, R1, R1
-	CMP         R5, R1
-	CSEL        LO, R1, R5, R1
-	CMP         R6, R1
-	CSEL        LO, R1, R6, R1
-	MOVD        dst_ptr+0(FP), R3
+	SUB         $4, R3, R4
+	UBFX        $2, R4, $62, R4
+	ADD         $1, R4, R4
+	CMP         R1, R2
+	CSEL        LO, R2, R1, R1
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R1
+	MOVD        dst_ptr+0(FP), R4
 	SUB         $1, R1, R5
-	ADD         R5<<2, R3, R6
+	ADD         R5<<2, R4, R6
 	ADD         $4, R6, R6
 	MOVD        src_ptr+16(FP), R7
 	MOVD        $3, R8
@@ -64,11 +53,11 @@ TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $48-56
 	ADD         $3, R5, R5
 	CMP         R7, R6
 	CSET        LE, R6
-	CMP         R3, R5
-	CSET        LE, R3
-	ORR         R3, R6, R3
+	CMP         R4, R5
+	CSET        LE, R4
+	ORR         R4, R6, R4
 	MOVD        $0, R6
-	CBZW        R3, block8
+	CBZW        R4, block8
 	// base64.go:13: for i := range len(src) / 3 {
 	CMP         $4, R1
 	BLO         block7
@@ -262,7 +251,7 @@ loop2:
 block3:
 	// base64.go:13: for i := range len(src) / 3 {
 	SUB         $15, R1, R5
-	CMPW        $0, R3
+	CMPW        $0, R4
 	CSEL        NE, R1, R5, R5
 	CMP         R5, R6
 	BHS         block5
@@ -378,7 +367,7 @@ block5:
 	// base64.go:13: for i := range len(src) / 3 {
 	SUB         $4, R1, R5
 	SUB         $3, R1, R7
-	CMPW        $0, R3
+	CMPW        $0, R4
 	CSEL        NE, R1, R7, R1
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        src_ptr+16(FP), R9
@@ -416,11 +405,11 @@ loop6:
 	CMP         R5, R6
 	CSEL        LO, R6, R5, R6
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MUL         R8, R6, R3
-	ADD         R3, R9, R7
-	WORD        $0xfc636931 // ldr d17, [x9,x3]
-	ADD         $8, R7, R3
-	WORD        $0x4d408071 // ld1 {v17.s}[2], [x3]
+	MUL         R8, R6, R4
+	ADD         R4, R9, R7
+	WORD        $0xfc646931 // ldr d17, [x9,x4]
+	ADD         $8, R7, R4
+	WORD        $0x4d408091 // ld1 {v17.s}[2], [x4]
 	WORD        $0x4e090232 // tbl v18.16b, {v17.16b}, v9.16b
 	WORD        $0x4e0a0233 // tbl v19.16b, {v17.16b}, v10.16b
 	WORD        $0x4e0b0231 // tbl v17.16b, {v17.16b}, v11.16b
@@ -492,8 +481,8 @@ loop6:
 	WORD        $0x4e0f1272 // tbx v18.16b, {v19.16b}, v15.16b
 	WORD        $0x6ef01e51 // bif v17.16b, v18.16b, v16.16b
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R6<<2, R10, R3
-	WORD        $0x3d800071 // str q17, [x3]
+	ADD         R6<<2, R10, R4
+	WORD        $0x3d800091 // str q17, [x4]
 	// base64.go:13: for i := range len(src) / 3 {
 	ADD         $4, R6, R6
 	CMP         R1, R6
@@ -505,7 +494,7 @@ block7:
 	BEQ         done11
 
 block8:
-	MOVD        dst_len+8(FP), R4
+	MOVD        dst_len+8(FP), R3
 	MOVD        $data11<>(SB), R1
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        src_ptr+16(FP), R9
@@ -513,33 +502,33 @@ block8:
 
 loop9:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
+	MOVD        16(g), R4
+	CMP         R4, RSP
 	BLS         yield13
 
 block10:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MUL         R8, R6, R3
-	CMP         R0, R3
+	MUL         R8, R6, R4
+	CMP         R0, R4
 	BHS         done20
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	ADD         R3, R9, R5
+	ADD         R4, R9, R5
 	MOVBU       0(R5), R7
-	ADD         $1, R3, R11
+	ADD         $1, R4, R11
 	CMP         R0, R11
 	BHS         done19
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
 	MOVBU       1(R5), R11
-	ADD         $2, R3, R3
-	CMP         R0, R3
+	ADD         $2, R4, R4
+	CMP         R0, R4
 	BHS         done18
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBU       2(R5), R3
+	MOVBU       2(R5), R4
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	LSL         $2, R6, R5
 	UBFX        $2, R7, $6, R12
 	MOVBU       (R1)(R12), R12
-	CMP         R4, R5
+	CMP         R3, R5
 	BHS         done17
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
 	ADD         R6<<2, R10, R13
@@ -551,30 +540,30 @@ block10:
 	AND         $63, R7, R7
 	MOVBU       R7, R7
 	MOVBU       (R1)(R7), R7
-	CMP         R4, R12
+	CMP         R3, R12
 	BHS         done16
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
 	MOVBU       R7, 1(R13)
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
 	ADD         $2, R5, R7
-	UBFX        $6, R3, $2, R12
+	UBFX        $6, R4, $2, R12
 	ORRW        R11<<2, R12, R11
 	AND         $63, R11, R11
 	MOVBU       R11, R11
 	MOVBU       (R1)(R11), R11
-	CMP         R4, R7
+	CMP         R3, R7
 	BHS         done15
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
 	MOVBU       R11, 2(R13)
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
 	ADD         $3, R5, R5
-	AND         $63, R3, R3
-	MOVBU       R3, R3
-	MOVBU       (R1)(R3), R3
-	CMP         R4, R5
+	AND         $63, R4, R4
+	MOVBU       R4, R4
+	MOVBU       (R1)(R4), R4
+	CMP         R3, R5
 	BHS         done14
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVBU       R3, 3(R13)
+	MOVBU       R4, 3(R13)
 	ADD         $1, R6, R6
 	CMP         R2, R6
 	BLT         loop9
@@ -591,12 +580,12 @@ rare12:
 	BHI         loop1
 	MOVD        R6, 24(RSP)
 	MOVD        R5, 48(RSP)
-	MOVD        R3, 40(RSP)
+	MOVD        R4, 40(RSP)
 	MOVD        R1, 32(RSP)
 	MOVD        R2, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
+	MOVD        dst_len+8(FP), R3
 	MOVD        dst_ptr+0(FP), R9
 	MOVD        src_ptr+16(FP), R7
 	MOVD        $3, R8
@@ -615,7 +604,7 @@ rare12:
 	WORD        $0x4f01e7e8 // movi v8.16b, #0x3f
 	MOVD        24(RSP), R6
 	MOVD        48(RSP), R5
-	MOVD        40(RSP), R3
+	MOVD        40(RSP), R4
 	MOVD        32(RSP), R1
 	MOVD        16(RSP), R2
 	JMP         loop1
@@ -626,7 +615,7 @@ yield13:
 	CALL        yield<>(SB)
 	MOVD        24(RSP), R6
 	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
+	MOVD        dst_len+8(FP), R3
 	MOVD        $data11<>(SB), R1
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        src_ptr+16(FP), R9
@@ -638,34 +627,34 @@ done14:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R5, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R3, r2+48(FP)
 	RET
 
 done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R7, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R3, r2+48(FP)
 	RET
 
 done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R12, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R3, r2+48(FP)
 	RET
 
 done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R5, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R3, r2+48(FP)
 	RET
 
 done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -679,7 +668,7 @@ done19:
 done20:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 

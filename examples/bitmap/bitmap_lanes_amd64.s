@@ -23,6 +23,20 @@ TEXT ·lanesIntersectAVX2(SB), NOSPLIT, $96-80
 	TESTQ       DI, DI
 	JLS         block8
 	// bitmap.go:13: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $31
+	JCS         block12
+	// bitmap.go:13: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        b_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $31
+	JCS         block13
+	// bitmap.go:13: for i := range dst {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
 	CMOVQCS     BX, R8
@@ -32,26 +46,11 @@ TEXT ·lanesIntersectAVX2(SB), NOSPLIT, $96-80
 	MOVQ        BX, R8
 	CMPQ        R9, BX
 	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        a_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	CMPQ        R9, $31
-	JCS         block12
-	// bitmap.go:13: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	CMPQ        R9, $31
-	JCS         block13
-	// bitmap.go:13: for i := range dst {
 	CMPQ        R8, $4
 	JCS         block6
 	// bitmap.go:13: for i := range dst {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
-	XORL        R10, R10
 	CMPQ        R8, $16
 	JCS         block3
 	// bitmap.go:13: for i := range dst {
@@ -180,7 +179,6 @@ block5:
 
 block6:
 	XORL        R8, R8
-	XORL        R10, R10
 
 block7:
 	// bitmap.go:13: for i := range dst {
@@ -230,12 +228,10 @@ done11:
 	RET
 
 block12:
-	XORL        R10, R10
 	XORL        R8, R8
 	JMP         block8
 
 block13:
-	XORL        R10, R10
 	XORL        R8, R8
 	JMP         block8
 
@@ -332,6 +328,20 @@ TEXT ·lanesIntersectAVX512(SB), NOSPLIT, $160-80
 	TESTQ       DI, DI
 	JLS         block8
 	// bitmap.go:13: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block12
+	// bitmap.go:13: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        b_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block13
+	// bitmap.go:13: for i := range dst {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
 	CMOVQCS     BX, R8
@@ -341,26 +351,11 @@ TEXT ·lanesIntersectAVX512(SB), NOSPLIT, $160-80
 	MOVQ        BX, R8
 	CMPQ        R9, BX
 	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        a_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	CMPQ        R9, $63
-	JCS         block12
-	// bitmap.go:13: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	CMPQ        R9, $63
-	JCS         block13
-	// bitmap.go:13: for i := range dst {
 	TESTQ       R8, R8
 	JLS         block6
 	// bitmap.go:13: for i := range dst {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
-	XORL        R10, R10
 	CMPQ        R8, $32
 	JCS         block3
 	// bitmap.go:13: for i := range dst {
@@ -461,7 +456,6 @@ block5:
 
 block6:
 	XORL        R8, R8
-	XORL        R10, R10
 
 block7:
 	// bitmap.go:13: for i := range dst {
@@ -511,12 +505,10 @@ done11:
 	RET
 
 block12:
-	XORL        R10, R10
 	XORL        R8, R8
 	JMP         block8
 
 block13:
-	XORL        R10, R10
 	XORL        R8, R8
 	JMP         block8
 

@@ -23,32 +23,31 @@ TEXT ·lanesIntersectNEON(SB), NOSPLIT, $72-80
 	CMP         $0, R2
 	BLS         block8
 	// bitmap.go:13: for i := range dst {
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        a_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R3
+	CMP         $15, R3
+	BLO         block12
+	// bitmap.go:13: for i := range dst {
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        b_ptr+32(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R3
+	CMP         $15, R3
+	BLO         block13
+	// bitmap.go:13: for i := range dst {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R3
 	CMP         R2, R3
 	CSEL        LO, R3, R2, R3
 	CMP         R0, R3
 	CSEL        LO, R3, R0, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $15, R4
-	BLO         block12
-	// bitmap.go:13: for i := range dst {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $15, R4
-	BLO         block13
-	// bitmap.go:13: for i := range dst {
 	CMP         $2, R3
 	BLO         block6
 	// bitmap.go:13: for i := range dst {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R5
 	CMP         $8, R3
 	BLO         block3
 	// bitmap.go:13: for i := range dst {
@@ -163,7 +162,6 @@ block5:
 
 block6:
 	MOVD        $0, R3
-	MOVD        $0, R5
 
 block7:
 	// bitmap.go:13: for i := range dst {
@@ -215,12 +213,10 @@ done11:
 	RET
 
 block12:
-	MOVD        $0, R5
 	MOVD        $0, R3
 	JMP         block8
 
 block13:
-	MOVD        $0, R5
 	MOVD        $0, R3
 	JMP         block8
 

@@ -39,110 +39,114 @@ TEXT ·lanesPriceAVX2(SB), NOSPLIT, $552-112
 	TESTQ       R9, R9
 	JLS         block35
 	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        SI, R10
-	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	MOVQ        DI, R11
-	CMPQ        R10, DI
-	CMOVQCS     R10, R11
-	MOVQ        R8, R10
-	CMPQ        R11, R8
-	CMOVQCS     R11, R10
-	MOVQ        R9, R11
-	CMPQ        R10, R9
-	CMOVQCS     R10, R11
 	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        spots_ptr+32(FP), R12
-	SUBQ        R12, R10
-	LEAQ        63(R10), R12
-	XORL        R13, R13
-	CMPQ        R12, $0x7f
-	SETCC       R13
-	ADDQ        $-1, R10
-	CMPQ        R10, $63
+	MOVQ        spots_ptr+32(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
+	CMPQ        R11, $63
 	JCS         block36
 	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
+	MOVQ        calls_ptr+0(FP), R11
 	MOVQ        strikes_ptr+48(FP), R12
-	SUBQ        R12, R10
-	LEAQ        63(R10), R12
-	XORL        R14, R14
-	CMPQ        R12, $0x7f
-	SETCC       R14
-	ADDQ        $-1, R10
-	CMPQ        R10, $63
+	SUBQ        R12, R11
+	LEAQ        -1(R11), R12
+	CMPQ        R12, $63
 	JCS         block37
 	// blackscholes.go:19: for i, spot := range spots {
-	ANDL        R14, R13
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        years_ptr+64(FP), R12
-	SUBQ        R12, R10
-	LEAQ        63(R10), R12
-	XORL        R14, R14
-	CMPQ        R12, $0x7f
-	SETCC       R14
-	ADDQ        $-1, R10
-	CMPQ        R10, $63
+	MOVQ        calls_ptr+0(FP), R12
+	MOVQ        years_ptr+64(FP), R13
+	SUBQ        R13, R12
+	LEAQ        -1(R12), R13
+	CMPQ        R13, $63
 	JCS         block38
 	// blackscholes.go:19: for i, spot := range spots {
-	ANDL        R14, R13
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        puts_ptr+16(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $63, R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	CMPQ        R10, $0x7f
+	MOVQ        calls_ptr+0(FP), R13
+	MOVQ        puts_ptr+16(FP), R14
+	SUBQ        R14, R13
+	ADDQ        $63, R13
+	XORL        R14, R14
+	CMPQ        R13, $0x7f
+	SETCC       R14
+	CMPQ        R13, $0x7f
 	JCS         block39
 	// blackscholes.go:19: for i, spot := range spots {
-	ANDL        R12, R13
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        spots_ptr+32(FP), R12
-	SUBQ        R12, R10
-	LEAQ        63(R10), R12
-	XORL        R14, R14
-	CMPQ        R12, $0x7f
-	SETCC       R14
-	ADDQ        $-1, R10
-	CMPQ        R10, $63
+	MOVQ        puts_ptr+16(FP), R13
+	MOVQ        spots_ptr+32(FP), CX
+	SUBQ        CX, R13
+	LEAQ        -1(R13), CX
+	CMPQ        CX, $63
 	JCS         block40
 	// blackscholes.go:19: for i, spot := range spots {
-	ANDL        R14, R13
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        strikes_ptr+48(FP), R12
-	SUBQ        R12, R10
-	LEAQ        63(R10), R12
-	XORL        R14, R14
-	CMPQ        R12, $0x7f
-	SETCC       R14
-	ADDQ        $-1, R10
-	CMPQ        R10, $63
+	MOVQ        puts_ptr+16(FP), CX
+	MOVQ        strikes_ptr+48(FP), AX
+	SUBQ        AX, CX
+	LEAQ        -1(CX), AX
+	CMPQ        AX, $63
 	JCS         block41
 	// blackscholes.go:19: for i, spot := range spots {
-	ANDL        R14, R13
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        years_ptr+64(FP), R12
-	SUBQ        R12, R10
-	LEAQ        63(R10), R12
-	XORL        R14, R14
-	CMPQ        R12, $0x7f
-	SETCC       R14
-	ADDQ        $-1, R10
-	CMPQ        R10, $63
+	MOVQ        puts_ptr+16(FP), AX
+	MOVQ        CX, 472(DX)
+	MOVQ        years_ptr+64(FP), CX
+	SUBQ        CX, AX
+	LEAQ        -1(AX), CX
+	CMPQ        CX, $63
 	JCS         block42
 	// blackscholes.go:19: for i, spot := range spots {
-	ANDL        R14, R13
-	CMPQ        R11, $4
+	MOVQ        SI, CX
+	CMPQ        BX, SI
+	CMOVQCS     BX, CX
+	MOVQ        AX, 480(DX)
+	MOVQ        DI, AX
+	CMPQ        CX, DI
+	CMOVQCS     CX, AX
+	MOVQ        R8, CX
+	CMPQ        AX, R8
+	CMOVQCS     AX, CX
+	MOVQ        R9, AX
+	CMPQ        CX, R9
+	CMOVQCS     CX, AX
+	CMPQ        AX, $4
 	JCS         block43
 	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        R11, $8
+	ADDQ        $63, R10
+	XORL        CX, CX
+	CMPQ        R10, $0x7f
+	SETCC       CX
+	LEAQ        63(R11), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	ANDL        R11, CX
+	LEAQ        63(R12), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	ANDL        R11, CX
+	ANDL        R14, CX
+	LEAQ        63(R13), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	ANDL        R11, CX
+	MOVQ        472(DX), R10
+	ADDQ        $63, R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	ANDL        R11, CX
+	MOVQ        480(DX), R10
+	ADDQ        $63, R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	ANDL        R11, CX
+	CMPQ        AX, $8
 	JCS         block14
 	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        R11, $16
+	CMPQ        AX, $16
 	JCS         block7
 	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -16(R11), R10
+	LEAQ        -16(AX), R10
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	VBROADCASTSS X0, Y3
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -154,18 +158,18 @@ TEXT ·lanesPriceAVX2(SB), NOSPLIT, $552-112
 	VMOVUPS     Y3, 0(DX)
 	VMOVUPS     X2, 400(DX)
 	VMOVUPS     X1, 384(DX)
-	MOVQ        puts_ptr+16(FP), R14
-	MOVQ        calls_ptr+0(FP), R12
+	MOVQ        puts_ptr+16(FP), R12
+	MOVQ        calls_ptr+0(FP), R11
 	MOVQ        years_ptr+64(FP), R9
 	MOVQ        strikes_ptr+48(FP), R8
 	MOVQ        spots_ptr+32(FP), DI
-	MOVQ        (TLS), CX
+	MOVQ        (TLS), R13
 	XORL        SI, SI
 	PCALIGN     $64
 
 loop1:
 	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R13)
 	JLS         yield44
 
 block2:
@@ -282,8 +286,8 @@ block3:
 	VCMPPS      $1, data24<>(SB), Y15, Y15
 	VMOVUPS     Y15, 256(DX)
 	VPAND       Y15, Y14, Y15
-	VMOVMSKPS   Y15, AX
-	CMPL        AX, $0xff
+	VMOVMSKPS   Y15, R14
+	CMPL        R14, $0xff
 	JNE         rare46
 
 block4:
@@ -318,8 +322,8 @@ block4:
 	VFMADD213PS Y10, Y10, Y2
 	VFMADD213PS Y11, Y11, Y1
 	VPAND       Y13, Y12, Y14
-	VMOVMSKPS   Y14, AX
-	CMPL        AX, $0xff
+	VMOVMSKPS   Y14, R14
+	CMPL        R14, $0xff
 	JEQ         block5
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VBROADCASTSS data33<>(SB), Y14
@@ -403,8 +407,8 @@ block5:
 	VFMADD213PS Y5, Y5, Y12
 	VFMADD213PS Y6, Y6, Y13
 	VPAND       Y8, Y7, Y10
-	VMOVMSKPS   Y10, AX
-	CMPL        AX, $0xff
+	VMOVMSKPS   Y10, R14
+	CMPL        R14, $0xff
 	JEQ         block6
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VBROADCASTSS data33<>(SB), Y14
@@ -463,12 +467,12 @@ block6:
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
 	VSUBPS      Y0, Y2, Y0
 	VSUBPS      Y9, Y1, Y3
-	VMOVUPS     Y2, (R12)(SI*4)
-	VMOVUPS     Y1, 32(R12)(SI*4)
+	VMOVUPS     Y2, (R11)(SI*4)
+	VMOVUPS     Y1, 32(R11)(SI*4)
 	VADDPS      Y5, Y0, Y0
-	VMOVUPS     Y0, (R14)(SI*4)
+	VMOVUPS     Y0, (R12)(SI*4)
 	VADDPS      Y6, Y3, Y0
-	VMOVUPS     Y0, 32(R14)(SI*4)
+	VMOVUPS     Y0, 32(R12)(SI*4)
 	// blackscholes.go:19: for i, spot := range spots {
 	ADDQ        $16, SI
 	CMPQ        SI, R10
@@ -482,13 +486,13 @@ block7:
 
 block8:
 	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -7(R11), DI
-	TESTB       R13, R13
-	CMOVQNE     R11, DI
+	LEAQ        -7(AX), DI
+	TESTB       CX, CX
+	CMOVQNE     AX, DI
 	CMPQ        SI, DI
 	JCC         block15
 	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -8(R11), R8
+	LEAQ        -8(AX), R8
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	VMOVSS      volatility_arg+84(FP), X0
 	VBROADCASTSS X0, Y3
@@ -501,9 +505,9 @@ block8:
 	VMOVUPS     Y3, 0(DX)
 	VMOVUPS     X2, 400(DX)
 	VMOVUPS     X1, 384(DX)
-	MOVQ        puts_ptr+16(FP), CX
-	MOVQ        calls_ptr+0(FP), R14
-	MOVQ        years_ptr+64(FP), R12
+	MOVQ        puts_ptr+16(FP), R13
+	MOVQ        calls_ptr+0(FP), R12
+	MOVQ        years_ptr+64(FP), R11
 	MOVQ        strikes_ptr+48(FP), R10
 	MOVQ        spots_ptr+32(FP), R9
 	VBROADCASTSS data0<>(SB), Y1
@@ -519,7 +523,7 @@ loop9:
 	VMOVUPS     (R9)(SI*4), Y3
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
 	VMOVUPS     (R10)(SI*4), Y4
-	VMOVUPS     (R12)(SI*4), Y5
+	VMOVUPS     (R11)(SI*4), Y5
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	VSQRTPS     Y5, Y6
 	VMULPS      0(DX), Y6, Y6
@@ -573,8 +577,8 @@ block10:
 	VPADDD      Y9, Y5, Y9
 	VANDPS      data23<>(SB), Y10, Y11
 	VCMPPS      $1, data24<>(SB), Y11, Y11
-	VMOVMSKPS   Y11, AX
-	CMPL        AX, $0xff
+	VMOVMSKPS   Y11, R14
+	CMPL        R14, $0xff
 	JNE         rare48
 
 block11:
@@ -593,8 +597,8 @@ block11:
 	VFMADD213PS data31<>(SB), Y11, Y12
 	VFMADD213PS data32<>(SB), Y11, Y12
 	VFMADD213PS Y9, Y9, Y12
-	VMOVMSKPS   Y10, AX
-	CMPL        AX, $0xff
+	VMOVMSKPS   Y10, R14
+	CMPL        R14, $0xff
 	JEQ         block12
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMINPS      Y9, Y14, Y9
@@ -636,8 +640,8 @@ block12:
 	VFMADD213PS data31<>(SB), Y10, Y11
 	VFMADD213PS data32<>(SB), Y10, Y11
 	VFMADD213PS Y7, Y7, Y11
-	VMOVMSKPS   Y9, AX
-	CMPL        AX, $0xff
+	VMOVMSKPS   Y9, R14
+	CMPL        R14, $0xff
 	JEQ         block13
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMINPS      Y7, Y14, Y7
@@ -668,9 +672,9 @@ block13:
 	VSUBPS      Y6, Y5, Y5
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
 	VSUBPS      Y3, Y5, Y3
-	VMOVUPS     Y5, (R14)(SI*4)
+	VMOVUPS     Y5, (R12)(SI*4)
 	VADDPS      Y4, Y3, Y3
-	VMOVUPS     Y3, (CX)(SI*4)
+	VMOVUPS     Y3, (R13)(SI*4)
 	// blackscholes.go:19: for i, spot := range spots {
 	ADDQ        $8, SI
 	CMPQ        SI, DI
@@ -684,12 +688,12 @@ block14:
 
 block15:
 	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        R11, DI
+	MOVQ        AX, DI
 	SUBQ        SI, DI
 	CMPQ        DI, $4
 	JCS         block21
 	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -4(R11), DI
+	LEAQ        -4(AX), DI
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	VMOVSS      volatility_arg+84(FP), X0
 	VBROADCASTSS X0, X3
@@ -698,20 +702,20 @@ block15:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	VBROADCASTSS X2, X5
 	// blackscholes.go:19: for i, spot := range spots {
-	LEAQ        -3(R11), R8
-	TESTB       R13, R13
-	CMOVQNE     R11, R8
+	LEAQ        -3(AX), R8
+	TESTB       CX, CX
+	CMOVQNE     AX, R8
 	VMOVUPS     X5, 448(DX)
 	VMOVUPS     X4, 432(DX)
 	VMOVUPS     X3, 416(DX)
 	VMOVUPS     X2, 400(DX)
 	VMOVUPS     X1, 384(DX)
-	MOVQ        puts_ptr+16(FP), CX
-	MOVQ        calls_ptr+0(FP), R14
+	MOVQ        puts_ptr+16(FP), R13
+	MOVQ        calls_ptr+0(FP), R12
 	VBROADCASTSS data0<>(SB), X2
 	VBROADCASTSS data45<>(SB), X0
 	VBROADCASTSS data33<>(SB), X1
-	MOVQ        years_ptr+64(FP), R12
+	MOVQ        years_ptr+64(FP), R11
 	MOVQ        strikes_ptr+48(FP), R10
 	MOVQ        spots_ptr+32(FP), R9
 	VBROADCASTSS data3<>(SB), X3
@@ -724,7 +728,7 @@ loop16:
 	VMOVUPS     (R9)(SI*4), X5
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
 	VMOVUPS     (R10)(SI*4), X6
-	VMOVUPS     (R12)(SI*4), X7
+	VMOVUPS     (R11)(SI*4), X7
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	VSQRTPS     X7, X8
 	VMULPS      416(DX), X8, X8
@@ -778,8 +782,8 @@ block17:
 	VPADDD      X10, X7, X10
 	VANDPS      data60<>(SB), X11, X12
 	VCMPPS      $1, data61<>(SB), X12, X12
-	VMOVMSKPS   X12, R11
-	CMPL        R11, $15
+	VMOVMSKPS   X12, R14
+	CMPL        R14, $15
 	JNE         rare50
 
 block18:
@@ -798,8 +802,8 @@ block18:
 	VFMADD213PS data67<>(SB), X12, X13
 	VFMADD213PS data68<>(SB), X12, X13
 	VFMADD213PS X10, X10, X13
-	VMOVMSKPS   X11, R11
-	CMPL        R11, $15
+	VMOVMSKPS   X11, R14
+	CMPL        R14, $15
 	JEQ         block19
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMINPS      X10, X1, X10
@@ -841,8 +845,8 @@ block19:
 	VFMADD213PS data67<>(SB), X11, X12
 	VFMADD213PS data68<>(SB), X11, X12
 	VFMADD213PS X9, X9, X12
-	VMOVMSKPS   X10, R11
-	CMPL        R11, $15
+	VMOVMSKPS   X10, R14
+	CMPL        R14, $15
 	JEQ         block20
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMINPS      X9, X1, X9
@@ -873,9 +877,9 @@ block20:
 	VSUBPS      X8, X7, X7
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
 	VSUBPS      X5, X7, X5
-	VMOVUPS     X7, (R14)(SI*4)
+	VMOVUPS     X7, (R12)(SI*4)
 	VADDPS      X6, X5, X5
-	VMOVUPS     X5, (CX)(SI*4)
+	VMOVUPS     X5, (R13)(SI*4)
 	// blackscholes.go:19: for i, spot := range spots {
 	ADDQ        $4, SI
 	CMPQ        SI, R8
@@ -892,20 +896,20 @@ block22:
 	VMOVUPS     X2, 400(DX)
 	VMOVUPS     X1, 384(DX)
 	MOVQ        puts_ptr+16(FP), DI
-	MOVQ        calls_ptr+0(FP), R14
+	MOVQ        calls_ptr+0(FP), R12
 	VBROADCASTSS data0<>(SB), X2
 	VBROADCASTSS data45<>(SB), X0
 	VBROADCASTSS data33<>(SB), X1
 	VXORPS      X4, X4, X4
 	VMOVSS      volatility_arg+84(FP), X3
-	MOVQ        years_ptr+64(FP), R12
+	MOVQ        years_ptr+64(FP), R11
 	MOVQ        strikes_ptr+48(FP), R10
 	MOVQ        spots_ptr+32(FP), R9
-	MOVQ        (TLS), CX
+	MOVQ        (TLS), R13
 
 loop23:
 	// blackscholes.go:19: for i, spot := range spots {
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R13)
 	JLS         yield51
 
 block24:
@@ -921,21 +925,21 @@ block24:
 	CMPQ        SI, years_len+72(FP)
 	JCC         done56
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	VMOVSS      (R12)(SI*4), X7
+	VMOVSS      (R11)(SI*4), X7
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	VSQRTSS     X7, X7, X8
 	VMULSS      X8, X3, X8
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	VDIVSS      X6, X5, X9
 	VMOVD       X9, R8
-	LEAL        -1060439283(R8), R11
-	MOVQ        R11, R13
-	ANDL        $-8388608, R13
+	LEAL        -1060439283(R8), R14
+	MOVQ        R14, CX
+	ANDL        $-8388608, CX
 	MOVQ        R8, AX
-	SUBL        R13, AX
+	SUBL        CX, AX
 	VMOVD       AX, X10
-	SARL        $23, R11
-	VCVTSI2SSL  R11, X4, X11
+	SARL        $23, R14
+	VCVTSI2SSL  R14, X4, X11
 	VSUBSS      X0, X10, X10
 	VADDSS      data76<>(SB), X10, X12
 	VDIVSS      X12, X10, X12
@@ -975,9 +979,9 @@ block25:
 	VFMADD213SS X0, X7, X12
 	VFMADD213SS X0, X12, X7
 	VMOVD       X7, R8
-	VMOVD       X10, R11
-	SHLL        $23, R11
-	ADDL        R11, R8
+	VMOVD       X10, R14
+	SHLL        $23, R14
+	ADDL        R14, R8
 	VMOVD       R8, X10
 	VANDPS      data60<>(SB), X11, X12
 	VBROADCASTSS data88<>(SB), X13
@@ -1025,9 +1029,9 @@ block27:
 block28:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMOVD       X10, R8
-	VMOVD       X7, R11
-	ANDL        $-2147483648, R11
-	XORL        R11, R8
+	VMOVD       X7, R14
+	ANDL        $-2147483648, R14
+	XORL        R14, R8
 	VMOVD       R8, X7
 	VMULSS      X2, X7, X7
 	VADDSS      X2, X7, X7
@@ -1072,9 +1076,9 @@ block29:
 block30:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMOVD       X9, R8
-	VMOVD       X8, R11
-	ANDL        $-2147483648, R11
-	XORL        R11, R8
+	VMOVD       X8, R14
+	ANDL        $-2147483648, R14
+	XORL        R14, R8
 	VMOVD       R8, X8
 	VMULSS      X2, X8, X8
 	VADDSS      X2, X8, X8
@@ -1087,7 +1091,7 @@ block30:
 	CMPQ        SI, calls_len+8(FP)
 	JCC         done55
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	VMOVSS      X7, (R14)(SI*4)
+	VMOVSS      X7, (R12)(SI*4)
 	CMPQ        SI, puts_len+24(FP)
 	JCC         done54
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
@@ -1153,24 +1157,24 @@ block43:
 
 yield44:
 	MOVQ        SI, 464(DX)
-	MOVQ        R10, 488(DX)
-	MOVQ        R13, 480(DX)
-	MOVQ        R11, 472(DX)
+	MOVQ        R10, 480(DX)
+	MOVQ        CX, 472(DX)
+	MOVQ        AX, 488(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        464(DX), SI
 	MOVQ        spots_len+40(FP), BX
-	MOVQ        puts_ptr+16(FP), R14
-	MOVQ        calls_ptr+0(FP), R12
+	MOVQ        puts_ptr+16(FP), R12
+	MOVQ        calls_ptr+0(FP), R11
 	MOVQ        years_ptr+64(FP), R9
 	MOVQ        strikes_ptr+48(FP), R8
 	MOVQ        spots_ptr+32(FP), DI
-	MOVQ        (TLS), CX
-	MOVQ        488(DX), R10
-	MOVQ        480(DX), R13
-	MOVQ        472(DX), R11
+	MOVQ        (TLS), R13
+	MOVQ        480(DX), R10
+	MOVQ        472(DX), CX
+	MOVQ        488(DX), AX
 	JMP         block2
 
 rare45:
@@ -1414,16 +1418,16 @@ yield51:
 	MOVQ        464(DX), SI
 	MOVQ        spots_len+40(FP), BX
 	MOVQ        puts_ptr+16(FP), DI
-	MOVQ        calls_ptr+0(FP), R14
+	MOVQ        calls_ptr+0(FP), R12
 	VBROADCASTSS data0<>(SB), X2
 	VBROADCASTSS data45<>(SB), X0
 	VBROADCASTSS data33<>(SB), X1
 	VXORPS      X4, X4, X4
 	VMOVSS      volatility_arg+84(FP), X3
-	MOVQ        years_ptr+64(FP), R12
+	MOVQ        years_ptr+64(FP), R11
 	MOVQ        strikes_ptr+48(FP), R10
 	MOVQ        spots_ptr+32(FP), R9
-	MOVQ        (TLS), CX
+	MOVQ        (TLS), R13
 	JMP         block24
 
 rare52:
@@ -1434,13 +1438,13 @@ rare52:
 	VCMPSS      $1, X0, X9, X11
 	VANDPS      data114<>(SB), X11, X11
 	VMOVD       X10, R8
-	LEAL        -1060439283(R8), R11
-	MOVQ        R11, R13
-	ANDL        $-8388608, R13
-	SUBL        R13, R8
+	LEAL        -1060439283(R8), R14
+	MOVQ        R14, CX
+	ANDL        $-8388608, CX
+	SUBL        CX, R8
 	VMOVD       R8, X10
-	SARL        $23, R11
-	VCVTSI2SSL  R11, X4, X12
+	SARL        $23, R14
+	VCVTSI2SSL  R14, X4, X12
 	VSUBSS      X11, X12, X11
 	VSUBSS      X0, X10, X10
 	VADDSS      data76<>(SB), X10, X12
@@ -1566,6 +1570,55 @@ TEXT ·lanesPriceAVX512(SB), NOSPLIT, $304-112
 	TESTQ       R9, R9
 	JLS         block27
 	// blackscholes.go:19: for i, spot := range spots {
+	MOVQ        calls_ptr+0(FP), R10
+	MOVQ        spots_ptr+32(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block28
+	// blackscholes.go:19: for i, spot := range spots {
+	MOVQ        calls_ptr+0(FP), R10
+	MOVQ        strikes_ptr+48(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block29
+	// blackscholes.go:19: for i, spot := range spots {
+	MOVQ        calls_ptr+0(FP), R10
+	MOVQ        years_ptr+64(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block30
+	// blackscholes.go:19: for i, spot := range spots {
+	MOVQ        calls_ptr+0(FP), R10
+	MOVQ        puts_ptr+16(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $127, R10
+	CMPQ        R10, $0xff
+	JCS         block31
+	// blackscholes.go:19: for i, spot := range spots {
+	MOVQ        puts_ptr+16(FP), R10
+	MOVQ        spots_ptr+32(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block32
+	// blackscholes.go:19: for i, spot := range spots {
+	MOVQ        puts_ptr+16(FP), R10
+	MOVQ        strikes_ptr+48(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block33
+	// blackscholes.go:19: for i, spot := range spots {
+	MOVQ        puts_ptr+16(FP), R10
+	MOVQ        years_ptr+64(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block34
+	// blackscholes.go:19: for i, spot := range spots {
 	MOVQ        SI, R10
 	CMPQ        BX, SI
 	CMOVQCS     BX, R10
@@ -1578,55 +1631,6 @@ TEXT ·lanesPriceAVX512(SB), NOSPLIT, $304-112
 	MOVQ        R9, R11
 	CMPQ        R10, R9
 	CMOVQCS     R10, R11
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        spots_ptr+32(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block28
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        strikes_ptr+48(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block29
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        years_ptr+64(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block30
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        calls_ptr+0(FP), R10
-	MOVQ        puts_ptr+16(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $127, R10
-	CMPQ        R10, $0xff
-	JCS         block31
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        spots_ptr+32(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block32
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        strikes_ptr+48(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block33
-	// blackscholes.go:19: for i, spot := range spots {
-	MOVQ        puts_ptr+16(FP), R10
-	MOVQ        years_ptr+64(FP), R12
-	SUBQ        R12, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block34
-	// blackscholes.go:19: for i, spot := range spots {
 	TESTQ       R11, R11
 	JLS         block14
 	// blackscholes.go:19: for i, spot := range spots {

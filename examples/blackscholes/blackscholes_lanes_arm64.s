@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesPriceNEON(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesPriceNEON(SB), NOSPLIT, $104-112
+TEXT ·lanesPriceNEON(SB), NOSPLIT, $152-112
 	NO_LOCAL_POINTERS
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        spots_len+40(FP), R0
@@ -23,7 +23,7 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $104-112
 	FNEGS       F3, F3
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        strikes_len+56(FP), R1
-	MOVD        $0, R8
+	MOVD        $0, R14
 	CMP         $0, R1
 	BLS         block14
 	// blackscholes.go:19: for i, spot := range spots {
@@ -39,97 +39,72 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $104-112
 	CMP         $0, R4
 	BLS         block14
 	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R5
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R5
-	MOVD        calls_ptr+0(FP), R6
-	MOVD        spots_ptr+32(FP), R7
-	SUB         R7, R6, R6
-	ADD         $31, R6, R7
-	CMP         $63, R7
-	CSET        HS, R7
-	SUB         $1, R6, R6
+	MOVD        calls_ptr+0(FP), R5
+	MOVD        spots_ptr+32(FP), R6
+	SUB         R6, R5, R5
+	SUB         $1, R5, R6
 	CMP         $31, R6
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        calls_ptr+0(FP), R6
-	MOVD        strikes_ptr+48(FP), R8
-	SUB         R8, R6, R6
-	ADD         $31, R6, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	SUB         $1, R6, R6
-	CMP         $31, R6
-	BLO         block24
+	MOVD        strikes_ptr+48(FP), R7
+	SUB         R7, R6, R6
+	SUB         $1, R6, R7
+	CMP         $31, R7
+	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
-	AND         R8, R7, R6
 	MOVD        calls_ptr+0(FP), R7
 	MOVD        years_ptr+64(FP), R8
 	SUB         R8, R7, R7
-	ADD         $31, R7, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	SUB         $1, R7, R7
-	CMP         $31, R7
-	BLO         block25
+	SUB         $1, R7, R8
+	CMP         $31, R8
+	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
-	AND         R8, R6, R6
-	MOVD        calls_ptr+0(FP), R7
+	MOVD        calls_ptr+0(FP), R8
+	MOVD        puts_ptr+16(FP), R9
+	SUB         R9, R8, R8
+	ADD         $31, R8, R8
+	CMP         $63, R8
+	CSET        HS, R9
+	CMP         $63, R8
+	BLO         block14
+	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        puts_ptr+16(FP), R8
-	SUB         R8, R7, R7
-	ADD         $31, R7, R7
-	CMP         $63, R7
-	CSET        HS, R8
-	CMP         $63, R7
-	BLO         block26
+	MOVD        spots_ptr+32(FP), R10
+	SUB         R10, R8, R8
+	SUB         $1, R8, R10
+	CMP         $31, R10
+	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
-	AND         R8, R6, R6
-	MOVD        puts_ptr+16(FP), R7
-	MOVD        spots_ptr+32(FP), R8
-	SUB         R8, R7, R7
-	ADD         $31, R7, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	SUB         $1, R7, R7
-	CMP         $31, R7
-	BLO         block27
+	MOVD        puts_ptr+16(FP), R10
+	MOVD        strikes_ptr+48(FP), R11
+	SUB         R11, R10, R10
+	SUB         $1, R10, R11
+	CMP         $31, R11
+	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
-	AND         R8, R6, R6
-	MOVD        puts_ptr+16(FP), R7
-	MOVD        strikes_ptr+48(FP), R8
-	SUB         R8, R7, R7
-	ADD         $31, R7, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	SUB         $1, R7, R7
-	CMP         $31, R7
-	BLO         block28
+	MOVD        puts_ptr+16(FP), R11
+	MOVD        years_ptr+64(FP), R12
+	SUB         R12, R11, R11
+	SUB         $1, R11, R12
+	CMP         $31, R12
+	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
-	AND         R8, R6, R6
-	MOVD        puts_ptr+16(FP), R7
-	MOVD        years_ptr+64(FP), R8
-	SUB         R8, R7, R7
-	ADD         $31, R7, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	SUB         $1, R7, R7
-	CMP         $31, R7
-	BLO         block29
-	// blackscholes.go:19: for i, spot := range spots {
-	AND         R8, R6, R6
-	MOVD        $0, R8
-	CMP         $4, R5
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R12
+	CMP         R2, R12
+	CSEL        LO, R12, R2, R12
+	CMP         R3, R12
+	CSEL        LO, R12, R3, R12
+	CMP         R4, R12
+	CSEL        LO, R12, R4, R12
+	CMP         $4, R12
 	BLO         block13
 	// blackscholes.go:19: for i, spot := range spots {
-	CMP         $8, R5
+	CMP         $8, R12
 	BLO         block7
 	// blackscholes.go:19: for i, spot := range spots {
-	SUB         $8, R5, R7
+	SUB         $8, R12, R13
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	WORD        $0x4e040404 // dup v4.4s, v0.s[0]
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -139,13 +114,13 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $104-112
 	FMOVQ       F6, 48(RSP)
 	FMOVQ       F5, 32(RSP)
 	FMOVQ       F4, 16(RSP)
-	FMOVS       F3, 104(RSP)
-	FMOVS       F2, 96(RSP)
-	MOVD        puts_ptr+16(FP), R13
-	MOVD        calls_ptr+0(FP), R12
-	MOVD        years_ptr+64(FP), R11
-	MOVD        strikes_ptr+48(FP), R10
-	MOVD        spots_ptr+32(FP), R9
+	FMOVS       F3, 152(RSP)
+	FMOVS       F2, 144(RSP)
+	MOVD        puts_ptr+16(FP), R20
+	MOVD        calls_ptr+0(FP), R19
+	MOVD        years_ptr+64(FP), R17
+	MOVD        strikes_ptr+48(FP), R16
+	MOVD        spots_ptr+32(FP), R15
 	WORD        $0x4f03f401 // fmov v1.4s, #5.000000000000000000e-01
 	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
@@ -161,18 +136,18 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $104-112
 
 loop1:
 	// blackscholes.go:19: for i, spot := range spots {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BLS         yield30
+	MOVD        16(g), R21
+	CMP         R21, RSP
+	BLS         yield24
 
 block2:
-	ADD         R8<<2, R9, R14
-	WORD        $0xad4025c8 // ldp q8, q9, [x14]
+	ADD         R14<<2, R15, R21
+	WORD        $0xad4026a8 // ldp q8, q9, [x21]
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	ADD         R8<<2, R10, R14
-	WORD        $0xad402dca // ldp q10, q11, [x14]
-	ADD         R8<<2, R11, R14
-	WORD        $0xad4035cc // ldp q12, q13, [x14]
+	ADD         R14<<2, R16, R21
+	WORD        $0xad402eaa // ldp q10, q11, [x21]
+	ADD         R14<<2, R17, R21
+	WORD        $0xad4036ac // ldp q12, q13, [x21]
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	WORD        $0x6ea1f98e // fsqrt v14.4s, v12.4s
 	WORD        $0x6ea1f9af // fsqrt v15.4s, v13.4s
@@ -248,8 +223,8 @@ block2:
 	WORD        $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
 	WORD        $0x4ebb1f3d // orr v29.16b, v25.16b, v27.16b
 	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083fae // mov x14, v29.d[0]
-	CBNZ        R14, rare31
+	WORD        $0x4e083fb5 // mov x21, v29.d[0]
+	CBNZ        R21, rare25
 
 block3:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -328,9 +303,9 @@ block3:
 	WORD        $0x6ebfef5e // facgt v30.4s, v26.4s, v31.4s
 	WORD        $0x4e3e1fba // and v26.16b, v29.16b, v30.16b
 	WORD        $0x6e3aaf5a // uminp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f4e // mov x14, v26.d[0]
-	CMN         $1, R14
-	BNE         rare32
+	WORD        $0x4e083f55 // mov x21, v26.d[0]
+	CMN         $1, R21
+	BNE         rare26
 
 block4:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
@@ -387,8 +362,8 @@ block4:
 	WORD        $0x4e36cf53 // fmla v19.4s, v26.4s, v22.4s
 	WORD        $0x4e3c1f76 // and v22.16b, v27.16b, v28.16b
 	WORD        $0x6e36aed6 // uminp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ece // mov x14, v22.d[0]
-	CMN         $1, R14
+	WORD        $0x4e083ed5 // mov x21, v22.d[0]
+	CMN         $1, R21
 	BEQ         block5
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	WORD        $0x6ea2ed96 // facgt v22.4s, v12.4s, v2.4s
@@ -520,8 +495,8 @@ block5:
 	WORD        $0x4e34ce36 // fmla v22.4s, v17.4s, v20.4s
 	WORD        $0x4e331e54 // and v20.16b, v18.16b, v19.16b
 	WORD        $0x6e34ae94 // uminp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8e // mov x14, v20.d[0]
-	CMN         $1, R14
+	WORD        $0x4e083e95 // mov x21, v20.d[0]
+	CMN         $1, R21
 	BEQ         block6
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	WORD        $0x6ea2edd4 // facgt v20.4s, v14.4s, v2.4s
@@ -607,26 +582,50 @@ block6:
 	WORD        $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
 	WORD        $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD        $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	ADD         R8<<2, R12, R14
-	WORD        $0xad0035cc // stp q12, q13, [x14]
-	ADD         R8<<2, R13, R14
-	WORD        $0xad0025c8 // stp q8, q9, [x14]
+	ADD         R14<<2, R19, R21
+	WORD        $0xad0036ac // stp q12, q13, [x21]
+	ADD         R14<<2, R20, R21
+	WORD        $0xad0026a8 // stp q8, q9, [x21]
 	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $8, R8, R8
-	CMP         R7, R8
+	ADD         $8, R14, R14
+	CMP         R13, R14
 	BLS         loop1
-	FMOVS       104(RSP), F3
-	FMOVS       96(RSP), F2
+	FMOVS       152(RSP), F3
+	FMOVS       144(RSP), F2
 
 block7:
 	// blackscholes.go:19: for i, spot := range spots {
-	SUB         $3, R5, R7
-	CMPW        $0, R6
-	CSEL        NE, R5, R7, R6
-	CMP         R6, R8
+	ADD         $31, R5, R5
+	CMP         $63, R5
+	CSET        HS, R5
+	ADD         $31, R6, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	AND         R6, R5, R5
+	ADD         $31, R7, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	AND         R6, R5, R5
+	AND         R9, R5, R5
+	ADD         $31, R8, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	AND         R6, R5, R5
+	ADD         $31, R10, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	AND         R6, R5, R5
+	ADD         $31, R11, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	AND         R6, R5, R5
+	SUB         $3, R12, R6
+	CMPW        $0, R5
+	CSEL        NE, R12, R6, R5
+	CMP         R5, R14
 	BHS         block13
 	// blackscholes.go:19: for i, spot := range spots {
-	SUB         $4, R5, R5
+	SUB         $4, R12, R6
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	FMOVS       volatility_arg+84(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
@@ -636,13 +635,13 @@ block7:
 	WORD        $0x4e040465 // dup v5.4s, v3.s[0]
 	FMOVQ       F5, 32(RSP)
 	FMOVQ       F4, 16(RSP)
-	FMOVS       F3, 104(RSP)
-	FMOVS       F2, 96(RSP)
-	MOVD        puts_ptr+16(FP), R13
-	MOVD        calls_ptr+0(FP), R12
-	MOVD        years_ptr+64(FP), R11
-	MOVD        strikes_ptr+48(FP), R10
-	MOVD        spots_ptr+32(FP), R9
+	FMOVS       F3, 152(RSP)
+	FMOVS       F2, 144(RSP)
+	MOVD        puts_ptr+16(FP), R20
+	MOVD        calls_ptr+0(FP), R19
+	MOVD        years_ptr+64(FP), R17
+	MOVD        strikes_ptr+48(FP), R16
+	MOVD        spots_ptr+32(FP), R15
 	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
 	WORD        $0x4f046407 // movi v7.4s, #0x80, lsl #24
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
@@ -673,14 +672,14 @@ block7:
 
 loop8:
 	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R5, R8
-	CSEL        LO, R8, R5, R8
-	ADD         R8<<2, R9, R7
+	CMP         R6, R14
+	CSEL        LO, R14, R6, R14
+	ADD         R14<<2, R15, R7
 	WORD        $0x3dc000ea // ldr q10, [x7]
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	ADD         R8<<2, R10, R7
+	ADD         R14<<2, R16, R7
 	WORD        $0x3dc000eb // ldr q11, [x7]
-	ADD         R8<<2, R11, R7
+	ADD         R14<<2, R17, R7
 	WORD        $0x3dc000ec // ldr q12, [x7]
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	WORD        $0x6ea1f98d // fsqrt v13.4s, v12.4s
@@ -715,7 +714,7 @@ loop8:
 	WORD        $0x4eaf378f // cmgt v15.4s, v28.4s, v15.4s
 	WORD        $0x6e2fa5f0 // umaxp v16.16b, v15.16b, v15.16b
 	WORD        $0x4e083e07 // mov x7, v16.d[0]
-	CBNZ        R7, rare33
+	CBNZ        R7, rare27
 
 block9:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
@@ -763,7 +762,7 @@ block9:
 	WORD        $0x6e3dafb1 // uminp v17.16b, v29.16b, v29.16b
 	WORD        $0x4e083e27 // mov x7, v17.d[0]
 	CMN         $1, R7
-	BNE         rare34
+	BNE         rare28
 
 block10:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
@@ -911,30 +910,30 @@ block12:
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
 	WORD        $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
 	WORD        $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD         R8<<2, R12, R7
+	ADD         R14<<2, R19, R7
 	WORD        $0x3d8000ec // str q12, [x7]
-	ADD         R8<<2, R13, R7
+	ADD         R14<<2, R20, R7
 	WORD        $0x3d8000ea // str q10, [x7]
 	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $4, R8, R8
-	CMP         R6, R8
+	ADD         $4, R14, R14
+	CMP         R5, R14
 	BLO         loop8
-	FMOVS       104(RSP), F3
-	FMOVS       96(RSP), F2
+	FMOVS       152(RSP), F3
+	FMOVS       144(RSP), F2
 
 block13:
 	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R0, R8
+	CMP         R0, R14
 	BEQ         done23
 
 block14:
-	FMOVS       F3, 104(RSP)
-	FMOVS       F2, 96(RSP)
+	FMOVS       F3, 152(RSP)
+	FMOVS       F2, 144(RSP)
 	MOVD        years_len+72(FP), R2
 	MOVD        calls_len+8(FP), R5
 	MOVD        puts_len+24(FP), R6
-	MOVD        puts_ptr+16(FP), R13
-	MOVD        calls_ptr+0(FP), R12
+	MOVD        puts_ptr+16(FP), R20
+	MOVD        calls_ptr+0(FP), R19
 	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
 	MOVD        $data33<>(SB), R27
@@ -975,30 +974,30 @@ block14:
 	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
-	MOVD        years_ptr+64(FP), R11
-	MOVD        strikes_ptr+48(FP), R10
-	MOVD        spots_ptr+32(FP), R9
+	MOVD        years_ptr+64(FP), R17
+	MOVD        strikes_ptr+48(FP), R16
+	MOVD        spots_ptr+32(FP), R15
 
 loop15:
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield35
+	BLS         yield29
 
 block16:
-	CMP         R0, R8
-	BHS         done42
+	CMP         R0, R14
+	BHS         done36
 	// blackscholes.go:19: for i, spot := range spots {
-	WORD        $0xbc687935 // ldr s21, [x9,x8,lsl #2]
+	WORD        $0xbc6e79f5 // ldr s21, [x15,x14,lsl #2]
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	CMP         R1, R8
-	BHS         done41
+	CMP         R1, R14
+	BHS         done35
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	WORD        $0xbc687956 // ldr s22, [x10,x8,lsl #2]
-	CMP         R2, R8
-	BHS         done40
+	WORD        $0xbc6e7a16 // ldr s22, [x16,x14,lsl #2]
+	CMP         R2, R14
+	BHS         done34
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	WORD        $0xbc687977 // ldr s23, [x11,x8,lsl #2]
+	WORD        $0xbc6e7a37 // ldr s23, [x17,x14,lsl #2]
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	FSQRTS      F23, F24
 	FMOVS       volatility_arg+84(FP), F25
@@ -1006,12 +1005,12 @@ block16:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	FDIVS       F22, F21, F26
 	FMOVS       F26, R7
-	ADD         R3, R7, R14
-	BIC         $8388607, R14, R15
-	SUB         R15, R7, R15
-	FMOVS       R15, F27
-	SBFX        $23, R14, $9, R14
-	SCVTFWS     R14, F28
+	ADD         R3, R7, R8
+	BIC         $8388607, R8, R9
+	SUB         R9, R7, R9
+	FMOVS       R9, F27
+	SBFX        $23, R8, $9, R8
+	SCVTFWS     R8, F28
 	FSUBS       F0, F27, F27
 	FADDS       F3, F27, F29
 	FDIVS       F29, F27, F29
@@ -1038,16 +1037,16 @@ block16:
 	FMADDS      F29, F25, F28, F25
 	ADD         $8388608, R7, R7
 	CMPW        R4, R7
-	BLT         rare36
+	BLT         rare30
 
 block17:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FMOVS       96(RSP), F26
+	FMOVS       144(RSP), F26
 	FMULS       F23, F26, F28
 	FADDS       F28, F25, F25
 	FDIVS       F24, F25, F25
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FMOVS       104(RSP), F28
+	FMOVS       152(RSP), F28
 	FMULS       F23, F28, F23
 	MOVD        $data55<>(SB), R27
 	FMOVS       (R27), F31
@@ -1076,14 +1075,14 @@ block17:
 	FMADDS      F26, F0, F23, F26
 	FMADDS      F26, F0, F23, F23
 	FMOVS       F23, R7
-	FMOVS       F31, R14
-	ADDW        R14<<23, R7, R7
+	FMOVS       F31, R8
+	ADDW        R8<<23, R7, R7
 	FMOVS       R7, F26
 	FABSS       F28, F31
 	MOVD        $data63<>(SB), R27
 	FMOVS       (R27), F29
 	FCMPS       F29, F31
-	BPL         rare37
+	BPL         rare31
 
 block18:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
@@ -1126,9 +1125,9 @@ block19:
 block20:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	FMOVS       F26, R7
-	FMOVS       F23, R14
-	AND         $2147483648, R14, R14
-	EOR         R14, R7, R7
+	FMOVS       F23, R8
+	AND         $2147483648, R8, R8
+	EOR         R8, R7, R7
 	FMOVS       R7, F23
 	FMULS       F2, F23, F23
 	FADDS       F2, F23, F23
@@ -1173,9 +1172,9 @@ block21:
 block22:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	FMOVS       F25, R7
-	FMOVS       F24, R14
-	AND         $2147483648, R14, R14
-	EOR         R14, R7, R7
+	FMOVS       F24, R8
+	AND         $2147483648, R8, R8
+	EOR         R8, R7, R7
 	FMOVS       R7, F24
 	FMULS       F2, F24, F24
 	FADDS       F2, F24, F24
@@ -1185,17 +1184,17 @@ block22:
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
 	FSUBS       F21, F23, F21
 	FADDS       F22, F21, F21
-	CMP         R5, R8
-	BHS         done39
+	CMP         R5, R14
+	BHS         done33
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0xbc287997 // str s23, [x12,x8,lsl #2]
-	CMP         R6, R8
-	BHS         done38
+	WORD        $0xbc2e7a77 // str s23, [x19,x14,lsl #2]
+	CMP         R6, R14
+	BHS         done32
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0xbc2879b5 // str s21, [x13,x8,lsl #2]
+	WORD        $0xbc2e7a95 // str s21, [x20,x14,lsl #2]
 	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $1, R8, R8
-	CMP         R0, R8
+	ADD         $1, R14, R14
+	CMP         R0, R14
 	BLT         loop15
 
 done23:
@@ -1203,47 +1202,29 @@ done23:
 	MOVD        R0, r0+88(FP)
 	RET
 
-block24:
-	MOVD        $0, R8
-	JMP         block14
-
-block25:
-	MOVD        $0, R8
-	JMP         block14
-
-block26:
-	MOVD        $0, R8
-	JMP         block14
-
-block27:
-	MOVD        $0, R8
-	JMP         block14
-
-block28:
-	MOVD        $0, R8
-	JMP         block14
-
-block29:
-	MOVD        $0, R8
-	JMP         block14
-
-yield30:
-	MOVD        R8, 64(RSP)
+yield24:
+	MOVD        R14, 64(RSP)
+	MOVD        R13, 136(RSP)
+	MOVD        R12, 128(RSP)
+	MOVD        R11, 120(RSP)
+	MOVD        R10, 112(RSP)
+	MOVD        R8, 104(RSP)
+	MOVD        R9, 96(RSP)
 	MOVD        R7, 88(RSP)
 	MOVD        R6, 80(RSP)
 	MOVD        R5, 72(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R8
+	MOVD        64(RSP), R14
 	MOVD        spots_len+40(FP), R0
 	MOVD        strikes_len+56(FP), R1
 	MOVD        years_len+72(FP), R2
 	MOVD        calls_len+8(FP), R3
 	MOVD        puts_len+24(FP), R4
-	MOVD        puts_ptr+16(FP), R13
-	MOVD        calls_ptr+0(FP), R12
-	MOVD        years_ptr+64(FP), R11
-	MOVD        strikes_ptr+48(FP), R10
-	MOVD        spots_ptr+32(FP), R9
+	MOVD        puts_ptr+16(FP), R20
+	MOVD        calls_ptr+0(FP), R19
+	MOVD        years_ptr+64(FP), R17
+	MOVD        strikes_ptr+48(FP), R16
+	MOVD        spots_ptr+32(FP), R15
 	WORD        $0x4f03f401 // fmov v1.4s, #5.000000000000000000e-01
 	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
@@ -1255,12 +1236,18 @@ yield30:
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
+	MOVD        136(RSP), R13
+	MOVD        128(RSP), R12
+	MOVD        120(RSP), R11
+	MOVD        112(RSP), R10
+	MOVD        104(RSP), R8
+	MOVD        96(RSP), R9
 	MOVD        88(RSP), R7
 	MOVD        80(RSP), R6
 	MOVD        72(RSP), R5
 	JMP         block2
 
-rare31:
+rare25:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	WORD        $0x6eb1e41d // fcmgt v29.4s, v0.4s, v17.4s
 	MOVD        $data65<>(SB), R27
@@ -1367,7 +1354,7 @@ rare31:
 	FMOVQ       16(RSP), F16
 	JMP         block3
 
-rare32:
+rare26:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	MOVD        $data69<>(SB), R27
 	FMOVQ       (R27), F26
@@ -1414,7 +1401,7 @@ rare32:
 	WORD        $0x4f044413 // movi v19.4s, #0x80, lsl #16
 	JMP         block4
 
-rare33:
+rare27:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	WORD        $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
 	MOVD        $data65<>(SB), R27
@@ -1464,7 +1451,7 @@ rare33:
 	WORD        $0x6eaf1dd8 // bit v24.16b, v14.16b, v15.16b
 	JMP         block9
 
-rare34:
+rare28:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	MOVD        $data69<>(SB), R27
 	FMOVQ       (R27), F17
@@ -1493,17 +1480,17 @@ rare34:
 	FMOVQ       (R27), F26
 	JMP         block10
 
-yield35:
-	MOVD        R8, 64(RSP)
+yield29:
+	MOVD        R14, 64(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R8
+	MOVD        64(RSP), R14
 	MOVD        spots_len+40(FP), R0
 	MOVD        strikes_len+56(FP), R1
 	MOVD        years_len+72(FP), R2
 	MOVD        calls_len+8(FP), R5
 	MOVD        puts_len+24(FP), R6
-	MOVD        puts_ptr+16(FP), R13
-	MOVD        calls_ptr+0(FP), R12
+	MOVD        puts_ptr+16(FP), R20
+	MOVD        calls_ptr+0(FP), R19
 	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
 	MOVD        $data33<>(SB), R27
@@ -1544,12 +1531,12 @@ yield35:
 	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
-	MOVD        years_ptr+64(FP), R11
-	MOVD        strikes_ptr+48(FP), R10
-	MOVD        spots_ptr+32(FP), R9
+	MOVD        years_ptr+64(FP), R17
+	MOVD        strikes_ptr+48(FP), R16
+	MOVD        spots_ptr+32(FP), R15
 	JMP         block16
 
-rare36:
+rare30:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
 	MOVD        $data72<>(SB), R27
 	FMOVS       (R27), F25
@@ -1562,11 +1549,11 @@ rare36:
 	FCMPS       F0, F26
 	FCSELS      MI, F31, F25, F25
 	FMOVS       F28, R7
-	ADD         R3, R7, R14
-	BIC         $8388607, R14, R15
-	SUB         R15, R7, R7
+	ADD         R3, R7, R8
+	BIC         $8388607, R8, R9
+	SUB         R9, R7, R7
 	FMOVS       R7, F28
-	SBFX        $23, R14, $9, R7
+	SBFX        $23, R8, $9, R7
 	SCVTFWS     R7, F31
 	FSUBS       F25, F31, F25
 	FSUBS       F0, F28, F28
@@ -1607,7 +1594,7 @@ rare36:
 	WORD        $0x4ebc1f9b // mov v27.16b, v28.16b
 	JMP         block17
 
-rare37:
+rare31:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	MOVD        $data76<>(SB), R27
 	FMOVS       (R27), F26
@@ -1638,38 +1625,38 @@ rare37:
 	FCSELS      MI, F23, F26, F26
 	JMP         block18
 
-done38:
+done32:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R8, r1+96(FP)
+	MOVD        R14, r1+96(FP)
 	MOVD        R6, r2+104(FP)
 	RET
 
-done39:
+done33:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R8, r1+96(FP)
+	MOVD        R14, r1+96(FP)
 	MOVD        R5, r2+104(FP)
 	RET
 
-done40:
+done34:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R8, r1+96(FP)
+	MOVD        R14, r1+96(FP)
 	MOVD        R2, r2+104(FP)
 	RET
 
-done41:
+done35:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R8, r1+96(FP)
+	MOVD        R14, r1+96(FP)
 	MOVD        R1, r2+104(FP)
 	RET
 
-done42:
+done36:
 	MOVD        $1, R1
 	MOVD        R1, r0+88(FP)
-	MOVD        R8, r1+96(FP)
+	MOVD        R14, r1+96(FP)
 	MOVD        R0, r2+104(FP)
 	RET
 

@@ -24,10 +24,9 @@ TEXT ·lanesBoxAVX2(SB), NOSPLIT, $136-72
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 0(SP)
-	VMOVUPS     data0<>(SB), X4
-	VBROADCASTSS data1<>(SB), X2
-	VMOVUPS     data2<>(SB), X3
-	VBROADCASTSS data3<>(SB), Y1
+	VMOVUPS     data0<>(SB), X3
+	VBROADCASTSS data1<>(SB), X1
+	VMOVUPS     data2<>(SB), X2
 	VBROADCASTSS data1<>(SB), Y0
 	MOVL        $1, BX
 
@@ -35,7 +34,7 @@ loop1:
 	// blur.go:11: for y := 1; y < height-1; y++ {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield29
+	JLS         yield26
 
 block2:
 	// blur.go:12: for x := 1; x < width-1; x++ {
@@ -54,307 +53,262 @@ block2:
 	CMPQ        DI, src_len+24(FP)
 	JCC         block17
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R11
-	SUBQ        DI, R11
-	LEAQ        1(DI), R12
-	CMPQ        R12, src_len+24(FP)
+	LEAQ        2(DI), R11
+	CMPQ        R11, src_len+24(FP)
 	JCC         block18
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R13
-	SUBQ        R12, R13
-	LEAQ        2(DI), R12
-	CMPQ        R12, src_len+24(FP)
+	MOVQ        src_len+24(FP), R12
+	SUBQ        R11, R12
+	CMPQ        R9, src_len+24(FP)
 	JCC         block19
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R14
-	SUBQ        R12, R14
-	CMPQ        R9, src_len+24(FP)
+	LEAQ        2(R9), R11
+	CMPQ        R11, src_len+24(FP)
 	JCC         block20
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R12
-	SUBQ        R9, R12
-	LEAQ        1(R9), CX
-	CMPQ        CX, src_len+24(FP)
+	MOVQ        src_len+24(FP), R13
+	SUBQ        R11, R13
+	CMPQ        R10, src_len+24(FP)
 	JCC         block21
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), AX
-	SUBQ        CX, AX
-	LEAQ        2(R9), DX
-	CMPQ        DX, src_len+24(FP)
+	LEAQ        2(R10), R11
+	CMPQ        R11, src_len+24(FP)
 	JCC         block22
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R8
-	SUBQ        DX, R8
-	CMPQ        R10, src_len+24(FP)
+	MOVQ        src_len+24(FP), R14
+	SUBQ        R11, R14
+	LEAQ        1(R9), R11
+	CMPQ        R11, dst_len+8(FP)
 	JCC         block23
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), DX
-	SUBQ        R10, DX
-	LEAQ        1(R10), SI
-	CMPQ        SI, src_len+24(FP)
-	JCC         block24
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        BX, 32(SP)
-	MOVQ        src_len+24(FP), BX
-	SUBQ        SI, BX
-	LEAQ        2(R10), SI
-	CMPQ        SI, src_len+24(FP)
-	JCC         block25
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        BX, 56(SP)
-	MOVQ        src_len+24(FP), BX
-	SUBQ        SI, BX
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	CMPQ        CX, dst_len+8(FP)
-	JCC         block12
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        dst_len+8(FP), SI
-	SUBQ        CX, SI
-	MOVQ        R10, 48(SP)
-	MOVQ        24(SP), R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+	MOVQ        dst_len+8(FP), CX
+	SUBQ        R11, CX
+	MOVQ        24(SP), AX
+	CMPQ        AX, R12
+	CMOVQCS     AX, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
 	CMPQ        R13, R14
 	CMOVQCS     R13, R14
-	CMPQ        R14, R12
-	CMOVQCS     R14, R12
-	CMPQ        R12, AX
-	CMOVQCS     R12, AX
-	CMPQ        AX, R8
-	CMOVQCS     AX, R8
-	CMPQ        R8, DX
-	CMOVQCS     R8, DX
-	MOVQ        56(SP), R8
-	CMPQ        DX, R8
-	CMOVQCS     DX, R8
-	CMPQ        R8, BX
-	CMOVQCS     R8, BX
-	CMPQ        BX, SI
-	CMOVQCS     BX, SI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(CX*1), R11
-	MOVQ        R11, R12
-	MOVQ        src_ptr+16(FP), R13
-	LEAQ        (R13)(DI*1), R14
-	MOVQ        R14, CX
-	ADDQ        $1, CX
-	SUBQ        CX, R12
-	LEAQ        64(R12), CX
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	MOVQ        dst_ptr+0(FP), R12
+	ADDQ        R12, R11
+	MOVQ        R11, R13
+	MOVQ        src_ptr+16(FP), R14
+	LEAQ        (R14)(DI*1), DX
+	MOVQ        DX, R8
+	ADDQ        $1, R8
+	SUBQ        R8, R13
+	LEAQ        64(R13), R8
 	XORL        AX, AX
-	CMPQ        CX, $0x81
+	CMPQ        R8, $0x81
 	SETCC       AX
-	CMPQ        R12, $0x41
-	JCS         block26
+	CMPQ        R13, $0x41
+	JCS         block24
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        R11, R12
-	LEAQ        (R13)(R9*1), CX
-	MOVQ        CX, DX
-	ADDQ        $1, DX
-	SUBQ        DX, R12
-	LEAQ        64(R12), DX
-	XORL        BX, BX
-	CMPQ        DX, $0x81
-	SETCC       BX
-	CMPQ        R12, $0x41
-	JCS         block27
+	MOVQ        R11, R8
+	LEAQ        (R14)(R9*1), R13
+	MOVQ        R13, SI
+	ADDQ        $1, SI
+	SUBQ        SI, R8
+	LEAQ        64(R8), SI
+	XORL        R12, R12
+	CMPQ        SI, $0x81
+	SETCC       R12
+	MOVL        $1, SI
+	CMPQ        R8, $0x41
+	JCS         block12
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	ANDL        BX, AX
-	MOVQ        48(SP), R12
-	LEAQ        (R13)(R12*1), DX
-	MOVQ        DX, BX
-	ADDQ        $1, BX
-	SUBQ        BX, R11
-	LEAQ        64(R11), BX
-	XORL        R8, R8
-	CMPQ        BX, $0x81
-	SETCC       R8
+	ANDL        R12, AX
+	LEAQ        (R14)(R10*1), SI
+	MOVQ        SI, R8
+	ADDQ        $1, R8
+	SUBQ        R8, R11
+	LEAQ        64(R11), R8
+	XORL        R12, R12
+	CMPQ        R8, $0x81
+	SETCC       R12
 	CMPQ        R11, $0x41
-	JCS         block28
+	JCS         block25
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	ANDL        R8, AX
+	ANDL        R12, AX
 	XORL        R8, R8
-	CMPQ        SI, $4
+	CMPQ        CX, $4
 	JCS         block11
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        SI, $32
+	CMPQ        CX, $32
 	JCS         block7
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        SI, $64
+	CMPQ        CX, $64
 	JCS         block5
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	LEAQ        -64(SI), R8
+	LEAQ        -64(CX), R8
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*1), BX
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R9*1), R11
+	MOVQ        R10, 48(SP)
 	MOVQ        DI, 40(SP)
 	XORL        DI, DI
 
 loop3:
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
 	PCALIGN     $64
 
 loop4:
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	VPMOVZXBW   (R14)(DI*1), Y5
-	VPMOVZXBW   16(R14)(DI*1), Y6
-	VPMOVZXBW   32(R14)(DI*1), Y7
-	VPMOVZXBW   48(R14)(DI*1), Y8
-	VPMOVZXBW   1(R14)(DI*1), Y9
-	VPMOVZXBW   17(R14)(DI*1), Y10
-	VPMOVZXBW   33(R14)(DI*1), Y11
-	VPMOVZXBW   49(R14)(DI*1), Y12
+	VPMOVZXBW   (DX)(DI*1), Y4
+	VPMOVZXBW   16(DX)(DI*1), Y5
+	VPMOVZXBW   32(DX)(DI*1), Y6
+	VPMOVZXBW   48(DX)(DI*1), Y7
+	VPMOVZXBW   1(DX)(DI*1), Y8
+	VPMOVZXBW   17(DX)(DI*1), Y9
+	VPMOVZXBW   33(DX)(DI*1), Y10
+	VPMOVZXBW   49(DX)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
-	VPMOVZXBW   2(R14)(DI*1), Y9
-	VPMOVZXBW   18(R14)(DI*1), Y10
-	VPMOVZXBW   34(R14)(DI*1), Y11
-	VPMOVZXBW   50(R14)(DI*1), Y12
+	VPMOVZXBW   2(DX)(DI*1), Y8
+	VPMOVZXBW   18(DX)(DI*1), Y9
+	VPMOVZXBW   34(DX)(DI*1), Y10
+	VPMOVZXBW   50(DX)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
-	VPMOVZXBW   (CX)(DI*1), Y9
-	VPMOVZXBW   16(CX)(DI*1), Y10
-	VPMOVZXBW   32(CX)(DI*1), Y11
-	VPMOVZXBW   48(CX)(DI*1), Y12
+	VPMOVZXBW   (R13)(DI*1), Y8
+	VPMOVZXBW   16(R13)(DI*1), Y9
+	VPMOVZXBW   32(R13)(DI*1), Y10
+	VPMOVZXBW   48(R13)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
-	VPMOVZXBW   1(CX)(DI*1), Y9
-	VPMOVZXBW   17(CX)(DI*1), Y10
-	VPMOVZXBW   33(CX)(DI*1), Y11
-	VPMOVZXBW   49(CX)(DI*1), Y12
+	VPMOVZXBW   1(R13)(DI*1), Y8
+	VPMOVZXBW   17(R13)(DI*1), Y9
+	VPMOVZXBW   33(R13)(DI*1), Y10
+	VPMOVZXBW   49(R13)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
-	VPMOVZXBW   2(CX)(DI*1), Y9
-	VPMOVZXBW   18(CX)(DI*1), Y10
-	VPMOVZXBW   34(CX)(DI*1), Y11
-	VPMOVZXBW   50(CX)(DI*1), Y12
+	VPMOVZXBW   2(R13)(DI*1), Y8
+	VPMOVZXBW   18(R13)(DI*1), Y9
+	VPMOVZXBW   34(R13)(DI*1), Y10
+	VPMOVZXBW   50(R13)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
-	VPMOVZXBW   (DX)(DI*1), Y9
-	VPMOVZXBW   16(DX)(DI*1), Y10
-	VPMOVZXBW   32(DX)(DI*1), Y11
-	VPMOVZXBW   48(DX)(DI*1), Y12
+	VPMOVZXBW   (SI)(DI*1), Y8
+	VPMOVZXBW   16(SI)(DI*1), Y9
+	VPMOVZXBW   32(SI)(DI*1), Y10
+	VPMOVZXBW   48(SI)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
-	VPMOVZXBW   1(DX)(DI*1), Y9
-	VPMOVZXBW   17(DX)(DI*1), Y10
-	VPMOVZXBW   33(DX)(DI*1), Y11
-	VPMOVZXBW   49(DX)(DI*1), Y12
+	VPMOVZXBW   1(SI)(DI*1), Y8
+	VPMOVZXBW   17(SI)(DI*1), Y9
+	VPMOVZXBW   33(SI)(DI*1), Y10
+	VPMOVZXBW   49(SI)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
-	VPMOVZXBW   2(DX)(DI*1), Y9
-	VPMOVZXBW   18(DX)(DI*1), Y10
-	VPMOVZXBW   34(DX)(DI*1), Y11
-	VPMOVZXBW   50(DX)(DI*1), Y12
+	VPMOVZXBW   2(SI)(DI*1), Y8
+	VPMOVZXBW   18(SI)(DI*1), Y9
+	VPMOVZXBW   34(SI)(DI*1), Y10
+	VPMOVZXBW   50(SI)(DI*1), Y11
+	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y5, Y5
 	VPADDW      Y10, Y6, Y6
 	VPADDW      Y11, Y7, Y7
-	VPADDW      Y12, Y8, Y8
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	VPMULHUW    Y0, Y4, Y4
 	VPMULHUW    Y0, Y5, Y5
 	VPMULHUW    Y0, Y6, Y6
 	VPMULHUW    Y0, Y7, Y7
-	VPMULHUW    Y0, Y8, Y8
-	VPAND       Y1, Y5, Y5
-	VPAND       Y1, Y6, Y6
-	VPACKUSWB   Y6, Y5, Y5
-	VPAND       Y1, Y7, Y6
-	VPAND       Y1, Y8, Y7
-	VPACKUSWB   Y7, Y6, Y6
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     Y5, 1(BX)(DI*1)
-	VPERMQ      $0xd8, Y6, Y5
-	VMOVUPS     Y5, 33(BX)(DI*1)
+	VPACKUSWB   Y5, Y4, Y4
+	VPACKUSWB   Y7, Y6, Y5
+	VPERMQ      $0xd8, Y4, Y4
+	VMOVUPS     Y4, 1(R11)(DI*1)
+	VPERMQ      $0xd8, Y5, Y4
+	VMOVUPS     Y4, 33(R11)(DI*1)
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	ADDQ        $64, DI
-	CMPQ        DI, R12
+	CMPQ        DI, R10
 	JLS         loop4
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	CMPQ        DI, R8
-	JLS         rare30
+	JLS         rare27
+	MOVQ        48(SP), R10
 	MOVQ        DI, R8
 	MOVQ        40(SP), DI
 
 block5:
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	LEAQ        -31(SI), R11
+	LEAQ        -31(CX), R11
 	TESTB       AX, AX
-	CMOVQNE     SI, R11
+	CMOVQNE     CX, R11
 	CMPQ        R8, R11
 	JCC         block7
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	LEAQ        -32(SI), R12
+	LEAQ        -32(CX), R12
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        dst_ptr+0(FP), BX
-	LEAQ        (BX)(R9*1), R13
+	MOVQ        dst_ptr+0(FP), R14
+	ADDQ        R9, R14
 
 loop6:
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	CMPQ        R8, R12
 	CMOVQCC     R12, R8
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	VPMOVZXBW   (R14)(R8*1), Y5
-	VPMOVZXBW   16(R14)(R8*1), Y6
-	VPMOVZXBW   1(R14)(R8*1), Y7
-	VPMOVZXBW   17(R14)(R8*1), Y8
+	VPMOVZXBW   (DX)(R8*1), Y4
+	VPMOVZXBW   16(DX)(R8*1), Y5
+	VPMOVZXBW   1(DX)(R8*1), Y6
+	VPMOVZXBW   17(DX)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMOVZXBW   2(R14)(R8*1), Y7
-	VPMOVZXBW   18(R14)(R8*1), Y8
+	VPMOVZXBW   2(DX)(R8*1), Y6
+	VPMOVZXBW   18(DX)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMOVZXBW   (CX)(R8*1), Y7
-	VPMOVZXBW   16(CX)(R8*1), Y8
+	VPMOVZXBW   (R13)(R8*1), Y6
+	VPMOVZXBW   16(R13)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMOVZXBW   1(CX)(R8*1), Y7
-	VPMOVZXBW   17(CX)(R8*1), Y8
+	VPMOVZXBW   1(R13)(R8*1), Y6
+	VPMOVZXBW   17(R13)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMOVZXBW   2(CX)(R8*1), Y7
-	VPMOVZXBW   18(CX)(R8*1), Y8
+	VPMOVZXBW   2(R13)(R8*1), Y6
+	VPMOVZXBW   18(R13)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMOVZXBW   (DX)(R8*1), Y7
-	VPMOVZXBW   16(DX)(R8*1), Y8
+	VPMOVZXBW   (SI)(R8*1), Y6
+	VPMOVZXBW   16(SI)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMOVZXBW   1(DX)(R8*1), Y7
-	VPMOVZXBW   17(DX)(R8*1), Y8
+	VPMOVZXBW   1(SI)(R8*1), Y6
+	VPMOVZXBW   17(SI)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
-	VPMOVZXBW   2(DX)(R8*1), Y7
-	VPMOVZXBW   18(DX)(R8*1), Y8
+	VPMOVZXBW   2(SI)(R8*1), Y6
+	VPMOVZXBW   18(SI)(R8*1), Y7
+	VPADDW      Y6, Y4, Y4
 	VPADDW      Y7, Y5, Y5
-	VPADDW      Y8, Y6, Y6
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	VPMULHUW    Y0, Y4, Y4
 	VPMULHUW    Y0, Y5, Y5
-	VPMULHUW    Y0, Y6, Y6
-	VPAND       Y1, Y5, Y5
-	VPAND       Y1, Y6, Y6
-	VPACKUSWB   Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     Y5, 1(R13)(R8*1)
+	VPACKUSWB   Y5, Y4, Y4
+	VPERMQ      $0xd8, Y4, Y4
+	VMOVUPS     Y4, 1(R14)(R8*1)
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	ADDQ        $32, R8
 	CMPQ        R8, R11
@@ -362,45 +316,45 @@ loop6:
 
 block7:
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        SI, R11
+	MOVQ        CX, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $8
 	JCS         block9
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	LEAQ        -8(SI), R11
-	LEAQ        -7(SI), R12
+	LEAQ        -8(CX), R11
+	LEAQ        -7(CX), R12
 	TESTB       AX, AX
-	CMOVQNE     SI, R12
+	CMOVQNE     CX, R12
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R9*1), BX
+	MOVQ        dst_ptr+0(FP), R14
+	ADDQ        R9, R14
 
 loop8:
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	CMPQ        R8, R11
 	CMOVQCC     R11, R8
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	VPMOVZXBW   (R14)(R8*1), X5
-	VPMOVZXBW   1(R14)(R8*1), X6
-	VPADDW      X6, X5, X5
-	VPMOVZXBW   2(R14)(R8*1), X6
-	VPADDW      X6, X5, X5
-	VPMOVZXBW   (CX)(R8*1), X6
-	VPADDW      X6, X5, X5
-	VPMOVZXBW   1(CX)(R8*1), X6
-	VPADDW      X6, X5, X5
-	VPMOVZXBW   2(CX)(R8*1), X6
-	VPADDW      X6, X5, X5
-	VPMOVZXBW   (DX)(R8*1), X6
-	VPADDW      X6, X5, X5
-	VPMOVZXBW   1(DX)(R8*1), X6
-	VPADDW      X6, X5, X5
-	VPMOVZXBW   2(DX)(R8*1), X6
-	VPADDW      X6, X5, X5
+	VPMOVZXBW   (DX)(R8*1), X4
+	VPMOVZXBW   1(DX)(R8*1), X5
+	VPADDW      X5, X4, X4
+	VPMOVZXBW   2(DX)(R8*1), X5
+	VPADDW      X5, X4, X4
+	VPMOVZXBW   (R13)(R8*1), X5
+	VPADDW      X5, X4, X4
+	VPMOVZXBW   1(R13)(R8*1), X5
+	VPADDW      X5, X4, X4
+	VPMOVZXBW   2(R13)(R8*1), X5
+	VPADDW      X5, X4, X4
+	VPMOVZXBW   (SI)(R8*1), X5
+	VPADDW      X5, X4, X4
+	VPMOVZXBW   1(SI)(R8*1), X5
+	VPADDW      X5, X4, X4
+	VPMOVZXBW   2(SI)(R8*1), X5
+	VPADDW      X5, X4, X4
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	VPMULHUW    X2, X5, X5
-	VPSHUFB     X3, X5, X5
-	VMOVSD      X5, 1(BX)(R8*1)
+	VPMULHUW    X1, X4, X4
+	VPSHUFB     X2, X4, X4
+	VMOVSD      X4, 1(R14)(R8*1)
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	ADDQ        $8, R8
 	CMPQ        R8, R12
@@ -408,54 +362,54 @@ loop8:
 
 block9:
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        SI, R11
+	MOVQ        CX, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $4
 	JCS         block11
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	LEAQ        -4(SI), R11
-	LEAQ        -3(SI), R12
+	LEAQ        -4(CX), R11
+	LEAQ        -3(CX), R12
 	TESTB       AX, AX
-	CMOVQNE     SI, R12
+	CMOVQNE     CX, R12
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R9*1), SI
+	MOVQ        dst_ptr+0(FP), R14
+	LEAQ        (R14)(R9*1), CX
 
 loop10:
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	CMPQ        R8, R11
 	CMOVQCC     R11, R8
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	VMOVSS      (R14)(R8*1), X5
-	VMOVSS      1(R14)(R8*1), X6
+	VMOVSS      (DX)(R8*1), X4
+	VMOVSS      1(DX)(R8*1), X5
+	VPMOVZXBW   X4, X4
 	VPMOVZXBW   X5, X5
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
-	VMOVSS      2(R14)(R8*1), X6
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
-	VMOVSS      (CX)(R8*1), X6
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
-	VMOVSS      1(CX)(R8*1), X6
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
-	VMOVSS      2(CX)(R8*1), X6
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
-	VMOVSS      (DX)(R8*1), X6
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
-	VMOVSS      1(DX)(R8*1), X6
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
-	VMOVSS      2(DX)(R8*1), X6
-	VPMOVZXBW   X6, X6
-	VPADDW      X6, X5, X5
+	VPADDW      X5, X4, X4
+	VMOVSS      2(DX)(R8*1), X5
+	VPMOVZXBW   X5, X5
+	VPADDW      X5, X4, X4
+	VMOVSS      (R13)(R8*1), X5
+	VPMOVZXBW   X5, X5
+	VPADDW      X5, X4, X4
+	VMOVSS      1(R13)(R8*1), X5
+	VPMOVZXBW   X5, X5
+	VPADDW      X5, X4, X4
+	VMOVSS      2(R13)(R8*1), X5
+	VPMOVZXBW   X5, X5
+	VPADDW      X5, X4, X4
+	VMOVSS      (SI)(R8*1), X5
+	VPMOVZXBW   X5, X5
+	VPADDW      X5, X4, X4
+	VMOVSS      1(SI)(R8*1), X5
+	VPMOVZXBW   X5, X5
+	VPADDW      X5, X4, X4
+	VMOVSS      2(SI)(R8*1), X5
+	VPMOVZXBW   X5, X5
+	VPADDW      X5, X4, X4
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	VPMULHUW    X2, X5, X5
-	VPSHUFB     X4, X5, X5
-	VMOVSS      X5, 1(SI)(R8*1)
+	VPMULHUW    X1, X4, X4
+	VPSHUFB     X3, X4, X4
+	VMOVSS      X4, 1(CX)(R8*1)
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	ADDQ        $4, R8
 	CMPQ        R8, R12
@@ -464,81 +418,83 @@ loop10:
 block11:
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	LEAQ        1(R8), SI
-	CMPQ        R8, R10
+	MOVQ        BX, 32(SP)
+	CMPQ        R8, 24(SP)
 	JEQ         block15
 
 block12:
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVQ        src_ptr+16(FP), R13
-	LEAQ        (R13)(DI*1), R8
-	LEAQ        (R13)(R9*1), R10
-	MOVQ        48(SP), R11
-	LEAQ        (R13)(R11*1), R12
+	MOVQ        src_ptr+16(FP), R14
+	LEAQ        (R14)(DI*1), R8
+	LEAQ        (R14)(R9*1), R11
+	LEAQ        (R14)(R10*1), R12
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        (R14)(R9*1), CX
-	MOVQ        CX, 64(SP)
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(R9*1), CX
+	MOVQ        BX, 32(SP)
+	MOVQ        CX, 56(SP)
+	MOVQ        R10, 48(SP)
 	MOVQ        src_len+24(FP), BX
-	MOVQ        (TLS), R11
+	MOVQ        (TLS), R10
 
 loop13:
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        SP, 16(R11)
-	JLS         yield31
+	CMPQ        SP, 16(R10)
+	JLS         yield28
 
 block14:
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	LEAQ        (DI)(SI*1), R13
 	LEAQ        -1(R13), R14
 	CMPQ        R14, BX
-	JCC         done41
+	JCC         done38
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBLZX     -1(R8)(SI*1), R14
 	CMPQ        R13, BX
-	JCC         done40
+	JCC         done37
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBLZX     (R8)(SI*1), CX
 	ADDL        CX, R14
 	ADDQ        $1, R13
 	CMPQ        R13, BX
-	JCC         done39
+	JCC         done36
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBLZX     1(R8)(SI*1), R13
 	ADDL        R14, R13
 	LEAQ        (R9)(SI*1), R14
 	LEAQ        -1(R14), CX
 	CMPQ        CX, BX
-	JCC         done38
+	JCC         done35
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     -1(R10)(SI*1), CX
+	MOVBLZX     -1(R11)(SI*1), CX
 	ADDL        CX, R13
 	CMPQ        R14, BX
-	JCC         done37
+	JCC         done34
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     (R10)(SI*1), CX
+	MOVBLZX     (R11)(SI*1), CX
 	ADDL        CX, R13
 	LEAQ        1(R14), CX
 	CMPQ        CX, BX
-	JCC         done36
+	JCC         done33
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     1(R10)(SI*1), CX
+	MOVBLZX     1(R11)(SI*1), CX
 	ADDL        CX, R13
 	MOVQ        48(SP), CX
 	LEAQ        (CX)(SI*1), AX
 	LEAQ        -1(AX), DX
 	CMPQ        DX, BX
-	JCC         done35
+	JCC         done32
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBLZX     -1(R12)(SI*1), DX
 	ADDL        DX, R13
 	CMPQ        AX, BX
-	JCC         done34
+	JCC         done31
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBLZX     (R12)(SI*1), DX
 	ADDL        DX, R13
 	ADDQ        $1, AX
 	CMPQ        AX, BX
-	JCC         done33
+	JCC         done30
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBLZX     1(R12)(SI*1), AX
 	ADDL        AX, R13
@@ -547,9 +503,9 @@ block14:
 	IMUL3Q      $0x1c72, R13, R13
 	SHRQ        $16, R13
 	CMPQ        R14, dst_len+8(FP)
-	JCC         done32
+	JCC         done29
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        64(SP), R14
+	MOVQ        56(SP), R14
 	MOVB        R13, (R14)(SI*1)
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	ADDQ        $1, SI
@@ -570,106 +526,76 @@ done16:
 	RET
 
 block17:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block18:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block19:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block20:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block21:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block22:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block23:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block24:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
 block25:
-	MOVQ        R10, 48(SP)
 	MOVL        $1, SI
 	JMP         block12
 
-block26:
-	MOVL        $1, SI
-	JMP         block12
-
-block27:
-	MOVL        $1, SI
-	JMP         block12
-
-block28:
-	MOVL        $1, SI
-	JMP         block12
-
-yield29:
+yield26:
 	MOVQ        BX, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        32(SP), BX
 	MOVQ        (TLS), SI
-	VMOVUPS     data0<>(SB), X4
-	VBROADCASTSS data1<>(SB), X2
-	VMOVUPS     data2<>(SB), X3
-	VBROADCASTSS data3<>(SB), Y1
+	VMOVUPS     data0<>(SB), X3
+	VBROADCASTSS data1<>(SB), X1
+	VMOVUPS     data2<>(SB), X2
 	VBROADCASTSS data1<>(SB), Y0
 	JMP         block2
 
-rare30:
+rare27:
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
 	JHI         loop3
+	MOVQ        BX, 32(SP)
 	MOVQ        DI, 112(SP)
-	MOVQ        BX, 128(SP)
+	MOVQ        R11, 128(SP)
 	MOVQ        R8, 120(SP)
 	MOVQ        AX, 104(SP)
-	MOVQ        DX, 64(SP)
-	MOVQ        CX, 96(SP)
-	MOVQ        R14, 88(SP)
 	MOVQ        SI, 56(SP)
-	MOVQ        R9, 72(SP)
-	MOVQ        R10, 24(SP)
+	MOVQ        R13, 96(SP)
+	MOVQ        DX, 88(SP)
+	MOVQ        CX, 80(SP)
+	MOVQ        R9, 64(SP)
 	MOVQ        128(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 128(SP)
-	MOVQ        64(SP), BX
+	MOVQ        56(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
+	MOVQ        BX, 56(SP)
 	MOVQ        96(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -684,10 +610,10 @@ rare30:
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 128(SP)
-	MOVQ        64(SP), BX
+	MOVQ        56(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
+	MOVQ        BX, 56(SP)
 	MOVQ        96(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
@@ -696,37 +622,36 @@ rare30:
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 88(SP)
-	MOVQ        (TLS), R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R13
-	VMOVUPS     data0<>(SB), X4
-	VBROADCASTSS data1<>(SB), X2
-	VMOVUPS     data2<>(SB), X3
-	VBROADCASTSS data3<>(SB), Y1
+	MOVQ        32(SP), BX
+	MOVQ        (TLS), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        src_ptr+16(FP), R14
+	VMOVUPS     data0<>(SB), X3
+	VBROADCASTSS data1<>(SB), X1
+	VMOVUPS     data2<>(SB), X2
 	VBROADCASTSS data1<>(SB), Y0
 	MOVQ        112(SP), DI
-	MOVQ        128(SP), BX
+	MOVQ        128(SP), R11
 	MOVQ        120(SP), R8
 	MOVQ        104(SP), AX
-	MOVQ        64(SP), DX
-	MOVQ        96(SP), CX
-	MOVQ        88(SP), R14
 	MOVQ        56(SP), SI
-	MOVQ        72(SP), R9
-	MOVQ        24(SP), R10
+	MOVQ        96(SP), R13
+	MOVQ        88(SP), DX
+	MOVQ        80(SP), CX
+	MOVQ        64(SP), R9
 	JMP         loop3
 
-yield31:
-	MOVQ        SI, 80(SP)
+yield28:
+	MOVQ        SI, 72(SP)
 	MOVQ        R12, 96(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R9, 72(SP)
+	MOVQ        R11, 88(SP)
+	MOVQ        R8, 80(SP)
+	MOVQ        R9, 64(SP)
 	MOVQ        DI, 40(SP)
-	MOVQ        64(SP), BX
+	MOVQ        56(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
+	MOVQ        BX, 56(SP)
 	MOVQ        96(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -735,16 +660,16 @@ yield31:
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 88(SP)
-	MOVQ        56(SP), BX
+	MOVQ        80(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
+	MOVQ        BX, 80(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), BX
+	MOVQ        56(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
+	MOVQ        BX, 56(SP)
 	MOVQ        96(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
@@ -753,761 +678,29 @@ yield31:
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 88(SP)
-	MOVQ        56(SP), BX
+	MOVQ        80(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        80(SP), SI
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), SI
 	MOVQ        src_len+24(FP), BX
-	MOVQ        (TLS), R11
+	MOVQ        (TLS), R10
 	MOVQ        96(SP), R12
-	MOVQ        88(SP), R10
-	MOVQ        56(SP), R8
-	VMOVUPS     data0<>(SB), X4
-	VBROADCASTSS data1<>(SB), X2
-	VMOVUPS     data2<>(SB), X3
-	VBROADCASTSS data3<>(SB), Y1
+	MOVQ        88(SP), R11
+	MOVQ        80(SP), R8
+	VMOVUPS     data0<>(SB), X3
+	VBROADCASTSS data1<>(SB), X1
+	VMOVUPS     data2<>(SB), X2
 	VBROADCASTSS data1<>(SB), Y0
-	MOVQ        72(SP), R9
+	MOVQ        64(SP), R9
 	MOVQ        40(SP), DI
 	JMP         block14
 
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done33:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        AX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done34:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        AX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done35:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done36:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done37:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done38:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done39:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R13, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done40:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R13, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done41:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-// func lanesBoxAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, width_arg int64, height_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBoxAVX512(SB), NOSPLIT, $128-72
-	NO_LOCAL_POINTERS
-	// blur.go:11: for y := 1; y < height-1; y++ {
-	MOVQ        height_arg+40(FP), BX
-	ADDQ        $-1, BX
-	CMPQ        BX, $1
-	JLE         done12
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        width_arg+32(FP), SI
-	LEAQ        -1(SI), DI
-	XORL        R8, R8
-	CMPQ        DI, $1
-	SETGT       R8
-	LEAQ        -2(SI), R9
-	MOVQ        R9, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 0(SP)
-	VMOVUPS     data4<>(SB), Z0
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data5<>(SB), Z2
-	KMOVQ       data6<>(SB), K1
-	MOVL        $1, BX
-
-loop1:
-	// blur.go:11: for y := 1; y < height-1; y++ {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JLS         yield25
-
-block2:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        16(SP), R8
-	MOVQ        BX, 32(SP)
-	TESTB       R8, R8
-	JEQ         block11
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	LEAQ        -1(BX), DI
-	IMULQ       width_arg+32(FP), DI
-	MOVQ        width_arg+32(FP), R9
-	IMULQ       BX, R9
-	LEAQ        1(BX), R10
-	IMULQ       width_arg+32(FP), R10
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        DI, src_len+24(FP)
-	JCC         block13
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R11
-	SUBQ        DI, R11
-	LEAQ        1(DI), R12
-	CMPQ        R12, src_len+24(FP)
-	JCC         block14
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R13
-	SUBQ        R12, R13
-	LEAQ        2(DI), R12
-	CMPQ        R12, src_len+24(FP)
-	JCC         block15
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R14
-	SUBQ        R12, R14
-	CMPQ        R9, src_len+24(FP)
-	JCC         block16
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R12
-	SUBQ        R9, R12
-	LEAQ        1(R9), CX
-	CMPQ        CX, src_len+24(FP)
-	JCC         block17
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), AX
-	SUBQ        CX, AX
-	LEAQ        2(R9), DX
-	CMPQ        DX, src_len+24(FP)
-	JCC         block18
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), R8
-	SUBQ        DX, R8
-	CMPQ        R10, src_len+24(FP)
-	JCC         block19
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        src_len+24(FP), DX
-	SUBQ        R10, DX
-	LEAQ        1(R10), SI
-	CMPQ        SI, src_len+24(FP)
-	JCC         block20
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        BX, 32(SP)
-	MOVQ        src_len+24(FP), BX
-	SUBQ        SI, BX
-	LEAQ        2(R10), SI
-	CMPQ        SI, src_len+24(FP)
-	JCC         block21
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        BX, 56(SP)
-	MOVQ        src_len+24(FP), BX
-	SUBQ        SI, BX
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	CMPQ        CX, dst_len+8(FP)
-	JCC         block8
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        dst_len+8(FP), SI
-	SUBQ        CX, SI
-	MOVQ        R10, 48(SP)
-	MOVQ        24(SP), R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, R12
-	CMOVQCS     R14, R12
-	CMPQ        R12, AX
-	CMOVQCS     R12, AX
-	CMPQ        AX, R8
-	CMOVQCS     AX, R8
-	CMPQ        R8, DX
-	CMOVQCS     R8, DX
-	MOVQ        56(SP), R8
-	CMPQ        DX, R8
-	CMOVQCS     DX, R8
-	CMPQ        R8, BX
-	CMOVQCS     R8, BX
-	CMPQ        BX, SI
-	CMOVQCS     BX, SI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(CX*1), R11
-	MOVQ        R11, R12
-	MOVQ        src_ptr+16(FP), R13
-	LEAQ        (R13)(DI*1), R14
-	MOVQ        R14, CX
-	ADDQ        $1, CX
-	SUBQ        CX, R12
-	CMPQ        R12, $0x81
-	JCS         block22
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        R11, R12
-	LEAQ        (R13)(R9*1), CX
-	MOVQ        CX, AX
-	ADDQ        $1, AX
-	SUBQ        AX, R12
-	CMPQ        R12, $0x81
-	JCS         block23
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        48(SP), R12
-	LEAQ        (R13)(R12*1), AX
-	MOVQ        AX, DX
-	ADDQ        $1, DX
-	SUBQ        DX, R11
-	CMPQ        R11, $0x81
-	JCS         block24
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	XORL        BX, BX
-	TESTQ       SI, SI
-	JLS         block7
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        SI, $0x80
-	JCS         block5
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	LEAQ        -128(SI), R11
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	LEAQ        (R8)(R9*1), DX
-
-loop3:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        BX, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
-
-loop4:
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	VPMOVZXBW   (R14)(BX*1), Z3
-	VPMOVZXBW   32(R14)(BX*1), Z4
-	VPMOVZXBW   64(R14)(BX*1), Z5
-	VPMOVZXBW   96(R14)(BX*1), Z6
-	VPMOVZXBW   1(R14)(BX*1), Z7
-	VPMOVZXBW   33(R14)(BX*1), Z8
-	VPMOVZXBW   65(R14)(BX*1), Z9
-	VPMOVZXBW   97(R14)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	VPMOVZXBW   2(R14)(BX*1), Z7
-	VPMOVZXBW   34(R14)(BX*1), Z8
-	VPMOVZXBW   66(R14)(BX*1), Z9
-	VPMOVZXBW   98(R14)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	VPMOVZXBW   (CX)(BX*1), Z7
-	VPMOVZXBW   32(CX)(BX*1), Z8
-	VPMOVZXBW   64(CX)(BX*1), Z9
-	VPMOVZXBW   96(CX)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	VPMOVZXBW   1(CX)(BX*1), Z7
-	VPMOVZXBW   33(CX)(BX*1), Z8
-	VPMOVZXBW   65(CX)(BX*1), Z9
-	VPMOVZXBW   97(CX)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	VPMOVZXBW   2(CX)(BX*1), Z7
-	VPMOVZXBW   34(CX)(BX*1), Z8
-	VPMOVZXBW   66(CX)(BX*1), Z9
-	VPMOVZXBW   98(CX)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	VPMOVZXBW   (AX)(BX*1), Z7
-	VPMOVZXBW   32(AX)(BX*1), Z8
-	VPMOVZXBW   64(AX)(BX*1), Z9
-	VPMOVZXBW   96(AX)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	VPMOVZXBW   1(AX)(BX*1), Z7
-	VPMOVZXBW   33(AX)(BX*1), Z8
-	VPMOVZXBW   65(AX)(BX*1), Z9
-	VPMOVZXBW   97(AX)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	VPMOVZXBW   2(AX)(BX*1), Z7
-	VPMOVZXBW   34(AX)(BX*1), Z8
-	VPMOVZXBW   66(AX)(BX*1), Z9
-	VPMOVZXBW   98(AX)(BX*1), Z10
-	VPADDW      Z7, Z3, Z3
-	VPADDW      Z8, Z4, Z4
-	VPADDW      Z9, Z5, Z5
-	VPADDW      Z10, Z6, Z6
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	VPMULHUW    Z1, Z3, Z3
-	VPMULHUW    Z1, Z4, Z4
-	VPMULHUW    Z1, Z5, Z5
-	VPMULHUW    Z1, Z6, Z6
-	VPERMT2B    Z4, Z0, Z3
-	VMOVUPS     Z3, 1(DX)(BX*1)
-	VPERMT2B    Z6, Z0, Z5
-	VMOVUPS     Z5, 65(DX)(BX*1)
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADDQ        $128, BX
-	CMPQ        BX, R12
-	JLS         loop4
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        BX, R11
-	JLS         rare26
-
-block5:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        BX, SI
-	JCC         block7
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	LEAQ        (R8)(R9*1), R11
-	MOVQ        R9, 40(SP)
-	MOVQ        $-1, R9
-	MOVL        $64, R8
-
-loop6:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        SI, R12
-	SUBQ        BX, R12
-	CMPQ        R12, $64
-	CMOVQCC     R8, R12
-	BZHIQ       R12, R9, DX
-	KMOVQ       DX, K2
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	VMOVDQU8.Z  (R14)(BX*1), K2, Z3
-	VMOVDQU8.Z  1(R14)(BX*1), K2, Z4
-	VPMOVZXBW   Y3, Z5
-	VPERMB.Z    Z3, Z2, K1, Z3
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	VMOVDQU8.Z  2(R14)(BX*1), K2, Z4
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	VMOVDQU8.Z  (CX)(BX*1), K2, Z4
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	VMOVDQU8.Z  1(CX)(BX*1), K2, Z4
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	VMOVDQU8.Z  2(CX)(BX*1), K2, Z4
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	VMOVDQU8.Z  (AX)(BX*1), K2, Z4
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	VMOVDQU8.Z  1(AX)(BX*1), K2, Z4
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	VMOVDQU8.Z  2(AX)(BX*1), K2, Z4
-	VPMOVZXBW   Y4, Z6
-	VPERMB.Z    Z4, Z2, K1, Z4
-	VPADDW      Z6, Z5, Z5
-	VPADDW      Z4, Z3, Z3
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	VPMULHUW    Z1, Z5, Z4
-	VPMULHUW    Z1, Z3, Z3
-	VPERMT2B    Z3, Z0, Z4
-	VMOVDQU8    Z4, K2, 1(R11)(BX*1)
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADDQ        R12, BX
-	CMPQ        BX, SI
-	JCS         loop6
-	MOVQ        40(SP), R9
-
-block7:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	LEAQ        1(BX), SI
-	CMPQ        BX, R10
-	JEQ         block11
-
-block8:
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVQ        src_ptr+16(FP), R13
-	LEAQ        (R13)(DI*1), R8
-	LEAQ        (R13)(R9*1), R10
-	MOVQ        48(SP), R11
-	LEAQ        (R13)(R11*1), R12
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        (R14)(R9*1), CX
-	MOVQ        CX, 64(SP)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        (TLS), R11
-
-loop9:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	CMPQ        SP, 16(R11)
-	JLS         yield27
-
-block10:
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	LEAQ        (DI)(SI*1), R13
-	LEAQ        -1(R13), R14
-	CMPQ        R14, BX
-	JCC         done37
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     -1(R8)(SI*1), R14
-	CMPQ        R13, BX
-	JCC         done36
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     (R8)(SI*1), CX
-	ADDL        CX, R14
-	ADDQ        $1, R13
-	CMPQ        R13, BX
-	JCC         done35
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     1(R8)(SI*1), R13
-	ADDL        R14, R13
-	LEAQ        (R9)(SI*1), R14
-	LEAQ        -1(R14), CX
-	CMPQ        CX, BX
-	JCC         done34
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     -1(R10)(SI*1), CX
-	ADDL        CX, R13
-	CMPQ        R14, BX
-	JCC         done33
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     (R10)(SI*1), CX
-	ADDL        CX, R13
-	LEAQ        1(R14), CX
-	CMPQ        CX, BX
-	JCC         done32
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     1(R10)(SI*1), CX
-	ADDL        CX, R13
-	MOVQ        48(SP), CX
-	LEAQ        (CX)(SI*1), AX
-	LEAQ        -1(AX), DX
-	CMPQ        DX, BX
-	JCC         done31
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     -1(R12)(SI*1), DX
-	ADDL        DX, R13
-	CMPQ        AX, BX
-	JCC         done30
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     (R12)(SI*1), DX
-	ADDL        DX, R13
-	ADDQ        $1, AX
-	CMPQ        AX, BX
-	JCC         done29
-	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
-	MOVBLZX     1(R12)(SI*1), AX
-	ADDL        AX, R13
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVWLZX     R13, R13
-	IMUL3Q      $0x1c72, R13, R13
-	SHRQ        $16, R13
-	CMPQ        R14, dst_len+8(FP)
-	JCC         done28
-	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
-	MOVQ        64(SP), R14
-	MOVB        R13, (R14)(SI*1)
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	ADDQ        $1, SI
-	CMPQ        SI, 8(SP)
-	JLT         loop9
-
-block11:
-	// blur.go:11: for y := 1; y < height-1; y++ {
-	MOVQ        32(SP), BX
-	ADDQ        $1, BX
-	CMPQ        BX, 0(SP)
-	JLT         loop1
-
-done12:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-block13:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block14:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block15:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block16:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block17:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block18:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block19:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block20:
-	MOVQ        BX, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block21:
-	MOVQ        R10, 48(SP)
-	MOVL        $1, SI
-	JMP         block8
-
-block22:
-	MOVL        $1, SI
-	JMP         block8
-
-block23:
-	MOVL        $1, SI
-	JMP         block8
-
-block24:
-	MOVL        $1, SI
-	JMP         block8
-
-yield25:
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        (TLS), SI
-	VMOVUPS     data4<>(SB), Z0
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data5<>(SB), Z2
-	KMOVQ       data6<>(SB), K1
-	JMP         block2
-
-rare26:
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop3
-	MOVQ        BX, 104(SP)
-	MOVQ        DX, 120(SP)
-	MOVQ        R11, 112(SP)
-	MOVQ        AX, 64(SP)
-	MOVQ        CX, 96(SP)
-	MOVQ        R14, 88(SP)
-	MOVQ        SI, 56(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        DI, 72(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        120(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 120(SP)
-	MOVQ        64(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        96(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        120(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 120(SP)
-	MOVQ        64(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        96(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        (TLS), R12
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R13
-	VMOVUPS     data4<>(SB), Z0
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data5<>(SB), Z2
-	KMOVQ       data6<>(SB), K1
-	MOVQ        104(SP), BX
-	MOVQ        120(SP), DX
-	MOVQ        112(SP), R11
-	MOVQ        64(SP), AX
-	MOVQ        96(SP), CX
-	MOVQ        88(SP), R14
-	MOVQ        56(SP), SI
-	MOVQ        40(SP), R9
-	MOVQ        72(SP), DI
-	MOVQ        24(SP), R10
-	JMP         loop3
-
-yield27:
-	MOVQ        SI, 80(SP)
-	MOVQ        R12, 96(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        DI, 72(SP)
-	MOVQ        64(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        96(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        56(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        96(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        88(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        56(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        80(SP), SI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        (TLS), R11
-	MOVQ        96(SP), R12
-	MOVQ        88(SP), R10
-	MOVQ        56(SP), R8
-	VMOVUPS     data4<>(SB), Z0
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data5<>(SB), Z2
-	KMOVQ       data6<>(SB), K1
-	MOVQ        40(SP), R9
-	MOVQ        72(SP), DI
-	JMP         block10
-
-done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
 done29:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        AX, r1+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R14, r1+56(FP)
+	MOVQ        dst_len+8(FP), BX
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1523,7 +716,7 @@ done30:
 done31:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        DX, r1+56(FP)
+	MOVQ        AX, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1531,7 +724,7 @@ done31:
 done32:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
+	MOVQ        DX, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1539,7 +732,7 @@ done32:
 done33:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
+	MOVQ        CX, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1547,7 +740,7 @@ done33:
 done34:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
+	MOVQ        R14, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1555,7 +748,7 @@ done34:
 done35:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R13, r1+56(FP)
+	MOVQ        CX, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1569,6 +762,684 @@ done36:
 	RET
 
 done37:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R13, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done38:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R14, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesBoxAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, width_arg int64, height_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesBoxAVX512(SB), NOSPLIT, $128-72
+	NO_LOCAL_POINTERS
+	// blur.go:11: for y := 1; y < height-1; y++ {
+	MOVQ        height_arg+40(FP), BX
+	ADDQ        $-1, BX
+	CMPQ        BX, $1
+	JLE         done14
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        width_arg+32(FP), SI
+	LEAQ        -1(SI), DI
+	XORL        R8, R8
+	CMPQ        DI, $1
+	SETGT       R8
+	LEAQ        -2(SI), R9
+	MOVQ        R9, 24(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
+	MOVQ        BX, 0(SP)
+	VMOVUPS     data3<>(SB), Z0
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data4<>(SB), Z2
+	KMOVQ       data5<>(SB), K1
+	MOVL        $1, BX
+
+loop1:
+	// blur.go:11: for y := 1; y < height-1; y++ {
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
+	JLS         yield24
+
+block2:
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        16(SP), R8
+	MOVQ        BX, 32(SP)
+	TESTB       R8, R8
+	JEQ         block13
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	LEAQ        -1(BX), DI
+	IMULQ       width_arg+32(FP), DI
+	MOVQ        width_arg+32(FP), R9
+	IMULQ       BX, R9
+	LEAQ        1(BX), R10
+	IMULQ       width_arg+32(FP), R10
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	CMPQ        DI, src_len+24(FP)
+	JCC         block15
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	LEAQ        2(DI), R11
+	CMPQ        R11, src_len+24(FP)
+	JCC         block16
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        src_len+24(FP), R12
+	SUBQ        R11, R12
+	CMPQ        R9, src_len+24(FP)
+	JCC         block17
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	LEAQ        2(R9), R11
+	CMPQ        R11, src_len+24(FP)
+	JCC         block18
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        src_len+24(FP), R13
+	SUBQ        R11, R13
+	CMPQ        R10, src_len+24(FP)
+	JCC         block19
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	LEAQ        2(R10), R11
+	CMPQ        R11, src_len+24(FP)
+	JCC         block20
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        src_len+24(FP), R14
+	SUBQ        R11, R14
+	LEAQ        1(R9), R11
+	CMPQ        R11, dst_len+8(FP)
+	JCC         block21
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        dst_len+8(FP), CX
+	SUBQ        R11, CX
+	MOVQ        24(SP), AX
+	CMPQ        AX, R12
+	CMOVQCS     AX, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	MOVQ        dst_ptr+0(FP), R12
+	ADDQ        R12, R11
+	MOVQ        R11, R13
+	MOVQ        src_ptr+16(FP), R14
+	LEAQ        (R14)(DI*1), DX
+	MOVQ        DX, R8
+	ADDQ        $1, R8
+	SUBQ        R8, R13
+	MOVL        $1, R8
+	CMPQ        R13, $0x81
+	JCS         block10
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        R11, R8
+	LEAQ        (R14)(R9*1), R13
+	MOVQ        R13, AX
+	ADDQ        $1, AX
+	SUBQ        AX, R8
+	CMPQ        R8, $0x81
+	JCS         block22
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	LEAQ        (R14)(R10*1), R8
+	MOVQ        R8, AX
+	ADDQ        $1, AX
+	SUBQ        AX, R11
+	CMPQ        R11, $0x81
+	JCS         block23
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	TESTQ       CX, CX
+	JLS         block8
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	CMPQ        CX, $0x80
+	JCS         block5
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	LEAQ        -128(CX), R11
+	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	LEAQ        (R12)(R9*1), AX
+	MOVQ        R10, 48(SP)
+	XORL        SI, SI
+
+loop3:
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        SI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R11, R10
+	CMOVQCS     R11, R10
+	PCALIGN     $64
+
+loop4:
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	VPMOVZXBW   (DX)(SI*1), Z3
+	VPMOVZXBW   32(DX)(SI*1), Z4
+	VPMOVZXBW   64(DX)(SI*1), Z5
+	VPMOVZXBW   96(DX)(SI*1), Z6
+	VPMOVZXBW   1(DX)(SI*1), Z7
+	VPMOVZXBW   33(DX)(SI*1), Z8
+	VPMOVZXBW   65(DX)(SI*1), Z9
+	VPMOVZXBW   97(DX)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	VPMOVZXBW   2(DX)(SI*1), Z7
+	VPMOVZXBW   34(DX)(SI*1), Z8
+	VPMOVZXBW   66(DX)(SI*1), Z9
+	VPMOVZXBW   98(DX)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	VPMOVZXBW   (R13)(SI*1), Z7
+	VPMOVZXBW   32(R13)(SI*1), Z8
+	VPMOVZXBW   64(R13)(SI*1), Z9
+	VPMOVZXBW   96(R13)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	VPMOVZXBW   1(R13)(SI*1), Z7
+	VPMOVZXBW   33(R13)(SI*1), Z8
+	VPMOVZXBW   65(R13)(SI*1), Z9
+	VPMOVZXBW   97(R13)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	VPMOVZXBW   2(R13)(SI*1), Z7
+	VPMOVZXBW   34(R13)(SI*1), Z8
+	VPMOVZXBW   66(R13)(SI*1), Z9
+	VPMOVZXBW   98(R13)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	VPMOVZXBW   (R8)(SI*1), Z7
+	VPMOVZXBW   32(R8)(SI*1), Z8
+	VPMOVZXBW   64(R8)(SI*1), Z9
+	VPMOVZXBW   96(R8)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	VPMOVZXBW   1(R8)(SI*1), Z7
+	VPMOVZXBW   33(R8)(SI*1), Z8
+	VPMOVZXBW   65(R8)(SI*1), Z9
+	VPMOVZXBW   97(R8)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	VPMOVZXBW   2(R8)(SI*1), Z7
+	VPMOVZXBW   34(R8)(SI*1), Z8
+	VPMOVZXBW   66(R8)(SI*1), Z9
+	VPMOVZXBW   98(R8)(SI*1), Z10
+	VPADDW      Z7, Z3, Z3
+	VPADDW      Z8, Z4, Z4
+	VPADDW      Z9, Z5, Z5
+	VPADDW      Z10, Z6, Z6
+	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	VPMULHUW    Z1, Z3, Z3
+	VPMULHUW    Z1, Z4, Z4
+	VPMULHUW    Z1, Z5, Z5
+	VPMULHUW    Z1, Z6, Z6
+	VPACKUSWB   Z4, Z3, Z3
+	VPERMD      Z3, Z0, Z3
+	VMOVUPS     Z3, 1(AX)(SI*1)
+	VPACKUSWB   Z6, Z5, Z3
+	VPERMD      Z3, Z0, Z3
+	VMOVUPS     Z3, 65(AX)(SI*1)
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	ADDQ        $128, SI
+	CMPQ        SI, R10
+	JLS         loop4
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	CMPQ        SI, R11
+	JLS         rare25
+	MOVQ        48(SP), R10
+	JMP         block6
+
+block5:
+	XORL        SI, SI
+
+block6:
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	CMPQ        SI, CX
+	JCC         block9
+	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	LEAQ        (R12)(R9*1), R11
+	MOVQ        R10, 48(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        $-1, R10
+	MOVL        $64, R9
+
+loop7:
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        CX, R12
+	SUBQ        SI, R12
+	CMPQ        R12, $64
+	CMOVQCC     R9, R12
+	BZHIQ       R12, R10, AX
+	KMOVQ       AX, K2
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	VMOVDQU8.Z  (DX)(SI*1), K2, Z3
+	VMOVDQU8.Z  1(DX)(SI*1), K2, Z4
+	VPMOVZXBW   Y3, Z5
+	VPERMB.Z    Z3, Z2, K1, Z3
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	VMOVDQU8.Z  2(DX)(SI*1), K2, Z4
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	VMOVDQU8.Z  (R13)(SI*1), K2, Z4
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	VMOVDQU8.Z  1(R13)(SI*1), K2, Z4
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	VMOVDQU8.Z  2(R13)(SI*1), K2, Z4
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	VMOVDQU8.Z  (R8)(SI*1), K2, Z4
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	VMOVDQU8.Z  1(R8)(SI*1), K2, Z4
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	VMOVDQU8.Z  2(R8)(SI*1), K2, Z4
+	VPMOVZXBW   Y4, Z6
+	VPERMB.Z    Z4, Z2, K1, Z4
+	VPADDW      Z6, Z5, Z5
+	VPADDW      Z4, Z3, Z3
+	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	VPMULHUW    Z1, Z5, Z4
+	VPMULHUW    Z1, Z3, Z3
+	VPACKUSWB   Z3, Z4, Z3
+	VPERMD      Z3, Z0, Z3
+	VMOVDQU8    Z3, K2, 1(R11)(SI*1)
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	ADDQ        R12, SI
+	CMPQ        SI, CX
+	JCS         loop7
+	MOVQ        48(SP), R10
+	MOVQ        40(SP), R9
+	JMP         block9
+
+block8:
+	XORL        SI, SI
+
+block9:
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	LEAQ        1(SI), R8
+	MOVQ        BX, 32(SP)
+	CMPQ        SI, 24(SP)
+	JEQ         block13
+
+block10:
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVQ        src_ptr+16(FP), R14
+	LEAQ        (R14)(DI*1), SI
+	LEAQ        (R14)(R9*1), R11
+	LEAQ        (R14)(R10*1), R12
+	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(R9*1), CX
+	MOVQ        BX, 32(SP)
+	MOVQ        CX, 56(SP)
+	MOVQ        R10, 48(SP)
+	MOVQ        src_len+24(FP), BX
+	MOVQ        (TLS), R10
+
+loop11:
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	CMPQ        SP, 16(R10)
+	JLS         yield26
+
+block12:
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	LEAQ        (DI)(R8*1), R13
+	LEAQ        -1(R13), R14
+	CMPQ        R14, BX
+	JCC         done36
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     -1(SI)(R8*1), R14
+	CMPQ        R13, BX
+	JCC         done35
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     (SI)(R8*1), CX
+	ADDL        CX, R14
+	ADDQ        $1, R13
+	CMPQ        R13, BX
+	JCC         done34
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     1(SI)(R8*1), R13
+	ADDL        R14, R13
+	LEAQ        (R9)(R8*1), R14
+	LEAQ        -1(R14), CX
+	CMPQ        CX, BX
+	JCC         done33
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     -1(R11)(R8*1), CX
+	ADDL        CX, R13
+	CMPQ        R14, BX
+	JCC         done32
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     (R11)(R8*1), CX
+	ADDL        CX, R13
+	LEAQ        1(R14), CX
+	CMPQ        CX, BX
+	JCC         done31
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     1(R11)(R8*1), CX
+	ADDL        CX, R13
+	MOVQ        48(SP), CX
+	LEAQ        (CX)(R8*1), AX
+	LEAQ        -1(AX), DX
+	CMPQ        DX, BX
+	JCC         done30
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     -1(R12)(R8*1), DX
+	ADDL        DX, R13
+	CMPQ        AX, BX
+	JCC         done29
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     (R12)(R8*1), DX
+	ADDL        DX, R13
+	ADDQ        $1, AX
+	CMPQ        AX, BX
+	JCC         done28
+	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
+	MOVBLZX     1(R12)(R8*1), AX
+	ADDL        AX, R13
+	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	MOVWLZX     R13, R13
+	IMUL3Q      $0x1c72, R13, R13
+	SHRQ        $16, R13
+	CMPQ        R14, dst_len+8(FP)
+	JCC         done27
+	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
+	MOVQ        56(SP), R14
+	MOVB        R13, (R14)(R8*1)
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	ADDQ        $1, R8
+	CMPQ        R8, 8(SP)
+	JLT         loop11
+
+block13:
+	// blur.go:11: for y := 1; y < height-1; y++ {
+	MOVQ        32(SP), BX
+	ADDQ        $1, BX
+	CMPQ        BX, 0(SP)
+	JLT         loop1
+
+done14:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block15:
+	MOVL        $1, R8
+	JMP         block10
+
+block16:
+	MOVL        $1, R8
+	JMP         block10
+
+block17:
+	MOVL        $1, R8
+	JMP         block10
+
+block18:
+	MOVL        $1, R8
+	JMP         block10
+
+block19:
+	MOVL        $1, R8
+	JMP         block10
+
+block20:
+	MOVL        $1, R8
+	JMP         block10
+
+block21:
+	MOVL        $1, R8
+	JMP         block10
+
+block22:
+	MOVL        $1, R8
+	JMP         block10
+
+block23:
+	MOVL        $1, R8
+	JMP         block10
+
+yield24:
+	MOVQ        BX, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        32(SP), BX
+	MOVQ        (TLS), SI
+	VMOVUPS     data3<>(SB), Z0
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data4<>(SB), Z2
+	KMOVQ       data5<>(SB), K1
+	JMP         block2
+
+rare25:
+	// blur.go:12: for x := 1; x < width-1; x++ {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop3
+	MOVQ        BX, 32(SP)
+	MOVQ        SI, 120(SP)
+	MOVQ        AX, 112(SP)
+	MOVQ        R11, 104(SP)
+	MOVQ        R8, 56(SP)
+	MOVQ        R13, 96(SP)
+	MOVQ        DX, 88(SP)
+	MOVQ        CX, 80(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        DI, 64(SP)
+	MOVQ        112(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 112(SP)
+	MOVQ        56(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        96(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 88(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        112(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 112(SP)
+	MOVQ        56(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        96(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        32(SP), BX
+	MOVQ        (TLS), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        src_ptr+16(FP), R14
+	VMOVUPS     data3<>(SB), Z0
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data4<>(SB), Z2
+	KMOVQ       data5<>(SB), K1
+	MOVQ        120(SP), SI
+	MOVQ        112(SP), AX
+	MOVQ        104(SP), R11
+	MOVQ        56(SP), R8
+	MOVQ        96(SP), R13
+	MOVQ        88(SP), DX
+	MOVQ        80(SP), CX
+	MOVQ        40(SP), R9
+	MOVQ        64(SP), DI
+	JMP         loop3
+
+yield26:
+	MOVQ        R8, 72(SP)
+	MOVQ        R12, 96(SP)
+	MOVQ        R11, 88(SP)
+	MOVQ        SI, 80(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        DI, 64(SP)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        96(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        80(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 80(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        96(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        80(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), R8
+	MOVQ        src_len+24(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        96(SP), R12
+	MOVQ        88(SP), R11
+	MOVQ        80(SP), SI
+	VMOVUPS     data3<>(SB), Z0
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data4<>(SB), Z2
+	KMOVQ       data5<>(SB), K1
+	MOVQ        40(SP), R9
+	MOVQ        64(SP), DI
+	JMP         block12
+
+done27:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R14, r1+56(FP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done28:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        AX, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done29:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        AX, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done30:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        DX, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done31:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        CX, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done32:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R14, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done33:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        CX, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done34:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R13, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done35:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R13, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done36:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R14, r1+56(FP)
@@ -1592,28 +1463,25 @@ DATA data2<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data2<>+8(SB)/8, $0x8080808080808080
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/4, $0x00ff00ff
-GLOBL data3<>(SB), RODATA|NOPTR, $4
+DATA data3<>+0(SB)/8, $0x0000000100000000
+DATA data3<>+8(SB)/8, $0x0000000500000004
+DATA data3<>+16(SB)/8, $0x0000000900000008
+DATA data3<>+24(SB)/8, $0x0000000d0000000c
+DATA data3<>+32(SB)/8, $0x0000000300000002
+DATA data3<>+40(SB)/8, $0x0000000700000006
+DATA data3<>+48(SB)/8, $0x0000000b0000000a
+DATA data3<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data3<>(SB), RODATA|NOPTR, $64
 
-DATA data4<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data4<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data4<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data4<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data4<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data4<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data4<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data4<>+56(SB)/8, $0x7e7c7a7876747270
+DATA data4<>+0(SB)/8, $0x0023002200210020
+DATA data4<>+8(SB)/8, $0x0027002600250024
+DATA data4<>+16(SB)/8, $0x002b002a00290028
+DATA data4<>+24(SB)/8, $0x002f002e002d002c
+DATA data4<>+32(SB)/8, $0x0033003200310030
+DATA data4<>+40(SB)/8, $0x0037003600350034
+DATA data4<>+48(SB)/8, $0x003b003a00390038
+DATA data4<>+56(SB)/8, $0x003f003e003d003c
 GLOBL data4<>(SB), RODATA|NOPTR, $64
 
-DATA data5<>+0(SB)/8, $0x0023002200210020
-DATA data5<>+8(SB)/8, $0x0027002600250024
-DATA data5<>+16(SB)/8, $0x002b002a00290028
-DATA data5<>+24(SB)/8, $0x002f002e002d002c
-DATA data5<>+32(SB)/8, $0x0033003200310030
-DATA data5<>+40(SB)/8, $0x0037003600350034
-DATA data5<>+48(SB)/8, $0x003b003a00390038
-DATA data5<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data5<>(SB), RODATA|NOPTR, $64
-
-DATA data6<>+0(SB)/8, $0x5555555555555555
-GLOBL data6<>(SB), RODATA|NOPTR, $8
+DATA data5<>+0(SB)/8, $0x5555555555555555
+GLOBL data5<>(SB), RODATA|NOPTR, $8

@@ -34,7 +34,7 @@ loop1:
 	// blur.go:11: for y := 1; y < height-1; y++ {
 	MOVD        16(g), R11
 	CMP         R11, RSP
-	BLS         yield27
+	BLS         yield24
 
 block2:
 	// blur.go:12: for x := 1; x < width-1; x++ {
@@ -50,70 +50,41 @@ block2:
 	CMP         R6, R11
 	BHS         block10
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R11, R6, R14
-	ADD         $1, R11, R15
-	CMP         R6, R15
+	ADD         $2, R11, R14
+	CMP         R6, R14
 	BHS         block15
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R15, R6, R15
-	ADD         $2, R11, R16
-	CMP         R6, R16
+	SUB         R14, R6, R14
+	CMP         R6, R12
 	BHS         block16
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R16, R6, R16
-	CMP         R6, R12
+	ADD         $2, R12, R15
+	CMP         R6, R15
 	BHS         block17
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R12, R6, R17
-	ADD         $1, R12, R19
-	CMP         R6, R19
+	SUB         R15, R6, R15
+	CMP         R6, R13
 	BHS         block18
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R19, R6, R20
-	ADD         $2, R12, R21
-	CMP         R6, R21
+	ADD         $2, R13, R16
+	CMP         R6, R16
 	BHS         block19
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R21, R6, R21
-	CMP         R6, R13
+	SUB         R16, R6, R16
+	ADD         $1, R12, R17
+	CMP         R7, R17
 	BHS         block20
 	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R13, R6, R22
-	ADD         $1, R13, R23
-	CMP         R6, R23
-	BHS         block21
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R23, R6, R23
-	ADD         $2, R13, R24
-	CMP         R6, R24
-	BHS         block22
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R24, R6, R24
-	CMP         R7, R19
-	BHS         block23
-	// blur.go:12: for x := 1; x < width-1; x++ {
-	SUB         R19, R7, R25
+	SUB         R17, R7, R19
 	CMP         R14, R4
 	CSEL        LO, R4, R14, R14
 	CMP         R15, R14
 	CSEL        LO, R14, R15, R14
 	CMP         R16, R14
 	CSEL        LO, R14, R16, R14
-	CMP         R17, R14
-	CSEL        LO, R14, R17, R14
-	CMP         R20, R14
-	CSEL        LO, R14, R20, R14
-	CMP         R21, R14
-	CSEL        LO, R14, R21, R14
-	CMP         R22, R14
-	CSEL        LO, R14, R22, R14
-	CMP         R23, R14
-	CSEL        LO, R14, R23, R14
-	CMP         R24, R14
-	CSEL        LO, R14, R24, R14
-	CMP         R25, R14
-	CSEL        LO, R14, R25, R14
-	ADD         R19, R10, R15
+	CMP         R19, R14
+	CSEL        LO, R14, R19, R14
+	ADD         R17, R10, R15
 	MOVD        R15, R16
 	ADD         R11, R9, R17
 	MOVD        R17, R19
@@ -123,7 +94,7 @@ block2:
 	CMP         $65, R19
 	CSET        HS, R19
 	CMP         $33, R16
-	BLO         block24
+	BLO         block21
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	MOVD        R15, R16
 	ADD         R12, R9, R20
@@ -134,7 +105,7 @@ block2:
 	CMP         $65, R21
 	CSET        HS, R21
 	CMP         $33, R16
-	BLO         block25
+	BLO         block22
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	AND         R21, R19, R16
 	ADD         R13, R9, R19
@@ -145,7 +116,7 @@ block2:
 	CMP         $65, R21
 	CSET        HS, R21
 	CMP         $33, R15
-	BLO         block26
+	BLO         block23
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	AND         R21, R16, R15
 	MOVD        $0, R22
@@ -245,7 +216,7 @@ loop4:
 	BLS         loop4
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	CMP         R16, R22
-	BLS         rare28
+	BLS         rare25
 
 block5:
 	// blur.go:12: for x := 1; x < width-1; x++ {
@@ -374,63 +345,63 @@ loop11:
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	MOVD        16(g), R20
 	CMP         R20, RSP
-	BLS         yield29
+	BLS         yield26
 
 block12:
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	ADD         R11, R14, R20
 	SUB         $1, R20, R21
 	CMP         R6, R21
-	BHS         done39
+	BHS         done36
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	ADD         R14, R15, R21
 	MOVBU       -1(R21), R22
 	CMP         R6, R20
-	BHS         done38
+	BHS         done35
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBU       0(R21), R23
 	ADD         R23, R22, R22
 	ADD         $1, R20, R20
 	CMP         R6, R20
-	BHS         done37
+	BHS         done34
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBU       1(R21), R20
 	ADD         R20, R22, R20
 	ADD         R12, R14, R21
 	SUB         $1, R21, R22
 	CMP         R6, R22
-	BHS         done36
+	BHS         done33
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	ADD         R14, R16, R22
 	MOVBU       -1(R22), R23
 	ADD         R23, R20, R20
 	CMP         R6, R21
-	BHS         done35
+	BHS         done32
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBU       0(R22), R23
 	ADD         R23, R20, R20
 	ADD         $1, R21, R23
 	CMP         R6, R23
-	BHS         done34
+	BHS         done31
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBU       1(R22), R22
 	ADD         R22, R20, R20
 	ADD         R13, R14, R22
 	SUB         $1, R22, R23
 	CMP         R6, R23
-	BHS         done33
+	BHS         done30
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	ADD         R14, R17, R23
 	MOVBU       -1(R23), R24
 	ADD         R24, R20, R20
 	CMP         R6, R22
-	BHS         done32
+	BHS         done29
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBU       0(R23), R24
 	ADD         R24, R20, R20
 	ADD         $1, R22, R22
 	CMP         R6, R22
-	BHS         done31
+	BHS         done28
 	// blur.go:16: sum += int(src[(y+dy)*width+x+dx])
 	MOVBU       1(R23), R22
 	ADD         R22, R20, R20
@@ -439,7 +410,7 @@ block12:
 	MUL         R8, R20, R20
 	UBFX        $16, R20, $48, R20
 	CMP         R7, R21
-	BHS         done30
+	BHS         done27
 	// blur.go:19: dst[y*width+x] = uint8(sum / 9)
 	MOVBU       R20, (R19)(R14)
 	// blur.go:12: for x := 1; x < width-1; x++ {
@@ -494,19 +465,7 @@ block23:
 	MOVD        $1, R14
 	JMP         block10
 
-block24:
-	MOVD        $1, R14
-	JMP         block10
-
-block25:
-	MOVD        $1, R14
-	JMP         block10
-
-block26:
-	MOVD        $1, R14
-	JMP         block10
-
-yield27:
+yield24:
 	MOVD        R5, 48(RSP)
 	MOVD        R4, 40(RSP)
 	MOVD        R3, 32(RSP)
@@ -530,7 +489,7 @@ yield27:
 	MOVD        16(RSP), R0
 	JMP         block2
 
-rare28:
+rare25:
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	MOVD        16(g), R23
 	CMP         R23, RSP
@@ -612,7 +571,7 @@ rare28:
 	MOVD        16(RSP), R0
 	JMP         loop3
 
-yield29:
+yield26:
 	MOVD        R5, 48(RSP)
 	MOVD        R14, 80(RSP)
 	MOVD        R19, 112(RSP)
@@ -684,70 +643,70 @@ yield29:
 	MOVD        16(RSP), R0
 	JMP         block12
 
-done30:
+done27:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R21, r1+56(FP)
 	MOVD        R7, r2+64(FP)
 	RET
 
-done31:
+done28:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R22, r1+56(FP)
+	MOVD        R6, r2+64(FP)
+	RET
+
+done29:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R22, r1+56(FP)
+	MOVD        R6, r2+64(FP)
+	RET
+
+done30:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R23, r1+56(FP)
+	MOVD        R6, r2+64(FP)
+	RET
+
+done31:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R23, r1+56(FP)
 	MOVD        R6, r2+64(FP)
 	RET
 
 done32:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R22, r1+56(FP)
+	MOVD        R21, r1+56(FP)
 	MOVD        R6, r2+64(FP)
 	RET
 
 done33:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R23, r1+56(FP)
+	MOVD        R22, r1+56(FP)
 	MOVD        R6, r2+64(FP)
 	RET
 
 done34:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R23, r1+56(FP)
+	MOVD        R20, r1+56(FP)
 	MOVD        R6, r2+64(FP)
 	RET
 
 done35:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R21, r1+56(FP)
+	MOVD        R20, r1+56(FP)
 	MOVD        R6, r2+64(FP)
 	RET
 
 done36:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R22, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
-
-done37:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R20, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
-
-done38:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R20, r1+56(FP)
-	MOVD        R6, r2+64(FP)
-	RET
-
-done39:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R21, r1+56(FP)

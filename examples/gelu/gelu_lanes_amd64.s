@@ -14,7 +14,7 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
 	JLE         done15
 	// gelu.go:14: for i := range dst {
 	MOVQ        src_len+24(FP), SI
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block11
 	// gelu.go:14: for i := range dst {
@@ -22,50 +22,49 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
 	TESTQ       DI, DI
 	JLS         block11
 	// gelu.go:14: for i := range dst {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        63(R9), R10
-	XORL        R11, R11
-	CMPQ        R10, $0x7f
-	SETCC       R11
-	ADDQ        $-1, R9
-	XORL        R10, R10
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        src_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
 	CMPQ        R9, $63
-	JCS         block11
+	JCS         block16
 	// gelu.go:14: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        bias_ptr+32(FP), R10
 	SUBQ        R10, R9
-	LEAQ        63(R9), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	JCS         block11
+	LEAQ        -1(R9), R10
+	CMPQ        R10, $63
+	JCS         block17
 	// gelu.go:14: for i := range dst {
-	ANDL        R12, R11
-	CMPQ        R8, $4
-	JCS         block10
+	MOVQ        SI, R10
+	CMPQ        BX, SI
+	CMOVQCS     BX, R10
+	MOVQ        DI, R11
+	CMPQ        R10, DI
+	CMOVQCS     R10, R11
+	MOVQ        BX, R10
+	CMPQ        R11, BX
+	CMOVQCS     R11, R10
+	CMPQ        R10, $4
+	JCS         block18
 	// gelu.go:14: for i := range dst {
-	CMPQ        R8, $8
+	ADDQ        $63, R8
+	XORL        R11, R11
+	CMPQ        R8, $0x7f
+	SETCC       R11
+	LEAQ        63(R9), R8
+	XORL        R9, R9
+	CMPQ        R8, $0x7f
+	SETCC       R9
+	ANDL        R9, R11
+	XORL        R9, R9
+	CMPQ        R10, $8
 	JCS         block7
 	// gelu.go:14: for i := range dst {
-	CMPQ        R8, $16
+	CMPQ        R10, $16
 	JCS         block4
 	// gelu.go:14: for i := range dst {
-	LEAQ        -16(R8), R9
+	LEAQ        -16(R10), R8
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        bias_ptr+32(FP), R13
 	MOVQ        src_ptr+16(FP), R12
@@ -77,18 +76,18 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
 
 loop1:
 	// gelu.go:14: for i := range dst {
-	MOVQ        R10, CX
+	MOVQ        R9, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
+	CMPQ        R8, CX
+	CMOVQCS     R8, CX
 	PCALIGN     $64
 
 loop2:
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVUPS     (R12)(R10*4), Y5
-	VMOVUPS     32(R12)(R10*4), Y6
-	VADDPS      (R13)(R10*4), Y5, Y5
-	VADDPS      32(R13)(R10*4), Y6, Y6
+	VMOVUPS     (R12)(R9*4), Y5
+	VMOVUPS     32(R12)(R9*4), Y6
+	VADDPS      (R13)(R9*4), Y5, Y5
+	VADDPS      32(R13)(R9*4), Y6, Y6
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULPS      Y3, Y5, Y7
 	VMULPS      Y3, Y6, Y8
@@ -133,33 +132,33 @@ loop2:
 	VPAND       Y14, Y13, Y15
 	VMOVMSKPS   Y15, AX
 	CMPL        AX, $0xff
-	JNE         rare16
+	JNE         rare19
 
 block3:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VADDPS      Y1, Y9, Y7
 	VADDPS      Y1, Y10, Y8
 	VDIVPS      Y7, Y5, Y5
-	VMOVUPS     Y5, (R14)(R10*4)
+	VMOVUPS     Y5, (R14)(R9*4)
 	VDIVPS      Y8, Y6, Y5
-	VMOVUPS     Y5, 32(R14)(R10*4)
+	VMOVUPS     Y5, 32(R14)(R9*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $16, R10
-	CMPQ        R10, CX
+	ADDQ        $16, R9
+	CMPQ        R9, CX
 	JLS         loop2
 	// gelu.go:14: for i := range dst {
-	CMPQ        R10, R9
-	JLS         rare17
+	CMPQ        R9, R8
+	JLS         rare20
 
 block4:
 	// gelu.go:14: for i := range dst {
-	LEAQ        -7(R8), R9
+	LEAQ        -7(R10), R8
 	TESTB       R11, R11
-	CMOVQNE     R8, R9
-	CMPQ        R10, R9
+	CMOVQNE     R10, R8
+	CMPQ        R9, R8
 	JCC         block7
 	// gelu.go:14: for i := range dst {
-	LEAQ        -8(R8), R12
+	LEAQ        -8(R10), R12
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        bias_ptr+32(FP), R14
 	MOVQ        src_ptr+16(FP), R13
@@ -177,11 +176,11 @@ block4:
 
 loop5:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
+	CMPQ        R9, R12
+	CMOVQCC     R12, R9
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVUPS     (R13)(R10*4), Y11
-	VADDPS      (R14)(R10*4), Y11, Y11
+	VMOVUPS     (R13)(R9*4), Y11
+	VADDPS      (R14)(R9*4), Y11, Y11
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULPS      Y3, Y11, Y12
 	VMULPS      Y11, Y12, Y12
@@ -205,29 +204,29 @@ loop5:
 	VCMPPS      $1, data13<>(SB), Y15, Y15
 	VMOVMSKPS   Y15, AX
 	CMPL        AX, $0xff
-	JNE         rare18
+	JNE         rare21
 
 block6:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VADDPS      Y1, Y13, Y12
 	VDIVPS      Y12, Y11, Y11
-	VMOVUPS     Y11, (CX)(R10*4)
+	VMOVUPS     Y11, (CX)(R9*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $8, R10
-	CMPQ        R10, R9
+	ADDQ        $8, R9
+	CMPQ        R9, R8
 	JCS         loop5
 
 block7:
 	// gelu.go:14: for i := range dst {
-	MOVQ        R8, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $4
+	MOVQ        R10, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $4
 	JCS         block10
 	// gelu.go:14: for i := range dst {
-	LEAQ        -4(R8), R9
-	LEAQ        -3(R8), R12
+	LEAQ        -4(R10), R8
+	LEAQ        -3(R10), R12
 	TESTB       R11, R11
-	CMOVQNE     R8, R12
+	CMOVQNE     R10, R12
 	MOVQ        dst_ptr+0(FP), CX
 	VBROADCASTSS data0<>(SB), X1
 	VBROADCASTSS data14<>(SB), X10
@@ -245,11 +244,11 @@ block7:
 
 loop8:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVUPS     (R13)(R10*4), X11
-	VADDPS      (R14)(R10*4), X11, X11
+	VMOVUPS     (R13)(R9*4), X11
+	VADDPS      (R14)(R9*4), X11, X11
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULPS      X3, X11, X12
 	VMULPS      X11, X12, X12
@@ -271,23 +270,23 @@ loop8:
 	VPADDD      X13, X12, X13
 	VANDPS      data20<>(SB), X14, X15
 	VCMPPS      $1, data21<>(SB), X15, X15
-	VMOVMSKPS   X15, R8
-	CMPL        R8, $15
-	JNE         rare19
+	VMOVMSKPS   X15, R10
+	CMPL        R10, $15
+	JNE         rare22
 
 block9:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VADDPS      X1, X13, X12
 	VDIVPS      X12, X11, X11
-	VMOVUPS     X11, (CX)(R10*4)
+	VMOVUPS     X11, (CX)(R9*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $4, R10
-	CMPQ        R10, R12
+	ADDQ        $4, R9
+	CMPQ        R9, R12
 	JCS         loop8
 
 block10:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R10, BX
+	CMPQ        R9, BX
 	JEQ         done15
 
 block11:
@@ -311,18 +310,18 @@ block11:
 loop12:
 	// gelu.go:14: for i := range dst {
 	CMPQ        SP, 16(CX)
-	JLS         yield20
+	JLS         yield23
 
 block13:
 	// gelu.go:15: x := src[i] + bias[i]
-	CMPQ        R10, SI
-	JCC         done24
+	CMPQ        R9, SI
+	JCC         done27
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVSS      (R13)(R10*4), X11
-	CMPQ        R10, R8
-	JCC         done23
+	VMOVSS      (R13)(R9*4), X11
+	CMPQ        R9, R8
+	JCC         done26
 	// gelu.go:15: x := src[i] + bias[i]
-	VADDSS      (R14)(R10*4), X11, X11
+	VADDSS      (R14)(R9*4), X11, X11
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULSS      X4, X11, X12
 	VMULSS      X11, X12, X12
@@ -340,26 +339,26 @@ block13:
 	VFMADD213SS data23<>(SB), X12, X15
 	VFMADD213SS X1, X12, X15
 	VFMADD213SS X1, X15, X12
-	VMOVD       X12, R9
+	VMOVD       X12, R10
 	VMOVD       X13, R11
 	SHLL        $23, R11
-	ADDL        R11, R9
-	VMOVD       R9, X13
+	ADDL        R11, R10
+	VMOVD       R10, X13
 	VANDPS      data20<>(SB), X14, X15
 	VUCOMISS    X15, X2
-	JLS         rare21
+	JLS         rare24
 
 block14:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VADDSS      X1, X13, X12
 	VDIVSS      X12, X11, X11
-	CMPQ        R10, BX
-	JCC         done22
+	CMPQ        R9, BX
+	JCC         done25
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMOVSS      X11, (DI)(R10*4)
+	VMOVSS      X11, (DI)(R9*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop12
 
 done15:
@@ -368,7 +367,19 @@ done15:
 	VZEROUPPER
 	RET
 
-rare16:
+block16:
+	XORL        R9, R9
+	JMP         block11
+
+block17:
+	XORL        R9, R9
+	JMP         block11
+
+block18:
+	XORL        R9, R9
+	JMP         block10
+
+rare19:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VBROADCASTSS data24<>(SB), Y15
 	VFMADD213PS data25<>(SB), Y11, Y15
@@ -403,15 +414,15 @@ rare16:
 	VBROADCASTSS data3<>(SB), Y0
 	JMP         block3
 
-rare17:
+rare20:
 	// gelu.go:14: for i := range dst {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 24(SP)
+	MOVQ        R9, 0(SP)
+	MOVQ        R8, 24(SP)
 	MOVQ        R11, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R10, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), SI
@@ -426,13 +437,13 @@ rare17:
 	VBROADCASTSS data2<>(SB), Y4
 	VBROADCASTSS data3<>(SB), Y0
 	VBROADCASTSS data4<>(SB), Y3
-	MOVQ        0(SP), R10
-	MOVQ        24(SP), R9
+	MOVQ        0(SP), R9
+	MOVQ        24(SP), R8
 	MOVQ        16(SP), R11
-	MOVQ        8(SP), R8
+	MOVQ        8(SP), R10
 	JMP         loop1
 
-rare18:
+rare21:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VBROADCASTSS data24<>(SB), Y10
 	VFMADD213PS data25<>(SB), Y14, Y10
@@ -452,7 +463,7 @@ rare18:
 	VBROADCASTSS data15<>(SB), Y9
 	JMP         block6
 
-rare19:
+rare22:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VBROADCASTSS data24<>(SB), X10
 	VFMADD213PS data29<>(SB), X14, X10
@@ -472,11 +483,11 @@ rare19:
 	VBROADCASTSS data15<>(SB), X9
 	JMP         block9
 
-yield20:
-	MOVQ        R10, 0(SP)
+yield23:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
+	MOVQ        0(SP), R9
 	MOVQ        src_len+24(FP), SI
 	MOVQ        bias_len+40(FP), R8
 	MOVQ        dst_len+8(FP), BX
@@ -497,20 +508,20 @@ yield20:
 	MOVQ        (TLS), CX
 	JMP         block13
 
-rare21:
+rare24:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VBROADCASTSS data24<>(SB), X13
 	VFMADD213SS data33<>(SB), X14, X13
-	VMOVD       X13, R9
-	SHLL        $23, R9
-	VMOVD       R9, X15
+	VMOVD       X13, R10
+	SHLL        $23, R10
+	VMOVD       R10, X15
 	VMULSS      X15, X12, X12
 	VSUBSS      data33<>(SB), X13, X13
 	VSUBSS      X13, X14, X13
 	VADDSS      data33<>(SB), X13, X13
-	VMOVD       X13, R9
-	SHLL        $23, R9
-	VMOVD       R9, X13
+	VMOVD       X13, R10
+	SHLL        $23, R10
+	VMOVD       R10, X13
 	VMULSS      X13, X12, X13
 	VCMPSS      $14, data34<>(SB), X14, X12
 	VBLENDVPS   X12, data31<>(SB), X13, X13
@@ -518,26 +529,26 @@ rare21:
 	VANDNPS     X13, X12, X13
 	JMP         block14
 
-done22:
+done25:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done23:
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done24:
+done27:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -559,6 +570,20 @@ TEXT ·lanesLayerAVX512(SB), NOSPLIT, $24-72
 	TESTQ       DI, DI
 	JLS         block8
 	// gelu.go:14: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        src_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $0x7f
+	JCS         block8
+	// gelu.go:14: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        bias_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $0x7f
+	JCS         block8
+	// gelu.go:14: for i := range dst {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
 	CMOVQCS     BX, R8
@@ -568,22 +593,6 @@ TEXT ·lanesLayerAVX512(SB), NOSPLIT, $24-72
 	MOVQ        BX, R8
 	CMPQ        R9, BX
 	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        src_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	JCS         block8
-	// gelu.go:14: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        bias_ptr+32(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	JCS         block8
-	// gelu.go:14: for i := range dst {
 	TESTQ       R8, R8
 	JLS         block7
 	// gelu.go:14: for i := range dst {

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesLayerNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLayerNEON(SB), NOSPLIT, $40-72
+TEXT ·lanesLayerNEON(SB), NOSPLIT, $48-72
 	NO_LOCAL_POINTERS
 	// gelu.go:14: for i := range dst {
 	MOVD        dst_len+8(FP), R0
@@ -14,7 +14,7 @@ TEXT ·lanesLayerNEON(SB), NOSPLIT, $40-72
 	BLE         done12
 	// gelu.go:14: for i := range dst {
 	MOVD        src_len+24(FP), R1
-	MOVD        $0, R6
+	MOVD        $0, R7
 	CMP         $0, R1
 	BLS         block8
 	// gelu.go:14: for i := range dst {
@@ -22,44 +22,36 @@ TEXT ·lanesLayerNEON(SB), NOSPLIT, $40-72
 	CMP         $0, R2
 	BLS         block8
 	// gelu.go:14: for i := range dst {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        src_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	ADD         $31, R4, R5
-	CMP         $63, R5
-	CSET        HS, R5
-	SUB         $1, R4, R4
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        src_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
 	CMP         $31, R4
 	BLO         block8
 	// gelu.go:14: for i := range dst {
 	MOVD        dst_ptr+0(FP), R4
-	MOVD        bias_ptr+32(FP), R6
-	SUB         R6, R4, R4
-	ADD         $31, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	SUB         $1, R4, R4
-	CMP         $31, R4
-	BLO         block13
+	MOVD        bias_ptr+32(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $31, R5
+	BLO         block8
 	// gelu.go:14: for i := range dst {
-	AND         R6, R5, R4
-	MOVD        $0, R6
-	CMP         $4, R3
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R5
+	CMP         R2, R5
+	CSEL        LO, R5, R2, R5
+	CMP         R0, R5
+	CSEL        LO, R5, R0, R5
+	CMP         $4, R5
 	BLO         block7
 	// gelu.go:14: for i := range dst {
-	CMP         $8, R3
+	CMP         $8, R5
 	BLO         block4
 	// gelu.go:14: for i := range dst {
-	SUB         $8, R3, R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        bias_ptr+32(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	SUB         $8, R5, R6
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        bias_ptr+32(FP), R9
+	MOVD        src_ptr+16(FP), R8
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F8
@@ -88,17 +80,17 @@ TEXT ·lanesLayerNEON(SB), NOSPLIT, $40-72
 
 loop1:
 	// gelu.go:14: for i := range dst {
-	ORR         $16383, R6, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
+	ORR         $16383, R7, R11
+	CMP         R11, R6
+	CSEL        LO, R6, R11, R11
 	PCALIGN     $16
 
 loop2:
 	// gelu.go:15: x := src[i] + bias[i]
-	ADD         R6<<2, R7, R11
-	WORD        $0xad40396d // ldp q13, q14, [x11]
-	ADD         R6<<2, R8, R11
-	WORD        $0xad40416f // ldp q15, q16, [x11]
+	ADD         R7<<2, R8, R12
+	WORD        $0xad40398d // ldp q13, q14, [x12]
+	ADD         R7<<2, R9, R12
+	WORD        $0xad40418f // ldp q15, q16, [x12]
 	WORD        $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD        $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -152,9 +144,9 @@ loop2:
 	WORD        $0x6eb4ed15 // facgt v21.4s, v8.4s, v20.4s
 	WORD        $0x4e351e57 // and v23.16b, v18.16b, v21.16b
 	WORD        $0x6e37aef7 // uminp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eeb // mov x11, v23.d[0]
-	CMN         $1, R11
-	BNE         rare14
+	WORD        $0x4e083eec // mov x12, v23.d[0]
+	CMN         $1, R12
+	BNE         rare13
 
 block3:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -162,28 +154,35 @@ block3:
 	WORD        $0x4e20d630 // fadd v16.4s, v17.4s, v0.4s
 	WORD        $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
 	WORD        $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	ADD         R6<<2, R9, R11
-	WORD        $0xad00396d // stp q13, q14, [x11]
+	ADD         R7<<2, R10, R12
+	WORD        $0xad00398d // stp q13, q14, [x12]
 	// gelu.go:14: for i := range dst {
-	ADD         $8, R6, R6
-	CMP         R10, R6
+	ADD         $8, R7, R7
+	CMP         R11, R7
 	BLS         loop2
 	// gelu.go:14: for i := range dst {
-	CMP         R5, R6
-	BLS         rare15
+	CMP         R6, R7
+	BLS         rare14
 
 block4:
 	// gelu.go:14: for i := range dst {
-	SUB         $3, R3, R5
-	CMPW        $0, R4
-	CSEL        NE, R3, R5, R4
-	CMP         R4, R6
+	ADD         $31, R3, R3
+	CMP         $63, R3
+	CSET        HS, R3
+	ADD         $31, R4, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	AND         R4, R3, R3
+	SUB         $3, R5, R4
+	CMPW        $0, R3
+	CSEL        NE, R5, R4, R3
+	CMP         R3, R7
 	BHS         block7
 	// gelu.go:14: for i := range dst {
-	SUB         $4, R3, R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        bias_ptr+32(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	SUB         $4, R5, R4
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        bias_ptr+32(FP), R9
+	MOVD        src_ptr+16(FP), R8
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F8
@@ -212,12 +211,12 @@ block4:
 
 loop5:
 	// gelu.go:14: for i := range dst {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R7
+	CSEL        LO, R7, R4, R7
 	// gelu.go:15: x := src[i] + bias[i]
-	ADD         R6<<2, R7, R5
+	ADD         R7<<2, R8, R5
 	WORD        $0x3dc000ad // ldr q13, [x5]
-	ADD         R6<<2, R8, R5
+	ADD         R7<<2, R9, R5
 	WORD        $0x3dc000ae // ldr q14, [x5]
 	WORD        $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
@@ -248,27 +247,27 @@ loop5:
 	WORD        $0x6e2fadf1 // uminp v17.16b, v15.16b, v15.16b
 	WORD        $0x4e083e25 // mov x5, v17.d[0]
 	CMN         $1, R5
-	BNE         rare16
+	BNE         rare15
 
 block6:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	WORD        $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 	WORD        $0x6e2efdad // fdiv v13.4s, v13.4s, v14.4s
-	ADD         R6<<2, R9, R5
+	ADD         R7<<2, R10, R5
 	WORD        $0x3d8000ad // str q13, [x5]
 	// gelu.go:14: for i := range dst {
-	ADD         $4, R6, R6
-	CMP         R4, R6
+	ADD         $4, R7, R7
+	CMP         R3, R7
 	BLO         loop5
 
 block7:
 	// gelu.go:14: for i := range dst {
-	CMP         R0, R6
+	CMP         R0, R7
 	BEQ         done12
 
 block8:
 	MOVD        bias_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R9
+	MOVD        dst_ptr+0(FP), R10
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
 	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F12
@@ -294,25 +293,25 @@ block8:
 	FMOVS       (R27), F3
 	MOVD        $data23<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        bias_ptr+32(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	MOVD        bias_ptr+32(FP), R9
+	MOVD        src_ptr+16(FP), R8
 
 loop9:
 	// gelu.go:14: for i := range dst {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield17
+	BLS         yield16
 
 block10:
 	// gelu.go:15: x := src[i] + bias[i]
-	CMP         R1, R6
-	BHS         done21
-	// gelu.go:15: x := src[i] + bias[i]
-	WORD        $0xbc6678ed // ldr s13, [x7,x6,lsl #2]
-	CMP         R2, R6
+	CMP         R1, R7
 	BHS         done20
 	// gelu.go:15: x := src[i] + bias[i]
-	WORD        $0xbc66790e // ldr s14, [x8,x6,lsl #2]
+	WORD        $0xbc67790d // ldr s13, [x8,x7,lsl #2]
+	CMP         R2, R7
+	BHS         done19
+	// gelu.go:15: x := src[i] + bias[i]
+	WORD        $0xbc67792e // ldr s14, [x9,x7,lsl #2]
 	FADDS       F14, F13, F13
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	FMULS       F2, F13, F14
@@ -335,19 +334,19 @@ block10:
 	FMOVS       R3, F15
 	FABSS       F16, F17
 	FCMPS       F12, F17
-	BPL         rare18
+	BPL         rare17
 
 block11:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	FADDS       F0, F15, F14
 	FDIVS       F14, F13, F13
-	CMP         R0, R6
-	BHS         done19
+	CMP         R0, R7
+	BHS         done18
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	WORD        $0xbc26792d // str s13, [x9,x6,lsl #2]
+	WORD        $0xbc27794d // str s13, [x10,x7,lsl #2]
 	// gelu.go:14: for i := range dst {
-	ADD         $1, R6, R6
-	CMP         R0, R6
+	ADD         $1, R7, R7
+	CMP         R0, R7
 	BLT         loop9
 
 done12:
@@ -355,11 +354,7 @@ done12:
 	MOVD        R0, r0+48(FP)
 	RET
 
-block13:
-	MOVD        $0, R6
-	JMP         block8
-
-rare14:
+rare13:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	WORD        $0x4f03f417 // fmov v23.4s, #5.000000000000000000e-01
 	MOVD        $data24<>(SB), R27
@@ -402,12 +397,13 @@ rare14:
 	WORD        $0x6ef51e91 // bif v17.16b, v20.16b, v21.16b
 	JMP         block3
 
-rare15:
+rare14:
 	// gelu.go:14: for i := range dst {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R11
+	CMP         R11, RSP
 	BHI         loop1
-	MOVD        R6, 16(RSP)
+	MOVD        R7, 16(RSP)
+	MOVD        R6, 48(RSP)
 	MOVD        R5, 40(RSP)
 	MOVD        R4, 32(RSP)
 	MOVD        R3, 24(RSP)
@@ -415,9 +411,9 @@ rare15:
 	MOVD        src_len+24(FP), R1
 	MOVD        bias_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        bias_ptr+32(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        bias_ptr+32(FP), R9
+	MOVD        src_ptr+16(FP), R8
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F8
@@ -443,13 +439,14 @@ rare15:
 	FMOVQ       (R27), F3
 	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        16(RSP), R6
+	MOVD        16(RSP), R7
+	MOVD        48(RSP), R6
 	MOVD        40(RSP), R5
 	MOVD        32(RSP), R4
 	MOVD        24(RSP), R3
 	JMP         loop1
 
-rare16:
+rare15:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	WORD        $0x4f03f417 // fmov v23.4s, #5.000000000000000000e-01
 	MOVD        $data24<>(SB), R27
@@ -477,14 +474,14 @@ rare16:
 	WORD        $0x6eef1e0e // bif v14.16b, v16.16b, v15.16b
 	JMP         block6
 
-yield17:
-	MOVD        R6, 16(RSP)
+yield16:
+	MOVD        R7, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
+	MOVD        16(RSP), R7
 	MOVD        src_len+24(FP), R1
 	MOVD        bias_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
+	MOVD        dst_ptr+0(FP), R10
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
 	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F12
@@ -510,11 +507,11 @@ yield17:
 	FMOVS       (R27), F3
 	MOVD        $data23<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        bias_ptr+32(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	MOVD        bias_ptr+32(FP), R9
+	MOVD        src_ptr+16(FP), R8
 	JMP         block10
 
-rare18:
+rare17:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	WORD        $0x4f03f40f // fmov v15.4s, #5.000000000000000000e-01
 	MOVD        $data28<>(SB), R27
@@ -545,24 +542,24 @@ rare18:
 	WORD        $0x4eae1dcf // mov v15.16b, v14.16b
 	JMP         block11
 
-done19:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
-done20:
+done19:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done21:
+done20:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 

@@ -14,82 +14,66 @@ TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT, $32-56
 	JLE         done13
 	// grey.go:11: for i := range grey {
 	MOVQ        rgba_len+24(FP), SI
-	XORL        R8, R8
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block10
 	// grey.go:11: for i := range grey {
-	LEAQ        -1(SI), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	CMPQ        SI, $1
+	CMPQ        SI, $2
 	JLS         block10
 	// grey.go:11: for i := range grey {
-	LEAQ        -2(SI), R8
+	MOVQ        rgba_ptr+16(FP), DI
+	MOVQ        rgba_ptr+16(FP), R8
+	SUBQ        R8, DI
+	TESTQ       DI, DI
+	JLT         block10
+	// grey.go:11: for i := range grey {
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $4
+	JLT         block10
+	// grey.go:11: for i := range grey {
+	LEAQ        -3(SI), DI
+	SHRQ        $2, DI
+	ADDQ        $1, DI
 	SHRQ        $2, R8
-	ADDQ        $1, R8
-	CMPQ        SI, $2
-	JLS         block14
-	// grey.go:11: for i := range grey {
-	LEAQ        -3(SI), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	MOVQ        rgba_ptr+16(FP), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	SUBQ        R11, R10
-	MOVQ        SI, R11
-	SUBQ        R10, R11
-	TESTQ       R10, R10
-	JLT         block15
-	// grey.go:11: for i := range grey {
-	CMPQ        R11, $4
-	JLT         block16
-	// grey.go:11: for i := range grey {
-	SHRQ        $2, R11
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        BX, DI
-	CMPQ        R9, BX
-	CMOVQCS     R9, DI
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
 	MOVQ        grey_ptr+0(FP), DI
-	LEAQ        -1(R11), R8
-	LEAQ        1(DI)(R8*1), R9
-	MOVQ        rgba_ptr+16(FP), R10
-	LEAQ        3(R10)(R8*4), R8
+	LEAQ        -1(R8), R9
+	LEAQ        1(DI)(R9*1), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	LEAQ        3(R11)(R9*4), R9
 	XORL        R12, R12
-	CMPQ        R9, R10
+	CMPQ        R10, R11
 	SETLE       R12
-	XORL        R9, R9
-	CMPQ        R8, DI
-	SETLE       R9
-	ORL         R9, R12
+	XORL        R10, R10
+	CMPQ        R9, DI
+	SETLE       R10
+	ORL         R10, R12
 	ADDQ        $1, DI
-	LEAQ        4(R10), R8
+	LEAQ        4(R11), R9
+	XORL        R10, R10
+	CMPQ        DI, R9
+	SETLE       R10
+	ORL         R12, R10
 	XORL        R9, R9
-	CMPQ        DI, R8
-	SETLE       R9
-	ORL         R12, R9
-	XORL        R8, R8
-	TESTB       R9, R9
+	TESTB       R10, R10
 	JEQ         block10
 	// grey.go:11: for i := range grey {
-	CMPQ        R11, $4
+	CMPQ        R8, $4
 	JCS         block9
 	// grey.go:11: for i := range grey {
-	CMPQ        R11, $32
+	CMPQ        R8, $32
 	JCS         block5
 	// grey.go:11: for i := range grey {
-	CMPQ        R11, $64
+	CMPQ        R8, $64
 	JCS         block3
 	// grey.go:11: for i := range grey {
-	LEAQ        -64(R11), DI
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R9
+	LEAQ        -64(R8), DI
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R10
 	VBROADCASTSS data0<>(SB), Y5
 	VBROADCASTSS data1<>(SB), Y4
 	VBROADCASTSS data2<>(SB), Y1
@@ -99,7 +83,7 @@ TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT, $32-56
 
 loop1:
 	// grey.go:11: for i := range grey {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
 	CMPQ        DI, R13
 	CMOVQCS     DI, R13
@@ -107,17 +91,17 @@ loop1:
 
 loop2:
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R9)(R8*4), X6
-	VINSERTI128 $1, 32(R9)(R8*4), Y6, Y6
-	VMOVUPS     16(R9)(R8*4), X7
-	VINSERTI128 $1, 48(R9)(R8*4), Y7, Y7
+	VMOVUPS     (R10)(R9*4), X6
+	VINSERTI128 $1, 32(R10)(R9*4), Y6, Y6
+	VMOVUPS     16(R10)(R9*4), X7
+	VINSERTI128 $1, 48(R10)(R9*4), Y7, Y7
 	VPSHUFB     Y0, Y6, Y6
 	VPSHUFB     Y0, Y7, Y7
 	VPUNPCKLQDQ Y7, Y6, Y8
-	VMOVUPS     64(R9)(R8*4), X9
-	VINSERTI128 $1, 96(R9)(R8*4), Y9, Y9
-	VMOVUPS     80(R9)(R8*4), X10
-	VINSERTI128 $1, 112(R9)(R8*4), Y10, Y10
+	VMOVUPS     64(R10)(R9*4), X9
+	VINSERTI128 $1, 96(R10)(R9*4), Y9, Y9
+	VMOVUPS     80(R10)(R9*4), X10
+	VINSERTI128 $1, 112(R10)(R9*4), Y10, Y10
 	VPSHUFB     Y0, Y9, Y9
 	VPSHUFB     Y0, Y10, Y10
 	VPUNPCKLQDQ Y10, Y9, Y11
@@ -145,18 +129,18 @@ loop2:
 	VPSRLW      $8, Y7, Y7
 	VPACKUSWB   Y7, Y6, Y6
 	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     Y6, (R10)(R8*1)
-	VMOVUPS     128(R9)(R8*4), X6
-	VINSERTI128 $1, 160(R9)(R8*4), Y6, Y6
-	VMOVUPS     144(R9)(R8*4), X7
-	VINSERTI128 $1, 176(R9)(R8*4), Y7, Y7
+	VMOVUPS     Y6, (R11)(R9*1)
+	VMOVUPS     128(R10)(R9*4), X6
+	VINSERTI128 $1, 160(R10)(R9*4), Y6, Y6
+	VMOVUPS     144(R10)(R9*4), X7
+	VINSERTI128 $1, 176(R10)(R9*4), Y7, Y7
 	VPSHUFB     Y0, Y6, Y6
 	VPSHUFB     Y0, Y7, Y7
 	VPUNPCKLQDQ Y7, Y6, Y8
-	VMOVUPS     192(R9)(R8*4), X9
-	VINSERTI128 $1, 224(R9)(R8*4), Y9, Y9
-	VMOVUPS     208(R9)(R8*4), X10
-	VINSERTI128 $1, 240(R9)(R8*4), Y10, Y10
+	VMOVUPS     192(R10)(R9*4), X9
+	VINSERTI128 $1, 224(R10)(R9*4), Y9, Y9
+	VMOVUPS     208(R10)(R9*4), X10
+	VINSERTI128 $1, 240(R10)(R9*4), Y10, Y10
 	VPSHUFB     Y0, Y9, Y9
 	VPSHUFB     Y0, Y10, Y10
 	VPUNPCKLQDQ Y10, Y9, Y11
@@ -184,26 +168,26 @@ loop2:
 	VPSRLW      $8, Y7, Y7
 	VPACKUSWB   Y7, Y6, Y6
 	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     Y6, 32(R10)(R8*1)
+	VMOVUPS     Y6, 32(R11)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
+	ADDQ        $64, R9
+	CMPQ        R9, R13
 	JLS         loop2
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, DI
-	JLS         rare17
+	CMPQ        R9, DI
+	JLS         rare14
 
 block3:
 	// grey.go:11: for i := range grey {
-	LEAQ        -31(R11), DI
+	LEAQ        -31(R8), DI
 	TESTB       R12, R12
-	CMOVQNE     R11, DI
-	CMPQ        R8, DI
+	CMOVQNE     R8, DI
+	CMPQ        R9, DI
 	JCC         block5
 	// grey.go:11: for i := range grey {
-	LEAQ        -32(R11), R9
+	LEAQ        -32(R8), R10
 	MOVQ        grey_ptr+0(FP), R13
-	MOVQ        rgba_ptr+16(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
 	VBROADCASTSS data0<>(SB), Y5
 	VBROADCASTSS data1<>(SB), Y4
 	VBROADCASTSS data2<>(SB), Y1
@@ -213,20 +197,20 @@ block3:
 
 loop4:
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, R9
-	CMOVQCC     R9, R8
+	CMPQ        R9, R10
+	CMOVQCC     R10, R9
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R10)(R8*4), X6
-	VINSERTI128 $1, 32(R10)(R8*4), Y6, Y6
-	VMOVUPS     16(R10)(R8*4), X7
-	VINSERTI128 $1, 48(R10)(R8*4), Y7, Y7
+	VMOVUPS     (R11)(R9*4), X6
+	VINSERTI128 $1, 32(R11)(R9*4), Y6, Y6
+	VMOVUPS     16(R11)(R9*4), X7
+	VINSERTI128 $1, 48(R11)(R9*4), Y7, Y7
 	VPSHUFB     Y0, Y6, Y6
 	VPSHUFB     Y0, Y7, Y7
 	VPUNPCKLQDQ Y7, Y6, Y8
-	VMOVUPS     64(R10)(R8*4), X9
-	VINSERTI128 $1, 96(R10)(R8*4), Y9, Y9
-	VMOVUPS     80(R10)(R8*4), X10
-	VINSERTI128 $1, 112(R10)(R8*4), Y10, Y10
+	VMOVUPS     64(R11)(R9*4), X9
+	VINSERTI128 $1, 96(R11)(R9*4), Y9, Y9
+	VMOVUPS     80(R11)(R9*4), X10
+	VINSERTI128 $1, 112(R11)(R9*4), Y10, Y10
 	VPSHUFB     Y0, Y9, Y9
 	VPSHUFB     Y0, Y10, Y10
 	VPUNPCKLQDQ Y10, Y9, Y11
@@ -254,25 +238,25 @@ loop4:
 	VPSRLW      $8, Y7, Y7
 	VPACKUSWB   Y7, Y6, Y6
 	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     Y6, (R13)(R8*1)
+	VMOVUPS     Y6, (R13)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $32, R8
-	CMPQ        R8, DI
+	ADDQ        $32, R9
+	CMPQ        R9, DI
 	JCS         loop4
 
 block5:
 	// grey.go:11: for i := range grey {
-	MOVQ        R11, DI
-	SUBQ        R8, DI
+	MOVQ        R8, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block7
 	// grey.go:11: for i := range grey {
-	LEAQ        -8(R11), DI
-	LEAQ        -7(R11), R9
+	LEAQ        -8(R8), DI
+	LEAQ        -7(R8), R10
 	TESTB       R12, R12
-	CMOVQNE     R11, R9
+	CMOVQNE     R8, R10
 	MOVQ        grey_ptr+0(FP), R13
-	MOVQ        rgba_ptr+16(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
 	VBROADCASTSS data0<>(SB), X5
 	VBROADCASTSS data1<>(SB), X4
 	VBROADCASTSS data2<>(SB), X1
@@ -283,11 +267,11 @@ block5:
 
 loop6:
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, DI
-	CMOVQCC     DI, R8
+	CMPQ        R9, DI
+	CMOVQCC     DI, R9
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R10)(R8*4), X7
-	VMOVUPS     16(R10)(R8*4), X8
+	VMOVUPS     (R11)(R9*4), X7
+	VMOVUPS     16(R11)(R9*4), X8
 	VPSHUFB     X0, X7, X7
 	VPSHUFB     X0, X8, X8
 	VPUNPCKLQDQ X8, X7, X9
@@ -303,25 +287,25 @@ loop6:
 	VPADDW      X5, X7, X7
 	VPSRLW      $8, X7, X7
 	VPSHUFB     X6, X7, X7
-	VMOVSD      X7, (R13)(R8*1)
+	VMOVSD      X7, (R13)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $8, R8
-	CMPQ        R8, R9
+	ADDQ        $8, R9
+	CMPQ        R9, R10
 	JCS         loop6
 
 block7:
 	// grey.go:11: for i := range grey {
-	MOVQ        R11, DI
-	SUBQ        R8, DI
+	MOVQ        R8, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $4
 	JCS         block9
 	// grey.go:11: for i := range grey {
-	LEAQ        -4(R11), DI
-	LEAQ        -3(R11), R9
+	LEAQ        -4(R8), DI
+	LEAQ        -3(R8), R10
 	TESTB       R12, R12
-	CMOVQNE     R11, R9
+	CMOVQNE     R8, R10
 	MOVQ        grey_ptr+0(FP), R13
-	MOVQ        rgba_ptr+16(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
 	VMOVUPS     data7<>(SB), X7
 	VBROADCASTSS data0<>(SB), X6
 	VBROADCASTSS data1<>(SB), X5
@@ -333,10 +317,10 @@ block7:
 
 loop8:
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, DI
-	CMOVQCC     DI, R8
+	CMPQ        R9, DI
+	CMOVQCC     DI, R9
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     (R10)(R8*4), X8
+	VMOVUPS     (R11)(R9*4), X8
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	VPSHUFB     X0, X8, X9
 	VPAND       X1, X9, X10
@@ -351,60 +335,60 @@ loop8:
 	VPADDW      X6, X8, X8
 	VPSRLW      $8, X8, X8
 	VPSHUFB     X7, X8, X8
-	VMOVSS      X8, (R13)(R8*1)
+	VMOVSS      X8, (R13)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $4, R8
-	CMPQ        R8, R9
+	ADDQ        $4, R9
+	CMPQ        R9, R10
 	JCS         loop8
 
 block9:
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, BX
+	CMPQ        R9, BX
 	JEQ         done13
 
 block10:
 	MOVQ        grey_ptr+0(FP), DI
-	MOVQ        rgba_ptr+16(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
 loop11:
 	// grey.go:11: for i := range grey {
 	CMPQ        SP, 16(R13)
-	JLS         yield18
+	JLS         yield15
 
 block12:
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        R8, R9
-	SHLQ        $2, R9
-	CMPQ        R9, SI
-	JCC         done22
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     (R10)(R8*4), R11
-	LEAQ        1(R9), R12
-	CMPQ        R12, SI
-	JCC         done21
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     1(R10)(R8*4), R12
-	ADDQ        $2, R9
-	CMPQ        R9, SI
-	JCC         done20
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     2(R10)(R8*4), R9
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	IMUL3L      $0x4d, R11, R11
-	IMUL3L      $0x96, R12, R12
-	ADDL        R12, R11
-	IMUL3L      $29, R9, R9
-	LEAL        128(R11)(R9*1), R9
-	MOVWLZX     R9, R9
-	SHRL        $8, R9
-	CMPQ        R8, BX
+	MOVQ        R9, R8
+	SHLQ        $2, R8
+	CMPQ        R8, SI
 	JCC         done19
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVBLZX     (R11)(R9*4), R10
+	LEAQ        1(R8), R12
+	CMPQ        R12, SI
+	JCC         done18
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVBLZX     1(R11)(R9*4), R12
+	ADDQ        $2, R8
+	CMPQ        R8, SI
+	JCC         done17
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVBLZX     2(R11)(R9*4), R8
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVB        R9, (DI)(R8*1)
+	IMUL3L      $0x4d, R10, R10
+	IMUL3L      $0x96, R12, R12
+	ADDL        R12, R10
+	IMUL3L      $29, R8, R8
+	LEAL        128(R10)(R8*1), R8
+	MOVWLZX     R8, R8
+	SHRL        $8, R8
+	CMPQ        R9, BX
+	JCC         done16
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	MOVB        R8, (DI)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop11
 
 done13:
@@ -413,33 +397,21 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        R8, R8
-	JMP         block10
-
-block15:
-	XORL        R8, R8
-	JMP         block10
-
-block16:
-	XORL        R8, R8
-	JMP         block10
-
-rare17:
+rare14:
 	// grey.go:11: for i := range grey {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R8, 0(SP)
+	MOVQ        R9, 0(SP)
 	MOVQ        DI, 24(SP)
 	MOVQ        R12, 16(SP)
-	MOVQ        R11, 8(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        rgba_len+24(FP), SI
 	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R9
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R10
 	MOVQ        (TLS), R13
 	VBROADCASTSS data0<>(SB), Y5
 	VBROADCASTSS data1<>(SB), Y4
@@ -447,41 +419,41 @@ rare17:
 	VBROADCASTSS data3<>(SB), Y3
 	VBROADCASTSS data4<>(SB), Y2
 	VBROADCASTF128 data5<>(SB), Y0
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), R9
 	MOVQ        24(SP), DI
 	MOVQ        16(SP), R12
-	MOVQ        8(SP), R11
+	MOVQ        8(SP), R8
 	JMP         loop1
 
-yield18:
-	MOVQ        R8, 0(SP)
+yield15:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), R9
 	MOVQ        rgba_len+24(FP), SI
 	MOVQ        grey_len+8(FP), BX
 	MOVQ        grey_ptr+0(FP), DI
-	MOVQ        rgba_ptr+16(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 	JMP         block12
 
-done19:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done20:
+done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done21:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R12, r1+40(FP)
@@ -489,10 +461,10 @@ done21:
 	VZEROUPPER
 	RET
 
-done22:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -506,79 +478,63 @@ TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT, $24-56
 	JLE         done9
 	// grey.go:11: for i := range grey {
 	MOVQ        rgba_len+24(FP), SI
-	XORL        R8, R8
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block6
 	// grey.go:11: for i := range grey {
-	LEAQ        -1(SI), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	CMPQ        SI, $1
+	CMPQ        SI, $2
 	JLS         block6
 	// grey.go:11: for i := range grey {
-	LEAQ        -2(SI), R8
+	MOVQ        rgba_ptr+16(FP), DI
+	MOVQ        rgba_ptr+16(FP), R8
+	SUBQ        R8, DI
+	TESTQ       DI, DI
+	JLT         block6
+	// grey.go:11: for i := range grey {
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $4
+	JLT         block6
+	// grey.go:11: for i := range grey {
+	LEAQ        -3(SI), DI
+	SHRQ        $2, DI
+	ADDQ        $1, DI
 	SHRQ        $2, R8
-	ADDQ        $1, R8
-	CMPQ        SI, $2
-	JLS         block10
-	// grey.go:11: for i := range grey {
-	LEAQ        -3(SI), R9
-	SHRQ        $2, R9
-	ADDQ        $1, R9
-	MOVQ        rgba_ptr+16(FP), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	SUBQ        R11, R10
-	MOVQ        SI, R11
-	SUBQ        R10, R11
-	TESTQ       R10, R10
-	JLT         block11
-	// grey.go:11: for i := range grey {
-	CMPQ        R11, $4
-	JLT         block12
-	// grey.go:11: for i := range grey {
-	SHRQ        $2, R11
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        BX, DI
-	CMPQ        R9, BX
-	CMOVQCS     R9, DI
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
 	MOVQ        grey_ptr+0(FP), DI
-	LEAQ        -1(R11), R8
-	LEAQ        1(DI)(R8*1), R9
-	MOVQ        rgba_ptr+16(FP), R10
-	LEAQ        3(R10)(R8*4), R8
+	LEAQ        -1(R8), R9
+	LEAQ        1(DI)(R9*1), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	LEAQ        3(R11)(R9*4), R9
 	XORL        R12, R12
-	CMPQ        R9, R10
+	CMPQ        R10, R11
 	SETLE       R12
-	XORL        R9, R9
-	CMPQ        R8, DI
-	SETLE       R9
-	ORL         R9, R12
+	XORL        R10, R10
+	CMPQ        R9, DI
+	SETLE       R10
+	ORL         R10, R12
 	ADDQ        $1, DI
-	LEAQ        4(R10), R8
+	LEAQ        4(R11), R9
+	XORL        R10, R10
+	CMPQ        DI, R9
+	SETLE       R10
+	ORL         R10, R12
 	XORL        R9, R9
-	CMPQ        DI, R8
-	SETLE       R9
-	ORL         R9, R12
-	XORL        R8, R8
 	TESTB       R12, R12
 	JEQ         block6
 	// grey.go:11: for i := range grey {
-	TESTQ       R11, R11
+	TESTQ       R8, R8
 	JLS         block5
 	// grey.go:11: for i := range grey {
-	CMPQ        R11, $0x80
+	CMPQ        R8, $0x80
 	JCS         block3
 	// grey.go:11: for i := range grey {
-	LEAQ        -128(R11), DI
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R9
+	LEAQ        -128(R8), DI
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R10
 	VMOVUPS     data10<>(SB), Z3
 	VBROADCASTSS data0<>(SB), Z7
 	VBROADCASTSS data1<>(SB), Z6
@@ -590,7 +546,7 @@ TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT, $24-56
 
 loop1:
 	// grey.go:11: for i := range grey {
-	MOVQ        R8, R12
+	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        DI, R12
 	CMOVQCS     DI, R12
@@ -598,10 +554,10 @@ loop1:
 
 loop2:
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     (R9)(R8*4), Z8
-	VMOVUPS     64(R9)(R8*4), Z9
-	VMOVUPS     128(R9)(R8*4), Z10
-	VMOVUPS     192(R9)(R8*4), Z11
+	VMOVUPS     (R10)(R9*4), Z8
+	VMOVUPS     64(R10)(R9*4), Z9
+	VMOVUPS     128(R10)(R9*4), Z10
+	VMOVUPS     192(R10)(R9*4), Z11
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	VMOVAPS     Z8, Z12
 	VPERMT2B    Z9, Z0, Z12
@@ -631,12 +587,12 @@ loop2:
 	VPSRLW      $8, Z9, Z9
 	VPACKUSWB   Z9, Z8, Z8
 	VPERMD      Z8, Z3, Z8
-	VMOVUPS     Z8, (R10)(R8*1)
+	VMOVUPS     Z8, (R11)(R9*1)
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     256(R9)(R8*4), Z8
-	VMOVUPS     320(R9)(R8*4), Z9
-	VMOVUPS     384(R9)(R8*4), Z10
-	VMOVUPS     448(R9)(R8*4), Z11
+	VMOVUPS     256(R10)(R9*4), Z8
+	VMOVUPS     320(R10)(R9*4), Z9
+	VMOVUPS     384(R10)(R9*4), Z10
+	VMOVUPS     448(R10)(R9*4), Z11
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	VMOVAPS     Z8, Z12
 	VPERMT2B    Z9, Z0, Z12
@@ -666,22 +622,22 @@ loop2:
 	VPSRLW      $8, Z9, Z9
 	VPACKUSWB   Z9, Z8, Z8
 	VPERMD      Z8, Z3, Z8
-	VMOVUPS     Z8, 64(R10)(R8*1)
+	VMOVUPS     Z8, 64(R11)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $128, R8
-	CMPQ        R8, R12
+	ADDQ        $128, R9
+	CMPQ        R9, R12
 	JLS         loop2
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, DI
-	JLS         rare13
+	CMPQ        R9, DI
+	JLS         rare10
 
 block3:
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, R11
+	CMPQ        R9, R8
 	JCC         block5
 	XORL        DI, DI
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R9
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R10
 	MOVQ        $-1, SI
 	VMOVUPS     data10<>(SB), Z3
 	VBROADCASTSS data0<>(SB), Z7
@@ -697,8 +653,8 @@ block3:
 
 loop4:
 	// grey.go:11: for i := range grey {
-	MOVQ        R11, CX
-	SUBQ        R8, CX
+	MOVQ        R8, CX
+	SUBQ        R9, CX
 	CMPQ        CX, $64
 	CMOVQCC     R12, CX
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
@@ -709,7 +665,7 @@ loop4:
 	CMOVQGE     R12, DX
 	BZHIQ       DX, SI, DX
 	KMOVQ       DX, K1
-	VMOVDQU8.Z  (R9)(R8*4), K1, Z8
+	VMOVDQU8.Z  (R10)(R9*4), K1, Z8
 	MOVQ        AX, DX
 	CMPQ        AX, $0x80
 	CMOVQGE     R13, DX
@@ -718,7 +674,7 @@ loop4:
 	CMOVQLE     DI, DX
 	BZHIQ       DX, SI, DX
 	KMOVQ       DX, K2
-	VMOVDQU8.Z  64(R9)(R8*4), K2, Z9
+	VMOVDQU8.Z  64(R10)(R9*4), K2, Z9
 	MOVQ        AX, DX
 	CMPQ        AX, $0xc0
 	CMOVQGE     R14, DX
@@ -727,21 +683,21 @@ loop4:
 	CMOVQLE     DI, DX
 	BZHIQ       DX, SI, DX
 	KMOVQ       DX, K3
-	VMOVDQU8.Z  128(R9)(R8*4), K3, Z10
+	VMOVDQU8.Z  128(R10)(R9*4), K3, Z10
 	SUBQ        $0xc0, AX
 	TESTQ       AX, AX
 	CMOVQLE     DI, AX
 	BZHIQ       AX, SI, AX
 	KMOVQ       AX, K4
-	VMOVDQU8.Z  192(R9)(R8*4), K4, Z11
-	VMOVDQU8.Z  (R9)(R8*4), K1, Z12
-	VMOVDQU8.Z  64(R9)(R8*4), K2, Z13
-	VMOVDQU8.Z  128(R9)(R8*4), K3, Z14
-	VMOVDQU8.Z  192(R9)(R8*4), K4, Z15
-	VMOVDQU8.Z  (R9)(R8*4), K1, Z16
-	VMOVDQU8.Z  64(R9)(R8*4), K2, Z17
-	VMOVDQU8.Z  128(R9)(R8*4), K3, Z18
-	VMOVDQU8.Z  192(R9)(R8*4), K4, Z19
+	VMOVDQU8.Z  192(R10)(R9*4), K4, Z11
+	VMOVDQU8.Z  (R10)(R9*4), K1, Z12
+	VMOVDQU8.Z  64(R10)(R9*4), K2, Z13
+	VMOVDQU8.Z  128(R10)(R9*4), K3, Z14
+	VMOVDQU8.Z  192(R10)(R9*4), K4, Z15
+	VMOVDQU8.Z  (R10)(R9*4), K1, Z16
+	VMOVDQU8.Z  64(R10)(R9*4), K2, Z17
+	VMOVDQU8.Z  128(R10)(R9*4), K3, Z18
+	VMOVDQU8.Z  192(R10)(R9*4), K4, Z19
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	VPERMT2B    Z9, Z0, Z8
 	VPERMT2B    Z11, Z0, Z10
@@ -773,61 +729,61 @@ loop4:
 	VPERMD      Z8, Z3, Z8
 	BZHIQ       CX, SI, AX
 	KMOVQ       AX, K1
-	VMOVDQU8    Z8, K1, (R10)(R8*1)
+	VMOVDQU8    Z8, K1, (R11)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        CX, R8
-	CMPQ        R8, R11
+	ADDQ        CX, R9
+	CMPQ        R9, R8
 	JCS         loop4
 
 block5:
 	// grey.go:11: for i := range grey {
-	CMPQ        R8, BX
+	CMPQ        R9, BX
 	JEQ         done9
 
 block6:
 	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R9
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 
 loop7:
 	// grey.go:11: for i := range grey {
 	CMPQ        SP, 16(R12)
-	JLS         yield14
+	JLS         yield11
 
 block8:
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $2, DI
 	CMPQ        DI, SI
-	JCC         done18
+	JCC         done15
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     (R9)(R8*4), R11
+	MOVBLZX     (R10)(R9*4), R8
 	LEAQ        1(DI), R13
 	CMPQ        R13, SI
-	JCC         done17
+	JCC         done14
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     1(R9)(R8*4), R13
+	MOVBLZX     1(R10)(R9*4), R13
 	ADDQ        $2, DI
 	CMPQ        DI, SI
-	JCC         done16
+	JCC         done13
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     2(R9)(R8*4), DI
+	MOVBLZX     2(R10)(R9*4), DI
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	IMUL3L      $0x4d, R11, R11
+	IMUL3L      $0x4d, R8, R8
 	IMUL3L      $0x96, R13, R13
-	ADDL        R13, R11
+	ADDL        R13, R8
 	IMUL3L      $29, DI, DI
-	LEAL        128(R11)(DI*1), DI
+	LEAL        128(R8)(DI*1), DI
 	MOVWLZX     DI, DI
 	SHRL        $8, DI
-	CMPQ        R8, BX
-	JCC         done15
+	CMPQ        R9, BX
+	JCC         done12
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVB        DI, (R10)(R8*1)
+	MOVB        DI, (R11)(R9*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop7
 
 done9:
@@ -836,32 +792,20 @@ done9:
 	VZEROUPPER
 	RET
 
-block10:
-	XORL        R8, R8
-	JMP         block6
-
-block11:
-	XORL        R8, R8
-	JMP         block6
-
-block12:
-	XORL        R8, R8
-	JMP         block6
-
-rare13:
+rare10:
 	// grey.go:11: for i := range grey {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
-	MOVQ        R8, 0(SP)
+	MOVQ        R9, 0(SP)
 	MOVQ        DI, 16(SP)
-	MOVQ        R11, 8(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        rgba_len+24(FP), SI
 	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R9
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 	VMOVUPS     data10<>(SB), Z3
 	VBROADCASTSS data0<>(SB), Z7
@@ -871,32 +815,32 @@ rare13:
 	VBROADCASTSS data3<>(SB), Z5
 	VMOVUPS     data12<>(SB), Z0
 	VBROADCASTSS data4<>(SB), Z4
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), R9
 	MOVQ        16(SP), DI
-	MOVQ        8(SP), R11
+	MOVQ        8(SP), R8
 	JMP         loop1
 
-yield14:
-	MOVQ        R8, 0(SP)
+yield11:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), R9
 	MOVQ        rgba_len+24(FP), SI
 	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R10
-	MOVQ        rgba_ptr+16(FP), R9
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 	JMP         block8
 
-done15:
+done12:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done13:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -904,7 +848,7 @@ done16:
 	VZEROUPPER
 	RET
 
-done17:
+done14:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R13, r1+40(FP)
@@ -912,7 +856,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)

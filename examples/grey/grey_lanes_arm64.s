@@ -18,43 +18,27 @@ TEXT ·lanesFromRGBANEON(SB), NOSPLIT, $40-56
 	CMP         $0, R1
 	BLS         block8
 	// grey.go:11: for i := range grey {
-	SUB         $1, R1, R2
-	UBFX        $2, R2, $62, R2
-	ADD         $1, R2, R2
-	CMP         $1, R1
-	BLS         block8
-	// grey.go:11: for i := range grey {
-	SUB         $2, R1, R3
-	UBFX        $2, R3, $62, R3
-	ADD         $1, R3, R3
 	CMP         $2, R1
 	BLS         block8
 	// grey.go:11: for i := range grey {
-	SUB         $3, R1, R4
-	UBFX        $2, R4, $62, R4
-	ADD         $1, R4, R4
-	MOVD        rgba_ptr+16(FP), R5
-	MOVD        rgba_ptr+16(FP), R6
-	SUB         R6, R5, R5
-	SUB         R5, R1, R6
-	CMP         $0, R5
-	BLT         block12
-	// grey.go:11: for i := range grey {
-	MOVD        $0, R5
-	CMP         $4, R6
+	MOVD        rgba_ptr+16(FP), R2
+	MOVD        rgba_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	CMP         $0, R2
 	BLT         block8
 	// grey.go:11: for i := range grey {
-	UBFX        $2, R6, $62, R5
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R2
-	CMP         R3, R2
-	CSEL        LO, R2, R3, R2
-	CMP         R4, R2
-	CSEL        LO, R2, R4, R2
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R2
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R2
+	SUB         R2, R1, R2
+	CMP         $4, R2
+	BLT         block8
+	// grey.go:11: for i := range grey {
+	SUB         $3, R1, R3
+	UBFX        $2, R3, $62, R3
+	ADD         $1, R3, R3
+	UBFX        $2, R2, $62, R2
+	CMP         R3, R0
+	CSEL        LO, R0, R3, R3
+	CMP         R2, R3
+	CSEL        LO, R3, R2, R2
 	MOVD        grey_ptr+0(FP), R3
 	SUB         $1, R2, R4
 	ADD         R4, R3, R5
@@ -129,7 +113,7 @@ loop2:
 	BLS         loop2
 	// grey.go:11: for i := range grey {
 	CMP         R3, R5
-	BLS         rare13
+	BLS         rare12
 
 block3:
 	// grey.go:11: for i := range grey {
@@ -227,24 +211,24 @@ loop9:
 	// grey.go:11: for i := range grey {
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield14
+	BLS         yield13
 
 block10:
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	LSL         $2, R5, R6
 	CMP         R1, R6
-	BHS         done18
+	BHS         done17
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	ADD         R5<<2, R7, R9
 	MOVBU       0(R9), R10
 	ADD         $1, R6, R11
 	CMP         R1, R11
-	BHS         done17
+	BHS         done16
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVBU       1(R9), R11
 	ADD         $2, R6, R6
 	CMP         R1, R6
-	BHS         done16
+	BHS         done15
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVBU       2(R9), R6
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -254,7 +238,7 @@ block10:
 	ADD         $128, R6, R6
 	UBFX        $8, R6, $8, R6
 	CMP         R0, R5
-	BHS         done15
+	BHS         done14
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	MOVBU       R6, (R8)(R5)
 	// grey.go:11: for i := range grey {
@@ -267,11 +251,7 @@ done11:
 	MOVD        R0, r0+32(FP)
 	RET
 
-block12:
-	MOVD        $0, R5
-	JMP         block8
-
-rare13:
+rare12:
 	// grey.go:11: for i := range grey {
 	MOVD        16(g), R8
 	CMP         R8, RSP
@@ -294,7 +274,7 @@ rare13:
 	MOVD        24(RSP), R2
 	JMP         loop1
 
-yield14:
+yield13:
 	MOVD        R5, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R5
@@ -307,28 +287,28 @@ yield14:
 	MOVD        rgba_ptr+16(FP), R7
 	JMP         block10
 
-done15:
+done14:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R5, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done16:
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R6, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done17:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R11, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done18:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R6, r1+40(FP)

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesEncodeAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEncodeAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesEncodeAVX2(SB), NOSPLIT, $24-56
 	NO_LOCAL_POINTERS
 	// hex.go:12: for i, b := range src {
 	MOVQ        src_len+24(FP), BX
@@ -18,45 +18,37 @@ TEXT ·lanesEncodeAVX2(SB), NOSPLIT, $32-56
 	TESTQ       SI, SI
 	JLS         block10
 	// hex.go:12: for i, b := range src {
-	LEAQ        -1(SI), DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
 	CMPQ        SI, $1
 	JLS         block10
 	// hex.go:12: for i, b := range src {
-	LEAQ        -2(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        -1(R8), R9
-	LEAQ        2(DI)(R9*2), R10
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        -1(DI), R9
+	LEAQ        2(R8)(R9*2), R10
 	MOVQ        src_ptr+16(FP), R11
 	LEAQ        1(R11)(R9*1), R9
 	XORL        R12, R12
 	CMPQ        R10, R11
 	SETLE       R12
 	XORL        R10, R10
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	SETLE       R10
 	ORL         R10, R12
 	XORL        R9, R9
 	TESTB       R12, R12
 	JEQ         block10
 	// hex.go:12: for i, b := range src {
-	CMPQ        R8, $4
-	JCS         block9
-	// hex.go:12: for i, b := range src {
-	CMPQ        R8, $32
+	CMPQ        DI, $32
 	JCS         block5
 	// hex.go:12: for i, b := range src {
-	CMPQ        R8, $0x80
+	CMPQ        DI, $0x80
 	JCS         block3
 	// hex.go:12: for i, b := range src {
-	LEAQ        -128(R8), DI
+	LEAQ        -128(DI), R8
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
 	VBROADCASTF128 data0<>(SB), Y0
@@ -64,10 +56,10 @@ TEXT ·lanesEncodeAVX2(SB), NOSPLIT, $32-56
 
 loop1:
 	// hex.go:12: for i, b := range src {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -137,31 +129,28 @@ loop2:
 	VMOVUPS     Y2, 224(R10)(R9*2)
 	// hex.go:12: for i, b := range src {
 	ADDQ        $128, R9
-	CMPQ        R9, R13
+	CMPQ        R9, R12
 	JLS         loop2
 	// hex.go:12: for i, b := range src {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare14
 
 block3:
 	// hex.go:12: for i, b := range src {
-	LEAQ        -31(R8), DI
-	TESTB       R12, R12
-	CMOVQNE     R8, DI
-	CMPQ        R9, DI
-	JCC         block5
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $32
+	JCS         block5
 	// hex.go:12: for i, b := range src {
-	LEAQ        -32(R8), R10
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R13
+	LEAQ        -32(DI), R8
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        src_ptr+16(FP), R11
 	VBROADCASTF128 data0<>(SB), Y0
 	VBROADCASTSS data1<>(SB), Y1
 
 loop4:
 	// hex.go:12: for i, b := range src {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	VMOVUPS     (R13)(R9*1), Y2
+	VMOVUPS     (R11)(R9*1), Y2
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW      $4, Y2, Y3
 	VPAND       Y1, Y3, Y3
@@ -173,120 +162,140 @@ loop4:
 	VPUNPCKHBW  Y2, Y3, Y2
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, (R11)(R9*2)
+	VMOVUPS     Y3, (R10)(R9*2)
 	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 32(R11)(R9*2)
+	VMOVUPS     Y2, 32(R10)(R9*2)
 	// hex.go:12: for i, b := range src {
 	ADDQ        $32, R9
-	CMPQ        R9, DI
-	JCS         loop4
+	CMPQ        R9, R8
+	JLS         loop4
 
 block5:
 	// hex.go:12: for i, b := range src {
-	MOVQ        R8, DI
 	SUBQ        R9, DI
-	CMPQ        DI, $8
-	JCS         block7
+	TESTQ       DI, DI
+	JEQ         block9
 	// hex.go:12: for i, b := range src {
-	LEAQ        -8(R8), DI
-	LEAQ        -7(R8), R10
-	TESTB       R12, R12
-	CMOVQNE     R8, R10
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R13
-	VMOVUPS     data0<>(SB), X0
-	VBROADCASTSS data1<>(SB), X1
-
-loop6:
+	TESTQ       $16, DI
+	JEQ         block6
 	// hex.go:12: for i, b := range src {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
-	VMOVSD      (R13)(R9*1), X2
+	MOVQ        src_ptr+16(FP), R11
+	VMOVUPS     (R11)(R9*1), X0
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, X2, X3
-	VPAND       X1, X3, X3
-	VPSHUFB     X3, X0, X3
-	VPAND       X1, X2, X2
-	VPSHUFB     X2, X0, X2
-	VPUNPCKLBW  X2, X3, X2
-	VMOVUPS     X2, (R11)(R9*2)
+	VPSRLW      $4, X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPAND       X2, X1, X1
+	VMOVUPS     data0<>(SB), X3
+	VPSHUFB     X1, X3, X1
+	VPAND       X2, X0, X0
+	VPSHUFB     X0, X3, X0
 	// hex.go:12: for i, b := range src {
+	VPUNPCKLBW  X0, X1, X4
+	VPUNPCKHBW  X0, X1, X0
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VINSERTI128 $1, X0, Y4, Y0
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVUPS     Y0, (R10)(R9*2)
+	ADDQ        $16, R9
+
+block6:
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	TESTQ       $8, DI
+	JEQ         block7
+	// hex.go:12: for i, b := range src {
+	MOVQ        src_ptr+16(FP), R11
+	VMOVSD      (R11)(R9*1), X0
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VPSRLW      $4, X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPAND       X2, X1, X1
+	VMOVUPS     data0<>(SB), X3
+	VPSHUFB     X1, X3, X1
+	VPAND       X2, X0, X0
+	VPSHUFB     X0, X3, X0
+	VPUNPCKLBW  X0, X1, X0
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVUPS     X0, (R10)(R9*2)
 	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JCS         loop6
 
 block7:
-	// hex.go:12: for i, b := range src {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $4
-	JCS         block9
-	// hex.go:12: for i, b := range src {
-	LEAQ        -4(R8), DI
-	LEAQ        -3(R8), R10
-	TESTB       R12, R12
-	CMOVQNE     R8, R10
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R13
-	VMOVUPS     data0<>(SB), X0
-	VBROADCASTSS data1<>(SB), X1
-
-loop8:
-	// hex.go:12: for i, b := range src {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
-	VMOVSS      (R13)(R9*1), X2
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, X2, X3
-	VPAND       X1, X3, X3
-	VPSHUFB     X3, X0, X3
-	VPAND       X1, X2, X2
-	VPSHUFB     X2, X0, X2
-	VPUNPCKLBW  X2, X3, X2
-	VMOVSD      X2, (R11)(R9*2)
+	TESTQ       $4, DI
+	JEQ         block8
 	// hex.go:12: for i, b := range src {
+	MOVQ        src_ptr+16(FP), R11
+	VMOVSS      (R11)(R9*1), X0
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VPSRLW      $4, X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPAND       X2, X1, X1
+	VMOVUPS     data0<>(SB), X3
+	VPSHUFB     X1, X3, X1
+	VPAND       X2, X0, X0
+	VPSHUFB     X0, X3, X0
+	VPUNPCKLBW  X0, X1, X0
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVSD      X0, (R10)(R9*2)
 	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop8
+
+block8:
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	TESTQ       $2, DI
+	JEQ         block9
+	// hex.go:12: for i, b := range src {
+	MOVQ        src_ptr+16(FP), R11
+	VPBROADCASTW (R11)(R9*1), X0
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VPSRLW      $4, X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPAND       X2, X1, X1
+	VMOVUPS     data0<>(SB), X3
+	VPSHUFB     X1, X3, X1
+	VPAND       X2, X0, X0
+	VPSHUFB     X0, X3, X0
+	VPUNPCKLBW  X0, X1, X0
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVSS      X0, (R10)(R9*2)
+	ADDQ        $2, R9
 
 block9:
-	// hex.go:12: for i, b := range src {
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	CMPQ        R9, BX
 	JEQ         done13
 
 block10:
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R10
 	LEAQ        data0<>(SB), DI
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), R13
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R12
 
 loop11:
 	// hex.go:12: for i, b := range src {
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block12:
 	CMPQ        R9, BX
 	JCC         done18
 	// hex.go:12: for i, b := range src {
-	MOVBLZX     (R8)(R9*1), R10
+	MOVBLZX     (R11)(R9*1), R8
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	MOVQ        R9, R12
-	SHLQ        $1, R12
-	LEAQ        1(R12), R14
-	MOVQ        R10, CX
+	MOVQ        R9, R13
+	SHLQ        $1, R13
+	LEAQ        1(R13), R14
+	MOVQ        R8, CX
 	SHRL        $4, CX
 	MOVBLZX     (DI)(CX*1), CX
-	ANDL        $15, R10
-	MOVBLZX     (DI)(R10*1), R10
-	CMPQ        R12, SI
+	ANDL        $15, R8
+	MOVBLZX     (DI)(R8*1), R8
+	CMPQ        R13, SI
 	JCC         done17
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	MOVB        CX, (R11)(R9*2)
+	MOVB        CX, (R10)(R9*2)
 	CMPQ        R14, SI
 	JCC         done16
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	MOVB        R10, 1(R11)(R9*2)
+	MOVB        R8, 1(R10)(R9*2)
 	// hex.go:12: for i, b := range src {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -300,26 +309,24 @@ done13:
 
 rare14:
 	// hex.go:12: for i, b := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop1
 	MOVQ        R9, 0(SP)
-	MOVQ        DI, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+	MOVQ        (TLS), R12
 	VBROADCASTF128 data0<>(SB), Y0
 	VBROADCASTSS data1<>(SB), Y1
 	MOVQ        0(SP), R9
-	MOVQ        24(SP), DI
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R8
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
 	JMP         loop1
 
 yield15:
@@ -329,10 +336,10 @@ yield15:
 	MOVQ        0(SP), R9
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R10
 	LEAQ        data0<>(SB), DI
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), R13
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R12
 	JMP         block12
 
 done16:
@@ -346,7 +353,7 @@ done16:
 done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
+	MOVQ        R13, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -372,42 +379,37 @@ TEXT ·lanesEncodeAVX512(SB), NOSPLIT, $24-56
 	TESTQ       SI, SI
 	JLS         block6
 	// hex.go:12: for i, b := range src {
-	LEAQ        -1(SI), DI
-	SHRQ        $1, DI
-	ADDQ        $1, DI
 	CMPQ        SI, $1
 	JLS         block6
 	// hex.go:12: for i, b := range src {
-	LEAQ        -2(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        -1(R8), R9
-	LEAQ        2(DI)(R9*2), R10
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        -1(DI), R9
+	LEAQ        2(R8)(R9*2), R10
 	MOVQ        src_ptr+16(FP), R11
 	LEAQ        1(R11)(R9*1), R9
 	XORL        R12, R12
 	CMPQ        R10, R11
 	SETLE       R12
 	XORL        R10, R10
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	SETLE       R10
 	ORL         R10, R12
 	XORL        R9, R9
 	TESTB       R12, R12
 	JEQ         block6
 	// hex.go:12: for i, b := range src {
-	TESTQ       R8, R8
+	TESTQ       DI, DI
 	JLS         block5
 	// hex.go:12: for i, b := range src {
-	CMPQ        R8, $0x100
+	CMPQ        DI, $0x100
 	JCS         block3
 	// hex.go:12: for i, b := range src {
-	LEAQ        -256(R8), DI
+	LEAQ        -256(DI), R8
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
 	VMOVUPS     data2<>(SB), Z1
@@ -420,8 +422,8 @@ loop1:
 	// hex.go:12: for i, b := range src {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -478,17 +480,17 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// hex.go:12: for i, b := range src {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare10
 
 block3:
 	// hex.go:12: for i, b := range src {
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCC         block5
 	XORL        R13, R13
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	MOVQ        $-1, DI
+	MOVQ        $-1, R8
 	MOVL        $64, R12
 	VMOVUPS     data2<>(SB), Z1
 	VMOVUPS     data3<>(SB), Z0
@@ -498,11 +500,11 @@ block3:
 
 loop4:
 	// hex.go:12: for i, b := range src {
-	MOVQ        R8, R14
+	MOVQ        DI, R14
 	SUBQ        R9, R14
 	CMPQ        R14, $64
 	CMOVQCC     R12, R14
-	BZHIQ       R14, DI, CX
+	BZHIQ       R14, R8, CX
 	KMOVQ       CX, K1
 	VMOVDQU8.Z  (R11)(R9*1), K1, Z5
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
@@ -520,18 +522,18 @@ loop4:
 	MOVQ        CX, AX
 	CMPQ        CX, $64
 	CMOVQGE     R12, AX
-	BZHIQ       AX, DI, AX
+	BZHIQ       AX, R8, AX
 	KMOVQ       AX, K1
 	VMOVDQU8    Z7, K1, (R10)(R9*2)
 	SUBQ        $64, CX
 	TESTQ       CX, CX
 	CMOVQLE     R13, CX
-	BZHIQ       CX, DI, CX
+	BZHIQ       CX, R8, CX
 	KMOVQ       CX, K1
 	VMOVDQU8    Z6, K1, 64(R10)(R9*2)
 	// hex.go:12: for i, b := range src {
 	ADDQ        R14, R9
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCS         loop4
 
 block5:
@@ -589,8 +591,8 @@ rare10:
 	CMPQ        SP, 16(R12)
 	JHI         loop1
 	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
@@ -604,8 +606,8 @@ rare10:
 	VBROADCASTSS data1<>(SB), Z4
 	VPBROADCASTQ data5<>(SB), Z3
 	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
 	JMP         loop1
 
 yield11:

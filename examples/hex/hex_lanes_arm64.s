@@ -6,31 +6,26 @@
 #include "funcdata.h"
 
 // func lanesEncodeNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEncodeNEON(SB), NOSPLIT, $40-56
+TEXT ·lanesEncodeNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
 	// hex.go:12: for i, b := range src {
 	MOVD        src_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// hex.go:12: for i, b := range src {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R4
 	CMP         $0, R1
-	BLS         block8
+	BLS         block9
 	// hex.go:12: for i, b := range src {
-	SUB         $1, R1, R2
+	CMP         $1, R1
+	BLS         block9
+	// hex.go:12: for i, b := range src {
+	SUB         $2, R1, R2
 	UBFX        $1, R2, $63, R2
 	ADD         $1, R2, R2
-	CMP         $1, R1
-	BLS         block8
-	// hex.go:12: for i, b := range src {
-	SUB         $2, R1, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R2
-	CMP         R3, R2
-	CSEL        LO, R2, R3, R2
 	MOVD        dst_ptr+0(FP), R3
 	SUB         $1, R2, R4
 	ADD         R4<<1, R3, R5
@@ -43,11 +38,8 @@ TEXT ·lanesEncodeNEON(SB), NOSPLIT, $40-56
 	CMP         R3, R4
 	CSET        LE, R3
 	ORR         R3, R5, R3
-	MOVD        $0, R5
-	CBZW        R3, block8
-	// hex.go:12: for i, b := range src {
-	CMP         $4, R2
-	BLO         block7
+	MOVD        $0, R4
+	CBZW        R3, block9
 	// hex.go:12: for i, b := range src {
 	CMP         $16, R2
 	BLO         block5
@@ -55,24 +47,24 @@ TEXT ·lanesEncodeNEON(SB), NOSPLIT, $40-56
 	CMP         $64, R2
 	BLO         block3
 	// hex.go:12: for i, b := range src {
-	SUB         $64, R2, R4
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        src_ptr+16(FP), R6
+	SUB         $64, R2, R3
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        src_ptr+16(FP), R5
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
 
 loop1:
 	// hex.go:12: for i, b := range src {
-	ORR         $16383, R5, R8
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R8
+	ORR         $16383, R4, R7
+	CMP         R7, R3
+	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
 	// hex.go:12: for i, b := range src {
-	ADD         R5, R6, R9
-	WORD        $0xad400d22 // ldp q2, q3, [x9]
+	ADD         R4, R5, R8
+	WORD        $0xad400d02 // ldp q2, q3, [x8]
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	WORD        $0x6f0c0444 // ushr v4.16b, v2.16b, #4
 	WORD        $0x6f0c0465 // ushr v5.16b, v3.16b, #4
@@ -88,11 +80,11 @@ loop2:
 	WORD        $0x4e0338a4 // zip1 v4.16b, v5.16b, v3.16b
 	WORD        $0x4e0378a3 // zip2 v3.16b, v5.16b, v3.16b
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	ADD         R5<<1, R7, R10
-	WORD        $0xad000946 // stp q6, q2, [x10]
-	WORD        $0xad010d44 // stp q4, q3, [x10,#32]
+	ADD         R4<<1, R6, R9
+	WORD        $0xad000926 // stp q6, q2, [x9]
+	WORD        $0xad010d24 // stp q4, q3, [x9,#32]
 	// hex.go:12: for i, b := range src {
-	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
+	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	WORD        $0x6f0c0444 // ushr v4.16b, v2.16b, #4
 	WORD        $0x6f0c0465 // ushr v5.16b, v3.16b, #4
@@ -108,36 +100,32 @@ loop2:
 	WORD        $0x4e0338a4 // zip1 v4.16b, v5.16b, v3.16b
 	WORD        $0x4e0378a3 // zip2 v3.16b, v5.16b, v3.16b
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	WORD        $0xad020946 // stp q6, q2, [x10,#64]
-	WORD        $0xad030d44 // stp q4, q3, [x10,#96]
+	WORD        $0xad020926 // stp q6, q2, [x9,#64]
+	WORD        $0xad030d24 // stp q4, q3, [x9,#96]
 	// hex.go:12: for i, b := range src {
-	ADD         $64, R5, R5
-	CMP         R8, R5
+	ADD         $64, R4, R4
+	CMP         R7, R4
 	BLS         loop2
 	// hex.go:12: for i, b := range src {
-	CMP         R4, R5
-	BLS         rare12
+	CMP         R3, R4
+	BLS         rare13
 
 block3:
 	// hex.go:12: for i, b := range src {
-	SUB         $15, R2, R4
-	CMPW        $0, R3
-	CSEL        NE, R2, R4, R4
-	CMP         R4, R5
-	BHS         block5
+	SUB         R4, R2, R3
+	CMP         $16, R3
+	BLO         block5
 	// hex.go:12: for i, b := range src {
-	SUB         $16, R2, R6
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	SUB         $16, R2, R3
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        src_ptr+16(FP), R5
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
 
 loop4:
 	// hex.go:12: for i, b := range src {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	WORD        $0x3ce568e2 // ldr q2, [x7,x5]
+	WORD        $0x3ce468a2 // ldr q2, [x5,x4]
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	WORD        $0x6f0c0443 // ushr v3.16b, v2.16b, #4
 	WORD        $0x4e030003 // tbl v3.16b, {v0.16b}, v3.16b
@@ -147,149 +135,183 @@ loop4:
 	WORD        $0x4e023864 // zip1 v4.16b, v3.16b, v2.16b
 	WORD        $0x4e027862 // zip2 v2.16b, v3.16b, v2.16b
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	ADD         R5<<1, R8, R9
-	WORD        $0xad000924 // stp q4, q2, [x9]
+	ADD         R4<<1, R6, R7
+	WORD        $0xad0008e4 // stp q4, q2, [x7]
 	// hex.go:12: for i, b := range src {
-	ADD         $16, R5, R5
-	CMP         R4, R5
-	BLO         loop4
+	ADD         $16, R4, R4
+	CMP         R3, R4
+	BLS         loop4
 
 block5:
 	// hex.go:12: for i, b := range src {
-	SUB         R5, R2, R4
-	CMP         $4, R4
-	BLO         block7
+	SUB         R4, R2, R2
+	CBZ         R2, block8
 	// hex.go:12: for i, b := range src {
-	SUB         $4, R2, R4
-	SUB         $3, R2, R6
-	CMPW        $0, R3
-	CSEL        NE, R2, R6, R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	AND         $8, R2, R3
+	CBZ         R3, block6
+	// hex.go:12: for i, b := range src {
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0xfc6468a0 // ldr d0, [x5,x4]
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	WORD        $0x2f0c0401 // ushr v1.8b, v0.8b, #4
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+	FMOVQ       (R27), F2
+	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	WORD        $0x4f00e5e3 // movi v3.16b, #0xf
+	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	// hex.go:12: for i, b := range src {
+	WORD        $0x4e003820 // zip1 v0.16b, v1.16b, v0.16b
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	MOVD        dst_ptr+0(FP), R6
+	ADD         R4<<1, R6, R3
+	WORD        $0x3d800060 // str q0, [x3]
+	ADD         $8, R4, R4
 
-loop6:
-	// hex.go:12: for i, b := range src {
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R5
-	WORD        $0xbc6568e2 // ldr s2, [x7,x5]
+block6:
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	WORD        $0x2f0c0443 // ushr v3.8b, v2.8b, #4
-	WORD        $0x4e030003 // tbl v3.16b, {v0.16b}, v3.16b
-	WORD        $0x0e211c42 // and v2.8b, v2.8b, v1.8b
-	WORD        $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
+	AND         $4, R2, R3
+	CBZ         R3, block7
 	// hex.go:12: for i, b := range src {
-	WORD        $0x4e023862 // zip1 v2.16b, v3.16b, v2.16b
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0xbc6468a0 // ldr s0, [x5,x4]
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	ADD         R5<<1, R8, R3
-	WORD        $0xfd000062 // str d2, [x3]
+	WORD        $0x2f0c0401 // ushr v1.8b, v0.8b, #4
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	WORD        $0x4f00e5e3 // movi v3.16b, #0xf
+	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
 	// hex.go:12: for i, b := range src {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop6
+	WORD        $0x4e003820 // zip1 v0.16b, v1.16b, v0.16b
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	MOVD        dst_ptr+0(FP), R6
+	ADD         R4<<1, R6, R3
+	WORD        $0xfd000060 // str d0, [x3]
+	ADD         $4, R4, R4
 
 block7:
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	AND         $2, R2, R2
+	CBZ         R2, block8
 	// hex.go:12: for i, b := range src {
-	CMP         R0, R5
-	BEQ         done11
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0x7c6468a0 // ldr h0, [x5,x4]
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	WORD        $0x2f0c0401 // ushr v1.8b, v0.8b, #4
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	WORD        $0x4f00e5e3 // movi v3.16b, #0xf
+	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	// hex.go:12: for i, b := range src {
+	WORD        $0x4e003820 // zip1 v0.16b, v1.16b, v0.16b
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	MOVD        dst_ptr+0(FP), R6
+	ADD         R4<<1, R6, R2
+	WORD        $0xbd000040 // str s0, [x2]
+	ADD         $2, R4, R4
 
 block8:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data0<>(SB), R2
-	MOVD        src_ptr+16(FP), R7
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	CMP         R0, R4
+	BEQ         done12
 
-loop9:
+block9:
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        $data0<>(SB), R2
+	MOVD        src_ptr+16(FP), R5
+
+loop10:
 	// hex.go:12: for i, b := range src {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield13
+	BLS         yield14
 
-block10:
-	CMP         R0, R5
-	BHS         done16
+block11:
+	CMP         R0, R4
+	BHS         done17
 	// hex.go:12: for i, b := range src {
-	MOVBU       (R7)(R5), R3
+	MOVBU       (R5)(R4), R3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	LSL         $1, R5, R4
-	ADD         $1, R4, R6
+	LSL         $1, R4, R7
+	ADD         $1, R7, R8
 	UBFX        $4, R3, $4, R9
 	MOVBU       (R2)(R9), R9
 	AND         $15, R3, R3
 	MOVBU       R3, R3
 	MOVBU       (R2)(R3), R3
-	CMP         R1, R4
+	CMP         R1, R7
+	BHS         done16
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	ADD         R4<<1, R6, R7
+	MOVBU       R9, 0(R7)
+	CMP         R1, R8
 	BHS         done15
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	ADD         R5<<1, R8, R4
-	MOVBU       R9, 0(R4)
-	CMP         R1, R6
-	BHS         done14
-	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	MOVBU       R3, 1(R4)
+	MOVBU       R3, 1(R7)
 	// hex.go:12: for i, b := range src {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+	ADD         $1, R4, R4
+	CMP         R0, R4
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare12:
+rare13:
 	// hex.go:12: for i, b := range src {
-	MOVD        16(g), R8
-	CMP         R8, RSP
+	MOVD        16(g), R7
+	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
-	MOVD        R4, 40(RSP)
+	MOVD        R4, 16(RSP)
 	MOVD        R3, 32(RSP)
 	MOVD        R2, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        src_ptr+16(FP), R6
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        src_ptr+16(FP), R5
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	MOVD        16(RSP), R5
-	MOVD        40(RSP), R4
+	MOVD        16(RSP), R4
 	MOVD        32(RSP), R3
 	MOVD        24(RSP), R2
 	JMP         loop1
 
-yield13:
-	MOVD        R5, 16(RSP)
+yield14:
+	MOVD        R4, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        16(RSP), R4
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
+	MOVD        dst_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R2
-	MOVD        src_ptr+16(FP), R7
-	JMP         block10
-
-done14:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R6, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
+	MOVD        src_ptr+16(FP), R5
+	JMP         block11
 
 done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R8, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
 done16:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R1, r2+48(FP)
+	RET
+
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 

@@ -24,17 +24,14 @@ TEXT ·lanesRowAVX2(SB), NOSPLIT, $600-64
 	MOVQ        BX, R9
 	CMPQ        BX, R8
 	CMOVQCC     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
 	XORL        R10, R10
-	CMPQ        R8, $8
+	CMPQ        R9, $8
 	JCS         block16
 	// mandelbrot.go:16: for i := range counts {
-	CMPQ        R8, $16
+	CMPQ        R9, $16
 	JCS         block8
 	// mandelbrot.go:16: for i := range counts {
-	LEAQ        -16(R8), R9
+	LEAQ        -16(R9), R8
 	// mandelbrot.go:17: re := left + float32(i)*step
 	VMOVSS      step_arg+20(FP), X0
 	VBROADCASTSS X0, Y1
@@ -169,15 +166,15 @@ block7:
 	VMOVUPS     Y0, 32(R11)(R10*4)
 	// mandelbrot.go:16: for i := range counts {
 	ADDQ        $16, R10
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JLS         loop1
 
 block8:
 	// mandelbrot.go:16: for i := range counts {
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	JCC         block16
 	// mandelbrot.go:16: for i := range counts {
-	LEAQ        -8(R8), R9
+	LEAQ        -8(R9), R8
 	// mandelbrot.go:17: re := left + float32(i)*step
 	VMOVSS      step_arg+20(FP), X0
 	VBROADCASTSS X0, Y1
@@ -206,8 +203,8 @@ loop9:
 	JLS         yield25
 
 block10:
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// mandelbrot.go:17: re := left + float32(i)*step
 	VMOVD       R10, X2
 	VPBROADCASTD X2, Y2
@@ -279,7 +276,7 @@ block15:
 	VMOVUPS     Y2, (R11)(R10*4)
 	// mandelbrot.go:16: for i := range counts {
 	ADDQ        $8, R10
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	JCS         loop9
 
 block16:
@@ -353,8 +350,8 @@ done22:
 
 yield23:
 	MOVQ        R10, 512(DX)
-	MOVQ        R9, 520(DX)
-	MOVQ        R8, 504(DX)
+	MOVQ        R8, 520(DX)
+	MOVQ        R9, 504(DX)
 	MOVQ        DI, 496(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -365,8 +362,8 @@ yield23:
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	MOVQ        (TLS), R12
-	MOVQ        520(DX), R9
-	MOVQ        504(DX), R8
+	MOVQ        520(DX), R8
+	MOVQ        504(DX), R9
 	MOVQ        496(DX), DI
 	JMP         block2
 
@@ -384,8 +381,8 @@ rare24:
 	VMOVUPS     Y0, 192(DX)
 	VMOVUPS     Y7, 416(DX)
 	VMOVUPS     Y6, 384(DX)
-	MOVQ        R9, 520(DX)
-	MOVQ        R8, 504(DX)
+	MOVQ        R8, 520(DX)
+	MOVQ        R9, 504(DX)
 	MOVQ        DI, 496(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -407,8 +404,8 @@ rare24:
 	VMOVUPS     192(DX), Y0
 	VMOVUPS     416(DX), Y7
 	VMOVUPS     384(DX), Y6
-	MOVQ        520(DX), R9
-	MOVQ        504(DX), R8
+	MOVQ        520(DX), R8
+	MOVQ        504(DX), R9
 	MOVQ        496(DX), DI
 	JMP         loop3
 
@@ -417,8 +414,8 @@ yield25:
 	VMOVUPS     Y5, 64(DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y1, 0(DX)
-	MOVQ        R9, 520(DX)
-	MOVQ        R8, 504(DX)
+	MOVQ        R8, 520(DX)
+	MOVQ        R9, 504(DX)
 	MOVQ        DI, 496(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -435,8 +432,8 @@ yield25:
 	VMOVUPS     64(DX), Y5
 	VMOVUPS     32(DX), Y3
 	VMOVUPS     0(DX), Y1
-	MOVQ        520(DX), R9
-	MOVQ        504(DX), R8
+	MOVQ        520(DX), R8
+	MOVQ        504(DX), R9
 	MOVQ        496(DX), DI
 	JMP         block10
 
@@ -454,8 +451,8 @@ rare26:
 	VMOVUPS     Y5, 64(DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y1, 0(DX)
-	MOVQ        R9, 520(DX)
-	MOVQ        R8, 504(DX)
+	MOVQ        R8, 520(DX)
+	MOVQ        R9, 504(DX)
 	MOVQ        DI, 496(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -478,8 +475,8 @@ rare26:
 	VMOVUPS     64(DX), Y5
 	VMOVUPS     32(DX), Y3
 	VMOVUPS     0(DX), Y1
-	MOVQ        520(DX), R9
-	MOVQ        504(DX), R8
+	MOVQ        520(DX), R8
+	MOVQ        504(DX), R9
 	MOVQ        496(DX), DI
 	JMP         loop11
 
@@ -558,17 +555,14 @@ TEXT ·lanesRowAVX512(SB), 0, $1344-64
 	MOVQ        BX, R9
 	CMPQ        BX, R8
 	CMOVQCC     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
 	XORL        R10, R10
-	TESTQ       R8, R8
+	TESTQ       R9, R9
 	JLS         block16
 	// mandelbrot.go:16: for i := range counts {
-	CMPQ        R8, $64
+	CMPQ        R9, $64
 	JCS         block8
 	// mandelbrot.go:16: for i := range counts {
-	LEAQ        -64(R8), R9
+	LEAQ        -64(R9), R8
 	// mandelbrot.go:17: re := left + float32(i)*step
 	VMOVSS      step_arg+20(FP), X0
 	VBROADCASTSS X0, Z1
@@ -761,30 +755,30 @@ block7:
 	VMOVUPS     Z12, 192(R11)(R10*4)
 	// mandelbrot.go:16: for i := range counts {
 	ADDQ        $64, R10
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JLS         loop1
 
 block8:
 	// mandelbrot.go:16: for i := range counts {
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	JCC         block16
 	// mandelbrot.go:17: re := left + float32(i)*step
 	VMOVSS      step_arg+20(FP), X0
 	VBROADCASTSS X0, Z1
 	VMOVSS      left_arg+16(FP), X2
 	VBROADCASTSS X2, Z3
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	SETLE       R9
+	SETLE       R8
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
 	VMOVSS      im_arg+24(FP), X4
 	VBROADCASTSS X4, Z5
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	NEGQ        R9
-	KMOVQ       R9, K1
+	NEGQ        R8
+	KMOVQ       R8, K1
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	MOVQ        $-1, R9
+	MOVQ        $-1, R8
 	VBROADCASTSS data2<>(SB), Z7
 	VBROADCASTSS data3<>(SB), Z6
 	VMOVUPS     data4<>(SB), Z8
@@ -796,11 +790,11 @@ loop9:
 	JLS         yield25
 
 block10:
-	MOVQ        R8, R14
+	MOVQ        R9, R14
 	SUBQ        R10, R14
 	CMPQ        R14, $16
 	CMOVQCC     R13, R14
-	SHLXQ       R14, R9, CX
+	SHLXQ       R14, R8, CX
 	NOTQ        CX
 	// mandelbrot.go:17: re := left + float32(i)*step
 	VPBROADCASTD R10, Z9
@@ -865,13 +859,13 @@ block14:
 block15:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	VPBLENDMD   Z9, Z12, K3, Z9
-	BZHIQ       R14, R9, CX
+	BZHIQ       R14, R8, CX
 	KMOVQ       CX, K2
 	// mandelbrot.go:23: counts[i] = int32(n)
 	VMOVDQU32   Z9, K2, (R11)(R10*4)
 	// mandelbrot.go:16: for i := range counts {
 	ADDQ        R14, R10
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	JCS         loop9
 
 block16:
@@ -948,8 +942,8 @@ yield23:
 	VMOVUPS     Z5, 128(SP)
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        R9, 1304(SP)
-	MOVQ        R8, 1288(SP)
+	MOVQ        R8, 1304(SP)
+	MOVQ        R9, 1288(SP)
 	MOVQ        DI, 1280(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -970,8 +964,8 @@ yield23:
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z1
-	MOVQ        1304(SP), R9
-	MOVQ        1288(SP), R8
+	MOVQ        1304(SP), R8
+	MOVQ        1288(SP), R9
 	MOVQ        1280(SP), DI
 	JMP         block2
 
@@ -1004,8 +998,8 @@ rare24:
 	VMOVUPS     Z5, 128(SP)
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        R9, 1304(SP)
-	MOVQ        R8, 1288(SP)
+	MOVQ        R8, 1304(SP)
+	MOVQ        R9, 1288(SP)
 	MOVQ        DI, 1280(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1047,8 +1041,8 @@ rare24:
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z1
-	MOVQ        1304(SP), R9
-	MOVQ        1288(SP), R8
+	MOVQ        1304(SP), R8
+	MOVQ        1288(SP), R9
 	MOVQ        1280(SP), DI
 	JMP         loop3
 
@@ -1058,7 +1052,7 @@ yield25:
 	VMOVUPS     Z5, 128(SP)
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        R8, 1288(SP)
+	MOVQ        R9, 1288(SP)
 	MOVQ        DI, 1280(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1070,7 +1064,7 @@ yield25:
 	MOVQ        (TLS), R12
 	VMOVSS      left_arg+16(FP), X2
 	VMOVSS      step_arg+20(FP), X0
-	MOVQ        $-1, R9
+	MOVQ        $-1, R8
 	VBROADCASTSS data2<>(SB), Z7
 	VBROADCASTSS data3<>(SB), Z6
 	VMOVUPS     data4<>(SB), Z8
@@ -1079,7 +1073,7 @@ yield25:
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z1
-	MOVQ        1288(SP), R8
+	MOVQ        1288(SP), R9
 	MOVQ        1280(SP), DI
 	JMP         block10
 
@@ -1099,7 +1093,7 @@ rare26:
 	VMOVUPS     Z5, 128(SP)
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        R8, 1288(SP)
+	MOVQ        R9, 1288(SP)
 	MOVQ        DI, 1280(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1111,7 +1105,7 @@ rare26:
 	MOVQ        (TLS), R12
 	VMOVSS      left_arg+16(FP), X2
 	VMOVSS      step_arg+20(FP), X0
-	MOVQ        $-1, R9
+	MOVQ        $-1, R8
 	KMOVQ       1272(SP), K2
 	MOVQ        1312(SP), CX
 	VMOVUPS     320(SP), Z11
@@ -1127,7 +1121,7 @@ rare26:
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z1
-	MOVQ        1288(SP), R8
+	MOVQ        1288(SP), R9
 	MOVQ        1280(SP), DI
 	JMP         loop11
 

@@ -20,8 +20,6 @@ TEXT ·lanesRowNEON(SB), NOSPLIT, $464-64
 	MOVD        $2147483648, R3
 	CMP         R3, R0
 	CSEL        LO, R0, R3, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
 	MOVD        $0, R6
 	CMP         $4, R3
 	BLO         block16

@@ -13,21 +13,9 @@ func lanesAddProductGo(c []float32, a []float32, b []float32, m int, n int, k in
 	var storage [256]vec.Float16
 	var sums [6]vec.Float16
 	storage = [256]vec.Float16{}
-	from_5 := ([]float32)(nil)
-	from_4 := ([]float32)(nil)
-	from_3 := ([]float32)(nil)
-	from_2 := ([]float32)(nil)
-	from_1 := ([]float32)(nil)
-	from_0 := ([]float32)(nil)
 	k2 := 0
 	for top := 0; top < k; top += 256 {
 		panel := storage[:min(256, k-top)]
-		from_5_2 := from_5
-		from_4_2 := from_4
-		from_3_2 := from_3
-		from_2_2 := from_2
-		from_1_2 := from_1
-		from_0_2 := from_0
 		for left := 0; left < n; left += 16 {
 			columns := min(16, n-left)
 			v := len(panel)
@@ -190,426 +178,304 @@ func lanesAddProductGo(c []float32, a []float32, b []float32, m int, n int, k in
 					v39.Hi.Hi.W = v38
 				}
 			}
-			from_5_3 := from_5_2
-			from_4_3 := from_4_2
-			from_3_3 := from_3_2
-			from_2_3 := from_2_2
-			from_1_3 := from_1_2
-			from_0_3 := from_0_2
 			for row2 := 0; row2 < m; row2 += 6 {
 				c2 := c[row2*n+left:]
 				a2 := a[row2*k+top:]
 				rows := min(6, m-row2)
 				sums = [6]vec.Float16{}
-				from_5_5 := from_5_3
-				from_4_5 := from_4_3
-				from_3_5 := from_3_3
-				from_2_5 := from_2_3
-				from_1_5 := from_1_3
-				from_0_5 := from_0_3
-				from_5_4 := ([]float32)(nil)
-				from_4_4 := ([]float32)(nil)
-				from_3_4 := ([]float32)(nil)
-				from_2_4 := ([]float32)(nil)
-				from_1_4 := ([]float32)(nil)
-				from_0_4 := ([]float32)(nil)
-				for r := 0; r < 6; r++ {
-					v40 := a2[min(r, rows-1)*k : len(a2)][:len(panel)]
-					v41 := int64(r)
-					if uint64(r) >= 6 {
-						panic(support.BadIndex(v41, int64(6)))
-					}
-					var from_5_6 []float32
-					var from_4_6 []float32
-					var from_3_6 []float32
-					var from_2_6 []float32
-					var from_1_6 []float32
-					var from_0_6 []float32
-					if r == 0 {
-						from_5_6 = from_5_4
-						from_4_6 = from_4_4
-						from_3_6 = from_3_4
-						from_2_6 = from_2_4
-						from_1_6 = from_1_4
-						from_0_6 = v40
-					} else if r == 1 {
-						from_5_6 = from_5_4
-						from_4_6 = from_4_4
-						from_3_6 = from_3_4
-						from_2_6 = from_2_4
-						from_1_6 = v40
-						from_0_6 = from_0_4
-					} else if r == 2 {
-						from_5_6 = from_5_4
-						from_4_6 = from_4_4
-						from_3_6 = from_3_4
-						from_2_6 = v40
-						from_1_6 = from_1_4
-						from_0_6 = from_0_4
-					} else if r == 3 {
-						from_5_6 = from_5_4
-						from_4_6 = from_4_4
-						from_3_6 = v40
-						from_2_6 = from_2_4
-						from_1_6 = from_1_4
-						from_0_6 = from_0_4
-					} else if r == 4 {
-						from_5_6 = from_5_4
-						from_4_6 = v40
-						from_3_6 = from_3_4
-						from_2_6 = from_2_4
-						from_1_6 = from_1_4
-						from_0_6 = from_0_4
-					} else {
-						from_5_6 = v40
-						from_4_6 = from_4_4
-						from_3_6 = from_3_4
-						from_2_6 = from_2_4
-						from_1_6 = from_1_4
-						from_0_6 = from_0_4
-					}
-					from_5_5 = from_5_6
-					from_4_5 = from_4_6
-					from_3_5 = from_3_6
-					from_2_5 = from_2_6
-					from_1_5 = from_1_6
-					from_0_5 = from_0_6
-					from_5_4 = from_5_6
-					from_4_4 = from_4_6
-					from_3_4 = from_3_6
-					from_2_4 = from_2_6
-					from_1_4 = from_1_6
-					from_0_4 = from_0_6
-				}
-				v42 := len(panel)
+				v40 := len(panel)
 				k3 := 0
-				for k3 < v42 {
-					v43 := &panel[k3]
-					row0 := v43.Lo.Lo.X
-					row1 := v43.Lo.Lo.Y
-					row2_2 := v43.Lo.Lo.Z
-					row3 := v43.Lo.Lo.W
-					row4 := v43.Lo.Hi.X
-					row5 := v43.Lo.Hi.Y
-					row6 := v43.Lo.Hi.Z
-					row7 := v43.Lo.Hi.W
-					row8 := v43.Hi.Lo.X
-					row9 := v43.Hi.Lo.Y
-					row10 := v43.Hi.Lo.Z
-					row11 := v43.Hi.Lo.W
-					row12 := v43.Hi.Hi.X
-					row13 := v43.Hi.Hi.Y
-					row14 := v43.Hi.Hi.Z
-					row15 := v43.Hi.Hi.W
-					for r2 := 0; r2 < 6; r2++ {
-						v44 := int64(r2)
-						if uint64(r2) >= 6 {
-							panic(support.BadIndex(v44, int64(6)))
-						}
-						var v45 []float32
-						if r2 == 0 {
-							v45 = from_0_5
-						} else if r2 == 1 {
-							v45 = from_1_5
-						} else if r2 == 2 {
-							v45 = from_2_5
-						} else if r2 == 3 {
-							v45 = from_3_5
-						} else if r2 == 4 {
-							v45 = from_4_5
-						} else {
-							v45 = from_5_5
-						}
-						v46 := v45[k3]
-						v47 := &sums[r2]
-						v48 := v47.Lo.Lo.X
-						v49 := v47.Lo.Lo.Y
-						v50 := v47.Lo.Lo.Z
-						v51 := v47.Lo.Lo.W
-						v52 := v47.Lo.Hi.X
-						v53 := v47.Lo.Hi.Y
-						v54 := v47.Lo.Hi.Z
-						v55 := v47.Lo.Hi.W
-						v56 := v47.Hi.Lo.X
-						v57 := v47.Hi.Lo.Y
-						v58 := v47.Hi.Lo.Z
-						v59 := v47.Hi.Lo.W
-						v60 := v47.Hi.Hi.X
-						v61 := v47.Hi.Hi.Y
-						v62 := v47.Hi.Hi.Z
-						v63 := v47.Hi.Hi.W
-						v64 := &sums[r2]
-						v64.Lo.Lo.X = scalar.MulAdd(row0, v46, v48)
-						v64.Lo.Lo.Y = scalar.MulAdd(row1, v46, v49)
-						v64.Lo.Lo.Z = scalar.MulAdd(row2_2, v46, v50)
-						v64.Lo.Lo.W = scalar.MulAdd(row3, v46, v51)
-						v64.Lo.Hi.X = scalar.MulAdd(row4, v46, v52)
-						v64.Lo.Hi.Y = scalar.MulAdd(row5, v46, v53)
-						v64.Lo.Hi.Z = scalar.MulAdd(row6, v46, v54)
-						v64.Lo.Hi.W = scalar.MulAdd(row7, v46, v55)
-						v64.Hi.Lo.X = scalar.MulAdd(row8, v46, v56)
-						v64.Hi.Lo.Y = scalar.MulAdd(row9, v46, v57)
-						v64.Hi.Lo.Z = scalar.MulAdd(row10, v46, v58)
-						v64.Hi.Lo.W = scalar.MulAdd(row11, v46, v59)
-						v64.Hi.Hi.X = scalar.MulAdd(row12, v46, v60)
-						v64.Hi.Hi.Y = scalar.MulAdd(row13, v46, v61)
-						v64.Hi.Hi.Z = scalar.MulAdd(row14, v46, v62)
-						v64.Hi.Hi.W = scalar.MulAdd(row15, v46, v63)
+				for k3 < v40 {
+					v41 := &panel[k3]
+					row0 := v41.Lo.Lo.X
+					row1 := v41.Lo.Lo.Y
+					row2_2 := v41.Lo.Lo.Z
+					row3 := v41.Lo.Lo.W
+					row4 := v41.Lo.Hi.X
+					row5 := v41.Lo.Hi.Y
+					row6 := v41.Lo.Hi.Z
+					row7 := v41.Lo.Hi.W
+					row8 := v41.Hi.Lo.X
+					row9 := v41.Hi.Lo.Y
+					row10 := v41.Hi.Lo.Z
+					row11 := v41.Hi.Lo.W
+					row12 := v41.Hi.Hi.X
+					row13 := v41.Hi.Hi.Y
+					row14 := v41.Hi.Hi.Z
+					row15 := v41.Hi.Hi.W
+					for r := 0; r < 6; r++ {
+						x := a2[min(r, rows-1)*k+k3]
+						v42 := &sums[r]
+						v43 := v42.Lo.Lo.X
+						v44 := v42.Lo.Lo.Y
+						v45 := v42.Lo.Lo.Z
+						v46 := v42.Lo.Lo.W
+						v47 := v42.Lo.Hi.X
+						v48 := v42.Lo.Hi.Y
+						v49 := v42.Lo.Hi.Z
+						v50 := v42.Lo.Hi.W
+						v51 := v42.Hi.Lo.X
+						v52 := v42.Hi.Lo.Y
+						v53 := v42.Hi.Lo.Z
+						v54 := v42.Hi.Lo.W
+						v55 := v42.Hi.Hi.X
+						v56 := v42.Hi.Hi.Y
+						v57 := v42.Hi.Hi.Z
+						v58 := v42.Hi.Hi.W
+						v59 := &sums[r]
+						v59.Lo.Lo.X = scalar.MulAdd(row0, x, v43)
+						v59.Lo.Lo.Y = scalar.MulAdd(row1, x, v44)
+						v59.Lo.Lo.Z = scalar.MulAdd(row2_2, x, v45)
+						v59.Lo.Lo.W = scalar.MulAdd(row3, x, v46)
+						v59.Lo.Hi.X = scalar.MulAdd(row4, x, v47)
+						v59.Lo.Hi.Y = scalar.MulAdd(row5, x, v48)
+						v59.Lo.Hi.Z = scalar.MulAdd(row6, x, v49)
+						v59.Lo.Hi.W = scalar.MulAdd(row7, x, v50)
+						v59.Hi.Lo.X = scalar.MulAdd(row8, x, v51)
+						v59.Hi.Lo.Y = scalar.MulAdd(row9, x, v52)
+						v59.Hi.Lo.Z = scalar.MulAdd(row10, x, v53)
+						v59.Hi.Lo.W = scalar.MulAdd(row11, x, v54)
+						v59.Hi.Hi.X = scalar.MulAdd(row12, x, v55)
+						v59.Hi.Hi.Y = scalar.MulAdd(row13, x, v56)
+						v59.Hi.Hi.Z = scalar.MulAdd(row14, x, v57)
+						v59.Hi.Hi.W = scalar.MulAdd(row15, x, v58)
 						k2 = k3 + 1
 					}
 					k3 = k2
 				}
-				for r3 := 0; r3 < 6; r3++ {
-					if rows > r3 {
+				for r2 := 0; r2 < 6; r2++ {
+					if rows > r2 {
 						if columns == 16 {
-							v65 := c2[r3*n : len(c2)]
-							v66 := len(v65)
-							if v66 < 16 {
-								panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v66), int64(16)))
+							v60 := c2[r2*n : len(c2)]
+							v61 := len(v60)
+							if v61 < 16 {
+								panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v61), int64(16)))
 							}
-							v67 := (*[16]float32)(v65)
-							v68 := v67[0]
-							v69 := v67[1]
-							v70 := v67[2]
-							v71 := v67[3]
-							v72 := v67[4]
-							v73 := v67[5]
-							v74 := v67[6]
-							v75 := v67[7]
-							v76 := v67[8]
-							v77 := v67[9]
-							v78 := v67[10]
-							v79 := v67[11]
-							v80 := v67[12]
-							v81 := v67[13]
-							v82 := v67[14]
-							v83 := v67[15]
-							v84 := &sums[r3]
-							v85 := v84.Lo.Lo.X
-							v86 := v84.Lo.Lo.Y
-							v87 := v84.Lo.Lo.Z
-							v88 := v84.Lo.Lo.W
-							v89 := v84.Lo.Hi.X
-							v90 := v84.Lo.Hi.Y
-							v91 := v84.Lo.Hi.Z
-							v92 := v84.Lo.Hi.W
-							v93 := v84.Hi.Lo.X
-							v94 := v84.Hi.Lo.Y
-							v95 := v84.Hi.Lo.Z
-							v96 := v84.Hi.Lo.W
-							v97 := v84.Hi.Hi.X
-							v98 := v84.Hi.Hi.Y
-							v99 := v84.Hi.Hi.Z
-							v100 := v84.Hi.Hi.W
-							v101 := c2[r3*n : len(c2)]
-							v102 := len(v101)
-							if v102 < 16 {
-								panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v102), int64(16)))
+							v62 := (*[16]float32)(v60)
+							v63 := v62[0]
+							v64 := v62[1]
+							v65 := v62[2]
+							v66 := v62[3]
+							v67 := v62[4]
+							v68 := v62[5]
+							v69 := v62[6]
+							v70 := v62[7]
+							v71 := v62[8]
+							v72 := v62[9]
+							v73 := v62[10]
+							v74 := v62[11]
+							v75 := v62[12]
+							v76 := v62[13]
+							v77 := v62[14]
+							v78 := v62[15]
+							v79 := &sums[r2]
+							v80 := v79.Lo.Lo.X
+							v81 := v79.Lo.Lo.Y
+							v82 := v79.Lo.Lo.Z
+							v83 := v79.Lo.Lo.W
+							v84 := v79.Lo.Hi.X
+							v85 := v79.Lo.Hi.Y
+							v86 := v79.Lo.Hi.Z
+							v87 := v79.Lo.Hi.W
+							v88 := v79.Hi.Lo.X
+							v89 := v79.Hi.Lo.Y
+							v90 := v79.Hi.Lo.Z
+							v91 := v79.Hi.Lo.W
+							v92 := v79.Hi.Hi.X
+							v93 := v79.Hi.Hi.Y
+							v94 := v79.Hi.Hi.Z
+							v95 := v79.Hi.Hi.W
+							v96 := c2[r2*n : len(c2)]
+							v97 := len(v96)
+							if v97 < 16 {
+								panic(support.BadArgument("vec.Float16.Store: len(s) = %d, but the vector has %d lanes", int64(v97), int64(16)))
 							}
-							v103 := (*[16]float32)(v101)
-							v103[0] = v68 + v85
-							v103[1] = v69 + v86
-							v103[2] = v70 + v87
-							v103[3] = v71 + v88
-							v103[4] = v72 + v89
-							v103[5] = v73 + v90
-							v103[6] = v74 + v91
-							v103[7] = v75 + v92
-							v103[8] = v76 + v93
-							v103[9] = v77 + v94
-							v103[10] = v78 + v95
-							v103[11] = v79 + v96
-							v103[12] = v80 + v97
-							v103[13] = v81 + v98
-							v103[14] = v82 + v99
-							v103[15] = v83 + v100
+							v98 := (*[16]float32)(v96)
+							v98[0] = v63 + v80
+							v98[1] = v64 + v81
+							v98[2] = v65 + v82
+							v98[3] = v66 + v83
+							v98[4] = v67 + v84
+							v98[5] = v68 + v85
+							v98[6] = v69 + v86
+							v98[7] = v70 + v87
+							v98[8] = v71 + v88
+							v98[9] = v72 + v89
+							v98[10] = v73 + v90
+							v98[11] = v74 + v91
+							v98[12] = v75 + v92
+							v98[13] = v76 + v93
+							v98[14] = v77 + v94
+							v98[15] = v78 + v95
 						} else {
-							part := c2[r3*n : len(c2)][:columns]
-							v104 := min(len(part), 16)
+							part := c2[r2*n : len(c2)][:columns]
+							v99 := min(len(part), 16)
+							var v100 float32
+							if v99 > 0 {
+								v100 = part[0]
+							} else {
+								v100 = 0
+							}
+							var v101 float32
+							if v99 > 1 {
+								v101 = part[1]
+							} else {
+								v101 = 0
+							}
+							var v102 float32
+							if v99 > 2 {
+								v102 = part[2]
+							} else {
+								v102 = 0
+							}
+							var v103 float32
+							if v99 > 3 {
+								v103 = part[3]
+							} else {
+								v103 = 0
+							}
+							var v104 float32
+							if v99 > 4 {
+								v104 = part[4]
+							} else {
+								v104 = 0
+							}
 							var v105 float32
-							if v104 > 0 {
-								v105 = part[0]
+							if v99 > 5 {
+								v105 = part[5]
 							} else {
 								v105 = 0
 							}
 							var v106 float32
-							if v104 > 1 {
-								v106 = part[1]
+							if v99 > 6 {
+								v106 = part[6]
 							} else {
 								v106 = 0
 							}
 							var v107 float32
-							if v104 > 2 {
-								v107 = part[2]
+							if v99 > 7 {
+								v107 = part[7]
 							} else {
 								v107 = 0
 							}
 							var v108 float32
-							if v104 > 3 {
-								v108 = part[3]
+							if v99 > 8 {
+								v108 = part[8]
 							} else {
 								v108 = 0
 							}
 							var v109 float32
-							if v104 > 4 {
-								v109 = part[4]
+							if v99 > 9 {
+								v109 = part[9]
 							} else {
 								v109 = 0
 							}
 							var v110 float32
-							if v104 > 5 {
-								v110 = part[5]
+							if v99 > 10 {
+								v110 = part[10]
 							} else {
 								v110 = 0
 							}
 							var v111 float32
-							if v104 > 6 {
-								v111 = part[6]
+							if v99 > 11 {
+								v111 = part[11]
 							} else {
 								v111 = 0
 							}
 							var v112 float32
-							if v104 > 7 {
-								v112 = part[7]
+							if v99 > 12 {
+								v112 = part[12]
 							} else {
 								v112 = 0
 							}
 							var v113 float32
-							if v104 > 8 {
-								v113 = part[8]
+							if v99 > 13 {
+								v113 = part[13]
 							} else {
 								v113 = 0
 							}
 							var v114 float32
-							if v104 > 9 {
-								v114 = part[9]
+							if v99 > 14 {
+								v114 = part[14]
 							} else {
 								v114 = 0
 							}
 							var v115 float32
-							if v104 > 10 {
-								v115 = part[10]
+							if v99 > 15 {
+								v115 = part[15]
 							} else {
 								v115 = 0
 							}
-							var v116 float32
-							if v104 > 11 {
-								v116 = part[11]
-							} else {
-								v116 = 0
+							v116 := &sums[r2]
+							v117 := v100 + v116.Lo.Lo.X
+							v118 := v101 + v116.Lo.Lo.Y
+							v119 := v102 + v116.Lo.Lo.Z
+							v120 := v103 + v116.Lo.Lo.W
+							v121 := v104 + v116.Lo.Hi.X
+							v122 := v105 + v116.Lo.Hi.Y
+							v123 := v106 + v116.Lo.Hi.Z
+							v124 := v107 + v116.Lo.Hi.W
+							v125 := v108 + v116.Hi.Lo.X
+							v126 := v109 + v116.Hi.Lo.Y
+							v127 := v110 + v116.Hi.Lo.Z
+							v128 := v111 + v116.Hi.Lo.W
+							v129 := v112 + v116.Hi.Hi.X
+							v130 := v113 + v116.Hi.Hi.Y
+							v131 := v114 + v116.Hi.Hi.Z
+							v132 := v115 + v116.Hi.Hi.W
+							v133 := min(len(part), 16)
+							if v133 > 0 {
+								part[0] = v117
 							}
-							var v117 float32
-							if v104 > 12 {
-								v117 = part[12]
-							} else {
-								v117 = 0
+							if v133 > 1 {
+								part[1] = v118
 							}
-							var v118 float32
-							if v104 > 13 {
-								v118 = part[13]
-							} else {
-								v118 = 0
+							if v133 > 2 {
+								part[2] = v119
 							}
-							var v119 float32
-							if v104 > 14 {
-								v119 = part[14]
-							} else {
-								v119 = 0
+							if v133 > 3 {
+								part[3] = v120
 							}
-							var v120 float32
-							if v104 > 15 {
-								v120 = part[15]
-							} else {
-								v120 = 0
+							if v133 > 4 {
+								part[4] = v121
 							}
-							v121 := &sums[r3]
-							v122 := v105 + v121.Lo.Lo.X
-							v123 := v106 + v121.Lo.Lo.Y
-							v124 := v107 + v121.Lo.Lo.Z
-							v125 := v108 + v121.Lo.Lo.W
-							v126 := v109 + v121.Lo.Hi.X
-							v127 := v110 + v121.Lo.Hi.Y
-							v128 := v111 + v121.Lo.Hi.Z
-							v129 := v112 + v121.Lo.Hi.W
-							v130 := v113 + v121.Hi.Lo.X
-							v131 := v114 + v121.Hi.Lo.Y
-							v132 := v115 + v121.Hi.Lo.Z
-							v133 := v116 + v121.Hi.Lo.W
-							v134 := v117 + v121.Hi.Hi.X
-							v135 := v118 + v121.Hi.Hi.Y
-							v136 := v119 + v121.Hi.Hi.Z
-							v137 := v120 + v121.Hi.Hi.W
-							v138 := min(len(part), 16)
-							if v138 > 0 {
-								part[0] = v122
+							if v133 > 5 {
+								part[5] = v122
 							}
-							if v138 > 1 {
-								part[1] = v123
+							if v133 > 6 {
+								part[6] = v123
 							}
-							if v138 > 2 {
-								part[2] = v124
+							if v133 > 7 {
+								part[7] = v124
 							}
-							if v138 > 3 {
-								part[3] = v125
+							if v133 > 8 {
+								part[8] = v125
 							}
-							if v138 > 4 {
-								part[4] = v126
+							if v133 > 9 {
+								part[9] = v126
 							}
-							if v138 > 5 {
-								part[5] = v127
+							if v133 > 10 {
+								part[10] = v127
 							}
-							if v138 > 6 {
-								part[6] = v128
+							if v133 > 11 {
+								part[11] = v128
 							}
-							if v138 > 7 {
-								part[7] = v129
+							if v133 > 12 {
+								part[12] = v129
 							}
-							if v138 > 8 {
-								part[8] = v130
+							if v133 > 13 {
+								part[13] = v130
 							}
-							if v138 > 9 {
-								part[9] = v131
+							if v133 > 14 {
+								part[14] = v131
 							}
-							if v138 > 10 {
-								part[10] = v132
-							}
-							if v138 > 11 {
-								part[11] = v133
-							}
-							if v138 > 12 {
-								part[12] = v134
-							}
-							if v138 > 13 {
-								part[13] = v135
-							}
-							if v138 > 14 {
-								part[14] = v136
-							}
-							if v138 > 15 {
-								part[15] = v137
+							if v133 > 15 {
+								part[15] = v132
 							}
 						}
 					}
 				}
-				from_5_3 = from_5_5
-				from_4_3 = from_4_5
-				from_3_3 = from_3_5
-				from_2_3 = from_2_5
-				from_1_3 = from_1_5
-				from_0_3 = from_0_5
 			}
-			from_5_2 = from_5_3
-			from_4_2 = from_4_3
-			from_3_2 = from_3_3
-			from_2_2 = from_2_3
-			from_1_2 = from_1_3
-			from_0_2 = from_0_3
 		}
-		from_5 = from_5_2
-		from_4 = from_4_2
-		from_3 = from_3_2
-		from_2 = from_2_2
-		from_1 = from_1_2
-		from_0 = from_0_2
 	}
 }

@@ -17,12 +17,12 @@ import (
 func AddProduct(c []float32, a []float32, b []float32, m int, n int, k int) {
 	switch backend.Active() {
 	case backend.AVX512:
-		fault, got, limit := lanesAddProductAVX512(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k), nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
+		fault, got, limit := lanesAddProductAVX512(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k))
 		if fault != 0 {
 			lanesAddProductPanic(fault, got, limit)
 		}
 	case backend.AVX2:
-		fault, got, limit := lanesAddProductAVX2(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k), nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
+		fault, got, limit := lanesAddProductAVX2(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k))
 		if fault != 0 {
 			lanesAddProductPanic(fault, got, limit)
 		}
@@ -50,7 +50,7 @@ func lanesAddProductPanic(fault, got, limit int64) {
 }
 
 //go:noescape
-func lanesAddProductAVX2(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64, nil_ptr unsafe.Pointer, nil_ptr2 unsafe.Pointer, nil_ptr3 unsafe.Pointer, nil_ptr4 unsafe.Pointer, nil_ptr5 unsafe.Pointer, nil_ptr6 unsafe.Pointer, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr5 unsafe.Pointer, anchor_ptr6 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr8 unsafe.Pointer, anchor_ptr9 unsafe.Pointer, anchor_ptr10 unsafe.Pointer, anchor_ptr11 unsafe.Pointer, anchor_ptr12 unsafe.Pointer, anchor_ptr13 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+func lanesAddProductAVX2(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesAddProductAVX512(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64, nil_ptr unsafe.Pointer, nil_ptr2 unsafe.Pointer, nil_ptr3 unsafe.Pointer, nil_ptr4 unsafe.Pointer, nil_ptr5 unsafe.Pointer, nil_ptr6 unsafe.Pointer, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr5 unsafe.Pointer, anchor_ptr6 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr8 unsafe.Pointer, anchor_ptr9 unsafe.Pointer, anchor_ptr10 unsafe.Pointer, anchor_ptr11 unsafe.Pointer, anchor_ptr12 unsafe.Pointer, anchor_ptr13 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+func lanesAddProductAVX512(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)

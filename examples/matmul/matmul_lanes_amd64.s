@@ -5,8 +5,8 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-// func lanesAddProductAVX2(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64, nil_ptr unsafe.Pointer, nil_ptr2 unsafe.Pointer, nil_ptr3 unsafe.Pointer, nil_ptr4 unsafe.Pointer, nil_ptr5 unsafe.Pointer, nil_ptr6 unsafe.Pointer, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr5 unsafe.Pointer, anchor_ptr6 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr8 unsafe.Pointer, anchor_ptr9 unsafe.Pointer, anchor_ptr10 unsafe.Pointer, anchor_ptr11 unsafe.Pointer, anchor_ptr12 unsafe.Pointer, anchor_ptr13 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddProductAVX2(SB), 0, $17936-272
+// func lanesAddProductAVX2(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAddProductAVX2(SB), 0, $17864-112
 	NO_LOCAL_POINTERS
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
@@ -14,7 +14,7 @@ TEXT ·lanesAddProductAVX2(SB), 0, $17936-272
 	XORL        BX, BX
 
 loop1:
-	// matmul.go:44: var storage [panelRows]vec.Float16
+	// matmul.go:41: var storage [panelRows]vec.Float16
 	VMOVUPS     Y0, 0(SP)(BX*1)
 	VMOVUPS     Y0, 32(SP)(BX*1)
 	VMOVUPS     Y0, 64(SP)(BX*1)
@@ -22,28 +22,28 @@ loop1:
 	ADDQ        $128, BX
 	CMPQ        BX, $0x4000
 	JLT         loop1
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
-	MOVQ        k_arg+88(FP), BX
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVQ        k_arg+80(FP), BX
 	TESTQ       BX, BX
-	JLE         done44
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
-	MOVQ        n_arg+80(FP), SI
+	JLE         done37
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        n_arg+72(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
 	SETGT       DI
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
-	MOVQ        m_arg+72(FP), R8
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        m_arg+64(FP), R8
 	XORL        R9, R9
 	TESTQ       R8, R8
 	SETGT       R9
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        SI, R10
 	SHLQ        $2, R10
 	MOVQ        SI, R11
 	SHLQ        $1, R11
 	LEAQ        (SI)(SI*2), R12
 	LEAQ        (SI)(SI*4), R13
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VMOVQ       SI, X1
 	VPBROADCASTQ X1, Y1
 	VMOVUPS     data0<>(SB), Y2
@@ -57,7 +57,7 @@ loop1:
 	VPMULUDQ    Y3, Y4, Y3
 	VPSLLQ      $32, Y3, Y3
 	VPADDQ      Y3, Y1, Y1
-	MOVQ        b_len+56(FP), R14
+	MOVQ        b_len+48(FP), R14
 	VMOVQ       R14, X3
 	VPBROADCASTQ X3, Y3
 	VMOVQ       SI, X4
@@ -72,39 +72,39 @@ loop1:
 	VPBROADCASTQ X5, X5
 	VPXOR       data3<>(SB), Y3, Y6
 	VPXOR       data4<>(SB), X5, X7
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        c_ptr+0(FP), CX
 	LEAQ        (CX)(SI*4), AX
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	LEAQ        (CX)(SI*4), R8
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R13, 760(DX)
-	LEAQ        (CX)(SI*4), R13
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	LEAQ        (CX)(SI*8), R13
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	MOVQ        R10, 736(DX)
 	LEAQ        (CX)(SI*8), R10
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R12, 752(DX)
-	LEAQ        (CX)(SI*8), R12
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	IMUL3Q      $12, SI, R12
+	ADDQ        CX, R12
 	MOVQ        R11, 744(DX)
-	IMUL3Q      $12, SI, R11
+	MOVQ        SI, R11
+	SHLQ        $4, R11
 	ADDQ        CX, R11
-	MOVQ        SI, R8
-	SHLQ        $4, R8
-	ADDQ        CX, R8
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	MOVQ        SI, R14
 	SHLQ        $4, R14
 	ADDQ        CX, R14
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R14, 816(DX)
 	IMUL3Q      $20, SI, R14
 	ADDQ        CX, R14
 	MOVQ        R14, 824(DX)
-	MOVQ        R8, 808(DX)
-	MOVQ        R11, 800(DX)
-	MOVQ        R12, 792(DX)
-	MOVQ        R10, 784(DX)
-	MOVQ        R13, 776(DX)
+	MOVQ        R11, 808(DX)
+	MOVQ        R12, 800(DX)
+	MOVQ        R10, 792(DX)
+	MOVQ        R13, 784(DX)
+	MOVQ        R8, 776(DX)
 	MOVQ        AX, 768(DX)
 	VMOVUPS     X7, 704(DX)
 	VMOVUPS     Y6, 96(DX)
@@ -118,25 +118,25 @@ loop1:
 	XORL        BX, BX
 
 loop2:
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield46
+	JLS         yield39
 
 block3:
-	// matmul.go:46: panel := storage[:min(panelRows, k-top)]
-	MOVQ        k_arg+88(FP), DI
+	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
+	MOVQ        k_arg+80(FP), DI
 	SUBQ        BX, DI
 	CMPQ        DI, $0x100
 	CMOVQGE     data5<>(SB), DI
 	CMPQ        DI, $0x100
-	JHI         done99
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
+	JHI         done89
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVQ        720(DX), R8
 	MOVQ        BX, 832(DX)
 	TESTB       R8, R8
-	JEQ         block43
-	// matmul.go:49: for i := range panel {
+	JEQ         block36
+	// matmul.go:46: for i := range panel {
 	XORL        R9, R9
 	TESTQ       DI, DI
 	SETGT       R9
@@ -159,7 +159,11 @@ block3:
 	SETLE       AX
 	MOVQ        R14, CX
 	ANDL        AX, CX
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        a_ptr+24(FP), R8
+	LEAQ        (R8)(BX*4), R8
 	MOVQ        BX, 832(DX)
+	MOVQ        R8, 912(DX)
 	MOVQ        CX, 904(DX)
 	MOVQ        AX, 896(DX)
 	MOVQ        R14, 888(DX)
@@ -172,163 +176,162 @@ block3:
 	XORL        BX, BX
 
 loop4:
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield47
+	JLS         yield40
 
 block5:
-	// matmul.go:48: columns := min(tileColumns, n-left)
-	MOVQ        n_arg+80(FP), DI
+	// matmul.go:45: columns := min(tileColumns, n-left)
+	MOVQ        n_arg+72(FP), DI
 	SUBQ        BX, DI
 	CMPQ        DI, $16
 	CMOVQGE     data6<>(SB), DI
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        848(DX), R9
-	MOVQ        DI, 920(DX)
-	MOVQ        BX, R12
+	MOVQ        DI, 928(DX)
+	MOVQ        BX, R10
 	TESTB       R9, R9
 	JEQ         block17
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        DI, R8
-	CMPQ        DI, $16
-	CMOVQGE     data6<>(SB), R8
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	CMPQ        DI, $16
 	JNE         block14
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        856(DX), R10
 	XORL        R8, R8
 	TESTB       R10, R10
 	JEQ         block10
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        864(DX), R11
 	TESTB       R11, R11
 	JEQ         block8
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VMOVQ       BX, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     Y0, 128(DX)
-	MOVQ        832(DX), R12
-	MOVQ        n_arg+80(FP), R13
-	MOVQ        b_ptr+48(FP), R11
-	MOVQ        872(DX), R14
+	MOVQ        832(DX), R11
+	MOVQ        n_arg+72(FP), R12
+	MOVQ        b_ptr+40(FP), R10
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data7<>(SB), Y2
+	MOVQ        872(DX), R13
+	VMOVUPS     96(DX), Y6
+	VMOVUPS     64(DX), Y3
+	VMOVUPS     32(DX), Y5
+	VMOVUPS     0(DX), Y4
 
 loop6:
-	// matmul.go:49: for i := range panel {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
+	// matmul.go:46: for i := range panel {
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
 	PCALIGN     $64
 
 loop7:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R12)(R8*1), AX
-	IMULQ       R13, AX
-	VMOVQ       AX, X0
-	VPBROADCASTQ X0, Y0
-	VPADDQ      0(DX), Y0, Y1
-	VPADDQ      32(DX), Y0, Y0
-	VPADDQ      128(DX), Y1, Y1
-	VPADDQ      128(DX), Y0, Y0
-	VPXOR       data3<>(SB), Y1, Y2
-	VPCMPGTQ    96(DX), Y2, Y2
-	VPXOR       data3<>(SB), Y0, Y3
-	VPCMPGTQ    96(DX), Y3, Y3
-	VPOR        Y3, Y2, Y2
-	VTESTPD     Y2, Y2
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R11)(R8*1), CX
+	IMULQ       R12, CX
+	VMOVQ       CX, X7
+	VPBROADCASTQ X7, Y7
+	VPADDQ      Y4, Y7, Y8
+	VPADDQ      Y5, Y7, Y7
+	VPADDQ      Y0, Y8, Y8
+	VPADDQ      Y0, Y7, Y7
+	VPXOR       Y2, Y8, Y9
+	VPCMPGTQ    Y6, Y9, Y9
+	VPXOR       Y2, Y7, Y10
+	VPCMPGTQ    Y6, Y10, Y10
+	VPOR        Y10, Y9, Y9
+	VTESTPD     Y9, Y9
 	JNE         block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VMOVUPS     64(DX), Y3
-	VPSUBQ      Y1, Y3, Y2
-	VPSUBQ      Y0, Y3, Y4
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	VPBROADCASTQ data6<>(SB), Y5
-	VPCMPGTQ    Y2, Y5, Y2
-	VPCMPGTQ    Y4, Y5, Y4
-	VPOR        Y4, Y2, Y2
-	VTESTPD     Y2, Y2
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	VPSUBQ      Y8, Y3, Y9
+	VPSUBQ      Y7, Y3, Y10
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VPCMPGTQ    Y9, Y1, Y9
+	VPCMPGTQ    Y10, Y1, Y10
+	VPOR        Y10, Y9, Y9
+	VTESTPD     Y9, Y9
 	JNE         block10
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	VMOVQ       X1, AX
-	VMOVUPS     (R11)(AX*4), Y2
-	VMOVUPS     32(R11)(AX*4), Y4
-	VPEXTRQ     $1, X1, AX
-	VMOVUPS     (R11)(AX*4), Y6
-	VMOVUPS     32(R11)(AX*4), Y7
-	VEXTRACTI128 $1, Y1, X1
-	VMOVQ       X1, AX
-	VMOVUPS     (R11)(AX*4), Y8
-	VMOVUPS     32(R11)(AX*4), Y9
-	VPEXTRQ     $1, X1, AX
-	VMOVUPS     (R11)(AX*4), Y1
-	VMOVUPS     32(R11)(AX*4), Y10
-	VMOVQ       X0, AX
-	VMOVUPS     (R11)(AX*4), Y11
-	VMOVUPS     32(R11)(AX*4), Y12
-	VPEXTRQ     $1, X0, AX
-	VMOVUPS     (R11)(AX*4), Y13
-	VMOVUPS     32(R11)(AX*4), Y14
-	VEXTRACTI128 $1, Y0, X0
-	VMOVQ       X0, AX
-	VMOVUPS     (R11)(AX*4), Y15
-	VMOVUPS     32(R11)(AX*4), Y5
-	VPEXTRQ     $1, X0, AX
-	VMOVUPS     (R11)(AX*4), Y0
-	VMOVUPS     32(R11)(AX*4), Y3
-	MOVQ        R8, AX
-	SHLQ        $6, AX
-	VMOVUPS     Y2, 0(SP)(AX*1)
-	VMOVUPS     Y4, 32(SP)(AX*1)
-	VMOVUPS     Y6, 64(SP)(AX*1)
-	VMOVUPS     Y7, 96(SP)(AX*1)
-	VMOVUPS     Y8, 128(SP)(AX*1)
-	VMOVUPS     Y9, 160(SP)(AX*1)
-	VMOVUPS     Y1, 192(SP)(AX*1)
-	VMOVUPS     Y10, 224(SP)(AX*1)
-	VMOVUPS     Y11, 256(SP)(AX*1)
-	VMOVUPS     Y12, 288(SP)(AX*1)
-	VMOVUPS     Y13, 320(SP)(AX*1)
-	VMOVUPS     Y14, 352(SP)(AX*1)
-	VMOVUPS     Y15, 384(SP)(AX*1)
-	VMOVUPS     Y5, 416(SP)(AX*1)
-	VMOVUPS     Y0, 448(SP)(AX*1)
-	VMOVUPS     Y3, 480(SP)(AX*1)
-	// matmul.go:49: for i := range panel {
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VMOVQ       X8, CX
+	VMOVUPS     (R10)(CX*4), Y9
+	VMOVUPS     32(R10)(CX*4), Y10
+	VPEXTRQ     $1, X8, CX
+	VMOVUPS     (R10)(CX*4), Y11
+	VMOVUPS     32(R10)(CX*4), Y12
+	VEXTRACTI128 $1, Y8, X8
+	VMOVQ       X8, CX
+	VMOVUPS     (R10)(CX*4), Y13
+	VMOVUPS     32(R10)(CX*4), Y14
+	VPEXTRQ     $1, X8, CX
+	VMOVUPS     (R10)(CX*4), Y8
+	VMOVUPS     32(R10)(CX*4), Y15
+	MOVQ        R8, CX
+	SHLQ        $6, CX
+	VMOVUPS     Y9, 0(SP)(CX*1)
+	VMOVUPS     Y10, 32(SP)(CX*1)
+	VMOVUPS     Y11, 64(SP)(CX*1)
+	VMOVUPS     Y12, 96(SP)(CX*1)
+	VMOVUPS     Y13, 128(SP)(CX*1)
+	VMOVUPS     Y14, 160(SP)(CX*1)
+	VMOVUPS     Y8, 192(SP)(CX*1)
+	VMOVUPS     Y15, 224(SP)(CX*1)
+	VMOVQ       X7, AX
+	VMOVUPS     (R10)(AX*4), Y8
+	VMOVUPS     32(R10)(AX*4), Y9
+	VPEXTRQ     $1, X7, AX
+	VMOVUPS     (R10)(AX*4), Y10
+	VMOVUPS     32(R10)(AX*4), Y11
+	VEXTRACTI128 $1, Y7, X7
+	VMOVQ       X7, AX
+	VMOVUPS     (R10)(AX*4), Y12
+	VMOVUPS     32(R10)(AX*4), Y13
+	VPEXTRQ     $1, X7, AX
+	VMOVUPS     (R10)(AX*4), Y7
+	VMOVUPS     32(R10)(AX*4), Y14
+	VMOVUPS     Y8, 256(SP)(CX*1)
+	VMOVUPS     Y9, 288(SP)(CX*1)
+	VMOVUPS     Y10, 320(SP)(CX*1)
+	VMOVUPS     Y11, 352(SP)(CX*1)
+	VMOVUPS     Y12, 384(SP)(CX*1)
+	VMOVUPS     Y13, 416(SP)(CX*1)
+	VMOVUPS     Y7, 448(SP)(CX*1)
+	VMOVUPS     Y14, 480(SP)(CX*1)
+	// matmul.go:46: for i := range panel {
 	ADDQ        $8, R8
-	CMPQ        R8, CX
-	JLS         loop7
-	// matmul.go:49: for i := range panel {
 	CMPQ        R8, R14
-	JLS         rare48
+	JLS         loop7
+	// matmul.go:46: for i := range panel {
+	CMPQ        R8, R13
+	JLS         rare41
 
 block8:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        R8, 840(DX)
 	JCC         block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VMOVQ       BX, X0
 	VPBROADCASTQ X0, X0
-	MOVQ        832(DX), R12
-	MOVQ        n_arg+80(FP), R14
-	MOVQ        b_ptr+48(FP), R11
+	MOVQ        832(DX), R11
+	MOVQ        n_arg+72(FP), R12
+	MOVQ        b_ptr+40(FP), R10
 	VPBROADCASTQ data6<>(SB), X1
 	VPBROADCASTQ data7<>(SB), X2
 	MOVQ        880(DX), R13
-	MOVQ        840(DX), CX
+	MOVQ        840(DX), R14
 	VMOVUPS     704(DX), X7
 	VMOVUPS     688(DX), X5
 	VMOVUPS     672(DX), X4
 
 loop9:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        R8, R13
 	CMOVQCC     R13, R8
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R12)(R8*1), AX
-	IMULQ       R14, AX
-	VMOVQ       AX, X3
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R11)(R8*1), CX
+	IMULQ       R12, CX
+	VMOVQ       CX, X3
 	VPBROADCASTQ X3, X3
 	VPADDQ      X4, X3, X3
 	VPADDQ      X0, X3, X3
@@ -336,607 +339,485 @@ loop9:
 	VPCMPGTQ    X7, X6, X6
 	VTESTPD     X6, X6
 	JNE         block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VPSUBQ      X3, X5, X6
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	VPCMPGTQ    X6, X1, X6
 	VTESTPD     X6, X6
 	JNE         block10
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	VMOVQ       X3, AX
-	VMOVUPS     (R11)(AX*4), Y6
-	VMOVUPS     32(R11)(AX*4), Y8
-	VPEXTRQ     $1, X3, AX
-	VMOVUPS     (R11)(AX*4), Y3
-	VMOVUPS     32(R11)(AX*4), Y9
-	MOVQ        R8, AX
-	SHLQ        $6, AX
-	VMOVUPS     Y6, 0(SP)(AX*1)
-	VMOVUPS     Y8, 32(SP)(AX*1)
-	VMOVUPS     Y3, 64(SP)(AX*1)
-	VMOVUPS     Y9, 96(SP)(AX*1)
-	// matmul.go:49: for i := range panel {
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VMOVQ       X3, CX
+	VMOVUPS     (R10)(CX*4), Y6
+	VMOVUPS     32(R10)(CX*4), Y8
+	VPEXTRQ     $1, X3, CX
+	VMOVUPS     (R10)(CX*4), Y3
+	VMOVUPS     32(R10)(CX*4), Y9
+	MOVQ        R8, CX
+	SHLQ        $6, CX
+	VMOVUPS     Y6, 0(SP)(CX*1)
+	VMOVUPS     Y8, 32(SP)(CX*1)
+	VMOVUPS     Y3, 64(SP)(CX*1)
+	VMOVUPS     Y9, 96(SP)(CX*1)
+	// matmul.go:46: for i := range panel {
 	ADDQ        $2, R8
-	CMPQ        R8, CX
+	CMPQ        R8, R14
 	JCS         loop9
 
 block10:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        R8, 840(DX)
 	JEQ         block13
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	MOVQ        b_ptr+48(FP), R11
-	LEAQ        (R11)(BX*4), R12
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        b_ptr+40(FP), R10
+	LEAQ        (R10)(BX*4), R11
 	MOVQ        832(DX), SI
-	MOVQ        n_arg+80(FP), R9
-	MOVQ        b_len+56(FP), R14
-	MOVQ        840(DX), CX
+	MOVQ        n_arg+72(FP), R12
+	MOVQ        b_len+48(FP), R14
+	MOVQ        840(DX), R9
 
 loop11:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
-	CMPQ        CX, R10
-	CMOVQLT     CX, R10
+	CMPQ        R9, R10
+	CMOVQLT     R9, R10
 	PCALIGN     $64
 
 loop12:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (SI)(R8*1), R11
-	IMULQ       R9, R11
-	LEAQ        (R11)(BX*1), R13
-	CMPQ        R13, R14
-	JHI         done61
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (SI)(R8*1), R13
+	IMULQ       R12, R13
+	LEAQ        (R13)(BX*1), CX
+	CMPQ        CX, R14
+	JHI         done54
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	MOVQ        R14, AX
-	SUBQ        R13, AX
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	SUBQ        CX, AX
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	CMPQ        AX, $16
-	JLT         done60
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	VMOVUPS     (R12)(R11*4), Y0
-	VMOVUPS     32(R12)(R11*4), Y1
-	CMPQ        R8, CX
-	JCC         done59
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	MOVQ        R8, R11
-	SHLQ        $6, R11
-	VMOVUPS     Y0, 0(SP)(R11*1)
-	VMOVUPS     Y1, 32(SP)(R11*1)
-	// matmul.go:49: for i := range panel {
+	JLT         done53
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VMOVUPS     (R11)(R13*4), Y0
+	VMOVUPS     32(R11)(R13*4), Y1
+	CMPQ        R8, R9
+	JCC         done52
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        R8, R13
+	SHLQ        $6, R13
+	VMOVUPS     Y0, 0(SP)(R13*1)
+	VMOVUPS     Y1, 32(SP)(R13*1)
+	// matmul.go:46: for i := range panel {
 	ADDQ        $1, R8
 	CMPQ        R8, R10
 	JLT         loop12
-	// matmul.go:49: for i := range panel {
-	CMPQ        R8, CX
-	JLT         rare49
+	// matmul.go:46: for i := range panel {
+	CMPQ        R8, R9
+	JLT         rare42
 
 block13:
-	MOVQ        DI, 920(DX)
-	MOVQ        BX, R12
+	MOVQ        DI, 928(DX)
+	MOVQ        BX, R10
 	JMP         block17
 
 block14:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        904(DX), CX
 	TESTB       CX, CX
-	JEQ         rare51
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+48(FP), R11
-	LEAQ        (R11)(BX*4), R10
-	MOVQ        R8, R12
-	SHLQ        $2, R12
-	XORL        R13, R13
-	TESTQ       $1, R8
-	SETNE       R13
-	MOVQ        R12, R14
-	ANDQ        $-16, R14
-	LEAQ        (R11)(BX*4), AX
-	MOVQ        R8, R11
-	ANDL        $7, R11
-	MOVQ        R12, CX
-	ANDQ        $-8, CX
+	JEQ         rare44
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R10
+	LEAQ        (R10)(BX*4), R8
+	MOVQ        DI, R11
+	SHLQ        $2, R11
+	XORL        R12, R12
+	TESTQ       $1, DI
+	SETNE       R12
+	MOVQ        R11, R13
+	ANDQ        $-16, R13
+	LEAQ        (R10)(BX*4), R14
+	MOVQ        DI, AX
+	ANDL        $7, AX
+	MOVQ        R11, R10
+	ANDQ        $-8, R10
+	XORL        CX, CX
+	TESTQ       $2, DI
+	SETNE       CX
 	XORL        R9, R9
-	TESTQ       $2, R8
+	TESTQ       $4, DI
 	SETNE       R9
-	XORL        SI, SI
-	TESTQ       $4, R8
-	SETNE       SI
-	ANDQ        $-32, R12
-	VMOVD       R11, X0
+	ANDQ        $-32, R11
+	VMOVD       AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD    data8<>(SB), Y0, Y1
 	VPCMPGTD    data9<>(SB), Y0, Y2
 	VPCMPGTD    data10<>(SB), Y0, Y0
-	MOVQ        R8, R11
-	SARQ        $3, R11
-	MOVQ        SI, 976(DX)
+	MOVQ        DI, AX
+	SARQ        $3, AX
 	XORL        SI, SI
-	CMPQ        R11, $1
+	CMPQ        AX, $1
 	SETEQ       SI
 	NEGL        SI
 	VMOVD       SI, X3
 	VPBROADCASTD X3, Y3
 	XORL        SI, SI
-	TESTQ       R11, R11
+	TESTQ       AX, AX
 	SETEQ       SI
 	NEGL        SI
 	VMOVD       SI, X4
 	VPBROADCASTD X4, Y4
 	XORL        SI, SI
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	SETGE       SI
-	XORL        R11, R11
-	CMPQ        R8, $16
-	SETGE       R11
-	MOVQ        BX, 912(DX)
-	MOVQ        R12, 984(DX)
-	MOVQ        R14, 944(DX)
-	MOVQ        CX, 960(DX)
-	MOVQ        R10, 928(DX)
-	MOVQ        DI, 920(DX)
-	MOVQ        976(DX), DI
+	XORL        AX, AX
+	CMPQ        DI, $16
+	SETGE       AX
+	MOVQ        BX, 920(DX)
+	MOVQ        R11, 992(DX)
+	MOVQ        R13, 952(DX)
+	MOVQ        R10, 968(DX)
+	MOVQ        R8, 936(DX)
+	MOVQ        DI, 928(DX)
 	XORL        BX, BX
 
 loop15:
-	// matmul.go:49: for i := range panel {
-	MOVQ        BX, R8
-	ORQ         $0x3fff, R8
-	MOVQ        840(DX), CX
-	CMPQ        CX, R8
-	CMOVQLT     CX, R8
-	MOVQ        R8, 1016(DX)
-	MOVQ        832(DX), R8
+	// matmul.go:46: for i := range panel {
+	MOVQ        BX, DI
+	ORQ         $0x3fff, DI
+	MOVQ        840(DX), R8
+	CMPQ        R8, DI
+	CMOVQLT     R8, DI
+	MOVQ        DI, 1024(DX)
+	MOVQ        832(DX), DI
 	PCALIGN     $64
 
 loop16:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R8)(BX*1), R10
-	IMULQ       n_arg+80(FP), R10
-	MOVQ        912(DX), R12
-	LEAQ        (R10)(R12*1), R14
-	CMPQ        R14, b_len+56(FP)
-	JHI         done63
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        b_cap+64(FP), CX
-	SUBQ        R14, CX
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMPQ        920(DX), CX
-	JHI         done62
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        928(DX), R14
-	LEAQ        (R14)(R10*4), CX
-	LEAQ        data11<>(SB), R14
-	SUBQ        CX, R14
-	MOVQ        R14, CX
-	TESTB       R13, R13
-	CMOVQNE     960(DX), CX
-	LEAQ        (CX)(R10*4), CX
-	VPBROADCASTD (AX)(CX*1), Y5
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (DI)(BX*1), R8
+	IMULQ       n_arg+72(FP), R8
+	MOVQ        920(DX), R10
+	LEAQ        (R8)(R10*1), R11
+	CMPQ        R11, b_len+48(FP)
+	JHI         done56
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	MOVQ        b_cap+56(FP), R13
+	SUBQ        R11, R13
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMPQ        928(DX), R13
+	JHI         done55
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        936(DX), R11
+	LEAQ        (R11)(R8*4), R13
+	LEAQ        data11<>(SB), R11
+	SUBQ        R13, R11
+	MOVQ        R11, R13
+	TESTB       R12, R12
+	CMOVQNE     968(DX), R13
+	LEAQ        (R13)(R8*4), R13
+	VPBROADCASTD (R14)(R13*1), Y5
 	VPAND       Y5, Y1, Y5
-	MOVQ        R14, CX
-	TESTB       R9, R9
-	CMOVQNE     944(DX), CX
-	LEAQ        (CX)(R10*4), CX
-	VPBROADCASTQ (AX)(CX*1), Y6
+	MOVQ        R11, R13
+	TESTB       CX, CX
+	CMOVQNE     952(DX), R13
+	LEAQ        (R13)(R8*4), R13
+	VPBROADCASTQ (R14)(R13*1), Y6
 	VBLENDVPS   Y2, Y6, Y5, Y5
-	MOVQ        R14, CX
-	TESTB       DI, DI
-	CMOVQNE     984(DX), CX
-	LEAQ        (CX)(R10*4), CX
-	VBROADCASTF128 (AX)(CX*1), Y6
+	MOVQ        R11, R13
+	TESTB       R9, R9
+	CMOVQNE     992(DX), R13
+	LEAQ        (R13)(R8*4), R13
+	VBROADCASTF128 (R14)(R13*1), Y6
 	VBLENDVPS   Y0, Y6, Y5, Y5
 	VPAND       Y4, Y5, Y6
-	MOVQ        R14, CX
+	MOVQ        R11, R13
 	TESTB       SI, SI
-	CMOVQNE     data12<>(SB), CX
-	LEAQ        (CX)(R10*4), CX
+	CMOVQNE     data12<>(SB), R13
+	LEAQ        (R13)(R8*4), R13
+	VMOVUPS     (R14)(R13*1), Y7
 	VPAND       Y3, Y5, Y5
-	TESTB       R11, R11
-	CMOVQNE     data13<>(SB), R14
-	LEAQ        (R14)(R10*4), R10
-	VMOVUPS     (AX)(R10*1), Y7
-	MOVQ        BX, R10
-	SHLQ        $6, R10
-	VPOR        (AX)(CX*1), Y6, Y6
-	VMOVUPS     Y6, 0(SP)(R10*1)
-	VPOR        Y7, Y5, Y5
-	VMOVUPS     Y5, 32(SP)(R10*1)
-	// matmul.go:49: for i := range panel {
+	TESTB       AX, AX
+	CMOVQNE     data13<>(SB), R11
+	LEAQ        (R11)(R8*4), R8
+	VMOVUPS     (R14)(R8*1), Y8
+	MOVQ        BX, R8
+	SHLQ        $6, R8
+	VPOR        Y7, Y6, Y6
+	VMOVUPS     Y6, 0(SP)(R8*1)
+	VPOR        Y8, Y5, Y5
+	VMOVUPS     Y5, 32(SP)(R8*1)
+	// matmul.go:46: for i := range panel {
 	ADDQ        $1, BX
-	CMPQ        BX, 1016(DX)
+	CMPQ        BX, 1024(DX)
 	JLT         loop16
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        BX, 840(DX)
-	JLT         rare50
+	JLT         rare43
 
 block17:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	MOVQ        728(DX), R9
-	MOVQ        R12, 912(DX)
+	MOVQ        R10, 920(DX)
 	TESTB       R9, R9
-	JEQ         block42
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        920(DX), DI
+	JEQ         block35
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        928(DX), DI
 	XORL        SI, SI
 	CMPQ        DI, $16
 	SETEQ       SI
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        DI, R8
-	CMPQ        DI, $16
-	CMOVQGE     data6<>(SB), R8
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        c_ptr+0(FP), CX
-	LEAQ        (CX)(R12*4), R10
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	LEAQ        (CX)(R12*4), R11
-	MOVQ        R8, R13
-	ANDL        $7, R13
-	VMOVD       R13, X0
+	LEAQ        (CX)(R10*4), R8
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	LEAQ        (CX)(R10*4), R11
+	MOVQ        DI, R12
+	ANDL        $7, R12
+	VMOVD       R12, X0
 	VPBROADCASTD X0, Y0
-	MOVQ        R8, R13
-	SHLQ        $2, R13
-	XORL        R14, R14
-	TESTQ       $1, R8
-	SETNE       R14
-	MOVQ        R13, AX
-	ANDQ        $-8, AX
-	XORL        BX, BX
-	TESTQ       $2, R8
-	SETNE       BX
-	MOVQ        R13, CX
-	ANDQ        $-16, CX
-	XORL        R9, R9
-	TESTQ       $4, R8
-	SETNE       R9
-	ANDQ        $-32, R13
+	MOVQ        DI, R12
+	SHLQ        $2, R12
+	XORL        R13, R13
+	TESTQ       $1, DI
+	SETNE       R13
+	MOVQ        R12, R14
+	ANDQ        $-8, R14
+	XORL        AX, AX
+	TESTQ       $2, DI
+	SETNE       AX
+	MOVQ        R12, BX
+	ANDQ        $-16, BX
+	XORL        CX, CX
+	TESTQ       $4, DI
+	SETNE       CX
+	ANDQ        $-32, R12
 	VPCMPGTD    data8<>(SB), Y0, Y1
 	VPCMPGTD    data9<>(SB), Y0, Y2
 	VPCMPGTD    data10<>(SB), Y0, Y0
-	MOVQ        R8, DI
-	SARQ        $3, DI
-	MOVQ        R9, 984(DX)
-	XORL        R9, R9
-	TESTQ       DI, DI
-	SETEQ       R9
-	NEGL        R9
-	VMOVD       R9, X3
+	MOVQ        DI, R9
+	SARQ        $3, R9
+	MOVQ        CX, 992(DX)
+	XORL        CX, CX
+	TESTQ       R9, R9
+	SETEQ       CX
+	NEGL        CX
+	VMOVD       CX, X3
 	VPBROADCASTD X3, Y3
-	XORL        R9, R9
-	CMPQ        R8, $8
-	SETGE       R9
-	MOVQ        R9, 1000(DX)
-	XORL        R9, R9
-	CMPQ        DI, $1
-	SETEQ       R9
-	NEGL        R9
-	VMOVD       R9, X4
+	XORL        CX, CX
+	CMPQ        DI, $8
+	SETGE       CX
+	MOVQ        CX, 1008(DX)
+	XORL        CX, CX
+	CMPQ        R9, $1
+	SETEQ       CX
+	NEGL        CX
+	VMOVD       CX, X4
 	VPBROADCASTD X4, Y4
-	XORL        DI, DI
-	CMPQ        R8, $16
-	SETGE       DI
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	LEAQ        16384(SP)(AX*1), R8
-	LEAQ        16384(SP)(CX*1), R9
-	MOVQ        R9, 1024(DX)
-	LEAQ        16384(SP)(R13*1), R9
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R9, 1032(DX)
-	MOVQ        768(DX), R9
-	LEAQ        (R9)(R12*4), R9
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        R8, 1016(DX)
-	MOVQ        776(DX), R8
-	LEAQ        (R8)(R12*4), R8
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        DI, 1008(DX)
-	MOVQ        784(DX), DI
-	LEAQ        (DI)(R12*4), DI
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        R13, 992(DX)
-	MOVQ        792(DX), R13
-	LEAQ        (R13)(R12*4), R13
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        CX, 976(DX)
-	MOVQ        800(DX), CX
-	MOVQ        BX, 968(DX)
-	LEAQ        (CX)(R12*4), BX
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	LEAQ        (CX)(R12*4), CX
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        CX, 1080(DX)
-	MOVQ        808(DX), CX
-	LEAQ        (CX)(R12*4), CX
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        CX, 1088(DX)
-	MOVQ        816(DX), CX
-	LEAQ        (CX)(R12*4), CX
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        CX, 1096(DX)
-	MOVQ        824(DX), CX
-	MOVQ        BX, 1072(DX)
-	LEAQ        (CX)(R12*4), BX
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	LEAQ        (CX)(R12*4), CX
-	MOVQ        R12, 912(DX)
-	MOVQ        CX, 1112(DX)
-	MOVQ        BX, 1104(DX)
-	MOVQ        R13, 1064(DX)
+	XORL        R9, R9
+	CMPQ        DI, $16
+	SETGE       R9
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	LEAQ        16384(SP)(R14*1), CX
+	MOVQ        CX, 1024(DX)
+	LEAQ        16384(SP)(BX*1), CX
+	MOVQ        CX, 1032(DX)
+	LEAQ        16384(SP)(R12*1), CX
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        CX, 1040(DX)
+	MOVQ        768(DX), CX
+	LEAQ        (CX)(R10*4), CX
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        776(DX), DI
+	LEAQ        (DI)(R10*4), DI
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R9, 1016(DX)
+	MOVQ        784(DX), R9
+	LEAQ        (R9)(R10*4), R9
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        R12, 1000(DX)
+	MOVQ        792(DX), R12
+	LEAQ        (R12)(R10*4), R12
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        AX, 976(DX)
+	MOVQ        800(DX), AX
+	MOVQ        BX, 984(DX)
+	LEAQ        (AX)(R10*4), BX
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	LEAQ        (AX)(R10*4), AX
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        AX, 1088(DX)
+	MOVQ        808(DX), AX
+	LEAQ        (AX)(R10*4), AX
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        AX, 1096(DX)
+	MOVQ        816(DX), AX
+	LEAQ        (AX)(R10*4), AX
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        AX, 1104(DX)
+	MOVQ        824(DX), AX
+	MOVQ        BX, 1080(DX)
+	LEAQ        (AX)(R10*4), BX
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	LEAQ        (AX)(R10*4), AX
+	MOVQ        R10, 920(DX)
+	MOVQ        AX, 1120(DX)
+	MOVQ        BX, 1112(DX)
+	MOVQ        R12, 1072(DX)
+	MOVQ        R9, 1064(DX)
 	MOVQ        DI, 1056(DX)
-	MOVQ        R8, 1048(DX)
-	MOVQ        R9, 1040(DX)
+	MOVQ        CX, 1048(DX)
 	VMOVUPS     Y4, 256(DX)
 	VMOVUPS     Y3, 224(DX)
 	VMOVUPS     Y0, 192(DX)
 	VMOVUPS     Y2, 160(DX)
 	VMOVUPS     Y1, 128(DX)
-	MOVQ        AX, 960(DX)
-	MOVQ        R14, 952(DX)
-	MOVQ        R11, 944(DX)
-	MOVQ        R10, 936(DX)
-	MOVQ        SI, 928(DX)
+	MOVQ        R14, 968(DX)
+	MOVQ        R13, 960(DX)
+	MOVQ        R11, 952(DX)
+	MOVQ        R8, 944(DX)
+	MOVQ        SI, 936(DX)
 	XORL        BX, BX
 
 loop18:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield54
+	JLS         yield47
 
 block19:
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ        n_arg+80(FP), DI
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	MOVQ        n_arg+72(FP), DI
 	IMULQ       BX, DI
-	MOVQ        912(DX), R8
+	MOVQ        920(DX), R8
 	LEAQ        (DI)(R8*1), R9
 	CMPQ        R9, c_len+8(FP)
-	JHI         done98
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	JHI         done88
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
 	MOVQ        c_len+8(FP), R10
 	SUBQ        R9, R10
 	MOVQ        c_cap+16(FP), R11
 	SUBQ        R9, R11
-	MOVQ        k_arg+88(FP), R9
+	MOVQ        k_arg+80(FP), R9
 	IMULQ       BX, R9
 	MOVQ        832(DX), R12
-	ADDQ        R12, R9
-	CMPQ        R9, a_len+32(FP)
-	JHI         done97
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ        R9, R13
-	SHLQ        $2, R13
+	LEAQ        (R9)(R12*1), R13
+	CMPQ        R13, a_len+32(FP)
+	JHI         done87
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
 	MOVQ        a_len+32(FP), R14
-	SUBQ        R9, R14
-	MOVQ        a_cap+40(FP), CX
-	SUBQ        R9, CX
-	MOVQ        m_arg+72(FP), R9
-	SUBQ        BX, R9
-	CMPQ        R9, $6
-	CMOVQGE     data14<>(SB), R9
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	LEAQ        -1(R9), AX
-	MOVQ        BX, 1120(DX)
-	MOVQ        AX, 1184(DX)
-	MOVQ        R9, 1176(DX)
-	MOVQ        CX, 1168(DX)
-	MOVQ        R14, 1160(DX)
-	MOVQ        R13, 1152(DX)
-	MOVQ        R11, 1144(DX)
-	MOVQ        R10, 1136(DX)
-	MOVQ        DI, 1128(DX)
-	XORL        BX, BX
-	MOVQ        BX, 1192(DX)
-	MOVQ        BX, 1200(DX)
-	MOVQ        BX, 1216(DX)
-	MOVQ        BX, 1224(DX)
-	MOVQ        BX, 1240(DX)
-	MOVQ        BX, 1248(DX)
-	MOVQ        BX, 1264(DX)
-	MOVQ        BX, 1272(DX)
-	MOVQ        BX, 1288(DX)
-	MOVQ        BX, 1296(DX)
-	MOVQ        nil_ptr+96(FP), R10
-	MOVQ        nil_ptr2+104(FP), R9
-	XORL        R12, R12
-	XORL        R13, R13
-	MOVQ        nil_ptr3+112(FP), R8
-	MOVQ        nil_ptr4+120(FP), DI
-	MOVQ        nil_ptr5+128(FP), SI
-	MOVQ        nil_ptr6+136(FP), BX
-	XORL        R11, R11
-
-loop20:
-	MOVQ        BX, anchor_ptr+144(FP)
-	MOVQ        SI, anchor_ptr2+152(FP)
-	MOVQ        DI, anchor_ptr3+160(FP)
-	MOVQ        R8, anchor_ptr4+168(FP)
-	MOVQ        R9, anchor_ptr5+176(FP)
-	MOVQ        R10, anchor_ptr6+184(FP)
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	MOVQ        1184(DX), AX
-	MOVQ        R11, R14
-	CMPQ        R11, AX
-	CMOVQGE     AX, R14
-	IMULQ       k_arg+88(FP), R14
-	CMPQ        R14, 1160(DX)
-	JHI         done96
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	MOVQ        1168(DX), CX
-	SUBQ        R14, CX
-	CMPQ        840(DX), CX
-	JHI         done95
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $6
-	JCC         done94
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	TESTQ       R11, R11
-	JNE         block21
-	MOVQ        1152(DX), CX
-	LEAQ        (CX)(R14*4), R14
+	SUBQ        R13, R14
+	MOVQ        m_arg+64(FP), R13
+	SUBQ        BX, R13
+	CMPQ        R13, $6
+	CMOVQGE     data14<>(SB), R13
+	// matmul.go:46: for i := range panel {
+	MOVQ        848(DX), CX
+	TESTB       CX, CX
+	JEQ         block38
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        -1(R13), AX
+	MOVQ        AX, CX
+	TESTQ       AX, AX
+	CMOVQGE     data12<>(SB), CX
+	IMULQ       k_arg+80(FP), CX
+	MOVQ        AX, R12
+	CMPQ        AX, $1
+	CMOVQGE     data15<>(SB), R12
+	IMULQ       k_arg+80(FP), R12
+	MOVQ        AX, R8
+	CMPQ        AX, $2
+	CMOVQGE     data16<>(SB), R8
+	IMULQ       k_arg+80(FP), R8
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        R14, SI
+	SUBQ        CX, SI
+	MOVQ        BX, 1128(DX)
+	MOVQ        R14, BX
+	SUBQ        R12, BX
+	MOVQ        DI, 1136(DX)
+	MOVQ        R14, DI
+	SUBQ        R8, DI
+	MOVQ        R10, 1144(DX)
 	MOVQ        840(DX), R10
-	MOVQ        R10, 1192(DX)
-	MOVQ        R14, 1200(DX)
-	MOVQ        a_ptr+24(FP), R10
-	MOVQ        1296(DX), R14
-	JMP         block26
-
-block21:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $1
-	JNE         block22
-	MOVQ        1152(DX), CX
-	LEAQ        (CX)(R14*4), R13
-	MOVQ        a_ptr+24(FP), R9
-	MOVQ        840(DX), R12
-	MOVQ        1296(DX), R14
-	JMP         block26
-
-block22:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $2
-	JNE         block23
-	MOVQ        1152(DX), CX
-	LEAQ        (CX)(R14*4), R14
-	MOVQ        840(DX), R8
-	MOVQ        R8, 1216(DX)
-	MOVQ        R14, 1224(DX)
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        1296(DX), R14
-	JMP         block26
-
-block23:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $3
-	JNE         block24
-	MOVQ        1152(DX), CX
-	LEAQ        (CX)(R14*4), R14
-	MOVQ        840(DX), DI
-	MOVQ        DI, 1240(DX)
-	MOVQ        R14, 1248(DX)
-	MOVQ        a_ptr+24(FP), DI
-	MOVQ        1296(DX), R14
-	JMP         block26
-
-block24:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $4
-	JNE         block25
-	MOVQ        1152(DX), CX
-	LEAQ        (CX)(R14*4), R14
-	MOVQ        840(DX), SI
-	MOVQ        SI, 1264(DX)
-	MOVQ        R14, 1272(DX)
-	MOVQ        a_ptr+24(FP), SI
-	MOVQ        1296(DX), R14
-	JMP         block26
-
-block25:
-	MOVQ        1152(DX), CX
-	LEAQ        (CX)(R14*4), R14
-	MOVQ        840(DX), BX
-	MOVQ        BX, 1288(DX)
-	MOVQ        a_ptr+24(FP), BX
-
-block26:
-	MOVQ        BX, anchor_ptr7+192(FP)
-	MOVQ        SI, anchor_ptr8+200(FP)
-	MOVQ        DI, anchor_ptr9+208(FP)
-	MOVQ        R8, anchor_ptr10+216(FP)
-	MOVQ        R9, anchor_ptr11+224(FP)
-	MOVQ        R10, anchor_ptr12+232(FP)
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	ADDQ        $1, R11
-	MOVQ        R14, 1296(DX)
-	CMPQ        R11, $6
-	JLT         loop20
-	// matmul.go:49: for i := range panel {
-	MOVQ        848(DX), R11
-	TESTB       R11, R11
-	JEQ         block45
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        1192(DX), CX
-	XORL        AX, AX
-	TESTQ       CX, CX
-	SETHI       AX
-	MOVQ        888(DX), R11
-	ANDL        R11, AX
+	CMPQ        R10, SI
+	CMOVQCS     R10, SI
+	CMPQ        SI, BX
+	CMOVQCS     SI, BX
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        AX, SI
+	CMPQ        AX, $3
+	CMOVQGE     data17<>(SB), SI
+	IMULQ       k_arg+80(FP), SI
+	MOVQ        AX, BX
+	CMPQ        AX, $4
+	CMOVQGE     data18<>(SB), BX
+	IMULQ       k_arg+80(FP), BX
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        R11, 1152(DX)
+	MOVQ        R14, R11
+	SUBQ        SI, R11
+	MOVQ        R13, 1160(DX)
+	MOVQ        R14, R13
+	SUBQ        BX, R13
+	CMPQ        DI, R11
+	CMOVQCS     DI, R11
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	CMPQ        AX, $5
+	CMOVQGE     data19<>(SB), AX
+	IMULQ       k_arg+80(FP), AX
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        R14, DI
+	SUBQ        AX, DI
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+	CMPQ        R13, DI
+	CMOVQCS     R13, DI
 	XORL        R11, R11
-	TESTQ       R12, R12
-	SETHI       R11
-	ANDL        R11, AX
-	MOVQ        1216(DX), R11
-	MOVQ        R14, 1296(DX)
-	XORL        R14, R14
-	TESTQ       R11, R11
-	SETHI       R14
-	ANDL        R14, AX
-	MOVQ        1240(DX), R14
-	MOVQ        R13, 1208(DX)
-	XORL        R13, R13
-	TESTQ       R14, R14
-	SETHI       R13
-	ANDL        R13, AX
-	MOVQ        1264(DX), R13
-	MOVQ        BX, 1280(DX)
-	XORL        BX, BX
-	TESTQ       R13, R13
-	SETHI       BX
-	ANDL        BX, AX
-	MOVQ        1288(DX), BX
-	MOVQ        SI, 1256(DX)
-	XORL        SI, SI
-	TESTQ       BX, BX
-	SETHI       SI
-	ANDL        SI, AX
-	MOVQ        840(DX), SI
-	MOVQ        DI, 1232(DX)
-	MOVQ        CX, DI
-	CMPQ        SI, CX
-	CMOVQCS     SI, DI
-	MOVQ        R12, CX
-	CMPQ        DI, R12
-	CMOVQCS     DI, CX
-	MOVQ        R11, DI
-	CMPQ        CX, R11
-	CMOVQCS     CX, DI
-	MOVQ        R14, CX
-	CMPQ        DI, R14
-	CMOVQCS     DI, CX
-	MOVQ        R13, DI
-	CMPQ        CX, R13
-	CMOVQCS     CX, DI
-	MOVQ        BX, CX
-	CMPQ        DI, BX
-	CMOVQCS     DI, CX
+	CMPQ        DI, R10
+	SETEQ       R11
 	XORL        DI, DI
-	CMPQ        CX, SI
-	SETEQ       DI
-	ANDL        DI, AX
-	MOVQ        896(DX), DI
-	TESTB       DI, AX
-	JEQ         rare56
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	MOVQ        R10, anchor_ptr13+240(FP)
-	MOVQ        R9, anchor_ptr13+240(FP)
-	MOVQ        R8, anchor_ptr13+240(FP)
-	MOVQ        1232(DX), R11
-	MOVQ        R11, anchor_ptr13+240(FP)
-	MOVQ        1256(DX), R12
-	MOVQ        R12, anchor_ptr13+240(FP)
-	MOVQ        1280(DX), R13
-	MOVQ        R13, anchor_ptr13+240(FP)
-	MOVQ        1200(DX), R14
-	ADDQ        R14, R10
-	MOVQ        1208(DX), R14
-	ADDQ        R14, R9
-	MOVQ        1224(DX), R14
-	ADDQ        R14, R8
-	MOVQ        1248(DX), R14
-	ADDQ        R14, R11
-	MOVQ        1272(DX), R14
-	ADDQ        R14, R12
-	MOVQ        1296(DX), R14
-	ADDQ        R14, R13
+	CMPQ        CX, R14
+	SETCS       DI
+	MOVQ        888(DX), R13
+	ANDL        R13, DI
+	XORL        R13, R13
+	CMPQ        R12, R14
+	SETCS       R13
+	ANDL        R13, DI
+	XORL        R13, R13
+	CMPQ        R8, R14
+	SETCS       R13
+	ANDL        R13, DI
+	XORL        R13, R13
+	CMPQ        SI, R14
+	SETCS       R13
+	ANDL        R13, DI
+	XORL        R13, R13
+	CMPQ        BX, R14
+	SETCS       R13
+	ANDL        R13, DI
+	XORL        R13, R13
+	CMPQ        AX, R14
+	SETCS       R13
+	ANDL        R13, DI
+	ANDL        R11, DI
+	MOVQ        896(DX), R11
+	TESTB       R11, DI
+	JEQ         rare49
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SHLQ        $2, R9
+	LEAQ        (R9)(CX*4), DI
+	MOVQ        912(DX), R13
+	ADDQ        R13, DI
+	LEAQ        (R9)(R12*4), R12
+	ADDQ        R13, R12
+	LEAQ        (R9)(R8*4), R8
+	ADDQ        R13, R8
+	LEAQ        (R9)(SI*4), SI
+	ADDQ        R13, SI
+	LEAQ        (R9)(BX*4), R14
+	ADDQ        R13, R14
+	LEAQ        (R9)(AX*4), R9
+	ADDQ        R13, R9
 	VXORPS      X10, X10, X10
 	VXORPS      X11, X11, X11
 	VXORPS      X8, X8, X8
@@ -951,713 +832,713 @@ block26:
 	VXORPS      X1, X1, X1
 	XORL        BX, BX
 
-loop27:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        BX, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQLT     SI, R14
+loop20:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R10, CX
+	CMOVQLT     R10, CX
 	PCALIGN     $64
 
-loop28:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        BX, CX
-	SHLQ        $6, CX
-	VMOVUPS     0(SP)(CX*1), Y12
-	VMOVUPS     32(SP)(CX*1), Y13
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	VBROADCASTSS (R10)(BX*4), Y14
+loop21:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, AX
+	SHLQ        $6, AX
+	VMOVUPS     0(SP)(AX*1), Y12
+	VMOVUPS     32(SP)(AX*1), Y13
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VBROADCASTSS (DI)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y0
 	VFMADD231PS Y14, Y13, Y1
-	VBROADCASTSS (R9)(BX*4), Y14
+	VBROADCASTSS (R12)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y2
 	VFMADD231PS Y14, Y13, Y3
 	VBROADCASTSS (R8)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y4
 	VFMADD231PS Y14, Y13, Y5
-	VBROADCASTSS (R11)(BX*4), Y14
+	VBROADCASTSS (SI)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y6
 	VFMADD231PS Y14, Y13, Y7
-	VBROADCASTSS (R12)(BX*4), Y14
+	VBROADCASTSS (R14)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y8
 	VFMADD231PS Y14, Y13, Y9
-	VBROADCASTSS (R13)(BX*4), Y14
+	VBROADCASTSS (R9)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y10
 	VFMADD231PS Y14, Y13, Y11
-	// matmul.go:22: for k, row := range panel {
+	// matmul.go:18: for k, row := range panel {
 	ADDQ        $1, BX
-	CMPQ        BX, R14
-	JLT         loop28
-	// matmul.go:22: for k, row := range panel {
-	CMPQ        BX, SI
-	JLT         rare55
+	CMPQ        BX, CX
+	JLT         loop21
+	// matmul.go:18: for k, row := range panel {
+	CMPQ        BX, R10
+	JLT         rare48
 
-block29:
-	// matmul.go:29: case r >= rows:
-	MOVQ        1176(DX), R9
-	TESTQ       R9, R9
-	JLE         block31
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        928(DX), SI
+block22:
+	// matmul.go:26: case r >= rows:
+	MOVQ        1160(DX), R13
+	TESTQ       R13, R13
+	JLE         block24
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        936(DX), SI
 	TESTB       SI, SI
-	JEQ         block30
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMPQ        1136(DX), $16
-	JLT         done72
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        936(DX), R10
-	MOVQ        1128(DX), DI
-	VMOVUPS     32(R10)(DI*4), Y12
-	VADDPS      (R10)(DI*4), Y0, Y0
-	VMOVUPS     Y0, (R10)(DI*4)
+	JEQ         block23
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMPQ        1144(DX), $16
+	JLT         done65
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        944(DX), R8
+	MOVQ        1136(DX), DI
+	VMOVUPS     32(R8)(DI*4), Y12
+	VADDPS      (R8)(DI*4), Y0, Y0
+	VMOVUPS     Y0, (R8)(DI*4)
 	VADDPS      Y1, Y12, Y0
-	VMOVUPS     Y0, 32(R10)(DI*4)
-	JMP         block31
+	VMOVUPS     Y0, 32(R8)(DI*4)
+	JMP         block24
 
-block30:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        1144(DX), R11
-	CMPQ        920(DX), R11
-	JHI         done93
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        944(DX), DI
-	MOVQ        1128(DX), R8
-	LEAQ        (DI)(R8*4), R10
-	LEAQ        data11<>(SB), R12
-	MOVQ        R10, R13
-	SUBQ        R13, R12
-	MOVQ        952(DX), R14
-	MOVQ        R12, R13
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R13
-	LEAQ        (R13)(R8*4), R13
-	MOVQ        936(DX), CX
-	VPBROADCASTD (CX)(R13*1), Y12
+block23:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        1152(DX), R11
+	CMPQ        928(DX), R11
+	JHI         done86
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        952(DX), DI
+	MOVQ        1136(DX), R8
+	LEAQ        (DI)(R8*4), R9
+	LEAQ        data11<>(SB), R10
+	MOVQ        R9, R12
+	SUBQ        R12, R10
+	MOVQ        960(DX), R12
+	MOVQ        R10, R14
+	TESTB       R12, R12
+	CMOVQNE     968(DX), R14
+	LEAQ        (R14)(R8*4), R14
+	MOVQ        944(DX), CX
+	VPBROADCASTD (CX)(R14*1), Y12
 	VPAND       128(DX), Y12, Y12
-	MOVQ        968(DX), R13
-	MOVQ        R12, AX
-	TESTB       R13, R13
-	CMOVQNE     976(DX), AX
-	LEAQ        (AX)(R8*4), AX
-	VPBROADCASTQ (CX)(AX*1), Y13
+	MOVQ        976(DX), AX
+	MOVQ        R10, R14
+	TESTB       AX, AX
+	CMOVQNE     984(DX), R14
+	LEAQ        (R14)(R8*4), R14
+	VPBROADCASTQ (CX)(R14*1), Y13
 	VMOVUPS     160(DX), Y14
 	VBLENDVPS   Y14, Y13, Y12, Y12
-	MOVQ        984(DX), AX
-	MOVQ        R12, BX
-	TESTB       AX, AX
-	CMOVQNE     992(DX), BX
+	MOVQ        992(DX), R14
+	MOVQ        R10, BX
+	TESTB       R14, R14
+	CMOVQNE     1000(DX), BX
 	LEAQ        (BX)(R8*4), BX
 	VBROADCASTF128 (CX)(BX*1), Y13
 	VMOVUPS     192(DX), Y15
 	VBLENDVPS   Y15, Y13, Y12, Y12
 	VPAND       224(DX), Y12, Y13
-	MOVQ        1000(DX), BX
-	MOVQ        R12, DI
+	MOVQ        1008(DX), BX
+	MOVQ        R10, DI
 	TESTB       BX, BX
 	CMOVQNE     data12<>(SB), DI
 	LEAQ        (DI)(R8*4), DI
 	VPOR        (CX)(DI*1), Y13, Y13
 	VPAND       256(DX), Y12, Y12
-	MOVQ        1008(DX), DI
+	MOVQ        1016(DX), DI
 	TESTB       DI, DI
-	CMOVQNE     data13<>(SB), R12
-	LEAQ        (R12)(R8*4), R12
-	VPOR        (CX)(R12*1), Y12, Y12
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	CMOVQNE     data13<>(SB), R10
+	LEAQ        (R10)(R8*4), R10
+	VPOR        (CX)(R10*1), Y12, Y12
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	VADDPS      Y0, Y13, Y0
 	VADDPS      Y1, Y12, Y1
 	VMOVUPS     Y0, 16384(SP)
 	VMOVUPS     Y1, 16416(SP)
-	LEAQ        16480(SP), R12
-	SUBQ        R10, R12
-	MOVQ        R12, R10
+	LEAQ        16480(SP), R10
+	SUBQ        R9, R10
+	MOVQ        R10, R9
 	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R10
-	LEAQ        (R10)(R8*4), R10
-	VMOVUPS     Y0, (CX)(R10*1)
-	MOVQ        R12, R10
+	CMOVQNE     data12<>(SB), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y0, (CX)(R9*1)
+	MOVQ        R10, R9
 	TESTB       DI, DI
-	CMOVQNE     data13<>(SB), R10
-	LEAQ        (R10)(R8*4), R10
-	VMOVUPS     Y1, (CX)(R10*1)
-	MOVQ        R12, R10
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R10
-	MOVQ        1016(DX), DI
+	CMOVQNE     data13<>(SB), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y1, (CX)(R9*1)
+	MOVQ        R10, R9
+	TESTB       R12, R12
+	CMOVQNE     968(DX), R9
+	MOVQ        1024(DX), DI
 	MOVL        (DI), DI
-	LEAQ        (R10)(R8*4), R10
-	MOVL        DI, (CX)(R10*1)
-	MOVQ        R12, DI
-	TESTB       R13, R13
-	CMOVQNE     976(DX), DI
-	MOVQ        1024(DX), R10
-	MOVQ        (R10), R10
-	LEAQ        (DI)(R8*4), DI
-	MOVQ        R10, (CX)(DI*1)
-	TESTB       AX, AX
-	CMOVQNE     992(DX), R12
-	MOVQ        1032(DX), DI
-	VMOVUPS     (DI), X0
-	LEAQ        (R12)(R8*4), R10
-	VMOVUPS     X0, (CX)(R10*1)
-
-block31:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $1
-	JLE         block33
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        928(DX), SI
-	TESTB       SI, SI
-	JEQ         block32
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1136(DX), R10
-	CMPQ        n_arg+80(FP), R10
-	JHI         done74
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	LEAQ        (R9)(R8*4), R9
+	MOVL        DI, (CX)(R9*1)
 	MOVQ        R10, DI
-	SUBQ        n_arg+80(FP), DI
-	CMPQ        DI, $16
-	JLT         done73
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1040(DX), DI
-	MOVQ        1128(DX), R8
-	VMOVUPS     32(DI)(R8*4), Y0
-	VADDPS      (DI)(R8*4), Y2, Y1
-	VMOVUPS     Y1, (DI)(R8*4)
-	VADDPS      Y3, Y0, Y0
-	VMOVUPS     Y0, 32(DI)(R8*4)
-	JMP         block33
-
-block32:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        n_arg+80(FP), DI
-	CMPQ        DI, 1136(DX)
-	JHI         done92
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        1144(DX), R8
-	SUBQ        DI, R8
-	CMPQ        920(DX), R8
-	JHI         done91
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1048(DX), R8
-	MOVQ        1128(DX), R10
-	LEAQ        (R8)(R10*4), R11
-	LEAQ        data11<>(SB), R12
-	MOVQ        R11, R13
-	SUBQ        R13, R12
-	MOVQ        952(DX), R14
-	MOVQ        R12, R13
+	TESTB       AX, AX
+	CMOVQNE     984(DX), DI
+	MOVQ        1032(DX), R9
+	MOVQ        (R9), R9
+	LEAQ        (DI)(R8*4), DI
+	MOVQ        R9, (CX)(DI*1)
 	TESTB       R14, R14
-	CMOVQNE     960(DX), R13
-	LEAQ        (R13)(R10*4), R13
-	MOVQ        1040(DX), CX
-	VPBROADCASTD (CX)(R13*1), Y0
+	CMOVQNE     1000(DX), R10
+	MOVQ        1040(DX), DI
+	VMOVUPS     (DI), X0
+	LEAQ        (R10)(R8*4), R9
+	VMOVUPS     X0, (CX)(R9*1)
+
+block24:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $1
+	JLE         block26
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        936(DX), SI
+	TESTB       SI, SI
+	JEQ         block25
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1144(DX), R10
+	CMPQ        n_arg+72(FP), R10
+	JHI         done67
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        n_arg+72(FP), DI
+	CMPQ        DI, $16
+	JLT         done66
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1048(DX), CX
+	MOVQ        1136(DX), DI
+	VMOVUPS     32(CX)(DI*4), Y0
+	VADDPS      (CX)(DI*4), Y2, Y1
+	VMOVUPS     Y1, (CX)(DI*4)
+	VADDPS      Y3, Y0, Y0
+	VMOVUPS     Y0, 32(CX)(DI*4)
+	JMP         block26
+
+block25:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        n_arg+72(FP), R12
+	CMPQ        R12, 1144(DX)
+	JHI         done85
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        1152(DX), DI
+	SUBQ        R12, DI
+	CMPQ        928(DX), DI
+	JHI         done84
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        1056(DX), DI
+	MOVQ        1136(DX), R8
+	LEAQ        (DI)(R8*4), R9
+	LEAQ        data11<>(SB), R10
+	MOVQ        R9, R11
+	SUBQ        R11, R10
+	MOVQ        960(DX), R11
+	MOVQ        R10, R14
+	TESTB       R11, R11
+	CMOVQNE     968(DX), R14
+	LEAQ        (R14)(R8*4), R14
+	MOVQ        1048(DX), CX
+	VPBROADCASTD (CX)(R14*1), Y0
 	VPAND       128(DX), Y0, Y0
-	MOVQ        968(DX), R13
-	MOVQ        R12, AX
-	TESTB       R13, R13
-	CMOVQNE     976(DX), AX
-	LEAQ        (AX)(R10*4), AX
-	VPBROADCASTQ (CX)(AX*1), Y1
+	MOVQ        976(DX), AX
+	MOVQ        R10, R14
+	TESTB       AX, AX
+	CMOVQNE     984(DX), R14
+	LEAQ        (R14)(R8*4), R14
+	VPBROADCASTQ (CX)(R14*1), Y1
 	VMOVUPS     160(DX), Y12
 	VBLENDVPS   Y12, Y1, Y0, Y0
-	MOVQ        984(DX), AX
-	MOVQ        R12, BX
-	TESTB       AX, AX
-	CMOVQNE     992(DX), BX
-	LEAQ        (BX)(R10*4), BX
+	MOVQ        992(DX), R14
+	MOVQ        R10, BX
+	TESTB       R14, R14
+	CMOVQNE     1000(DX), BX
+	LEAQ        (BX)(R8*4), BX
 	VBROADCASTF128 (CX)(BX*1), Y1
 	VMOVUPS     192(DX), Y13
 	VBLENDVPS   Y13, Y1, Y0, Y0
 	VPAND       224(DX), Y0, Y1
-	MOVQ        1000(DX), BX
-	MOVQ        R12, R8
+	MOVQ        1008(DX), BX
+	MOVQ        R10, DI
 	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R8
-	LEAQ        (R8)(R10*4), R8
-	VPOR        (CX)(R8*1), Y1, Y1
+	CMOVQNE     data12<>(SB), DI
+	LEAQ        (DI)(R8*4), DI
+	VPOR        (CX)(DI*1), Y1, Y1
 	VPAND       256(DX), Y0, Y0
-	MOVQ        1008(DX), R8
-	TESTB       R8, R8
-	CMOVQNE     data13<>(SB), R12
-	LEAQ        (R12)(R10*4), R12
-	VPOR        (CX)(R12*1), Y0, Y0
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	MOVQ        1016(DX), DI
+	TESTB       DI, DI
+	CMOVQNE     data13<>(SB), R10
+	LEAQ        (R10)(R8*4), R10
+	VPOR        (CX)(R10*1), Y0, Y0
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	VADDPS      Y2, Y1, Y1
 	VADDPS      Y3, Y0, Y0
 	VMOVUPS     Y1, 16384(SP)
 	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R12
-	SUBQ        R11, R12
-	MOVQ        R12, R11
+	LEAQ        16480(SP), R10
+	SUBQ        R9, R10
+	MOVQ        R10, R9
 	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R11
-	LEAQ        (R11)(R10*4), R11
-	VMOVUPS     Y1, (CX)(R11*1)
-	MOVQ        R12, R11
-	TESTB       R8, R8
-	CMOVQNE     data13<>(SB), R11
-	LEAQ        (R11)(R10*4), R11
-	VMOVUPS     Y0, (CX)(R11*1)
-	MOVQ        R12, R11
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R11
-	MOVQ        1016(DX), R8
-	MOVL        (R8), R8
-	LEAQ        (R11)(R10*4), R11
-	MOVL        R8, (CX)(R11*1)
-	MOVQ        R12, R8
-	TESTB       R13, R13
-	CMOVQNE     976(DX), R8
-	MOVQ        1024(DX), R11
-	MOVQ        (R11), R11
-	LEAQ        (R8)(R10*4), R8
-	MOVQ        R11, (CX)(R8*1)
+	CMOVQNE     data12<>(SB), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y1, (CX)(R9*1)
+	MOVQ        R10, R9
+	TESTB       DI, DI
+	CMOVQNE     data13<>(SB), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y0, (CX)(R9*1)
+	MOVQ        R10, R9
+	TESTB       R11, R11
+	CMOVQNE     968(DX), R9
+	MOVQ        1024(DX), DI
+	MOVL        (DI), DI
+	LEAQ        (R9)(R8*4), R9
+	MOVL        DI, (CX)(R9*1)
+	MOVQ        R10, DI
 	TESTB       AX, AX
-	CMOVQNE     992(DX), R12
-	MOVQ        1032(DX), R8
-	VMOVUPS     (R8), X0
-	LEAQ        (R12)(R10*4), R11
-	VMOVUPS     X0, (CX)(R11*1)
+	CMOVQNE     984(DX), DI
+	MOVQ        1032(DX), R9
+	MOVQ        (R9), R9
+	LEAQ        (DI)(R8*4), DI
+	MOVQ        R9, (CX)(DI*1)
+	TESTB       R14, R14
+	CMOVQNE     1000(DX), R10
+	MOVQ        1040(DX), DI
+	VMOVUPS     (DI), X0
+	LEAQ        (R10)(R8*4), R9
+	VMOVUPS     X0, (CX)(R9*1)
 
-block33:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $2
-	JLE         block35
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        928(DX), SI
+block26:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $2
+	JLE         block28
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        936(DX), SI
 	TESTB       SI, SI
-	JEQ         block34
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1136(DX), R10
+	JEQ         block27
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1144(DX), R10
 	CMPQ        744(DX), R10
-	JHI         done76
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	JHI         done69
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R10, DI
 	SUBQ        744(DX), DI
 	CMPQ        DI, $16
-	JLT         done75
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1056(DX), DI
-	MOVQ        1128(DX), R8
-	VMOVUPS     32(DI)(R8*4), Y0
-	VADDPS      (DI)(R8*4), Y4, Y1
-	VMOVUPS     Y1, (DI)(R8*4)
+	JLT         done68
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1064(DX), R9
+	MOVQ        1136(DX), DI
+	VMOVUPS     32(R9)(DI*4), Y0
+	VADDPS      (R9)(DI*4), Y4, Y1
+	VMOVUPS     Y1, (R9)(DI*4)
 	VADDPS      Y5, Y0, Y0
-	VMOVUPS     Y0, 32(DI)(R8*4)
-	JMP         block35
+	VMOVUPS     Y0, 32(R9)(DI*4)
+	JMP         block28
 
-block34:
-	// matmul.go:33: part := c[r*cStride:][:columns]
+block27:
+	// matmul.go:30: part := c[r*cStride:][:columns]
 	MOVQ        744(DX), R11
-	CMPQ        R11, 1136(DX)
-	JHI         done90
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        1144(DX), DI
+	CMPQ        R11, 1144(DX)
+	JHI         done83
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        1152(DX), DI
 	SUBQ        R11, DI
-	CMPQ        920(DX), DI
-	JHI         done89
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1064(DX), R13
-	MOVQ        1128(DX), DI
-	LEAQ        (R13)(DI*4), R8
-	LEAQ        data11<>(SB), R10
-	MOVQ        R8, R12
-	SUBQ        R12, R10
-	MOVQ        952(DX), R14
-	MOVQ        R10, R12
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R12
-	LEAQ        (R12)(DI*4), R12
-	MOVQ        1056(DX), CX
-	VPBROADCASTD (CX)(R12*1), Y0
+	CMPQ        928(DX), DI
+	JHI         done82
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        1072(DX), R12
+	MOVQ        1136(DX), DI
+	LEAQ        (R12)(DI*4), R8
+	LEAQ        data11<>(SB), R9
+	MOVQ        R8, R10
+	SUBQ        R10, R9
+	MOVQ        960(DX), R10
+	MOVQ        R9, R14
+	TESTB       R10, R10
+	CMOVQNE     968(DX), R14
+	LEAQ        (R14)(DI*4), R14
+	MOVQ        1064(DX), CX
+	VPBROADCASTD (CX)(R14*1), Y0
 	VPAND       128(DX), Y0, Y0
-	MOVQ        968(DX), R12
-	MOVQ        R10, AX
-	TESTB       R12, R12
-	CMOVQNE     976(DX), AX
-	LEAQ        (AX)(DI*4), AX
-	VPBROADCASTQ (CX)(AX*1), Y1
+	MOVQ        976(DX), AX
+	MOVQ        R9, R14
+	TESTB       AX, AX
+	CMOVQNE     984(DX), R14
+	LEAQ        (R14)(DI*4), R14
+	VPBROADCASTQ (CX)(R14*1), Y1
 	VMOVUPS     160(DX), Y2
 	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        984(DX), AX
-	MOVQ        R10, BX
-	TESTB       AX, AX
-	CMOVQNE     992(DX), BX
+	MOVQ        992(DX), R14
+	MOVQ        R9, BX
+	TESTB       R14, R14
+	CMOVQNE     1000(DX), BX
 	LEAQ        (BX)(DI*4), BX
 	VBROADCASTF128 (CX)(BX*1), Y1
 	VMOVUPS     192(DX), Y3
 	VBLENDVPS   Y3, Y1, Y0, Y0
 	VPAND       224(DX), Y0, Y1
-	MOVQ        1000(DX), BX
-	MOVQ        R10, R13
+	MOVQ        1008(DX), BX
+	MOVQ        R9, R12
 	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R13
-	LEAQ        (R13)(DI*4), R13
-	VPOR        (CX)(R13*1), Y1, Y1
+	CMOVQNE     data12<>(SB), R12
+	LEAQ        (R12)(DI*4), R12
+	VPOR        (CX)(R12*1), Y1, Y1
 	VPAND       256(DX), Y0, Y0
-	MOVQ        1008(DX), R13
-	TESTB       R13, R13
-	CMOVQNE     data13<>(SB), R10
-	LEAQ        (R10)(DI*4), R10
-	VPOR        (CX)(R10*1), Y0, Y0
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	MOVQ        1016(DX), R12
+	TESTB       R12, R12
+	CMOVQNE     data13<>(SB), R9
+	LEAQ        (R9)(DI*4), R9
+	VPOR        (CX)(R9*1), Y0, Y0
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	VADDPS      Y4, Y1, Y1
 	VADDPS      Y5, Y0, Y0
 	VMOVUPS     Y1, 16384(SP)
 	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R10
-	SUBQ        R8, R10
-	MOVQ        R10, R8
+	LEAQ        16480(SP), R9
+	SUBQ        R8, R9
+	MOVQ        R9, R8
 	TESTB       BX, BX
 	CMOVQNE     data12<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
 	VMOVUPS     Y1, (CX)(R8*1)
-	MOVQ        R10, R8
-	TESTB       R13, R13
+	MOVQ        R9, R8
+	TESTB       R12, R12
 	CMOVQNE     data13<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
 	VMOVUPS     Y0, (CX)(R8*1)
-	MOVQ        R10, R8
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R8
-	MOVQ        1016(DX), R11
-	MOVL        (R11), R11
+	MOVQ        R9, R8
+	TESTB       R10, R10
+	CMOVQNE     968(DX), R8
+	MOVQ        1024(DX), R12
+	MOVL        (R12), R12
 	LEAQ        (R8)(DI*4), R8
-	MOVL        R11, (CX)(R8*1)
-	MOVQ        R10, R8
-	TESTB       R12, R12
-	CMOVQNE     976(DX), R8
-	MOVQ        1024(DX), R11
-	MOVQ        (R11), R11
-	LEAQ        (R8)(DI*4), R8
-	MOVQ        R11, (CX)(R8*1)
+	MOVL        R12, (CX)(R8*1)
+	MOVQ        R9, R8
 	TESTB       AX, AX
-	CMOVQNE     992(DX), R10
-	MOVQ        1032(DX), R8
+	CMOVQNE     984(DX), R8
+	MOVQ        1032(DX), R12
+	MOVQ        (R12), R12
+	LEAQ        (R8)(DI*4), R8
+	MOVQ        R12, (CX)(R8*1)
+	TESTB       R14, R14
+	CMOVQNE     1000(DX), R9
+	MOVQ        1040(DX), R8
 	VMOVUPS     (R8), X0
-	LEAQ        (R10)(DI*4), R10
-	VMOVUPS     X0, (CX)(R10*1)
+	LEAQ        (R9)(DI*4), R9
+	VMOVUPS     X0, (CX)(R9*1)
 
-block35:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $3
-	JLE         block37
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        928(DX), SI
+block28:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $3
+	JLE         block30
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        936(DX), SI
 	TESTB       SI, SI
-	JEQ         block36
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1136(DX), R10
+	JEQ         block29
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1144(DX), R10
 	CMPQ        752(DX), R10
-	JHI         done78
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	JHI         done71
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R10, DI
 	SUBQ        752(DX), DI
 	CMPQ        DI, $16
-	JLT         done77
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1072(DX), DI
-	MOVQ        1128(DX), R8
+	JLT         done70
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1080(DX), DI
+	MOVQ        1136(DX), R8
 	VMOVUPS     32(DI)(R8*4), Y0
 	VADDPS      (DI)(R8*4), Y6, Y1
 	VMOVUPS     Y1, (DI)(R8*4)
 	VADDPS      Y7, Y0, Y0
 	VMOVUPS     Y0, 32(DI)(R8*4)
-	JMP         block37
+	JMP         block30
 
-block36:
-	// matmul.go:33: part := c[r*cStride:][:columns]
+block29:
+	// matmul.go:30: part := c[r*cStride:][:columns]
 	MOVQ        752(DX), R12
-	CMPQ        R12, 1136(DX)
-	JHI         done88
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        1144(DX), DI
+	CMPQ        R12, 1144(DX)
+	JHI         done81
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        1152(DX), DI
 	SUBQ        R12, DI
-	CMPQ        920(DX), DI
-	JHI         done87
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1080(DX), CX
-	MOVQ        1128(DX), DI
-	LEAQ        (CX)(DI*4), R8
-	LEAQ        data11<>(SB), R10
-	MOVQ        R8, R11
-	SUBQ        R11, R10
-	MOVQ        952(DX), R14
-	MOVQ        R10, R11
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R11
+	CMPQ        928(DX), DI
+	JHI         done80
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        1088(DX), AX
+	MOVQ        1136(DX), DI
+	LEAQ        (AX)(DI*4), R8
+	LEAQ        data11<>(SB), R9
+	MOVQ        R8, R10
+	SUBQ        R10, R9
+	MOVQ        960(DX), R10
+	MOVQ        R9, R11
+	TESTB       R10, R10
+	CMOVQNE     968(DX), R11
 	LEAQ        (R11)(DI*4), R11
-	MOVQ        1072(DX), R13
-	VPBROADCASTD (R13)(R11*1), Y0
+	MOVQ        1080(DX), R14
+	VPBROADCASTD (R14)(R11*1), Y0
 	VPAND       128(DX), Y0, Y0
-	MOVQ        968(DX), R11
-	MOVQ        R10, AX
+	MOVQ        976(DX), R11
+	MOVQ        R9, CX
 	TESTB       R11, R11
-	CMOVQNE     976(DX), AX
-	LEAQ        (AX)(DI*4), AX
-	VPBROADCASTQ (R13)(AX*1), Y1
+	CMOVQNE     984(DX), CX
+	LEAQ        (CX)(DI*4), CX
+	VPBROADCASTQ (R14)(CX*1), Y1
 	VMOVUPS     160(DX), Y2
 	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        984(DX), AX
-	MOVQ        R10, BX
-	TESTB       AX, AX
-	CMOVQNE     992(DX), BX
+	MOVQ        992(DX), CX
+	MOVQ        R9, BX
+	TESTB       CX, CX
+	CMOVQNE     1000(DX), BX
 	LEAQ        (BX)(DI*4), BX
-	VBROADCASTF128 (R13)(BX*1), Y1
+	VBROADCASTF128 (R14)(BX*1), Y1
 	VMOVUPS     192(DX), Y3
 	VBLENDVPS   Y3, Y1, Y0, Y0
 	VPAND       224(DX), Y0, Y1
-	MOVQ        1000(DX), BX
-	MOVQ        R10, CX
+	MOVQ        1008(DX), BX
+	MOVQ        R9, AX
 	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), CX
-	LEAQ        (CX)(DI*4), CX
-	VPOR        (R13)(CX*1), Y1, Y1
+	CMOVQNE     data12<>(SB), AX
+	LEAQ        (AX)(DI*4), AX
+	VPOR        (R14)(AX*1), Y1, Y1
 	VPAND       256(DX), Y0, Y0
-	MOVQ        1008(DX), CX
-	TESTB       CX, CX
-	CMOVQNE     data13<>(SB), R10
-	LEAQ        (R10)(DI*4), R10
-	VPOR        (R13)(R10*1), Y0, Y0
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	MOVQ        1016(DX), AX
+	TESTB       AX, AX
+	CMOVQNE     data13<>(SB), R9
+	LEAQ        (R9)(DI*4), R9
+	VPOR        (R14)(R9*1), Y0, Y0
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	VADDPS      Y6, Y1, Y1
 	VADDPS      Y7, Y0, Y0
 	VMOVUPS     Y1, 16384(SP)
 	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R10
-	SUBQ        R8, R10
-	MOVQ        R10, R8
+	LEAQ        16480(SP), R9
+	SUBQ        R8, R9
+	MOVQ        R9, R8
 	TESTB       BX, BX
 	CMOVQNE     data12<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y1, (R13)(R8*1)
-	MOVQ        R10, R8
-	TESTB       CX, CX
+	VMOVUPS     Y1, (R14)(R8*1)
+	MOVQ        R9, R8
+	TESTB       AX, AX
 	CMOVQNE     data13<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y0, (R13)(R8*1)
-	MOVQ        R10, R8
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R8
-	MOVQ        1016(DX), R12
-	MOVL        (R12), R12
+	VMOVUPS     Y0, (R14)(R8*1)
+	MOVQ        R9, R8
+	TESTB       R10, R10
+	CMOVQNE     968(DX), R8
+	MOVQ        1024(DX), AX
+	MOVL        (AX), AX
 	LEAQ        (R8)(DI*4), R8
-	MOVL        R12, (R13)(R8*1)
-	MOVQ        R10, R8
+	MOVL        AX, (R14)(R8*1)
+	MOVQ        R9, R8
 	TESTB       R11, R11
-	CMOVQNE     976(DX), R8
-	MOVQ        1024(DX), R12
-	MOVQ        (R12), R12
+	CMOVQNE     984(DX), R8
+	MOVQ        1032(DX), AX
+	MOVQ        (AX), AX
 	LEAQ        (R8)(DI*4), R8
-	MOVQ        R12, (R13)(R8*1)
-	TESTB       AX, AX
-	CMOVQNE     992(DX), R10
-	MOVQ        1032(DX), R8
+	MOVQ        AX, (R14)(R8*1)
+	TESTB       CX, CX
+	CMOVQNE     1000(DX), R9
+	MOVQ        1040(DX), R8
 	VMOVUPS     (R8), X0
-	LEAQ        (R10)(DI*4), R10
-	VMOVUPS     X0, (R13)(R10*1)
+	LEAQ        (R9)(DI*4), R9
+	VMOVUPS     X0, (R14)(R9*1)
 
-block37:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $4
-	JLE         block39
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        928(DX), SI
+block30:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $4
+	JLE         block32
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        936(DX), SI
 	TESTB       SI, SI
-	JEQ         block38
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1136(DX), R10
+	JEQ         block31
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1144(DX), R10
 	CMPQ        736(DX), R10
-	JHI         done80
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	JHI         done73
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R10, DI
 	SUBQ        736(DX), DI
 	CMPQ        DI, $16
-	JLT         done79
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1088(DX), CX
-	MOVQ        1128(DX), DI
-	VMOVUPS     32(CX)(DI*4), Y0
-	VADDPS      (CX)(DI*4), Y8, Y1
-	VMOVUPS     Y1, (CX)(DI*4)
+	JLT         done72
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1096(DX), AX
+	MOVQ        1136(DX), DI
+	VMOVUPS     32(AX)(DI*4), Y0
+	VADDPS      (AX)(DI*4), Y8, Y1
+	VMOVUPS     Y1, (AX)(DI*4)
 	VADDPS      Y9, Y0, Y0
-	VMOVUPS     Y0, 32(CX)(DI*4)
-	JMP         block39
+	VMOVUPS     Y0, 32(AX)(DI*4)
+	JMP         block32
 
-block38:
-	// matmul.go:33: part := c[r*cStride:][:columns]
+block31:
+	// matmul.go:30: part := c[r*cStride:][:columns]
 	MOVQ        736(DX), R10
-	CMPQ        R10, 1136(DX)
-	JHI         done86
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        1144(DX), DI
+	CMPQ        R10, 1144(DX)
+	JHI         done79
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        1152(DX), DI
 	SUBQ        R10, DI
-	CMPQ        920(DX), DI
-	JHI         done85
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1096(DX), CX
-	MOVQ        1128(DX), DI
-	LEAQ        (CX)(DI*4), R8
-	LEAQ        data11<>(SB), R11
-	MOVQ        R8, R12
-	SUBQ        R12, R11
-	MOVQ        952(DX), R14
-	MOVQ        R11, R12
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R12
+	CMPQ        928(DX), DI
+	JHI         done78
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        1104(DX), AX
+	MOVQ        1136(DX), DI
+	LEAQ        (AX)(DI*4), R8
+	LEAQ        data11<>(SB), R9
+	MOVQ        R8, R11
+	SUBQ        R11, R9
+	MOVQ        960(DX), R11
+	MOVQ        R9, R12
+	TESTB       R11, R11
+	CMOVQNE     968(DX), R12
 	LEAQ        (R12)(DI*4), R12
-	MOVQ        1088(DX), R13
-	VPBROADCASTD (R13)(R12*1), Y0
+	MOVQ        1096(DX), R14
+	VPBROADCASTD (R14)(R12*1), Y0
 	VPAND       128(DX), Y0, Y0
-	MOVQ        968(DX), R12
-	MOVQ        R11, AX
+	MOVQ        976(DX), R12
+	MOVQ        R9, CX
 	TESTB       R12, R12
-	CMOVQNE     976(DX), AX
-	LEAQ        (AX)(DI*4), AX
-	VPBROADCASTQ (R13)(AX*1), Y1
+	CMOVQNE     984(DX), CX
+	LEAQ        (CX)(DI*4), CX
+	VPBROADCASTQ (R14)(CX*1), Y1
 	VMOVUPS     160(DX), Y2
 	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        984(DX), AX
-	MOVQ        R11, BX
-	TESTB       AX, AX
-	CMOVQNE     992(DX), BX
+	MOVQ        992(DX), CX
+	MOVQ        R9, BX
+	TESTB       CX, CX
+	CMOVQNE     1000(DX), BX
 	LEAQ        (BX)(DI*4), BX
-	VBROADCASTF128 (R13)(BX*1), Y1
+	VBROADCASTF128 (R14)(BX*1), Y1
 	VMOVUPS     192(DX), Y3
 	VBLENDVPS   Y3, Y1, Y0, Y0
 	VPAND       224(DX), Y0, Y1
-	MOVQ        1000(DX), BX
-	MOVQ        R11, CX
+	MOVQ        1008(DX), BX
+	MOVQ        R9, AX
 	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), CX
-	LEAQ        (CX)(DI*4), CX
-	VPOR        (R13)(CX*1), Y1, Y1
+	CMOVQNE     data12<>(SB), AX
+	LEAQ        (AX)(DI*4), AX
+	VPOR        (R14)(AX*1), Y1, Y1
 	VPAND       256(DX), Y0, Y0
-	MOVQ        1008(DX), CX
-	TESTB       CX, CX
-	CMOVQNE     data13<>(SB), R11
-	LEAQ        (R11)(DI*4), R11
-	VPOR        (R13)(R11*1), Y0, Y0
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	MOVQ        1016(DX), AX
+	TESTB       AX, AX
+	CMOVQNE     data13<>(SB), R9
+	LEAQ        (R9)(DI*4), R9
+	VPOR        (R14)(R9*1), Y0, Y0
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	VADDPS      Y8, Y1, Y1
 	VADDPS      Y9, Y0, Y0
 	VMOVUPS     Y1, 16384(SP)
 	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R11
-	SUBQ        R8, R11
-	MOVQ        R11, R8
+	LEAQ        16480(SP), R9
+	SUBQ        R8, R9
+	MOVQ        R9, R8
 	TESTB       BX, BX
 	CMOVQNE     data12<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y1, (R13)(R8*1)
-	MOVQ        R11, R8
-	TESTB       CX, CX
+	VMOVUPS     Y1, (R14)(R8*1)
+	MOVQ        R9, R8
+	TESTB       AX, AX
 	CMOVQNE     data13<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y0, (R13)(R8*1)
-	MOVQ        R11, R8
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R8
-	MOVQ        1016(DX), R10
-	MOVL        (R10), R10
+	VMOVUPS     Y0, (R14)(R8*1)
+	MOVQ        R9, R8
+	TESTB       R11, R11
+	CMOVQNE     968(DX), R8
+	MOVQ        1024(DX), AX
+	MOVL        (AX), AX
 	LEAQ        (R8)(DI*4), R8
-	MOVL        R10, (R13)(R8*1)
-	MOVQ        R11, R8
+	MOVL        AX, (R14)(R8*1)
+	MOVQ        R9, R8
 	TESTB       R12, R12
-	CMOVQNE     976(DX), R8
-	MOVQ        1024(DX), R10
-	MOVQ        (R10), R10
+	CMOVQNE     984(DX), R8
+	MOVQ        1032(DX), AX
+	MOVQ        (AX), AX
 	LEAQ        (R8)(DI*4), R8
-	MOVQ        R10, (R13)(R8*1)
-	TESTB       AX, AX
-	CMOVQNE     992(DX), R11
-	MOVQ        1032(DX), R8
+	MOVQ        AX, (R14)(R8*1)
+	TESTB       CX, CX
+	CMOVQNE     1000(DX), R9
+	MOVQ        1040(DX), R8
 	VMOVUPS     (R8), X0
-	LEAQ        (R11)(DI*4), R10
-	VMOVUPS     X0, (R13)(R10*1)
+	LEAQ        (R9)(DI*4), R9
+	VMOVUPS     X0, (R14)(R9*1)
 
-block39:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $5
-	JLE         block41
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        928(DX), SI
+block32:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $5
+	JLE         block34
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        936(DX), SI
 	TESTB       SI, SI
-	JEQ         block40
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1136(DX), R10
+	JEQ         block33
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1144(DX), R10
 	CMPQ        760(DX), R10
-	JHI         done82
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	JHI         done75
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	SUBQ        760(DX), R10
 	CMPQ        R10, $16
-	JLT         done81
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1104(DX), DI
-	MOVQ        1128(DX), R8
+	JLT         done74
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        1112(DX), DI
+	MOVQ        1136(DX), R8
 	VMOVUPS     32(DI)(R8*4), Y0
 	VADDPS      (DI)(R8*4), Y10, Y1
 	VMOVUPS     Y1, (DI)(R8*4)
 	VADDPS      Y11, Y0, Y0
 	VMOVUPS     Y0, 32(DI)(R8*4)
-	JMP         block41
+	JMP         block34
 
-block40:
-	// matmul.go:33: part := c[r*cStride:][:columns]
+block33:
+	// matmul.go:30: part := c[r*cStride:][:columns]
 	MOVQ        760(DX), R13
-	CMPQ        R13, 1136(DX)
-	JHI         done84
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        1144(DX), DI
+	CMPQ        R13, 1144(DX)
+	JHI         done77
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        1152(DX), DI
 	SUBQ        R13, DI
-	CMPQ        920(DX), DI
-	JHI         done83
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1112(DX), CX
-	MOVQ        1128(DX), DI
-	LEAQ        (CX)(DI*4), R8
+	CMPQ        928(DX), DI
+	JHI         done76
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        1120(DX), AX
+	MOVQ        1136(DX), DI
+	LEAQ        (AX)(DI*4), R8
 	LEAQ        data11<>(SB), R9
 	MOVQ        R8, R10
 	SUBQ        R10, R9
-	MOVQ        952(DX), R14
-	MOVQ        R9, R10
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R10
-	LEAQ        (R10)(DI*4), R10
-	MOVQ        1104(DX), R11
-	VPBROADCASTD (R11)(R10*1), Y0
-	VPAND       128(DX), Y0, Y0
-	MOVQ        968(DX), R10
-	MOVQ        R9, R12
+	MOVQ        960(DX), R10
+	MOVQ        R9, R11
 	TESTB       R10, R10
-	CMOVQNE     976(DX), R12
-	LEAQ        (R12)(DI*4), R12
-	VPBROADCASTQ (R11)(R12*1), Y1
+	CMOVQNE     968(DX), R11
+	LEAQ        (R11)(DI*4), R11
+	MOVQ        1112(DX), R12
+	VPBROADCASTD (R12)(R11*1), Y0
+	VPAND       128(DX), Y0, Y0
+	MOVQ        976(DX), R11
+	MOVQ        R9, R14
+	TESTB       R11, R11
+	CMOVQNE     984(DX), R14
+	LEAQ        (R14)(DI*4), R14
+	VPBROADCASTQ (R12)(R14*1), Y1
 	VMOVUPS     160(DX), Y2
 	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        984(DX), R12
-	MOVQ        R9, AX
-	TESTB       R12, R12
-	CMOVQNE     992(DX), AX
-	LEAQ        (AX)(DI*4), AX
-	VBROADCASTF128 (R11)(AX*1), Y1
+	MOVQ        992(DX), CX
+	MOVQ        R9, R14
+	TESTB       CX, CX
+	CMOVQNE     1000(DX), R14
+	LEAQ        (R14)(DI*4), R14
+	VBROADCASTF128 (R12)(R14*1), Y1
 	VMOVUPS     192(DX), Y3
 	VBLENDVPS   Y3, Y1, Y0, Y0
 	VPAND       224(DX), Y0, Y1
-	MOVQ        1000(DX), AX
+	MOVQ        1008(DX), R14
 	MOVQ        R9, BX
-	TESTB       AX, AX
+	TESTB       R14, R14
 	CMOVQNE     data12<>(SB), BX
 	LEAQ        (BX)(DI*4), BX
-	VPOR        (R11)(BX*1), Y1, Y1
+	VPOR        (R12)(BX*1), Y1, Y1
 	VPAND       256(DX), Y0, Y0
-	MOVQ        1008(DX), BX
+	MOVQ        1016(DX), BX
 	TESTB       BX, BX
 	CMOVQNE     data13<>(SB), R9
 	LEAQ        (R9)(DI*4), R9
-	VPOR        (R11)(R9*1), Y0, Y0
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	VPOR        (R12)(R9*1), Y0, Y0
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	VADDPS      Y10, Y1, Y1
 	VADDPS      Y11, Y0, Y0
 	VMOVUPS     Y1, 16384(SP)
@@ -1665,65 +1546,70 @@ block40:
 	LEAQ        16480(SP), R9
 	SUBQ        R8, R9
 	MOVQ        R9, R8
-	TESTB       AX, AX
+	TESTB       R14, R14
 	CMOVQNE     data12<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y1, (R11)(R8*1)
+	VMOVUPS     Y1, (R12)(R8*1)
 	MOVQ        R9, R8
 	TESTB       BX, BX
 	CMOVQNE     data13<>(SB), R8
 	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y0, (R11)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R14, R14
-	CMOVQNE     960(DX), R8
-	MOVQ        1016(DX), BX
-	MOVL        (BX), BX
-	LEAQ        (R8)(DI*4), R8
-	MOVL        BX, (R11)(R8*1)
+	VMOVUPS     Y0, (R12)(R8*1)
 	MOVQ        R9, R8
 	TESTB       R10, R10
-	CMOVQNE     976(DX), R8
+	CMOVQNE     968(DX), R8
 	MOVQ        1024(DX), BX
+	MOVL        (BX), BX
+	LEAQ        (R8)(DI*4), R8
+	MOVL        BX, (R12)(R8*1)
+	MOVQ        R9, R8
+	TESTB       R11, R11
+	CMOVQNE     984(DX), R8
+	MOVQ        1032(DX), BX
 	MOVQ        (BX), BX
 	LEAQ        (R8)(DI*4), R8
-	MOVQ        BX, (R11)(R8*1)
-	TESTB       R12, R12
-	CMOVQNE     992(DX), R9
-	MOVQ        1032(DX), R8
+	MOVQ        BX, (R12)(R8*1)
+	TESTB       CX, CX
+	CMOVQNE     1000(DX), R9
+	MOVQ        1040(DX), R8
 	VMOVUPS     (R8), X0
 	LEAQ        (R9)(DI*4), DI
-	VMOVUPS     X0, (R11)(DI*1)
+	VMOVUPS     X0, (R12)(DI*1)
 
-block41:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
-	MOVQ        1120(DX), BX
+block34:
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        1128(DX), BX
 	ADDQ        $6, BX
-	CMPQ        BX, m_arg+72(FP)
+	CMPQ        BX, m_arg+64(FP)
 	JLT         loop18
 
-block42:
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
-	MOVQ        912(DX), BX
+block35:
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        920(DX), BX
 	ADDQ        $16, BX
-	CMPQ        BX, n_arg+80(FP)
+	CMPQ        BX, n_arg+72(FP)
 	JLT         loop4
 
-block43:
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
-	MOVQ        832(DX), R8
-	ADDQ        $256, R8
-	MOVQ        R8, BX
-	CMPQ        R8, k_arg+88(FP)
+block36:
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVQ        832(DX), DI
+	ADDQ        $256, DI
+	MOVQ        DI, BX
+	CMPQ        DI, k_arg+80(FP)
 	JLT         loop2
 
-done44:
+done37:
 	XORL        BX, BX
-	MOVQ        BX, r0+248(FP)
+	MOVQ        BX, r0+88(FP)
 	VZEROUPPER
 	RET
 
-block45:
+block38:
+	MOVQ        BX, 1128(DX)
+	MOVQ        R13, 1160(DX)
+	MOVQ        R11, 1152(DX)
+	MOVQ        R10, 1144(DX)
+	MOVQ        DI, 1136(DX)
 	VXORPS      X10, X10, X10
 	VXORPS      X11, X11, X11
 	VXORPS      X8, X8, X8
@@ -1736,9 +1622,9 @@ block45:
 	VXORPS      X3, X3, X3
 	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
-	JMP         block29
+	JMP         block22
 
-yield46:
+yield39:
 	MOVQ        BX, 832(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
@@ -1812,7 +1698,11 @@ yield46:
 	MOVQ        (TLS), SI
 	JMP         block3
 
-yield47:
+yield40:
+	MOVQ        BX, 920(DX)
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
 	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
@@ -1850,6 +1740,10 @@ yield47:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -1882,21 +1776,29 @@ yield47:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
-	MOVQ        912(DX), BX
+	MOVQ        920(DX), BX
 	MOVQ        (TLS), SI
 	JMP         block5
 
-rare48:
-	// matmul.go:49: for i := range panel {
+rare41:
+	// matmul.go:46: for i := range panel {
 	CMPQ        SP, 16(SI)
 	JHI         loop6
-	MOVQ        R12, 832(DX)
-	MOVQ        BX, 912(DX)
-	MOVQ        R8, 1304(DX)
-	MOVQ        DI, 920(DX)
-	MOVQ        R14, 872(DX)
-	MOVQ        R10, 856(DX)
+	MOVQ        R11, 832(DX)
+	MOVQ        BX, 920(DX)
+	MOVQ        R8, 1168(DX)
+	VMOVUPS     Y0, 128(DX)
+	MOVQ        DI, 928(DX)
+	MOVQ        R13, 872(DX)
 	MOVQ        R9, 848(DX)
+	VMOVUPS     Y6, 96(DX)
+	VMOVUPS     Y3, 64(DX)
+	VMOVUPS     Y5, 32(DX)
+	VMOVUPS     Y4, 0(DX)
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -1933,6 +1835,10 @@ rare48:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -1965,33 +1871,43 @@ rare48:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), R12
-	MOVQ        912(DX), BX
-	MOVQ        n_arg+80(FP), R13
+	MOVQ        832(DX), R11
+	MOVQ        920(DX), BX
+	MOVQ        n_arg+72(FP), R12
 	MOVQ        (TLS), SI
-	MOVQ        b_ptr+48(FP), R11
-	MOVQ        1304(DX), R8
-	MOVQ        920(DX), DI
-	MOVQ        872(DX), R14
-	MOVQ        856(DX), R10
+	MOVQ        b_ptr+40(FP), R10
+	MOVQ        1168(DX), R8
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data7<>(SB), Y2
+	VMOVUPS     128(DX), Y0
+	MOVQ        928(DX), DI
+	MOVQ        872(DX), R13
 	MOVQ        848(DX), R9
+	VMOVUPS     96(DX), Y6
+	VMOVUPS     64(DX), Y3
+	VMOVUPS     32(DX), Y5
+	VMOVUPS     0(DX), Y4
 	JMP         loop6
 
-rare49:
-	// matmul.go:49: for i := range panel {
+rare42:
+	// matmul.go:46: for i := range panel {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop11
 	MOVQ        SI, 832(DX)
-	MOVQ        BX, 912(DX)
-	MOVQ        R8, 1304(DX)
-	MOVQ        R12, 928(DX)
-	MOVQ        DI, 920(DX)
-	MOVQ        CX, 840(DX)
-	MOVQ        928(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        BX, 920(DX)
+	MOVQ        R8, 1168(DX)
+	MOVQ        R11, 936(DX)
+	MOVQ        DI, 928(DX)
+	MOVQ        R9, 840(DX)
+	MOVQ        936(DX), BX
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 928(DX)
+	MOVQ        BX, 936(DX)
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -2028,10 +1944,14 @@ rare49:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        928(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        936(DX), BX
+	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 928(DX)
+	MOVQ        BX, 936(DX)
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -2065,43 +1985,47 @@ rare49:
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
 	MOVQ        832(DX), SI
-	MOVQ        912(DX), BX
-	MOVQ        n_arg+80(FP), R9
-	MOVQ        b_len+56(FP), R14
+	MOVQ        920(DX), BX
+	MOVQ        n_arg+72(FP), R12
+	MOVQ        b_len+48(FP), R14
 	MOVQ        (TLS), R10
-	MOVQ        1304(DX), R8
-	MOVQ        928(DX), R12
-	MOVQ        920(DX), DI
-	MOVQ        840(DX), CX
+	MOVQ        1168(DX), R8
+	MOVQ        936(DX), R11
+	MOVQ        928(DX), DI
+	MOVQ        840(DX), R9
 	JMP         loop11
 
-rare50:
-	// matmul.go:49: for i := range panel {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+rare43:
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R8
+	CMPQ        SP, 16(R8)
 	JHI         loop15
-	MOVQ        R8, 832(DX)
-	MOVQ        R12, 912(DX)
-	MOVQ        BX, 1008(DX)
-	MOVQ        R11, 1000(DX)
+	MOVQ        DI, 832(DX)
+	MOVQ        R10, 920(DX)
+	MOVQ        BX, 1016(DX)
+	MOVQ        AX, 1008(DX)
 	VMOVUPS     Y3, 224(DX)
-	MOVQ        SI, 992(DX)
+	MOVQ        SI, 1000(DX)
 	VMOVUPS     Y4, 256(DX)
 	VMOVUPS     Y0, 192(DX)
 	VMOVUPS     Y2, 160(DX)
-	MOVQ        AX, 952(DX)
+	MOVQ        R14, 960(DX)
 	VMOVUPS     Y1, 128(DX)
-	MOVQ        DI, 976(DX)
-	MOVQ        R9, 968(DX)
-	MOVQ        R13, 936(DX)
-	MOVQ        952(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        R9, 984(DX)
+	MOVQ        CX, 976(DX)
+	MOVQ        R12, 944(DX)
+	MOVQ        960(DX), BX
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        928(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        BX, 960(DX)
+	MOVQ        936(DX), BX
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 928(DX)
+	MOVQ        BX, 936(DX)
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -2138,14 +2062,18 @@ rare50:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        952(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        960(DX), BX
+	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        928(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        BX, 960(DX)
+	MOVQ        936(DX), BX
+	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 928(DX)
+	MOVQ        BX, 936(DX)
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -2178,177 +2106,180 @@ rare50:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), R8
-	MOVQ        912(DX), R12
-	MOVQ        (TLS), R10
-	MOVQ        1008(DX), BX
-	MOVQ        1000(DX), R11
+	MOVQ        832(DX), DI
+	MOVQ        920(DX), R10
+	MOVQ        (TLS), R8
+	MOVQ        1016(DX), BX
+	MOVQ        1008(DX), AX
 	VMOVUPS     224(DX), Y3
-	MOVQ        992(DX), SI
+	MOVQ        1000(DX), SI
 	VMOVUPS     256(DX), Y4
 	VMOVUPS     192(DX), Y0
 	VMOVUPS     160(DX), Y2
-	MOVQ        952(DX), AX
+	MOVQ        960(DX), R14
 	VMOVUPS     128(DX), Y1
-	MOVQ        976(DX), DI
-	MOVQ        968(DX), R9
-	MOVQ        936(DX), R13
+	MOVQ        984(DX), R9
+	MOVQ        976(DX), CX
+	MOVQ        944(DX), R12
 	JMP         loop15
 
-rare51:
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+48(FP), R11
-	LEAQ        (R11)(BX*4), R10
-	LEAQ        (R11)(BX*4), R12
-	XORL        R13, R13
-	TESTQ       $1, R8
-	SETNE       R13
-	MOVQ        R8, R14
-	SHLQ        $2, R14
-	MOVQ        R14, AX
-	ANDQ        $-16, AX
-	MOVQ        R14, R11
-	ANDQ        $-32, R11
-	ANDQ        $-8, R14
+rare44:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R10
+	LEAQ        (R10)(BX*4), R8
+	LEAQ        (R10)(BX*4), R11
+	XORL        R12, R12
+	TESTQ       $1, DI
+	SETNE       R12
+	MOVQ        DI, R13
+	SHLQ        $2, R13
+	MOVQ        R13, R14
+	ANDQ        $-16, R14
+	MOVQ        R13, AX
+	ANDQ        $-32, AX
+	ANDQ        $-8, R13
+	XORL        R10, R10
+	TESTQ       $2, DI
+	SETNE       R10
 	XORL        CX, CX
-	TESTQ       $2, R8
+	TESTQ       $4, DI
 	SETNE       CX
-	XORL        R9, R9
-	TESTQ       $4, R8
-	SETNE       R9
-	MOVQ        R8, SI
-	ANDL        $7, SI
-	VMOVD       SI, X0
+	MOVQ        DI, R9
+	ANDL        $7, R9
+	VMOVD       R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD    data9<>(SB), Y0, Y1
 	VPCMPGTD    data10<>(SB), Y0, Y2
 	VPCMPGTD    data8<>(SB), Y0, Y0
-	MOVQ        R8, SI
-	SARQ        $3, SI
-	MOVQ        R9, 984(DX)
-	XORL        R9, R9
-	CMPQ        SI, $1
-	SETEQ       R9
-	NEGL        R9
-	VMOVD       R9, X3
+	MOVQ        DI, R9
+	SARQ        $3, R9
+	XORL        SI, SI
+	CMPQ        R9, $1
+	SETEQ       SI
+	NEGL        SI
+	VMOVD       SI, X3
 	VPBROADCASTD X3, Y3
-	XORL        R9, R9
-	TESTQ       SI, SI
-	SETEQ       R9
-	NEGL        R9
-	VMOVD       R9, X4
+	XORL        SI, SI
+	TESTQ       R9, R9
+	SETEQ       SI
+	NEGL        SI
+	VMOVD       SI, X4
 	VPBROADCASTD X4, Y4
 	XORL        SI, SI
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	SETGE       SI
 	XORL        R9, R9
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	SETGE       R9
-	MOVQ        BX, 912(DX)
-	MOVQ        R11, 960(DX)
-	MOVQ        AX, 952(DX)
-	MOVQ        R14, 968(DX)
-	MOVQ        R10, 928(DX)
-	MOVQ        DI, 920(DX)
-	MOVQ        984(DX), DI
+	MOVQ        BX, 920(DX)
+	MOVQ        AX, 968(DX)
+	MOVQ        R14, 960(DX)
+	MOVQ        R13, 976(DX)
+	MOVQ        R8, 936(DX)
+	MOVQ        DI, 928(DX)
 	XORL        BX, BX
 
-loop52:
-	// matmul.go:49: for i := range panel {
-	MOVQ        BX, R8
-	ORQ         $0x3fff, R8
-	MOVQ        840(DX), R10
-	CMPQ        R10, R8
-	CMOVQLT     R10, R8
-	MOVQ        R8, 1016(DX)
-	MOVQ        832(DX), R8
+loop45:
+	// matmul.go:46: for i := range panel {
+	MOVQ        BX, DI
+	ORQ         $0x3fff, DI
+	MOVQ        840(DX), R8
+	CMPQ        R8, DI
+	CMOVQLT     R8, DI
+	MOVQ        DI, 1024(DX)
+	MOVQ        832(DX), DI
 
-loop53:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R8)(BX*1), R10
-	IMULQ       n_arg+80(FP), R10
-	MOVQ        912(DX), R11
-	LEAQ        (R10)(R11*1), R14
-	CMPQ        R14, b_len+56(FP)
-	JHI         done65
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        b_cap+64(FP), AX
+loop46:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (DI)(BX*1), R8
+	IMULQ       n_arg+72(FP), R8
+	MOVQ        920(DX), R13
+	LEAQ        (R8)(R13*1), R14
+	CMPQ        R14, b_len+48(FP)
+	JHI         done58
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	MOVQ        b_cap+56(FP), AX
 	SUBQ        R14, AX
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMPQ        920(DX), AX
-	JHI         done64
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        928(DX), R14
-	LEAQ        (R14)(R10*4), AX
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMPQ        928(DX), AX
+	JHI         done57
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        936(DX), R14
+	LEAQ        (R14)(R8*4), AX
 	LEAQ        data11<>(SB), R14
 	SUBQ        AX, R14
 	MOVQ        R14, AX
-	TESTB       R13, R13
-	CMOVQNE     968(DX), AX
-	LEAQ        (AX)(R10*4), AX
-	VPBROADCASTD (R12)(AX*1), Y5
+	TESTB       R12, R12
+	CMOVQNE     976(DX), AX
+	LEAQ        (AX)(R8*4), AX
+	VPBROADCASTD (R11)(AX*1), Y5
 	VPAND       Y5, Y0, Y5
 	MOVQ        R14, AX
-	TESTB       CX, CX
-	CMOVQNE     952(DX), AX
-	LEAQ        (AX)(R10*4), AX
-	VPBROADCASTQ (R12)(AX*1), Y6
+	TESTB       R10, R10
+	CMOVQNE     960(DX), AX
+	LEAQ        (AX)(R8*4), AX
+	VPBROADCASTQ (R11)(AX*1), Y6
 	VBLENDVPS   Y1, Y6, Y5, Y5
 	MOVQ        R14, AX
-	TESTB       DI, DI
-	CMOVQNE     960(DX), AX
-	LEAQ        (AX)(R10*4), AX
-	VBROADCASTF128 (R12)(AX*1), Y6
+	TESTB       CX, CX
+	CMOVQNE     968(DX), AX
+	LEAQ        (AX)(R8*4), AX
+	VBROADCASTF128 (R11)(AX*1), Y6
 	VBLENDVPS   Y2, Y6, Y5, Y5
 	VPAND       Y4, Y5, Y6
 	MOVQ        R14, AX
 	TESTB       SI, SI
 	CMOVQNE     data12<>(SB), AX
-	LEAQ        (AX)(R10*4), AX
+	LEAQ        (AX)(R8*4), AX
+	VMOVUPS     (R11)(AX*1), Y7
 	VPAND       Y3, Y5, Y5
 	TESTB       R9, R9
 	CMOVQNE     data13<>(SB), R14
-	LEAQ        (R14)(R10*4), R10
-	VMOVUPS     (R12)(R10*1), Y7
-	MOVQ        BX, R10
-	SHLQ        $6, R10
-	VPOR        (R12)(AX*1), Y6, Y6
-	VMOVUPS     Y6, 0(SP)(R10*1)
-	VPOR        Y7, Y5, Y5
-	VMOVUPS     Y5, 32(SP)(R10*1)
-	// matmul.go:49: for i := range panel {
+	LEAQ        (R14)(R8*4), R8
+	VMOVUPS     (R11)(R8*1), Y8
+	MOVQ        BX, R8
+	SHLQ        $6, R8
+	VPOR        Y7, Y6, Y6
+	VMOVUPS     Y6, 0(SP)(R8*1)
+	VPOR        Y8, Y5, Y5
+	VMOVUPS     Y5, 32(SP)(R8*1)
+	// matmul.go:46: for i := range panel {
 	ADDQ        $1, BX
-	CMPQ        BX, 1016(DX)
-	JLT         loop53
-	// matmul.go:49: for i := range panel {
+	CMPQ        BX, 1024(DX)
+	JLT         loop46
+	// matmul.go:46: for i := range panel {
 	CMPQ        BX, 840(DX)
-	JGE         rare100
-	// matmul.go:49: for i := range panel {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop52
-	MOVQ        R8, 832(DX)
-	MOVQ        R11, 912(DX)
-	MOVQ        BX, 1008(DX)
-	MOVQ        R9, 1000(DX)
+	JGE         rare90
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R8
+	CMPQ        SP, 16(R8)
+	JHI         loop45
+	MOVQ        DI, 832(DX)
+	MOVQ        R13, 920(DX)
+	MOVQ        BX, 1016(DX)
+	MOVQ        R9, 1008(DX)
 	VMOVUPS     Y3, 224(DX)
-	MOVQ        SI, 992(DX)
+	MOVQ        SI, 1000(DX)
 	VMOVUPS     Y4, 256(DX)
 	VMOVUPS     Y2, 160(DX)
 	VMOVUPS     Y1, 128(DX)
-	MOVQ        R12, 936(DX)
+	MOVQ        R11, 944(DX)
 	VMOVUPS     Y0, 192(DX)
-	MOVQ        DI, 984(DX)
-	MOVQ        CX, 976(DX)
-	MOVQ        R13, 944(DX)
+	MOVQ        CX, 992(DX)
+	MOVQ        R10, 984(DX)
+	MOVQ        R12, 952(DX)
+	MOVQ        944(DX), BX
+	MOVQ        b_ptr+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 944(DX)
 	MOVQ        936(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 936(DX)
-	MOVQ        928(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 928(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -2385,14 +2316,18 @@ loop53:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
+	MOVQ        944(DX), BX
+	MOVQ        b_ptr+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 944(DX)
 	MOVQ        936(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 936(DX)
-	MOVQ        928(DX), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 928(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -2425,24 +2360,28 @@ loop53:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), R8
-	MOVQ        912(DX), R11
-	MOVQ        (TLS), R10
-	MOVQ        1008(DX), BX
-	MOVQ        1000(DX), R9
+	MOVQ        832(DX), DI
+	MOVQ        920(DX), R13
+	MOVQ        (TLS), R8
+	MOVQ        1016(DX), BX
+	MOVQ        1008(DX), R9
 	VMOVUPS     224(DX), Y3
-	MOVQ        992(DX), SI
+	MOVQ        1000(DX), SI
 	VMOVUPS     256(DX), Y4
 	VMOVUPS     160(DX), Y2
 	VMOVUPS     128(DX), Y1
-	MOVQ        936(DX), R12
+	MOVQ        944(DX), R11
 	VMOVUPS     192(DX), Y0
-	MOVQ        984(DX), DI
-	MOVQ        976(DX), CX
-	MOVQ        944(DX), R13
-	JMP         loop52
+	MOVQ        992(DX), CX
+	MOVQ        984(DX), R10
+	MOVQ        952(DX), R12
+	JMP         loop45
 
-yield54:
+yield47:
+	MOVQ        BX, 1128(DX)
+	MOVQ        1120(DX), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
 	MOVQ        BX, 1120(DX)
 	MOVQ        1112(DX), BX
 	MOVQ        c_ptr+0(FP), SI
@@ -2481,7 +2420,7 @@ yield54:
 	SUBQ        SI, BX
 	MOVQ        BX, 1048(DX)
 	MOVQ        1040(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	LEAQ        16384(SP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 1040(DX)
 	MOVQ        1032(DX), BX
@@ -2492,18 +2431,18 @@ yield54:
 	LEAQ        16384(SP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 1024(DX)
-	MOVQ        1016(DX), BX
-	LEAQ        16384(SP), SI
+	MOVQ        952(DX), BX
+	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1016(DX)
+	MOVQ        BX, 952(DX)
 	MOVQ        944(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 936(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -2540,6 +2479,10 @@ yield54:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
+	MOVQ        1120(DX), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 1120(DX)
 	MOVQ        1112(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -2577,7 +2520,7 @@ yield54:
 	ADDQ        SI, BX
 	MOVQ        BX, 1048(DX)
 	MOVQ        1040(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	LEAQ        16384(SP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 1040(DX)
 	MOVQ        1032(DX), BX
@@ -2588,18 +2531,18 @@ yield54:
 	LEAQ        16384(SP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 1024(DX)
-	MOVQ        1016(DX), BX
-	LEAQ        16384(SP), SI
+	MOVQ        952(DX), BX
+	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1016(DX)
+	MOVQ        BX, 952(DX)
 	MOVQ        944(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 936(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -2632,16 +2575,16 @@ yield54:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
-	MOVQ        1120(DX), BX
+	MOVQ        1128(DX), BX
 	MOVQ        (TLS), SI
 	JMP         block19
 
-rare55:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop27
-	MOVQ        BX, 1360(DX)
+rare48:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop20
+	MOVQ        BX, 1280(DX)
 	VMOVUPS     Y11, 320(DX)
 	VMOVUPS     Y10, 288(DX)
 	VMOVUPS     Y9, 384(DX)
@@ -2654,38 +2597,43 @@ rare55:
 	VMOVUPS     Y2, 544(DX)
 	VMOVUPS     Y1, 640(DX)
 	VMOVUPS     Y0, 608(DX)
-	MOVQ        R13, 1352(DX)
-	MOVQ        R12, 1344(DX)
-	MOVQ        R11, 1336(DX)
-	MOVQ        R8, 1184(DX)
-	MOVQ        R9, 1168(DX)
-	MOVQ        R10, 1152(DX)
-	MOVQ        DI, 896(DX)
-	MOVQ        SI, 840(DX)
-	MOVQ        1352(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        R9, 1272(DX)
+	MOVQ        R14, 1264(DX)
+	MOVQ        SI, 1256(DX)
+	MOVQ        R8, 1248(DX)
+	MOVQ        R12, 1240(DX)
+	MOVQ        DI, 1232(DX)
+	MOVQ        R13, 912(DX)
+	MOVQ        R11, 896(DX)
+	MOVQ        R10, 840(DX)
+	MOVQ        1272(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1352(DX)
-	MOVQ        1344(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1272(DX)
+	MOVQ        1264(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1344(DX)
-	MOVQ        1336(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1264(DX)
+	MOVQ        1256(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1336(DX)
-	MOVQ        1184(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1256(DX)
+	MOVQ        1248(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1184(DX)
-	MOVQ        1168(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1248(DX)
+	MOVQ        1240(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1168(DX)
-	MOVQ        1152(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1240(DX)
+	MOVQ        1232(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1152(DX)
+	MOVQ        BX, 1232(DX)
+	MOVQ        1120(DX), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 1120(DX)
 	MOVQ        1112(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -2723,7 +2671,7 @@ rare55:
 	SUBQ        SI, BX
 	MOVQ        BX, 1048(DX)
 	MOVQ        1040(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	LEAQ        16384(SP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 1040(DX)
 	MOVQ        1032(DX), BX
@@ -2734,18 +2682,18 @@ rare55:
 	LEAQ        16384(SP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 1024(DX)
-	MOVQ        1016(DX), BX
-	LEAQ        16384(SP), SI
+	MOVQ        952(DX), BX
+	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1016(DX)
+	MOVQ        BX, 952(DX)
 	MOVQ        944(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 936(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -2782,30 +2730,34 @@ rare55:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        1352(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        1272(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1352(DX)
-	MOVQ        1344(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1272(DX)
+	MOVQ        1264(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1344(DX)
-	MOVQ        1336(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1264(DX)
+	MOVQ        1256(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1336(DX)
-	MOVQ        1184(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1256(DX)
+	MOVQ        1248(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1184(DX)
-	MOVQ        1168(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1248(DX)
+	MOVQ        1240(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1168(DX)
-	MOVQ        1152(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1240(DX)
+	MOVQ        1232(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1152(DX)
+	MOVQ        BX, 1232(DX)
+	MOVQ        1120(DX), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 1120(DX)
 	MOVQ        1112(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -2843,7 +2795,7 @@ rare55:
 	ADDQ        SI, BX
 	MOVQ        BX, 1048(DX)
 	MOVQ        1040(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	LEAQ        16384(SP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 1040(DX)
 	MOVQ        1032(DX), BX
@@ -2854,18 +2806,18 @@ rare55:
 	LEAQ        16384(SP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 1024(DX)
-	MOVQ        1016(DX), BX
-	LEAQ        16384(SP), SI
+	MOVQ        952(DX), BX
+	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1016(DX)
+	MOVQ        BX, 952(DX)
 	MOVQ        944(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 936(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -2898,8 +2850,8 @@ rare55:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
-	MOVQ        (TLS), R14
-	MOVQ        1360(DX), BX
+	MOVQ        (TLS), CX
+	MOVQ        1280(DX), BX
 	VMOVUPS     320(DX), Y11
 	VMOVUPS     288(DX), Y10
 	VMOVUPS     384(DX), Y9
@@ -2912,29 +2864,40 @@ rare55:
 	VMOVUPS     544(DX), Y2
 	VMOVUPS     640(DX), Y1
 	VMOVUPS     608(DX), Y0
-	MOVQ        1352(DX), R13
-	MOVQ        1344(DX), R12
-	MOVQ        1336(DX), R11
-	MOVQ        1184(DX), R8
-	MOVQ        1168(DX), R9
-	MOVQ        1152(DX), R10
-	MOVQ        896(DX), DI
-	MOVQ        840(DX), SI
-	JMP         loop27
+	MOVQ        1272(DX), R9
+	MOVQ        1264(DX), R14
+	MOVQ        1256(DX), SI
+	MOVQ        1248(DX), R8
+	MOVQ        1240(DX), R12
+	MOVQ        1232(DX), DI
+	MOVQ        912(DX), R13
+	MOVQ        896(DX), R11
+	MOVQ        840(DX), R10
+	JMP         loop20
 
-rare56:
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	MOVQ        R10, anchor_ptr13+240(FP)
-	MOVQ        1200(DX), CX
-	ADDQ        CX, R10
-	MOVQ        R12, 1320(DX)
-	MOVQ        R8, 1328(DX)
-	MOVQ        1192(DX), CX
-	MOVQ        1208(DX), R13
-	MOVQ        1224(DX), R14
-	MOVQ        1248(DX), SI
-	MOVQ        1272(DX), DI
-	MOVQ        1296(DX), R8
+rare49:
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SHLQ        $2, R9
+	LEAQ        (R9)(CX*4), DI
+	MOVQ        912(DX), R13
+	ADDQ        R13, DI
+	LEAQ        (R9)(R12*4), R11
+	ADDQ        R13, R11
+	LEAQ        (R9)(R8*4), R10
+	ADDQ        R13, R10
+	MOVQ        SI, 1208(DX)
+	LEAQ        (R9)(SI*4), SI
+	ADDQ        R13, SI
+	MOVQ        BX, 1216(DX)
+	LEAQ        (R9)(BX*4), BX
+	ADDQ        R13, BX
+	LEAQ        (R9)(AX*4), R9
+	ADDQ        R13, R9
+	MOVQ        R9, 1272(DX)
+	MOVQ        BX, 1264(DX)
+	MOVQ        SI, 1256(DX)
+	MOVQ        AX, 1224(DX)
+	MOVQ        1208(DX), SI
 	VXORPS      X10, X10, X10
 	VXORPS      X11, X11, X11
 	VXORPS      X8, X8, X8
@@ -2949,96 +2912,86 @@ rare56:
 	VXORPS      X1, X1, X1
 	XORL        BX, BX
 
-loop57:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        BX, R11
-	ORQ         $0x3fff, R11
-	MOVQ        840(DX), R12
-	CMPQ        R12, R11
-	CMOVQLT     R12, R11
-	MOVQ        R11, 1184(DX)
-	MOVQ        1320(DX), R12
-	MOVQ        1328(DX), R11
+loop50:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, R9
+	ORQ         $0x3fff, R9
+	MOVQ        840(DX), R13
+	CMPQ        R13, R9
+	CMOVQLT     R13, R9
+	MOVQ        R9, 1288(DX)
+	MOVQ        1256(DX), R9
 
-loop58:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        BX, AX
-	SHLQ        $6, AX
-	VMOVUPS     0(SP)(AX*1), Y12
-	VMOVUPS     32(SP)(AX*1), Y13
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	CMPQ        BX, CX
-	JCC         done71
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	VBROADCASTSS (R10)(BX*4), Y14
+loop51:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, R13
+	SHLQ        $6, R13
+	VMOVUPS     0(SP)(R13*1), Y12
+	VMOVUPS     32(SP)(R13*1), Y13
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (CX)(BX*1), R13
+	CMPQ        R13, R14
+	JCC         done64
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VBROADCASTSS (DI)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y0
 	VFMADD231PS Y14, Y13, Y1
-	MOVQ        R9, AX
-	MOVQ        AX, anchor_ptr13+240(FP)
-	CMPQ        BX, R12
-	JCC         done70
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        R13, AX
-	VBROADCASTSS (AX)(BX*4), Y14
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (R12)(BX*1), R13
+	CMPQ        R13, R14
+	JCC         done63
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VBROADCASTSS (R11)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y2
 	VFMADD231PS Y14, Y13, Y3
-	MOVQ        R11, AX
-	MOVQ        AX, anchor_ptr13+240(FP)
-	CMPQ        BX, 1216(DX)
-	JCC         done69
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        R14, AX
-	VBROADCASTSS (AX)(BX*4), Y14
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (R8)(BX*1), R13
+	CMPQ        R13, R14
+	JCC         done62
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VBROADCASTSS (R10)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y4
 	VFMADD231PS Y14, Y13, Y5
-	MOVQ        1232(DX), AX
-	MOVQ        AX, anchor_ptr13+240(FP)
-	CMPQ        BX, 1240(DX)
-	JCC         done68
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        SI, AX
-	VBROADCASTSS (AX)(BX*4), Y14
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (SI)(BX*1), R13
+	CMPQ        R13, R14
+	JCC         done61
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VBROADCASTSS (R9)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y6
 	VFMADD231PS Y14, Y13, Y7
-	MOVQ        1256(DX), AX
-	MOVQ        AX, anchor_ptr13+240(FP)
-	CMPQ        BX, 1264(DX)
-	JCC         done67
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        DI, AX
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        1216(DX), R13
+	LEAQ        (R13)(BX*1), AX
+	CMPQ        AX, R14
+	JCC         done60
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	MOVQ        1264(DX), AX
 	VBROADCASTSS (AX)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y8
 	VFMADD231PS Y14, Y13, Y9
-	MOVQ        1280(DX), AX
-	MOVQ        AX, anchor_ptr13+240(FP)
-	CMPQ        BX, 1288(DX)
-	JCC         done66
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        R8, AX
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        1224(DX), AX
+	ADDQ        BX, AX
+	CMPQ        AX, R14
+	JCC         done59
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	MOVQ        1272(DX), AX
 	VBROADCASTSS (AX)(BX*4), Y14
 	VFMADD231PS Y14, Y12, Y10
 	VFMADD231PS Y14, Y13, Y11
-	// matmul.go:22: for k, row := range panel {
+	// matmul.go:18: for k, row := range panel {
 	ADDQ        $1, BX
-	CMPQ        BX, 1184(DX)
-	JLT         loop58
-	// matmul.go:22: for k, row := range panel {
+	CMPQ        BX, 1288(DX)
+	JLT         loop51
+	// matmul.go:18: for k, row := range panel {
 	CMPQ        BX, 840(DX)
-	JGE         block29
-	// matmul.go:22: for k, row := range panel {
+	JGE         block22
+	// matmul.go:18: for k, row := range panel {
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
-	JHI         loop57
-	MOVQ        CX, 1192(DX)
-	MOVQ        R9, 1312(DX)
-	MOVQ        R12, 1320(DX)
-	MOVQ        R13, 1208(DX)
-	MOVQ        R11, 1328(DX)
-	MOVQ        R14, 1224(DX)
-	MOVQ        SI, 1248(DX)
-	MOVQ        DI, 1272(DX)
-	MOVQ        R8, 1296(DX)
-	MOVQ        BX, 1168(DX)
+	JHI         loop50
+	MOVQ        BX, 1280(DX)
 	VMOVUPS     Y11, 320(DX)
 	VMOVUPS     Y10, 288(DX)
 	VMOVUPS     Y9, 384(DX)
@@ -3051,31 +3004,44 @@ loop58:
 	VMOVUPS     Y2, 544(DX)
 	VMOVUPS     Y1, 640(DX)
 	VMOVUPS     Y0, 608(DX)
-	MOVQ        R10, 1152(DX)
-	MOVQ        1312(DX), BX
-	MOVQ        anchor_ptr11+224(FP), SI
+	MOVQ        R9, 1256(DX)
+	MOVQ        R10, 1248(DX)
+	MOVQ        R11, 1240(DX)
+	MOVQ        DI, 1232(DX)
+	MOVQ        R13, 1216(DX)
+	MOVQ        SI, 1208(DX)
+	MOVQ        R8, 1200(DX)
+	MOVQ        R12, 1192(DX)
+	MOVQ        CX, 1184(DX)
+	MOVQ        R14, 1176(DX)
+	MOVQ        1272(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1312(DX)
-	MOVQ        1328(DX), BX
-	MOVQ        anchor_ptr10+216(FP), SI
+	MOVQ        BX, 1272(DX)
+	MOVQ        1264(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1328(DX)
-	MOVQ        1232(DX), BX
-	MOVQ        anchor_ptr9+208(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1232(DX)
+	MOVQ        BX, 1264(DX)
 	MOVQ        1256(DX), BX
-	MOVQ        anchor_ptr8+200(FP), SI
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 1256(DX)
-	MOVQ        1280(DX), BX
-	MOVQ        anchor_ptr7+192(FP), SI
+	MOVQ        1248(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1280(DX)
-	MOVQ        1152(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1248(DX)
+	MOVQ        1240(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1152(DX)
+	MOVQ        BX, 1240(DX)
+	MOVQ        1232(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 1232(DX)
+	MOVQ        1120(DX), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 1120(DX)
 	MOVQ        1112(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -3113,7 +3079,7 @@ loop58:
 	SUBQ        SI, BX
 	MOVQ        BX, 1048(DX)
 	MOVQ        1040(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	LEAQ        16384(SP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 1040(DX)
 	MOVQ        1032(DX), BX
@@ -3124,18 +3090,18 @@ loop58:
 	LEAQ        16384(SP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 1024(DX)
-	MOVQ        1016(DX), BX
-	LEAQ        16384(SP), SI
+	MOVQ        952(DX), BX
+	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 1016(DX)
+	MOVQ        BX, 952(DX)
 	MOVQ        944(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 936(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -3172,30 +3138,34 @@ loop58:
 	CALL        yield<>(SB)
 	LEAQ        16568(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        1312(DX), BX
-	MOVQ        anchor_ptr11+224(FP), SI
+	MOVQ        1272(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1312(DX)
-	MOVQ        1328(DX), BX
-	MOVQ        anchor_ptr10+216(FP), SI
+	MOVQ        BX, 1272(DX)
+	MOVQ        1264(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1328(DX)
-	MOVQ        1232(DX), BX
-	MOVQ        anchor_ptr9+208(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1232(DX)
+	MOVQ        BX, 1264(DX)
 	MOVQ        1256(DX), BX
-	MOVQ        anchor_ptr8+200(FP), SI
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 1256(DX)
-	MOVQ        1280(DX), BX
-	MOVQ        anchor_ptr7+192(FP), SI
+	MOVQ        1248(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1280(DX)
-	MOVQ        1152(DX), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 1248(DX)
+	MOVQ        1240(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1152(DX)
+	MOVQ        BX, 1240(DX)
+	MOVQ        1232(DX), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 1232(DX)
+	MOVQ        1120(DX), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 1120(DX)
 	MOVQ        1112(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -3233,7 +3203,7 @@ loop58:
 	ADDQ        SI, BX
 	MOVQ        BX, 1048(DX)
 	MOVQ        1040(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	LEAQ        16384(SP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 1040(DX)
 	MOVQ        1032(DX), BX
@@ -3244,18 +3214,18 @@ loop58:
 	LEAQ        16384(SP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 1024(DX)
-	MOVQ        1016(DX), BX
-	LEAQ        16384(SP), SI
+	MOVQ        952(DX), BX
+	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 1016(DX)
+	MOVQ        BX, 952(DX)
 	MOVQ        944(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        912(DX), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 936(DX)
+	MOVQ        BX, 912(DX)
 	MOVQ        824(DX), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -3288,17 +3258,8 @@ loop58:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 768(DX)
-	MOVQ        1192(DX), CX
-	MOVQ        1312(DX), R9
-	MOVQ        1320(DX), R12
-	MOVQ        1208(DX), R13
-	MOVQ        1328(DX), R11
-	MOVQ        1224(DX), R14
-	MOVQ        1248(DX), SI
-	MOVQ        1272(DX), DI
-	MOVQ        1296(DX), R8
 	MOVQ        (TLS), AX
-	MOVQ        1168(DX), BX
+	MOVQ        1280(DX), BX
 	VMOVUPS     320(DX), Y11
 	VMOVUPS     288(DX), Y10
 	VMOVUPS     384(DX), Y9
@@ -3311,387 +3272,365 @@ loop58:
 	VMOVUPS     544(DX), Y2
 	VMOVUPS     640(DX), Y1
 	VMOVUPS     608(DX), Y0
-	MOVQ        1152(DX), R10
-	JMP         loop57
+	MOVQ        1256(DX), R9
+	MOVQ        1248(DX), R10
+	MOVQ        1240(DX), R11
+	MOVQ        1232(DX), DI
+	MOVQ        1216(DX), R13
+	MOVQ        1208(DX), SI
+	MOVQ        1200(DX), R8
+	MOVQ        1192(DX), R12
+	MOVQ        1184(DX), CX
+	MOVQ        1176(DX), R14
+	JMP         loop50
+
+done52:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R8, r1+96(FP)
+	MOVQ        R9, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done53:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done54:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        CX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done55:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), DI
+	MOVQ        DI, r1+96(FP)
+	MOVQ        R13, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done56:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R11, r1+96(FP)
+	MOVQ        b_len+48(FP), R14
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done57:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), DI
+	MOVQ        DI, r1+96(FP)
+	MOVQ        AX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done58:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R14, r1+96(FP)
+	MOVQ        b_len+48(FP), R14
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
 
 done59:
 	MOVL        $4, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R8, r1+256(FP)
-	MOVQ        CX, r2+264(FP)
+	MOVQ        BX, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done60:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        AX, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done61:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R13, r1+256(FP)
-	MOVQ        R14, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done62:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), DI
-	MOVQ        DI, r1+256(FP)
-	MOVQ        CX, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done63:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R14, r1+256(FP)
-	MOVQ        b_len+56(FP), R14
-	MOVQ        R14, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done64:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), DI
-	MOVQ        DI, r1+256(FP)
-	MOVQ        AX, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done65:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R14, r1+256(FP)
-	MOVQ        b_len+56(FP), R14
-	MOVQ        R14, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        1144(DX), R10
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done66:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        1288(DX), BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done67:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        1264(DX), R13
-	MOVQ        R13, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        n_arg+72(FP), R12
+	MOVQ        R12, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done68:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        1240(DX), R14
-	MOVQ        R14, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done69:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        1216(DX), R11
-	MOVQ        R11, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        744(DX), R11
+	MOVQ        R11, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done70:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        R12, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done71:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        CX, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        752(DX), R12
+	MOVQ        R12, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done72:
 	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        1136(DX), R10
-	MOVQ        R10, r1+256(FP)
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
 	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done73:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        736(DX), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done74:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        n_arg+80(FP), R9
-	MOVQ        R9, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done75:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        760(DX), R13
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done76:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        744(DX), R11
-	MOVQ        R11, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done77:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        1144(DX), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done78:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        752(DX), R12
-	MOVQ        R12, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done79:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R10, r1+96(FP)
+	MOVQ        1144(DX), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done80:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        736(DX), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done81:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R10, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R12, r1+96(FP)
+	MOVQ        1144(DX), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done82:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        760(DX), R13
-	MOVQ        R13, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done83:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R11, r1+96(FP)
+	MOVQ        1144(DX), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done84:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R13, r1+256(FP)
-	MOVQ        1136(DX), R10
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done85:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R12, r1+96(FP)
+	MOVQ        1144(DX), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done86:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R10, r1+256(FP)
-	MOVQ        1136(DX), R10
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        928(DX), DI
+	MOVQ        DI, r1+96(FP)
+	MOVQ        R11, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done87:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        a_len+32(FP), BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done88:
 	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R12, r1+256(FP)
-	MOVQ        1136(DX), R10
-	MOVQ        R10, r2+264(FP)
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        c_len+8(FP), BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done89:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done90:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R11, r1+256(FP)
-	MOVQ        1136(DX), R10
-	MOVQ        R10, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done91:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), DI
-	MOVQ        DI, r1+256(FP)
-	MOVQ        R8, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done92:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVQ        1136(DX), R10
-	MOVQ        R10, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done93:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        920(DX), DI
-	MOVQ        DI, r1+256(FP)
-	MOVQ        R11, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done94:
-	MOVL        $4, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R11, r1+256(FP)
-	MOVL        $6, BX
-	MOVQ        BX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done95:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        840(DX), SI
-	MOVQ        SI, r1+256(FP)
-	MOVQ        CX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done96:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R14, r1+256(FP)
-	MOVQ        1160(DX), R14
-	MOVQ        R14, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done97:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R9, r1+256(FP)
-	MOVQ        a_len+32(FP), BX
-	MOVQ        BX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done98:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R9, r1+256(FP)
-	MOVQ        c_len+8(FP), BX
-	MOVQ        BX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done99:
 	MOVL        $1, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
 	MOVL        $0x100, BX
-	MOVQ        BX, r2+264(FP)
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
-rare100:
-	MOVQ        R11, R12
+rare90:
+	MOVQ        R13, R10
 	JMP         block17
 
-// func lanesAddProductAVX512(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64, nil_ptr unsafe.Pointer, nil_ptr2 unsafe.Pointer, nil_ptr3 unsafe.Pointer, nil_ptr4 unsafe.Pointer, nil_ptr5 unsafe.Pointer, nil_ptr6 unsafe.Pointer, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr5 unsafe.Pointer, anchor_ptr6 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr8 unsafe.Pointer, anchor_ptr9 unsafe.Pointer, anchor_ptr10 unsafe.Pointer, anchor_ptr11 unsafe.Pointer, anchor_ptr12 unsafe.Pointer, anchor_ptr13 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddProductAVX512(SB), 0, $17488-272
+// func lanesAddProductAVX512(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAddProductAVX512(SB), 0, $17408-112
 	NO_LOCAL_POINTERS
 	VXORPS      X0, X0, X0
 	XORL        BX, BX
 
 loop1:
-	// matmul.go:44: var storage [panelRows]vec.Float16
+	// matmul.go:41: var storage [panelRows]vec.Float16
 	VMOVUPS     Z0, 0(SP)(BX*1)
 	VMOVUPS     Z0, 64(SP)(BX*1)
 	VMOVUPS     Z0, 128(SP)(BX*1)
@@ -3699,32 +3638,32 @@ loop1:
 	ADDQ        $256, BX
 	CMPQ        BX, $0x4000
 	JLT         loop1
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
-	MOVQ        k_arg+88(FP), BX
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVQ        k_arg+80(FP), BX
 	TESTQ       BX, BX
-	JLE         done43
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
-	MOVQ        n_arg+80(FP), SI
+	JLE         done36
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        n_arg+72(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
 	SETGT       DI
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
-	MOVQ        m_arg+72(FP), R8
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        m_arg+64(FP), R8
 	XORL        R9, R9
 	TESTQ       R8, R8
 	SETGT       R9
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        SI, R10
 	SHLQ        $2, R10
 	MOVQ        SI, R11
 	SHLQ        $1, R11
 	LEAQ        (SI)(SI*2), R12
 	LEAQ        (SI)(SI*4), R13
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VPBROADCASTQ SI, Z1
 	VXORPS      X2, X2, X2
-	VPMULLQ     data15<>(SB), Z1, Z2
-	MOVQ        b_len+56(FP), R14
+	VPMULLQ     data20<>(SB), Z1, Z2
+	MOVQ        b_len+48(FP), R14
 	VPBROADCASTQ R14, Z1
 	VPBROADCASTQ R14, Z3
 	VPBROADCASTQ SI, X4
@@ -3732,53 +3671,53 @@ loop1:
 	VPMULLQ     data2<>(SB), X4, X5
 	VPBROADCASTQ R14, X4
 	VPBROADCASTQ R14, X6
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        c_ptr+0(FP), CX
 	LEAQ        (CX)(SI*4), AX
 	LEAQ        (CX)(SI*8), DX
+	IMUL3Q      $12, SI, R8
+	ADDQ        CX, R8
+	MOVQ        SI, R14
+	SHLQ        $4, R14
+	ADDQ        CX, R14
 	MOVQ        R13, 17048(SP)
-	IMUL3Q      $12, SI, R13
+	IMUL3Q      $20, SI, R13
 	ADDQ        CX, R13
-	MOVQ        R10, 17024(SP)
-	MOVQ        SI, R10
-	SHLQ        $4, R10
-	ADDQ        CX, R10
-	MOVQ        R12, 17040(SP)
-	IMUL3Q      $20, SI, R12
-	ADDQ        CX, R12
-	MOVQ        R12, 17088(SP)
-	MOVQ        R10, 17080(SP)
-	MOVQ        R13, 17072(SP)
+	MOVQ        R13, 17088(SP)
+	MOVQ        R14, 17080(SP)
+	MOVQ        R8, 17072(SP)
 	MOVQ        DX, 17064(SP)
 	MOVQ        AX, 17056(SP)
+	MOVQ        R12, 17040(SP)
 	MOVQ        R11, 17032(SP)
+	MOVQ        R10, 17024(SP)
 	MOVQ        R9, 17016(SP)
 	MOVQ        DI, 17008(SP)
-	KMOVQ       data16<>(SB), K1
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
 	XORL        BX, BX
 
 loop2:
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield45
+	JLS         yield38
 
 block3:
-	// matmul.go:46: panel := storage[:min(panelRows, k-top)]
-	MOVQ        k_arg+88(FP), DI
+	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
+	MOVQ        k_arg+80(FP), DI
 	SUBQ        BX, DI
 	CMPQ        DI, $0x100
 	CMOVQGE     data5<>(SB), DI
 	CMPQ        DI, $0x100
-	JHI         done98
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
+	JHI         done88
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVQ        17008(SP), R8
 	MOVQ        BX, 17096(SP)
 	TESTB       R8, R8
-	JEQ         block42
-	// matmul.go:49: for i := range panel {
+	JEQ         block35
+	// matmul.go:46: for i := range panel {
 	XORL        R9, R9
 	TESTQ       DI, DI
 	SETGT       R9
@@ -3797,7 +3736,11 @@ block3:
 	SETLE       R14
 	MOVQ        R12, R13
 	ANDL        R14, R13
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        a_ptr+24(FP), CX
+	LEAQ        (CX)(BX*4), AX
 	MOVQ        BX, 17096(SP)
+	MOVQ        AX, 17160(SP)
 	MOVQ        R13, 17152(SP)
 	MOVQ        R14, 17144(SP)
 	MOVQ        R12, 17136(SP)
@@ -3808,42 +3751,38 @@ block3:
 	XORL        BX, BX
 
 loop4:
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield46
+	JLS         yield39
 
 block5:
-	// matmul.go:48: columns := min(tileColumns, n-left)
-	MOVQ        n_arg+80(FP), DI
+	// matmul.go:45: columns := min(tileColumns, n-left)
+	MOVQ        n_arg+72(FP), DI
 	SUBQ        BX, DI
 	CMPQ        DI, $16
 	CMOVQGE     data6<>(SB), DI
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        17112(SP), R9
 	TESTB       R9, R9
 	JEQ         block16
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        DI, R8
-	CMPQ        DI, $16
-	CMOVQGE     data6<>(SB), R8
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	CMPQ        DI, $16
 	JNE         block13
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        17120(SP), R10
 	XORL        R8, R8
 	TESTB       R10, R10
 	JEQ         block8
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VPBROADCASTQ BX, Z9
 	MOVQ        17096(SP), R12
-	MOVQ        n_arg+80(FP), R13
-	MOVQ        b_ptr+48(FP), R11
+	MOVQ        n_arg+72(FP), R13
+	MOVQ        b_ptr+40(FP), R11
 	MOVQ        17128(SP), R14
 
 loop6:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        R8, CX
 	ORQ         $0x3fff, CX
 	CMPQ        R14, CX
@@ -3851,7 +3790,7 @@ loop6:
 	PCALIGN     $64
 
 loop7:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ        (R12)(R8*1), AX
 	IMULQ       R13, AX
 	VPBROADCASTQ AX, Z10
@@ -3860,13 +3799,13 @@ loop7:
 	VPCMPUQ     $1, Z10, Z1, K2
 	KORTESTB    K2, K2
 	JNE         block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VPSUBQ      Z10, Z3, Z11
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	VPCMPQ      $1, Z7, Z11, K2
 	KORTESTB    K2, K2
 	JNE         block10
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	VMOVQ       X10, AX
 	VMOVUPS     (R11)(AX*4), Z11
 	VPEXTRQ     $1, X10, AX
@@ -3896,36 +3835,36 @@ loop7:
 	VMOVUPS     Z15, 320(SP)(AX*1)
 	VMOVUPS     Z17, 384(SP)(AX*1)
 	VMOVUPS     Z10, 448(SP)(AX*1)
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADDQ        $8, R8
 	CMPQ        R8, CX
 	JLS         loop7
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        R8, R14
-	JLS         rare47
+	JLS         rare40
 
 block8:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        R8, 17104(SP)
 	JCC         block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VPBROADCASTQ BX, X9
 	MOVQ        17096(SP), R12
 	MOVL        $2, R13
-	MOVQ        n_arg+80(FP), R14
+	MOVQ        n_arg+72(FP), R14
 	MOVQ        $-1, R10
-	MOVQ        b_ptr+48(FP), R11
+	MOVQ        b_ptr+40(FP), R11
 	MOVQ        17104(SP), R9
 
 loop9:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        R9, CX
 	SUBQ        R8, CX
 	CMPQ        CX, $2
 	CMOVQCC     R13, CX
 	SHLXQ       CX, R10, AX
 	NOTQ        AX
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ        (R12)(R8*1), DX
 	IMULQ       R14, DX
 	VPBROADCASTQ DX, X10
@@ -3935,13 +3874,13 @@ loop9:
 	VPCMPUQ     $1, X10, X4, K2, K3
 	KTESTB      K1, K3
 	JNE         block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VPSUBQ      X10, X6, X11
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	VPCMPQ      $1, X8, X11, K2, K3
 	KTESTB      K1, K3
 	JNE         block10
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	VMOVDQU64.Z X10, K2, X10
 	VMOVQ       X10, AX
 	VMOVUPS     (R11)(AX*4), Z11
@@ -3956,25 +3895,25 @@ loop9:
 	VMOVDQU32   Z11, K2, 0(SP)(DX*1)
 	KSHIFTRQ    $16, K2, K2
 	VMOVDQU32   Z10, K2, 64(SP)(DX*1)
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADDQ        CX, R8
 	CMPQ        R8, R9
 	JCS         loop9
 
 block10:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        R8, 17104(SP)
 	JEQ         block16
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	MOVQ        b_ptr+48(FP), R11
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        b_ptr+40(FP), R11
 	LEAQ        (R11)(BX*4), R9
 	MOVQ        17096(SP), R12
-	MOVQ        n_arg+80(FP), R11
-	MOVQ        b_len+56(FP), R14
+	MOVQ        n_arg+72(FP), R11
+	MOVQ        b_len+48(FP), R14
 	MOVQ        17104(SP), R10
 
 loop11:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        R8, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R10, R13
@@ -3982,716 +3921,599 @@ loop11:
 	PCALIGN     $64
 
 loop12:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ        (R12)(R8*1), CX
 	IMULQ       R11, CX
 	LEAQ        (CX)(BX*1), AX
 	CMPQ        AX, R14
-	JHI         done60
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	JHI         done53
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	MOVQ        R14, DX
 	SUBQ        AX, DX
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	CMPQ        DX, $16
-	JLT         done59
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	JLT         done52
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	VMOVUPS     (R9)(CX*4), Z9
 	CMPQ        R8, R10
-	JCC         done58
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	JCC         done51
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	MOVQ        R8, CX
 	SHLQ        $6, CX
 	VMOVUPS     Z9, 0(SP)(CX*1)
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADDQ        $1, R8
 	CMPQ        R8, R13
 	JLT         loop12
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        R8, R10
 	JGE         block16
-	JMP         rare48
+	JMP         rare41
 
 block13:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        17152(SP), R13
 	TESTB       R13, R13
-	JEQ         rare50
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+48(FP), R11
-	LEAQ        (R11)(BX*4), R10
+	JEQ         rare43
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R11
+	LEAQ        (R11)(BX*4), R8
 	MOVQ        17096(SP), R12
-	MOVQ        n_arg+80(FP), R11
-	MOVQ        b_len+56(FP), R14
-	MOVQ        b_cap+64(FP), R9
+	MOVQ        n_arg+72(FP), R11
+	MOVQ        b_len+48(FP), R14
+	MOVQ        $-1, R10
+	MOVQ        b_cap+56(FP), R9
 	XORL        SI, SI
 
 loop14:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVQ        SI, R13
 	ORQ         $0x3fff, R13
 	MOVQ        17104(SP), CX
 	CMPQ        CX, R13
 	CMOVQLT     CX, R13
-	MOVQ        R13, 17200(SP)
-	MOVQ        $-1, R13
 	PCALIGN     $64
 
 loop15:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ        (R12)(SI*1), CX
 	IMULQ       R11, CX
 	LEAQ        (CX)(BX*1), AX
 	CMPQ        AX, R14
-	JHI         done62
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	JHI         done55
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	MOVQ        R9, DX
 	SUBQ        AX, DX
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMPQ        DI, DX
-	JHI         done61
-	BZHIQ       R8, R13, AX
+	JHI         done54
+	BZHIQ       DI, R10, AX
 	KMOVQ       AX, K2
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	VMOVDQU32.Z (R10)(CX*4), K2, Z9
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVDQU32.Z (R8)(CX*4), K2, Z9
 	MOVQ        SI, CX
 	SHLQ        $6, CX
 	VMOVUPS     Z9, 0(SP)(CX*1)
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADDQ        $1, SI
-	CMPQ        SI, 17200(SP)
+	CMPQ        SI, R13
 	JLT         loop15
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMPQ        SI, 17104(SP)
-	JLT         rare49
+	JLT         rare42
 
 block16:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	MOVQ        17016(SP), R9
-	MOVQ        BX, 17160(SP)
+	MOVQ        BX, 17168(SP)
 	TESTB       R9, R9
-	JEQ         block41
-	// matmul.go:30: case columns == tileColumns:
+	JEQ         block34
+	// matmul.go:27: case columns == tileColumns:
 	XORL        SI, SI
 	CMPQ        DI, $16
 	SETEQ       SI
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        DI, R8
-	CMPQ        DI, $16
-	CMOVQGE     data6<>(SB), R8
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        c_ptr+0(FP), CX
-	LEAQ        (CX)(BX*4), R10
+	LEAQ        (CX)(BX*4), R8
 	MOVQ        17056(SP), AX
-	LEAQ        (AX)(BX*4), R11
+	LEAQ        (AX)(BX*4), R10
 	MOVQ        17064(SP), DX
-	LEAQ        (DX)(BX*4), R12
-	MOVQ        17072(SP), R13
-	LEAQ        (R13)(BX*4), R14
-	MOVQ        17080(SP), R13
-	LEAQ        (R13)(BX*4), R13
-	MOVQ        17088(SP), DX
-	LEAQ        (DX)(BX*4), DX
-	MOVQ        BX, 17160(SP)
-	MOVQ        DX, 17232(SP)
-	MOVQ        R13, 17224(SP)
-	MOVQ        R14, 17216(SP)
-	MOVQ        R12, 17208(SP)
-	MOVQ        R11, 17200(SP)
-	MOVQ        R10, 17192(SP)
-	MOVQ        R8, 17184(SP)
-	MOVQ        SI, 17176(SP)
-	MOVQ        DI, 17168(SP)
+	LEAQ        (DX)(BX*4), R11
+	MOVQ        17072(SP), R12
+	LEAQ        (R12)(BX*4), R13
+	MOVQ        17080(SP), R14
+	LEAQ        (R14)(BX*4), R14
+	MOVQ        17088(SP), R12
+	LEAQ        (R12)(BX*4), R12
+	MOVQ        BX, 17168(SP)
+	MOVQ        R12, 17232(SP)
+	MOVQ        R14, 17224(SP)
+	MOVQ        R13, 17216(SP)
+	MOVQ        R11, 17208(SP)
+	MOVQ        R10, 17200(SP)
+	MOVQ        R8, 17192(SP)
+	MOVQ        SI, 17184(SP)
+	MOVQ        DI, 17176(SP)
 	XORL        BX, BX
 
 loop17:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield53
+	JLS         yield46
 
 block18:
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ        n_arg+80(FP), DI
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	MOVQ        n_arg+72(FP), DI
 	IMULQ       BX, DI
-	MOVQ        17160(SP), R8
+	MOVQ        17168(SP), R8
 	LEAQ        (DI)(R8*1), R9
 	CMPQ        R9, c_len+8(FP)
-	JHI         done97
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	JHI         done87
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
 	MOVQ        c_len+8(FP), R10
 	SUBQ        R9, R10
 	MOVQ        c_cap+16(FP), R11
 	SUBQ        R9, R11
-	MOVQ        k_arg+88(FP), R9
+	MOVQ        k_arg+80(FP), R9
 	IMULQ       BX, R9
 	MOVQ        17096(SP), R12
-	ADDQ        R12, R9
-	CMPQ        R9, a_len+32(FP)
-	JHI         done96
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ        R9, R13
-	SHLQ        $2, R13
+	LEAQ        (R9)(R12*1), R13
+	CMPQ        R13, a_len+32(FP)
+	JHI         done86
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
 	MOVQ        a_len+32(FP), R14
-	SUBQ        R9, R14
-	MOVQ        a_cap+40(FP), CX
-	SUBQ        R9, CX
-	MOVQ        m_arg+72(FP), R9
-	SUBQ        BX, R9
-	CMPQ        R9, $6
-	CMOVQGE     data14<>(SB), R9
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	LEAQ        -1(R9), AX
+	SUBQ        R13, R14
+	MOVQ        m_arg+64(FP), R13
+	SUBQ        BX, R13
+	CMPQ        R13, $6
+	CMOVQGE     data14<>(SB), R13
+	// matmul.go:46: for i := range panel {
+	MOVQ        17112(SP), CX
+	TESTB       CX, CX
+	JEQ         block37
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        -1(R13), AX
+	MOVQ        AX, DX
+	TESTQ       AX, AX
+	CMOVQGE     data12<>(SB), DX
+	IMULQ       k_arg+80(FP), DX
+	MOVQ        AX, CX
+	CMPQ        AX, $1
+	CMOVQGE     data15<>(SB), CX
+	IMULQ       k_arg+80(FP), CX
+	MOVQ        AX, R12
+	CMPQ        AX, $2
+	CMOVQGE     data16<>(SB), R12
+	IMULQ       k_arg+80(FP), R12
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        R14, R8
+	SUBQ        DX, R8
+	MOVQ        R14, SI
+	SUBQ        CX, SI
 	MOVQ        BX, 17240(SP)
-	MOVQ        AX, 17304(SP)
-	MOVQ        R9, 17296(SP)
-	MOVQ        CX, 17288(SP)
-	MOVQ        R14, 17280(SP)
+	MOVQ        R14, BX
+	SUBQ        R12, BX
+	MOVQ        DI, 17248(SP)
+	MOVQ        17104(SP), DI
+	CMPQ        DI, R8
+	CMOVQCS     DI, R8
+	CMPQ        R8, SI
+	CMOVQCS     R8, SI
+	CMPQ        SI, BX
+	CMOVQCS     SI, BX
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        AX, SI
+	CMPQ        AX, $3
+	CMOVQGE     data17<>(SB), SI
+	IMULQ       k_arg+80(FP), SI
+	MOVQ        AX, R8
+	CMPQ        AX, $4
+	CMOVQGE     data18<>(SB), R8
+	IMULQ       k_arg+80(FP), R8
+	CMPQ        AX, $5
+	CMOVQGE     data19<>(SB), AX
+	IMULQ       k_arg+80(FP), AX
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        R10, 17256(SP)
+	MOVQ        R14, R10
+	SUBQ        SI, R10
+	MOVQ        R11, 17264(SP)
+	MOVQ        R14, R11
+	SUBQ        R8, R11
+	MOVQ        R13, 17272(SP)
+	MOVQ        R14, R13
+	SUBQ        AX, R13
+	CMPQ        BX, R10
+	CMOVQCS     BX, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+	XORL        R10, R10
+	CMPQ        R13, DI
+	SETEQ       R10
+	XORL        R11, R11
+	CMPQ        DX, R14
+	SETCS       R11
+	MOVQ        17136(SP), R13
+	ANDL        R13, R11
+	XORL        BX, BX
+	CMPQ        CX, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        R12, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        SI, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        R8, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        AX, R14
+	SETCS       BX
+	ANDL        BX, R11
+	ANDL        R10, R11
+	MOVQ        17144(SP), R10
+	TESTB       R10, R11
+	JEQ         rare48
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SHLQ        $2, R9
+	LEAQ        (R9)(DX*4), R11
+	MOVQ        17160(SP), R14
+	ADDQ        R14, R11
+	LEAQ        (R9)(CX*4), CX
+	ADDQ        R14, CX
+	LEAQ        (R9)(R12*4), R12
+	ADDQ        R14, R12
+	LEAQ        (R9)(SI*4), SI
+	ADDQ        R14, SI
+	LEAQ        (R9)(R8*4), R8
+	ADDQ        R14, R8
+	LEAQ        (R9)(AX*4), R9
+	ADDQ        R14, R9
+	VMOVAPS     Z0, Z14
+	VMOVAPS     Z0, Z13
+	VMOVAPS     Z0, Z12
+	VMOVAPS     Z0, Z11
+	VMOVAPS     Z0, Z10
+	VMOVAPS     Z0, Z9
+	XORL        BX, BX
+
+loop19:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        DI, AX
+	CMOVQLT     DI, AX
+	PCALIGN     $64
+
+loop20:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, DX
+	SHLQ        $6, DX
+	VMOVUPS     0(SP)(DX*1), Z15
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R11)(BX*4), Z15, Z9
+	VFMADD231PS.BCST (CX)(BX*4), Z15, Z10
+	VFMADD231PS.BCST (R12)(BX*4), Z15, Z11
+	VFMADD231PS.BCST (SI)(BX*4), Z15, Z12
+	VFMADD231PS.BCST (R8)(BX*4), Z15, Z13
+	VFMADD231PS.BCST (R9)(BX*4), Z15, Z14
+	// matmul.go:18: for k, row := range panel {
+	ADDQ        $1, BX
+	CMPQ        BX, AX
+	JLT         loop20
+	// matmul.go:18: for k, row := range panel {
+	CMPQ        BX, DI
+	JLT         rare47
+
+block21:
+	// matmul.go:26: case r >= rows:
+	MOVQ        17272(SP), R13
+	TESTQ       R13, R13
+	JLE         block23
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17184(SP), SI
+	TESTB       SI, SI
+	JEQ         block22
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMPQ        17256(SP), $16
+	JLT         done64
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17192(SP), R8
+	MOVQ        17248(SP), DI
+	VADDPS      (R8)(DI*4), Z9, Z9
+	VMOVUPS     Z9, (R8)(DI*4)
+	JMP         block23
+
+block22:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17176(SP), DI
+	CMPQ        DI, 17264(SP)
+	JHI         done85
+	BZHIQ       DI, data21<>(SB), R8
+	KMOVQ       R8, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17192(SP), R8
+	MOVQ        17248(SP), R9
+	VMOVDQU32.Z (R8)(R9*4), K2, Z15
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z9, Z15, Z9
+	VMOVDQU32   Z9, K2, (R8)(R9*4)
+
+block23:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $1
+	JLE         block25
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17184(SP), SI
+	TESTB       SI, SI
+	JEQ         block24
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17256(SP), R10
+	CMPQ        n_arg+72(FP), R10
+	JHI         done66
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        n_arg+72(FP), DI
+	CMPQ        DI, $16
+	JLT         done65
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17200(SP), DI
+	MOVQ        17248(SP), R8
+	VADDPS      (DI)(R8*4), Z10, Z9
+	VMOVUPS     Z9, (DI)(R8*4)
+	JMP         block25
+
+block24:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        n_arg+72(FP), R11
+	CMPQ        R11, 17256(SP)
+	JHI         done84
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17264(SP), DI
+	SUBQ        R11, DI
+	CMPQ        17176(SP), DI
+	JHI         done83
+	MOVQ        17176(SP), DI
+	BZHIQ       DI, data21<>(SB), R8
+	KMOVQ       R8, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17200(SP), R10
+	MOVQ        17248(SP), R8
+	VMOVDQU32.Z (R10)(R8*4), K2, Z9
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z10, Z9, Z9
+	VMOVDQU32   Z9, K2, (R10)(R8*4)
+
+block25:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $2
+	JLE         block27
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17184(SP), SI
+	TESTB       SI, SI
+	JEQ         block26
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17256(SP), R10
+	CMPQ        17032(SP), R10
+	JHI         done68
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        17032(SP), DI
+	CMPQ        DI, $16
+	JLT         done67
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17208(SP), R11
+	MOVQ        17248(SP), DI
+	VADDPS      (R11)(DI*4), Z11, Z9
+	VMOVUPS     Z9, (R11)(DI*4)
+	JMP         block27
+
+block26:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17032(SP), R11
+	CMPQ        R11, 17256(SP)
+	JHI         done82
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17264(SP), DI
+	SUBQ        R11, DI
+	CMPQ        17176(SP), DI
+	JHI         done81
+	MOVQ        17176(SP), DI
+	BZHIQ       DI, data21<>(SB), R8
+	KMOVQ       R8, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17208(SP), R8
+	MOVQ        17248(SP), R9
+	VMOVDQU32.Z (R8)(R9*4), K2, Z9
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z11, Z9, Z9
+	VMOVDQU32   Z9, K2, (R8)(R9*4)
+
+block27:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $3
+	JLE         block29
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17184(SP), SI
+	TESTB       SI, SI
+	JEQ         block28
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17256(SP), R10
+	CMPQ        17040(SP), R10
+	JHI         done70
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        17040(SP), DI
+	CMPQ        DI, $16
+	JLT         done69
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17216(SP), DI
+	MOVQ        17248(SP), R8
+	VADDPS      (DI)(R8*4), Z12, Z9
+	VMOVUPS     Z9, (DI)(R8*4)
+	JMP         block29
+
+block28:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17040(SP), R12
+	CMPQ        R12, 17256(SP)
+	JHI         done80
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17264(SP), DI
+	SUBQ        R12, DI
+	CMPQ        17176(SP), DI
+	JHI         done79
+	MOVQ        17176(SP), DI
+	BZHIQ       DI, data21<>(SB), R8
+	KMOVQ       R8, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17216(SP), R8
+	MOVQ        17248(SP), R9
+	VMOVDQU32.Z (R8)(R9*4), K2, Z9
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z12, Z9, Z9
+	VMOVDQU32   Z9, K2, (R8)(R9*4)
+
+block29:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $4
+	JLE         block31
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17184(SP), SI
+	TESTB       SI, SI
+	JEQ         block30
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17256(SP), R10
+	CMPQ        17024(SP), R10
+	JHI         done72
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        17024(SP), DI
+	CMPQ        DI, $16
+	JLT         done71
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17224(SP), R14
+	MOVQ        17248(SP), DI
+	VADDPS      (R14)(DI*4), Z13, Z9
+	VMOVUPS     Z9, (R14)(DI*4)
+	JMP         block31
+
+block30:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17024(SP), R10
+	CMPQ        R10, 17256(SP)
+	JHI         done78
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17264(SP), DI
+	SUBQ        R10, DI
+	CMPQ        17176(SP), DI
+	JHI         done77
+	MOVQ        17176(SP), DI
+	BZHIQ       DI, data21<>(SB), R8
+	KMOVQ       R8, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17224(SP), R14
+	MOVQ        17248(SP), R8
+	VMOVDQU32.Z (R14)(R8*4), K2, Z9
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z13, Z9, Z9
+	VMOVDQU32   Z9, K2, (R14)(R8*4)
+
+block31:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $5
+	JLE         block33
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17184(SP), SI
+	TESTB       SI, SI
+	JEQ         block32
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17256(SP), R10
+	CMPQ        17048(SP), R10
+	JHI         done74
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUBQ        17048(SP), R10
+	CMPQ        R10, $16
+	JLT         done73
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17232(SP), R12
+	MOVQ        17248(SP), DI
+	VADDPS      (R12)(DI*4), Z14, Z9
+	VMOVUPS     Z9, (R12)(DI*4)
+	JMP         block33
+
+block32:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17048(SP), R13
+	CMPQ        R13, 17256(SP)
+	JHI         done76
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17264(SP), DI
+	SUBQ        R13, DI
+	CMPQ        17176(SP), DI
+	JHI         done75
+	MOVQ        17176(SP), DI
+	BZHIQ       DI, data21<>(SB), R8
+	KMOVQ       R8, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17232(SP), R12
+	MOVQ        17248(SP), R8
+	VMOVDQU32.Z (R12)(R8*4), K2, Z9
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z14, Z9, Z9
+	VMOVDQU32   Z9, K2, (R12)(R8*4)
+
+block33:
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        17240(SP), BX
+	ADDQ        $6, BX
+	CMPQ        BX, m_arg+64(FP)
+	JLT         loop17
+
+block34:
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        17168(SP), BX
+	ADDQ        $16, BX
+	CMPQ        BX, n_arg+72(FP)
+	JLT         loop4
+
+block35:
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVQ        17096(SP), R12
+	ADDQ        $256, R12
+	MOVQ        R12, BX
+	CMPQ        R12, k_arg+80(FP)
+	JLT         loop2
+
+done36:
+	XORL        BX, BX
+	MOVQ        BX, r0+88(FP)
+	VZEROUPPER
+	RET
+
+block37:
+	MOVQ        BX, 17240(SP)
 	MOVQ        R13, 17272(SP)
 	MOVQ        R11, 17264(SP)
 	MOVQ        R10, 17256(SP)
 	MOVQ        DI, 17248(SP)
-	XORL        BX, BX
-	MOVQ        BX, 17312(SP)
-	MOVQ        BX, 17320(SP)
-	MOVQ        BX, 17336(SP)
-	MOVQ        BX, 17344(SP)
-	MOVQ        BX, 17352(SP)
-	MOVQ        BX, 17368(SP)
-	MOVQ        BX, 17376(SP)
-	MOVQ        BX, 17392(SP)
-	MOVQ        BX, 17400(SP)
-	MOVQ        nil_ptr+96(FP), R10
-	MOVQ        nil_ptr2+104(FP), R9
-	XORL        R12, R12
-	XORL        R13, R13
-	MOVQ        nil_ptr3+112(FP), R8
-	XORL        R14, R14
-	MOVQ        nil_ptr4+120(FP), DI
-	MOVQ        nil_ptr5+128(FP), SI
-	MOVQ        nil_ptr6+136(FP), BX
-	XORL        R11, R11
-
-loop19:
-	MOVQ        BX, anchor_ptr+144(FP)
-	MOVQ        SI, anchor_ptr2+152(FP)
-	MOVQ        DI, anchor_ptr3+160(FP)
-	MOVQ        R8, anchor_ptr4+168(FP)
-	MOVQ        R9, anchor_ptr5+176(FP)
-	MOVQ        R10, anchor_ptr6+184(FP)
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	MOVQ        17304(SP), AX
-	MOVQ        R11, CX
-	CMPQ        R11, AX
-	CMOVQGE     AX, CX
-	IMULQ       k_arg+88(FP), CX
-	CMPQ        CX, 17280(SP)
-	JHI         done95
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	MOVQ        17288(SP), DX
-	SUBQ        CX, DX
-	CMPQ        17104(SP), DX
-	JHI         done94
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $6
-	JCC         done93
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	TESTQ       R11, R11
-	JNE         block20
-	MOVQ        17272(SP), DX
-	LEAQ        (DX)(CX*4), CX
-	MOVQ        17104(SP), R10
-	MOVQ        R10, 17312(SP)
-	MOVQ        CX, 17320(SP)
-	MOVQ        a_ptr+24(FP), R10
-	MOVQ        17400(SP), CX
-	JMP         block25
-
-block20:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $1
-	JNE         block21
-	MOVQ        17272(SP), DX
-	LEAQ        (DX)(CX*4), R13
-	MOVQ        a_ptr+24(FP), R9
-	MOVQ        17104(SP), R12
-	MOVQ        17400(SP), CX
-	JMP         block25
-
-block21:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $2
-	JNE         block22
-	MOVQ        17272(SP), DX
-	LEAQ        (DX)(CX*4), CX
-	MOVQ        CX, 17336(SP)
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        17104(SP), R14
-	MOVQ        17400(SP), CX
-	JMP         block25
-
-block22:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $3
-	JNE         block23
-	MOVQ        17272(SP), DX
-	LEAQ        (DX)(CX*4), CX
-	MOVQ        17104(SP), DI
-	MOVQ        DI, 17344(SP)
-	MOVQ        CX, 17352(SP)
-	MOVQ        a_ptr+24(FP), DI
-	MOVQ        17400(SP), CX
-	JMP         block25
-
-block23:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMPQ        R11, $4
-	JNE         block24
-	MOVQ        17272(SP), DX
-	LEAQ        (DX)(CX*4), CX
-	MOVQ        17104(SP), SI
-	MOVQ        SI, 17368(SP)
-	MOVQ        CX, 17376(SP)
-	MOVQ        a_ptr+24(FP), SI
-	MOVQ        17400(SP), CX
-	JMP         block25
-
-block24:
-	MOVQ        17272(SP), DX
-	LEAQ        (DX)(CX*4), CX
-	MOVQ        17104(SP), BX
-	MOVQ        BX, 17392(SP)
-	MOVQ        a_ptr+24(FP), BX
-
-block25:
-	MOVQ        BX, anchor_ptr7+192(FP)
-	MOVQ        SI, anchor_ptr8+200(FP)
-	MOVQ        DI, anchor_ptr9+208(FP)
-	MOVQ        R8, anchor_ptr10+216(FP)
-	MOVQ        R9, anchor_ptr11+224(FP)
-	MOVQ        R10, anchor_ptr12+232(FP)
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	ADDQ        $1, R11
-	MOVQ        CX, 17400(SP)
-	CMPQ        R11, $6
-	JLT         loop19
-	// matmul.go:49: for i := range panel {
-	MOVQ        17112(SP), R11
-	TESTB       R11, R11
-	JEQ         block44
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        17312(SP), AX
-	XORL        DX, DX
-	TESTQ       AX, AX
-	SETHI       DX
-	MOVQ        17136(SP), R11
-	ANDL        R11, DX
-	XORL        R11, R11
-	TESTQ       R12, R12
-	SETHI       R11
-	ANDL        R11, DX
-	XORL        R11, R11
-	TESTQ       R14, R14
-	SETHI       R11
-	ANDL        R11, DX
-	MOVQ        17344(SP), R11
-	MOVQ        CX, 17400(SP)
-	XORL        CX, CX
-	TESTQ       R11, R11
-	SETHI       CX
-	ANDL        CX, DX
-	MOVQ        17368(SP), CX
-	MOVQ        R13, 17328(SP)
-	XORL        R13, R13
-	TESTQ       CX, CX
-	SETHI       R13
-	ANDL        R13, DX
-	MOVQ        17392(SP), R13
-	MOVQ        BX, 17384(SP)
-	XORL        BX, BX
-	TESTQ       R13, R13
-	SETHI       BX
-	ANDL        BX, DX
-	MOVQ        17104(SP), BX
-	MOVQ        SI, 17360(SP)
-	MOVQ        AX, SI
-	CMPQ        BX, AX
-	CMOVQCS     BX, SI
-	MOVQ        R12, AX
-	CMPQ        SI, R12
-	CMOVQCS     SI, AX
-	MOVQ        R14, SI
-	CMPQ        AX, R14
-	CMOVQCS     AX, SI
-	MOVQ        R11, AX
-	CMPQ        SI, R11
-	CMOVQCS     SI, AX
-	MOVQ        CX, SI
-	CMPQ        AX, CX
-	CMOVQCS     AX, SI
-	MOVQ        R13, AX
-	CMPQ        SI, R13
-	CMOVQCS     SI, AX
-	XORL        SI, SI
-	CMPQ        AX, BX
-	SETEQ       SI
-	ANDL        SI, DX
-	MOVQ        17144(SP), SI
-	TESTB       SI, DX
-	JEQ         rare55
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	MOVQ        R10, anchor_ptr13+240(FP)
-	MOVQ        R9, anchor_ptr13+240(FP)
-	MOVQ        R8, anchor_ptr13+240(FP)
-	MOVQ        DI, anchor_ptr13+240(FP)
-	MOVQ        17360(SP), R11
-	MOVQ        R11, anchor_ptr13+240(FP)
-	MOVQ        17384(SP), R12
-	MOVQ        R12, anchor_ptr13+240(FP)
-	MOVQ        17320(SP), CX
-	ADDQ        CX, R10
-	MOVQ        17328(SP), R13
-	ADDQ        R13, R9
-	MOVQ        17336(SP), CX
-	ADDQ        CX, R8
-	MOVQ        17352(SP), CX
-	ADDQ        CX, DI
-	MOVQ        17376(SP), CX
-	ADDQ        CX, R11
-	MOVQ        17400(SP), CX
-	ADDQ        CX, R12
 	VMOVAPS     Z0, Z14
 	VMOVAPS     Z0, Z13
 	VMOVAPS     Z0, Z12
 	VMOVAPS     Z0, Z11
 	VMOVAPS     Z0, Z10
 	VMOVAPS     Z0, Z9
-	XORL        R13, R13
+	JMP         block21
 
-loop26:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        R13, R14
-	ORQ         $0x3fff, R14
-	CMPQ        BX, R14
-	CMOVQLT     BX, R14
-	PCALIGN     $64
-
-loop27:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        R13, CX
-	SHLQ        $6, CX
-	VMOVUPS     0(SP)(CX*1), Z15
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	VFMADD231PS.BCST (R10)(R13*4), Z15, Z9
-	VFMADD231PS.BCST (R9)(R13*4), Z15, Z10
-	VFMADD231PS.BCST (R8)(R13*4), Z15, Z11
-	VFMADD231PS.BCST (DI)(R13*4), Z15, Z12
-	VFMADD231PS.BCST (R11)(R13*4), Z15, Z13
-	VFMADD231PS.BCST (R12)(R13*4), Z15, Z14
-	// matmul.go:22: for k, row := range panel {
-	ADDQ        $1, R13
-	CMPQ        R13, R14
-	JLT         loop27
-	// matmul.go:22: for k, row := range panel {
-	CMPQ        R13, BX
-	JLT         rare54
-
-block28:
-	// matmul.go:29: case r >= rows:
-	MOVQ        17296(SP), R9
-	TESTQ       R9, R9
-	JLE         block30
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        17176(SP), SI
-	TESTB       SI, SI
-	JEQ         block29
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMPQ        17256(SP), $16
-	JLT         done71
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17192(SP), R10
-	MOVQ        17248(SP), DI
-	VADDPS      (R10)(DI*4), Z9, Z9
-	VMOVUPS     Z9, (R10)(DI*4)
-	JMP         block30
-
-block29:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), R11
-	CMPQ        17168(SP), R11
-	JHI         done92
-	MOVQ        17184(SP), R8
-	BZHIQ       R8, data17<>(SB), DI
-	KMOVQ       DI, K2
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17192(SP), R10
-	MOVQ        17248(SP), DI
-	VMOVDQU32.Z (R10)(DI*4), K2, Z15
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z9, Z15, Z9
-	VMOVDQU32   Z9, K2, (R10)(DI*4)
-
-block30:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $1
-	JLE         block32
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        17176(SP), SI
-	TESTB       SI, SI
-	JEQ         block31
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        n_arg+80(FP), R10
-	JHI         done73
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        n_arg+80(FP), DI
-	CMPQ        DI, $16
-	JLT         done72
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17200(SP), R11
-	MOVQ        17248(SP), DI
-	VADDPS      (R11)(DI*4), Z10, Z9
-	VMOVUPS     Z9, (R11)(DI*4)
-	JMP         block32
-
-block31:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        n_arg+80(FP), R11
-	CMPQ        R11, 17256(SP)
-	JHI         done91
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R11, DI
-	CMPQ        17168(SP), DI
-	JHI         done90
-	MOVQ        17184(SP), R8
-	BZHIQ       R8, data17<>(SB), DI
-	KMOVQ       DI, K2
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17200(SP), DI
-	MOVQ        17248(SP), R10
-	VMOVDQU32.Z (DI)(R10*4), K2, Z9
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z10, Z9, Z9
-	VMOVDQU32   Z9, K2, (DI)(R10*4)
-
-block32:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $2
-	JLE         block34
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        17176(SP), SI
-	TESTB       SI, SI
-	JEQ         block33
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17032(SP), R10
-	JHI         done75
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        17032(SP), DI
-	CMPQ        DI, $16
-	JLT         done74
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17208(SP), R12
-	MOVQ        17248(SP), DI
-	VADDPS      (R12)(DI*4), Z11, Z9
-	VMOVUPS     Z9, (R12)(DI*4)
-	JMP         block34
-
-block33:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17032(SP), R11
-	CMPQ        R11, 17256(SP)
-	JHI         done89
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R11, DI
-	CMPQ        17168(SP), DI
-	JHI         done88
-	MOVQ        17184(SP), R8
-	BZHIQ       R8, data17<>(SB), DI
-	KMOVQ       DI, K2
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17208(SP), R12
-	MOVQ        17248(SP), DI
-	VMOVDQU32.Z (R12)(DI*4), K2, Z9
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z11, Z9, Z9
-	VMOVDQU32   Z9, K2, (R12)(DI*4)
-
-block34:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $3
-	JLE         block36
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        17176(SP), SI
-	TESTB       SI, SI
-	JEQ         block35
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17040(SP), R10
-	JHI         done77
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        17040(SP), DI
-	CMPQ        DI, $16
-	JLT         done76
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17216(SP), R14
-	MOVQ        17248(SP), DI
-	VADDPS      (R14)(DI*4), Z12, Z9
-	VMOVUPS     Z9, (R14)(DI*4)
-	JMP         block36
-
-block35:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17040(SP), R12
-	CMPQ        R12, 17256(SP)
-	JHI         done87
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R12, DI
-	CMPQ        17168(SP), DI
-	JHI         done86
-	MOVQ        17184(SP), R8
-	BZHIQ       R8, data17<>(SB), DI
-	KMOVQ       DI, K2
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17216(SP), R14
-	MOVQ        17248(SP), DI
-	VMOVDQU32.Z (R14)(DI*4), K2, Z9
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z12, Z9, Z9
-	VMOVDQU32   Z9, K2, (R14)(DI*4)
-
-block36:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $4
-	JLE         block38
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        17176(SP), SI
-	TESTB       SI, SI
-	JEQ         block37
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17024(SP), R10
-	JHI         done79
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        17024(SP), DI
-	CMPQ        DI, $16
-	JLT         done78
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17224(SP), R13
-	MOVQ        17248(SP), DI
-	VADDPS      (R13)(DI*4), Z13, Z9
-	VMOVUPS     Z9, (R13)(DI*4)
-	JMP         block38
-
-block37:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17024(SP), R10
-	CMPQ        R10, 17256(SP)
-	JHI         done85
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R10, DI
-	CMPQ        17168(SP), DI
-	JHI         done84
-	MOVQ        17184(SP), R8
-	BZHIQ       R8, data17<>(SB), DI
-	KMOVQ       DI, K2
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17224(SP), R13
-	MOVQ        17248(SP), DI
-	VMOVDQU32.Z (R13)(DI*4), K2, Z9
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z13, Z9, Z9
-	VMOVDQU32   Z9, K2, (R13)(DI*4)
-
-block38:
-	// matmul.go:29: case r >= rows:
-	CMPQ        R9, $5
-	JLE         block40
-	// matmul.go:30: case columns == tileColumns:
-	MOVQ        17176(SP), SI
-	TESTB       SI, SI
-	JEQ         block39
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17048(SP), R10
-	JHI         done81
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUBQ        17048(SP), R10
-	CMPQ        R10, $16
-	JLT         done80
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17232(SP), DX
-	MOVQ        17248(SP), DI
-	VADDPS      (DX)(DI*4), Z14, Z9
-	VMOVUPS     Z9, (DX)(DI*4)
-	JMP         block40
-
-block39:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17048(SP), R13
-	CMPQ        R13, 17256(SP)
-	JHI         done83
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R13, DI
-	CMPQ        17168(SP), DI
-	JHI         done82
-	MOVQ        17184(SP), R8
-	BZHIQ       R8, data17<>(SB), DI
-	KMOVQ       DI, K2
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17232(SP), DX
-	MOVQ        17248(SP), DI
-	VMOVDQU32.Z (DX)(DI*4), K2, Z9
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z14, Z9, Z9
-	VMOVDQU32   Z9, K2, (DX)(DI*4)
-
-block40:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
-	MOVQ        17240(SP), BX
-	ADDQ        $6, BX
-	CMPQ        BX, m_arg+72(FP)
-	JLT         loop17
-
-block41:
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
-	MOVQ        17160(SP), BX
-	ADDQ        $16, BX
-	CMPQ        BX, n_arg+80(FP)
-	JLT         loop4
-
-block42:
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
-	MOVQ        17096(SP), R12
-	ADDQ        $256, R12
-	MOVQ        R12, BX
-	CMPQ        R12, k_arg+88(FP)
-	JLT         loop2
-
-done43:
-	XORL        BX, BX
-	MOVQ        BX, r0+248(FP)
-	VZEROUPPER
-	RET
-
-block44:
-	VMOVAPS     Z0, Z14
-	VMOVAPS     Z0, Z13
-	VMOVAPS     Z0, Z12
-	VMOVAPS     Z0, Z11
-	VMOVAPS     Z0, Z10
-	VMOVAPS     Z0, Z9
-	JMP         block28
-
-yield45:
+yield38:
 	MOVQ        BX, 17096(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
@@ -4744,7 +4566,7 @@ yield45:
 	MOVQ        17096(SP), BX
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), SI
-	KMOVQ       data16<>(SB), K1
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
 	VMOVUPS     16992(SP), X6
@@ -4755,14 +4577,18 @@ yield45:
 	VMOVUPS     16384(SP), Z2
 	JMP         block3
 
-yield46:
-	MOVQ        BX, 17160(SP)
+yield39:
+	MOVQ        BX, 17168(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
 	VMOVUPS     X5, 16960(SP)
 	VMOVUPS     Z3, 16512(SP)
 	VMOVUPS     Z1, 16448(SP)
 	VMOVUPS     Z2, 16384(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -4785,6 +4611,10 @@ yield46:
 	MOVQ        BX, 17056(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -4805,10 +4635,10 @@ yield46:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17056(SP)
-	MOVQ        17160(SP), BX
+	MOVQ        17168(SP), BX
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), SI
-	KMOVQ       data16<>(SB), K1
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
 	VMOVUPS     16992(SP), X6
@@ -4819,15 +4649,15 @@ yield46:
 	VMOVUPS     16384(SP), Z2
 	JMP         block5
 
-rare47:
-	// matmul.go:49: for i := range panel {
+rare40:
+	// matmul.go:46: for i := range panel {
 	CMPQ        SP, 16(SI)
 	JHI         loop6
 	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17160(SP)
-	MOVQ        R8, 17408(SP)
+	MOVQ        BX, 17168(SP)
+	MOVQ        R8, 17280(SP)
 	VMOVUPS     Z9, 16576(SP)
-	MOVQ        DI, 17168(SP)
+	MOVQ        DI, 17176(SP)
 	MOVQ        R14, 17128(SP)
 	MOVQ        R10, 17120(SP)
 	MOVQ        R9, 17112(SP)
@@ -4837,6 +4667,10 @@ rare47:
 	VMOVUPS     Z3, 16512(SP)
 	VMOVUPS     Z1, 16448(SP)
 	VMOVUPS     Z2, 16384(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -4859,6 +4693,10 @@ rare47:
 	MOVQ        BX, 17056(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -4880,17 +4718,17 @@ rare47:
 	ADDQ        SI, BX
 	MOVQ        BX, 17056(SP)
 	MOVQ        17096(SP), R12
-	MOVQ        17160(SP), BX
+	MOVQ        17168(SP), BX
 	VXORPS      X0, X0, X0
-	MOVQ        n_arg+80(FP), R13
+	MOVQ        n_arg+72(FP), R13
 	MOVQ        (TLS), SI
-	MOVQ        b_ptr+48(FP), R11
-	KMOVQ       data16<>(SB), K1
+	MOVQ        b_ptr+40(FP), R11
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
-	MOVQ        17408(SP), R8
+	MOVQ        17280(SP), R8
 	VPBROADCASTQ data6<>(SB), Z7
 	VMOVUPS     16576(SP), Z9
-	MOVQ        17168(SP), DI
+	MOVQ        17176(SP), DI
 	MOVQ        17128(SP), R14
 	MOVQ        17120(SP), R10
 	MOVQ        17112(SP), R9
@@ -4902,15 +4740,15 @@ rare47:
 	VMOVUPS     16384(SP), Z2
 	JMP         loop6
 
-rare48:
-	// matmul.go:49: for i := range panel {
+rare41:
+	// matmul.go:46: for i := range panel {
 	CMPQ        SP, 16(SI)
 	JHI         loop11
 	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17160(SP)
-	MOVQ        R8, 17408(SP)
+	MOVQ        BX, 17168(SP)
+	MOVQ        R8, 17280(SP)
 	MOVQ        R9, 17184(SP)
-	MOVQ        DI, 17168(SP)
+	MOVQ        DI, 17176(SP)
 	MOVQ        R10, 17104(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
@@ -4919,9 +4757,13 @@ rare48:
 	VMOVUPS     Z1, 16448(SP)
 	VMOVUPS     Z2, 16384(SP)
 	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17184(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -4945,9 +4787,13 @@ rare48:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17184(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -4969,17 +4815,17 @@ rare48:
 	ADDQ        SI, BX
 	MOVQ        BX, 17056(SP)
 	MOVQ        17096(SP), R12
-	MOVQ        17160(SP), BX
+	MOVQ        17168(SP), BX
 	VXORPS      X0, X0, X0
-	MOVQ        n_arg+80(FP), R11
-	MOVQ        b_len+56(FP), R14
+	MOVQ        n_arg+72(FP), R11
+	MOVQ        b_len+48(FP), R14
 	MOVQ        (TLS), SI
-	MOVQ        17408(SP), R8
+	MOVQ        17280(SP), R8
 	MOVQ        17184(SP), R9
-	KMOVQ       data16<>(SB), K1
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17168(SP), DI
+	MOVQ        17176(SP), DI
 	MOVQ        17104(SP), R10
 	VMOVUPS     16992(SP), X6
 	VMOVUPS     16976(SP), X4
@@ -4989,17 +4835,16 @@ rare48:
 	VMOVUPS     16384(SP), Z2
 	JMP         loop11
 
-rare49:
-	// matmul.go:49: for i := range panel {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+rare42:
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop14
 	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17160(SP)
+	MOVQ        BX, 17168(SP)
 	MOVQ        SI, 17192(SP)
-	MOVQ        R10, 17184(SP)
-	MOVQ        R8, 17176(SP)
-	MOVQ        DI, 17168(SP)
+	MOVQ        R8, 17184(SP)
+	MOVQ        DI, 17176(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
 	VMOVUPS     X5, 16960(SP)
@@ -5007,9 +4852,13 @@ rare49:
 	VMOVUPS     Z1, 16448(SP)
 	VMOVUPS     Z2, 16384(SP)
 	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17184(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5033,9 +4882,13 @@ rare49:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17184(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -5057,20 +4910,19 @@ rare49:
 	ADDQ        SI, BX
 	MOVQ        BX, 17056(SP)
 	MOVQ        17096(SP), R12
-	MOVQ        17160(SP), BX
+	MOVQ        17168(SP), BX
 	VXORPS      X0, X0, X0
-	MOVQ        n_arg+80(FP), R11
-	MOVQ        b_len+56(FP), R14
-	MOVQ        $-1, R13
-	MOVQ        (TLS), CX
-	MOVQ        b_cap+64(FP), R9
+	MOVQ        n_arg+72(FP), R11
+	MOVQ        b_len+48(FP), R14
+	MOVQ        $-1, R10
+	MOVQ        (TLS), R13
+	MOVQ        b_cap+56(FP), R9
 	MOVQ        17192(SP), SI
-	MOVQ        17184(SP), R10
-	KMOVQ       data16<>(SB), K1
+	MOVQ        17184(SP), R8
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17176(SP), R8
-	MOVQ        17168(SP), DI
+	MOVQ        17176(SP), DI
 	VMOVUPS     16992(SP), X6
 	VMOVUPS     16976(SP), X4
 	VMOVUPS     16960(SP), X5
@@ -5079,65 +4931,61 @@ rare49:
 	VMOVUPS     16384(SP), Z2
 	JMP         loop14
 
-rare50:
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+48(FP), R11
-	LEAQ        (R11)(BX*4), R10
-	MOVQ        DI, 17168(SP)
+rare43:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R11
+	LEAQ        (R11)(BX*4), R8
 	MOVQ        17096(SP), R12
-	MOVQ        n_arg+80(FP), R11
-	MOVQ        b_len+56(FP), R14
-	MOVQ        b_cap+64(FP), R9
+	MOVQ        n_arg+72(FP), R11
+	MOVQ        b_len+48(FP), R14
+	MOVQ        b_cap+56(FP), R9
 	XORL        SI, SI
 
-loop51:
-	// matmul.go:49: for i := range panel {
-	MOVQ        SI, DI
-	ORQ         $0x3fff, DI
+loop44:
+	// matmul.go:46: for i := range panel {
+	MOVQ        SI, R10
+	ORQ         $0x3fff, R10
 	MOVQ        17104(SP), R13
-	CMPQ        R13, DI
-	CMOVQLT     R13, DI
-	MOVQ        DI, 17200(SP)
+	CMPQ        R13, R10
+	CMOVQLT     R13, R10
 	MOVQ        $-1, R13
-	MOVQ        17168(SP), DI
 
-loop52:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+loop45:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	LEAQ        (R12)(SI*1), CX
 	IMULQ       R11, CX
 	LEAQ        (CX)(BX*1), AX
 	CMPQ        AX, R14
-	JHI         done64
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	JHI         done57
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	MOVQ        R9, DX
 	SUBQ        AX, DX
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMPQ        DI, DX
-	JHI         done63
-	BZHIQ       R8, R13, AX
+	JHI         done56
+	BZHIQ       DI, R13, AX
 	KMOVQ       AX, K2
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	VMOVDQU32.Z (R10)(CX*4), K2, Z9
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVDQU32.Z (R8)(CX*4), K2, Z9
 	MOVQ        SI, CX
 	SHLQ        $6, CX
 	VMOVUPS     Z9, 0(SP)(CX*1)
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADDQ        $1, SI
-	CMPQ        SI, 17200(SP)
-	JLT         loop52
-	// matmul.go:49: for i := range panel {
+	CMPQ        SI, R10
+	JLT         loop45
+	// matmul.go:46: for i := range panel {
 	CMPQ        SI, 17104(SP)
 	JGE         block16
-	// matmul.go:49: for i := range panel {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop51
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop44
 	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17160(SP)
+	MOVQ        BX, 17168(SP)
 	MOVQ        SI, 17192(SP)
-	MOVQ        R10, 17184(SP)
-	MOVQ        R8, 17176(SP)
-	MOVQ        DI, 17168(SP)
+	MOVQ        R8, 17184(SP)
+	MOVQ        DI, 17176(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
 	VMOVUPS     X5, 16960(SP)
@@ -5145,9 +4993,13 @@ loop52:
 	VMOVUPS     Z1, 16448(SP)
 	VMOVUPS     Z2, 16384(SP)
 	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17184(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5171,9 +5023,13 @@ loop52:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+48(FP), SI
+	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17184(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -5195,29 +5051,28 @@ loop52:
 	ADDQ        SI, BX
 	MOVQ        BX, 17056(SP)
 	MOVQ        17096(SP), R12
-	MOVQ        17160(SP), BX
+	MOVQ        17168(SP), BX
 	VXORPS      X0, X0, X0
-	MOVQ        n_arg+80(FP), R11
-	MOVQ        b_len+56(FP), R14
+	MOVQ        n_arg+72(FP), R11
+	MOVQ        b_len+48(FP), R14
 	MOVQ        $-1, R13
-	MOVQ        (TLS), CX
+	MOVQ        (TLS), R10
 	MOVQ        17192(SP), SI
-	MOVQ        b_cap+64(FP), R9
-	MOVQ        17184(SP), R10
-	KMOVQ       data16<>(SB), K1
+	MOVQ        b_cap+56(FP), R9
+	MOVQ        17184(SP), R8
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17176(SP), R8
-	MOVQ        17168(SP), DI
+	MOVQ        17176(SP), DI
 	VMOVUPS     16992(SP), X6
 	VMOVUPS     16976(SP), X4
 	VMOVUPS     16960(SP), X5
 	VMOVUPS     16512(SP), Z3
 	VMOVUPS     16448(SP), Z1
 	VMOVUPS     16384(SP), Z2
-	JMP         loop51
+	JMP         loop44
 
-yield53:
+yield46:
 	MOVQ        BX, 17240(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
@@ -5249,6 +5104,10 @@ yield53:
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5295,6 +5154,10 @@ yield53:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -5318,7 +5181,7 @@ yield53:
 	MOVQ        17240(SP), BX
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), SI
-	KMOVQ       data16<>(SB), K1
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
 	VMOVUPS     16992(SP), X6
@@ -5329,56 +5192,58 @@ yield53:
 	VMOVUPS     16384(SP), Z2
 	JMP         block18
 
-rare54:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop26
-	MOVQ        R13, 17480(SP)
+rare47:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop19
+	MOVQ        BX, 17392(SP)
 	VMOVUPS     Z14, 16576(SP)
 	VMOVUPS     Z13, 16640(SP)
 	VMOVUPS     Z12, 16704(SP)
 	VMOVUPS     Z11, 16768(SP)
 	VMOVUPS     Z10, 16832(SP)
 	VMOVUPS     Z9, 16896(SP)
-	MOVQ        R12, 17472(SP)
-	MOVQ        R11, 17464(SP)
-	MOVQ        DI, 17456(SP)
-	MOVQ        R8, 17304(SP)
-	MOVQ        R9, 17288(SP)
-	MOVQ        R10, 17272(SP)
-	MOVQ        SI, 17144(SP)
-	MOVQ        BX, 17104(SP)
+	MOVQ        R9, 17384(SP)
+	MOVQ        R8, 17376(SP)
+	MOVQ        SI, 17368(SP)
+	MOVQ        R12, 17360(SP)
+	MOVQ        CX, 17352(SP)
+	MOVQ        R11, 17344(SP)
+	MOVQ        R14, 17160(SP)
+	MOVQ        R10, 17144(SP)
+	MOVQ        R13, 17136(SP)
+	MOVQ        DI, 17104(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
 	VMOVUPS     X5, 16960(SP)
 	VMOVUPS     Z3, 16512(SP)
 	VMOVUPS     Z1, 16448(SP)
 	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17472(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        17384(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17472(SP)
-	MOVQ        17464(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17384(SP)
+	MOVQ        17376(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17464(SP)
-	MOVQ        17456(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17376(SP)
+	MOVQ        17368(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17456(SP)
-	MOVQ        17304(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17368(SP)
+	MOVQ        17360(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17304(SP)
-	MOVQ        17288(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17360(SP)
+	MOVQ        17352(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17288(SP)
-	MOVQ        17272(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17352(SP)
+	MOVQ        17344(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17272(SP)
+	MOVQ        BX, 17344(SP)
 	MOVQ        17232(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5403,6 +5268,10 @@ rare54:
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5425,30 +5294,30 @@ rare54:
 	MOVQ        BX, 17056(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17472(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        17384(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17472(SP)
-	MOVQ        17464(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17384(SP)
+	MOVQ        17376(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17464(SP)
-	MOVQ        17456(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17376(SP)
+	MOVQ        17368(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17456(SP)
-	MOVQ        17304(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17368(SP)
+	MOVQ        17360(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17304(SP)
-	MOVQ        17288(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17360(SP)
+	MOVQ        17352(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17288(SP)
-	MOVQ        17272(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        BX, 17352(SP)
+	MOVQ        17344(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17272(SP)
+	MOVQ        BX, 17344(SP)
 	MOVQ        17232(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -5473,6 +5342,10 @@ rare54:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -5494,47 +5367,55 @@ rare54:
 	ADDQ        SI, BX
 	MOVQ        BX, 17056(SP)
 	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R14
-	MOVQ        17480(SP), R13
+	MOVQ        (TLS), AX
+	MOVQ        17392(SP), BX
 	VMOVUPS     16576(SP), Z14
 	VMOVUPS     16640(SP), Z13
 	VMOVUPS     16704(SP), Z12
 	VMOVUPS     16768(SP), Z11
 	VMOVUPS     16832(SP), Z10
 	VMOVUPS     16896(SP), Z9
-	MOVQ        17472(SP), R12
-	MOVQ        17464(SP), R11
-	MOVQ        17456(SP), DI
-	MOVQ        17304(SP), R8
-	MOVQ        17288(SP), R9
-	MOVQ        17272(SP), R10
-	KMOVQ       data16<>(SB), K1
+	MOVQ        17384(SP), R9
+	MOVQ        17376(SP), R8
+	MOVQ        17368(SP), SI
+	MOVQ        17360(SP), R12
+	MOVQ        17352(SP), CX
+	MOVQ        17344(SP), R11
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17144(SP), SI
-	MOVQ        17104(SP), BX
+	MOVQ        17160(SP), R14
+	MOVQ        17144(SP), R10
+	MOVQ        17136(SP), R13
+	MOVQ        17104(SP), DI
 	VMOVUPS     16992(SP), X6
 	VMOVUPS     16976(SP), X4
 	VMOVUPS     16960(SP), X5
 	VMOVUPS     16512(SP), Z3
 	VMOVUPS     16448(SP), Z1
 	VMOVUPS     16384(SP), Z2
-	JMP         loop26
+	JMP         loop19
 
-rare55:
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	MOVQ        R10, anchor_ptr13+240(FP)
-	MOVQ        17320(SP), AX
-	ADDQ        AX, R10
-	MOVQ        R8, 17432(SP)
-	MOVQ        R14, 17440(SP)
-	MOVQ        DI, 17448(SP)
-	MOVQ        17312(SP), AX
-	MOVQ        17328(SP), R13
-	MOVQ        17336(SP), CX
-	MOVQ        17352(SP), SI
-	MOVQ        17376(SP), DI
-	MOVQ        17400(SP), R8
+rare48:
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SHLQ        $2, R9
+	LEAQ        (R9)(DX*4), R11
+	MOVQ        17160(SP), BX
+	ADDQ        BX, R11
+	LEAQ        (R9)(CX*4), R10
+	ADDQ        BX, R10
+	LEAQ        (R9)(R12*4), R13
+	ADDQ        BX, R13
+	LEAQ        (R9)(SI*4), DI
+	ADDQ        BX, DI
+	MOVQ        R8, 17328(SP)
+	LEAQ        (R9)(R8*4), R8
+	ADDQ        BX, R8
+	LEAQ        (R9)(AX*4), R9
+	ADDQ        BX, R9
+	MOVQ        R9, 17384(SP)
+	MOVQ        R8, 17376(SP)
+	MOVQ        AX, 17336(SP)
 	VMOVAPS     Z0, Z14
 	VMOVAPS     Z0, Z13
 	VMOVAPS     Z0, Z12
@@ -5543,121 +5424,119 @@ rare55:
 	VMOVAPS     Z0, Z9
 	XORL        BX, BX
 
-loop56:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        BX, R11
-	ORQ         $0x3fff, R11
-	MOVQ        17104(SP), R14
-	CMPQ        R14, R11
-	CMOVQLT     R14, R11
-	MOVQ        R11, 17304(SP)
-	MOVQ        17432(SP), R11
-	MOVQ        17440(SP), R14
-
-loop57:
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        BX, DX
-	SHLQ        $6, DX
-	VMOVUPS     0(SP)(DX*1), Z15
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	CMPQ        BX, AX
-	JCC         done70
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	VFMADD231PS.BCST (R10)(BX*4), Z15, Z9
-	MOVQ        R9, DX
-	MOVQ        DX, anchor_ptr13+240(FP)
-	CMPQ        BX, R12
-	JCC         done69
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        R13, DX
-	VFMADD231PS.BCST (DX)(BX*4), Z15, Z10
-	MOVQ        R11, DX
-	MOVQ        DX, anchor_ptr13+240(FP)
-	CMPQ        BX, R14
-	JCC         done68
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        CX, DX
-	VFMADD231PS.BCST (DX)(BX*4), Z15, Z11
-	MOVQ        17448(SP), DX
-	MOVQ        DX, anchor_ptr13+240(FP)
-	CMPQ        BX, 17344(SP)
-	JCC         done67
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        SI, DX
-	VFMADD231PS.BCST (DX)(BX*4), Z15, Z12
-	MOVQ        17360(SP), DX
-	MOVQ        DX, anchor_ptr13+240(FP)
-	CMPQ        BX, 17368(SP)
-	JCC         done66
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        DI, DX
-	VFMADD231PS.BCST (DX)(BX*4), Z15, Z13
-	MOVQ        17384(SP), DX
-	MOVQ        DX, anchor_ptr13+240(FP)
-	CMPQ        BX, 17392(SP)
-	JCC         done65
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADDQ        R8, DX
-	VFMADD231PS.BCST (DX)(BX*4), Z15, Z14
-	// matmul.go:22: for k, row := range panel {
-	ADDQ        $1, BX
-	CMPQ        BX, 17304(SP)
-	JLT         loop57
-	// matmul.go:22: for k, row := range panel {
-	CMPQ        BX, 17104(SP)
-	JGE         block28
-	// matmul.go:22: for k, row := range panel {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
-	JHI         loop56
-	MOVQ        AX, 17312(SP)
-	MOVQ        R9, 17416(SP)
-	MOVQ        R12, 17424(SP)
-	MOVQ        R13, 17328(SP)
-	MOVQ        R11, 17432(SP)
-	MOVQ        R14, 17440(SP)
-	MOVQ        CX, 17336(SP)
-	MOVQ        SI, 17352(SP)
-	MOVQ        DI, 17376(SP)
+loop49:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, R8
+	ORQ         $0x3fff, R8
+	MOVQ        17104(SP), R9
+	CMPQ        R9, R8
+	CMOVQLT     R9, R8
 	MOVQ        R8, 17400(SP)
-	MOVQ        BX, 17288(SP)
+	MOVQ        17328(SP), R8
+
+loop50:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, R9
+	SHLQ        $6, R9
+	VMOVUPS     0(SP)(R9*1), Z15
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (DX)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done63
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R11)(BX*4), Z15, Z9
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (CX)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done62
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R10)(BX*4), Z15, Z10
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (R12)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done61
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R13)(BX*4), Z15, Z11
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (SI)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done60
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (DI)(BX*4), Z15, Z12
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (R8)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done59
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	MOVQ        17376(SP), R9
+	VFMADD231PS.BCST (R9)(BX*4), Z15, Z13
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        17336(SP), AX
+	ADDQ        BX, AX
+	CMPQ        AX, R14
+	JCC         done58
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	MOVQ        17384(SP), AX
+	VFMADD231PS.BCST (AX)(BX*4), Z15, Z14
+	// matmul.go:18: for k, row := range panel {
+	ADDQ        $1, BX
+	CMPQ        BX, 17400(SP)
+	JLT         loop50
+	// matmul.go:18: for k, row := range panel {
+	CMPQ        BX, 17104(SP)
+	JGE         block21
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop49
+	MOVQ        BX, 17392(SP)
 	VMOVUPS     Z14, 16576(SP)
 	VMOVUPS     Z13, 16640(SP)
 	VMOVUPS     Z12, 16704(SP)
 	VMOVUPS     Z11, 16768(SP)
 	VMOVUPS     Z10, 16832(SP)
 	VMOVUPS     Z9, 16896(SP)
-	MOVQ        R10, 17272(SP)
+	MOVQ        R9, 17376(SP)
+	MOVQ        DI, 17368(SP)
+	MOVQ        R13, 17360(SP)
+	MOVQ        R10, 17352(SP)
+	MOVQ        R11, 17344(SP)
+	MOVQ        R8, 17328(SP)
+	MOVQ        SI, 17320(SP)
+	MOVQ        R12, 17312(SP)
+	MOVQ        CX, 17304(SP)
+	MOVQ        DX, 17296(SP)
+	MOVQ        R14, 17288(SP)
 	VMOVUPS     X6, 16992(SP)
 	VMOVUPS     X4, 16976(SP)
 	VMOVUPS     X5, 16960(SP)
 	VMOVUPS     Z3, 16512(SP)
 	VMOVUPS     Z1, 16448(SP)
 	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17416(SP), BX
-	MOVQ        anchor_ptr11+224(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17416(SP)
-	MOVQ        17432(SP), BX
-	MOVQ        anchor_ptr10+216(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17432(SP)
-	MOVQ        17448(SP), BX
-	MOVQ        anchor_ptr9+208(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17448(SP)
-	MOVQ        17360(SP), BX
-	MOVQ        anchor_ptr8+200(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17360(SP)
 	MOVQ        17384(SP), BX
-	MOVQ        anchor_ptr7+192(FP), SI
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17384(SP)
-	MOVQ        17272(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        17376(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17272(SP)
+	MOVQ        BX, 17376(SP)
+	MOVQ        17368(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17368(SP)
+	MOVQ        17360(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17360(SP)
+	MOVQ        17352(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17352(SP)
+	MOVQ        17344(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17344(SP)
 	MOVQ        17232(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5682,6 +5561,10 @@ loop57:
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5704,30 +5587,30 @@ loop57:
 	MOVQ        BX, 17056(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17416(SP), BX
-	MOVQ        anchor_ptr11+224(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17416(SP)
-	MOVQ        17432(SP), BX
-	MOVQ        anchor_ptr10+216(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17432(SP)
-	MOVQ        17448(SP), BX
-	MOVQ        anchor_ptr9+208(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17448(SP)
-	MOVQ        17360(SP), BX
-	MOVQ        anchor_ptr8+200(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17360(SP)
 	MOVQ        17384(SP), BX
-	MOVQ        anchor_ptr7+192(FP), SI
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17384(SP)
-	MOVQ        17272(SP), BX
-	MOVQ        anchor_ptr13+240(FP), SI
+	MOVQ        17376(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17272(SP)
+	MOVQ        BX, 17376(SP)
+	MOVQ        17368(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17368(SP)
+	MOVQ        17360(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17360(SP)
+	MOVQ        17352(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17352(SP)
+	MOVQ        17344(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17344(SP)
 	MOVQ        17232(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -5752,6 +5635,10 @@ loop57:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
 	MOVQ        17088(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
@@ -5772,27 +5659,27 @@ loop57:
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17056(SP)
-	MOVQ        17312(SP), AX
-	MOVQ        17416(SP), R9
-	MOVQ        17424(SP), R12
-	MOVQ        17328(SP), R13
-	MOVQ        17432(SP), R11
-	MOVQ        17440(SP), R14
-	MOVQ        17336(SP), CX
-	MOVQ        17352(SP), SI
-	MOVQ        17376(SP), DI
-	MOVQ        17400(SP), R8
 	VXORPS      X0, X0, X0
-	MOVQ        (TLS), DX
-	MOVQ        17288(SP), BX
+	MOVQ        (TLS), AX
+	MOVQ        17392(SP), BX
 	VMOVUPS     16576(SP), Z14
 	VMOVUPS     16640(SP), Z13
 	VMOVUPS     16704(SP), Z12
 	VMOVUPS     16768(SP), Z11
 	VMOVUPS     16832(SP), Z10
 	VMOVUPS     16896(SP), Z9
-	MOVQ        17272(SP), R10
-	KMOVQ       data16<>(SB), K1
+	MOVQ        17376(SP), R9
+	MOVQ        17368(SP), DI
+	MOVQ        17360(SP), R13
+	MOVQ        17352(SP), R10
+	MOVQ        17344(SP), R11
+	MOVQ        17328(SP), R8
+	MOVQ        17320(SP), SI
+	MOVQ        17312(SP), R12
+	MOVQ        17304(SP), CX
+	MOVQ        17296(SP), DX
+	MOVQ        17288(SP), R14
+	KMOVQ       data17<>(SB), K1
 	VPBROADCASTQ data6<>(SB), X8
 	VPBROADCASTQ data6<>(SB), Z7
 	VMOVUPS     16992(SP), X6
@@ -5801,366 +5688,336 @@ loop57:
 	VMOVUPS     16512(SP), Z3
 	VMOVUPS     16448(SP), Z1
 	VMOVUPS     16384(SP), Z2
-	JMP         loop56
+	JMP         loop49
+
+done51:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R8, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done52:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DX, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done53:
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done54:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVQ        DX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done55:
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done56:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVQ        DX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done57:
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
 
 done58:
 	MOVL        $4, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R8, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVQ        BX, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done59:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DX, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done60:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        AX, r1+256(FP)
-	MOVQ        R14, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done61:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVQ        DX, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done62:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        AX, r1+256(FP)
-	MOVQ        R14, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done63:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVQ        DX, r2+264(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done64:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        AX, r1+256(FP)
-	MOVQ        R14, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17256(SP), R10
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done65:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        17392(SP), R13
-	MOVQ        R13, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done66:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        17368(SP), CX
-	MOVQ        CX, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        n_arg+72(FP), R11
+	MOVQ        R11, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done67:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        17344(SP), R11
-	MOVQ        R11, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done68:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        R14, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        17032(SP), R11
+	MOVQ        R11, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done69:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        R12, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done70:
-	MOVL        $4, SI
-	MOVQ        SI, r0+248(FP)
-	MOVQ        BX, r1+256(FP)
-	MOVQ        AX, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        17040(SP), R12
+	MOVQ        R12, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done71:
 	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r1+256(FP)
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
 	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done72:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        17024(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done73:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        n_arg+80(FP), R11
-	MOVQ        R11, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done74:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        17048(SP), R13
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done75:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        17032(SP), R11
-	MOVQ        R11, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17176(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done76:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        17256(SP), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done77:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        17040(SP), R12
-	MOVQ        R12, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17176(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done78:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        R10, r1+96(FP)
+	MOVQ        17256(SP), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done79:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        17024(SP), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17176(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done80:
-	MOVL        $3, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R10, r1+256(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        R12, r1+96(FP)
+	MOVQ        17256(SP), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done81:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        17048(SP), R13
-	MOVQ        R13, r1+256(FP)
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17176(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done82:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17168(SP), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        R11, r1+96(FP)
+	MOVQ        17256(SP), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done83:
-	MOVL        $2, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R13, r1+256(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17176(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done84:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17168(SP), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
+	MOVL        $2, R13
+	MOVQ        R13, r0+88(FP)
+	MOVQ        R11, r1+96(FP)
+	MOVQ        17256(SP), R10
+	MOVQ        R10, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done85:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        R10, r1+256(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+264(FP)
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVQ        17264(SP), R11
+	MOVQ        R11, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done86:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17168(SP), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R13, r1+96(FP)
+	MOVQ        a_len+32(FP), BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done87:
 	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        R12, r1+256(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+264(FP)
+	MOVQ        R13, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        c_len+8(FP), BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done88:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17168(SP), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done89:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        R11, r1+256(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done90:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17168(SP), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DI, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done91:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        R11, r1+256(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done92:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17168(SP), DI
-	MOVQ        DI, r1+256(FP)
-	MOVQ        R11, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done93:
-	MOVL        $4, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        R11, r1+256(FP)
-	MOVL        $6, BX
-	MOVQ        BX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done94:
-	MOVL        $5, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        17104(SP), BX
-	MOVQ        BX, r1+256(FP)
-	MOVQ        DX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done95:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        CX, r1+256(FP)
-	MOVQ        17280(SP), R14
-	MOVQ        R14, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done96:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        R9, r1+256(FP)
-	MOVQ        a_len+32(FP), BX
-	MOVQ        BX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done97:
-	MOVL        $2, R13
-	MOVQ        R13, r0+248(FP)
-	MOVQ        R9, r1+256(FP)
-	MOVQ        c_len+8(FP), BX
-	MOVQ        BX, r2+264(FP)
-	VZEROUPPER
-	RET
-
-done98:
 	MOVL        $1, BX
-	MOVQ        BX, r0+248(FP)
-	MOVQ        DI, r1+256(FP)
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
 	MOVL        $0x100, BX
-	MOVQ        BX, r2+264(FP)
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
@@ -6230,17 +6087,29 @@ GLOBL data13<>(SB), RODATA|NOPTR, $8
 DATA data14<>+0(SB)/8, $0x0000000000000006
 GLOBL data14<>(SB), RODATA|NOPTR, $8
 
-DATA data15<>+8(SB)/8, $0x0000000000000001
-DATA data15<>+16(SB)/8, $0x0000000000000002
-DATA data15<>+24(SB)/8, $0x0000000000000003
-DATA data15<>+32(SB)/8, $0x0000000000000004
-DATA data15<>+40(SB)/8, $0x0000000000000005
-DATA data15<>+48(SB)/8, $0x0000000000000006
-DATA data15<>+56(SB)/8, $0x0000000000000007
-GLOBL data15<>(SB), RODATA|NOPTR, $64
+DATA data15<>+0(SB)/8, $0x0000000000000001
+GLOBL data15<>(SB), RODATA|NOPTR, $8
 
-DATA data16<>+0(SB)/8, $0x0000000000000003
+DATA data16<>+0(SB)/8, $0x0000000000000002
 GLOBL data16<>(SB), RODATA|NOPTR, $8
 
-DATA data17<>+0(SB)/8, $0xffffffffffffffff
+DATA data17<>+0(SB)/8, $0x0000000000000003
 GLOBL data17<>(SB), RODATA|NOPTR, $8
+
+DATA data18<>+0(SB)/8, $0x0000000000000004
+GLOBL data18<>(SB), RODATA|NOPTR, $8
+
+DATA data19<>+0(SB)/8, $0x0000000000000005
+GLOBL data19<>(SB), RODATA|NOPTR, $8
+
+DATA data20<>+8(SB)/8, $0x0000000000000001
+DATA data20<>+16(SB)/8, $0x0000000000000002
+DATA data20<>+24(SB)/8, $0x0000000000000003
+DATA data20<>+32(SB)/8, $0x0000000000000004
+DATA data20<>+40(SB)/8, $0x0000000000000005
+DATA data20<>+48(SB)/8, $0x0000000000000006
+DATA data20<>+56(SB)/8, $0x0000000000000007
+GLOBL data20<>(SB), RODATA|NOPTR, $64
+
+DATA data21<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data21<>(SB), RODATA|NOPTR, $8

@@ -5,41 +5,41 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-// func lanesAddProductNEON(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64, nil_ptr unsafe.Pointer, nil_ptr2 unsafe.Pointer, nil_ptr3 unsafe.Pointer, nil_ptr4 unsafe.Pointer, nil_ptr5 unsafe.Pointer, nil_ptr6 unsafe.Pointer, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr5 unsafe.Pointer, anchor_ptr6 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr8 unsafe.Pointer, anchor_ptr9 unsafe.Pointer, anchor_ptr10 unsafe.Pointer, anchor_ptr11 unsafe.Pointer, anchor_ptr12 unsafe.Pointer, anchor_ptr13 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddProductNEON(SB), 0, $17688-272
+// func lanesAddProductNEON(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAddProductNEON(SB), 0, $17624-112
 	NO_LOCAL_POINTERS
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        $16(RSP), R1
 	MOVD        $0, R0
 
 loop1:
-	// matmul.go:44: var storage [panelRows]vec.Float16
+	// matmul.go:41: var storage [panelRows]vec.Float16
 	ADD         R0, R1, R2
 	WORD        $0xad000040 // stp q0, q0, [x2]
 	WORD        $0xad010040 // stp q0, q0, [x2,#32]
 	ADD         $64, R0, R0
 	CMP         $16384, R0
 	BLT         loop1
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
-	MOVD        k_arg+88(FP), R0
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVD        k_arg+80(FP), R0
 	CMP         $0, R0
-	BLE         done43
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
-	MOVD        n_arg+80(FP), R2
+	BLE         done36
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVD        n_arg+72(FP), R2
 	CMP         $0, R2
 	CSET        GT, R3
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
-	MOVD        m_arg+72(FP), R4
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVD        m_arg+64(FP), R4
 	CMP         $0, R4
 	CSET        GT, R5
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	LSL         $2, R2, R6
 	LSL         $1, R2, R7
 	MOVD        $3, R8
 	MUL         R8, R2, R9
 	MOVD        $5, R10
 	MUL         R10, R2, R11
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	WORD        $0x4e080c41 // dup v1.2d, x2
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
@@ -77,25 +77,25 @@ loop1:
 	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x2ea68025 // umlal v5.2d, v1.2s, v6.2s
-	MOVD        b_len+56(FP), R12
+	MOVD        b_len+48(FP), R12
 	WORD        $0x4e080d81 // dup v1.2d, x12
 	WORD        $0x4e080d86 // dup v6.2d, x12
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        c_ptr+0(FP), R13
 	ADD         R2<<2, R13, R14
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	ADD         R2<<2, R13, R15
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	ADD         R2<<3, R13, R16
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	ADD         R2<<3, R13, R17
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        $12, R19
 	MADD        R19, R13, R2, R19
 	ADD         R2<<4, R13, R20
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	ADD         R2<<4, R13, R21
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        $20, R22
 	MADD        R22, R13, R2, R22
 	MOVD        R22, 17176(RSP)
@@ -121,25 +121,25 @@ loop1:
 	MOVD        $0, R0
 
 loop2:
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield45
+	BLS         yield38
 
 block3:
-	// matmul.go:46: panel := storage[:min(panelRows, k-top)]
-	MOVD        k_arg+88(FP), R1
+	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
+	MOVD        k_arg+80(FP), R1
 	SUB         R0, R1, R2
 	MOVD        $256, R3
 	CMP         $256, R2
 	CSEL        LT, R2, R3, R2
 	CMP         $256, R2
-	BHI         done100
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
+	BHI         done90
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVD        17072(RSP), R4
 	MOVD        R0, 17184(RSP)
-	CBZW        R4, block42
-	// matmul.go:49: for i := range panel {
+	CBZW        R4, block35
+	// matmul.go:46: for i := range panel {
 	CMP         $0, R2
 	CSET        GT, R5
 	CMP         $2, R2
@@ -156,7 +156,11 @@ block3:
 	CMP         R11, R2
 	CSET        LE, R11
 	AND         R11, R10, R12
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVD        a_ptr+24(FP), R13
+	ADD         R0<<2, R13, R14
 	MOVD        R0, 17184(RSP)
+	MOVD        R14, 17264(RSP)
 	MOVD        R12, 17256(RSP)
 	MOVD        R11, 17248(RSP)
 	MOVD        R10, 17240(RSP)
@@ -169,320 +173,315 @@ block3:
 	MOVD        $0, R0
 
 loop4:
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield46
+	BLS         yield39
 
 block5:
-	// matmul.go:48: columns := min(tileColumns, n-left)
-	MOVD        n_arg+80(FP), R2
+	// matmul.go:45: columns := min(tileColumns, n-left)
+	MOVD        n_arg+72(FP), R2
 	SUB         R0, R2, R1
 	MOVD        $16, R3
 	CMP         $16, R1
 	CSEL        LT, R1, R3, R1
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        17200(RSP), R5
 	CBZW        R5, block16
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMP         $16, R1
-	CSEL        LT, R1, R3, R4
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	CMP         $16, R1
 	BNE         block13
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        17208(RSP), R6
 	MOVD        $0, R4
 	CBZW        R6, block10
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        17216(RSP), R7
 	CBZW        R7, block8
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	WORD        $0x4e080c00 // dup v0.2d, x0
-	FMOVQ       F0, 16592(RSP)
 	MOVD        17184(RSP), R9
 	MOVD        $16(RSP), R10
-	MOVD        b_ptr+48(FP), R8
+	MOVD        b_ptr+40(FP), R8
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F2
 	MOVD        17224(RSP), R11
+	FMOVQ       16576(RSP), F6
+	FMOVQ       16560(RSP), F1
+	FMOVQ       16544(RSP), F7
+	FMOVQ       16528(RSP), F5
+	FMOVQ       16512(RSP), F4
+	FMOVQ       16496(RSP), F3
 
 loop6:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ORR         $16383, R4, R12
 	CMP         R12, R11
 	CSEL        LO, R11, R12, R12
 	PCALIGN     $16
 
 loop7:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	ADD         R4, R9, R13
 	MUL         R2, R13, R13
-	WORD        $0x4e080da0 // dup v0.2d, x13
-	FMOVQ       16496(RSP), F2
-	WORD        $0x4ee28401 // add v1.2d, v0.2d, v2.2d
-	FMOVQ       16512(RSP), F3
-	WORD        $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	FMOVQ       16528(RSP), F5
-	WORD        $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	FMOVQ       16544(RSP), F7
-	WORD        $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	FMOVQ       16592(RSP), F8
-	WORD        $0x4ee88421 // add v1.2d, v1.2d, v8.2d
-	WORD        $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD        $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD        $0x4ee88400 // add v0.2d, v0.2d, v8.2d
-	FMOVQ       16560(RSP), F9
-	WORD        $0x6ee9342a // cmhi v10.2d, v1.2d, v9.2d
-	WORD        $0x6ee9348b // cmhi v11.2d, v4.2d, v9.2d
-	WORD        $0x6ee934cc // cmhi v12.2d, v6.2d, v9.2d
-	WORD        $0x6ee9340d // cmhi v13.2d, v0.2d, v9.2d
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD        $0x4ead1d8b // orr v11.16b, v12.16b, v13.16b
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	WORD        $0x4e080da8 // dup v8.2d, x13
+	WORD        $0x4ee38509 // add v9.2d, v8.2d, v3.2d
+	WORD        $0x4ee4850a // add v10.2d, v8.2d, v4.2d
+	WORD        $0x4ee5850b // add v11.2d, v8.2d, v5.2d
+	WORD        $0x4ee78508 // add v8.2d, v8.2d, v7.2d
+	WORD        $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+	WORD        $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	WORD        $0x4ee0856b // add v11.2d, v11.2d, v0.2d
+	WORD        $0x4ee08508 // add v8.2d, v8.2d, v0.2d
+	WORD        $0x6ee1352c // cmhi v12.2d, v9.2d, v1.2d
+	WORD        $0x6ee1354d // cmhi v13.2d, v10.2d, v1.2d
+	WORD        $0x6ee1356e // cmhi v14.2d, v11.2d, v1.2d
+	WORD        $0x6ee1350f // cmhi v15.2d, v8.2d, v1.2d
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD        $0x4eaf1dcd // orr v13.16b, v14.16b, v15.16b
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d8d // mov x13, v12.d[0]
 	CBNZ        R13, block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	FMOVQ       16576(RSP), F10
-	WORD        $0x6ee1854b // sub v11.2d, v10.2d, v1.2d
-	WORD        $0x6ee4854c // sub v12.2d, v10.2d, v4.2d
-	WORD        $0x6ee6854d // sub v13.2d, v10.2d, v6.2d
-	WORD        $0x6ee0854e // sub v14.2d, v10.2d, v0.2d
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eeb35eb // cmgt v11.2d, v15.2d, v11.2d
-	WORD        $0x4eec35ec // cmgt v12.2d, v15.2d, v12.2d
-	WORD        $0x4eed35ed // cmgt v13.2d, v15.2d, v13.2d
-	WORD        $0x4eee35ee // cmgt v14.2d, v15.2d, v14.2d
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4eae1dac // orr v12.16b, v13.16b, v14.16b
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x6e2ba56b // umaxp v11.16b, v11.16b, v11.16b
-	WORD        $0x4e083d6d // mov x13, v11.d[0]
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	WORD        $0x6ee984cc // sub v12.2d, v6.2d, v9.2d
+	WORD        $0x6eea84cd // sub v13.2d, v6.2d, v10.2d
+	WORD        $0x6eeb84ce // sub v14.2d, v6.2d, v11.2d
+	WORD        $0x6ee884cf // sub v15.2d, v6.2d, v8.2d
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	WORD        $0x4eec344c // cmgt v12.2d, v2.2d, v12.2d
+	WORD        $0x4eed344d // cmgt v13.2d, v2.2d, v13.2d
+	WORD        $0x4eee344e // cmgt v14.2d, v2.2d, v14.2d
+	WORD        $0x4eef344f // cmgt v15.2d, v2.2d, v15.2d
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD        $0x4eaf1dcd // orr v13.16b, v14.16b, v15.16b
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d8d // mov x13, v12.d[0]
 	CBNZ        R13, block10
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4e083c2d // mov x13, v1.d[0]
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	WORD        $0x4e083d2d // mov x13, v9.d[0]
 	ADD         R13<<2, R8, R13
-	WORD        $0xad4031ab // ldp q11, q12, [x13]
-	WORD        $0xad4139ad // ldp q13, q14, [x13,#32]
-	WORD        $0x4e183c2d // mov x13, v1.d[1]
+	WORD        $0xad4035ac // ldp q12, q13, [x13]
+	WORD        $0xad413dae // ldp q14, q15, [x13,#32]
+	WORD        $0x4e183d2d // mov x13, v9.d[1]
 	ADD         R13<<2, R8, R13
-	WORD        $0xad4041a1 // ldp q1, q16, [x13]
+	WORD        $0xad4041a9 // ldp q9, q16, [x13]
 	WORD        $0xad4149b1 // ldp q17, q18, [x13,#32]
-	WORD        $0x4e083c8d // mov x13, v4.d[0]
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	ADD         R13<<2, R8, R13
 	WORD        $0xad4051b3 // ldp q19, q20, [x13]
 	WORD        $0xad4159b5 // ldp q21, q22, [x13,#32]
-	WORD        $0x4e183c8d // mov x13, v4.d[1]
+	WORD        $0x4e183d4d // mov x13, v10.d[1]
 	ADD         R13<<2, R8, R13
-	WORD        $0xad405da4 // ldp q4, q23, [x13]
+	WORD        $0xad405daa // ldp q10, q23, [x13]
 	WORD        $0xad4165b8 // ldp q24, q25, [x13,#32]
-	WORD        $0x4e083ccd // mov x13, v6.d[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad406dba // ldp q26, q27, [x13]
-	WORD        $0xad4175bc // ldp q28, q29, [x13,#32]
-	WORD        $0x4e183ccd // mov x13, v6.d[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad4079a6 // ldp q6, q30, [x13]
-	WORD        $0xad413dbf // ldp q31, q15, [x13,#32]
-	WORD        $0x4e083c0d // mov x13, v0.d[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad4025aa // ldp q10, q9, [x13]
-	WORD        $0xad411da8 // ldp q8, q7, [x13,#32]
-	WORD        $0x4e183c0d // mov x13, v0.d[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad4015a0 // ldp q0, q5, [x13]
-	WORD        $0xad4109a3 // ldp q3, q2, [x13,#32]
 	ADD         R4<<6, R10, R13
-	WORD        $0xad0031ab // stp q11, q12, [x13]
-	WORD        $0xad0139ad // stp q13, q14, [x13,#32]
-	WORD        $0xad0241a1 // stp q1, q16, [x13,#64]
+	WORD        $0xad0035ac // stp q12, q13, [x13]
+	WORD        $0xad013dae // stp q14, q15, [x13,#32]
+	WORD        $0xad0241a9 // stp q9, q16, [x13,#64]
 	WORD        $0xad0349b1 // stp q17, q18, [x13,#96]
 	WORD        $0xad0451b3 // stp q19, q20, [x13,#128]
 	WORD        $0xad0559b5 // stp q21, q22, [x13,#160]
-	WORD        $0xad065da4 // stp q4, q23, [x13,#192]
+	WORD        $0xad065daa // stp q10, q23, [x13,#192]
 	WORD        $0xad0765b8 // stp q24, q25, [x13,#224]
-	WORD        $0xad086dba // stp q26, q27, [x13,#256]
-	WORD        $0xad0975bc // stp q28, q29, [x13,#288]
-	WORD        $0xad0a79a6 // stp q6, q30, [x13,#320]
-	WORD        $0xad0b3dbf // stp q31, q15, [x13,#352]
-	WORD        $0xad0c25aa // stp q10, q9, [x13,#384]
-	WORD        $0xad0d1da8 // stp q8, q7, [x13,#416]
-	WORD        $0xad0e15a0 // stp q0, q5, [x13,#448]
-	WORD        $0xad0f09a3 // stp q3, q2, [x13,#480]
-	// matmul.go:49: for i := range panel {
+	WORD        $0x4e083d6e // mov x14, v11.d[0]
+	ADD         R14<<2, R8, R14
+	WORD        $0xad4029c9 // ldp q9, q10, [x14]
+	WORD        $0xad4135cc // ldp q12, q13, [x14,#32]
+	WORD        $0x4e183d6e // mov x14, v11.d[1]
+	ADD         R14<<2, R8, R14
+	WORD        $0xad4039cb // ldp q11, q14, [x14]
+	WORD        $0xad4141cf // ldp q15, q16, [x14,#32]
+	WORD        $0x4e083d0e // mov x14, v8.d[0]
+	ADD         R14<<2, R8, R14
+	WORD        $0xad4049d1 // ldp q17, q18, [x14]
+	WORD        $0xad4151d3 // ldp q19, q20, [x14,#32]
+	WORD        $0x4e183d0e // mov x14, v8.d[1]
+	ADD         R14<<2, R8, R14
+	WORD        $0xad4055c8 // ldp q8, q21, [x14]
+	WORD        $0xad415dd6 // ldp q22, q23, [x14,#32]
+	WORD        $0xad0829a9 // stp q9, q10, [x13,#256]
+	WORD        $0xad0935ac // stp q12, q13, [x13,#288]
+	WORD        $0xad0a39ab // stp q11, q14, [x13,#320]
+	WORD        $0xad0b41af // stp q15, q16, [x13,#352]
+	WORD        $0xad0c49b1 // stp q17, q18, [x13,#384]
+	WORD        $0xad0d51b3 // stp q19, q20, [x13,#416]
+	WORD        $0xad0e55a8 // stp q8, q21, [x13,#448]
+	WORD        $0xad0f5db6 // stp q22, q23, [x13,#480]
+	// matmul.go:46: for i := range panel {
 	ADD         $8, R4, R4
 	CMP         R12, R4
 	BLS         loop7
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMP         R11, R4
-	BLS         rare47
+	BLS         rare40
 
 block8:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        17192(RSP), R8
 	CMP         R8, R4
 	BHS         block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	WORD        $0x4e080c00 // dup v0.2d, x0
 	MOVD        17184(RSP), R11
 	MOVD        $16(RSP), R12
-	MOVD        b_ptr+48(FP), R10
+	MOVD        b_ptr+40(FP), R10
 	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F15
+	FMOVQ       (R27), F2
 	MOVD        17232(RSP), R9
 	FMOVQ       16576(RSP), F6
 	FMOVQ       16560(RSP), F1
-	FMOVQ       16496(RSP), F2
+	FMOVQ       16496(RSP), F3
 
 loop9:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMP         R9, R4
 	CSEL        LO, R4, R9, R4
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	ADD         R4, R11, R13
 	MUL         R2, R13, R13
-	WORD        $0x4e080da3 // dup v3.2d, x13
-	WORD        $0x4ee28463 // add v3.2d, v3.2d, v2.2d
-	WORD        $0x4ee08463 // add v3.2d, v3.2d, v0.2d
-	WORD        $0x6ee13464 // cmhi v4.2d, v3.2d, v1.2d
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8d // mov x13, v4.d[0]
+	WORD        $0x4e080da4 // dup v4.2d, x13
+	WORD        $0x4ee38484 // add v4.2d, v4.2d, v3.2d
+	WORD        $0x4ee08484 // add v4.2d, v4.2d, v0.2d
+	WORD        $0x6ee13485 // cmhi v5.2d, v4.2d, v1.2d
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083cad // mov x13, v5.d[0]
 	CBNZ        R13, block10
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD        $0x6ee384c4 // sub v4.2d, v6.2d, v3.2d
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4ee435e4 // cmgt v4.2d, v15.2d, v4.2d
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8d // mov x13, v4.d[0]
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	WORD        $0x6ee484c5 // sub v5.2d, v6.2d, v4.2d
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	WORD        $0x4ee53445 // cmgt v5.2d, v2.2d, v5.2d
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083cad // mov x13, v5.d[0]
 	CBNZ        R13, block10
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4e083c6d // mov x13, v3.d[0]
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	WORD        $0x4e083c8d // mov x13, v4.d[0]
 	ADD         R13<<2, R10, R13
-	WORD        $0xad4015a4 // ldp q4, q5, [x13]
-	WORD        $0xad4121a7 // ldp q7, q8, [x13,#32]
-	WORD        $0x4e183c6d // mov x13, v3.d[1]
+	WORD        $0xad401da5 // ldp q5, q7, [x13]
+	WORD        $0xad4125a8 // ldp q8, q9, [x13,#32]
+	WORD        $0x4e183c8d // mov x13, v4.d[1]
 	ADD         R13<<2, R10, R13
-	WORD        $0xad4025a3 // ldp q3, q9, [x13]
-	WORD        $0xad412daa // ldp q10, q11, [x13,#32]
+	WORD        $0xad4029a4 // ldp q4, q10, [x13]
+	WORD        $0xad4131ab // ldp q11, q12, [x13,#32]
 	ADD         R4<<6, R12, R13
-	WORD        $0xad0015a4 // stp q4, q5, [x13]
-	WORD        $0xad0121a7 // stp q7, q8, [x13,#32]
-	WORD        $0xad0225a3 // stp q3, q9, [x13,#64]
-	WORD        $0xad032daa // stp q10, q11, [x13,#96]
-	// matmul.go:49: for i := range panel {
+	WORD        $0xad001da5 // stp q5, q7, [x13]
+	WORD        $0xad0125a8 // stp q8, q9, [x13,#32]
+	WORD        $0xad0229a4 // stp q4, q10, [x13,#64]
+	WORD        $0xad0331ab // stp q11, q12, [x13,#96]
+	// matmul.go:46: for i := range panel {
 	ADD         $2, R4, R4
 	CMP         R8, R4
 	BLO         loop9
 
 block10:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        17192(RSP), R8
 	CMP         R8, R4
 	BEQ         block16
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
-	MOVD        b_ptr+48(FP), R10
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVD        b_ptr+40(FP), R10
 	ADD         R0<<2, R10, R7
 	MOVD        17184(RSP), R11
-	MOVD        b_len+56(FP), R12
+	MOVD        b_len+48(FP), R12
 	MOVD        $16(RSP), R9
 
 loop11:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ORR         $16383, R4, R13
 	CMP         R13, R8
 	CSEL        LT, R8, R13, R13
 	PCALIGN     $16
 
 loop12:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	ADD         R4, R11, R14
 	MUL         R2, R14, R14
 	ADD         R14, R0, R15
 	CMP         R12, R15
-	BHI         done62
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	BHI         done55
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	SUB         R15, R12, R15
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	CMP         $16, R15
-	BLT         done61
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	BLT         done54
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	ADD         R14<<2, R7, R14
 	WORD        $0xad4005c0 // ldp q0, q1, [x14]
 	WORD        $0xad410dc2 // ldp q2, q3, [x14,#32]
 	CMP         R8, R4
-	BHS         done60
-	// matmul.go:51: panel[i] = vec.LoadFloat16(row)
+	BHS         done53
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	ADD         R4<<6, R9, R14
 	WORD        $0xad0005c0 // stp q0, q1, [x14]
 	WORD        $0xad010dc2 // stp q2, q3, [x14,#32]
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADD         $1, R4, R4
 	CMP         R13, R4
 	BLT         loop12
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	CMP         R8, R4
 	BGE         block16
-	JMP         rare48
+	JMP         rare41
 
 block13:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        17256(RSP), R12
-	CBZW        R12, rare51
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD        b_ptr+48(FP), R10
-	ADD         R0<<2, R10, R6
-	AND         $3, R4, R7
-	WORD        $0x4e040ce0 // dup v0.4s, w7
-	LSL         $2, R4, R7
-	AND         $1, R4, R8
-	CMP         $0, R8
-	CSET        NE, R8
-	AND         $-8, R7, R9
-	AND         $2, R4, R11
-	CMP         $0, R11
-	CSET        NE, R11
-	AND         $-16, R7, R7
+	CBZW        R12, rare44
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVD        b_ptr+40(FP), R10
+	ADD         R0<<2, R10, R4
+	AND         $3, R1, R6
+	WORD        $0x4e040cc0 // dup v0.4s, w6
+	LSL         $2, R1, R6
+	AND         $1, R1, R7
+	CMP         $0, R7
+	CSET        NE, R7
+	AND         $-8, R6, R8
+	AND         $2, R1, R9
+	CMP         $0, R9
+	CSET        NE, R9
+	AND         $-16, R6, R6
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
-	ADD         R0<<2, R10, R13
+	ADD         R0<<2, R10, R11
 	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	SBFX        $2, R4, $62, R14
-	MOVD        $-1, R15
-	CMP         $0, R14
-	CSEL        EQ, R15, ZR, R16
-	WORD        $0x4e040e04 // dup v4.4s, w16
-	CMP         $4, R4
+	SBFX        $2, R1, $62, R13
+	MOVD        $-1, R14
+	CMP         $0, R13
+	CSEL        EQ, R14, ZR, R15
+	WORD        $0x4e040de4 // dup v4.4s, w15
+	CMP         $4, R1
+	CSET        GE, R15
+	CMP         $1, R13
+	CSEL        EQ, R14, ZR, R16
+	WORD        $0x4e040e05 // dup v5.4s, w16
+	CMP         $8, R1
 	CSET        GE, R16
-	CMP         $1, R14
-	CSEL        EQ, R15, ZR, R17
-	WORD        $0x4e040e25 // dup v5.4s, w17
-	CMP         $8, R4
+	CMP         $2, R13
+	CSEL        EQ, R14, ZR, R17
+	WORD        $0x4e040e26 // dup v6.4s, w17
+	CMP         $12, R1
 	CSET        GE, R17
-	CMP         $2, R14
-	CSEL        EQ, R15, ZR, R19
-	WORD        $0x4e040e66 // dup v6.4s, w19
-	CMP         $12, R4
-	CSET        GE, R19
-	CMP         $3, R14
-	CSEL        EQ, R15, ZR, R14
-	WORD        $0x4e040dc7 // dup v7.4s, w14
-	CMP         $16, R4
-	CSET        GE, R4
+	CMP         $3, R13
+	CSEL        EQ, R14, ZR, R13
+	WORD        $0x4e040da7 // dup v7.4s, w13
+	CMP         $16, R1
+	CSET        GE, R13
 	MOVD        17184(RSP), R10
-	MOVD        b_len+56(FP), R12
+	MOVD        b_len+48(FP), R12
 	MOVD        $48, R20
-	MOVD        $32, R15
+	MOVD        $32, R19
 	MOVD        $16(RSP), R21
-	MOVD        b_cap+64(FP), R14
+	MOVD        b_cap+56(FP), R14
 	MOVD        17192(RSP), R22
 	MOVD        $0, R5
 
 loop14:
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ORR         $16383, R5, R23
 	CMP         R23, R22
 	CSEL        LT, R22, R23, R23
@@ -490,387 +489,308 @@ loop14:
 	PCALIGN     $16
 
 loop15:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	ADD         R5, R10, R24
 	MUL         R2, R24, R24
 	ADD         R24, R0, R25
 	CMP         R12, R25
-	BHI         done64
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	BHI         done57
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	SUB         R25, R14, R25
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMP         R25, R1
-	BHI         done63
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R24<<2, R6, R25
+	BHI         done56
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	ADD         R24<<2, R4, R25
 	MOVD        R22, R26
 	SUB         R25, R26, R25
-	CMPW        $0, R8
-	CSEL        NE, R9, R25, R26
+	CMPW        $0, R7
+	CSEL        NE, R8, R25, R26
 	ADD         R24<<2, R26, R26
-	ADD         R26, R13, R26
+	ADD         R26, R11, R26
 	WORD        $0x4d40cb48 // ld1r {v8.4s}, [x26]
 	WORD        $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	CMPW        $0, R11
-	CSEL        NE, R7, R25, R26
+	CMPW        $0, R9
+	CSEL        NE, R6, R25, R26
 	ADD         R24<<2, R26, R26
-	ADD         R26, R13, R26
+	ADD         R26, R11, R26
 	WORD        $0x4d40cf49 // ld1r {v9.2d}, [x26]
 	WORD        $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
 	WORD        $0x4e241d28 // and v8.16b, v9.16b, v4.16b
-	CMPW        $0, R16
+	CMPW        $0, R15
 	CSEL        EQ, R25, ZR, R26
 	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa69aa // ldr q10, [x13,x26]
+	WORD        $0x3cfa696a // ldr q10, [x11,x26]
 	WORD        $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	WORD        $0x4e251d2a // and v10.16b, v9.16b, v5.16b
-	CMPW        $0, R17
+	CMPW        $0, R16
 	CSEL        NE, R3, R25, R26
 	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa69ab // ldr q11, [x13,x26]
+	WORD        $0x3cfa696b // ldr q11, [x11,x26]
 	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD        $0x4e261d2b // and v11.16b, v9.16b, v6.16b
-	CMPW        $0, R19
-	CSEL        NE, R15, R25, R26
+	CMPW        $0, R17
+	CSEL        NE, R19, R25, R26
 	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa69ac // ldr q12, [x13,x26]
+	WORD        $0x3cfa696c // ldr q12, [x11,x26]
 	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD        $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	CMPW        $0, R4
+	CMPW        $0, R13
 	CSEL        NE, R20, R25, R25
 	ADD         R24<<2, R25, R24
-	WORD        $0x3cf869ac // ldr q12, [x13,x24]
+	WORD        $0x3cf8696c // ldr q12, [x11,x24]
 	WORD        $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
 	ADD         R5<<6, R21, R24
 	WORD        $0xad002b08 // stp q8, q10, [x24]
 	WORD        $0xad01270b // stp q11, q9, [x24,#32]
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADD         $1, R5, R5
 	CMP         R23, R5
 	BLT         loop15
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        17192(RSP), R23
 	CMP         R23, R5
-	BLT         rare49
+	BLT         rare42
 
 block16:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	MOVD        17080(RSP), R5
-	MOVD        R0, 17264(RSP)
-	CBZW        R5, block41
-	// matmul.go:30: case columns == tileColumns:
+	MOVD        R0, 17272(RSP)
+	CBZW        R5, block34
+	// matmul.go:27: case columns == tileColumns:
 	CMP         $16, R1
 	CSET        EQ, R4
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	CMP         $16, R1
-	CSEL        LT, R1, R3, R6
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        c_ptr+0(FP), R13
+	ADD         R0<<2, R13, R6
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	ADD         R0<<2, R13, R7
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	ADD         R0<<2, R13, R8
-	AND         $3, R6, R9
-	WORD        $0x4e040d20 // dup v0.4s, w9
-	LSL         $2, R6, R9
-	AND         $1, R6, R10
-	CMP         $0, R10
-	CSET        NE, R10
-	AND         $-8, R9, R11
-	AND         $2, R6, R12
-	CMP         $0, R12
-	CSET        NE, R12
-	AND         $-16, R9, R9
+	AND         $3, R1, R8
+	WORD        $0x4e040d00 // dup v0.4s, w8
+	LSL         $2, R1, R8
+	AND         $1, R1, R9
+	CMP         $0, R9
+	CSET        NE, R9
+	AND         $-8, R8, R10
+	AND         $2, R1, R11
+	CMP         $0, R11
+	CSET        NE, R11
+	AND         $-16, R8, R8
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
 	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	SBFX        $2, R6, $62, R14
-	MOVD        $-1, R15
-	CMP         $0, R14
-	CSEL        EQ, R15, ZR, R16
-	WORD        $0x4e040e04 // dup v4.4s, w16
-	CMP         $4, R6
+	SBFX        $2, R1, $62, R12
+	MOVD        $-1, R14
+	CMP         $0, R12
+	CSEL        EQ, R14, ZR, R15
+	WORD        $0x4e040de4 // dup v4.4s, w15
+	CMP         $4, R1
+	CSET        GE, R15
+	CMP         $1, R12
+	CSEL        EQ, R14, ZR, R16
+	WORD        $0x4e040e05 // dup v5.4s, w16
+	CMP         $8, R1
 	CSET        GE, R16
-	CMP         $1, R14
-	CSEL        EQ, R15, ZR, R17
-	WORD        $0x4e040e25 // dup v5.4s, w17
-	CMP         $8, R6
+	CMP         $2, R12
+	CSEL        EQ, R14, ZR, R17
+	WORD        $0x4e040e26 // dup v6.4s, w17
+	CMP         $12, R1
 	CSET        GE, R17
-	CMP         $2, R14
-	CSEL        EQ, R15, ZR, R19
-	WORD        $0x4e040e66 // dup v6.4s, w19
-	CMP         $12, R6
-	CSET        GE, R19
-	CMP         $3, R14
-	CSEL        EQ, R15, ZR, R14
-	WORD        $0x4e040dc7 // dup v7.4s, w14
-	CMP         $16, R6
-	CSET        GE, R6
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
-	MOVD        $16400(RSP), R14
-	ADD         R11, R14, R20
-	ADD         R9, R14, R21
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMP         $3, R12
+	CSEL        EQ, R14, ZR, R12
+	WORD        $0x4e040d87 // dup v7.4s, w12
+	CMP         $16, R1
+	CSET        GE, R12
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVD        $16400(RSP), R19
+	ADD         R10, R19, R20
+	ADD         R8, R19, R21
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        17120(RSP), R22
 	ADD         R0<<2, R22, R23
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	MOVD        17128(RSP), R24
 	ADD         R0<<2, R24, R25
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        17136(RSP), R26
 	ADD         R0<<2, R26, R26
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	MOVD        17144(RSP), R24
 	ADD         R0<<2, R24, R24
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        17152(RSP), R22
-	ADD         R0<<2, R22, R14
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	ADD         R0<<2, R22, R19
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	ADD         R0<<2, R22, R22
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17160(RSP), R15
-	ADD         R0<<2, R15, R15
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17160(RSP), R14
+	ADD         R0<<2, R14, R14
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	MOVD        17168(RSP), R13
 	ADD         R0<<2, R13, R13
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        17176(RSP), R5
 	ADD         R0<<2, R5, R3
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	ADD         R0<<2, R5, R5
-	MOVD        R0, 17264(RSP)
-	MOVD        R5, 17456(RSP)
-	MOVD        R3, 17448(RSP)
-	MOVD        R13, 17440(RSP)
-	MOVD        R15, 17432(RSP)
-	MOVD        R22, 17424(RSP)
+	MOVD        R0, 17272(RSP)
+	MOVD        R5, 17440(RSP)
+	MOVD        R3, 17432(RSP)
+	MOVD        R13, 17424(RSP)
 	MOVD        R14, 17416(RSP)
-	MOVD        R24, 17408(RSP)
-	MOVD        R26, 17400(RSP)
-	MOVD        R25, 17392(RSP)
-	MOVD        R23, 17384(RSP)
+	MOVD        R22, 17408(RSP)
+	MOVD        R19, 17400(RSP)
+	MOVD        R24, 17392(RSP)
+	MOVD        R25, 17384(RSP)
 	MOVD        R21, 17376(RSP)
 	MOVD        R20, 17368(RSP)
-	MOVD        R6, 17360(RSP)
-	FMOVQ       F7, 16656(RSP)
-	MOVD        R19, 17352(RSP)
-	FMOVQ       F6, 16640(RSP)
-	MOVD        R17, 17344(RSP)
-	FMOVQ       F5, 16624(RSP)
-	MOVD        R16, 17336(RSP)
-	FMOVQ       F0, 16608(RSP)
-	MOVD        R9, 17328(RSP)
-	MOVD        R12, 17320(RSP)
-	MOVD        R11, 17312(RSP)
-	MOVD        R10, 17304(RSP)
-	MOVD        R8, 17296(RSP)
-	MOVD        R7, 17288(RSP)
-	MOVD        R4, 17280(RSP)
-	MOVD        R1, 17272(RSP)
+	MOVD        R12, 17360(RSP)
+	FMOVQ       F7, 16640(RSP)
+	MOVD        R17, 17352(RSP)
+	FMOVQ       F6, 16624(RSP)
+	MOVD        R16, 17344(RSP)
+	FMOVQ       F5, 16608(RSP)
+	MOVD        R15, 17336(RSP)
+	FMOVQ       F0, 16592(RSP)
+	MOVD        R8, 17328(RSP)
+	MOVD        R11, 17320(RSP)
+	MOVD        R10, 17312(RSP)
+	MOVD        R9, 17304(RSP)
+	MOVD        R7, 17296(RSP)
+	MOVD        R4, 17288(RSP)
+	MOVD        R1, 17280(RSP)
+	MOVD        $16(RSP), R21
+	MOVD        17192(RSP), R22
 	MOVD        $0, R0
 
 loop17:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield55
+	BLS         yield48
 
 block18:
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVD        n_arg+80(FP), R2
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	MOVD        n_arg+72(FP), R2
 	MUL         R2, R0, R1
-	MOVD        17264(RSP), R3
+	MOVD        17272(RSP), R3
 	ADD         R1, R3, R4
 	MOVD        c_len+8(FP), R5
 	CMP         R5, R4
-	BHI         done99
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	SUB         R4, R5, R6
-	MOVD        c_cap+16(FP), R7
-	SUB         R4, R7, R4
-	MOVD        k_arg+88(FP), R8
-	MOVD        17184(RSP), R10
-	MADD        R8, R10, R0, R9
-	MOVD        a_len+32(FP), R11
-	CMP         R11, R9
-	BHI         done98
-	// matmul.go:57: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	LSL         $2, R9, R12
-	SUB         R9, R11, R13
-	MOVD        a_cap+40(FP), R14
-	SUB         R9, R14, R9
-	MOVD        m_arg+72(FP), R15
-	SUB         R0, R15, R16
-	MOVD        $6, R17
-	CMP         $6, R16
-	CSEL        LT, R16, R17, R16
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	SUB         $1, R16, R19
-	MOVD        R0, 17464(RSP)
-	MOVD        R16, 17504(RSP)
-	MOVD        R9, 17496(RSP)
-	MOVD        R4, 17488(RSP)
-	MOVD        R6, 17480(RSP)
-	MOVD        R1, 17472(RSP)
-	MOVD        nil_ptr+96(FP), R5
-	MOVD        $0, R22
-	MOVD        $0, R23
-	MOVD        nil_ptr2+104(FP), R4
-	MOVD        $0, R7
-	MOVD        $0, R9
-	MOVD        nil_ptr3+112(FP), R3
-	MOVD        $0, R10
-	MOVD        $0, R11
-	MOVD        nil_ptr4+120(FP), R2
-	MOVD        $0, R14
-	MOVD        $0, R15
-	MOVD        nil_ptr5+128(FP), R1
-	MOVD        $0, R16
-	MOVD        $0, R17
-	MOVD        nil_ptr6+136(FP), R0
-	MOVD        $0, R20
-	MOVD        $0, R21
-	MOVD        $0, R6
-
-loop19:
-	MOVD        R0, anchor_ptr+144(FP)
-	MOVD        R1, anchor_ptr2+152(FP)
-	MOVD        R2, anchor_ptr3+160(FP)
-	MOVD        R3, anchor_ptr4+168(FP)
-	MOVD        R4, anchor_ptr5+176(FP)
-	MOVD        R5, anchor_ptr6+184(FP)
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMP         R19, R6
-	CSEL        LT, R6, R19, R24
-	MUL         R8, R24, R24
-	CMP         R13, R24
-	BHI         done97
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	LSL         $2, R24, R25
-	MOVD        17496(RSP), R26
-	SUB         R24, R26, R24
-	MOVD        17192(RSP), R26
-	CMP         R24, R26
-	BHI         done96
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMP         $6, R6
-	BHS         done95
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CBNZ        R6, block20
-	ADD         R12, R25, R23
-	MOVD        a_ptr+24(FP), R5
-	MOVD        R26, R22
-	JMP         block25
-
-block20:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMP         $1, R6
-	BNE         block21
-	ADD         R12, R25, R9
-	MOVD        a_ptr+24(FP), R4
-	MOVD        R26, R7
-	JMP         block25
-
-block21:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMP         $2, R6
-	BNE         block22
-	ADD         R12, R25, R11
-	MOVD        a_ptr+24(FP), R3
-	MOVD        R26, R10
-	JMP         block25
-
-block22:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMP         $3, R6
-	BNE         block23
-	ADD         R12, R25, R15
-	MOVD        a_ptr+24(FP), R2
-	MOVD        R26, R14
-	JMP         block25
-
-block23:
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	CMP         $4, R6
-	BNE         block24
-	ADD         R12, R25, R17
-	MOVD        a_ptr+24(FP), R1
-	MOVD        R26, R16
-	JMP         block25
-
-block24:
-	ADD         R12, R25, R21
-	MOVD        a_ptr+24(FP), R0
-	MOVD        R26, R20
-
-block25:
-	MOVD        R0, anchor_ptr7+192(FP)
-	MOVD        R1, anchor_ptr8+200(FP)
-	MOVD        R2, anchor_ptr9+208(FP)
-	MOVD        R3, anchor_ptr10+216(FP)
-	MOVD        R4, anchor_ptr11+224(FP)
-	MOVD        R5, anchor_ptr12+232(FP)
-	// matmul.go:20: from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	ADD         $1, R6, R6
-	CMP         $6, R6
-	BLT         loop19
-	// matmul.go:49: for i := range panel {
-	MOVD        17200(RSP), R6
-	CBZW        R6, block44
-	// matmul.go:22: for k, row := range panel {
-	CMP         $0, R22
-	CSET        HI, R12
-	MOVD        17240(RSP), R13
-	AND         R12, R13, R12
-	CMP         $0, R7
-	CSET        HI, R19
-	AND         R19, R12, R12
-	CMP         $0, R10
-	CSET        HI, R19
-	AND         R19, R12, R12
-	CMP         $0, R14
-	CSET        HI, R19
-	AND         R19, R12, R12
-	CMP         $0, R16
-	CSET        HI, R19
-	AND         R19, R12, R12
-	CMP         $0, R20
-	CSET        HI, R19
-	AND         R19, R12, R12
-	CMP         R22, R26
-	CSEL        LO, R26, R22, R19
-	CMP         R7, R19
-	CSEL        LO, R19, R7, R19
-	CMP         R10, R19
-	CSEL        LO, R19, R10, R19
-	CMP         R14, R19
-	CSEL        LO, R19, R14, R19
-	CMP         R16, R19
-	CSEL        LO, R19, R16, R19
-	CMP         R20, R19
-	CSEL        LO, R19, R20, R19
-	CMP         R26, R19
-	CSET        EQ, R19
-	AND         R19, R12, R12
-	MOVD        17248(RSP), R19
-	AND         R19, R12, R12
-	CBZW        R12, rare57
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	MOVD        R5, anchor_ptr13+240(FP)
-	MOVD        R4, anchor_ptr13+240(FP)
-	MOVD        R3, anchor_ptr13+240(FP)
-	MOVD        R2, anchor_ptr13+240(FP)
-	MOVD        R1, anchor_ptr13+240(FP)
-	MOVD        R0, anchor_ptr13+240(FP)
-	ADD         R23, R5, R5
-	ADD         R9, R4, R4
-	ADD         R11, R3, R3
-	ADD         R15, R2, R2
-	ADD         R17, R1, R1
-	ADD         R21, R0, R7
-	MOVD        $16(RSP), R21
+	BHI         done89
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	SUB         R4, R5, R7
+	MOVD        c_cap+16(FP), R8
+	SUB         R4, R8, R4
+	MOVD        k_arg+80(FP), R9
+	MUL         R9, R0, R10
+	MOVD        17184(RSP), R11
+	ADD         R10, R11, R12
+	MOVD        a_len+32(FP), R13
+	CMP         R13, R12
+	BHI         done88
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	SUB         R12, R13, R12
+	MOVD        m_arg+64(FP), R14
+	SUB         R0, R14, R15
+	MOVD        $6, R16
+	CMP         $6, R15
+	CSEL        LT, R15, R16, R15
+	// matmul.go:46: for i := range panel {
+	MOVD        17200(RSP), R17
+	CBZW        R17, block37
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SUB         $1, R15, R19
+	CMP         $0, R19
+	CSEL        LT, R19, ZR, R20
+	MUL         R9, R20, R20
+	MOVD        $1, R24
+	CMP         $1, R19
+	CSEL        LT, R19, R24, R25
+	MUL         R9, R25, R25
+	MOVD        $2, R24
+	CMP         $2, R19
+	CSEL        LT, R19, R24, R24
+	MUL         R9, R24, R24
+	MOVD        $3, R17
+	CMP         $3, R19
+	CSEL        LT, R19, R17, R17
+	MUL         R9, R17, R17
+	MOVD        $4, R16
+	CMP         $4, R19
+	CSEL        LT, R19, R16, R16
+	MUL         R9, R16, R16
+	MOVD        $5, R13
+	CMP         $5, R19
+	CSEL        LT, R19, R13, R19
+	MUL         R9, R19, R19
+	// matmul.go:18: for k, row := range panel {
+	CMP         R12, R20
+	CSET        LO, R13
+	MOVD        17240(RSP), R11
+	AND         R13, R11, R13
+	SUB         R20, R12, R11
+	CMP         R12, R25
+	CSET        LO, R9
+	AND         R9, R13, R9
+	SUB         R25, R12, R13
+	CMP         R12, R24
+	CSET        LO, R8
+	AND         R8, R9, R8
+	SUB         R24, R12, R9
+	CMP         R12, R17
+	CSET        LO, R5
+	AND         R5, R8, R5
+	SUB         R17, R12, R8
+	CMP         R12, R16
+	CSET        LO, R3
+	AND         R3, R5, R3
+	SUB         R16, R12, R5
+	CMP         R12, R19
+	CSET        LO, R14
+	AND         R14, R3, R3
+	SUB         R19, R12, R14
+	CMP         R11, R22
+	CSEL        LO, R22, R11, R11
+	CMP         R13, R11
+	CSEL        LO, R11, R13, R11
+	CMP         R9, R11
+	CSEL        LO, R11, R9, R9
+	CMP         R8, R9
+	CSEL        LO, R9, R8, R8
+	CMP         R5, R8
+	CSEL        LO, R8, R5, R5
+	CMP         R14, R5
+	CSEL        LO, R5, R14, R5
+	CMP         R22, R5
+	CSET        EQ, R5
+	AND         R5, R3, R3
+	MOVD        17248(RSP), R11
+	AND         R11, R3, R3
+	CBZW        R3, rare50
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LSL         $2, R20, R3
+	ADD         R10<<2, R3, R3
+	MOVD        17264(RSP), R14
+	ADD         R3, R14, R3
+	LSL         $2, R25, R5
+	ADD         R10<<2, R5, R5
+	ADD         R5, R14, R5
+	LSL         $2, R24, R8
+	ADD         R10<<2, R8, R8
+	ADD         R8, R14, R8
+	LSL         $2, R17, R9
+	ADD         R10<<2, R9, R9
+	ADD         R9, R14, R9
+	LSL         $2, R16, R12
+	ADD         R10<<2, R12, R12
+	ADD         R12, R14, R12
+	LSL         $2, R19, R13
+	ADD         R10<<2, R13, R10
+	ADD         R10, R14, R10
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
@@ -895,151 +815,155 @@ block25:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $0, R0
+	MOVD        $0, R13
 
-loop26:
-	// matmul.go:22: for k, row := range panel {
-	ORR         $16383, R0, R9
-	CMP         R9, R26
-	CSEL        LT, R26, R9, R9
+loop19:
+	// matmul.go:18: for k, row := range panel {
+	ORR         $16383, R13, R16
+	CMP         R16, R22
+	CSEL        LT, R22, R16, R16
 	PCALIGN     $16
 
-loop27:
-	// matmul.go:22: for k, row := range panel {
-	ADD         R0<<6, R21, R10
-	WORD        $0xad406d5a // ldp q26, q27, [x10]
-	WORD        $0xad41755c // ldp q28, q29, [x10,#32]
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	WORD        $0xbc6078be // ldr s30, [x5,x0,lsl #2]
+loop20:
+	// matmul.go:18: for k, row := range panel {
+	ADD         R13<<6, R21, R17
+	WORD        $0xad406e3a // ldp q26, q27, [x17]
+	WORD        $0xad41763c // ldp q28, q29, [x17,#32]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6d787e // ldr s30, [x3,x13,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1340 // fmla v0.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1361 // fmla v1.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1383 // fmla v3.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a5 // fmla v5.4s, v29.4s, v30.s[0]
-	WORD        $0xbc60789e // ldr s30, [x4,x0,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6d78be // ldr s30, [x5,x13,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1346 // fmla v6.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1367 // fmla v7.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1388 // fmla v8.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a9 // fmla v9.4s, v29.4s, v30.s[0]
-	WORD        $0xbc60787e // ldr s30, [x3,x0,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6d791e // ldr s30, [x8,x13,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136b // fmla v11.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e138c // fmla v12.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13ad // fmla v13.4s, v29.4s, v30.s[0]
-	WORD        $0xbc60785e // ldr s30, [x2,x0,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6d793e // ldr s30, [x9,x13,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1390 // fmla v16.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b1 // fmla v17.4s, v29.4s, v30.s[0]
-	WORD        $0xbc60783e // ldr s30, [x1,x0,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6d799e // ldr s30, [x12,x13,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1352 // fmla v18.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1373 // fmla v19.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1394 // fmla v20.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b5 // fmla v21.4s, v29.4s, v30.s[0]
-	WORD        $0xbc6078fe // ldr s30, [x7,x0,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6d795e // ldr s30, [x10,x13,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1356 // fmla v22.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1377 // fmla v23.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1398 // fmla v24.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b9 // fmla v25.4s, v29.4s, v30.s[0]
-	// matmul.go:22: for k, row := range panel {
-	ADD         $1, R0, R0
-	CMP         R9, R0
-	BLT         loop27
-	// matmul.go:22: for k, row := range panel {
-	CMP         R26, R0
-	BLT         rare56
+	// matmul.go:18: for k, row := range panel {
+	ADD         $1, R13, R13
+	CMP         R16, R13
+	BLT         loop20
+	// matmul.go:18: for k, row := range panel {
+	CMP         R22, R13
+	BLT         rare49
 
-block28:
-	// matmul.go:29: case r >= rows:
-	MOVD        17504(RSP), R16
-	CMP         $0, R16
-	BLE         block30
-	// matmul.go:30: case columns == tileColumns:
-	MOVD        17280(RSP), R4
-	CBZW        R4, block29
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17480(RSP), R1
-	CMP         $16, R1
-	BLT         done73
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17288(RSP), R7
-	MOVD        17472(RSP), R2
-	ADD         R2<<2, R7, R3
-	WORD        $0xad406c7a // ldp q26, q27, [x3]
-	WORD        $0xad41747c // ldp q28, q29, [x3,#32]
+block21:
+	// matmul.go:26: case r >= rows:
+	CMP         $0, R15
+	BLE         block23
+	// matmul.go:27: case columns == tileColumns:
+	MOVD        17288(RSP), R3
+	CBZW        R3, block22
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMP         $16, R7
+	BLT         done66
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	ADD         R1<<2, R6, R5
+	WORD        $0xad406cba // ldp q26, q27, [x5]
+	WORD        $0xad4174bc // ldp q28, q29, [x5,#32]
 	WORD        $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
 	WORD        $0x4e21d761 // fadd v1.4s, v27.4s, v1.4s
 	WORD        $0x4e23d783 // fadd v3.4s, v28.4s, v3.4s
 	WORD        $0x4e25d7a5 // fadd v5.4s, v29.4s, v5.4s
-	WORD        $0xad000460 // stp q0, q1, [x3]
-	WORD        $0xad011463 // stp q3, q5, [x3,#32]
-	JMP         block30
+	WORD        $0xad0004a0 // stp q0, q1, [x5]
+	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
+	JMP         block23
 
-block29:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17272(RSP), R1
-	MOVD        17488(RSP), R2
-	CMP         R2, R1
-	BHI         done94
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17296(RSP), R3
-	MOVD        17472(RSP), R5
-	ADD         R5<<2, R3, R7
-	MOVD        $data11<>(SB), R9
-	MOVD        R7, R10
-	SUB         R10, R9, R9
+block22:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVD        17280(RSP), R5
+	CMP         R4, R5
+	BHI         done87
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17296(RSP), R8
+	ADD         R1<<2, R8, R9
+	MOVD        $data11<>(SB), R10
+	MOVD        R9, R11
+	SUB         R11, R10, R10
 	MOVD        17312(RSP), R11
-	MOVD        17304(RSP), R10
-	CMPW        $0, R10
-	CSEL        NE, R11, R9, R12
-	ADD         R5<<2, R12, R12
-	MOVD        17288(RSP), R13
-	ADD         R12, R13, R12
-	WORD        $0x4d40c99a // ld1r {v26.4s}, [x12]
+	MOVD        17304(RSP), R12
+	CMPW        $0, R12
+	CSEL        NE, R11, R10, R13
+	ADD         R1<<2, R13, R13
+	ADD         R13, R6, R13
+	WORD        $0x4d40c9ba // ld1r {v26.4s}, [x13]
 	WORD        $0x4e3a1c5a // and v26.16b, v2.16b, v26.16b
-	MOVD        17328(RSP), R12
+	MOVD        17328(RSP), R13
 	MOVD        17320(RSP), R14
 	CMPW        $0, R14
-	CSEL        NE, R12, R9, R15
-	ADD         R5<<2, R15, R15
-	ADD         R15, R13, R15
-	WORD        $0x4d40cdfb // ld1r {v27.2d}, [x15]
-	FMOVQ       16608(RSP), F28
+	CSEL        NE, R13, R10, R16
+	ADD         R1<<2, R16, R16
+	ADD         R16, R6, R16
+	WORD        $0x4d40ce1b // ld1r {v27.2d}, [x16]
+	FMOVQ       16592(RSP), F28
 	WORD        $0x6efc1f5b // bif v27.16b, v26.16b, v28.16b
 	WORD        $0x4e241f7a // and v26.16b, v27.16b, v4.16b
-	MOVD        17336(RSP), R15
-	CMPW        $0, R15
-	CSEL        EQ, R9, ZR, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cf169bd // ldr q29, [x13,x17]
+	MOVD        17336(RSP), R16
+	CMPW        $0, R16
+	CSEL        EQ, R10, ZR, R17
+	ADD         R1<<2, R17, R17
+	WORD        $0x3cf168dd // ldr q29, [x6,x17]
 	WORD        $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
-	FMOVQ       16624(RSP), F29
+	FMOVQ       16608(RSP), F29
 	WORD        $0x4e3d1f7e // and v30.16b, v27.16b, v29.16b
 	MOVD        $16, R17
 	MOVD        17344(RSP), R19
 	CMPW        $0, R19
-	CSEL        NE, R17, R9, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf469bf // ldr q31, [x13,x20]
+	CSEL        NE, R17, R10, R20
+	ADD         R1<<2, R20, R20
+	WORD        $0x3cf468df // ldr q31, [x6,x20]
 	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	FMOVQ       16640(RSP), F31
+	FMOVQ       16624(RSP), F31
 	WORD        $0x4e3f1f7f // and v31.16b, v27.16b, v31.16b
 	MOVD        $32, R20
-	MOVD        17352(RSP), R21
-	CMPW        $0, R21
-	CSEL        NE, R20, R9, R22
-	ADD         R5<<2, R22, R22
-	WORD        $0x3cf669bd // ldr q29, [x13,x22]
+	MOVD        17352(RSP), R24
+	CMPW        $0, R24
+	CSEL        NE, R20, R10, R25
+	ADD         R1<<2, R25, R25
+	WORD        $0x3cf968dd // ldr q29, [x6,x25]
 	WORD        $0x4ebd1ffd // orr v29.16b, v31.16b, v29.16b
-	FMOVQ       16656(RSP), F31
+	FMOVQ       16640(RSP), F31
 	WORD        $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
-	MOVD        $48, R22
-	MOVD        17360(RSP), R23
-	CMPW        $0, R23
-	CSEL        NE, R22, R9, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ce969bf // ldr q31, [x13,x9]
+	MOVD        $48, R25
+	MOVD        17360(RSP), R8
+	CMPW        $0, R8
+	CSEL        NE, R25, R10, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3cea68df // ldr q31, [x6,x10]
 	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	WORD        $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
 	WORD        $0x4e21d7c1 // fadd v1.4s, v30.4s, v1.4s
 	WORD        $0x4e23d7a3 // fadd v3.4s, v29.4s, v3.4s
@@ -1048,57 +972,53 @@ block29:
 	WORD        $0x3d900be1 // str q1, [sp,#16416]
 	WORD        $0x3d900fe3 // str q3, [sp,#16432]
 	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R9
-	SUB         R7, R9, R7
-	CMPW        $0, R15
-	CSEL        EQ, R7, ZR, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ca969a0 // str q0, [x13,x9]
+	MOVD        $16480(RSP), R10
+	SUB         R9, R10, R9
+	CMPW        $0, R16
+	CSEL        EQ, R9, ZR, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa68c0 // str q0, [x6,x10]
 	CMPW        $0, R19
-	CSEL        NE, R17, R7, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ca969a1 // str q1, [x13,x9]
-	CMPW        $0, R21
-	CSEL        NE, R20, R7, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ca969a3 // str q3, [x13,x9]
-	CMPW        $0, R23
-	CSEL        NE, R22, R7, R9
-	ADD         R5<<2, R9, R9
-	WORD        $0x3ca969a5 // str q5, [x13,x9]
-	CMPW        $0, R10
-	CSEL        NE, R11, R7, R9
-	MOVD        17368(RSP), R24
-	MOVWU       0(R24), R25
-	ADD         R5<<2, R9, R9
-	MOVWU       R25, (R13)(R9)
+	CSEL        NE, R17, R9, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa68c1 // str q1, [x6,x10]
+	CMPW        $0, R24
+	CSEL        NE, R20, R9, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa68c3 // str q3, [x6,x10]
+	CMPW        $0, R8
+	CSEL        NE, R25, R9, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa68c5 // str q5, [x6,x10]
+	CMPW        $0, R12
+	CSEL        NE, R11, R9, R10
+	MOVD        17368(RSP), R8
+	MOVWU       0(R8), R8
+	ADD         R1<<2, R10, R10
+	MOVWU       R8, (R6)(R10)
 	CMPW        $0, R14
-	CSEL        NE, R12, R7, R7
+	CSEL        NE, R13, R9, R8
 	MOVD        17376(RSP), R9
-	MOVD        0(R9), R25
-	ADD         R5<<2, R7, R7
-	MOVD        R25, (R13)(R7)
+	MOVD        0(R9), R10
+	ADD         R1<<2, R8, R8
+	MOVD        R10, (R6)(R8)
 
-block30:
-	// matmul.go:29: case r >= rows:
-	CMP         $1, R16
-	BLE         block32
-	// matmul.go:30: case columns == tileColumns:
-	MOVD        17280(RSP), R4
-	CBZW        R4, block31
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        n_arg+80(FP), R2
-	MOVD        17480(RSP), R1
-	CMP         R1, R2
-	BHI         done75
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R2, R1, R3
-	CMP         $16, R3
-	BLT         done74
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17384(RSP), R23
-	MOVD        17472(RSP), R3
-	ADD         R3<<2, R23, R5
+block23:
+	// matmul.go:26: case r >= rows:
+	CMP         $1, R15
+	BLE         block25
+	// matmul.go:27: case columns == tileColumns:
+	MOVD        17288(RSP), R3
+	CBZW        R3, block24
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMP         R7, R2
+	BHI         done68
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUB         R2, R7, R5
+	CMP         $16, R5
+	BLT         done67
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	ADD         R1<<2, R23, R5
 	WORD        $0xad4004a0 // ldp q0, q1, [x5]
 	WORD        $0xad4114a3 // ldp q3, q5, [x5,#32]
 	WORD        $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
@@ -1107,80 +1027,75 @@ block30:
 	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD        $0xad0004a0 // stp q0, q1, [x5]
 	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
-	JMP         block32
+	JMP         block25
 
-block31:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        n_arg+80(FP), R2
-	MOVD        17480(RSP), R1
-	CMP         R1, R2
-	BHI         done93
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17488(RSP), R3
-	SUB         R2, R3, R5
-	MOVD        17272(RSP), R7
-	CMP         R5, R7
-	BHI         done92
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17392(RSP), R25
-	MOVD        17472(RSP), R5
-	ADD         R5<<2, R25, R9
-	MOVD        $data11<>(SB), R10
-	MOVD        R9, R11
-	SUB         R11, R10, R10
-	MOVD        17312(RSP), R11
-	MOVD        17304(RSP), R12
-	CMPW        $0, R12
-	CSEL        NE, R11, R10, R13
-	ADD         R5<<2, R13, R13
-	MOVD        17384(RSP), R23
-	ADD         R13, R23, R13
-	WORD        $0x4d40c9a0 // ld1r {v0.4s}, [x13]
+block24:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	CMP         R7, R2
+	BHI         done86
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	SUB         R2, R4, R5
+	MOVD        17280(RSP), R8
+	CMP         R5, R8
+	BHI         done85
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17384(RSP), R25
+	ADD         R1<<2, R25, R5
+	MOVD        $data11<>(SB), R9
+	MOVD        R5, R10
+	SUB         R10, R9, R9
+	MOVD        17312(RSP), R10
+	MOVD        17304(RSP), R11
+	CMPW        $0, R11
+	CSEL        NE, R10, R9, R12
+	ADD         R1<<2, R12, R12
+	ADD         R12, R23, R12
+	WORD        $0x4d40c980 // ld1r {v0.4s}, [x12]
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R13
-	MOVD        17320(RSP), R14
-	CMPW        $0, R14
-	CSEL        NE, R13, R10, R15
-	ADD         R5<<2, R15, R15
-	ADD         R15, R23, R15
-	WORD        $0x4d40cde1 // ld1r {v1.2d}, [x15]
-	FMOVQ       16608(RSP), F3
+	MOVD        17328(RSP), R12
+	MOVD        17320(RSP), R13
+	CMPW        $0, R13
+	CSEL        NE, R12, R9, R14
+	ADD         R1<<2, R14, R14
+	ADD         R14, R23, R14
+	WORD        $0x4d40cdc1 // ld1r {v1.2d}, [x14]
+	FMOVQ       16592(RSP), F3
 	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
 	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R15
-	CMPW        $0, R15
-	CSEL        EQ, R10, ZR, R17
-	ADD         R5<<2, R17, R17
-	WORD        $0x3cf16ae5 // ldr q5, [x23,x17]
+	MOVD        17336(RSP), R14
+	CMPW        $0, R14
+	CSEL        EQ, R9, ZR, R16
+	ADD         R1<<2, R16, R16
+	WORD        $0x3cf06ae5 // ldr q5, [x23,x16]
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16624(RSP), F5
+	FMOVQ       16608(RSP), F5
 	WORD        $0x4e251c3a // and v26.16b, v1.16b, v5.16b
-	MOVD        $16, R17
-	MOVD        17344(RSP), R19
-	CMPW        $0, R19
-	CSEL        NE, R17, R10, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf46afb // ldr q27, [x23,x20]
+	MOVD        $16, R16
+	MOVD        17344(RSP), R17
+	CMPW        $0, R17
+	CSEL        NE, R16, R9, R19
+	ADD         R1<<2, R19, R19
+	WORD        $0x3cf36afb // ldr q27, [x23,x19]
 	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	FMOVQ       16640(RSP), F27
+	FMOVQ       16624(RSP), F27
 	WORD        $0x4e3b1c3c // and v28.16b, v1.16b, v27.16b
-	MOVD        $32, R20
-	MOVD        17352(RSP), R21
-	CMPW        $0, R21
-	CSEL        NE, R20, R10, R22
-	ADD         R5<<2, R22, R22
-	WORD        $0x3cf66afd // ldr q29, [x23,x22]
+	MOVD        $32, R19
+	MOVD        17352(RSP), R20
+	CMPW        $0, R20
+	CSEL        NE, R19, R9, R24
+	ADD         R1<<2, R24, R24
+	WORD        $0x3cf86afd // ldr q29, [x23,x24]
 	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	FMOVQ       16656(RSP), F29
+	FMOVQ       16640(RSP), F29
 	WORD        $0x4e3d1c21 // and v1.16b, v1.16b, v29.16b
-	MOVD        $48, R22
-	MOVD        17360(RSP), R24
-	CMPW        $0, R24
-	CSEL        NE, R22, R10, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3cea6afe // ldr q30, [x23,x10]
+	MOVD        $48, R24
+	MOVD        17360(RSP), R25
+	CMPW        $0, R25
+	CSEL        NE, R24, R9, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ce96afe // ldr q30, [x23,x9]
 	WORD        $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	WORD        $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD        $0x4e27d746 // fadd v6.4s, v26.4s, v7.4s
 	WORD        $0x4e28d787 // fadd v7.4s, v28.4s, v8.4s
@@ -1189,139 +1104,132 @@ block31:
 	WORD        $0x3d900be6 // str q6, [sp,#16416]
 	WORD        $0x3d900fe7 // str q7, [sp,#16432]
 	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R10
-	SUB         R9, R10, R9
-	CMPW        $0, R15
-	CSEL        EQ, R9, ZR, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa6ae0 // str q0, [x23,x10]
-	CMPW        $0, R19
-	CSEL        NE, R17, R9, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa6ae6 // str q6, [x23,x10]
-	CMPW        $0, R21
-	CSEL        NE, R20, R9, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa6ae7 // str q7, [x23,x10]
-	CMPW        $0, R24
-	CSEL        NE, R22, R9, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa6ae1 // str q1, [x23,x10]
-	CMPW        $0, R12
-	CSEL        NE, R11, R9, R10
-	MOVD        17368(RSP), R0
-	MOVWU       0(R0), R25
-	ADD         R5<<2, R10, R10
-	MOVWU       R25, (R23)(R10)
+	MOVD        $16480(RSP), R9
+	SUB         R5, R9, R5
 	CMPW        $0, R14
-	CSEL        NE, R13, R9, R9
-	MOVD        17376(RSP), R10
-	MOVD        0(R10), R25
-	ADD         R5<<2, R9, R9
-	MOVD        R25, (R23)(R9)
+	CSEL        EQ, R5, ZR, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca96ae0 // str q0, [x23,x9]
+	CMPW        $0, R17
+	CSEL        NE, R16, R5, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca96ae6 // str q6, [x23,x9]
+	CMPW        $0, R20
+	CSEL        NE, R19, R5, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca96ae7 // str q7, [x23,x9]
+	CMPW        $0, R25
+	CSEL        NE, R24, R5, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca96ae1 // str q1, [x23,x9]
+	CMPW        $0, R11
+	CSEL        NE, R10, R5, R9
+	MOVD        17368(RSP), R24
+	MOVWU       0(R24), R24
+	ADD         R1<<2, R9, R9
+	MOVWU       R24, (R23)(R9)
+	CMPW        $0, R13
+	CSEL        NE, R12, R5, R5
+	MOVD        17376(RSP), R9
+	MOVD        0(R9), R24
+	ADD         R1<<2, R5, R5
+	MOVD        R24, (R23)(R5)
 
-block32:
-	// matmul.go:29: case r >= rows:
-	CMP         $2, R16
-	BLE         block34
-	// matmul.go:30: case columns == tileColumns:
-	MOVD        17280(RSP), R4
-	CBZW        R4, block33
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17096(RSP), R7
-	MOVD        17480(RSP), R1
-	CMP         R1, R7
-	BHI         done77
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R7, R1, R2
-	CMP         $16, R2
-	BLT         done76
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17400(RSP), R2
-	MOVD        17472(RSP), R3
-	ADD         R3<<2, R2, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
-	WORD        $0xad4114a3 // ldp q3, q5, [x5,#32]
+block25:
+	// matmul.go:26: case r >= rows:
+	CMP         $2, R15
+	BLE         block27
+	// matmul.go:27: case columns == tileColumns:
+	MOVD        17288(RSP), R3
+	CBZW        R3, block26
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17096(RSP), R5
+	CMP         R7, R5
+	BHI         done70
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUB         R5, R7, R8
+	CMP         $16, R8
+	BLT         done69
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	ADD         R1<<2, R26, R8
+	WORD        $0xad400500 // ldp q0, q1, [x8]
+	WORD        $0xad411503 // ldp q3, q5, [x8,#32]
 	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	WORD        $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	WORD        $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
 	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
-	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
-	JMP         block34
+	WORD        $0xad000500 // stp q0, q1, [x8]
+	WORD        $0xad011503 // stp q3, q5, [x8,#32]
+	JMP         block27
 
-block33:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17096(RSP), R7
-	MOVD        17480(RSP), R1
-	CMP         R1, R7
-	BHI         done91
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17488(RSP), R2
-	SUB         R7, R2, R3
-	MOVD        17272(RSP), R5
-	CMP         R3, R5
-	BHI         done90
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17408(RSP), R24
-	MOVD        17472(RSP), R3
-	ADD         R3<<2, R24, R9
+block26:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVD        17096(RSP), R5
+	CMP         R7, R5
+	BHI         done84
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	SUB         R5, R4, R8
+	MOVD        17280(RSP), R9
+	CMP         R8, R9
+	BHI         done83
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17392(RSP), R24
+	ADD         R1<<2, R24, R8
 	MOVD        $data11<>(SB), R10
-	MOVD        R9, R11
+	MOVD        R8, R11
 	SUB         R11, R10, R10
 	MOVD        17312(RSP), R11
 	MOVD        17304(RSP), R12
 	CMPW        $0, R12
 	CSEL        NE, R11, R10, R13
-	ADD         R3<<2, R13, R13
-	MOVD        17400(RSP), R14
-	ADD         R13, R14, R13
+	ADD         R1<<2, R13, R13
+	ADD         R13, R26, R13
 	WORD        $0x4d40c9a0 // ld1r {v0.4s}, [x13]
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	MOVD        17328(RSP), R13
-	MOVD        17320(RSP), R15
-	CMPW        $0, R15
-	CSEL        NE, R13, R10, R17
-	ADD         R3<<2, R17, R17
-	ADD         R17, R14, R17
-	WORD        $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	FMOVQ       16608(RSP), F3
+	MOVD        17320(RSP), R14
+	CMPW        $0, R14
+	CSEL        NE, R13, R10, R16
+	ADD         R1<<2, R16, R16
+	ADD         R16, R26, R16
+	WORD        $0x4d40ce01 // ld1r {v1.2d}, [x16]
+	FMOVQ       16592(RSP), F3
 	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
 	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R17
-	CMPW        $0, R17
-	CSEL        EQ, R10, ZR, R19
-	ADD         R3<<2, R19, R19
-	WORD        $0x3cf369c5 // ldr q5, [x14,x19]
+	MOVD        17336(RSP), R16
+	CMPW        $0, R16
+	CSEL        EQ, R10, ZR, R17
+	ADD         R1<<2, R17, R17
+	WORD        $0x3cf16b45 // ldr q5, [x26,x17]
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16624(RSP), F5
+	FMOVQ       16608(RSP), F5
 	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R19
-	MOVD        17344(RSP), R20
-	CMPW        $0, R20
-	CSEL        NE, R19, R10, R21
-	ADD         R3<<2, R21, R21
-	WORD        $0x3cf569c7 // ldr q7, [x14,x21]
+	MOVD        $16, R17
+	MOVD        17344(RSP), R19
+	CMPW        $0, R19
+	CSEL        NE, R17, R10, R20
+	ADD         R1<<2, R20, R20
+	WORD        $0x3cf46b47 // ldr q7, [x26,x20]
 	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16640(RSP), F7
+	FMOVQ       16624(RSP), F7
 	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	MOVD        $32, R21
-	MOVD        17352(RSP), R22
-	CMPW        $0, R22
-	CSEL        NE, R21, R10, R23
-	ADD         R3<<2, R23, R23
-	WORD        $0x3cf769c9 // ldr q9, [x14,x23]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16656(RSP), F9
-	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R23
-	MOVD        17360(RSP), R25
+	MOVD        $32, R20
+	MOVD        17352(RSP), R25
 	CMPW        $0, R25
-	CSEL        NE, R23, R10, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3cea69da // ldr q26, [x14,x10]
+	CSEL        NE, R20, R10, R24
+	ADD         R1<<2, R24, R24
+	WORD        $0x3cf86b49 // ldr q9, [x26,x24]
+	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ       16640(RSP), F9
+	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	MOVD        $48, R24
+	MOVD        17360(RSP), R5
+	CMPW        $0, R5
+	CSEL        NE, R24, R10, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3cea6b5a // ldr q26, [x26,x10]
 	WORD        $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	WORD        $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD        $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
@@ -1331,138 +1239,133 @@ block33:
 	WORD        $0x3d900fe8 // str q8, [sp,#16432]
 	WORD        $0x3d9013e1 // str q1, [sp,#16448]
 	MOVD        $16480(RSP), R10
-	SUB         R9, R10, R9
-	CMPW        $0, R17
-	CSEL        EQ, R9, ZR, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c0 // str q0, [x14,x10]
-	CMPW        $0, R20
-	CSEL        NE, R19, R9, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c6 // str q6, [x14,x10]
-	CMPW        $0, R22
-	CSEL        NE, R21, R9, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c8 // str q8, [x14,x10]
+	SUB         R8, R10, R8
+	CMPW        $0, R16
+	CSEL        EQ, R8, ZR, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa6b40 // str q0, [x26,x10]
+	CMPW        $0, R19
+	CSEL        NE, R17, R8, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa6b46 // str q6, [x26,x10]
 	CMPW        $0, R25
-	CSEL        NE, R23, R9, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c1 // str q1, [x14,x10]
+	CSEL        NE, R20, R8, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa6b48 // str q8, [x26,x10]
+	CMPW        $0, R5
+	CSEL        NE, R24, R8, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3caa6b41 // str q1, [x26,x10]
 	CMPW        $0, R12
-	CSEL        NE, R11, R9, R10
-	MOVD        17368(RSP), R0
-	MOVWU       0(R0), R24
-	ADD         R3<<2, R10, R10
-	MOVWU       R24, (R14)(R10)
-	CMPW        $0, R15
-	CSEL        NE, R13, R9, R9
-	MOVD        17376(RSP), R10
-	MOVD        0(R10), R24
-	ADD         R3<<2, R9, R9
-	MOVD        R24, (R14)(R9)
+	CSEL        NE, R11, R8, R10
+	MOVD        17368(RSP), R5
+	MOVWU       0(R5), R5
+	ADD         R1<<2, R10, R10
+	MOVWU       R5, (R26)(R10)
+	CMPW        $0, R14
+	CSEL        NE, R13, R8, R5
+	MOVD        17376(RSP), R8
+	MOVD        0(R8), R10
+	ADD         R1<<2, R5, R5
+	MOVD        R10, (R26)(R5)
 
-block34:
-	// matmul.go:29: case r >= rows:
-	CMP         $3, R16
-	BLE         block36
-	// matmul.go:30: case columns == tileColumns:
-	MOVD        17280(RSP), R4
-	CBZW        R4, block35
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+block27:
+	// matmul.go:26: case r >= rows:
+	CMP         $3, R15
+	BLE         block29
+	// matmul.go:27: case columns == tileColumns:
+	MOVD        17288(RSP), R3
+	CBZW        R3, block28
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        17104(RSP), R9
-	MOVD        17480(RSP), R1
-	CMP         R1, R9
-	BHI         done79
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R9, R1, R2
-	CMP         $16, R2
-	BLT         done78
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17416(RSP), R14
-	MOVD        17472(RSP), R2
-	ADD         R2<<2, R14, R3
-	WORD        $0xad400460 // ldp q0, q1, [x3]
-	WORD        $0xad411463 // ldp q3, q5, [x3,#32]
+	CMP         R7, R9
+	BHI         done72
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUB         R9, R7, R5
+	CMP         $16, R5
+	BLT         done71
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17400(RSP), R19
+	ADD         R1<<2, R19, R5
+	WORD        $0xad4004a0 // ldp q0, q1, [x5]
+	WORD        $0xad4114a3 // ldp q3, q5, [x5,#32]
 	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
 	WORD        $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	WORD        $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 	WORD        $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD        $0xad000460 // stp q0, q1, [x3]
-	WORD        $0xad011463 // stp q3, q5, [x3,#32]
-	JMP         block36
+	WORD        $0xad0004a0 // stp q0, q1, [x5]
+	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
+	JMP         block29
 
-block35:
-	// matmul.go:33: part := c[r*cStride:][:columns]
+block28:
+	// matmul.go:30: part := c[r*cStride:][:columns]
 	MOVD        17104(RSP), R9
-	MOVD        17480(RSP), R1
-	CMP         R1, R9
-	BHI         done89
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17488(RSP), R2
-	SUB         R9, R2, R3
-	MOVD        17272(RSP), R5
-	CMP         R3, R5
-	BHI         done88
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17424(RSP), R22
-	MOVD        17472(RSP), R3
-	ADD         R3<<2, R22, R7
-	MOVD        $data11<>(SB), R10
-	MOVD        R7, R11
-	SUB         R11, R10, R10
-	MOVD        17312(RSP), R11
-	MOVD        17304(RSP), R12
-	CMPW        $0, R12
-	CSEL        NE, R11, R10, R13
-	ADD         R3<<2, R13, R13
-	MOVD        17416(RSP), R14
-	ADD         R13, R14, R13
-	WORD        $0x4d40c9a0 // ld1r {v0.4s}, [x13]
+	CMP         R7, R9
+	BHI         done82
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	SUB         R9, R4, R5
+	MOVD        17280(RSP), R8
+	CMP         R5, R8
+	BHI         done81
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17408(RSP), R5
+	ADD         R1<<2, R5, R10
+	MOVD        $data11<>(SB), R11
+	MOVD        R10, R12
+	SUB         R12, R11, R11
+	MOVD        17312(RSP), R12
+	MOVD        17304(RSP), R13
+	CMPW        $0, R13
+	CSEL        NE, R12, R11, R14
+	ADD         R1<<2, R14, R14
+	MOVD        17400(RSP), R19
+	ADD         R14, R19, R14
+	WORD        $0x4d40c9c0 // ld1r {v0.4s}, [x14]
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R13
-	MOVD        17320(RSP), R15
-	CMPW        $0, R15
-	CSEL        NE, R13, R10, R17
-	ADD         R3<<2, R17, R17
-	ADD         R17, R14, R17
+	MOVD        17328(RSP), R14
+	MOVD        17320(RSP), R16
+	CMPW        $0, R16
+	CSEL        NE, R14, R11, R17
+	ADD         R1<<2, R17, R17
+	ADD         R17, R19, R17
 	WORD        $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	FMOVQ       16608(RSP), F3
+	FMOVQ       16592(RSP), F3
 	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
 	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
 	MOVD        17336(RSP), R17
 	CMPW        $0, R17
-	CSEL        EQ, R10, ZR, R19
-	ADD         R3<<2, R19, R19
-	WORD        $0x3cf369c5 // ldr q5, [x14,x19]
+	CSEL        EQ, R11, ZR, R20
+	ADD         R1<<2, R20, R20
+	WORD        $0x3cf46a65 // ldr q5, [x19,x20]
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16624(RSP), F5
+	FMOVQ       16608(RSP), F5
 	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R19
-	MOVD        17344(RSP), R20
-	CMPW        $0, R20
-	CSEL        NE, R19, R10, R21
-	ADD         R3<<2, R21, R21
-	WORD        $0x3cf569c7 // ldr q7, [x14,x21]
+	MOVD        $16, R20
+	MOVD        17344(RSP), R24
+	CMPW        $0, R24
+	CSEL        NE, R20, R11, R25
+	ADD         R1<<2, R25, R25
+	WORD        $0x3cf96a67 // ldr q7, [x19,x25]
 	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16640(RSP), F7
+	FMOVQ       16624(RSP), F7
 	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	MOVD        $32, R21
-	MOVD        17352(RSP), R23
-	CMPW        $0, R23
-	CSEL        NE, R21, R10, R24
-	ADD         R3<<2, R24, R24
-	WORD        $0x3cf869c9 // ldr q9, [x14,x24]
+	MOVD        $32, R25
+	MOVD        17352(RSP), R5
+	CMPW        $0, R5
+	CSEL        NE, R25, R11, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ce96a69 // ldr q9, [x19,x9]
 	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16656(RSP), F9
+	FMOVQ       16640(RSP), F9
 	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R24
-	MOVD        17360(RSP), R25
-	CMPW        $0, R25
-	CSEL        NE, R24, R10, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3cea69ca // ldr q10, [x14,x10]
+	MOVD        $48, R9
+	MOVD        17360(RSP), R2
+	CMPW        $0, R2
+	CSEL        NE, R9, R11, R11
+	ADD         R1<<2, R11, R11
+	WORD        $0x3ceb6a6a // ldr q10, [x19,x11]
 	WORD        $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
 	WORD        $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
@@ -1471,57 +1374,55 @@ block35:
 	WORD        $0x3d900be6 // str q6, [sp,#16416]
 	WORD        $0x3d900fe8 // str q8, [sp,#16432]
 	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R10
-	SUB         R7, R10, R7
+	MOVD        $16480(RSP), R11
+	SUB         R10, R11, R10
 	CMPW        $0, R17
-	CSEL        EQ, R7, ZR, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c0 // str q0, [x14,x10]
-	CMPW        $0, R20
-	CSEL        NE, R19, R7, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c6 // str q6, [x14,x10]
-	CMPW        $0, R23
-	CSEL        NE, R21, R7, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c8 // str q8, [x14,x10]
-	CMPW        $0, R25
-	CSEL        NE, R24, R7, R10
-	ADD         R3<<2, R10, R10
-	WORD        $0x3caa69c1 // str q1, [x14,x10]
-	CMPW        $0, R12
-	CSEL        NE, R11, R7, R10
-	MOVD        17368(RSP), R0
-	MOVWU       0(R0), R22
-	ADD         R3<<2, R10, R10
-	MOVWU       R22, (R14)(R10)
-	CMPW        $0, R15
-	CSEL        NE, R13, R7, R7
+	CSEL        EQ, R10, ZR, R11
+	ADD         R1<<2, R11, R11
+	WORD        $0x3cab6a60 // str q0, [x19,x11]
+	CMPW        $0, R24
+	CSEL        NE, R20, R10, R11
+	ADD         R1<<2, R11, R11
+	WORD        $0x3cab6a66 // str q6, [x19,x11]
+	CMPW        $0, R5
+	CSEL        NE, R25, R10, R11
+	ADD         R1<<2, R11, R11
+	WORD        $0x3cab6a68 // str q8, [x19,x11]
+	CMPW        $0, R2
+	CSEL        NE, R9, R10, R11
+	ADD         R1<<2, R11, R11
+	WORD        $0x3cab6a61 // str q1, [x19,x11]
+	CMPW        $0, R13
+	CSEL        NE, R12, R10, R11
+	MOVD        17368(RSP), R2
+	MOVWU       0(R2), R2
+	ADD         R1<<2, R11, R11
+	MOVWU       R2, (R19)(R11)
+	CMPW        $0, R16
+	CSEL        NE, R14, R10, R2
 	MOVD        17376(RSP), R10
-	MOVD        0(R10), R22
-	ADD         R3<<2, R7, R7
-	MOVD        R22, (R14)(R7)
+	MOVD        0(R10), R11
+	ADD         R1<<2, R2, R2
+	MOVD        R11, (R19)(R2)
 
-block36:
-	// matmul.go:29: case r >= rows:
-	CMP         $4, R16
-	BLE         block38
-	// matmul.go:30: case columns == tileColumns:
-	MOVD        17280(RSP), R4
-	CBZW        R4, block37
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17088(RSP), R1
-	MOVD        17480(RSP), R2
-	CMP         R2, R1
-	BHI         done81
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R1, R2, R3
-	CMP         $16, R3
-	BLT         done80
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17432(RSP), R15
-	MOVD        17472(RSP), R3
-	ADD         R3<<2, R15, R5
+block29:
+	// matmul.go:26: case r >= rows:
+	CMP         $4, R15
+	BLE         block31
+	// matmul.go:27: case columns == tileColumns:
+	MOVD        17288(RSP), R2
+	CBZW        R2, block30
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17088(RSP), R3
+	CMP         R7, R3
+	BHI         done74
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUB         R3, R7, R5
+	CMP         $16, R5
+	BLT         done73
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17416(RSP), R14
+	ADD         R1<<2, R14, R5
 	WORD        $0xad4004a0 // ldp q0, q1, [x5]
 	WORD        $0xad4114a3 // ldp q3, q5, [x5,#32]
 	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
@@ -1530,80 +1431,77 @@ block36:
 	WORD        $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	WORD        $0xad0004a0 // stp q0, q1, [x5]
 	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
-	JMP         block38
+	JMP         block31
 
-block37:
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17088(RSP), R1
-	MOVD        17480(RSP), R2
-	CMP         R2, R1
-	BHI         done87
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17488(RSP), R3
-	SUB         R1, R3, R5
-	MOVD        17272(RSP), R7
-	CMP         R5, R7
-	BHI         done86
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17440(RSP), R13
-	MOVD        17472(RSP), R5
-	ADD         R5<<2, R13, R9
-	MOVD        $data11<>(SB), R10
-	MOVD        R9, R11
-	SUB         R11, R10, R10
-	MOVD        17312(RSP), R11
-	MOVD        17304(RSP), R12
-	CMPW        $0, R12
-	CSEL        NE, R11, R10, R14
-	ADD         R5<<2, R14, R14
-	MOVD        17432(RSP), R15
-	ADD         R14, R15, R14
-	WORD        $0x4d40c9c0 // ld1r {v0.4s}, [x14]
+block30:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVD        17088(RSP), R3
+	CMP         R7, R3
+	BHI         done80
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	SUB         R3, R4, R5
+	MOVD        17280(RSP), R8
+	CMP         R5, R8
+	BHI         done79
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17424(RSP), R13
+	ADD         R1<<2, R13, R5
+	MOVD        $data11<>(SB), R9
+	MOVD        R5, R10
+	SUB         R10, R9, R9
+	MOVD        17312(RSP), R10
+	MOVD        17304(RSP), R11
+	CMPW        $0, R11
+	CSEL        NE, R10, R9, R12
+	ADD         R1<<2, R12, R12
+	MOVD        17416(RSP), R14
+	ADD         R12, R14, R12
+	WORD        $0x4d40c980 // ld1r {v0.4s}, [x12]
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R14
-	MOVD        17320(RSP), R17
-	CMPW        $0, R17
-	CSEL        NE, R14, R10, R19
-	ADD         R5<<2, R19, R19
-	ADD         R19, R15, R19
-	WORD        $0x4d40ce61 // ld1r {v1.2d}, [x19]
-	FMOVQ       16608(RSP), F3
+	MOVD        17328(RSP), R12
+	MOVD        17320(RSP), R16
+	CMPW        $0, R16
+	CSEL        NE, R12, R9, R17
+	ADD         R1<<2, R17, R17
+	ADD         R17, R14, R17
+	WORD        $0x4d40ce21 // ld1r {v1.2d}, [x17]
+	FMOVQ       16592(RSP), F3
 	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
 	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R19
-	CMPW        $0, R19
-	CSEL        EQ, R10, ZR, R20
-	ADD         R5<<2, R20, R20
-	WORD        $0x3cf469e5 // ldr q5, [x15,x20]
+	MOVD        17336(RSP), R17
+	CMPW        $0, R17
+	CSEL        EQ, R9, ZR, R19
+	ADD         R1<<2, R19, R19
+	WORD        $0x3cf369c5 // ldr q5, [x14,x19]
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16624(RSP), F5
+	FMOVQ       16608(RSP), F5
 	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R20
-	MOVD        17344(RSP), R21
-	CMPW        $0, R21
-	CSEL        NE, R20, R10, R22
-	ADD         R5<<2, R22, R22
-	WORD        $0x3cf669e7 // ldr q7, [x15,x22]
+	MOVD        $16, R19
+	MOVD        17344(RSP), R20
+	CMPW        $0, R20
+	CSEL        NE, R19, R9, R24
+	ADD         R1<<2, R24, R24
+	WORD        $0x3cf869c7 // ldr q7, [x14,x24]
 	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16640(RSP), F7
+	FMOVQ       16624(RSP), F7
 	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	MOVD        $32, R22
-	MOVD        17352(RSP), R23
-	CMPW        $0, R23
-	CSEL        NE, R22, R10, R24
-	ADD         R5<<2, R24, R24
-	WORD        $0x3cf869e9 // ldr q9, [x15,x24]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16656(RSP), F9
-	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R24
-	MOVD        17360(RSP), R25
+	MOVD        $32, R24
+	MOVD        17352(RSP), R25
 	CMPW        $0, R25
-	CSEL        NE, R24, R10, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3cea69ea // ldr q10, [x15,x10]
+	CSEL        NE, R24, R9, R13
+	ADD         R1<<2, R13, R13
+	WORD        $0x3ced69c9 // ldr q9, [x14,x13]
+	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ       16640(RSP), F9
+	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	MOVD        $48, R13
+	MOVD        17360(RSP), R3
+	CMPW        $0, R3
+	CSEL        NE, R13, R9, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ce969ca // ldr q10, [x14,x9]
 	WORD        $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
 	WORD        $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD        $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
@@ -1612,56 +1510,54 @@ block37:
 	WORD        $0x3d900be6 // str q6, [sp,#16416]
 	WORD        $0x3d900fe8 // str q8, [sp,#16432]
 	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R10
-	SUB         R9, R10, R9
-	CMPW        $0, R19
-	CSEL        EQ, R9, ZR, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa69e0 // str q0, [x15,x10]
-	CMPW        $0, R21
-	CSEL        NE, R20, R9, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa69e6 // str q6, [x15,x10]
-	CMPW        $0, R23
-	CSEL        NE, R22, R9, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa69e8 // str q8, [x15,x10]
-	CMPW        $0, R25
-	CSEL        NE, R24, R9, R10
-	ADD         R5<<2, R10, R10
-	WORD        $0x3caa69e1 // str q1, [x15,x10]
-	CMPW        $0, R12
-	CSEL        NE, R11, R9, R10
-	MOVD        17368(RSP), R0
-	MOVWU       0(R0), R13
-	ADD         R5<<2, R10, R10
-	MOVWU       R13, (R15)(R10)
+	MOVD        $16480(RSP), R9
+	SUB         R5, R9, R5
 	CMPW        $0, R17
-	CSEL        NE, R14, R9, R9
-	MOVD        17376(RSP), R10
-	MOVD        0(R10), R13
-	ADD         R5<<2, R9, R9
-	MOVD        R13, (R15)(R9)
+	CSEL        EQ, R5, ZR, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca969c0 // str q0, [x14,x9]
+	CMPW        $0, R20
+	CSEL        NE, R19, R5, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca969c6 // str q6, [x14,x9]
+	CMPW        $0, R25
+	CSEL        NE, R24, R5, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca969c8 // str q8, [x14,x9]
+	CMPW        $0, R3
+	CSEL        NE, R13, R5, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0x3ca969c1 // str q1, [x14,x9]
+	CMPW        $0, R11
+	CSEL        NE, R10, R5, R9
+	MOVD        17368(RSP), R3
+	MOVWU       0(R3), R3
+	ADD         R1<<2, R9, R9
+	MOVWU       R3, (R14)(R9)
+	CMPW        $0, R16
+	CSEL        NE, R12, R5, R3
+	MOVD        17376(RSP), R5
+	MOVD        0(R5), R9
+	ADD         R1<<2, R3, R3
+	MOVD        R9, (R14)(R3)
 
-block38:
-	// matmul.go:29: case r >= rows:
-	CMP         $5, R16
-	BLE         block40
-	// matmul.go:30: case columns == tileColumns:
-	MOVD        17280(RSP), R4
-	CBZW        R4, block39
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+block31:
+	// matmul.go:26: case r >= rows:
+	CMP         $5, R15
+	BLE         block33
+	// matmul.go:27: case columns == tileColumns:
+	MOVD        17288(RSP), R2
+	CBZW        R2, block32
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        17112(RSP), R11
-	MOVD        17480(RSP), R1
-	CMP         R1, R11
-	BHI         done83
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R11, R1, R1
-	CMP         $16, R1
-	BLT         done82
-	// matmul.go:31: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17448(RSP), R3
-	MOVD        17472(RSP), R1
+	CMP         R7, R11
+	BHI         done76
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUB         R11, R7, R3
+	CMP         $16, R3
+	BLT         done75
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17432(RSP), R3
 	ADD         R1<<2, R3, R1
 	WORD        $0xad400420 // ldp q0, q1, [x1]
 	WORD        $0xad411423 // ldp q3, q5, [x1,#32]
@@ -1671,80 +1567,77 @@ block38:
 	WORD        $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
 	WORD        $0xad000420 // stp q0, q1, [x1]
 	WORD        $0xad011423 // stp q3, q5, [x1,#32]
-	JMP         block40
+	JMP         block33
 
-block39:
-	// matmul.go:33: part := c[r*cStride:][:columns]
+block32:
+	// matmul.go:30: part := c[r*cStride:][:columns]
 	MOVD        17112(RSP), R11
-	MOVD        17480(RSP), R1
-	CMP         R1, R11
-	BHI         done85
-	// matmul.go:33: part := c[r*cStride:][:columns]
-	MOVD        17488(RSP), R1
-	SUB         R11, R1, R1
-	MOVD        17272(RSP), R2
-	CMP         R1, R2
-	BHI         done84
-	// matmul.go:34: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17456(RSP), R5
-	MOVD        17472(RSP), R1
+	CMP         R7, R11
+	BHI         done78
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	SUB         R11, R4, R3
+	MOVD        17280(RSP), R4
+	CMP         R3, R4
+	BHI         done77
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17440(RSP), R5
 	ADD         R1<<2, R5, R3
 	MOVD        $data11<>(SB), R7
-	MOVD        R3, R9
-	SUB         R9, R7, R7
-	MOVD        17312(RSP), R9
-	MOVD        17304(RSP), R10
-	CMPW        $0, R10
-	CSEL        NE, R9, R7, R12
-	ADD         R1<<2, R12, R12
-	MOVD        17448(RSP), R13
-	ADD         R12, R13, R12
-	WORD        $0x4d40c980 // ld1r {v0.4s}, [x12]
+	MOVD        R3, R8
+	SUB         R8, R7, R7
+	MOVD        17312(RSP), R10
+	MOVD        17304(RSP), R9
+	CMPW        $0, R9
+	CSEL        NE, R10, R7, R8
+	ADD         R1<<2, R8, R8
+	MOVD        17432(RSP), R12
+	ADD         R8, R12, R8
+	WORD        $0x4d40c900 // ld1r {v0.4s}, [x8]
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R12
-	MOVD        17320(RSP), R14
-	CMPW        $0, R14
-	CSEL        NE, R12, R7, R15
-	ADD         R1<<2, R15, R15
-	ADD         R15, R13, R15
-	WORD        $0x4d40cde1 // ld1r {v1.2d}, [x15]
-	FMOVQ       16608(RSP), F3
+	MOVD        17328(RSP), R8
+	MOVD        17320(RSP), R13
+	CMPW        $0, R13
+	CSEL        NE, R8, R7, R14
+	ADD         R1<<2, R14, R14
+	ADD         R14, R12, R14
+	WORD        $0x4d40cdc1 // ld1r {v1.2d}, [x14]
+	FMOVQ       16592(RSP), F3
 	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
 	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R16
-	CMPW        $0, R16
-	CSEL        EQ, R7, ZR, R15
-	ADD         R1<<2, R15, R15
-	WORD        $0x3cef69a5 // ldr q5, [x13,x15]
+	MOVD        17336(RSP), R15
+	CMPW        $0, R15
+	CSEL        EQ, R7, ZR, R14
+	ADD         R1<<2, R14, R14
+	WORD        $0x3cee6985 // ldr q5, [x12,x14]
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16624(RSP), F5
+	FMOVQ       16608(RSP), F5
 	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R15
-	MOVD        17344(RSP), R17
-	CMPW        $0, R17
-	CSEL        NE, R15, R7, R19
-	ADD         R1<<2, R19, R19
-	WORD        $0x3cf369a7 // ldr q7, [x13,x19]
+	MOVD        $16, R14
+	MOVD        17344(RSP), R16
+	CMPW        $0, R16
+	CSEL        NE, R14, R7, R17
+	ADD         R1<<2, R17, R17
+	WORD        $0x3cf16987 // ldr q7, [x12,x17]
 	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16640(RSP), F7
+	FMOVQ       16624(RSP), F7
 	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
 	MOVD        $32, R19
-	MOVD        17352(RSP), R20
-	CMPW        $0, R20
-	CSEL        NE, R19, R7, R21
-	ADD         R1<<2, R21, R21
-	WORD        $0x3cf569a9 // ldr q9, [x13,x21]
+	MOVD        17352(RSP), R17
+	CMPW        $0, R17
+	CSEL        NE, R19, R7, R20
+	ADD         R1<<2, R20, R20
+	WORD        $0x3cf46989 // ldr q9, [x12,x20]
 	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16656(RSP), F9
+	FMOVQ       16640(RSP), F9
 	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R21
-	MOVD        17360(RSP), R22
-	CMPW        $0, R22
-	CSEL        NE, R21, R7, R7
+	MOVD        $48, R20
+	MOVD        17360(RSP), R24
+	CMPW        $0, R24
+	CSEL        NE, R20, R7, R7
 	ADD         R1<<2, R7, R7
-	WORD        $0x3ce769aa // ldr q10, [x13,x7]
+	WORD        $0x3ce7698a // ldr q10, [x12,x7]
 	WORD        $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	// matmul.go:35: old.Add(sums[r]).StorePart(part)
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	WORD        $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	WORD        $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
 	WORD        $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
@@ -1755,66 +1648,65 @@ block39:
 	WORD        $0x3d9013e1 // str q1, [sp,#16448]
 	MOVD        $16480(RSP), R7
 	SUB         R3, R7, R3
-	CMPW        $0, R16
+	CMPW        $0, R15
 	CSEL        EQ, R3, ZR, R7
 	ADD         R1<<2, R7, R7
-	WORD        $0x3ca769a0 // str q0, [x13,x7]
-	CMPW        $0, R17
-	CSEL        NE, R15, R3, R7
+	WORD        $0x3ca76980 // str q0, [x12,x7]
+	CMPW        $0, R16
+	CSEL        NE, R14, R3, R7
 	ADD         R1<<2, R7, R7
-	WORD        $0x3ca769a6 // str q6, [x13,x7]
-	CMPW        $0, R20
+	WORD        $0x3ca76986 // str q6, [x12,x7]
+	CMPW        $0, R17
 	CSEL        NE, R19, R3, R7
 	ADD         R1<<2, R7, R7
-	WORD        $0x3ca769a8 // str q8, [x13,x7]
-	CMPW        $0, R22
-	CSEL        NE, R21, R3, R7
+	WORD        $0x3ca76988 // str q8, [x12,x7]
+	CMPW        $0, R24
+	CSEL        NE, R20, R3, R7
 	ADD         R1<<2, R7, R7
-	WORD        $0x3ca769a1 // str q1, [x13,x7]
-	CMPW        $0, R10
-	CSEL        NE, R9, R3, R7
-	MOVD        17368(RSP), R23
-	MOVWU       0(R23), R24
+	WORD        $0x3ca76981 // str q1, [x12,x7]
+	CMPW        $0, R9
+	CSEL        NE, R10, R3, R7
+	MOVD        17368(RSP), R25
+	MOVWU       0(R25), R25
 	ADD         R1<<2, R7, R7
-	MOVWU       R24, (R13)(R7)
-	CMPW        $0, R14
-	CSEL        NE, R12, R3, R3
+	MOVWU       R25, (R12)(R7)
+	CMPW        $0, R13
+	CSEL        NE, R8, R3, R3
 	MOVD        17376(RSP), R7
-	MOVD        0(R7), R24
+	MOVD        0(R7), R25
 	ADD         R1<<2, R3, R1
-	MOVD        R24, (R13)(R1)
+	MOVD        R25, (R12)(R1)
 
-block40:
-	// matmul.go:56: for row := 0; row < m; row += tileRows {
-	MOVD        17464(RSP), R0
+block33:
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	ADD         $6, R0, R0
-	MOVD        m_arg+72(FP), R4
+	MOVD        m_arg+64(FP), R4
 	CMP         R4, R0
 	BLT         loop17
 
-block41:
-	// matmul.go:47: for left := 0; left < n; left += tileColumns {
-	MOVD        17264(RSP), R0
+block34:
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVD        17272(RSP), R0
 	ADD         $16, R0, R0
-	MOVD        n_arg+80(FP), R2
+	MOVD        n_arg+72(FP), R2
 	CMP         R2, R0
 	BLT         loop4
 
-block42:
-	// matmul.go:45: for top := 0; top < k; top += panelRows {
+block35:
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVD        17184(RSP), R10
 	ADD         $256, R10, R10
-	MOVD        k_arg+88(FP), R8
+	MOVD        k_arg+80(FP), R1
 	MOVD        R10, R0
-	CMP         R8, R10
+	CMP         R1, R10
 	BLT         loop2
 
-done43:
+done36:
 	MOVD        $0, R0
-	MOVD        R0, r0+248(FP)
+	MOVD        R0, r0+88(FP)
 	RET
 
-block44:
+block37:
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
@@ -1839,9 +1731,9 @@ block44:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	JMP         block28
+	JMP         block21
 
-yield45:
+yield38:
 	MOVD        R0, 17184(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
@@ -1911,7 +1803,11 @@ yield45:
 	MOVD        17184(RSP), R0
 	JMP         block3
 
-yield46:
+yield39:
+	MOVD        R0, 17272(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
 	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
@@ -1946,6 +1842,10 @@ yield46:
 	SUB         R1, R0
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -1978,22 +1878,33 @@ yield46:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
-	MOVD        17264(RSP), R0
+	MOVD        17272(RSP), R0
 	JMP         block5
 
-rare47:
-	// matmul.go:49: for i := range panel {
+rare40:
+	// matmul.go:46: for i := range panel {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BHI         loop6
 	MOVD        R9, 17184(RSP)
-	MOVD        R0, 17264(RSP)
-	MOVD        R4, 17512(RSP)
-	MOVD        R1, 17272(RSP)
+	MOVD        R0, 17272(RSP)
+	MOVD        R4, 17448(RSP)
+	FMOVQ       F0, 16656(RSP)
+	MOVD        R1, 17280(RSP)
 	MOVD        R11, 17224(RSP)
 	MOVD        R7, 17216(RSP)
 	MOVD        R6, 17208(RSP)
 	MOVD        R5, 17200(RSP)
+	FMOVQ       F6, 16576(RSP)
+	FMOVQ       F1, 16560(RSP)
+	FMOVQ       F7, 16544(RSP)
+	FMOVQ       F5, 16528(RSP)
+	FMOVQ       F4, 16512(RSP)
+	FMOVQ       F3, 16496(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2027,6 +1938,10 @@ rare47:
 	SUB         R1, R0
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -2060,36 +1975,49 @@ rare47:
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
 	MOVD        17184(RSP), R9
-	MOVD        17264(RSP), R0
-	MOVD        n_arg+80(FP), R2
+	MOVD        17272(RSP), R0
+	MOVD        n_arg+72(FP), R2
 	MOVD        $16, R3
 	MOVD        $16(RSP), R10
-	MOVD        b_ptr+48(FP), R8
-	MOVD        17512(RSP), R4
-	MOVD        17272(RSP), R1
+	MOVD        b_ptr+40(FP), R8
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        17448(RSP), R4
+	FMOVQ       16656(RSP), F0
+	MOVD        17280(RSP), R1
 	MOVD        17224(RSP), R11
 	MOVD        17216(RSP), R7
 	MOVD        17208(RSP), R6
 	MOVD        17200(RSP), R5
+	FMOVQ       16576(RSP), F6
+	FMOVQ       16560(RSP), F1
+	FMOVQ       16544(RSP), F7
+	FMOVQ       16528(RSP), F5
+	FMOVQ       16512(RSP), F4
+	FMOVQ       16496(RSP), F3
 	JMP         loop6
 
-rare48:
-	// matmul.go:49: for i := range panel {
+rare41:
+	// matmul.go:46: for i := range panel {
 	MOVD        16(g), R13
 	CMP         R13, RSP
 	BHI         loop11
 	MOVD        R11, 17184(RSP)
-	MOVD        R0, 17264(RSP)
-	MOVD        R4, 17512(RSP)
-	MOVD        R7, 17280(RSP)
-	MOVD        R1, 17272(RSP)
+	MOVD        R0, 17272(RSP)
+	MOVD        R4, 17448(RSP)
+	MOVD        R7, 17288(RSP)
+	MOVD        R1, 17280(RSP)
 	MOVD        R6, 17208(RSP)
 	MOVD        R5, 17200(RSP)
 	MOVD        R8, 17192(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        17288(RSP), R0
+	MOVD        b_ptr+40(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17280(RSP)
+	MOVD        R0, 17288(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2123,10 +2051,14 @@ rare48:
 	SUB         R1, R0
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
-	MOVD        17280(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        17288(RSP), R0
+	MOVD        b_ptr+40(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17280(RSP)
+	MOVD        R0, 17288(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -2160,54 +2092,58 @@ rare48:
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
 	MOVD        17184(RSP), R11
-	MOVD        17264(RSP), R0
-	MOVD        n_arg+80(FP), R2
+	MOVD        17272(RSP), R0
+	MOVD        n_arg+72(FP), R2
 	MOVD        $16, R3
-	MOVD        b_len+56(FP), R12
+	MOVD        b_len+48(FP), R12
 	MOVD        $16(RSP), R9
-	MOVD        b_ptr+48(FP), R10
-	MOVD        17512(RSP), R4
-	MOVD        17280(RSP), R7
-	MOVD        17272(RSP), R1
+	MOVD        b_ptr+40(FP), R10
+	MOVD        17448(RSP), R4
+	MOVD        17288(RSP), R7
+	MOVD        17280(RSP), R1
 	MOVD        17208(RSP), R6
 	MOVD        17200(RSP), R5
 	MOVD        17192(RSP), R8
 	JMP         loop11
 
-rare49:
-	// matmul.go:49: for i := range panel {
+rare42:
+	// matmul.go:46: for i := range panel {
 	MOVD        16(g), R24
 	CMP         R24, RSP
-	BHI         rare50
+	BHI         rare43
 	MOVD        R10, 17184(RSP)
-	MOVD        R0, 17264(RSP)
+	MOVD        R0, 17272(RSP)
 	MOVD        R5, 17360(RSP)
-	MOVD        R4, 17352(RSP)
-	FMOVQ       F7, 16656(RSP)
-	MOVD        R19, 17344(RSP)
-	FMOVQ       F6, 16640(RSP)
-	MOVD        R17, 17336(RSP)
-	FMOVQ       F5, 16624(RSP)
-	MOVD        R16, 17328(RSP)
+	MOVD        R13, 17352(RSP)
+	FMOVQ       F7, 16640(RSP)
+	MOVD        R17, 17344(RSP)
+	FMOVQ       F6, 16624(RSP)
+	MOVD        R16, 17336(RSP)
+	FMOVQ       F5, 16608(RSP)
+	MOVD        R15, 17328(RSP)
 	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F0, 16608(RSP)
-	MOVD        R13, 17320(RSP)
-	FMOVQ       F2, 16592(RSP)
-	MOVD        R7, 17312(RSP)
-	MOVD        R11, 17304(RSP)
-	MOVD        R9, 17296(RSP)
-	MOVD        R8, 17288(RSP)
-	MOVD        R6, 17280(RSP)
-	MOVD        R1, 17272(RSP)
+	FMOVQ       F0, 16592(RSP)
+	MOVD        R11, 17320(RSP)
+	FMOVQ       F2, 16656(RSP)
+	MOVD        R6, 17312(RSP)
+	MOVD        R9, 17304(RSP)
+	MOVD        R8, 17296(RSP)
+	MOVD        R7, 17456(RSP)
+	MOVD        R4, 17288(RSP)
+	MOVD        R1, 17280(RSP)
 	MOVD        R23, 17192(RSP)
 	MOVD        17320(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17320(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        17288(RSP), R0
+	MOVD        b_ptr+40(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17280(RSP)
+	MOVD        R0, 17288(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2242,13 +2178,17 @@ rare49:
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
 	MOVD        17320(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17320(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        17288(RSP), R0
+	MOVD        b_ptr+40(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17280(RSP)
+	MOVD        R0, 17288(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -2282,199 +2222,203 @@ rare49:
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
 	MOVD        17184(RSP), R10
-	MOVD        17264(RSP), R0
-	MOVD        n_arg+80(FP), R2
+	MOVD        17272(RSP), R0
+	MOVD        n_arg+72(FP), R2
 	MOVD        $16, R3
-	MOVD        b_len+56(FP), R12
+	MOVD        b_len+48(FP), R12
 	MOVD        $48, R20
-	MOVD        $32, R15
+	MOVD        $32, R19
 	MOVD        $data11<>(SB), R22
 	MOVD        $16(RSP), R21
 	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F3
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        b_cap+64(FP), R14
+	MOVD        b_cap+56(FP), R14
 	MOVD        17360(RSP), R5
-	MOVD        17352(RSP), R4
-	FMOVQ       16656(RSP), F7
-	MOVD        17344(RSP), R19
-	FMOVQ       16640(RSP), F6
-	MOVD        17336(RSP), R17
-	FMOVQ       16624(RSP), F5
-	MOVD        17328(RSP), R16
+	MOVD        17352(RSP), R13
+	FMOVQ       16640(RSP), F7
+	MOVD        17344(RSP), R17
+	FMOVQ       16624(RSP), F6
+	MOVD        17336(RSP), R16
+	FMOVQ       16608(RSP), F5
+	MOVD        17328(RSP), R15
 	FMOVQ       16672(RSP), F4
-	FMOVQ       16608(RSP), F0
-	MOVD        17320(RSP), R13
-	FMOVQ       16592(RSP), F2
-	MOVD        17312(RSP), R7
-	MOVD        17304(RSP), R11
-	MOVD        17296(RSP), R9
-	MOVD        17288(RSP), R8
-	MOVD        17280(RSP), R6
-	MOVD        17272(RSP), R1
+	FMOVQ       16592(RSP), F0
+	MOVD        17320(RSP), R11
+	FMOVQ       16656(RSP), F2
+	MOVD        17312(RSP), R6
+	MOVD        17304(RSP), R9
+	MOVD        17296(RSP), R8
+	MOVD        17456(RSP), R7
+	MOVD        17288(RSP), R4
+	MOVD        17280(RSP), R1
 	MOVD        17192(RSP), R23
 
-rare50:
+rare43:
 	MOVD        R23, R22
 	JMP         loop14
 
-rare51:
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD        b_ptr+48(FP), R10
-	ADD         R0<<2, R10, R6
-	AND         $3, R4, R7
-	WORD        $0x4e040ce0 // dup v0.4s, w7
-	LSL         $2, R4, R7
-	AND         $1, R4, R8
-	CMP         $0, R8
-	CSET        NE, R8
-	AND         $-8, R7, R9
-	AND         $2, R4, R11
-	CMP         $0, R11
-	CSET        NE, R11
-	AND         $-16, R7, R7
+rare44:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVD        b_ptr+40(FP), R10
+	ADD         R0<<2, R10, R4
+	AND         $3, R1, R6
+	WORD        $0x4e040cc0 // dup v0.4s, w6
+	LSL         $2, R1, R6
+	AND         $1, R1, R7
+	CMP         $0, R7
+	CSET        NE, R7
+	AND         $-8, R6, R8
+	AND         $2, R1, R9
+	CMP         $0, R9
+	CSET        NE, R9
+	AND         $-16, R6, R6
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
-	ADD         R0<<2, R10, R13
+	ADD         R0<<2, R10, R11
 	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	SBFX        $2, R4, $62, R14
-	MOVD        $-1, R15
-	CMP         $0, R14
-	CSEL        EQ, R15, ZR, R16
-	WORD        $0x4e040e04 // dup v4.4s, w16
-	CMP         $4, R4
+	SBFX        $2, R1, $62, R13
+	MOVD        $-1, R14
+	CMP         $0, R13
+	CSEL        EQ, R14, ZR, R15
+	WORD        $0x4e040de4 // dup v4.4s, w15
+	CMP         $4, R1
+	CSET        GE, R15
+	CMP         $1, R13
+	CSEL        EQ, R14, ZR, R16
+	WORD        $0x4e040e05 // dup v5.4s, w16
+	CMP         $8, R1
 	CSET        GE, R16
-	CMP         $1, R14
-	CSEL        EQ, R15, ZR, R17
-	WORD        $0x4e040e25 // dup v5.4s, w17
-	CMP         $8, R4
+	CMP         $2, R13
+	CSEL        EQ, R14, ZR, R17
+	WORD        $0x4e040e26 // dup v6.4s, w17
+	CMP         $12, R1
 	CSET        GE, R17
-	CMP         $2, R14
-	CSEL        EQ, R15, ZR, R19
-	WORD        $0x4e040e66 // dup v6.4s, w19
-	CMP         $12, R4
-	CSET        GE, R19
-	CMP         $3, R14
-	CSEL        EQ, R15, ZR, R14
-	WORD        $0x4e040dc7 // dup v7.4s, w14
-	CMP         $16, R4
-	CSET        GE, R4
+	CMP         $3, R13
+	CSEL        EQ, R14, ZR, R13
+	WORD        $0x4e040da7 // dup v7.4s, w13
+	CMP         $16, R1
+	CSET        GE, R13
 	MOVD        17184(RSP), R10
-	MOVD        b_len+56(FP), R12
+	MOVD        b_len+48(FP), R12
 	MOVD        $48, R20
-	MOVD        $32, R15
+	MOVD        $32, R19
 	MOVD        $16(RSP), R21
-	MOVD        b_cap+64(FP), R14
+	MOVD        b_cap+56(FP), R14
 	MOVD        17192(RSP), R22
 	MOVD        $0, R5
 
-loop52:
-	// matmul.go:49: for i := range panel {
+loop45:
+	// matmul.go:46: for i := range panel {
 	ORR         $16383, R5, R23
 	CMP         R23, R22
 	CSEL        LT, R22, R23, R23
 	MOVD        $data11<>(SB), R22
 
-loop53:
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+loop46:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	ADD         R5, R10, R24
 	MUL         R2, R24, R24
 	ADD         R24, R0, R25
 	CMP         R12, R25
-	BHI         done66
-	// matmul.go:50: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	BHI         done59
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	SUB         R25, R14, R25
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
 	CMP         R25, R1
-	BHI         done65
-	// matmul.go:53: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R24<<2, R6, R25
+	BHI         done58
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	ADD         R24<<2, R4, R25
 	MOVD        R22, R26
 	SUB         R25, R26, R25
-	CMPW        $0, R8
-	CSEL        NE, R9, R25, R26
+	CMPW        $0, R7
+	CSEL        NE, R8, R25, R26
 	ADD         R24<<2, R26, R26
-	ADD         R26, R13, R26
+	ADD         R26, R11, R26
 	WORD        $0x4d40cb48 // ld1r {v8.4s}, [x26]
 	WORD        $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	CMPW        $0, R11
-	CSEL        NE, R7, R25, R26
+	CMPW        $0, R9
+	CSEL        NE, R6, R25, R26
 	ADD         R24<<2, R26, R26
-	ADD         R26, R13, R26
+	ADD         R26, R11, R26
 	WORD        $0x4d40cf49 // ld1r {v9.2d}, [x26]
 	WORD        $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
 	WORD        $0x4e241d28 // and v8.16b, v9.16b, v4.16b
-	CMPW        $0, R16
+	CMPW        $0, R15
 	CSEL        EQ, R25, ZR, R26
 	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa69aa // ldr q10, [x13,x26]
+	WORD        $0x3cfa696a // ldr q10, [x11,x26]
 	WORD        $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	WORD        $0x4e251d2a // and v10.16b, v9.16b, v5.16b
-	CMPW        $0, R17
+	CMPW        $0, R16
 	CSEL        NE, R3, R25, R26
 	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa69ab // ldr q11, [x13,x26]
+	WORD        $0x3cfa696b // ldr q11, [x11,x26]
 	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD        $0x4e261d2b // and v11.16b, v9.16b, v6.16b
-	CMPW        $0, R19
-	CSEL        NE, R15, R25, R26
+	CMPW        $0, R17
+	CSEL        NE, R19, R25, R26
 	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa69ac // ldr q12, [x13,x26]
+	WORD        $0x3cfa696c // ldr q12, [x11,x26]
 	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD        $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	CMPW        $0, R4
+	CMPW        $0, R13
 	CSEL        NE, R20, R25, R25
 	ADD         R24<<2, R25, R24
-	WORD        $0x3cf869ac // ldr q12, [x13,x24]
+	WORD        $0x3cf8696c // ldr q12, [x11,x24]
 	WORD        $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
 	ADD         R5<<6, R21, R24
 	WORD        $0xad002b08 // stp q8, q10, [x24]
 	WORD        $0xad01270b // stp q11, q9, [x24,#32]
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	ADD         $1, R5, R5
 	CMP         R23, R5
-	BLT         loop53
-	// matmul.go:49: for i := range panel {
+	BLT         loop46
+	// matmul.go:46: for i := range panel {
 	MOVD        17192(RSP), R23
 	CMP         R23, R5
 	BGE         block16
-	// matmul.go:49: for i := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        16(g), R24
 	CMP         R24, RSP
-	BHI         rare54
+	BHI         rare47
 	MOVD        R10, 17184(RSP)
-	MOVD        R0, 17264(RSP)
+	MOVD        R0, 17272(RSP)
 	MOVD        R5, 17360(RSP)
-	MOVD        R4, 17352(RSP)
-	FMOVQ       F7, 16656(RSP)
-	MOVD        R19, 17344(RSP)
-	FMOVQ       F6, 16640(RSP)
-	MOVD        R17, 17336(RSP)
-	FMOVQ       F5, 16624(RSP)
-	MOVD        R16, 17328(RSP)
+	MOVD        R13, 17352(RSP)
+	FMOVQ       F7, 16640(RSP)
+	MOVD        R17, 17344(RSP)
+	FMOVQ       F6, 16624(RSP)
+	MOVD        R16, 17336(RSP)
+	FMOVQ       F5, 16608(RSP)
+	MOVD        R15, 17328(RSP)
 	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F0, 16608(RSP)
-	MOVD        R13, 17320(RSP)
-	FMOVQ       F2, 16592(RSP)
-	MOVD        R7, 17312(RSP)
-	MOVD        R11, 17304(RSP)
-	MOVD        R9, 17296(RSP)
-	MOVD        R8, 17288(RSP)
-	MOVD        R6, 17280(RSP)
-	MOVD        R1, 17272(RSP)
+	FMOVQ       F0, 16592(RSP)
+	MOVD        R11, 17320(RSP)
+	FMOVQ       F2, 16656(RSP)
+	MOVD        R6, 17312(RSP)
+	MOVD        R9, 17304(RSP)
+	MOVD        R8, 17296(RSP)
+	MOVD        R7, 17456(RSP)
+	MOVD        R4, 17288(RSP)
+	MOVD        R1, 17280(RSP)
 	MOVD        R23, 17192(RSP)
 	MOVD        17320(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17320(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        17288(RSP), R0
+	MOVD        b_ptr+40(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17280(RSP)
+	MOVD        R0, 17288(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2509,13 +2453,17 @@ loop53:
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
 	MOVD        17320(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17320(RSP)
-	MOVD        17280(RSP), R0
-	MOVD        b_ptr+48(FP), R1
+	MOVD        17288(RSP), R0
+	MOVD        b_ptr+40(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17280(RSP)
+	MOVD        R0, 17288(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -2549,12 +2497,12 @@ loop53:
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
 	MOVD        17184(RSP), R10
-	MOVD        17264(RSP), R0
-	MOVD        n_arg+80(FP), R2
+	MOVD        17272(RSP), R0
+	MOVD        n_arg+72(FP), R2
 	MOVD        $16, R3
-	MOVD        b_len+56(FP), R12
+	MOVD        b_len+48(FP), R12
 	MOVD        $48, R20
-	MOVD        $32, R15
+	MOVD        $32, R19
 	MOVD        $data11<>(SB), R22
 	MOVD        $16(RSP), R21
 	MOVD        $data10<>(SB), R27
@@ -2562,42 +2510,38 @@ loop53:
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        17360(RSP), R5
-	MOVD        b_cap+64(FP), R14
-	MOVD        17352(RSP), R4
-	FMOVQ       16656(RSP), F7
-	MOVD        17344(RSP), R19
-	FMOVQ       16640(RSP), F6
-	MOVD        17336(RSP), R17
-	FMOVQ       16624(RSP), F5
-	MOVD        17328(RSP), R16
+	MOVD        b_cap+56(FP), R14
+	MOVD        17352(RSP), R13
+	FMOVQ       16640(RSP), F7
+	MOVD        17344(RSP), R17
+	FMOVQ       16624(RSP), F6
+	MOVD        17336(RSP), R16
+	FMOVQ       16608(RSP), F5
+	MOVD        17328(RSP), R15
 	FMOVQ       16672(RSP), F4
-	FMOVQ       16608(RSP), F0
-	MOVD        17320(RSP), R13
-	FMOVQ       16592(RSP), F2
-	MOVD        17312(RSP), R7
-	MOVD        17304(RSP), R11
-	MOVD        17296(RSP), R9
-	MOVD        17288(RSP), R8
-	MOVD        17280(RSP), R6
-	MOVD        17272(RSP), R1
+	FMOVQ       16592(RSP), F0
+	MOVD        17320(RSP), R11
+	FMOVQ       16656(RSP), F2
+	MOVD        17312(RSP), R6
+	MOVD        17304(RSP), R9
+	MOVD        17296(RSP), R8
+	MOVD        17456(RSP), R7
+	MOVD        17288(RSP), R4
+	MOVD        17280(RSP), R1
 	MOVD        17192(RSP), R23
 
-rare54:
+rare47:
 	MOVD        R23, R22
-	JMP         loop52
+	JMP         loop45
 
-yield55:
-	MOVD        R0, 17464(RSP)
+yield48:
+	MOVD        R0, 17480(RSP)
+	MOVD        R26, 17472(RSP)
+	MOVD        R23, 17464(RSP)
 	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F2, 16592(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17448(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17448(RSP)
+	FMOVQ       F2, 16656(RSP)
+	MOVD        R6, 17456(RSP)
+	MOVD        R22, 17192(RSP)
 	MOVD        17440(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2626,10 +2570,18 @@ yield55:
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17392(RSP)
+	MOVD        17472(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17472(RSP)
 	MOVD        17384(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17384(RSP)
+	MOVD        17464(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17464(RSP)
 	MOVD        17376(RSP), R0
 	MOVD        $16400(RSP), R1
 	SUB         R1, R0
@@ -2642,10 +2594,14 @@ yield55:
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
+	MOVD        17456(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
+	MOVD        R0, 17456(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2679,14 +2635,6 @@ yield55:
 	SUB         R1, R0
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17448(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17448(RSP)
 	MOVD        17440(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -2715,10 +2663,18 @@ yield55:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17392(RSP)
+	MOVD        17472(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17472(RSP)
 	MOVD        17384(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17384(RSP)
+	MOVD        17464(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17464(RSP)
 	MOVD        17376(RSP), R0
 	MOVD        $16400(RSP), R1
 	ADD         R1, R0
@@ -2731,10 +2687,14 @@ yield55:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
+	MOVD        17456(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
+	MOVD        R0, 17456(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -2767,17 +2727,23 @@ yield55:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
-	MOVD        17464(RSP), R0
+	MOVD        17480(RSP), R0
+	MOVD        $16(RSP), R21
+	MOVD        17472(RSP), R26
+	MOVD        17464(RSP), R23
 	FMOVQ       16672(RSP), F4
-	FMOVQ       16592(RSP), F2
+	FMOVQ       16656(RSP), F2
+	MOVD        17456(RSP), R6
+	MOVD        17192(RSP), R22
 	JMP         block18
 
-rare56:
-	// matmul.go:22: for k, row := range panel {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop26
-	MOVD        R0, 17688(RSP)
+rare49:
+	// matmul.go:18: for k, row := range panel {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BHI         loop19
+	MOVD        R0, 17480(RSP)
+	MOVD        R13, 17624(RSP)
 	FMOVQ       F25, 16736(RSP)
 	FMOVQ       F24, 16720(RSP)
 	FMOVQ       F23, 16704(RSP)
@@ -2802,50 +2768,48 @@ rare56:
 	FMOVQ       F3, 17040(RSP)
 	FMOVQ       F1, 17024(RSP)
 	FMOVQ       F0, 17008(RSP)
-	MOVD        R7, 17680(RSP)
-	MOVD        R1, 17672(RSP)
-	MOVD        R2, 17664(RSP)
-	MOVD        R3, 17656(RSP)
-	MOVD        R4, 17648(RSP)
-	MOVD        R5, 17496(RSP)
+	MOVD        R10, 17616(RSP)
+	MOVD        R12, 17608(RSP)
+	MOVD        R9, 17600(RSP)
+	MOVD        R8, 17592(RSP)
+	MOVD        R5, 17584(RSP)
+	MOVD        R3, 17576(RSP)
+	MOVD        R15, 17520(RSP)
+	MOVD        R4, 17504(RSP)
+	MOVD        R7, 17496(RSP)
+	MOVD        R1, 17488(RSP)
+	MOVD        R26, 17472(RSP)
+	MOVD        R23, 17464(RSP)
 	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F2, 16592(RSP)
-	MOVD        R19, 17248(RSP)
-	MOVD        R13, 17240(RSP)
-	MOVD        R6, 17200(RSP)
-	MOVD        R26, 17192(RSP)
-	MOVD        17680(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	FMOVQ       F2, 16656(RSP)
+	MOVD        R6, 17456(RSP)
+	MOVD        R14, 17264(RSP)
+	MOVD        R11, 17248(RSP)
+	MOVD        R22, 17192(RSP)
+	MOVD        17616(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17680(RSP)
-	MOVD        17672(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17616(RSP)
+	MOVD        17608(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17672(RSP)
-	MOVD        17664(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17608(RSP)
+	MOVD        17600(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17664(RSP)
-	MOVD        17656(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17600(RSP)
+	MOVD        17592(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17656(RSP)
-	MOVD        17648(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17592(RSP)
+	MOVD        17584(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17648(RSP)
-	MOVD        17496(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17584(RSP)
+	MOVD        17576(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17496(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17448(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17448(RSP)
+	MOVD        R0, 17576(RSP)
 	MOVD        17440(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2874,10 +2838,18 @@ rare56:
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17392(RSP)
+	MOVD        17472(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17472(RSP)
 	MOVD        17384(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17384(RSP)
+	MOVD        17464(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17464(RSP)
 	MOVD        17376(RSP), R0
 	MOVD        $16400(RSP), R1
 	SUB         R1, R0
@@ -2890,10 +2862,14 @@ rare56:
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
+	MOVD        17456(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
+	MOVD        R0, 17456(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -2927,38 +2903,30 @@ rare56:
 	SUB         R1, R0
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
-	MOVD        17680(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        17616(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17680(RSP)
-	MOVD        17672(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17616(RSP)
+	MOVD        17608(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17672(RSP)
-	MOVD        17664(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17608(RSP)
+	MOVD        17600(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17664(RSP)
-	MOVD        17656(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17600(RSP)
+	MOVD        17592(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17656(RSP)
-	MOVD        17648(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17592(RSP)
+	MOVD        17584(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17648(RSP)
-	MOVD        17496(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17584(RSP)
+	MOVD        17576(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17496(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17448(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17448(RSP)
+	MOVD        R0, 17576(RSP)
 	MOVD        17440(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -2987,10 +2955,18 @@ rare56:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17392(RSP)
+	MOVD        17472(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17472(RSP)
 	MOVD        17384(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17384(RSP)
+	MOVD        17464(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17464(RSP)
 	MOVD        17376(RSP), R0
 	MOVD        $16400(RSP), R1
 	ADD         R1, R0
@@ -3003,10 +2979,14 @@ rare56:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
+	MOVD        17456(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
+	MOVD        R0, 17456(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -3039,9 +3019,10 @@ rare56:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
-	MOVD        k_arg+88(FP), R8
+	MOVD        17480(RSP), R0
+	MOVD        n_arg+72(FP), R2
 	MOVD        $16(RSP), R21
-	MOVD        17688(RSP), R0
+	MOVD        17624(RSP), R13
 	FMOVQ       16736(RSP), F25
 	FMOVQ       16720(RSP), F24
 	FMOVQ       16704(RSP), F23
@@ -3066,25 +3047,48 @@ rare56:
 	FMOVQ       17040(RSP), F3
 	FMOVQ       17024(RSP), F1
 	FMOVQ       17008(RSP), F0
-	MOVD        17680(RSP), R7
-	MOVD        17672(RSP), R1
-	MOVD        17664(RSP), R2
-	MOVD        17656(RSP), R3
-	MOVD        17648(RSP), R4
-	MOVD        17496(RSP), R5
+	MOVD        17616(RSP), R10
+	MOVD        17608(RSP), R12
+	MOVD        17600(RSP), R9
+	MOVD        17592(RSP), R8
+	MOVD        17584(RSP), R5
+	MOVD        17576(RSP), R3
+	MOVD        17520(RSP), R15
+	MOVD        17504(RSP), R4
+	MOVD        17496(RSP), R7
+	MOVD        17488(RSP), R1
+	MOVD        17472(RSP), R26
+	MOVD        17464(RSP), R23
 	FMOVQ       16672(RSP), F4
-	FMOVQ       16592(RSP), F2
-	MOVD        17248(RSP), R19
-	MOVD        17240(RSP), R13
-	MOVD        17200(RSP), R6
-	MOVD        17192(RSP), R26
-	JMP         loop26
+	FMOVQ       16656(RSP), F2
+	MOVD        17456(RSP), R6
+	MOVD        17264(RSP), R14
+	MOVD        17248(RSP), R11
+	MOVD        17192(RSP), R22
+	JMP         loop19
 
-rare57:
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	MOVD        R5, anchor_ptr13+240(FP)
-	ADD         R23, R5, R5
-	MOVD        $16(RSP), R23
+rare50:
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LSL         $2, R20, R3
+	ADD         R10<<2, R3, R3
+	MOVD        17264(RSP), R14
+	ADD         R3, R14, R3
+	LSL         $2, R25, R5
+	ADD         R10<<2, R5, R5
+	ADD         R5, R14, R5
+	LSL         $2, R24, R8
+	ADD         R10<<2, R8, R8
+	ADD         R8, R14, R8
+	LSL         $2, R17, R9
+	ADD         R10<<2, R9, R9
+	ADD         R9, R14, R9
+	LSL         $2, R16, R13
+	ADD         R10<<2, R13, R13
+	ADD         R13, R14, R13
+	LSL         $2, R19, R11
+	ADD         R10<<2, R11, R10
+	ADD         R10, R14, R10
+	MOVD        R26, 17472(RSP)
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
@@ -3109,111 +3113,98 @@ rare57:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $0, R12
+	MOVD        $0, R11
 
-loop58:
-	// matmul.go:22: for k, row := range panel {
-	ORR         $16383, R12, R24
-	CMP         R24, R26
-	CSEL        LT, R26, R24, R24
+loop51:
+	// matmul.go:18: for k, row := range panel {
+	ORR         $16383, R11, R14
+	CMP         R14, R22
+	CSEL        LT, R22, R14, R14
 
-loop59:
-	// matmul.go:22: for k, row := range panel {
-	ADD         R12<<6, R23, R25
-	WORD        $0xad406f3a // ldp q26, q27, [x25]
-	WORD        $0xad41773c // ldp q28, q29, [x25,#32]
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	CMP         R22, R12
-	BHS         done72
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	WORD        $0xbc6c78be // ldr s30, [x5,x12,lsl #2]
+loop52:
+	// matmul.go:18: for k, row := range panel {
+	ADD         R11<<6, R21, R26
+	WORD        $0xad406f5a // ldp q26, q27, [x26]
+	WORD        $0xad41775c // ldp q28, q29, [x26,#32]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD         R20, R11, R26
+	CMP         R12, R26
+	BHS         done65
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6b787e // ldr s30, [x3,x11,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1340 // fmla v0.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1361 // fmla v1.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1383 // fmla v3.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a5 // fmla v5.4s, v29.4s, v30.s[0]
-	MOVD        R4, R25
-	MOVD        R25, anchor_ptr13+240(FP)
-	CMP         R7, R12
-	BHS         done71
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADD         R9, R25, R25
-	WORD        $0xbc6c7b3e // ldr s30, [x25,x12,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD         R25, R11, R26
+	CMP         R12, R26
+	BHS         done64
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6b78be // ldr s30, [x5,x11,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1346 // fmla v6.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1367 // fmla v7.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1388 // fmla v8.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a9 // fmla v9.4s, v29.4s, v30.s[0]
-	MOVD        R3, R25
-	MOVD        R25, anchor_ptr13+240(FP)
-	CMP         R10, R12
-	BHS         done70
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADD         R11, R25, R25
-	WORD        $0xbc6c7b3e // ldr s30, [x25,x12,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD         R24, R11, R26
+	CMP         R12, R26
+	BHS         done63
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6b791e // ldr s30, [x8,x11,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136b // fmla v11.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e138c // fmla v12.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13ad // fmla v13.4s, v29.4s, v30.s[0]
-	MOVD        R2, R25
-	MOVD        R25, anchor_ptr13+240(FP)
-	CMP         R14, R12
-	BHS         done69
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADD         R15, R25, R25
-	WORD        $0xbc6c7b3e // ldr s30, [x25,x12,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD         R17, R11, R26
+	CMP         R12, R26
+	BHS         done62
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6b793e // ldr s30, [x9,x11,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1390 // fmla v16.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b1 // fmla v17.4s, v29.4s, v30.s[0]
-	MOVD        R1, R25
-	MOVD        R25, anchor_ptr13+240(FP)
-	CMP         R16, R12
-	BHS         done68
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADD         R17, R25, R25
-	WORD        $0xbc6c7b3e // ldr s30, [x25,x12,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD         R16, R11, R26
+	CMP         R12, R26
+	BHS         done61
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6b79be // ldr s30, [x13,x11,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1352 // fmla v18.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1373 // fmla v19.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1394 // fmla v20.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b5 // fmla v21.4s, v29.4s, v30.s[0]
-	MOVD        R0, R25
-	MOVD        R25, anchor_ptr13+240(FP)
-	CMP         R20, R12
-	BHS         done67
-	// matmul.go:24: sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
-	ADD         R21, R25, R25
-	WORD        $0xbc6c7b3e // ldr s30, [x25,x12,lsl #2]
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	ADD         R19, R11, R26
+	CMP         R12, R26
+	BHS         done60
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	WORD        $0xbc6b795e // ldr s30, [x10,x11,lsl #2]
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1356 // fmla v22.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1377 // fmla v23.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1398 // fmla v24.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b9 // fmla v25.4s, v29.4s, v30.s[0]
-	// matmul.go:22: for k, row := range panel {
-	ADD         $1, R12, R12
-	CMP         R24, R12
-	BLT         loop59
-	// matmul.go:22: for k, row := range panel {
-	CMP         R26, R12
-	BGE         block28
-	// matmul.go:22: for k, row := range panel {
-	MOVD        16(g), R24
-	CMP         R24, RSP
-	BHI         loop58
-	MOVD        R22, 17520(RSP)
-	MOVD        R4, 17528(RSP)
-	MOVD        R7, 17536(RSP)
-	MOVD        R9, 17544(RSP)
-	MOVD        R3, 17552(RSP)
-	MOVD        R10, 17560(RSP)
-	MOVD        R11, 17568(RSP)
-	MOVD        R2, 17576(RSP)
-	MOVD        R14, 17584(RSP)
-	MOVD        R15, 17592(RSP)
-	MOVD        R1, 17600(RSP)
-	MOVD        R16, 17608(RSP)
-	MOVD        R17, 17616(RSP)
-	MOVD        R0, 17624(RSP)
-	MOVD        R20, 17632(RSP)
-	MOVD        R21, 17640(RSP)
-	MOVD        R12, 17648(RSP)
+	// matmul.go:18: for k, row := range panel {
+	ADD         $1, R11, R11
+	CMP         R14, R11
+	BLT         loop52
+	// matmul.go:18: for k, row := range panel {
+	CMP         R22, R11
+	BGE         rare91
+	// matmul.go:18: for k, row := range panel {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BHI         loop51
+	MOVD        R0, 17480(RSP)
+	MOVD        R11, 17624(RSP)
 	FMOVQ       F25, 16736(RSP)
 	FMOVQ       F24, 16720(RSP)
 	FMOVQ       F23, 16704(RSP)
@@ -3238,45 +3229,52 @@ loop59:
 	FMOVQ       F3, 17040(RSP)
 	FMOVQ       F1, 17024(RSP)
 	FMOVQ       F0, 17008(RSP)
-	MOVD        R5, 17496(RSP)
+	MOVD        R10, 17616(RSP)
+	MOVD        R13, 17608(RSP)
+	MOVD        R9, 17600(RSP)
+	MOVD        R8, 17592(RSP)
+	MOVD        R5, 17584(RSP)
+	MOVD        R3, 17576(RSP)
+	MOVD        R19, 17568(RSP)
+	MOVD        R16, 17560(RSP)
+	MOVD        R17, 17552(RSP)
+	MOVD        R24, 17544(RSP)
+	MOVD        R25, 17536(RSP)
+	MOVD        R20, 17528(RSP)
+	MOVD        R15, 17520(RSP)
+	MOVD        R12, 17512(RSP)
+	MOVD        R4, 17504(RSP)
+	MOVD        R7, 17496(RSP)
+	MOVD        R1, 17488(RSP)
+	MOVD        R23, 17464(RSP)
 	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F2, 16592(RSP)
-	MOVD        R19, 17248(RSP)
-	MOVD        R13, 17240(RSP)
-	MOVD        R6, 17200(RSP)
-	MOVD        R26, 17192(RSP)
-	MOVD        17528(RSP), R0
-	MOVD        anchor_ptr11+224(FP), R1
+	FMOVQ       F2, 16656(RSP)
+	MOVD        R6, 17456(RSP)
+	MOVD        R22, 17192(RSP)
+	MOVD        17616(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17528(RSP)
-	MOVD        17552(RSP), R0
-	MOVD        anchor_ptr10+216(FP), R1
+	MOVD        R0, 17616(RSP)
+	MOVD        17608(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17552(RSP)
-	MOVD        17576(RSP), R0
-	MOVD        anchor_ptr9+208(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17576(RSP)
+	MOVD        R0, 17608(RSP)
 	MOVD        17600(RSP), R0
-	MOVD        anchor_ptr8+200(FP), R1
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17600(RSP)
-	MOVD        17624(RSP), R0
-	MOVD        anchor_ptr7+192(FP), R1
+	MOVD        17592(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17624(RSP)
-	MOVD        17496(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17592(RSP)
+	MOVD        17584(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17496(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        R0, 17584(RSP)
+	MOVD        17576(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17448(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17448(RSP)
+	MOVD        R0, 17576(RSP)
 	MOVD        17440(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -3305,10 +3303,18 @@ loop59:
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17392(RSP)
+	MOVD        17472(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17472(RSP)
 	MOVD        17384(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17384(RSP)
+	MOVD        17464(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17464(RSP)
 	MOVD        17376(RSP), R0
 	MOVD        $16400(RSP), R1
 	SUB         R1, R0
@@ -3321,10 +3327,14 @@ loop59:
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
+	MOVD        17456(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
+	MOVD        R0, 17456(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -3358,38 +3368,30 @@ loop59:
 	SUB         R1, R0
 	MOVD        R0, 17120(RSP)
 	CALL        yield<>(SB)
-	MOVD        17528(RSP), R0
-	MOVD        anchor_ptr11+224(FP), R1
+	MOVD        17616(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17528(RSP)
-	MOVD        17552(RSP), R0
-	MOVD        anchor_ptr10+216(FP), R1
+	MOVD        R0, 17616(RSP)
+	MOVD        17608(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17552(RSP)
-	MOVD        17576(RSP), R0
-	MOVD        anchor_ptr9+208(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17576(RSP)
+	MOVD        R0, 17608(RSP)
 	MOVD        17600(RSP), R0
-	MOVD        anchor_ptr8+200(FP), R1
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17600(RSP)
-	MOVD        17624(RSP), R0
-	MOVD        anchor_ptr7+192(FP), R1
+	MOVD        17592(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17624(RSP)
-	MOVD        17496(RSP), R0
-	MOVD        anchor_ptr13+240(FP), R1
+	MOVD        R0, 17592(RSP)
+	MOVD        17584(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17496(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        R0, 17584(RSP)
+	MOVD        17576(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17448(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17448(RSP)
+	MOVD        R0, 17576(RSP)
 	MOVD        17440(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -3418,10 +3420,18 @@ loop59:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17392(RSP)
+	MOVD        17472(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17472(RSP)
 	MOVD        17384(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17384(RSP)
+	MOVD        17464(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17464(RSP)
 	MOVD        17376(RSP), R0
 	MOVD        $16400(RSP), R1
 	ADD         R1, R0
@@ -3434,10 +3444,14 @@ loop59:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17288(RSP), R0
+	MOVD        17456(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
+	MOVD        R0, 17456(RSP)
+	MOVD        17264(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17264(RSP)
 	MOVD        17176(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -3470,24 +3484,9 @@ loop59:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
-	MOVD        17520(RSP), R22
-	MOVD        17528(RSP), R4
-	MOVD        17536(RSP), R7
-	MOVD        17544(RSP), R9
-	MOVD        17552(RSP), R3
-	MOVD        17560(RSP), R10
-	MOVD        17568(RSP), R11
-	MOVD        17576(RSP), R2
-	MOVD        17584(RSP), R14
-	MOVD        17592(RSP), R15
-	MOVD        17600(RSP), R1
-	MOVD        17608(RSP), R16
-	MOVD        17616(RSP), R17
-	MOVD        17624(RSP), R0
-	MOVD        17632(RSP), R20
-	MOVD        17640(RSP), R21
-	MOVD        k_arg+88(FP), R8
-	MOVD        17648(RSP), R12
+	MOVD        17480(RSP), R0
+	MOVD        n_arg+72(FP), R2
+	MOVD        17624(RSP), R11
 	FMOVQ       16736(RSP), F25
 	FMOVQ       16720(RSP), F24
 	FMOVQ       16704(RSP), F23
@@ -3512,309 +3511,306 @@ loop59:
 	FMOVQ       17040(RSP), F3
 	FMOVQ       17024(RSP), F1
 	FMOVQ       17008(RSP), F0
-	MOVD        $16(RSP), R23
-	MOVD        17496(RSP), R5
+	MOVD        $16(RSP), R21
+	MOVD        17616(RSP), R10
+	MOVD        17608(RSP), R13
+	MOVD        17600(RSP), R9
+	MOVD        17592(RSP), R8
+	MOVD        17584(RSP), R5
+	MOVD        17576(RSP), R3
+	MOVD        17568(RSP), R19
+	MOVD        17560(RSP), R16
+	MOVD        17552(RSP), R17
+	MOVD        17544(RSP), R24
+	MOVD        17536(RSP), R25
+	MOVD        17528(RSP), R20
+	MOVD        17520(RSP), R15
+	MOVD        17512(RSP), R12
+	MOVD        17504(RSP), R4
+	MOVD        17496(RSP), R7
+	MOVD        17488(RSP), R1
+	MOVD        17464(RSP), R23
 	FMOVQ       16672(RSP), F4
-	FMOVQ       16592(RSP), F2
-	MOVD        17248(RSP), R19
-	MOVD        17240(RSP), R13
-	MOVD        17200(RSP), R6
-	MOVD        17192(RSP), R26
-	JMP         loop58
+	FMOVQ       16656(RSP), F2
+	MOVD        17456(RSP), R6
+	MOVD        17192(RSP), R22
+	JMP         loop51
+
+done53:
+	MOVD        $4, R16
+	MOVD        R16, r0+88(FP)
+	MOVD        R4, r1+96(FP)
+	MOVD        R8, r2+104(FP)
+	RET
+
+done54:
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R15, r1+96(FP)
+	MOVD        R3, r2+104(FP)
+	RET
+
+done55:
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R15, r1+96(FP)
+	MOVD        R12, r2+104(FP)
+	RET
+
+done56:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R1, r1+96(FP)
+	MOVD        R25, r2+104(FP)
+	RET
+
+done57:
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R25, r1+96(FP)
+	MOVD        R12, r2+104(FP)
+	RET
+
+done58:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R1, r1+96(FP)
+	MOVD        R25, r2+104(FP)
+	RET
+
+done59:
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R25, r1+96(FP)
+	MOVD        R12, r2+104(FP)
+	RET
 
 done60:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R4, r1+256(FP)
-	MOVD        R8, r2+264(FP)
+	MOVD        $4, R16
+	MOVD        R16, r0+88(FP)
+	MOVD        R26, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done61:
-	MOVD        $3, R8
-	MOVD        R8, r0+248(FP)
-	MOVD        R15, r1+256(FP)
-	MOVD        R3, r2+264(FP)
+	MOVD        $4, R16
+	MOVD        R16, r0+88(FP)
+	MOVD        R26, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done62:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R15, r1+256(FP)
-	MOVD        R12, r2+264(FP)
+	MOVD        $4, R16
+	MOVD        R16, r0+88(FP)
+	MOVD        R26, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done63:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R1, r1+256(FP)
-	MOVD        R25, r2+264(FP)
+	MOVD        $4, R16
+	MOVD        R16, r0+88(FP)
+	MOVD        R26, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done64:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R25, r1+256(FP)
-	MOVD        R12, r2+264(FP)
+	MOVD        $4, R16
+	MOVD        R16, r0+88(FP)
+	MOVD        R26, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done65:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R1, r1+256(FP)
-	MOVD        R25, r2+264(FP)
+	MOVD        $4, R16
+	MOVD        R16, r0+88(FP)
+	MOVD        R26, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done66:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R25, r1+256(FP)
-	MOVD        R12, r2+264(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R7, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done67:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R12, r1+256(FP)
-	MOVD        R20, r2+264(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R5, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done68:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R12, r1+256(FP)
-	MOVD        R16, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R2, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done69:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R12, r1+256(FP)
-	MOVD        R14, r2+264(FP)
+	MOVD        $3, R0
+	MOVD        R0, r0+88(FP)
+	MOVD        R8, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done70:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R12, r1+256(FP)
-	MOVD        R10, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R5, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done71:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R12, r1+256(FP)
-	MOVD        R7, r2+264(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R5, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done72:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R12, r1+256(FP)
-	MOVD        R22, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R9, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done73:
 	MOVD        $3, R8
-	MOVD        R8, r0+248(FP)
-	MOVD        R1, r1+256(FP)
+	MOVD        R8, r0+88(FP)
+	MOVD        R5, r1+96(FP)
 	MOVD        $16, R3
-	MOVD        R3, r2+264(FP)
+	MOVD        R3, r2+104(FP)
 	RET
 
 done74:
-	MOVD        $3, R8
-	MOVD        R8, r0+248(FP)
-	MOVD        R3, r1+256(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R3, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done75:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R2, r1+256(FP)
-	MOVD        R1, r2+264(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R3, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done76:
-	MOVD        $3, R8
-	MOVD        R8, r0+248(FP)
-	MOVD        R2, r1+256(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R11, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done77:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R7, r1+256(FP)
-	MOVD        R1, r2+264(FP)
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R4, r1+96(FP)
+	MOVD        R3, r2+104(FP)
 	RET
 
 done78:
-	MOVD        $3, R8
-	MOVD        R8, r0+248(FP)
-	MOVD        R2, r1+256(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R11, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done79:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R9, r1+256(FP)
-	MOVD        R1, r2+264(FP)
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R8, r1+96(FP)
+	MOVD        R5, r2+104(FP)
 	RET
 
 done80:
-	MOVD        $3, R8
-	MOVD        R8, r0+248(FP)
-	MOVD        R3, r1+256(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R3, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done81:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R1, r1+256(FP)
-	MOVD        R2, r2+264(FP)
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R8, r1+96(FP)
+	MOVD        R5, r2+104(FP)
 	RET
 
 done82:
-	MOVD        $3, R8
-	MOVD        R8, r0+248(FP)
-	MOVD        R1, r1+256(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R9, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done83:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R11, r1+256(FP)
-	MOVD        R1, r2+264(FP)
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R9, r1+96(FP)
+	MOVD        R8, r2+104(FP)
 	RET
 
 done84:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R2, r1+256(FP)
-	MOVD        R1, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R5, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done85:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R11, r1+256(FP)
-	MOVD        R1, r2+264(FP)
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R8, r1+96(FP)
+	MOVD        R5, r2+104(FP)
 	RET
 
 done86:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R7, r1+256(FP)
-	MOVD        R5, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R2, r1+96(FP)
+	MOVD        R7, r2+104(FP)
 	RET
 
 done87:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R1, r1+256(FP)
-	MOVD        R2, r2+264(FP)
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R5, r1+96(FP)
+	MOVD        R4, r2+104(FP)
 	RET
 
 done88:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R5, r1+256(FP)
-	MOVD        R3, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R12, r1+96(FP)
+	MOVD        R13, r2+104(FP)
 	RET
 
 done89:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R9, r1+256(FP)
-	MOVD        R1, r2+264(FP)
+	MOVD        $2, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R4, r1+96(FP)
+	MOVD        R5, r2+104(FP)
 	RET
 
 done90:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R5, r1+256(FP)
-	MOVD        R3, r2+264(FP)
+	MOVD        $1, R24
+	MOVD        R24, r0+88(FP)
+	MOVD        R2, r1+96(FP)
+	MOVD        R3, r2+104(FP)
 	RET
 
-done91:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R7, r1+256(FP)
-	MOVD        R1, r2+264(FP)
-	RET
-
-done92:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R7, r1+256(FP)
-	MOVD        R5, r2+264(FP)
-	RET
-
-done93:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R2, r1+256(FP)
-	MOVD        R1, r2+264(FP)
-	RET
-
-done94:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R1, r1+256(FP)
-	MOVD        R2, r2+264(FP)
-	RET
-
-done95:
-	MOVD        $4, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R6, r1+256(FP)
-	MOVD        $6, R17
-	MOVD        R17, r2+264(FP)
-	RET
-
-done96:
-	MOVD        $5, R10
-	MOVD        R10, r0+248(FP)
-	MOVD        R26, r1+256(FP)
-	MOVD        R24, r2+264(FP)
-	RET
-
-done97:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R24, r1+256(FP)
-	MOVD        R13, r2+264(FP)
-	RET
-
-done98:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R9, r1+256(FP)
-	MOVD        R11, r2+264(FP)
-	RET
-
-done99:
-	MOVD        $2, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R4, r1+256(FP)
-	MOVD        R5, r2+264(FP)
-	RET
-
-done100:
-	MOVD        $1, R0
-	MOVD        R0, r0+248(FP)
-	MOVD        R2, r1+256(FP)
-	MOVD        R3, r2+264(FP)
-	RET
+rare91:
+	MOVD        17472(RSP), R26
+	JMP         block21
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesFloat32sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32sAVX2(SB), NOSPLIT, $392-56
+TEXT ·lanesFloat32sAVX2(SB), NOSPLIT, $384-56
 	NO_LOCAL_POINTERS
 	// nearest.go:16: for i := range embeddings {
 	MOVQ        embeddings_len+8(FP), BX
@@ -15,11 +15,11 @@ TEXT ·lanesFloat32sAVX2(SB), NOSPLIT, $392-56
 	JLE         done13
 	VBROADCASTSS data0<>(SB), Y1
 	VXORPS      X2, X2, X2
-	MOVL        $0x300, R12
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	VBROADCASTSS data1<>(SB), X0
 	XORL        SI, SI
 
@@ -122,9 +122,6 @@ loop6:
 
 block7:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMPQ        R14, $0x300
-	JCC         done18
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMOVSS      (R13)(R14*4), X5
 	MOVQ        R8, CX
 	TESTQ       CX, CX
@@ -172,13 +169,10 @@ block11:
 	ADDQ        $1, R14
 	VMOVSS      0(SP)(AX*4), X3
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMPQ        CX, $0x300
-	JCC         done20
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMOVSS      (R13)(CX*4), X4
 	MOVQ        R8, DX
 	TESTQ       DX, DX
-	JEQ         done19
+	JEQ         done18
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMULSS      (R8)(CX*4), X4, X4
 	ADDQ        $1, CX
@@ -238,12 +232,12 @@ yield14:
 	MOVQ        352(SP), SI
 	VBROADCASTSS data0<>(SB), Y1
 	VXORPS      X2, X2, X2
-	MOVL        $0x300, R12
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	JMP         block2
 
 yield15:
@@ -271,13 +265,13 @@ yield15:
 	VMOVUPS     328(SP), X4
 	VXORPS      X2, X2, X2
 	MOVQ        368(SP), R14
-	MOVL        $0x300, R12
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
 	VMOVUPS     312(SP), X3
+	MOVL        $0x300, R12
 	MOVQ        360(SP), R13
 	JMP         block7
 
@@ -285,8 +279,8 @@ yield16:
 	MOVQ        DI, 344(SP)
 	VMOVUPS     X0, 296(SP)
 	MOVQ        SI, 352(SP)
-	MOVQ        R14, 376(SP)
-	MOVQ        CX, 384(SP)
+	MOVQ        R14, 368(SP)
+	MOVQ        CX, 376(SP)
 	MOVQ        R13, 360(SP)
 	MOVQ        360(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
@@ -303,15 +297,15 @@ yield16:
 	MOVQ        352(SP), SI
 	VBROADCASTSS data0<>(SB), Y1
 	VXORPS      X2, X2, X2
-	MOVQ        376(SP), R14
-	MOVQ        384(SP), CX
-	MOVL        $0x300, R12
+	MOVQ        368(SP), R14
+	MOVQ        376(SP), CX
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        360(SP), R13
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	JMP         block11
 
 done17:
@@ -327,16 +321,6 @@ done17:
 done18:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        R14, r2+40(FP)
-	MOVQ        R12, r3+48(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
 	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
@@ -344,18 +328,8 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        CX, r2+40(FP)
-	MOVQ        R12, r3+48(FP)
-	VZEROUPPER
-	RET
-
 // func lanesFloat32sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32sAVX512(SB), NOSPLIT, $392-56
+TEXT ·lanesFloat32sAVX512(SB), NOSPLIT, $384-56
 	NO_LOCAL_POINTERS
 	// nearest.go:16: for i := range embeddings {
 	MOVQ        embeddings_len+8(FP), BX
@@ -364,11 +338,11 @@ TEXT ·lanesFloat32sAVX512(SB), NOSPLIT, $392-56
 	JLE         done13
 	VBROADCASTSS data0<>(SB), Z1
 	VBROADCASTSS data0<>(SB), Y2
-	MOVL        $0x300, R12
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	VBROADCASTSS data1<>(SB), X0
 	XORL        SI, SI
 
@@ -453,9 +427,6 @@ loop6:
 
 block7:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMPQ        R14, $0x300
-	JCC         done18
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMOVSS      (R13)(R14*4), X5
 	MOVQ        R8, CX
 	TESTQ       CX, CX
@@ -499,13 +470,10 @@ block11:
 	ADDQ        $1, R14
 	VMOVSS      0(SP)(AX*4), X3
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMPQ        CX, $0x300
-	JCC         done20
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMOVSS      (R13)(CX*4), X4
 	MOVQ        R8, DX
 	TESTQ       DX, DX
-	JEQ         done19
+	JEQ         done18
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMULSS      (R8)(CX*4), X4, X4
 	ADDQ        $1, CX
@@ -561,12 +529,12 @@ yield14:
 	MOVQ        352(SP), SI
 	VBROADCASTSS data0<>(SB), Z1
 	VBROADCASTSS data0<>(SB), Y2
-	MOVL        $0x300, R12
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	JMP         block2
 
 yield15:
@@ -594,13 +562,13 @@ yield15:
 	VBROADCASTSS data0<>(SB), Y2
 	VMOVUPS     328(SP), X4
 	MOVQ        368(SP), R14
-	MOVL        $0x300, R12
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
 	VMOVUPS     312(SP), X3
+	MOVL        $0x300, R12
 	MOVQ        360(SP), R13
 	JMP         block7
 
@@ -608,8 +576,8 @@ yield16:
 	MOVQ        DI, 344(SP)
 	VMOVUPS     X0, 296(SP)
 	MOVQ        SI, 352(SP)
-	MOVQ        R14, 376(SP)
-	MOVQ        CX, 384(SP)
+	MOVQ        R14, 368(SP)
+	MOVQ        CX, 376(SP)
 	MOVQ        R13, 360(SP)
 	MOVQ        360(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
@@ -626,15 +594,15 @@ yield16:
 	MOVQ        352(SP), SI
 	VBROADCASTSS data0<>(SB), Z1
 	VBROADCASTSS data0<>(SB), Y2
-	MOVQ        376(SP), R14
-	MOVQ        384(SP), CX
-	MOVL        $0x300, R12
+	MOVQ        368(SP), R14
+	MOVQ        376(SP), CX
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        360(SP), R13
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	JMP         block11
 
 done17:
@@ -650,30 +618,10 @@ done17:
 done18:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        R14, r2+40(FP)
-	MOVQ        R12, r3+48(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
 	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
-
-done20:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        CX, r2+40(FP)
-	MOVQ        R12, r3+48(FP)
 	VZEROUPPER
 	RET
 
@@ -685,10 +633,10 @@ TEXT ·lanesInt8sAVX2(SB), NOSPLIT, $48-56
 	MOVQ        $-1, DI
 	TESTQ       BX, BX
 	JLE         done14
-	MOVL        $0x300, R12
 	MOVQ        query_ptr+16(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	MOVL        $0x80000000, R8
 	XORL        SI, SI
 
@@ -861,9 +809,6 @@ loop11:
 
 block12:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	CMPQ        R14, $0x300
-	JCC         done18
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVBLZX     (R13)(R14*1), AX
 	MOVQ        R9, DX
 	TESTQ       DX, DX
@@ -906,11 +851,11 @@ yield15:
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), R8
 	MOVQ        16(SP), SI
-	MOVL        $0x300, R12
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	JMP         block2
 
 yield16:
@@ -935,12 +880,12 @@ yield16:
 	MOVQ        16(SP), SI
 	MOVQ        32(SP), CX
 	MOVQ        24(SP), R14
-	MOVL        $0x300, R12
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        40(SP), R13
 	MOVQ        embeddings_ptr+0(FP), R11
+	MOVL        $0x300, R12
 	JMP         block12
 
 done17:
@@ -953,16 +898,6 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        R14, r2+40(FP)
-	MOVQ        R12, r3+48(FP)
-	VZEROUPPER
-	RET
-
 // func lanesInt8sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sAVX512(SB), NOSPLIT, $48-56
 	NO_LOCAL_POINTERS
@@ -972,24 +907,24 @@ TEXT ·lanesInt8sAVX512(SB), NOSPLIT, $48-56
 	TESTQ       BX, BX
 	JLE         done10
 	VXORPS      X1, X1, X1
-	MOVL        $0x300, R10
 	MOVQ        query_ptr+16(FP), R8
 	MOVQ        (TLS), R9
 	VBROADCASTSS data2<>(SB), Z0
 	MOVL        $64, R11
+	MOVL        $0x300, R10
 	MOVL        $0x80000000, DI
 	XORL        BX, BX
 
 loop1:
 	// nearest.go:33: for i := range embeddings {
 	CMPQ        SP, 16(R9)
-	JLS         yield12
+	JLS         yield11
 
 block2:
 	// nearest.go:35: for d := range Dimensions {
 	MOVQ        R8, R12
 	TESTQ       R12, R12
-	JEQ         block11
+	JEQ         block6
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	IMUL3Q      $0x300, BX, R12
 	MOVQ        embeddings_ptr+0(FP), R13
@@ -1072,49 +1007,47 @@ block5:
 	VPSHUFD     $1, X2, X3
 	VPADDD      X3, X2, X2
 	VMOVD       X2, R12
-	MOVQ        R13, CX
-	CMPQ        R14, $0x300
-	JEQ         block9
+	MOVQ        R12, CX
+	JMP         block9
 
 block6:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q      $0x300, BX, R13
-	MOVQ        embeddings_ptr+0(FP), CX
-	ADDQ        CX, R13
+	IMUL3Q      $0x300, BX, R12
+	MOVQ        embeddings_ptr+0(FP), R13
+	ADDQ        R13, R12
+	XORL        CX, CX
+	XORL        R14, R14
 
 loop7:
 	// nearest.go:35: for d := range Dimensions {
 	CMPQ        SP, 16(R9)
-	JLS         yield13
+	JLS         yield12
 
 block8:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	CMPQ        R14, $0x300
-	JCC         done15
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVBLZX     (R13)(R14*1), AX
+	MOVBLZX     (R12)(R14*1), AX
 	MOVQ        R8, DX
 	TESTQ       DX, DX
-	JEQ         done14
+	JEQ         done13
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVBQSX     AX, AX
 	MOVBQSX     (R8)(R14*1), DX
 	IMULL       DX, AX
 	MOVWQSX     AX, AX
-	ADDL        AX, R12
+	ADDL        AX, CX
 	ADDQ        $1, R14
 	CMPQ        R14, $0x300
 	JLT         loop7
 
 block9:
 	// nearest.go:38: if dot > best {
-	CMPL        DI, R12
+	CMPL        DI, CX
 	CMOVQLT     BX, SI
-	CMPL        R12, DI
-	CMOVLLT     DI, R12
+	CMPL        CX, DI
+	CMOVLLT     DI, CX
 	// nearest.go:33: for i := range embeddings {
 	ADDQ        $1, BX
-	MOVQ        R12, DI
+	MOVQ        CX, DI
 	CMPQ        BX, embeddings_len+8(FP)
 	JLT         loop1
 
@@ -1125,77 +1058,62 @@ done10:
 	VZEROUPPER
 	RET
 
-block11:
-	XORL        R14, R14
-	XORL        R12, R12
-	JMP         block6
+yield11:
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 8(SP)
+	MOVQ        BX, 16(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), SI
+	MOVQ        8(SP), DI
+	MOVQ        16(SP), BX
+	VXORPS      X1, X1, X1
+	MOVQ        query_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data2<>(SB), Z0
+	MOVL        $64, R11
+	MOVL        $0x300, R10
+	JMP         block2
 
 yield12:
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), BX
-	VXORPS      X1, X1, X1
-	MOVL        $0x300, R10
-	MOVQ        query_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data2<>(SB), Z0
-	MOVL        $64, R11
-	JMP         block2
-
-yield13:
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 16(SP)
+	MOVQ        CX, 24(SP)
+	MOVQ        R14, 40(SP)
 	MOVQ        R12, 32(SP)
-	MOVQ        R14, 24(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        40(SP), BX
+	MOVQ        32(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        40(SP), BX
+	MOVQ        32(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 32(SP)
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
 	MOVQ        16(SP), BX
 	VXORPS      X1, X1, X1
-	MOVQ        32(SP), R12
-	MOVQ        24(SP), R14
-	MOVL        $0x300, R10
+	MOVQ        24(SP), CX
+	MOVQ        40(SP), R14
 	MOVQ        query_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	MOVQ        40(SP), R13
-	MOVQ        embeddings_ptr+0(FP), CX
+	MOVQ        32(SP), R12
+	MOVQ        embeddings_ptr+0(FP), R13
 	VBROADCASTSS data2<>(SB), Z0
 	MOVL        $64, R11
+	MOVL        $0x300, R10
 	JMP         block8
 
-done14:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
 	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
-
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        R14, r2+40(FP)
-	MOVQ        R10, r3+48(FP)
 	VZEROUPPER
 	RET
 

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesFloat32sNEON(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32sNEON(SB), NOSPLIT, $392-56
+TEXT ·lanesFloat32sNEON(SB), NOSPLIT, $384-56
 	NO_LOCAL_POINTERS
 	// nearest.go:16: for i := range embeddings {
 	MOVD        embeddings_len+8(FP), R0
@@ -14,13 +14,13 @@ TEXT ·lanesFloat32sNEON(SB), NOSPLIT, $392-56
 	CMP         $0, R0
 	BLE         done13
 	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	MOVD        $768, R8
 	MOVD        query_ptr+16(FP), R3
 	MOVD        $16(RSP), R5
 	MOVD        $72, R4
 	MOVD        $3072, R6
 	MOVD        embeddings_ptr+0(FP), R7
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	MOVD        $768, R8
 	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
 	MOVD        $0, R1
 
@@ -169,9 +169,6 @@ loop6:
 
 block7:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMP         $768, R10
-	BHS         done18
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	WORD        $0xbc6a7925 // ldr s5, [x9,x10,lsl #2]
 	MOVD        R3, R11
 	CBZ         R11, done17
@@ -213,18 +210,16 @@ loop10:
 
 block11:
 	AND         $63, R10, R12
+	MOVBU       R12, R12
 	CMP         $768, R10
 	CSEL        LO, R12, R4, R12
 	ADD         $1, R10, R10
 	ADD         R12<<2, R5, R12
 	WORD        $0xbd400183 // ldr s3, [x12]
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMP         $768, R11
-	BHS         done20
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	WORD        $0xbc6b7924 // ldr s4, [x9,x11,lsl #2]
 	MOVD        R3, R13
-	CBZ         R13, done19
+	CBZ         R13, done18
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	WORD        $0xbc6b7865 // ldr s5, [x3,x11,lsl #2]
 	FMULS       F5, F4, F4
@@ -288,14 +283,13 @@ done13:
 
 yield14:
 	MOVD        R2, 336(RSP)
-	FMOVS       F0, 384(RSP)
+	FMOVS       F0, 376(RSP)
 	MOVD        R1, 344(RSP)
 	CALL        yield<>(SB)
 	MOVD        336(RSP), R2
-	FMOVS       384(RSP), F0
+	FMOVS       376(RSP), F0
 	MOVD        344(RSP), R1
 	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	MOVD        $768, R8
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R3
 	MOVD        $16(RSP), R5
@@ -303,13 +297,14 @@ yield14:
 	MOVD        $3072, R6
 	MOVD        embeddings_ptr+0(FP), R7
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	MOVD        $768, R8
 	JMP         block2
 
 yield15:
 	MOVD        R2, 336(RSP)
-	FMOVS       F0, 384(RSP)
+	FMOVS       F0, 376(RSP)
 	MOVD        R1, 344(RSP)
-	FMOVS       F4, 392(RSP)
+	FMOVS       F4, 384(RSP)
 	MOVD        R10, 360(RSP)
 	FMOVQ       F3, 320(RSP)
 	MOVD        R9, 352(RSP)
@@ -323,12 +318,11 @@ yield15:
 	ADD         R1, R0
 	MOVD        R0, 352(RSP)
 	MOVD        336(RSP), R2
-	FMOVS       384(RSP), F0
+	FMOVS       376(RSP), F0
 	MOVD        344(RSP), R1
 	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	FMOVS       392(RSP), F4
+	FMOVS       384(RSP), F4
 	MOVD        360(RSP), R10
-	MOVD        $768, R8
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R3
 	MOVD        $16(RSP), R5
@@ -337,15 +331,16 @@ yield15:
 	MOVD        embeddings_ptr+0(FP), R7
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	FMOVQ       320(RSP), F3
+	MOVD        $768, R8
 	MOVD        352(RSP), R9
 	JMP         block7
 
 yield16:
 	MOVD        R2, 336(RSP)
-	FMOVS       F0, 384(RSP)
+	FMOVS       F0, 376(RSP)
 	MOVD        R1, 344(RSP)
-	MOVD        R10, 368(RSP)
-	MOVD        R11, 376(RSP)
+	MOVD        R10, 360(RSP)
+	MOVD        R11, 368(RSP)
 	MOVD        R9, 352(RSP)
 	MOVD        352(RSP), R0
 	MOVD        embeddings_ptr+0(FP), R1
@@ -357,12 +352,11 @@ yield16:
 	ADD         R1, R0
 	MOVD        R0, 352(RSP)
 	MOVD        336(RSP), R2
-	FMOVS       384(RSP), F0
+	FMOVS       376(RSP), F0
 	MOVD        344(RSP), R1
 	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	MOVD        368(RSP), R10
-	MOVD        376(RSP), R11
-	MOVD        $768, R8
+	MOVD        360(RSP), R10
+	MOVD        368(RSP), R11
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R3
 	MOVD        $16(RSP), R5
@@ -371,6 +365,7 @@ yield16:
 	MOVD        embeddings_ptr+0(FP), R7
 	MOVD        352(RSP), R9
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	MOVD        $768, R8
 	JMP         block11
 
 done17:
@@ -385,28 +380,10 @@ done17:
 done18:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R10, r2+40(FP)
-	MOVD        R8, r3+48(FP)
-	RET
-
-done19:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
 	MOVD        $2, R1
 	MOVD        R1, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	MOVD        R0, r3+48(FP)
-	RET
-
-done20:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R11, r2+40(FP)
-	MOVD        R8, r3+48(FP)
 	RET
 
 // func lanesInt8sNEON(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
@@ -417,8 +394,8 @@ TEXT ·lanesInt8sNEON(SB), NOSPLIT, $56-56
 	MOVD        $-1, R2
 	CMP         $0, R0
 	BLE         done12
-	MOVD        $768, R5
 	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $-2147483648, R3
 	MOVD        $0, R1
@@ -538,9 +515,6 @@ loop9:
 
 block10:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	CMP         $768, R8
-	BHS         done16
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVB        (R7)(R8), R10
 	MOVD        R4, R11
 	CBZ         R11, done15
@@ -578,9 +552,9 @@ yield13:
 	MOVD        16(RSP), R2
 	MOVD        24(RSP), R3
 	MOVD        32(RSP), R1
-	MOVD        $768, R5
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
 	JMP         block2
 
@@ -605,9 +579,9 @@ yield14:
 	MOVD        32(RSP), R1
 	MOVD        48(RSP), R9
 	MOVD        40(RSP), R8
-	MOVD        $768, R5
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        56(RSP), R7
 	JMP         block10
@@ -621,15 +595,6 @@ done15:
 	MOVD        R0, r3+48(FP)
 	RET
 
-done16:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R8, r2+40(FP)
-	MOVD        R5, r3+48(FP)
-	RET
-
 // func lanesInt8sNEONDotProduct(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
@@ -638,8 +603,8 @@ TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $56-56
 	MOVD        $-1, R2
 	CMP         $0, R0
 	BLE         done12
-	MOVD        $768, R5
 	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $-2147483648, R3
 	MOVD        $0, R1
@@ -740,9 +705,6 @@ loop9:
 
 block10:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	CMP         $768, R8
-	BHS         done16
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVB        (R7)(R8), R10
 	MOVD        R4, R11
 	CBZ         R11, done15
@@ -780,9 +742,9 @@ yield13:
 	MOVD        16(RSP), R2
 	MOVD        24(RSP), R3
 	MOVD        32(RSP), R1
-	MOVD        $768, R5
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
 	JMP         block2
 
@@ -807,9 +769,9 @@ yield14:
 	MOVD        32(RSP), R1
 	MOVD        48(RSP), R9
 	MOVD        40(RSP), R8
-	MOVD        $768, R5
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        56(RSP), R7
 	JMP         block10
@@ -821,15 +783,6 @@ done15:
 	MOVD        R1, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	MOVD        R0, r3+48(FP)
-	RET
-
-done16:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R8, r2+40(FP)
-	MOVD        R5, r3+48(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

@@ -25,33 +25,30 @@ TEXT ·lanesUpdateAVX2(SB), NOSPLIT, $120-72
 	TESTQ       SI, SI
 	JLS         block6
 	// particles.go:14: for i, p := range positions {
+	MOVQ        positions_ptr+0(FP), DI
+	MOVQ        velocities_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $31
+	JCS         block6
+	// particles.go:14: for i, p := range positions {
+	MOVQ        positions_ptr+0(FP), DI
+	MOVQ        velocities_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $31, DI
+	CMPQ        DI, $63
+	JCS         block6
+	// particles.go:14: for i, p := range positions {
+	MOVQ        velocities_ptr+16(FP), DI
+	MOVQ        positions_ptr+0(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $31
+	JCS         block6
+	// particles.go:14: for i, p := range positions {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        positions_ptr+0(FP), R8
-	MOVQ        velocities_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $31
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
-	MOVQ        positions_ptr+0(FP), R8
-	MOVQ        velocities_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $31, R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
-	MOVQ        velocities_ptr+16(FP), R8
-	MOVQ        positions_ptr+0(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $31
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
 	CMPQ        DI, $2
 	JCS         block5
 	// particles.go:14: for i, p := range positions {
@@ -152,7 +149,7 @@ block3:
 	CMPQ        R8, $2
 	JCS         block5
 	// particles.go:14: for i, p := range positions {
-	ADDQ        $-2, DI
+	LEAQ        -2(DI), R8
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
 	VINSERTF128 $1, X0, Y0, Y3
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
@@ -165,28 +162,30 @@ block3:
 
 loop4:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        R9, R8
-	SHLQ        $4, R8
+	MOVQ        R9, R12
+	SHLQ        $4, R12
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VADDPS      (R10)(R8*1), Y3, Y4
+	VADDPS      (R10)(R12*1), Y3, Y4
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
 	VMULPS      Y1, Y4, Y8
-	VADDPS      (R11)(R8*1), Y8, Y8
+	VADDPS      (R11)(R12*1), Y8, Y8
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
 	VXORPS      Y5, Y4, Y9
 	VANDPS      Y6, Y8, Y10
 	VCMPPS      $14, Y7, Y10, Y10
 	// particles.go:17: positions[i] = p
-	VMOVUPS     Y8, (R11)(R8*1)
+	VMOVUPS     Y8, (R11)(R12*1)
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
 	VBLENDVPS   Y10, Y9, Y4, Y4
-	VMOVUPS     Y4, (R10)(R8*1)
+	VMOVUPS     Y4, (R10)(R12*1)
 	// particles.go:14: for i, p := range positions {
 	ADDQ        $2, R9
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         loop4
 
 block5:
+	// particles.go:14: for i, p := range positions {
+	SUBQ        R9, DI
 	// particles.go:14: for i, p := range positions {
 	CMPQ        R9, BX
 	JEQ         done9
@@ -335,33 +334,30 @@ TEXT ·lanesUpdateAVX512(SB), NOSPLIT, $184-72
 	TESTQ       SI, SI
 	JLS         block6
 	// particles.go:14: for i, p := range positions {
+	MOVQ        positions_ptr+0(FP), DI
+	MOVQ        velocities_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $63
+	JCS         block6
+	// particles.go:14: for i, p := range positions {
+	MOVQ        positions_ptr+0(FP), DI
+	MOVQ        velocities_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $63, DI
+	CMPQ        DI, $0x7f
+	JCS         block6
+	// particles.go:14: for i, p := range positions {
+	MOVQ        velocities_ptr+16(FP), DI
+	MOVQ        positions_ptr+0(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $63
+	JCS         block6
+	// particles.go:14: for i, p := range positions {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        positions_ptr+0(FP), R8
-	MOVQ        velocities_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
-	MOVQ        positions_ptr+0(FP), R8
-	MOVQ        velocities_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $63, R8
-	XORL        R9, R9
-	CMPQ        R8, $0x7f
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
-	MOVQ        velocities_ptr+16(FP), R8
-	MOVQ        positions_ptr+0(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
 	TESTQ       DI, DI
 	JLS         block5
 	// particles.go:14: for i, p := range positions {

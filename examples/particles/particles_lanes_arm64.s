@@ -25,32 +25,29 @@ TEXT ·lanesUpdateNEON(SB), NOSPLIT, $64-72
 	CMP         $0, R1
 	BLS         block6
 	// particles.go:14: for i, p := range positions {
+	MOVD        positions_ptr+0(FP), R2
+	MOVD        velocities_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $63, R2
+	BLO         block6
+	// particles.go:14: for i, p := range positions {
+	MOVD        positions_ptr+0(FP), R2
+	MOVD        velocities_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	ADD         $63, R2, R2
+	CMP         $127, R2
+	BLO         block6
+	// particles.go:14: for i, p := range positions {
+	MOVD        velocities_ptr+16(FP), R2
+	MOVD        positions_ptr+0(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $63, R2
+	BLO         block6
+	// particles.go:14: for i, p := range positions {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	MOVD        positions_ptr+0(FP), R3
-	MOVD        velocities_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	MOVD        $0, R4
-	CMP         $63, R3
-	BLO         block6
-	// particles.go:14: for i, p := range positions {
-	MOVD        positions_ptr+0(FP), R3
-	MOVD        velocities_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	ADD         $63, R3, R3
-	MOVD        $0, R4
-	CMP         $127, R3
-	BLO         block6
-	// particles.go:14: for i, p := range positions {
-	MOVD        velocities_ptr+16(FP), R3
-	MOVD        positions_ptr+0(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	MOVD        $0, R4
-	CMP         $63, R3
-	BLO         block6
-	// particles.go:14: for i, p := range positions {
 	CMP         $2, R2
 	BLO         block5
 	// particles.go:14: for i, p := range positions {

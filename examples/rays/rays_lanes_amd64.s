@@ -12,10 +12,8 @@ TEXT ·lanesIntersectAVX2(SB), NOSPLIT, $200-64
 	MOVQ        ray_ptr+32(FP), BX
 	VMOVSD      (BX), X0
 	VMOVSS      8(BX), X1
-	VINSERTPS   $32, X1, X0, X0
 	VMOVSD      12(BX), X2
 	VMOVSS      20(BX), X3
-	VINSERTPS   $32, X3, X2, X2
 	// rays.go:31: for i := range boxes {
 	MOVQ        boxes_len+24(FP), BX
 	XORL        SI, SI
@@ -23,6 +21,9 @@ TEXT ·lanesIntersectAVX2(SB), NOSPLIT, $200-64
 	SETGT       SI
 	TESTQ       BX, BX
 	JLE         done3
+	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	VINSERTPS   $32, X1, X0, X0
+	VINSERTPS   $32, X3, X2, X2
 	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	VBROADCASTSS X0, Y4
 	VBROADCASTSS X2, Y5
@@ -280,14 +281,15 @@ TEXT ·lanesIntersectAVX512(SB), 0, $664-64
 	MOVQ        ray_ptr+32(FP), BX
 	VMOVSD      (BX), X0
 	VMOVSS      8(BX), X1
-	VINSERTPS   $32, X1, X0, X0
 	VMOVSD      12(BX), X2
 	VMOVSS      20(BX), X3
-	VINSERTPS   $32, X3, X2, X2
 	// rays.go:31: for i := range boxes {
 	MOVQ        boxes_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done9
+	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	VINSERTPS   $32, X1, X0, X0
+	VINSERTPS   $32, X3, X2, X2
 	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	VBROADCASTSS X0, Y4
 	VBROADCASTSS X2, Y5
@@ -665,8 +667,8 @@ yield10:
 	VMOVUPS     Y5, 416(SP)
 	VMOVUPS     Y4, 384(SP)
 	VMOVUPS     X2, 624(SP)
-	VMOVUPS     X3, 608(SP)
-	VMOVUPS     X0, 592(SP)
+	VMOVUPS     X0, 608(SP)
+	VMOVUPS     X3, 592(SP)
 	VMOVUPS     X1, 576(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -693,8 +695,8 @@ yield10:
 	VMOVUPS     416(SP), Y5
 	VMOVUPS     384(SP), Y4
 	VMOVUPS     624(SP), X2
-	VMOVUPS     608(SP), X3
-	VMOVUPS     592(SP), X0
+	VMOVUPS     608(SP), X0
+	VMOVUPS     592(SP), X3
 	VMOVUPS     576(SP), X1
 	JMP         block2
 

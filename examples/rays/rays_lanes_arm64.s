@@ -12,16 +12,17 @@ TEXT ·lanesIntersectNEON(SB), NOSPLIT, $112-64
 	MOVD        ray_ptr+32(FP), R0
 	WORD        $0xfd400000 // ldr d0, [x0]
 	WORD        $0xbd400801 // ldr s1, [x0,#8]
-	WORD        $0x6e140420 // mov v0.s[2], v1.s[0]
 	WORD        $0xfc40c002 // ldur d2, [x0,#12]
 	WORD        $0xbd401403 // ldr s3, [x0,#20]
-	WORD        $0x6e140462 // mov v2.s[2], v3.s[0]
 	// rays.go:31: for i := range boxes {
 	MOVD        boxes_len+24(FP), R0
 	CMP         $0, R0
 	CSET        GT, R1
 	CMP         $0, R0
 	BLE         done3
+	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
+	WORD        $0x6e140420 // mov v0.s[2], v1.s[0]
+	WORD        $0x6e140462 // mov v2.s[2], v3.s[0]
 	// rays.go:23: a, b := lo.SubScalar(origin).MulScalar(inverse), hi.SubScalar(origin).MulScalar(inverse)
 	WORD        $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD        $0x4e040445 // dup v5.4s, v2.s[0]

@@ -18,30 +18,23 @@ TEXT ·lanesSaxpyAVX2(SB), NOSPLIT, $56-64
 	TESTQ       SI, SI
 	JLS         block8
 	// saxpy.go:10: for i := range y {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
 	MOVQ        y_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
 	ADDQ        $-1, DI
-	XORL        R9, R9
 	CMPQ        DI, $31
 	JCS         block8
 	// saxpy.go:10: for i := range y {
-	CMPQ        R8, $4
-	JCS         block7
-	// saxpy.go:10: for i := range y {
-	CMPQ        R8, $8
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, $8
 	JCS         block5
 	// saxpy.go:10: for i := range y {
-	CMPQ        R8, $32
+	CMPQ        DI, $32
 	JCS         block3
 	// saxpy.go:10: for i := range y {
-	LEAQ        -32(R8), DI
+	LEAQ        -32(DI), R8
 	// saxpy.go:11: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
@@ -52,8 +45,8 @@ loop1:
 	// saxpy.go:10: for i := range y {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -75,17 +68,17 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// saxpy.go:10: for i := range y {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare12
 
 block3:
 	// saxpy.go:10: for i := range y {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// saxpy.go:10: for i := range y {
-	LEAQ        -8(R8), DI
+	LEAQ        -8(DI), R8
 	// saxpy.go:11: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
@@ -99,35 +92,45 @@ loop4:
 	VMOVUPS     Y2, (R10)(R9*4)
 	// saxpy.go:10: for i := range y {
 	ADDQ        $8, R9
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         loop4
 
 block5:
 	// saxpy.go:10: for i := range y {
-	MOVQ        R8, DI
 	SUBQ        R9, DI
-	CMPQ        DI, $4
-	JCS         block7
+	TESTQ       DI, DI
+	JEQ         block7
 	// saxpy.go:10: for i := range y {
-	LEAQ        -4(R8), DI
+	TESTQ       $4, DI
+	JEQ         block6
 	// saxpy.go:11: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, X1
-	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
-
-loop6:
-	// saxpy.go:11: y[i] += a * x[i]
-	VMULPS      (R11)(R9*4), X1, X2
-	VADDPS      (R10)(R9*4), X2, X2
-	VMOVUPS     X2, (R10)(R9*4)
-	// saxpy.go:10: for i := range y {
+	VMULPS      (R11)(R9*4), X1, X1
+	MOVQ        y_ptr+0(FP), R10
+	VADDPS      (R10)(R9*4), X1, X1
+	VMOVUPS     X1, (R10)(R9*4)
 	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JLS         loop6
+
+block6:
+	// saxpy.go:11: y[i] += a * x[i]
+	TESTQ       $2, DI
+	JEQ         block7
+	// saxpy.go:11: y[i] += a * x[i]
+	MOVQ        x_ptr+16(FP), R11
+	VMOVSD      (R11)(R9*4), X0
+	VMOVSS      a_arg+32(FP), X1
+	VBROADCASTSS X1, X2
+	VMULPS      X0, X2, X0
+	MOVQ        y_ptr+0(FP), R10
+	VMOVSD      (R10)(R9*4), X2
+	VADDPS      X0, X2, X0
+	VMOVSD      X0, (R10)(R9*4)
+	ADDQ        $2, R9
 
 block7:
-	// saxpy.go:10: for i := range y {
+	// saxpy.go:11: y[i] += a * x[i]
 	CMPQ        R9, BX
 	JEQ         done11
 
@@ -171,8 +174,8 @@ rare12:
 	JHI         loop1
 	MOVQ        R9, 32(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        DI, 48(SP)
-	MOVQ        R8, 40(SP)
+	MOVQ        R8, 48(SP)
+	MOVQ        DI, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), SI
@@ -183,8 +186,8 @@ rare12:
 	MOVQ        (TLS), R12
 	MOVQ        32(SP), R9
 	VMOVUPS     0(SP), Y1
-	MOVQ        48(SP), DI
-	MOVQ        40(SP), R8
+	MOVQ        48(SP), R8
+	MOVQ        40(SP), DI
 	JMP         loop1
 
 yield13:
@@ -225,44 +228,41 @@ TEXT ·lanesSaxpyAVX512(SB), NOSPLIT, $88-64
 	JLE         done10
 	// saxpy.go:10: for i := range y {
 	MOVQ        x_len+24(FP), SI
-	XORL        DI, DI
+	XORL        R8, R8
 	TESTQ       SI, SI
 	JLS         block7
+	// saxpy.go:10: for i := range y {
+	MOVQ        y_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
+	JCS         block7
 	// saxpy.go:10: for i := range y {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block11
-	// saxpy.go:10: for i := range y {
-	XORL        DI, DI
-	TESTQ       R8, R8
+	TESTQ       DI, DI
 	JLS         block6
 	// saxpy.go:10: for i := range y {
-	CMPQ        R8, $64
+	CMPQ        DI, $64
 	JCS         block4
 	// saxpy.go:10: for i := range y {
-	CMPQ        R8, $0x200
+	CMPQ        DI, $0x200
 	JCS         block1
 	// saxpy.go:10: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JNE         rare12
-	XORL        DI, DI
+	MOVQ        y_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JNE         rare11
+	XORL        R8, R8
 
 block1:
 	// saxpy.go:10: for i := range y {
-	LEAQ        -64(R8), R9
+	LEAQ        -64(DI), R9
 	// saxpy.go:11: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X1
 	VBROADCASTSS X1, Z0
@@ -271,7 +271,7 @@ block1:
 
 loop2:
 	// saxpy.go:10: for i := range y {
-	MOVQ        DI, R12
+	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R9, R12
 	CMOVQCS     R9, R12
@@ -279,29 +279,29 @@ loop2:
 
 loop3:
 	// saxpy.go:11: y[i] += a * x[i]
-	VMULPS      (R11)(DI*4), Z0, Z2
-	VADDPS      (R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, (R10)(DI*4)
-	VMULPS      64(R11)(DI*4), Z0, Z2
-	VADDPS      64(R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, 64(R10)(DI*4)
-	VMULPS      128(R11)(DI*4), Z0, Z2
-	VADDPS      128(R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, 128(R10)(DI*4)
-	VMULPS      192(R11)(DI*4), Z0, Z2
-	VADDPS      192(R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, 192(R10)(DI*4)
+	VMULPS      (R11)(R8*4), Z0, Z2
+	VADDPS      (R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, (R10)(R8*4)
+	VMULPS      64(R11)(R8*4), Z0, Z2
+	VADDPS      64(R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, 64(R10)(R8*4)
+	VMULPS      128(R11)(R8*4), Z0, Z2
+	VADDPS      128(R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, 128(R10)(R8*4)
+	VMULPS      192(R11)(R8*4), Z0, Z2
+	VADDPS      192(R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, 192(R10)(R8*4)
 	// saxpy.go:10: for i := range y {
-	ADDQ        $64, DI
-	CMPQ        DI, R12
+	ADDQ        $64, R8
+	CMPQ        R8, R12
 	JLS         loop3
 	// saxpy.go:10: for i := range y {
-	CMPQ        DI, R9
-	JLS         rare13
+	CMPQ        R8, R9
+	JLS         rare12
 
 block4:
 	// saxpy.go:10: for i := range y {
-	CMPQ        DI, R8
+	CMPQ        R8, DI
 	JCC         block6
 	// saxpy.go:11: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X1
@@ -313,26 +313,26 @@ block4:
 
 loop5:
 	// saxpy.go:10: for i := range y {
-	MOVQ        R8, R13
-	SUBQ        DI, R13
+	MOVQ        DI, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $16
 	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// saxpy.go:11: y[i] += a * x[i]
-	VMOVDQU32.Z (R11)(DI*4), K1, Z2
+	VMOVDQU32.Z (R11)(R8*4), K1, Z2
 	VMULPS      Z2, Z0, Z2
-	VMOVDQU32.Z (R10)(DI*4), K1, Z3
+	VMOVDQU32.Z (R10)(R8*4), K1, Z3
 	VADDPS      Z2, Z3, Z2
-	VMOVDQU32   Z2, K1, (R10)(DI*4)
+	VMOVDQU32   Z2, K1, (R10)(R8*4)
 	// saxpy.go:10: for i := range y {
-	ADDQ        R13, DI
-	CMPQ        DI, R8
+	ADDQ        R13, R8
+	CMPQ        R8, DI
 	JCS         loop5
 
 block6:
 	// saxpy.go:10: for i := range y {
-	CMPQ        DI, BX
+	CMPQ        R8, BX
 	JEQ         done10
 
 block7:
@@ -344,22 +344,22 @@ block7:
 loop8:
 	// saxpy.go:10: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield14
+	JLS         yield13
 
 block9:
 	// saxpy.go:11: y[i] += a * x[i]
-	CMPQ        DI, SI
-	JCC         done16
-	// saxpy.go:11: y[i] += a * x[i]
-	VMULSS      (R11)(DI*4), X1, X0
-	CMPQ        DI, BX
+	CMPQ        R8, SI
 	JCC         done15
 	// saxpy.go:11: y[i] += a * x[i]
-	VADDSS      (R10)(DI*4), X0, X0
-	VMOVSS      X0, (R10)(DI*4)
+	VMULSS      (R11)(R8*4), X1, X0
+	CMPQ        R8, BX
+	JCC         done14
+	// saxpy.go:11: y[i] += a * x[i]
+	VADDSS      (R10)(R8*4), X0, X0
+	VMOVSS      X0, (R10)(R8*4)
 	// saxpy.go:10: for i := range y {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, R8
+	CMPQ        R8, BX
 	JLT         loop8
 
 done10:
@@ -368,12 +368,8 @@ done10:
 	VZEROUPPER
 	RET
 
-block11:
-	XORL        DI, DI
-	JMP         block7
-
-rare12:
-	BZHIQ       DI, data0<>(SB), R9
+rare11:
+	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
 	// saxpy.go:11: y[i] += a * x[i]
 	MOVQ        x_ptr+16(FP), R9
@@ -387,15 +383,15 @@ rare12:
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block1
 
-rare13:
+rare12:
 	// saxpy.go:10: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        DI, 64(SP)
+	MOVQ        R8, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R9, 80(SP)
-	MOVQ        R8, 72(SP)
+	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), SI
@@ -404,17 +400,17 @@ rare13:
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X1
 	MOVQ        (TLS), R12
-	MOVQ        64(SP), DI
+	MOVQ        64(SP), R8
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R9
-	MOVQ        72(SP), R8
+	MOVQ        72(SP), DI
 	JMP         loop2
 
-yield14:
-	MOVQ        DI, 64(SP)
+yield13:
+	MOVQ        R8, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), DI
+	MOVQ        64(SP), R8
 	MOVQ        x_len+24(FP), SI
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
@@ -423,18 +419,18 @@ yield14:
 	MOVQ        (TLS), R12
 	JMP         block9
 
-done15:
+done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET

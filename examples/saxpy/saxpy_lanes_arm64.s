@@ -11,25 +11,22 @@ TEXT ·lanesSaxpyNEON(SB), NOSPLIT, $48-64
 	// saxpy.go:10: for i := range y {
 	MOVD        y_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done10
 	// saxpy.go:10: for i := range y {
 	MOVD        x_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
-	BLS         block6
+	BLS         block7
+	// saxpy.go:10: for i := range y {
+	MOVD        y_ptr+0(FP), R2
+	MOVD        x_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $31, R2
+	BLO         block7
 	// saxpy.go:10: for i := range y {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R2
-	MOVD        y_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	MOVD        $0, R4
-	CMP         $31, R3
-	BLO         block6
-	// saxpy.go:10: for i := range y {
 	CMP         $4, R2
 	BLO         block5
 	// saxpy.go:10: for i := range y {
@@ -74,7 +71,7 @@ loop2:
 	BLS         loop2
 	// saxpy.go:10: for i := range y {
 	CMP         R3, R4
-	BLS         rare10
+	BLS         rare11
 
 block3:
 	// saxpy.go:10: for i := range y {
@@ -82,7 +79,7 @@ block3:
 	CMP         $4, R3
 	BLO         block5
 	// saxpy.go:10: for i := range y {
-	SUB         $4, R2, R2
+	SUB         $4, R2, R3
 	// saxpy.go:11: y[i] += a * x[i]
 	FMOVS       a_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
@@ -91,43 +88,63 @@ block3:
 
 loop4:
 	// saxpy.go:11: y[i] += a * x[i]
-	ADD         R4<<2, R5, R3
-	WORD        $0x3dc00062 // ldr q2, [x3]
+	ADD         R4<<2, R5, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
 	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD         R4<<2, R6, R3
-	WORD        $0x3dc00063 // ldr q3, [x3]
+	ADD         R4<<2, R6, R7
+	WORD        $0x3dc000e3 // ldr q3, [x7]
 	WORD        $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD        $0x3d800062 // str q2, [x3]
+	WORD        $0x3d8000e2 // str q2, [x7]
 	// saxpy.go:10: for i := range y {
 	ADD         $4, R4, R4
-	CMP         R2, R4
+	CMP         R3, R4
 	BLS         loop4
 
 block5:
 	// saxpy.go:10: for i := range y {
-	CMP         R0, R4
-	BEQ         done9
+	SUB         R4, R2, R2
+	CBZ         R2, block6
+	// saxpy.go:10: for i := range y {
+	AND         $2, R2, R2
+	CBZ         R2, block6
+	// saxpy.go:11: y[i] += a * x[i]
+	MOVD        x_ptr+16(FP), R5
+	ADD         R4<<2, R5, R2
+	WORD        $0xfd400040 // ldr d0, [x2]
+	FMOVS       a_arg+32(FP), F1
+	WORD        $0x0f819000 // fmul v0.2s, v0.2s, v1.s[0]
+	MOVD        y_ptr+0(FP), R6
+	ADD         R4<<2, R6, R2
+	WORD        $0xfd400042 // ldr d2, [x2]
+	WORD        $0x0e20d440 // fadd v0.2s, v2.2s, v0.2s
+	WORD        $0xfd000040 // str d0, [x2]
+	ADD         $2, R4, R4
 
 block6:
+	// saxpy.go:11: y[i] += a * x[i]
+	CMP         R0, R4
+	BEQ         done10
+
+block7:
 	MOVD        y_ptr+0(FP), R6
 	FMOVS       a_arg+32(FP), F0
 	MOVD        x_ptr+16(FP), R5
 
-loop7:
+loop8:
 	// saxpy.go:10: for i := range y {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield11
+	BLS         yield12
 
-block8:
+block9:
 	// saxpy.go:11: y[i] += a * x[i]
 	CMP         R1, R4
-	BHS         done13
+	BHS         done14
 	// saxpy.go:11: y[i] += a * x[i]
 	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
 	FMULS       F1, F0, F1
 	CMP         R0, R4
-	BHS         done12
+	BHS         done13
 	// saxpy.go:11: y[i] += a * x[i]
 	WORD        $0xbc6478c2 // ldr s2, [x6,x4,lsl #2]
 	FADDS       F1, F2, F1
@@ -135,14 +152,14 @@ block8:
 	// saxpy.go:10: for i := range y {
 	ADD         $1, R4, R4
 	CMP         R0, R4
-	BLT         loop7
+	BLT         loop8
 
-done9:
+done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare10:
+rare11:
 	// saxpy.go:10: for i := range y {
 	MOVD        16(g), R7
 	CMP         R7, RSP
@@ -163,7 +180,7 @@ rare10:
 	MOVD        40(RSP), R2
 	JMP         loop1
 
-yield11:
+yield12:
 	MOVD        R4, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        32(RSP), R4
@@ -172,16 +189,16 @@ yield11:
 	MOVD        y_ptr+0(FP), R6
 	FMOVS       a_arg+32(FP), F0
 	MOVD        x_ptr+16(FP), R5
-	JMP         block8
+	JMP         block9
 
-done12:
+done13:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R4, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
-done13:
+done14:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        R4, r1+48(FP)

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -249,9 +250,7 @@ func (a Float6) ScalarDiv(s float32) Float6 {
 //
 //go:noinline
 func (a Float6) Rem(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -259,9 +258,7 @@ func (a Float6) Rem(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) RemScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -269,9 +266,7 @@ func (a Float6) RemScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarRem(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -486,9 +481,7 @@ func (a Float6) Sqrt() Float6 {
 //
 //go:noinline
 func (a Float6) MulAdd(b Float6, c Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MulAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -520,9 +513,7 @@ func (a Float6) Trunc() Float6 {
 //
 //go:noinline
 func (a Float6) Round() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Round(a.slice()[i])
-	}
+	lanes.Round(r.slice(), a.slice())
 	return r
 }
 
@@ -543,9 +534,7 @@ func (a Float6) RoundToEven() Float6 {
 //
 //go:noinline
 func (a Float6) Fract() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -589,43 +578,55 @@ func (a Float6) ScalarCopysign(s float32) Float6 {
 }
 
 // MinNumber returns, for each lane, the lesser of a and b, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MinNumber(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
+func (a Float6) MinNumber(b Float6) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MinNumber(a.Lo.X, b.Lo.X),
+			Y: scalar.MinNumber(a.Lo.Y, b.Lo.Y),
+			Z: scalar.MinNumber(a.Lo.Z, b.Lo.Z),
+			W: scalar.MinNumber(a.Lo.W, b.Lo.W),
+		},
+		vec.Float2{X: scalar.MinNumber(a.Hi.X, b.Hi.X), Y: scalar.MinNumber(a.Hi.Y, b.Hi.Y)},
 	}
-	return r
 }
 
 // MinNumberScalar returns, for each lane, the lesser of a and s, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MinNumberScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
+func (a Float6) MinNumberScalar(s float32) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MinNumber(a.Lo.X, s),
+			Y: scalar.MinNumber(a.Lo.Y, s),
+			Z: scalar.MinNumber(a.Lo.Z, s),
+			W: scalar.MinNumber(a.Lo.W, s),
+		},
+		vec.Float2{X: scalar.MinNumber(a.Hi.X, s), Y: scalar.MinNumber(a.Hi.Y, s)},
 	}
-	return r
 }
 
 // MaxNumber returns, for each lane, the greater of a and b, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MaxNumber(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
+func (a Float6) MaxNumber(b Float6) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MaxNumber(a.Lo.X, b.Lo.X),
+			Y: scalar.MaxNumber(a.Lo.Y, b.Lo.Y),
+			Z: scalar.MaxNumber(a.Lo.Z, b.Lo.Z),
+			W: scalar.MaxNumber(a.Lo.W, b.Lo.W),
+		},
+		vec.Float2{X: scalar.MaxNumber(a.Hi.X, b.Hi.X), Y: scalar.MaxNumber(a.Hi.Y, b.Hi.Y)},
 	}
-	return r
 }
 
 // MaxNumberScalar returns, for each lane, the greater of a and s, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MaxNumberScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
+func (a Float6) MaxNumberScalar(s float32) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MaxNumber(a.Lo.X, s),
+			Y: scalar.MaxNumber(a.Lo.Y, s),
+			Z: scalar.MaxNumber(a.Lo.Z, s),
+			W: scalar.MaxNumber(a.Lo.W, s),
+		},
+		vec.Float2{X: scalar.MaxNumber(a.Hi.X, s), Y: scalar.MaxNumber(a.Hi.Y, s)},
 	}
-	return r
 }
 
 // Dim returns, for each lane, 0 if a <= b, and otherwise a - b.
@@ -731,9 +732,7 @@ func (a Float6) Lerp(b Float6, t Float6) Float6 {
 //
 //go:noinline
 func (a Float6) Smoothstep(hi Float6, x Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -768,14 +767,13 @@ func (a Float6) IsFinite() Mask6 {
 }
 
 // IsNormal returns, for each lane, whether a is finite, and neither zero nor denormal.
-//
-//go:noinline
 func (a Float6) IsNormal() Mask6 {
-	var set [8]bool
-	for i := range 6 {
-		set[:6][i] = scalar.IsNormal(a.slice()[i])
-	}
-	return Mask6FromBits(laneops.Pack(set[:]))
+	return Mask6FromBits(laneops.Bit(scalar.IsNormal(a.Lo.X))<<0 |
+		laneops.Bit(scalar.IsNormal(a.Lo.Y))<<1 |
+		laneops.Bit(scalar.IsNormal(a.Lo.Z))<<2 |
+		laneops.Bit(scalar.IsNormal(a.Lo.W))<<3 |
+		laneops.Bit(scalar.IsNormal(a.Hi.X))<<4 |
+		laneops.Bit(scalar.IsNormal(a.Hi.Y))<<5)
 }
 
 // Signbit returns, for each lane, whether the sign bit of a is set.
@@ -792,9 +790,7 @@ func (a Float6) Signbit() Mask6 {
 //
 //go:noinline
 func (a Float6) Exp() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -802,9 +798,7 @@ func (a Float6) Exp() (r Float6) {
 //
 //go:noinline
 func (a Float6) Exp2() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -812,9 +806,7 @@ func (a Float6) Exp2() (r Float6) {
 //
 //go:noinline
 func (a Float6) Exp10() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -822,9 +814,7 @@ func (a Float6) Exp10() (r Float6) {
 //
 //go:noinline
 func (a Float6) Expm1() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -832,9 +822,7 @@ func (a Float6) Expm1() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -842,9 +830,7 @@ func (a Float6) Log() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log2() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -852,9 +838,7 @@ func (a Float6) Log2() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log10() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -862,9 +846,7 @@ func (a Float6) Log10() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log1p() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -872,9 +854,7 @@ func (a Float6) Log1p() (r Float6) {
 //
 //go:noinline
 func (a Float6) Sin() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -882,9 +862,7 @@ func (a Float6) Sin() (r Float6) {
 //
 //go:noinline
 func (a Float6) Cos() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -892,9 +870,7 @@ func (a Float6) Cos() (r Float6) {
 //
 //go:noinline
 func (a Float6) SinCos() (p, q Float6) {
-	for i := range 6 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -902,9 +878,7 @@ func (a Float6) SinCos() (p, q Float6) {
 //
 //go:noinline
 func (a Float6) Tan() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -912,9 +886,7 @@ func (a Float6) Tan() (r Float6) {
 //
 //go:noinline
 func (a Float6) Asin() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -922,9 +894,7 @@ func (a Float6) Asin() (r Float6) {
 //
 //go:noinline
 func (a Float6) Acos() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -932,9 +902,7 @@ func (a Float6) Acos() (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -942,9 +910,7 @@ func (a Float6) Atan() (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan2(x Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -952,9 +918,7 @@ func (a Float6) Atan2(x Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan2Scalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -962,9 +926,7 @@ func (a Float6) Atan2Scalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarAtan2(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -972,9 +934,7 @@ func (a Float6) ScalarAtan2(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Sinh() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -982,9 +942,7 @@ func (a Float6) Sinh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Cosh() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -992,9 +950,7 @@ func (a Float6) Cosh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Tanh() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -1002,9 +958,7 @@ func (a Float6) Tanh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Pow(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1012,9 +966,7 @@ func (a Float6) Pow(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) PowScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1022,9 +974,7 @@ func (a Float6) PowScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarPow(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1032,9 +982,7 @@ func (a Float6) ScalarPow(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Cbrt() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1042,9 +990,7 @@ func (a Float6) Cbrt() (r Float6) {
 //
 //go:noinline
 func (a Float6) Hypot(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1052,9 +998,7 @@ func (a Float6) Hypot(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) HypotScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1062,9 +1006,7 @@ func (a Float6) HypotScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Erf() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -1072,9 +1014,7 @@ func (a Float6) Erf() (r Float6) {
 //
 //go:noinline
 func (a Float6) Rsqrt() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1082,9 +1022,7 @@ func (a Float6) Rsqrt() (r Float6) {
 //
 //go:noinline
 func (a Float6) Sigmoid() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -1115,9 +1053,7 @@ func (a Float6) ConvertToFloat32() Float6 {
 //
 //go:noinline
 func (a Float6) ConvertToHalf() (r Half6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
-	}
+	lanes.Float32ToFloat16(r.slice(), a.slice())
 	return r
 }
 
@@ -1229,10 +1165,11 @@ func (a Float6) Compress(mask Mask6) (r Float6) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float6) PrefixSum() Float6 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Lo.W += a.Lo.Z
+	a.Hi.X += a.Lo.W
+	a.Hi.Y += a.Hi.X
 	return a
 }
 

@@ -5,7 +5,7 @@ package main
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -136,8 +136,6 @@ func (a Half6) String() string {
 //
 //go:noinline
 func (a Half6) ConvertToFloat32() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Float16ToFloat32(a.slice()[i])
-	}
+	lanes.Float16ToFloat32(r.slice(), a.slice())
 	return r
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -902,9 +903,7 @@ func (a UInt6) MulHighAdd(b UInt6, c UInt6) UInt6 {
 //
 //go:noinline
 func (a UInt6) MulAddSaturated(b UInt6, c UInt6) (r UInt6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -984,10 +983,12 @@ func (a UInt6) SaturateToUint32() UInt6 {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-//
-//go:noinline
 func (a UInt6) ReshapeToUint64s() (r vec.ULong3) {
-	laneops.Reshape((*[3]uint64)(unsafe.Pointer(&r))[:], a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape((*[3]uint64)(unsafe.Pointer(&r))[:], a.slice())
+		return r
+	}
+	*(*UInt6)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -1130,9 +1131,10 @@ func (a UInt6) Compress(mask Mask6) (r UInt6) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UInt6) PrefixSum() UInt6 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Lo.W += a.Lo.Z
+	a.Hi.X += a.Lo.W
+	a.Hi.Y += a.Hi.X
 	return a
 }

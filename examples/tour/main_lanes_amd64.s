@@ -6,360 +6,362 @@
 #include "funcdata.h"
 
 // func lanesBrightenAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBrightenAVX2(SB), NOSPLIT, $64-64
+TEXT ·lanesBrightenAVX2(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
 	// main.go:27: for i, p := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done17
+	JLE         done20
 	// main.go:27: for i, p := range src {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block14
+	JLS         block17
 	// main.go:27: for i, p := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        31(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	SETCC       R10
-	ADDQ        $-1, R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $31
-	JCS         block18
+	JCS         block21
 	// main.go:27: for i, p := range src {
-	XORL        R8, R8
-	CMPQ        DI, $4
-	JCS         block13
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	CMPQ        R8, $32
+	JCS         block11
 	// main.go:27: for i, p := range src {
-	CMPQ        DI, $32
-	JCS         block9
+	CMPQ        R8, $0x80
+	JCS         block8
 	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0x80
-	JCS         block7
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0x400
+	CMPQ        R8, $0x400
 	JCS         block4
 	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	XORL        R11, R11
-	TESTQ       R8, R8
-	SETNE       R11
-	TESTB       R11, R10
-	JNE         rare19
-	XORL        R8, R8
+	ADDQ        $31, DI
+	XORL        R9, R9
+	CMPQ        DI, $63
+	SETCC       R9
+	MOVQ        dst_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	XORL        R10, R10
+	TESTQ       DI, DI
+	SETNE       R10
+	TESTB       R10, R9
+	JNE         rare22
+	XORL        DI, DI
 
 block1:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	CMPQ        DI, $0xc00000
-	JCS         block4
+	CMPQ        R8, $0xc00000
+	JCS         block5
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R8*1), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	XORL        R12, R12
-	TESTQ       R11, R11
-	SETEQ       R12
-	TESTB       R12, R10
-	JEQ         block4
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(DI*1), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	XORL        R11, R11
+	TESTQ       R10, R10
+	SETEQ       R11
+	TESTB       R11, R9
+	JEQ         block5
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	LEAQ        -192(DI), R10
-	MOVBLZX     by_arg+32(FP), R11
-	VMOVD       R11, X0
+	LEAQ        -192(R8), R9
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X0
 	VPBROADCASTB X0, Y0
-	MOVQ        src_ptr+16(FP), R12
+	MOVQ        src_ptr+16(FP), R11
 
 loop2:
 	// main.go:27: for i, p := range src {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+	MOVQ        DI, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R12)(R8*1), Y0, Y1
-	VMOVNTPS    Y1, (R13)(R8*1)
-	VPADDUSB    32(R12)(R8*1), Y0, Y1
-	VMOVNTPS    Y1, 32(R13)(R8*1)
+	VPADDUSB    (R11)(DI*1), Y0, Y1
+	VMOVNTPS    Y1, (R12)(DI*1)
+	VPADDUSB    32(R11)(DI*1), Y0, Y1
+	VMOVNTPS    Y1, 32(R12)(DI*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $64, R8
-	CMPQ        R8, R14
+	ADDQ        $64, DI
+	CMPQ        DI, R13
 	JLS         loop3
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, R10
-	JLS         rare20
+	CMPQ        DI, R9
+	JLS         rare23
 	// main.go:27: for i, p := range src {
 	SFENCE
+	JMP         block5
 
 block4:
-	// main.go:27: for i, p := range src {
-	LEAQ        -128(DI), R10
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R11
-	VMOVD       R11, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R12
+	XORL        DI, DI
 
-loop5:
+block5:
 	// main.go:27: for i, p := range src {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
-	PCALIGN     $64
+	LEAQ        -128(R8), R9
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X0
+	VPBROADCASTB X0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        src_ptr+16(FP), R11
 
 loop6:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R12)(R8*1), Y0, Y1
-	VMOVUPS     Y1, (R13)(R8*1)
-	VPADDUSB    32(R12)(R8*1), Y0, Y1
-	VMOVUPS     Y1, 32(R13)(R8*1)
-	VPADDUSB    64(R12)(R8*1), Y0, Y1
-	VMOVUPS     Y1, 64(R13)(R8*1)
-	VPADDUSB    96(R12)(R8*1), Y0, Y1
-	VMOVUPS     Y1, 96(R13)(R8*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $128, R8
-	CMPQ        R8, R14
-	JLS         loop6
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, R10
-	JLS         rare21
+	MOVQ        DI, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+	PCALIGN     $64
 
-block7:
-	// main.go:27: for i, p := range src {
-	LEAQ        -31(DI), R10
-	CMPQ        R9, $63
-	CMOVQCC     DI, R10
-	CMPQ        R8, R10
-	JCC         block9
-	// main.go:27: for i, p := range src {
-	LEAQ        -32(DI), R11
+loop7:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R12
-	VMOVD       R12, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        src_ptr+16(FP), R13
+	VPADDUSB    (R11)(DI*1), Y0, Y1
+	VMOVUPS     Y1, (R12)(DI*1)
+	VPADDUSB    32(R11)(DI*1), Y0, Y1
+	VMOVUPS     Y1, 32(R12)(DI*1)
+	VPADDUSB    64(R11)(DI*1), Y0, Y1
+	VMOVUPS     Y1, 64(R12)(DI*1)
+	VPADDUSB    96(R11)(DI*1), Y0, Y1
+	VMOVUPS     Y1, 96(R12)(DI*1)
+	// main.go:27: for i, p := range src {
+	ADDQ        $128, DI
+	CMPQ        DI, R13
+	JLS         loop7
+	// main.go:27: for i, p := range src {
+	CMPQ        DI, R9
+	JHI         block9
+	JMP         rare24
 
-loop8:
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, R11
-	CMOVQCC     R11, R8
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R13)(R8*1), Y0, Y1
-	VMOVUPS     Y1, (R14)(R8*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JCS         loop8
+block8:
+	XORL        DI, DI
 
 block9:
 	// main.go:27: for i, p := range src {
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $8
-	JCS         block11
+	MOVQ        R8, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $32
+	JCS         block12
 	// main.go:27: for i, p := range src {
-	LEAQ        -8(DI), R10
+	LEAQ        -32(R8), R9
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R12
-	VMOVD       R12, X0
-	VPBROADCASTB X0, X0
-	// main.go:27: for i, p := range src {
-	LEAQ        -7(DI), R11
-	CMPQ        R9, $63
-	CMOVQCC     DI, R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        src_ptr+16(FP), R13
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X0
+	VPBROADCASTB X0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        src_ptr+16(FP), R11
 
 loop10:
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, R10
-	CMOVQCC     R10, R8
-	VMOVSD      (R13)(R8*1), X1
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X0, X1, X1
-	VMOVSD      X1, (R14)(R8*1)
+	VPADDUSB    (R11)(DI*1), Y0, Y1
+	VMOVUPS     Y1, (R12)(DI*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $8, R8
-	CMPQ        R8, R11
-	JCS         loop10
+	ADDQ        $32, DI
+	CMPQ        DI, R9
+	JLS         loop10
+	JMP         block12
 
 block11:
-	// main.go:27: for i, p := range src {
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $4
-	JCS         block13
-	// main.go:27: for i, p := range src {
-	LEAQ        -4(DI), R10
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R12
-	VMOVD       R12, X0
-	VPBROADCASTB X0, X0
-	// main.go:27: for i, p := range src {
-	LEAQ        -3(DI), R11
-	CMPQ        R9, $63
-	CMOVQCC     DI, R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        src_ptr+16(FP), R13
+	XORL        DI, DI
 
-loop12:
+block12:
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, R10
-	CMOVQCC     R10, R8
-	VMOVSS      (R13)(R8*1), X1
+	SUBQ        DI, R8
+	TESTQ       R8, R8
+	JEQ         block16
+	// main.go:27: for i, p := range src {
+	TESTQ       $16, R8
+	JEQ         block13
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X0, X1, X1
-	VMOVSS      X1, (R14)(R8*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $4, R8
-	CMPQ        R8, R11
-	JCS         loop12
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X0
+	VPBROADCASTB X0, X0
+	MOVQ        src_ptr+16(FP), R11
+	VPADDUSB    (R11)(DI*1), X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)(DI*1)
+	ADDQ        $16, DI
 
 block13:
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	TESTQ       $8, R8
+	JEQ         block14
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, BX
-	JEQ         done17
+	MOVQ        src_ptr+16(FP), R11
+	VMOVSD      (R11)(DI*1), X0
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X1
+	VPBROADCASTB X1, X1
+	VPADDUSB    X1, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSD      X0, (R12)(DI*1)
+	ADDQ        $8, DI
 
 block14:
-	MOVQ        dst_ptr+0(FP), DI
-	MOVBLZX     by_arg+32(FP), R12
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-
-loop15:
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	TESTQ       $4, R8
+	JEQ         block15
 	// main.go:27: for i, p := range src {
-	CMPQ        SP, 16(R14)
-	JLS         yield22
+	MOVQ        src_ptr+16(FP), R11
+	VMOVSS      (R11)(DI*1), X0
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X1
+	VPBROADCASTB X1, X1
+	VPADDUSB    X1, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSS      X0, (R12)(DI*1)
+	ADDQ        $4, DI
+
+block15:
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	TESTQ       $2, R8
+	JEQ         block16
+	// main.go:27: for i, p := range src {
+	MOVQ        src_ptr+16(FP), R11
+	VPBROADCASTW (R11)(DI*1), X0
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X1
+	VPBROADCASTB X1, X1
+	VPADDUSB    X1, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VPEXTRW     $0, X0, (R12)(DI*1)
+	ADDQ        $2, DI
 
 block16:
-	CMPQ        R8, BX
-	JCC         done24
-	// main.go:27: for i, p := range src {
-	MOVBLZX     (R13)(R8*1), R9
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        R9, R10
-	NOTL        R10
-	CMPB        R12, R10
-	CMOVLCS     R12, R10
-	ADDL        R10, R9
-	CMPQ        R8, SI
-	JCC         done23
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVB        R9, (DI)(R8*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop15
+	CMPQ        DI, BX
+	JEQ         done20
 
-done17:
+block17:
+	MOVQ        dst_ptr+0(FP), R12
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+
+loop18:
+	// main.go:27: for i, p := range src {
+	CMPQ        SP, 16(R13)
+	JLS         yield25
+
+block19:
+	CMPQ        DI, BX
+	JCC         done27
+	// main.go:27: for i, p := range src {
+	MOVBLZX     (R11)(DI*1), R8
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ        R8, R9
+	NOTL        R9
+	CMPB        R10, R9
+	CMOVLCS     R10, R9
+	ADDL        R9, R8
+	CMPQ        DI, SI
+	JCC         done26
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVB        R8, (R12)(DI*1)
+	// main.go:27: for i, p := range src {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop18
+
+done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block18:
-	XORL        R8, R8
-	JMP         block14
+block21:
+	XORL        DI, DI
+	JMP         block17
 
-rare19:
+rare22:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R11
-	VMOVD       R11, X0
+	MOVBLZX     by_arg+32(FP), R10
+	VMOVD       R10, X0
 	VPBROADCASTB X0, Y0
-	MOVQ        src_ptr+16(FP), R12
-	VPADDUSB    (R12), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, (R13)
+	MOVQ        src_ptr+16(FP), R11
+	VPADDUSB    (R11), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, (R12)
 	JMP         block1
 
-rare20:
+rare23:
 	// main.go:27: for i, p := range src {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        R8, 32(SP)
+	MOVQ        DI, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 56(SP)
 	MOVQ        R9, 48(SP)
-	MOVQ        DI, 40(SP)
+	MOVQ        R8, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVBLZX     by_arg+32(FP), R11
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        32(SP), R8
+	MOVQ        dst_ptr+0(FP), R12
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	MOVQ        32(SP), DI
 	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R10
 	MOVQ        48(SP), R9
-	MOVQ        40(SP), DI
+	MOVQ        40(SP), R8
 	JMP         loop2
 
-rare21:
+rare24:
 	// main.go:27: for i, p := range src {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop5
-	MOVQ        R8, 32(SP)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop6
+	MOVQ        DI, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 56(SP)
 	MOVQ        R9, 48(SP)
-	MOVQ        DI, 40(SP)
+	MOVQ        R8, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVBLZX     by_arg+32(FP), R11
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        32(SP), R8
+	MOVQ        dst_ptr+0(FP), R12
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	MOVQ        32(SP), DI
 	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R10
 	MOVQ        48(SP), R9
-	MOVQ        40(SP), DI
-	JMP         loop5
+	MOVQ        40(SP), R8
+	JMP         loop6
 
-yield22:
-	MOVQ        R8, 32(SP)
+yield25:
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
+	MOVQ        32(SP), DI
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), DI
-	MOVBLZX     by_arg+32(FP), R12
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	JMP         block16
+	MOVQ        dst_ptr+0(FP), R12
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	JMP         block19
 
-done23:
+done26:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        DI, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done24:
+done27:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        DI, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -373,57 +375,56 @@ TEXT ·lanesBrightenAVX512(SB), NOSPLIT, $88-64
 	JLE         done13
 	// main.go:27: for i, p := range src {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block10
 	// main.go:27: for i, p := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        63(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	SETCC       R10
-	ADDQ        $-1, R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $63
-	JCS         block14
+	JCS         block10
 	// main.go:27: for i, p := range src {
-	XORL        R8, R8
-	TESTQ       DI, DI
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	TESTQ       R8, R8
 	JLS         block9
 	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0x100
+	CMPQ        R8, $0x100
 	JCS         block7
 	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0x800
+	CMPQ        R8, $0x800
 	JCS         block4
 	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JNE         rare15
-	XORL        R8, R8
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         rare14
+	XORL        R9, R9
 
 block1:
 	// main.go:27: for i, p := range src {
-	CMPQ        DI, $0xc00000
+	CMPQ        R8, $0xc00000
 	JCS         block4
 	// main.go:27: for i, p := range src {
+	ADDQ        $63, DI
+	XORL        R10, R10
+	CMPQ        DI, $0x7f
+	SETCC       R10
 	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R8*1), R9
-	NEGQ        R9
-	ANDL        $63, R9
+	LEAQ        (R12)(R9*1), DI
+	NEGQ        DI
+	ANDL        $63, DI
 	XORL        R11, R11
-	TESTQ       R9, R9
+	TESTQ       DI, DI
 	SETEQ       R11
 	TESTB       R11, R10
 	JEQ         block4
 	// main.go:27: for i, p := range src {
-	LEAQ        -320(DI), R9
+	LEAQ        -320(R8), DI
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+32(FP), R11
 	VPBROADCASTB R11, Z0
@@ -431,29 +432,29 @@ block1:
 
 loop2:
 	// main.go:27: for i, p := range src {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	CMPQ        DI, R13
+	CMOVQCS     DI, R13
 	PCALIGN     $64
 
 loop3:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10)(R8*1), Z0, Z1
-	VMOVNTPS    Z1, (R12)(R8*1)
+	VPADDUSB    (R10)(R9*1), Z0, Z1
+	VMOVNTPS    Z1, (R12)(R9*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
+	ADDQ        $64, R9
+	CMPQ        R9, R13
 	JLS         loop3
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, R9
-	JLS         rare16
+	CMPQ        R9, DI
+	JLS         rare15
 	// main.go:27: for i, p := range src {
 	SFENCE
 
 block4:
 	// main.go:27: for i, p := range src {
-	LEAQ        -256(DI), R9
+	LEAQ        -256(R8), DI
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+32(FP), R11
 	VPBROADCASTB R11, Z0
@@ -462,33 +463,33 @@ block4:
 
 loop5:
 	// main.go:27: for i, p := range src {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	CMPQ        DI, R13
+	CMOVQCS     DI, R13
 	PCALIGN     $64
 
 loop6:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10)(R8*1), Z0, Z1
-	VMOVUPS     Z1, (R12)(R8*1)
-	VPADDUSB    64(R10)(R8*1), Z0, Z1
-	VMOVUPS     Z1, 64(R12)(R8*1)
-	VPADDUSB    128(R10)(R8*1), Z0, Z1
-	VMOVUPS     Z1, 128(R12)(R8*1)
-	VPADDUSB    192(R10)(R8*1), Z0, Z1
-	VMOVUPS     Z1, 192(R12)(R8*1)
+	VPADDUSB    (R10)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R12)(R9*1)
+	VPADDUSB    64(R10)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 64(R12)(R9*1)
+	VPADDUSB    128(R10)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 128(R12)(R9*1)
+	VPADDUSB    192(R10)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 192(R12)(R9*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $256, R8
-	CMPQ        R8, R13
+	ADDQ        $256, R9
+	CMPQ        R9, R13
 	JLS         loop6
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, R9
-	JLS         rare17
+	CMPQ        R9, DI
+	JLS         rare16
 
 block7:
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, DI
+	CMPQ        R9, R8
 	JCC         block9
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+32(FP), R11
@@ -496,28 +497,28 @@ block7:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        $-1, R13
-	MOVL        $64, R9
+	MOVL        $64, DI
 
 loop8:
 	// main.go:27: for i, p := range src {
-	MOVQ        DI, R14
-	SUBQ        R8, R14
+	MOVQ        R8, R14
+	SUBQ        R9, R14
 	CMPQ        R14, $64
-	CMOVQCC     R9, R14
+	CMOVQCC     DI, R14
 	BZHIQ       R14, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R10)(R8*1), K1, Z1
+	VMOVDQU8.Z  (R10)(R9*1), K1, Z1
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	VPADDUSB    Z0, Z1, Z1
-	VMOVDQU8    Z1, K1, (R12)(R8*1)
+	VMOVDQU8    Z1, K1, (R12)(R9*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        R14, R8
-	CMPQ        R8, DI
+	ADDQ        R14, R9
+	CMPQ        R9, R8
 	JCS         loop8
 
 block9:
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, BX
+	CMPQ        R9, BX
 	JEQ         done13
 
 block10:
@@ -529,26 +530,26 @@ block10:
 loop11:
 	// main.go:27: for i, p := range src {
 	CMPQ        SP, 16(R13)
-	JLS         yield18
+	JLS         yield17
 
 block12:
-	CMPQ        R8, BX
-	JCC         done20
-	// main.go:27: for i, p := range src {
-	MOVBLZX     (R10)(R8*1), DI
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        DI, R9
-	NOTL        R9
-	CMPB        R11, R9
-	CMOVLCS     R11, R9
-	ADDL        R9, DI
-	CMPQ        R8, SI
+	CMPQ        R9, BX
 	JCC         done19
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVB        DI, (R12)(R8*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	MOVBLZX     (R10)(R9*1), DI
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ        DI, R8
+	NOTL        R8
+	CMPB        R11, R8
+	CMOVLCS     R11, R8
+	ADDL        R8, DI
+	CMPQ        R9, SI
+	JCC         done18
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVB        DI, (R12)(R9*1)
+	// main.go:27: for i, p := range src {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop11
 
 done13:
@@ -557,16 +558,12 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        R8, R8
-	JMP         block10
-
-rare15:
-	BZHIQ       R8, data0<>(SB), R9
-	KMOVQ       R9, K1
+rare14:
+	BZHIQ       R9, data0<>(SB), R10
+	KMOVQ       R10, K1
 	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
+	MOVQ        src_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z0
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+32(FP), R11
 	VPBROADCASTB R11, Z1
@@ -575,15 +572,15 @@ rare15:
 	VMOVDQU8    Z0, K1, (R12)
 	JMP         block1
 
-rare16:
+rare15:
 	// main.go:27: for i, p := range src {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        R8, 64(SP)
+	MOVQ        R9, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        DI, 72(SP)
+	MOVQ        DI, 80(SP)
+	MOVQ        R8, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
@@ -592,21 +589,21 @@ rare16:
 	MOVBLZX     by_arg+32(FP), R11
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	MOVQ        64(SP), R8
+	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), DI
+	MOVQ        80(SP), DI
+	MOVQ        72(SP), R8
 	JMP         loop2
 
-rare17:
+rare16:
 	// main.go:27: for i, p := range src {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop5
-	MOVQ        R8, 64(SP)
+	MOVQ        R9, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        DI, 72(SP)
+	MOVQ        DI, 80(SP)
+	MOVQ        R8, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
@@ -615,17 +612,17 @@ rare17:
 	MOVBLZX     by_arg+32(FP), R11
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	MOVQ        64(SP), R8
+	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), R9
-	MOVQ        72(SP), DI
+	MOVQ        80(SP), DI
+	MOVQ        72(SP), R8
 	JMP         loop5
 
-yield18:
-	MOVQ        R8, 64(SP)
+yield17:
+	MOVQ        R9, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
+	MOVQ        64(SP), R9
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
@@ -634,18 +631,18 @@ yield18:
 	MOVQ        (TLS), R13
 	JMP         block12
 
-done19:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done20:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET

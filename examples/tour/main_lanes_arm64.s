@@ -6,31 +6,27 @@
 #include "funcdata.h"
 
 // func lanesBrightenNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBrightenNEON(SB), NOSPLIT, $56-64
+TEXT ·lanesBrightenNEON(SB), NOSPLIT, $48-64
 	NO_LOCAL_POINTERS
 	// main.go:27: for i, p := range src {
 	MOVD        src_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// main.go:27: for i, p := range src {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R6
+	MOVD        $0, R5
 	CMP         $0, R1
-	BLS         block8
+	BLS         block9
+	// main.go:27: for i, p := range src {
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        src_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $31, R2
+	BLO         block9
 	// main.go:27: for i, p := range src {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        src_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	ADD         $31, R3, R4
-	SUB         $1, R3, R3
-	CMP         $31, R3
-	BLO         block8
-	// main.go:27: for i, p := range src {
-	CMP         $4, R2
-	BLO         block7
-	// main.go:27: for i, p := range src {
 	CMP         $16, R2
 	BLO         block5
 	// main.go:27: for i, p := range src {
@@ -39,185 +35,197 @@ TEXT ·lanesBrightenNEON(SB), NOSPLIT, $56-64
 	// main.go:27: for i, p := range src {
 	SUB         $64, R2, R3
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+32(FP), R5
-	WORD        $0x4e010ca0 // dup v0.16b, w5
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
+	MOVBU       by_arg+32(FP), R4
+	WORD        $0x4e010c80 // dup v0.16b, w4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        src_ptr+16(FP), R6
 
 loop1:
 	// main.go:27: for i, p := range src {
-	ORR         $16383, R6, R9
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R9
+	ORR         $16383, R5, R8
+	CMP         R8, R3
+	CSEL        LO, R3, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// main.go:27: for i, p := range src {
-	ADD         R6, R7, R10
-	WORD        $0xad400941 // ldp q1, q2, [x10]
+	ADD         R5, R6, R9
+	WORD        $0xad400921 // ldp q1, q2, [x9]
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	WORD        $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
 	WORD        $0x6e200c42 // uqadd v2.16b, v2.16b, v0.16b
-	ADD         R6, R8, R11
-	WORD        $0xad000961 // stp q1, q2, [x11]
+	ADD         R5, R7, R10
+	WORD        $0xad000941 // stp q1, q2, [x10]
 	// main.go:27: for i, p := range src {
-	WORD        $0xad410941 // ldp q1, q2, [x10,#32]
+	WORD        $0xad410921 // ldp q1, q2, [x9,#32]
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	WORD        $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
 	WORD        $0x6e200c42 // uqadd v2.16b, v2.16b, v0.16b
-	WORD        $0xad010961 // stp q1, q2, [x11,#32]
+	WORD        $0xad010941 // stp q1, q2, [x10,#32]
 	// main.go:27: for i, p := range src {
-	ADD         $64, R6, R6
-	CMP         R9, R6
+	ADD         $64, R5, R5
+	CMP         R8, R5
 	BLS         loop2
 	// main.go:27: for i, p := range src {
-	CMP         R3, R6
-	BLS         rare12
+	CMP         R3, R5
+	BLS         rare13
 
 block3:
 	// main.go:27: for i, p := range src {
-	SUB         $15, R2, R3
-	CMP         $63, R4
-	CSEL        HS, R2, R3, R3
-	CMP         R3, R6
-	BHS         block5
+	SUB         R5, R2, R3
+	CMP         $16, R3
+	BLO         block5
 	// main.go:27: for i, p := range src {
-	SUB         $16, R2, R5
+	SUB         $16, R2, R3
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+32(FP), R7
-	WORD        $0x4e010ce0 // dup v0.16b, w7
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R8
+	MOVBU       by_arg+32(FP), R4
+	WORD        $0x4e010c80 // dup v0.16b, w4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        src_ptr+16(FP), R6
 
 loop4:
 	// main.go:27: for i, p := range src {
-	CMP         R5, R6
-	CSEL        LO, R6, R5, R6
-	WORD        $0x3ce66901 // ldr q1, [x8,x6]
+	WORD        $0x3ce568c1 // ldr q1, [x6,x5]
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	WORD        $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
-	WORD        $0x3ca66921 // str q1, [x9,x6]
+	WORD        $0x3ca568e1 // str q1, [x7,x5]
 	// main.go:27: for i, p := range src {
-	ADD         $16, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+	ADD         $16, R5, R5
+	CMP         R3, R5
+	BLS         loop4
 
 block5:
 	// main.go:27: for i, p := range src {
-	SUB         R6, R2, R3
-	CMP         $4, R3
-	BLO         block7
+	SUB         R5, R2, R2
+	CBZ         R2, block8
 	// main.go:27: for i, p := range src {
-	SUB         $4, R2, R3
+	AND         $8, R2, R3
+	CBZ         R3, block6
+	// main.go:27: for i, p := range src {
+	MOVD        src_ptr+16(FP), R6
+	WORD        $0xfc6568c0 // ldr d0, [x6,x5]
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+32(FP), R7
-	WORD        $0x4e010ce0 // dup v0.16b, w7
-	// main.go:27: for i, p := range src {
-	SUB         $3, R2, R5
-	CMP         $63, R4
-	CSEL        HS, R2, R5, R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R8
+	MOVBU       by_arg+32(FP), R4
+	WORD        $0x4e010c81 // dup v1.16b, w4
+	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xfc2568e0 // str d0, [x7,x5]
+	ADD         $8, R5, R5
 
-loop6:
-	// main.go:27: for i, p := range src {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	WORD        $0xbc666901 // ldr s1, [x8,x6]
+block6:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x2e200c21 // uqadd v1.8b, v1.8b, v0.8b
-	WORD        $0xbc266921 // str s1, [x9,x6]
+	AND         $4, R2, R3
+	CBZ         R3, block7
 	// main.go:27: for i, p := range src {
-	ADD         $4, R6, R6
-	CMP         R2, R6
-	BLO         loop6
+	MOVD        src_ptr+16(FP), R6
+	WORD        $0xbc6568c0 // ldr s0, [x6,x5]
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU       by_arg+32(FP), R4
+	WORD        $0x4e010c81 // dup v1.16b, w4
+	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xbc2568e0 // str s0, [x7,x5]
+	ADD         $4, R5, R5
 
 block7:
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	AND         $2, R2, R2
+	CBZ         R2, block8
 	// main.go:27: for i, p := range src {
-	CMP         R0, R6
-	BEQ         done11
+	MOVD        src_ptr+16(FP), R6
+	WORD        $0x7c6568c0 // ldr h0, [x6,x5]
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU       by_arg+32(FP), R4
+	WORD        $0x4e010c81 // dup v1.16b, w4
+	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0x7c2568e0 // str h0, [x7,x5]
+	ADD         $2, R5, R5
 
 block8:
-	MOVD        dst_ptr+0(FP), R9
-	MOVBU       by_arg+32(FP), R7
-	MOVD        src_ptr+16(FP), R8
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	CMP         R0, R5
+	BEQ         done12
 
-loop9:
+block9:
+	MOVD        dst_ptr+0(FP), R7
+	MOVBU       by_arg+32(FP), R4
+	MOVD        src_ptr+16(FP), R6
+
+loop10:
 	// main.go:27: for i, p := range src {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield13
+	BLS         yield14
 
-block10:
-	CMP         R0, R6
-	BHS         done15
+block11:
+	CMP         R0, R5
+	BHS         done16
 	// main.go:27: for i, p := range src {
-	MOVBU       (R8)(R6), R2
+	MOVBU       (R6)(R5), R2
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	MVN         R2, R3
-	MOVBU       R3, R4
-	CMPW        R4, R7
-	CSEL        LO, R7, R3, R3
+	MOVBU       R3, R8
+	CMPW        R8, R4
+	CSEL        LO, R4, R3, R3
 	ADD         R3, R2, R2
-	CMP         R1, R6
-	BHS         done14
+	CMP         R1, R5
+	BHS         done15
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       R2, (R9)(R6)
+	MOVBU       R2, (R7)(R5)
 	// main.go:27: for i, p := range src {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop9
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare12:
+rare13:
 	// main.go:27: for i, p := range src {
-	MOVD        16(g), R9
-	CMP         R9, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R6, 32(RSP)
+	MOVD        R5, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R3, 56(RSP)
-	MOVD        R4, 48(RSP)
+	MOVD        R3, 48(RSP)
 	MOVD        R2, 40(RSP)
 	CALL        yield<>(SB)
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVBU       by_arg+32(FP), R5
-	MOVD        src_ptr+16(FP), R7
-	MOVD        32(RSP), R6
+	MOVD        dst_ptr+0(FP), R7
+	MOVBU       by_arg+32(FP), R4
+	MOVD        src_ptr+16(FP), R6
+	MOVD        32(RSP), R5
 	FMOVQ       16(RSP), F0
-	MOVD        56(RSP), R3
-	MOVD        48(RSP), R4
+	MOVD        48(RSP), R3
 	MOVD        40(RSP), R2
 	JMP         loop1
 
-yield13:
-	MOVD        R6, 32(RSP)
+yield14:
+	MOVD        R5, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R6
+	MOVD        32(RSP), R5
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R9
-	MOVBU       by_arg+32(FP), R7
-	MOVD        src_ptr+16(FP), R8
-	JMP         block10
+	MOVD        dst_ptr+0(FP), R7
+	MOVBU       by_arg+32(FP), R4
+	MOVD        src_ptr+16(FP), R6
+	JMP         block11
 
-done14:
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R6, r1+48(FP)
+	MOVD        R5, r1+48(FP)
 	MOVD        R1, r2+56(FP)
 	RET
 
-done15:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R6, r1+48(FP)
+	MOVD        R5, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 

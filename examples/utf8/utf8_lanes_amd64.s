@@ -38,28 +38,30 @@ TEXT ·lanesValidAVX2(SB), NOSPLIT, $144-48
 	CMPQ        DI, $64
 	SETLT       R8
 	TESTB       R8, SI
-	JEQ         rare7
+	JEQ         rare8
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data0<>(SB), Y6
-	VBROADCASTF128 data1<>(SB), Y9
+	VBROADCASTSS data0<>(SB), Y9
+	VBROADCASTF128 data1<>(SB), Y8
 	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y8
-	VBROADCASTF128 data4<>(SB), Y7
+	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTF128 data4<>(SB), Y6
 	MOVQ        text_ptr+0(FP), DI
-	MOVQ        (TLS), R8
+	MOVL        $64, R8
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
 	XORL        SI, SI
-	PCALIGN     $64
 
 loop1:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        SP, 16(R8)
-	JLS         yield6
+	MOVQ        BX, R9
+	ANDQ        $-16384, R9
+	CMPQ        R9, $64
+	CMOVQLT     R8, R9
+	PCALIGN     $64
 
-block2:
+loop2:
 	// utf8.go:62: block := vec.LoadUChar64(text)
 	VMOVUPS     (DI)(SI*1), Y10
 	VMOVUPS     32(DI)(SI*1), Y11
@@ -69,62 +71,54 @@ block2:
 	VPCMPGTB    Y12, Y4, Y12
 	VPCMPGTB    Y13, Y4, Y13
 	VPOR        Y13, Y12, Y12
-	VPMOVMSKB   Y12, R9
-	TESTL       R9, R9
+	VPMOVMSKB   Y12, R10
+	TESTL       R10, R10
 	JEQ         block3
 	// utf8.go:46: first := before.Slide(block, 63)
 	VPERM2I128  $33, Y10, Y1, Y12
-	VPALIGNR    $15, Y12, Y10, Y12
-	VPERM2I128  $33, Y11, Y10, Y13
-	VPALIGNR    $15, Y13, Y11, Y13
+	VPALIGNR    $15, Y12, Y10, Y13
+	VPERM2I128  $33, Y11, Y10, Y14
+	VPALIGNR    $15, Y14, Y11, Y15
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPSRLW      $4, Y12, Y14
-	VPAND       Y5, Y14, Y14
-	VPSRLW      $4, Y13, Y15
-	VPAND       Y5, Y15, Y15
-	VPADDUSB    Y6, Y14, Y14
-	VPSHUFB     Y14, Y7, Y14
-	VPADDUSB    Y6, Y15, Y15
-	VPSHUFB     Y15, Y7, Y15
+	VPSRLW      $4, Y13, Y0
+	VPAND       Y5, Y0, Y0
+	VPSRLW      $4, Y15, Y1
+	VPAND       Y5, Y1, Y1
+	VPSHUFB     Y0, Y6, Y0
+	VPSHUFB     Y1, Y6, Y1
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y5, Y12, Y12
 	VPAND       Y5, Y13, Y13
-	VPSHUFB     Y12, Y8, Y12
-	VPSHUFB     Y13, Y8, Y13
-	VPAND       Y12, Y14, Y12
-	VPAND       Y13, Y15, Y13
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VPSRLW      $4, Y10, Y14
-	VPAND       Y5, Y14, Y14
-	VPSRLW      $4, Y11, Y15
 	VPAND       Y5, Y15, Y15
-	VPADDUSB    Y6, Y14, Y14
-	VPSHUFB     Y14, Y9, Y14
-	VPADDUSB    Y6, Y15, Y15
-	VPSHUFB     Y15, Y9, Y15
-	VPAND       Y14, Y12, Y12
-	VPAND       Y15, Y13, Y13
+	VPSHUFB     Y13, Y7, Y13
+	VPSHUFB     Y15, Y7, Y15
+	VPAND       Y13, Y0, Y13
+	VPAND       Y15, Y1, Y15
+	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VPSRLW      $4, Y10, Y0
+	VPAND       Y5, Y0, Y0
+	VPSRLW      $4, Y11, Y1
+	VPAND       Y5, Y1, Y1
+	VPSHUFB     Y0, Y8, Y0
+	VPSHUFB     Y1, Y8, Y1
+	VPAND       Y0, Y13, Y13
+	VPAND       Y1, Y15, Y15
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPERM2I128  $33, Y10, Y1, Y14
-	VPALIGNR    $14, Y14, Y10, Y14
-	VPERM2I128  $33, Y11, Y10, Y15
-	VPALIGNR    $14, Y15, Y11, Y15
-	VPSUBUSB    data5<>(SB), Y14, Y14
-	VPSUBUSB    data5<>(SB), Y15, Y15
+	VPALIGNR    $14, Y12, Y10, Y0
+	VPALIGNR    $14, Y14, Y11, Y1
+	VPSUBUSB    Y9, Y0, Y0
+	VPSUBUSB    Y9, Y1, Y1
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPERM2I128  $33, Y10, Y1, Y0
-	VPALIGNR    $13, Y0, Y10, Y0
-	VPERM2I128  $33, Y11, Y10, Y1
-	VPALIGNR    $13, Y1, Y11, Y1
-	VPSUBUSB    Y6, Y0, Y0
-	VPSUBUSB    Y6, Y1, Y1
+	VPALIGNR    $13, Y12, Y10, Y12
+	VPALIGNR    $13, Y14, Y11, Y14
+	VPSUBUSB    data5<>(SB), Y12, Y12
+	VPSUBUSB    data5<>(SB), Y14, Y14
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPOR        Y0, Y14, Y14
-	VPOR        Y1, Y15, Y15
+	VPOR        Y12, Y0, Y12
+	VPOR        Y14, Y1, Y14
+	VPAND       data6<>(SB), Y12, Y12
 	VPAND       data6<>(SB), Y14, Y14
-	VPAND       data6<>(SB), Y15, Y15
-	VPXOR       Y14, Y12, Y12
-	VPXOR       Y15, Y13, Y13
+	VPXOR       Y12, Y13, Y12
+	VPXOR       Y14, Y15, Y13
 	// utf8.go:64: found = found.Or(faults(before, block))
 	VPOR        Y12, Y2, Y2
 	VPOR        Y13, Y3, Y3
@@ -135,8 +129,11 @@ block3:
 	ADDQ        $64, SI
 	VMOVAPS     Y10, Y0
 	VMOVAPS     Y11, Y1
+	CMPQ        R9, BX
+	JLE         loop2
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMPQ        BX, $64
-	JGE         loop1
+	JGE         rare6
 
 done4:
 	// utf8.go:69: last, _ := vec.LoadUChar64Part(text)
@@ -223,64 +220,56 @@ done4:
 	VPOR        (DI)(BX*1), Y0, Y0
 	// utf8.go:46: first := before.Slide(block, 63)
 	VPERM2I128  $33, Y1, Y11, Y4
-	VPALIGNR    $15, Y4, Y1, Y4
-	VPERM2I128  $33, Y0, Y1, Y5
-	VPALIGNR    $15, Y5, Y0, Y5
+	VPALIGNR    $15, Y4, Y1, Y5
+	VPERM2I128  $33, Y0, Y1, Y6
+	VPALIGNR    $15, Y6, Y0, Y7
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPSRLW      $4, Y4, Y6
-	VBROADCASTSS data2<>(SB), Y7
-	VPAND       Y7, Y6, Y6
 	VPSRLW      $4, Y5, Y8
-	VPAND       Y7, Y8, Y8
-	VBROADCASTSS data0<>(SB), Y9
-	VPADDUSB    Y9, Y6, Y6
-	VBROADCASTF128 data4<>(SB), Y10
-	VPSHUFB     Y6, Y10, Y6
-	VPADDUSB    Y9, Y8, Y8
-	VPSHUFB     Y8, Y10, Y8
+	VBROADCASTSS data2<>(SB), Y9
+	VPAND       Y9, Y8, Y8
+	VPSRLW      $4, Y7, Y10
+	VPAND       Y9, Y10, Y10
+	VBROADCASTF128 data4<>(SB), Y11
+	VPSHUFB     Y8, Y11, Y8
+	VPSHUFB     Y10, Y11, Y10
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y7, Y4, Y4
-	VPAND       Y7, Y5, Y5
-	VBROADCASTF128 data3<>(SB), Y10
-	VPSHUFB     Y4, Y10, Y4
-	VPSHUFB     Y5, Y10, Y5
-	VPAND       Y4, Y6, Y4
+	VPAND       Y9, Y5, Y5
+	VPAND       Y9, Y7, Y7
+	VBROADCASTF128 data3<>(SB), Y11
+	VPSHUFB     Y5, Y11, Y5
+	VPSHUFB     Y7, Y11, Y7
 	VPAND       Y5, Y8, Y5
+	VPAND       Y7, Y10, Y7
 	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VPSRLW      $4, Y1, Y6
-	VPAND       Y7, Y6, Y6
-	VPSRLW      $4, Y0, Y8
-	VPAND       Y7, Y8, Y7
-	VPADDUSB    Y9, Y6, Y6
-	VBROADCASTF128 data1<>(SB), Y8
-	VPSHUFB     Y6, Y8, Y6
-	VPADDUSB    Y9, Y7, Y7
-	VPSHUFB     Y7, Y8, Y7
-	VPAND       Y6, Y4, Y4
-	VPAND       Y7, Y5, Y5
+	VPSRLW      $4, Y1, Y8
+	VPAND       Y9, Y8, Y8
+	VPSRLW      $4, Y0, Y10
+	VPAND       Y9, Y10, Y9
+	VBROADCASTF128 data1<>(SB), Y10
+	VPSHUFB     Y8, Y10, Y8
+	VPSHUFB     Y9, Y10, Y9
+	VPAND       Y8, Y5, Y5
+	VPAND       Y9, Y7, Y7
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPERM2I128  $33, Y1, Y11, Y6
-	VPALIGNR    $14, Y6, Y1, Y6
-	VPERM2I128  $33, Y0, Y1, Y7
-	VPALIGNR    $14, Y7, Y0, Y7
-	VBROADCASTSS data15<>(SB), Y8
-	VPSUBUSB    Y8, Y6, Y6
-	VPSUBUSB    Y8, Y7, Y7
+	VPALIGNR    $14, Y4, Y1, Y8
+	VPALIGNR    $14, Y6, Y0, Y9
+	VBROADCASTSS data0<>(SB), Y10
+	VPSUBUSB    Y10, Y8, Y8
+	VPSUBUSB    Y10, Y9, Y9
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPERM2I128  $33, Y1, Y11, Y8
-	VPALIGNR    $13, Y8, Y1, Y8
-	VPERM2I128  $33, Y0, Y1, Y1
-	VPALIGNR    $13, Y1, Y0, Y0
-	VPSUBUSB    Y9, Y8, Y1
-	VPSUBUSB    Y9, Y0, Y0
+	VPALIGNR    $13, Y4, Y1, Y1
+	VPALIGNR    $13, Y6, Y0, Y0
+	VBROADCASTSS data15<>(SB), Y4
+	VPSUBUSB    Y4, Y1, Y1
+	VPSUBUSB    Y4, Y0, Y0
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPOR        Y1, Y6, Y1
-	VPOR        Y0, Y7, Y0
-	VBROADCASTSS data16<>(SB), Y6
-	VPAND       Y6, Y1, Y1
-	VPAND       Y6, Y0, Y0
-	VPXOR       Y1, Y4, Y1
-	VPXOR       Y0, Y5, Y0
+	VPOR        Y1, Y8, Y1
+	VPOR        Y0, Y9, Y0
+	VBROADCASTSS data16<>(SB), Y4
+	VPAND       Y4, Y1, Y1
+	VPAND       Y4, Y0, Y0
+	VPXOR       Y1, Y5, Y1
+	VPXOR       Y0, Y7, Y0
 	// utf8.go:70: return found.Or(faults(before, last)) == vec.UChar64{}
 	VPOR        Y1, Y2, Y1
 	VPOR        Y0, Y3, Y0
@@ -304,77 +293,67 @@ block5:
 	XORL        SI, SI
 	JMP         done4
 
-yield6:
+rare6:
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         rare7
 	VMOVUPS     Y2, 0(SP)
 	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y1, 96(SP)
 	MOVQ        SI, 128(SP)
 	MOVQ        BX, 136(SP)
+	VMOVUPS     Y11, 64(SP)
+	VMOVUPS     Y10, 96(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     0(SP), Y2
 	VXORPS      X4, X4, X4
+	VMOVUPS     0(SP), Y2
 	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     96(SP), Y1
+	VBROADCASTSS data0<>(SB), Y9
+	VBROADCASTF128 data1<>(SB), Y8
+	VBROADCASTSS data2<>(SB), Y5
+	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTF128 data4<>(SB), Y6
+	MOVQ        text_ptr+0(FP), DI
+	MOVL        $64, R8
+	MOVQ        (TLS), R9
 	MOVQ        128(SP), SI
 	MOVQ        136(SP), BX
-	VBROADCASTSS data0<>(SB), Y6
-	VBROADCASTF128 data1<>(SB), Y9
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y8
-	VBROADCASTF128 data4<>(SB), Y7
-	MOVQ        text_ptr+0(FP), DI
-	MOVQ        (TLS), R8
-	JMP         block2
+	VMOVUPS     64(SP), Y11
+	VMOVUPS     96(SP), Y10
 
 rare7:
+	VMOVAPS     Y10, Y0
+	VMOVAPS     Y11, Y1
+	JMP         loop1
+
+rare8:
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data0<>(SB), Y6
-	VBROADCASTF128 data1<>(SB), Y9
+	VBROADCASTSS data0<>(SB), Y9
+	VBROADCASTF128 data1<>(SB), Y8
 	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y8
-	VBROADCASTF128 data4<>(SB), Y7
+	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTF128 data4<>(SB), Y6
 	MOVQ        text_ptr+0(FP), DI
-	MOVQ        (TLS), R8
+	MOVL        $64, R8
+	MOVQ        (TLS), R9
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
 	XORL        SI, SI
 
-loop8:
+loop9:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        SP, 16(R8)
-	JHI         rare9
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X4, X4, X4
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     96(SP), Y1
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), BX
-	VBROADCASTSS data0<>(SB), Y6
-	VBROADCASTF128 data1<>(SB), Y9
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y8
-	VBROADCASTF128 data4<>(SB), Y7
-	MOVQ        text_ptr+0(FP), DI
-	MOVQ        (TLS), R8
+	MOVQ        BX, R10
+	ANDQ        $-16384, R10
+	CMPQ        R10, $64
+	CMOVQLT     R8, R10
 
-rare9:
+loop10:
 	// utf8.go:62: block := vec.LoadUChar64(text)
 	CMPQ        BX, $64
-	JLT         done11
+	JLT         done13
 	// utf8.go:62: block := vec.LoadUChar64(text)
 	VMOVUPS     (DI)(SI*1), Y10
 	VMOVUPS     32(DI)(SI*1), Y11
@@ -384,84 +363,108 @@ rare9:
 	VPCMPGTB    Y12, Y4, Y12
 	VPCMPGTB    Y13, Y4, Y13
 	VPOR        Y13, Y12, Y12
-	VPMOVMSKB   Y12, R9
-	TESTL       R9, R9
-	JEQ         rare10
+	VPMOVMSKB   Y12, R11
+	TESTL       R11, R11
+	JEQ         rare11
 	// utf8.go:46: first := before.Slide(block, 63)
 	VPERM2I128  $33, Y10, Y1, Y12
-	VPALIGNR    $15, Y12, Y10, Y12
-	VPERM2I128  $33, Y11, Y10, Y13
-	VPALIGNR    $15, Y13, Y11, Y13
+	VPALIGNR    $15, Y12, Y10, Y13
+	VPERM2I128  $33, Y11, Y10, Y14
+	VPALIGNR    $15, Y14, Y11, Y15
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPSRLW      $4, Y12, Y14
-	VPAND       Y5, Y14, Y14
-	VPSRLW      $4, Y13, Y15
-	VPAND       Y5, Y15, Y15
-	VPADDUSB    Y6, Y14, Y14
-	VPSHUFB     Y14, Y7, Y14
-	VPADDUSB    Y6, Y15, Y15
-	VPSHUFB     Y15, Y7, Y15
+	VPSRLW      $4, Y13, Y0
+	VPAND       Y5, Y0, Y0
+	VPSRLW      $4, Y15, Y1
+	VPAND       Y5, Y1, Y1
+	VPSHUFB     Y0, Y6, Y0
+	VPSHUFB     Y1, Y6, Y1
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y5, Y12, Y12
 	VPAND       Y5, Y13, Y13
-	VPSHUFB     Y12, Y8, Y12
-	VPSHUFB     Y13, Y8, Y13
-	VPAND       Y12, Y14, Y12
-	VPAND       Y13, Y15, Y13
-	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VPSRLW      $4, Y10, Y14
-	VPAND       Y5, Y14, Y14
-	VPSRLW      $4, Y11, Y15
 	VPAND       Y5, Y15, Y15
-	VPADDUSB    Y6, Y14, Y14
-	VPSHUFB     Y14, Y9, Y14
-	VPADDUSB    Y6, Y15, Y15
-	VPSHUFB     Y15, Y9, Y15
-	VPAND       Y14, Y12, Y12
-	VPAND       Y15, Y13, Y13
+	VPSHUFB     Y13, Y7, Y13
+	VPSHUFB     Y15, Y7, Y15
+	VPAND       Y13, Y0, Y13
+	VPAND       Y15, Y1, Y15
+	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
+	VPSRLW      $4, Y10, Y0
+	VPAND       Y5, Y0, Y0
+	VPSRLW      $4, Y11, Y1
+	VPAND       Y5, Y1, Y1
+	VPSHUFB     Y0, Y8, Y0
+	VPSHUFB     Y1, Y8, Y1
+	VPAND       Y0, Y13, Y13
+	VPAND       Y1, Y15, Y15
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VPERM2I128  $33, Y10, Y1, Y14
-	VPALIGNR    $14, Y14, Y10, Y14
-	VPERM2I128  $33, Y11, Y10, Y15
-	VPALIGNR    $14, Y15, Y11, Y15
-	VPSUBUSB    data5<>(SB), Y14, Y14
-	VPSUBUSB    data5<>(SB), Y15, Y15
+	VPALIGNR    $14, Y12, Y10, Y0
+	VPALIGNR    $14, Y14, Y11, Y1
+	VPSUBUSB    Y9, Y0, Y0
+	VPSUBUSB    Y9, Y1, Y1
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPERM2I128  $33, Y10, Y1, Y0
-	VPALIGNR    $13, Y0, Y10, Y0
-	VPERM2I128  $33, Y11, Y10, Y1
-	VPALIGNR    $13, Y1, Y11, Y1
-	VPSUBUSB    Y6, Y0, Y0
-	VPSUBUSB    Y6, Y1, Y1
+	VPALIGNR    $13, Y12, Y10, Y12
+	VPALIGNR    $13, Y14, Y11, Y14
+	VPSUBUSB    data5<>(SB), Y12, Y12
+	VPSUBUSB    data5<>(SB), Y14, Y14
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPOR        Y0, Y14, Y14
-	VPOR        Y1, Y15, Y15
+	VPOR        Y12, Y0, Y12
+	VPOR        Y14, Y1, Y14
+	VPAND       data6<>(SB), Y12, Y12
 	VPAND       data6<>(SB), Y14, Y14
-	VPAND       data6<>(SB), Y15, Y15
-	VPXOR       Y14, Y12, Y12
-	VPXOR       Y15, Y13, Y13
+	VPXOR       Y12, Y13, Y12
+	VPXOR       Y14, Y15, Y13
 	// utf8.go:64: found = found.Or(faults(before, block))
 	VPOR        Y12, Y2, Y2
 	VPOR        Y13, Y3, Y3
 
-rare10:
+rare11:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	ADDQ        $-64, BX
 	ADDQ        $64, SI
 	VMOVAPS     Y10, Y0
 	VMOVAPS     Y11, Y1
+	CMPQ        R10, BX
+	JLE         loop10
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMPQ        BX, $64
-	JGE         loop8
-	JMP         done4
+	JLT         done4
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
+	CMPQ        SP, 16(R9)
+	JHI         rare12
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y3, 32(SP)
+	MOVQ        SI, 128(SP)
+	MOVQ        BX, 136(SP)
+	VMOVUPS     Y11, 64(SP)
+	VMOVUPS     Y10, 96(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VXORPS      X4, X4, X4
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     32(SP), Y3
+	VBROADCASTSS data0<>(SB), Y9
+	VBROADCASTF128 data1<>(SB), Y8
+	VBROADCASTSS data2<>(SB), Y5
+	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTF128 data4<>(SB), Y6
+	MOVQ        text_ptr+0(FP), DI
+	MOVL        $64, R8
+	MOVQ        (TLS), R9
+	MOVQ        128(SP), SI
+	MOVQ        136(SP), BX
+	VMOVUPS     64(SP), Y11
+	VMOVUPS     96(SP), Y10
 
-done11:
+rare12:
+	VMOVAPS     Y10, Y0
+	VMOVAPS     Y11, Y1
+	JMP         loop9
+
+done13:
 	XORL        SI, SI
 	MOVB        SI, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
-	MOVL        $64, BX
-	MOVQ        BX, r3+40(FP)
+	MOVQ        R8, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -498,111 +501,108 @@ TEXT ·lanesValidAVX512(SB), NOSPLIT, $144-48
 	CMPQ        DI, $64
 	SETLT       R8
 	TESTB       R8, SI
-	JEQ         rare7
-	VXORPS      X9, X9, X9
-	VBROADCASTSS data16<>(SB), Z13
-	VBROADCASTSS data0<>(SB), Z12
-	VMOVUPS     data17<>(SB), Z7
-	VBROADCASTSS data15<>(SB), Z11
-	VMOVUPS     data18<>(SB), Z6
-	VBROADCASTF32X4 data1<>(SB), Z5
-	VPBROADCASTQ data19<>(SB), Z8
-	VBROADCASTF32X4 data3<>(SB), Z4
-	VBROADCASTSS data2<>(SB), Z10
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VMOVUPS     data20<>(SB), Z2
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), DI
+	JEQ         rare8
+	VXORPS      X6, X6, X6
+	VBROADCASTSS data16<>(SB), Z10
+	VBROADCASTSS data15<>(SB), Z9
+	VBROADCASTSS data0<>(SB), Z8
+	VBROADCASTF32X4 data1<>(SB), Z4
+	VPBROADCASTQ data17<>(SB), Z5
+	VBROADCASTF32X4 data3<>(SB), Z3
+	VBROADCASTSS data2<>(SB), Z7
+	VBROADCASTF32X4 data4<>(SB), Z2
+	MOVQ        text_ptr+0(FP), DI
+	MOVL        $64, R8
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	XORL        SI, SI
-	PCALIGN     $64
 
 loop1:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        SP, 16(DI)
-	JLS         yield6
+	MOVQ        BX, R9
+	ANDQ        $-16384, R9
+	CMPQ        R9, $64
+	CMOVQLT     R8, R9
+	PCALIGN     $64
 
-block2:
+loop2:
 	// utf8.go:62: block := vec.LoadUChar64(text)
-	VMOVUPS     (R8)(SI*1), Z14
+	VMOVUPS     (DI)(SI*1), Z11
 	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	VPORD       Z0, Z14, Z15
-	VPCMPB      $1, Z9, Z15, K1
+	VPORD       Z0, Z11, Z12
+	VPCMPB      $1, Z6, Z12, K1
 	KORTESTQ    K1, K1
 	JEQ         block3
 	// utf8.go:46: first := before.Slide(block, 63)
-	VMOVAPS     Z0, Z15
-	VPERMT2B    Z14, Z2, Z15
+	VALIGND     $12, Z0, Z11, Z12
+	VPALIGNR    $15, Z12, Z11, Z13
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VGF2P8AFFINEQB $0, Z8, Z15, Z16
-	VPSHUFB     Z16, Z3, Z16
+	VGF2P8AFFINEQB $0, Z5, Z13, Z14
+	VPSHUFB     Z14, Z2, Z14
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPANDD      Z10, Z15, Z15
-	VPSHUFB     Z15, Z4, Z15
+	VPANDD      Z7, Z13, Z13
+	VPSHUFB     Z13, Z3, Z13
 	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VGF2P8AFFINEQB $0, Z8, Z14, Z17
-	VPSHUFB     Z17, Z5, Z17
-	VPTERNLOGD  $0x80, Z17, Z15, Z16
+	VGF2P8AFFINEQB $0, Z5, Z11, Z15
+	VPSHUFB     Z15, Z4, Z15
+	VPTERNLOGD  $0x80, Z15, Z13, Z14
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VMOVAPS     Z0, Z15
-	VPERMT2B    Z14, Z6, Z15
-	VPSUBUSB    Z11, Z15, Z15
+	VPALIGNR    $14, Z12, Z11, Z13
+	VPSUBUSB    Z8, Z13, Z13
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPERMT2B    Z14, Z7, Z0
-	VPSUBUSB    Z12, Z0, Z17
+	VPALIGNR    $13, Z12, Z11, Z12
+	VPSUBUSB    Z9, Z12, Z12
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPTERNLOGD  $0xa8, Z13, Z17, Z15
+	VPTERNLOGD  $0xa8, Z10, Z12, Z13
 	// utf8.go:64: found = found.Or(faults(before, block))
-	VPTERNLOGD  $0xf6, Z15, Z16, Z1
+	VPTERNLOGD  $0xf6, Z13, Z14, Z1
 
 block3:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	ADDQ        $-64, BX
 	ADDQ        $64, SI
-	VMOVAPS     Z14, Z0
+	VMOVAPS     Z11, Z0
+	CMPQ        R9, BX
+	JLE         loop2
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMPQ        BX, $64
-	JGE         loop1
+	JGE         rare6
 
 done4:
 	// utf8.go:69: last, _ := vec.LoadUChar64Part(text)
 	CMPQ        BX, $64
 	CMOVQGE     data7<>(SB), BX
-	BZHIQ       BX, data21<>(SB), BX
+	BZHIQ       BX, data18<>(SB), BX
 	KMOVQ       BX, K1
-	MOVQ        text_ptr+0(FP), R8
-	VMOVDQU8.Z  (R8)(SI*1), K1, Z0
+	MOVQ        text_ptr+0(FP), DI
+	VMOVDQU8.Z  (DI)(SI*1), K1, Z0
 	// utf8.go:46: first := before.Slide(block, 63)
-	VMOVUPS     data20<>(SB), Z2
-	VMOVAPS     Z14, Z3
-	VPERMT2B    Z0, Z2, Z3
+	VALIGND     $12, Z11, Z0, Z2
+	VPALIGNR    $15, Z2, Z0, Z3
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPBROADCASTQ data19<>(SB), Z8
-	VGF2P8AFFINEQB $0, Z8, Z3, Z2
-	VBROADCASTF32X4 data4<>(SB), Z4
-	VPSHUFB     Z2, Z4, Z2
+	VPBROADCASTQ data17<>(SB), Z5
+	VGF2P8AFFINEQB $0, Z5, Z3, Z4
+	VBROADCASTF32X4 data4<>(SB), Z6
+	VPSHUFB     Z4, Z6, Z4
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
 	VPANDD.BCST data2<>(SB), Z3, Z3
-	VBROADCASTF32X4 data3<>(SB), Z4
-	VPSHUFB     Z3, Z4, Z3
+	VBROADCASTF32X4 data3<>(SB), Z6
+	VPSHUFB     Z3, Z6, Z3
 	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VGF2P8AFFINEQB $0, Z8, Z0, Z4
-	VBROADCASTF32X4 data1<>(SB), Z5
-	VPSHUFB     Z4, Z5, Z4
-	VPTERNLOGD  $0x80, Z4, Z3, Z2
+	VGF2P8AFFINEQB $0, Z5, Z0, Z5
+	VBROADCASTF32X4 data1<>(SB), Z6
+	VPSHUFB     Z5, Z6, Z5
+	VPTERNLOGD  $0x80, Z5, Z3, Z4
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VMOVUPS     data18<>(SB), Z6
-	VMOVAPS     Z14, Z3
-	VPERMT2B    Z0, Z6, Z3
-	VPSUBUSB    data22<>(SB), Z3, Z3
+	VPALIGNR    $14, Z2, Z0, Z3
+	VPSUBUSB    data19<>(SB), Z3, Z3
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VMOVUPS     data17<>(SB), Z7
-	VPERMT2B    Z0, Z7, Z14
-	VPSUBUSB    data23<>(SB), Z14, Z0
+	VPALIGNR    $13, Z2, Z0, Z0
+	VPSUBUSB    data20<>(SB), Z0, Z0
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
 	VPTERNLOGD.BCST $0xa8, data16<>(SB), Z0, Z3
 	// utf8.go:70: return found.Or(faults(before, last)) == vec.UChar64{}
-	VPTERNLOGD  $0xf6, Z3, Z2, Z1
+	VPTERNLOGD  $0xf6, Z3, Z4, Z1
 	VPTESTNMB   Z1, Z1, K1
 	XORL        BX, BX
 	KORTESTQ    K1, K1
@@ -615,138 +615,148 @@ done4:
 
 block5:
 	VXORPS      X1, X1, X1
-	VXORPS      X14, X14, X14
+	VXORPS      X11, X11, X11
 	XORL        SI, SI
 	JMP         done4
 
-yield6:
+rare6:
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         rare7
 	VMOVUPS     Z1, 0(SP)
-	VMOVUPS     Z0, 64(SP)
 	MOVQ        SI, 128(SP)
 	MOVQ        BX, 136(SP)
+	VMOVUPS     Z11, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	VXORPS      X6, X6, X6
 	VMOVUPS     0(SP), Z1
-	VXORPS      X9, X9, X9
-	VMOVUPS     64(SP), Z0
+	VBROADCASTSS data16<>(SB), Z10
+	VBROADCASTSS data15<>(SB), Z9
+	VBROADCASTSS data0<>(SB), Z8
+	VBROADCASTF32X4 data1<>(SB), Z4
+	VPBROADCASTQ data17<>(SB), Z5
+	VBROADCASTF32X4 data3<>(SB), Z3
+	VBROADCASTSS data2<>(SB), Z7
+	VBROADCASTF32X4 data4<>(SB), Z2
+	MOVQ        text_ptr+0(FP), DI
+	MOVL        $64, R8
+	MOVQ        (TLS), R9
 	MOVQ        128(SP), SI
 	MOVQ        136(SP), BX
-	VBROADCASTSS data16<>(SB), Z13
-	VBROADCASTSS data0<>(SB), Z12
-	VMOVUPS     data17<>(SB), Z7
-	VBROADCASTSS data15<>(SB), Z11
-	VMOVUPS     data18<>(SB), Z6
-	VBROADCASTF32X4 data1<>(SB), Z5
-	VPBROADCASTQ data19<>(SB), Z8
-	VBROADCASTF32X4 data3<>(SB), Z4
-	VBROADCASTSS data2<>(SB), Z10
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VMOVUPS     data20<>(SB), Z2
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), DI
-	JMP         block2
+	VMOVUPS     64(SP), Z11
 
 rare7:
-	VXORPS      X9, X9, X9
-	VBROADCASTSS data16<>(SB), Z13
-	VBROADCASTSS data0<>(SB), Z12
-	VMOVUPS     data17<>(SB), Z7
-	VBROADCASTSS data15<>(SB), Z11
-	VMOVUPS     data18<>(SB), Z6
-	VBROADCASTF32X4 data1<>(SB), Z5
-	VPBROADCASTQ data19<>(SB), Z8
-	VBROADCASTF32X4 data3<>(SB), Z4
-	VBROADCASTSS data2<>(SB), Z10
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VMOVUPS     data20<>(SB), Z2
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), DI
+	VMOVAPS     Z11, Z0
+	JMP         loop1
+
+rare8:
+	VXORPS      X6, X6, X6
+	VBROADCASTSS data16<>(SB), Z10
+	VBROADCASTSS data15<>(SB), Z9
+	VBROADCASTSS data0<>(SB), Z8
+	VBROADCASTF32X4 data1<>(SB), Z4
+	VPBROADCASTQ data17<>(SB), Z5
+	VBROADCASTF32X4 data3<>(SB), Z3
+	VBROADCASTSS data2<>(SB), Z7
+	VBROADCASTF32X4 data4<>(SB), Z2
+	MOVQ        text_ptr+0(FP), DI
+	MOVL        $64, R8
+	MOVQ        (TLS), R9
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	XORL        SI, SI
 
-loop8:
+loop9:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	CMPQ        SP, 16(DI)
-	JHI         rare9
-	VMOVUPS     Z1, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	MOVQ        SI, 128(SP)
-	MOVQ        BX, 136(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X9, X9, X9
-	VMOVUPS     0(SP), Z1
-	VMOVUPS     64(SP), Z0
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), BX
-	VBROADCASTSS data16<>(SB), Z13
-	VBROADCASTSS data0<>(SB), Z12
-	VMOVUPS     data17<>(SB), Z7
-	VBROADCASTSS data15<>(SB), Z11
-	VMOVUPS     data18<>(SB), Z6
-	VBROADCASTF32X4 data1<>(SB), Z5
-	VPBROADCASTQ data19<>(SB), Z8
-	VBROADCASTF32X4 data3<>(SB), Z4
-	VBROADCASTSS data2<>(SB), Z10
-	VBROADCASTF32X4 data4<>(SB), Z3
-	VMOVUPS     data20<>(SB), Z2
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), DI
+	MOVQ        BX, R10
+	ANDQ        $-16384, R10
+	CMPQ        R10, $64
+	CMOVQLT     R8, R10
 
-rare9:
+loop10:
 	// utf8.go:62: block := vec.LoadUChar64(text)
 	CMPQ        BX, $64
-	JLT         done11
+	JLT         done13
 	// utf8.go:62: block := vec.LoadUChar64(text)
-	VMOVUPS     (R8)(SI*1), Z14
+	VMOVUPS     (DI)(SI*1), Z11
 	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
-	VPORD       Z0, Z14, Z15
-	VPCMPB      $1, Z9, Z15, K1
+	VPORD       Z0, Z11, Z12
+	VPCMPB      $1, Z6, Z12, K1
 	KORTESTQ    K1, K1
-	JEQ         rare10
+	JEQ         rare11
 	// utf8.go:46: first := before.Slide(block, 63)
-	VMOVAPS     Z0, Z15
-	VPERMT2B    Z14, Z2, Z15
+	VALIGND     $12, Z0, Z11, Z12
+	VPALIGNR    $15, Z12, Z11, Z13
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VGF2P8AFFINEQB $0, Z8, Z15, Z16
-	VPSHUFB     Z16, Z3, Z16
+	VGF2P8AFFINEQB $0, Z5, Z13, Z14
+	VPSHUFB     Z14, Z2, Z14
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPANDD      Z10, Z15, Z15
-	VPSHUFB     Z15, Z4, Z15
+	VPANDD      Z7, Z13, Z13
+	VPSHUFB     Z13, Z3, Z13
 	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
-	VGF2P8AFFINEQB $0, Z8, Z14, Z17
-	VPSHUFB     Z17, Z5, Z17
-	VPTERNLOGD  $0x80, Z17, Z15, Z16
+	VGF2P8AFFINEQB $0, Z5, Z11, Z15
+	VPSHUFB     Z15, Z4, Z15
+	VPTERNLOGD  $0x80, Z15, Z13, Z14
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
-	VMOVAPS     Z0, Z15
-	VPERMT2B    Z14, Z6, Z15
-	VPSUBUSB    Z11, Z15, Z15
+	VPALIGNR    $14, Z12, Z11, Z13
+	VPSUBUSB    Z8, Z13, Z13
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
-	VPERMT2B    Z14, Z7, Z0
-	VPSUBUSB    Z12, Z0, Z17
+	VPALIGNR    $13, Z12, Z11, Z12
+	VPSUBUSB    Z9, Z12, Z12
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPTERNLOGD  $0xa8, Z13, Z17, Z15
+	VPTERNLOGD  $0xa8, Z10, Z12, Z13
 	// utf8.go:64: found = found.Or(faults(before, block))
-	VPTERNLOGD  $0xf6, Z15, Z16, Z1
+	VPTERNLOGD  $0xf6, Z13, Z14, Z1
 
-rare10:
+rare11:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	ADDQ        $-64, BX
 	ADDQ        $64, SI
-	VMOVAPS     Z14, Z0
+	VMOVAPS     Z11, Z0
+	CMPQ        R10, BX
+	JLE         loop10
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMPQ        BX, $64
-	JGE         loop8
-	JMP         done4
+	JLT         done4
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
+	CMPQ        SP, 16(R9)
+	JHI         rare12
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        SI, 128(SP)
+	MOVQ        BX, 136(SP)
+	VMOVUPS     Z11, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VXORPS      X6, X6, X6
+	VMOVUPS     0(SP), Z1
+	VBROADCASTSS data16<>(SB), Z10
+	VBROADCASTSS data15<>(SB), Z9
+	VBROADCASTSS data0<>(SB), Z8
+	VBROADCASTF32X4 data1<>(SB), Z4
+	VPBROADCASTQ data17<>(SB), Z5
+	VBROADCASTF32X4 data3<>(SB), Z3
+	VBROADCASTSS data2<>(SB), Z7
+	VBROADCASTF32X4 data4<>(SB), Z2
+	MOVQ        text_ptr+0(FP), DI
+	MOVL        $64, R8
+	MOVQ        (TLS), R9
+	MOVQ        128(SP), SI
+	MOVQ        136(SP), BX
+	VMOVUPS     64(SP), Z11
 
-done11:
+rare12:
+	VMOVAPS     Z11, Z0
+	JMP         loop9
+
+done13:
 	XORL        SI, SI
 	MOVB        SI, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
-	MOVL        $64, BX
-	MOVQ        BX, r3+40(FP)
+	MOVQ        R8, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -755,7 +765,7 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/4, $0x70707070
+DATA data0<>+0(SB)/4, $0x60606060
 GLOBL data0<>(SB), RODATA|NOPTR, $4
 
 DATA data1<>+0(SB)/8, $0x0101010101010101
@@ -773,10 +783,10 @@ DATA data4<>+0(SB)/8, $0x0202020202020202
 DATA data4<>+8(SB)/8, $0x6119010580808080
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x6060606060606060
-DATA data5<>+8(SB)/8, $0x6060606060606060
-DATA data5<>+16(SB)/8, $0x6060606060606060
-DATA data5<>+24(SB)/8, $0x6060606060606060
+DATA data5<>+0(SB)/8, $0x7070707070707070
+DATA data5<>+8(SB)/8, $0x7070707070707070
+DATA data5<>+16(SB)/8, $0x7070707070707070
+DATA data5<>+24(SB)/8, $0x7070707070707070
 GLOBL data5<>(SB), RODATA|NOPTR, $32
 
 DATA data6<>+0(SB)/8, $0x8080808080808080
@@ -823,64 +833,34 @@ GLOBL data13<>(SB), RODATA|NOPTR, $32
 DATA data14<>+0(SB)/8, $0x0000000000000020
 GLOBL data14<>(SB), RODATA|NOPTR, $8
 
-DATA data15<>+0(SB)/4, $0x60606060
+DATA data15<>+0(SB)/4, $0x70707070
 GLOBL data15<>(SB), RODATA|NOPTR, $4
 
 DATA data16<>+0(SB)/4, $0x80808080
 GLOBL data16<>(SB), RODATA|NOPTR, $4
 
-DATA data17<>+0(SB)/8, $0x44434241403f3e3d
-DATA data17<>+8(SB)/8, $0x4c4b4a4948474645
-DATA data17<>+16(SB)/8, $0x54535251504f4e4d
-DATA data17<>+24(SB)/8, $0x5c5b5a5958575655
-DATA data17<>+32(SB)/8, $0x64636261605f5e5d
-DATA data17<>+40(SB)/8, $0x6c6b6a6968676665
-DATA data17<>+48(SB)/8, $0x74737271706f6e6d
-DATA data17<>+56(SB)/8, $0x7c7b7a7978777675
-GLOBL data17<>(SB), RODATA|NOPTR, $64
+DATA data17<>+0(SB)/8, $0x1020408000000000
+GLOBL data17<>(SB), RODATA|NOPTR, $8
 
-DATA data18<>+0(SB)/8, $0x4544434241403f3e
-DATA data18<>+8(SB)/8, $0x4d4c4b4a49484746
-DATA data18<>+16(SB)/8, $0x5554535251504f4e
-DATA data18<>+24(SB)/8, $0x5d5c5b5a59585756
-DATA data18<>+32(SB)/8, $0x6564636261605f5e
-DATA data18<>+40(SB)/8, $0x6d6c6b6a69686766
-DATA data18<>+48(SB)/8, $0x7574737271706f6e
-DATA data18<>+56(SB)/8, $0x7d7c7b7a79787776
-GLOBL data18<>(SB), RODATA|NOPTR, $64
+DATA data18<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data18<>(SB), RODATA|NOPTR, $8
 
-DATA data19<>+0(SB)/8, $0x1020408000000000
-GLOBL data19<>(SB), RODATA|NOPTR, $8
+DATA data19<>+0(SB)/8, $0x6060606060606060
+DATA data19<>+8(SB)/8, $0x6060606060606060
+DATA data19<>+16(SB)/8, $0x6060606060606060
+DATA data19<>+24(SB)/8, $0x6060606060606060
+DATA data19<>+32(SB)/8, $0x6060606060606060
+DATA data19<>+40(SB)/8, $0x6060606060606060
+DATA data19<>+48(SB)/8, $0x6060606060606060
+DATA data19<>+56(SB)/8, $0x6060606060606060
+GLOBL data19<>(SB), RODATA|NOPTR, $64
 
-DATA data20<>+0(SB)/8, $0x464544434241403f
-DATA data20<>+8(SB)/8, $0x4e4d4c4b4a494847
-DATA data20<>+16(SB)/8, $0x565554535251504f
-DATA data20<>+24(SB)/8, $0x5e5d5c5b5a595857
-DATA data20<>+32(SB)/8, $0x666564636261605f
-DATA data20<>+40(SB)/8, $0x6e6d6c6b6a696867
-DATA data20<>+48(SB)/8, $0x767574737271706f
-DATA data20<>+56(SB)/8, $0x7e7d7c7b7a797877
+DATA data20<>+0(SB)/8, $0x7070707070707070
+DATA data20<>+8(SB)/8, $0x7070707070707070
+DATA data20<>+16(SB)/8, $0x7070707070707070
+DATA data20<>+24(SB)/8, $0x7070707070707070
+DATA data20<>+32(SB)/8, $0x7070707070707070
+DATA data20<>+40(SB)/8, $0x7070707070707070
+DATA data20<>+48(SB)/8, $0x7070707070707070
+DATA data20<>+56(SB)/8, $0x7070707070707070
 GLOBL data20<>(SB), RODATA|NOPTR, $64
-
-DATA data21<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data21<>(SB), RODATA|NOPTR, $8
-
-DATA data22<>+0(SB)/8, $0x6060606060606060
-DATA data22<>+8(SB)/8, $0x6060606060606060
-DATA data22<>+16(SB)/8, $0x6060606060606060
-DATA data22<>+24(SB)/8, $0x6060606060606060
-DATA data22<>+32(SB)/8, $0x6060606060606060
-DATA data22<>+40(SB)/8, $0x6060606060606060
-DATA data22<>+48(SB)/8, $0x6060606060606060
-DATA data22<>+56(SB)/8, $0x6060606060606060
-GLOBL data22<>(SB), RODATA|NOPTR, $64
-
-DATA data23<>+0(SB)/8, $0x7070707070707070
-DATA data23<>+8(SB)/8, $0x7070707070707070
-DATA data23<>+16(SB)/8, $0x7070707070707070
-DATA data23<>+24(SB)/8, $0x7070707070707070
-DATA data23<>+32(SB)/8, $0x7070707070707070
-DATA data23<>+40(SB)/8, $0x7070707070707070
-DATA data23<>+48(SB)/8, $0x7070707070707070
-DATA data23<>+56(SB)/8, $0x7070707070707070
-GLOBL data23<>(SB), RODATA|NOPTR, $64

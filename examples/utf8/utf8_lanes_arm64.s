@@ -35,7 +35,7 @@ TEXT ·lanesValidNEON(SB), NOSPLIT, $152-48
 	CMP         $64, R2
 	CSET        LT, R2
 	AND         R2, R1, R1
-	CBZW        R1, rare7
+	CBZW        R1, rare8
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x4f04e40f // movi v15.16b, #0x80
 	WORD        $0x4f03e60e // movi v14.16b, #0x70
@@ -48,6 +48,7 @@ TEXT ·lanesValidNEON(SB), NOSPLIT, $152-48
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F9
 	MOVD        text_ptr+0(FP), R2
+	MOVD        $64, R3
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
@@ -57,19 +58,19 @@ TEXT ·lanesValidNEON(SB), NOSPLIT, $152-48
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        $0, R1
-	PCALIGN     $16
 
 loop1:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield6
+	AND         $-16384, R0, R4
+	CMP         $64, R4
+	CSEL        GT, R4, R3, R4
+	PCALIGN     $16
 
-block2:
+loop2:
 	// utf8.go:62: block := vec.LoadUChar64(text)
-	ADD         R1, R2, R3
-	WORD        $0xad404470 // ldp q16, q17, [x3]
-	WORD        $0xad414c72 // ldp q18, q19, [x3,#32]
+	ADD         R1, R2, R5
+	WORD        $0xad4044b0 // ldp q16, q17, [x5]
+	WORD        $0xad414cb2 // ldp q18, q19, [x5,#32]
 	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	WORD        $0x4ea01e14 // orr v20.16b, v16.16b, v0.16b
 	WORD        $0x4ea11e35 // orr v21.16b, v17.16b, v1.16b
@@ -83,8 +84,8 @@ block2:
 	WORD        $0x4eb71ed5 // orr v21.16b, v22.16b, v23.16b
 	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e83 // mov x3, v20.d[0]
-	CBZ         R3, block3
+	WORD        $0x4e083e85 // mov x5, v20.d[0]
+	CBZ         R5, block3
 	// utf8.go:46: first := before.Slide(block, 63)
 	WORD        $0x6e107874 // ext v20.16b, v3.16b, v16.16b, #15
 	WORD        $0x6e117a15 // ext v21.16b, v16.16b, v17.16b, #15
@@ -170,14 +171,17 @@ block3:
 	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
 	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
 	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
+	CMP         R0, R4
+	BLE         loop2
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMP         $64, R0
-	BGE         loop1
+	BGE         rare6
 
 done4:
 	// utf8.go:69: last, _ := vec.LoadUChar64Part(text)
-	MOVD        $64, R2
+	MOVD        $64, R3
 	CMP         $64, R0
-	CSEL        LT, R0, R2, R0
+	CSEL        LT, R0, R3, R0
 	MOVD        text_ptr+0(FP), R2
 	ADD         R1, R2, R3
 	MOVD        $data3<>(SB), R4
@@ -381,29 +385,27 @@ block5:
 	MOVD        $0, R1
 	JMP         done4
 
-yield6:
+rare6:
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         rare7
 	FMOVQ       F4, 16(RSP)
 	FMOVQ       F5, 32(RSP)
 	FMOVQ       F6, 48(RSP)
 	FMOVQ       F7, 64(RSP)
-	FMOVQ       F0, 80(RSP)
-	FMOVQ       F1, 96(RSP)
-	FMOVQ       F2, 112(RSP)
-	FMOVQ       F3, 128(RSP)
 	MOVD        R1, 144(RSP)
 	MOVD        R0, 152(RSP)
+	FMOVQ       F19, 80(RSP)
+	FMOVQ       F18, 128(RSP)
+	FMOVQ       F17, 96(RSP)
+	FMOVQ       F16, 112(RSP)
 	CALL        yield<>(SB)
-	FMOVQ       16(RSP), F4
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	FMOVQ       16(RSP), F4
 	FMOVQ       32(RSP), F5
 	FMOVQ       48(RSP), F6
 	FMOVQ       64(RSP), F7
-	FMOVQ       80(RSP), F0
-	FMOVQ       96(RSP), F1
-	FMOVQ       112(RSP), F2
-	FMOVQ       128(RSP), F3
-	MOVD        144(RSP), R1
-	MOVD        152(RSP), R0
 	WORD        $0x4f04e40f // movi v15.16b, #0x80
 	WORD        $0x4f03e60e // movi v14.16b, #0x70
 	WORD        $0x4f03e40d // movi v13.16b, #0x60
@@ -415,9 +417,22 @@ yield6:
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F9
 	MOVD        text_ptr+0(FP), R2
-	JMP         block2
+	MOVD        $64, R3
+	MOVD        144(RSP), R1
+	MOVD        152(RSP), R0
+	FMOVQ       80(RSP), F19
+	FMOVQ       128(RSP), F18
+	FMOVQ       96(RSP), F17
+	FMOVQ       112(RSP), F16
 
 rare7:
+	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
+	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
+	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
+	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
+	JMP         loop1
+
+rare8:
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x4f04e40f // movi v15.16b, #0x80
 	WORD        $0x4f03e60e // movi v14.16b, #0x70
@@ -430,6 +445,7 @@ rare7:
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F9
 	MOVD        text_ptr+0(FP), R2
+	MOVD        $64, R3
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
@@ -440,53 +456,20 @@ rare7:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        $0, R1
 
-loop8:
+loop9:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         rare9
-	FMOVQ       F4, 16(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F7, 64(RSP)
-	FMOVQ       F0, 80(RSP)
-	FMOVQ       F1, 96(RSP)
-	FMOVQ       F2, 112(RSP)
-	FMOVQ       F3, 128(RSP)
-	MOVD        R1, 144(RSP)
-	MOVD        R0, 152(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	FMOVQ       16(RSP), F4
-	FMOVQ       32(RSP), F5
-	FMOVQ       48(RSP), F6
-	FMOVQ       64(RSP), F7
-	FMOVQ       80(RSP), F0
-	FMOVQ       96(RSP), F1
-	FMOVQ       112(RSP), F2
-	FMOVQ       128(RSP), F3
-	MOVD        144(RSP), R1
-	MOVD        152(RSP), R0
-	WORD        $0x4f04e40f // movi v15.16b, #0x80
-	WORD        $0x4f03e60e // movi v14.16b, #0x70
-	WORD        $0x4f03e40d // movi v13.16b, #0x60
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4f00e5ea // movi v10.16b, #0xf
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        text_ptr+0(FP), R2
+	AND         $-16384, R0, R4
+	CMP         $64, R4
+	CSEL        GT, R4, R3, R4
 
-rare9:
+loop10:
 	// utf8.go:62: block := vec.LoadUChar64(text)
 	CMP         $64, R0
-	BLT         done11
+	BLT         done13
 	// utf8.go:62: block := vec.LoadUChar64(text)
-	ADD         R1, R2, R3
-	WORD        $0xad404470 // ldp q16, q17, [x3]
-	WORD        $0xad414c72 // ldp q18, q19, [x3,#32]
+	ADD         R1, R2, R5
+	WORD        $0xad4044b0 // ldp q16, q17, [x5]
+	WORD        $0xad414cb2 // ldp q18, q19, [x5,#32]
 	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	WORD        $0x4ea01e14 // orr v20.16b, v16.16b, v0.16b
 	WORD        $0x4ea11e35 // orr v21.16b, v17.16b, v1.16b
@@ -500,8 +483,8 @@ rare9:
 	WORD        $0x4eb71ed5 // orr v21.16b, v22.16b, v23.16b
 	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e83 // mov x3, v20.d[0]
-	CBZ         R3, rare10
+	WORD        $0x4e083e85 // mov x5, v20.d[0]
+	CBZ         R5, rare11
 	// utf8.go:46: first := before.Slide(block, 63)
 	WORD        $0x6e107874 // ext v20.16b, v3.16b, v16.16b, #15
 	WORD        $0x6e117a15 // ext v21.16b, v16.16b, v17.16b, #15
@@ -579,7 +562,7 @@ rare9:
 	WORD        $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
 	WORD        $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
 
-rare10:
+rare11:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	SUB         $64, R0, R0
 	ADD         $64, R1, R1
@@ -587,18 +570,64 @@ rare10:
 	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
 	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
 	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
+	CMP         R0, R4
+	BLE         loop10
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMP         $64, R0
-	BGE         loop8
-	JMP         done4
+	BLT         done4
+	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         rare12
+	FMOVQ       F4, 16(RSP)
+	FMOVQ       F5, 32(RSP)
+	FMOVQ       F6, 48(RSP)
+	FMOVQ       F7, 64(RSP)
+	MOVD        R1, 144(RSP)
+	MOVD        R0, 152(RSP)
+	FMOVQ       F19, 80(RSP)
+	FMOVQ       F18, 128(RSP)
+	FMOVQ       F17, 96(RSP)
+	FMOVQ       F16, 112(RSP)
+	CALL        yield<>(SB)
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	FMOVQ       16(RSP), F4
+	FMOVQ       32(RSP), F5
+	FMOVQ       48(RSP), F6
+	FMOVQ       64(RSP), F7
+	WORD        $0x4f04e40f // movi v15.16b, #0x80
+	WORD        $0x4f03e60e // movi v14.16b, #0x70
+	WORD        $0x4f03e40d // movi v13.16b, #0x60
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4f00e5ea // movi v10.16b, #0xf
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        text_ptr+0(FP), R2
+	MOVD        $64, R3
+	MOVD        144(RSP), R1
+	MOVD        152(RSP), R0
+	FMOVQ       80(RSP), F19
+	FMOVQ       128(RSP), F18
+	FMOVQ       96(RSP), F17
+	FMOVQ       112(RSP), F16
 
-done11:
+rare12:
+	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
+	WORD        $0x4eb11e21 // mov v1.16b, v17.16b
+	WORD        $0x4eb21e42 // mov v2.16b, v18.16b
+	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
+	JMP         loop9
+
+done13:
 	MOVD        $0, R1
 	MOVBU       R1, r0+16(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+24(FP)
 	MOVD        R0, r2+32(FP)
-	MOVD        $64, R0
-	MOVD        R0, r3+40(FP)
+	MOVD        R3, r3+40(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

@@ -14,6 +14,8 @@ func lanesFlatGo(m *Marks, x []uint32) uint32 {
 	return sum
 }
 
+var _ = flat // the source of Flat
+
 // lanesNestedGo is Nested in plain Go.
 func lanesNestedGo(m *Marks, x []uint32) uint32 {
 	m.Begun = 1
@@ -31,6 +33,8 @@ func lanesNestedGo(m *Marks, x []uint32) uint32 {
 	m.Ended = 1
 	return sum
 }
+
+var _ = nested // the source of Nested
 
 // lanesSequentialGo is Sequential in plain Go.
 func lanesSequentialGo(m *Marks, x []uint32) uint32 {
@@ -50,6 +54,8 @@ func lanesSequentialGo(m *Marks, x []uint32) uint32 {
 	return hash
 }
 
+var _ = sequential // the source of Sequential
+
 // lanesLongLanesGo is LongLanes in plain Go.
 func lanesLongLanesGo(m *Marks, steps []uint16, stride uint32) uint32 {
 	m.Begun = 1
@@ -65,6 +71,8 @@ func lanesLongLanesGo(m *Marks, steps []uint16, stride uint32) uint32 {
 	m.Ended = 1
 	return sum
 }
+
+var _ = longLanes // the source of LongLanes
 
 // lanesRelayGo is Relay in plain Go.
 func lanesRelayGo(a []uint32, b []uint32, rounds int) uint32 {
@@ -87,6 +95,8 @@ func lanesRelayGo(a []uint32, b []uint32, rounds int) uint32 {
 	}
 	return sum
 }
+
+var _ = relay // the source of Relay
 
 // lanesCrowdedGo is Crowded in plain Go.
 func lanesCrowdedGo(x []uint32, rounds int) {
@@ -150,3 +160,5 @@ func lanesCrowdedGo(x []uint32, rounds int) {
 		x[i] = v4 + (v5 + f_d + f_e) + (g_a + g_b + g_c + g_d + g_e) + (h_a + h_b + h_c + h_d + h_e)
 	}
 }
+
+var _ = crowded // the source of Crowded

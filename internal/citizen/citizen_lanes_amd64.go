@@ -79,8 +79,6 @@ func lanesNestedPanic(fault, got, limit int64) {
 	case 2:
 		panic(support.BadHighCap(got, limit))
 	case 3:
-		panic(support.BadIndex(got, limit))
-	case 4:
 		panic(support.BadLow(got, limit))
 	}
 }

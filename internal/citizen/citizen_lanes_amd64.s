@@ -470,7 +470,7 @@ TEXT ·lanesNestedAVX2(SB), NOSPLIT, $56-64
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done18
+	JEQ         done17
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
@@ -493,7 +493,7 @@ loop1:
 block2:
 	// citizen.go:28: for _, v := range x[:100] {
 	CMPQ        SI, $0x64
-	JCS         done16
+	JCS         done15
 	// citizen.go:28: for _, v := range x[:100] {
 	LEAQ        (R11)(DI*1), R13
 	VXORPS      X3, X3, X3
@@ -593,9 +593,6 @@ loop8:
 	JLS         yield13
 
 block9:
-	CMPQ        R14, $0x64
-	JCC         done15
-	// citizen.go:28: for _, v := range x[:100] {
 	MOVL        (R13)(R14*4), R8
 	// citizen.go:29: sum += v * v
 	IMULL       R8, R8
@@ -622,7 +619,7 @@ block11:
 	// citizen.go:33: m.Ended = 1
 	MOVQ        BX, SI
 	TESTQ       SI, SI
-	JEQ         done17
+	JEQ         done16
 	// citizen.go:33: m.Ended = 1
 	MOVL        $1, 4(BX)
 	MOVL        R8, r0+32(FP)
@@ -680,7 +677,7 @@ yield13:
 done14:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
-	MOVL        $4, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R12, r2+48(FP)
 	MOVQ        R9, r3+56(FP)
@@ -690,20 +687,20 @@ done14:
 done15:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
-	MOVL        $3, BX
+	MOVL        $2, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        R12, r3+56(FP)
+	MOVQ        R12, r2+48(FP)
+	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
 done16:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -714,89 +711,60 @@ done17:
 	MOVQ        SI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	RET
 
 // func lanesNestedAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesNestedAVX512(SB), NOSPLIT, $56-64
+TEXT ·lanesNestedAVX512(SB), NOSPLIT, $32-64
 	NO_LOCAL_POINTERS
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done16
+	JEQ         done9
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	XORL        DI, DI
 	CMPQ        x_len+16(FP), $0x64
-	JLT         block9
+	JLT         block4
 	MOVL        $0x64, R10
-	MOVQ        (TLS), R9
 	MOVQ        $-1, R12
 	MOVL        $16, R11
-	MOVQ        x_ptr+8(FP), R13
+	MOVQ        x_ptr+8(FP), R9
+	MOVQ        (TLS), R13
 	MOVQ        x_len+16(FP), R8
 	XORL        SI, SI
 	MOVQ        x_cap+24(FP), BX
 
 loop1:
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	CMPQ        SP, 16(R9)
-	JLS         yield10
+	CMPQ        SP, 16(R13)
+	JLS         yield5
 
 block2:
 	// citizen.go:28: for _, v := range x[:100] {
 	CMPQ        BX, $0x64
-	JCS         done14
+	JCS         done7
 	// citizen.go:28: for _, v := range x[:100] {
-	LEAQ        (R13)(SI*1), R14
-	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        CX, CX
-	PCALIGN     $64
+	LEAQ        (R9)(SI*1), R14
+	VMOVUPS     (R9)(SI*1), Z0
+	// citizen.go:29: sum += v * v
+	VPMULLD     Z0, Z0, Z0
+	// citizen.go:28: for _, v := range x[:100] {
+	VMOVUPS     64(R9)(SI*1), Z1
+	// citizen.go:29: sum += v * v
+	VPMULLD     Z1, Z1, Z1
+	// citizen.go:28: for _, v := range x[:100] {
+	VMOVUPS     128(R9)(SI*1), Z2
+	// citizen.go:29: sum += v * v
+	VPMULLD     Z2, Z2, Z2
+	// citizen.go:28: for _, v := range x[:100] {
+	VMOVUPS     192(R9)(SI*1), Z3
+	// citizen.go:29: sum += v * v
+	VPMULLD     Z3, Z3, Z3
+	MOVL        $64, CX
 
 loop3:
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     (R14)(CX*4), Z4
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z0, Z0
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     64(R14)(CX*4), Z4
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z1, Z1
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     128(R14)(CX*4), Z4
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z2, Z2
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     192(R14)(CX*4), Z4
-	// citizen.go:29: sum += v * v
-	VPMULLD     Z4, Z4, Z4
-	VPADDD      Z4, Z3, Z3
-	// citizen.go:28: for _, v := range x[:100] {
-	ADDQ        $64, CX
-	CMPQ        CX, $36
-	JLS         loop3
-	// citizen.go:28: for _, v := range x[:100] {
-	CMPQ        CX, $0x64
-	JCC         block5
-
-loop4:
 	// citizen.go:28: for _, v := range x[:100] {
 	MOVQ        R10, AX
 	SUBQ        CX, AX
@@ -811,9 +779,7 @@ loop4:
 	// citizen.go:28: for _, v := range x[:100] {
 	ADDQ        AX, CX
 	CMPQ        CX, $0x64
-	JCS         loop4
-
-block5:
+	JCS         loop3
 	// citizen.go:28: for _, v := range x[:100] {
 	VPADDD      Z1, Z0, Z0
 	VPADDD      Z3, Z2, Z1
@@ -826,35 +792,13 @@ block5:
 	VPADDD      X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
-	VMOVD       X0, AX
-	ADDL        DI, AX
-	CMPQ        CX, $0x64
-	JEQ         block8
-
-loop6:
-	// citizen.go:28: for _, v := range x[:100] {
-	CMPQ        SP, 16(R9)
-	JLS         yield11
-
-block7:
-	CMPQ        CX, $0x64
-	JCC         done13
-	// citizen.go:28: for _, v := range x[:100] {
-	MOVL        (R14)(CX*4), DI
-	// citizen.go:29: sum += v * v
-	IMULL       DI, DI
-	ADDL        DI, AX
-	// citizen.go:28: for _, v := range x[:100] {
-	ADDQ        $1, CX
-	CMPQ        CX, $0x64
-	JLT         loop6
-
-block8:
+	VMOVD       X0, R14
+	ADDL        R14, DI
 	// citizen.go:31: sum *= 3
-	LEAL        (AX)(AX*2), DI
+	LEAL        (DI)(DI*2), DI
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	CMPQ        R8, $0x64
-	JCS         done12
+	JCS         done6
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	ADDQ        $-100, R8
 	ADDQ        $-100, BX
@@ -862,11 +806,11 @@ block8:
 	CMPQ        R8, $0x64
 	JGE         loop1
 
-block9:
+block4:
 	// citizen.go:33: m.Ended = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done15
+	JEQ         done8
 	// citizen.go:33: m.Ended = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, 4(BX)
@@ -876,7 +820,7 @@ block9:
 	VZEROUPPER
 	RET
 
-yield10:
+yield5:
 	MOVQ        R8, 8(SP)
 	MOVQ        SI, 16(SP)
 	MOVQ        DI, 0(SP)
@@ -888,63 +832,23 @@ yield10:
 	MOVQ        0(SP), DI
 	MOVQ        24(SP), BX
 	MOVL        $0x64, R10
-	MOVQ        (TLS), R9
 	MOVQ        $-1, R12
 	MOVL        $16, R11
-	MOVQ        x_ptr+8(FP), R13
+	MOVQ        x_ptr+8(FP), R9
+	MOVQ        (TLS), R13
 	JMP         block2
 
-yield11:
-	MOVQ        R8, 8(SP)
-	MOVQ        SI, 16(SP)
-	MOVQ        BX, 24(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        R14, 32(SP)
-	MOVQ        32(SP), BX
-	MOVQ        x_ptr+8(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        x_ptr+8(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        8(SP), R8
-	MOVQ        16(SP), SI
-	MOVQ        24(SP), BX
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), CX
-	MOVL        $0x64, R10
-	MOVQ        (TLS), R9
-	MOVQ        $-1, R12
-	MOVL        $16, R11
-	MOVQ        32(SP), R14
-	MOVQ        x_ptr+8(FP), R13
-	JMP         block7
-
-done12:
+done6:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
-	MOVL        $4, BX
+	MOVL        $3, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R10, r2+48(FP)
 	MOVQ        R8, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done13:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $3, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        CX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done14:
+done7:
 	XORL        SI, SI
 	MOVL        SI, r0+32(FP)
 	MOVL        $2, SI
@@ -954,7 +858,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done8:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, SI
@@ -964,7 +868,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done9:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, SI

@@ -202,7 +202,7 @@ TEXT ·lanesNestedNEON(SB), NOSPLIT, $64-64
 	NO_LOCAL_POINTERS
 	// citizen.go:26: m.Begun = 1
 	MOVD        m_ptr+0(FP), R0
-	CBZ         R0, done16
+	CBZ         R0, done15
 	// citizen.go:26: m.Begun = 1
 	MOVD        $1, R0
 	MOVD        m_ptr+0(FP), R1
@@ -227,7 +227,7 @@ loop1:
 block2:
 	// citizen.go:28: for _, v := range x[:100] {
 	CMP         $100, R3
-	BLO         done14
+	BLO         done13
 	// citizen.go:28: for _, v := range x[:100] {
 	ADD         R4, R6, R9
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
@@ -290,9 +290,6 @@ loop6:
 	BLS         yield11
 
 block7:
-	CMP         $100, R10
-	BHS         done13
-	// citizen.go:28: for _, v := range x[:100] {
 	MOVWU       (R9)(R10<<2), R5
 	// citizen.go:29: sum += v * v
 	MADDW       R5, R11, R5, R11
@@ -317,7 +314,7 @@ block8:
 block9:
 	// citizen.go:33: m.Ended = 1
 	MOVD        R1, R2
-	CBZ         R2, done15
+	CBZ         R2, done14
 	// citizen.go:33: m.Ended = 1
 	MOVWU       R0, 4(R1)
 	MOVWU       R5, r0+32(FP)
@@ -374,21 +371,12 @@ yield11:
 done12:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
-	MOVD        $4, R0
-	MOVD        R0, r1+40(FP)
+	MOVD        R8, r1+40(FP)
 	MOVD        R7, r2+48(FP)
 	MOVD        R2, r3+56(FP)
 	RET
 
 done13:
-	MOVD        $0, R0
-	MOVWU       R0, r0+32(FP)
-	MOVD        R8, r1+40(FP)
-	MOVD        R10, r2+48(FP)
-	MOVD        R7, r3+56(FP)
-	RET
-
-done14:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
 	MOVD        $2, R0
@@ -397,7 +385,7 @@ done14:
 	MOVD        R3, r3+56(FP)
 	RET
 
-done15:
+done14:
 	MOVD        $0, R1
 	MOVWU       R1, r0+32(FP)
 	MOVD        R0, r1+40(FP)
@@ -405,7 +393,7 @@ done15:
 	MOVD        R1, r3+56(FP)
 	RET
 
-done16:
+done15:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
 	MOVD        $1, R1

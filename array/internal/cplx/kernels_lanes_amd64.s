@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesapplyFloat32AVX2(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesapplyFloat32AVX2(SB), 0, $1344-64
+TEXT ·lanesapplyFloat32AVX2(SB), 0, $1296-64
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
@@ -1327,72 +1327,72 @@ block39:
 	JEQ         block40
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VPAND       data41<>(SB), Y12, Y1
-	VMOVUPS     Y9, 288(AX)
-	VPAND       data41<>(SB), Y0, Y9
-	VPOR        data42<>(SB), Y1, Y1
-	VPOR        data42<>(SB), Y9, Y9
-	VMOVUPS     Y8, 256(AX)
-	VPSRLQ      $52, Y12, Y8
 	VMOVUPS     Y11, 352(AX)
-	VPSRLQ      $52, Y0, Y11
-	VPAND       data43<>(SB), Y8, Y8
-	VPAND       data43<>(SB), Y11, Y11
+	VPAND       data41<>(SB), Y0, Y11
+	VPOR        data42<>(SB), Y1, Y1
+	VPOR        data42<>(SB), Y11, Y11
 	VMOVUPS     Y3, 128(AX)
-	VPADDQ      data44<>(SB), Y8, Y3
+	VPSRLQ      $52, Y12, Y3
 	VMOVUPS     Y10, 320(AX)
-	VPADDQ      data44<>(SB), Y11, Y10
+	VPSRLQ      $52, Y0, Y10
+	VPAND       data43<>(SB), Y3, Y3
+	VPAND       data43<>(SB), Y10, Y10
 	VMOVUPS     Y7, 736(AX)
-	VPSRLQ      $6, Y3, Y7
+	VPADDQ      data44<>(SB), Y3, Y7
 	VMOVUPS     Y5, 608(AX)
-	VPSRLQ      $6, Y10, Y5
-	VPAND       data45<>(SB), Y3, Y3
-	VPAND       data45<>(SB), Y10, Y10
+	VPADDQ      data44<>(SB), Y10, Y5
 	VMOVUPS     Y14, 480(AX)
-	VPAND       data46<>(SB), Y7, Y14
+	VPSRLQ      $6, Y7, Y14
 	VMOVUPS     Y2, 704(AX)
-	VPAND       data46<>(SB), Y5, Y2
-	VSHUFPS     $0x88, Y2, Y14, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y2, Y4, Y2
-	VEXTRACTI128 $1, Y2, X14
+	VPSRLQ      $6, Y5, Y2
+	VPAND       data45<>(SB), Y7, Y7
+	VPAND       data45<>(SB), Y5, Y5
 	VMOVUPS     Y6, 576(AX)
+	VPAND       data46<>(SB), Y14, Y6
+	VMOVUPS     Y9, 288(AX)
+	VPAND       data46<>(SB), Y2, Y9
+	VSHUFPS     $0x88, Y9, Y6, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VPAND       Y6, Y4, Y6
+	VEXTRACTI128 $1, Y6, X9
+	VMOVUPS     Y8, 256(AX)
 	VMOVUPS     Y15, 512(AX)
+	VXORPS      X8, X8, X8
+	VPCMPEQD    Y15, Y15, Y15
+	VPGATHERDQ  Y15, (R12)(X6*8), Y8
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R12)(X2*8), Y6
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R12)(X14*8), Y2
-	VPSLLVQ     Y3, Y6, Y6
-	VPSLLVQ     Y10, Y2, Y2
-	VPADDQ      data47<>(SB), Y7, Y7
-	VPADDQ      data47<>(SB), Y5, Y5
-	VPAND       data46<>(SB), Y7, Y7
-	VPAND       data46<>(SB), Y5, Y5
-	VSHUFPS     $0x88, Y5, Y7, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VPAND       Y5, Y4, Y5
-	VEXTRACTI128 $1, Y5, X7
+	VPGATHERDQ  Y15, (R12)(X9*8), Y6
+	VPSLLVQ     Y7, Y8, Y8
+	VPSLLVQ     Y5, Y6, Y6
+	VPADDQ      data47<>(SB), Y14, Y9
+	VPADDQ      data47<>(SB), Y2, Y2
+	VPAND       data46<>(SB), Y9, Y9
+	VPAND       data46<>(SB), Y2, Y2
+	VSHUFPS     $0x88, Y2, Y9, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPAND       Y2, Y4, Y2
+	VEXTRACTI128 $1, Y2, X9
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R12)(X5*8), Y14
-	VXORPS      X5, X5, X5
+	VPGATHERDQ  Y15, (R12)(X2*8), Y14
+	VXORPS      X2, X2, X2
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R12)(X7*8), Y5
-	VPBROADCASTQ data48<>(SB), Y7
-	VPSUBQ      Y3, Y7, Y3
-	VPSUBQ      Y10, Y7, Y10
-	VPSRLVQ     Y3, Y14, Y3
-	VPSRLVQ     Y10, Y5, Y5
-	VPOR        Y3, Y6, Y3
-	VPOR        Y5, Y2, Y2
-	VPADDQ      data49<>(SB), Y8, Y5
-	VPADDQ      data49<>(SB), Y11, Y6
-	VPSRLQ      $6, Y5, Y10
-	VPSRLQ      $6, Y6, Y14
-	VPAND       data45<>(SB), Y5, Y5
+	VPGATHERDQ  Y15, (R12)(X9*8), Y2
+	VPBROADCASTQ data48<>(SB), Y9
+	VPSUBQ      Y7, Y9, Y7
+	VPSUBQ      Y5, Y9, Y5
+	VPSRLVQ     Y7, Y14, Y7
+	VPSRLVQ     Y5, Y2, Y2
+	VPOR        Y7, Y8, Y5
+	VPOR        Y2, Y6, Y2
+	VPADDQ      data49<>(SB), Y3, Y6
+	VPADDQ      data49<>(SB), Y10, Y7
+	VPSRLQ      $6, Y6, Y8
+	VPSRLQ      $6, Y7, Y14
 	VPAND       data45<>(SB), Y6, Y6
-	VPAND       data46<>(SB), Y10, Y15
+	VPAND       data45<>(SB), Y7, Y7
+	VPAND       data46<>(SB), Y8, Y15
 	VMOVUPS     Y13, 416(AX)
 	VPAND       data46<>(SB), Y14, Y13
 	VSHUFPS     $0x88, Y13, Y15, Y13
@@ -1407,36 +1407,36 @@ block39:
 	VXORPS      X12, X12, X12
 	VPCMPEQD    Y13, Y13, Y13
 	VPGATHERDQ  Y13, (R12)(X15*8), Y12
-	VPSLLVQ     Y5, Y0, Y0
-	VPSLLVQ     Y6, Y12, Y12
-	VPADDQ      data47<>(SB), Y10, Y10
+	VPSLLVQ     Y6, Y0, Y0
+	VPSLLVQ     Y7, Y12, Y12
+	VPADDQ      data47<>(SB), Y8, Y8
 	VPADDQ      data47<>(SB), Y14, Y13
-	VPAND       data46<>(SB), Y10, Y10
+	VPAND       data46<>(SB), Y8, Y8
 	VPAND       data46<>(SB), Y13, Y13
-	VSHUFPS     $0x88, Y13, Y10, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y4, Y10
-	VEXTRACTI128 $1, Y10, X13
+	VSHUFPS     $0x88, Y13, Y8, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPAND       Y8, Y4, Y8
+	VEXTRACTI128 $1, Y8, X13
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R12)(X10*8), Y14
-	VXORPS      X10, X10, X10
+	VPGATHERDQ  Y15, (R12)(X8*8), Y14
+	VXORPS      X8, X8, X8
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R12)(X13*8), Y10
-	VPSUBQ      Y5, Y7, Y5
-	VPSUBQ      Y6, Y7, Y6
-	VPSRLVQ     Y5, Y14, Y5
-	VPSRLVQ     Y6, Y10, Y6
-	VPOR        Y5, Y0, Y0
-	VPOR        Y6, Y12, Y5
-	VPADDQ      data50<>(SB), Y8, Y6
-	VPADDQ      data50<>(SB), Y11, Y8
-	VPSRLQ      $6, Y6, Y10
-	VPSRLQ      $6, Y8, Y11
-	VPAND       data45<>(SB), Y6, Y6
-	VPAND       data45<>(SB), Y8, Y8
-	VPAND       data46<>(SB), Y10, Y12
-	VPAND       data46<>(SB), Y11, Y13
+	VPGATHERDQ  Y15, (R12)(X13*8), Y8
+	VPSUBQ      Y6, Y9, Y6
+	VPSUBQ      Y7, Y9, Y7
+	VPSRLVQ     Y6, Y14, Y6
+	VPSRLVQ     Y7, Y8, Y7
+	VPOR        Y6, Y0, Y0
+	VPOR        Y7, Y12, Y6
+	VPADDQ      data50<>(SB), Y3, Y3
+	VPADDQ      data50<>(SB), Y10, Y7
+	VPSRLQ      $6, Y3, Y8
+	VPSRLQ      $6, Y7, Y10
+	VPAND       data45<>(SB), Y3, Y3
+	VPAND       data45<>(SB), Y7, Y7
+	VPAND       data46<>(SB), Y8, Y12
+	VPAND       data46<>(SB), Y10, Y13
 	VSHUFPS     $0x88, Y13, Y12, Y12
 	VPERMQ      $0xd8, Y12, Y12
 	VPAND       Y12, Y4, Y12
@@ -1447,118 +1447,118 @@ block39:
 	VXORPS      X12, X12, X12
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R12)(X13*8), Y12
-	VPSLLVQ     Y6, Y14, Y13
-	VPSLLVQ     Y8, Y12, Y12
+	VPSLLVQ     Y3, Y14, Y13
+	VPSLLVQ     Y7, Y12, Y12
+	VPADDQ      data47<>(SB), Y8, Y8
 	VPADDQ      data47<>(SB), Y10, Y10
-	VPADDQ      data47<>(SB), Y11, Y11
+	VPAND       data46<>(SB), Y8, Y8
 	VPAND       data46<>(SB), Y10, Y10
-	VPAND       data46<>(SB), Y11, Y11
-	VSHUFPS     $0x88, Y11, Y10, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y4, Y10
-	VEXTRACTI128 $1, Y10, X11
+	VSHUFPS     $0x88, Y10, Y8, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPAND       Y8, Y4, Y8
+	VEXTRACTI128 $1, Y8, X10
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R12)(X10*8), Y4
-	VXORPS      X10, X10, X10
+	VPGATHERDQ  Y14, (R12)(X8*8), Y4
+	VXORPS      X8, X8, X8
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R12)(X11*8), Y10
-	VPSUBQ      Y6, Y7, Y6
-	VPSUBQ      Y8, Y7, Y8
-	VPSRLVQ     Y6, Y4, Y4
-	VPSRLVQ     Y8, Y10, Y6
-	VPOR        Y4, Y13, Y4
-	VPOR        Y6, Y12, Y6
-	VPSRLQ      $32, Y1, Y8
+	VPGATHERDQ  Y14, (R12)(X10*8), Y8
+	VPSUBQ      Y3, Y9, Y3
+	VPSUBQ      Y7, Y9, Y7
+	VPSRLVQ     Y3, Y4, Y3
+	VPSRLVQ     Y7, Y8, Y4
+	VPOR        Y3, Y13, Y3
+	VPOR        Y4, Y12, Y4
+	VPSRLQ      $32, Y1, Y7
+	VPSRLQ      $32, Y3, Y8
+	VPMULUDQ    Y3, Y7, Y10
+	VPMULUDQ    Y3, Y1, Y3
+	VPSRLQ      $32, Y3, Y3
+	VPADDQ      Y3, Y10, Y3
+	VPMULUDQ    Y8, Y1, Y10
+	VPAND       data51<>(SB), Y3, Y12
+	VPADDQ      Y12, Y10, Y10
+	VPMULUDQ    Y8, Y7, Y8
+	VPSRLQ      $32, Y3, Y3
+	VPADDQ      Y3, Y8, Y3
+	VPSRLQ      $32, Y10, Y8
+	VPADDQ      Y8, Y3, Y3
+	VPSRLQ      $32, Y11, Y8
 	VPSRLQ      $32, Y4, Y10
-	VPMULUDQ    Y4, Y8, Y11
-	VPMULUDQ    Y4, Y1, Y4
+	VPMULUDQ    Y4, Y8, Y12
+	VPMULUDQ    Y4, Y11, Y4
 	VPSRLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y11, Y4
-	VPMULUDQ    Y10, Y1, Y11
-	VPAND       data51<>(SB), Y4, Y12
-	VPADDQ      Y12, Y11, Y11
+	VPADDQ      Y4, Y12, Y4
+	VPMULUDQ    Y10, Y11, Y12
+	VPAND       data51<>(SB), Y4, Y13
+	VPADDQ      Y13, Y12, Y12
 	VPMULUDQ    Y10, Y8, Y10
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y10, Y4
-	VPSRLQ      $32, Y11, Y10
+	VPSRLQ      $32, Y12, Y10
 	VPADDQ      Y10, Y4, Y4
-	VPSRLQ      $32, Y9, Y10
-	VPSRLQ      $32, Y6, Y11
-	VPMULUDQ    Y6, Y10, Y12
-	VPMULUDQ    Y6, Y9, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y12, Y6
-	VPMULUDQ    Y11, Y9, Y12
-	VPAND       data51<>(SB), Y6, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPMULUDQ    Y11, Y10, Y11
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y11, Y6
-	VPSRLQ      $32, Y12, Y11
-	VPADDQ      Y11, Y6, Y6
-	VPMULUDQ    Y0, Y1, Y11
-	VPMULUDQ    Y0, Y8, Y12
+	VPMULUDQ    Y0, Y1, Y10
+	VPMULUDQ    Y0, Y7, Y12
 	VPSRLQ      $32, Y0, Y0
 	VPMULUDQ    Y0, Y1, Y13
 	VPADDQ      Y13, Y12, Y14
 	VPSLLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y11, Y14
-	VPMULUDQ    Y5, Y9, Y15
-	VPMULUDQ    Y5, Y10, Y7
+	VPADDQ      Y14, Y10, Y14
+	VPMULUDQ    Y6, Y11, Y15
+	VPMULUDQ    Y6, Y8, Y9
+	VPSRLQ      $32, Y6, Y6
+	VMOVUPS     Y6, 896(AX)
+	VPMULUDQ    Y6, Y11, Y6
+	VMOVUPS     Y6, 928(AX)
+	VPADDQ      Y6, Y9, Y6
+	VPSLLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y15, Y6
+	VPADDQ      Y3, Y14, Y14
+	VPADDQ      Y4, Y6, Y6
+	VMOVUPS     Y4, 864(AX)
+	VPMULUDQ    Y5, Y1, Y4
+	VMOVUPS     Y6, 992(AX)
+	VPMULUDQ    Y5, Y7, Y6
 	VPSRLQ      $32, Y5, Y5
-	VMOVUPS     Y5, 896(AX)
-	VPMULUDQ    Y5, Y9, Y5
-	VMOVUPS     Y5, 928(AX)
-	VPADDQ      Y5, Y7, Y5
-	VPSLLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y15, Y5
-	VPADDQ      Y4, Y14, Y14
-	VPADDQ      Y6, Y5, Y5
-	VMOVUPS     Y6, 864(AX)
-	VPMULUDQ    Y3, Y1, Y6
-	VMOVUPS     Y5, 992(AX)
-	VPMULUDQ    Y3, Y8, Y5
-	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    Y3, Y1, Y1
-	VPADDQ      Y1, Y5, Y1
-	VPSLLQ      $32, Y1, Y1
+	VPMULUDQ    Y5, Y1, Y1
 	VPADDQ      Y1, Y6, Y1
-	VPMULUDQ    Y2, Y9, Y3
-	VPMULUDQ    Y2, Y10, Y5
+	VPSLLQ      $32, Y1, Y1
+	VPADDQ      Y1, Y4, Y1
+	VPMULUDQ    Y2, Y11, Y4
+	VPMULUDQ    Y2, Y8, Y5
 	VPSRLQ      $32, Y2, Y2
-	VPMULUDQ    Y2, Y9, Y2
+	VPMULUDQ    Y2, Y11, Y2
 	VPADDQ      Y2, Y5, Y2
 	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y3, Y2
-	VPSRLQ      $32, Y11, Y3
-	VPADDQ      Y3, Y12, Y3
-	VPAND       data51<>(SB), Y3, Y5
+	VPADDQ      Y2, Y4, Y2
+	VPSRLQ      $32, Y10, Y4
+	VPADDQ      Y4, Y12, Y4
+	VPAND       data51<>(SB), Y4, Y5
 	VPADDQ      Y5, Y13, Y5
-	VPMULUDQ    Y0, Y8, Y0
-	VPSRLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y0, Y0
-	VPSRLQ      $32, Y5, Y3
-	VPADDQ      Y3, Y0, Y0
-	VPSRLQ      $32, Y15, Y3
-	VPADDQ      Y3, Y7, Y3
-	VPAND       data51<>(SB), Y3, Y5
+	VPMULUDQ    Y0, Y7, Y0
+	VPSRLQ      $32, Y4, Y4
+	VPADDQ      Y4, Y0, Y0
+	VPSRLQ      $32, Y5, Y4
+	VPADDQ      Y4, Y0, Y0
+	VPSRLQ      $32, Y15, Y4
+	VPADDQ      Y4, Y9, Y4
+	VPAND       data51<>(SB), Y4, Y5
 	VPADDQ      928(AX), Y5, Y5
-	VPMULUDQ    896(AX), Y10, Y6
-	VPSRLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y6, Y3
+	VPMULUDQ    896(AX), Y8, Y6
+	VPSRLQ      $32, Y4, Y4
+	VPADDQ      Y4, Y6, Y4
 	VPSRLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y3, Y3
+	VPADDQ      Y5, Y4, Y4
 	VPADDQ      Y0, Y1, Y0
-	VPADDQ      Y3, Y2, Y1
+	VPADDQ      Y4, Y2, Y1
 	VPXOR       data52<>(SB), Y14, Y2
-	VPXOR       data52<>(SB), Y4, Y3
+	VPXOR       data52<>(SB), Y3, Y3
 	VPCMPGTQ    Y2, Y3, Y2
-	VMOVUPS     992(AX), Y5
-	VPXOR       data52<>(SB), Y5, Y3
+	VMOVUPS     992(AX), Y6
+	VPXOR       data52<>(SB), Y6, Y3
 	VPBROADCASTQ data53<>(SB), Y4
-	VPXOR       864(AX), Y4, Y6
-	VPCMPGTQ    Y3, Y6, Y3
+	VPXOR       864(AX), Y4, Y5
+	VPCMPGTQ    Y3, Y5, Y3
 	VPSUBQ      Y2, Y0, Y0
 	VPSUBQ      Y3, Y1, Y1
 	VPADDQ      data54<>(SB), Y0, Y15
@@ -1568,79 +1568,78 @@ block39:
 	VSHUFPS     $0x88, Y2, Y15, Y15
 	VPERMQ      $0xd8, Y15, Y15
 	VCVTDQ2PD   X15, Y13
-	VMOVUPS     384(AX), Y12
-	VPAND       Y4, Y12, Y2
+	VPAND       384(AX), Y4, Y2
 	VPXOR       Y2, Y13, Y13
 	VADDPD      data36<>(SB), Y13, Y13
 	VMOVUPS     544(AX), Y7
 	VPAND       data41<>(SB), Y7, Y3
-	VMOVUPS     672(AX), Y6
-	VPAND       data41<>(SB), Y6, Y8
+	VMOVUPS     672(AX), Y5
+	VPAND       data41<>(SB), Y5, Y8
 	VPOR        data42<>(SB), Y3, Y3
 	VPOR        data42<>(SB), Y8, Y8
 	VPSRLQ      $52, Y7, Y9
-	VPSRLQ      $52, Y6, Y10
+	VPSRLQ      $52, Y5, Y10
 	VPAND       data43<>(SB), Y9, Y9
 	VPAND       data43<>(SB), Y10, Y10
 	VPADDQ      data44<>(SB), Y9, Y11
-	VPADDQ      data44<>(SB), Y10, Y6
-	VPSRLQ      $6, Y11, Y7
-	VPSRLQ      $6, Y6, Y12
+	VPADDQ      data44<>(SB), Y10, Y12
+	VPSRLQ      $6, Y11, Y5
+	VPSRLQ      $6, Y12, Y7
 	VPAND       data45<>(SB), Y11, Y11
-	VPAND       data45<>(SB), Y6, Y6
-	VPAND       data46<>(SB), Y7, Y5
+	VPAND       data45<>(SB), Y12, Y12
+	VPAND       data46<>(SB), Y5, Y6
 	VMOVUPS     Y2, 1024(AX)
-	VPAND       data46<>(SB), Y12, Y2
-	VSHUFPS     $0x88, Y2, Y5, Y2
+	VPAND       data46<>(SB), Y7, Y2
+	VSHUFPS     $0x88, Y2, Y6, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VPAND       832(AX), Y2, Y2
-	VEXTRACTI128 $1, Y2, X5
+	VEXTRACTI128 $1, Y2, X6
 	VMOVUPS     Y14, 960(AX)
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y14, Y14, Y14
 	VPGATHERDQ  Y14, (R12)(X2*8), Y4
 	VXORPS      X2, X2, X2
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R12)(X5*8), Y2
+	VPGATHERDQ  Y14, (R12)(X6*8), Y2
 	VPSLLVQ     Y11, Y4, Y4
-	VPSLLVQ     Y6, Y2, Y2
-	VPADDQ      data47<>(SB), Y7, Y5
-	VPADDQ      data47<>(SB), Y12, Y7
+	VPSLLVQ     Y12, Y2, Y2
+	VPADDQ      data47<>(SB), Y5, Y5
+	VPADDQ      data47<>(SB), Y7, Y6
 	VPAND       data46<>(SB), Y5, Y5
-	VPAND       data46<>(SB), Y7, Y7
-	VSHUFPS     $0x88, Y7, Y5, Y5
+	VPAND       data46<>(SB), Y6, Y6
+	VSHUFPS     $0x88, Y6, Y5, Y5
 	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     832(AX), Y7
-	VPAND       Y5, Y7, Y5
-	VEXTRACTI128 $1, Y5, X12
+	VMOVUPS     832(AX), Y6
+	VPAND       Y5, Y6, Y5
+	VEXTRACTI128 $1, Y5, X7
 	VMOVUPS     Y1, 896(AX)
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y1, Y1, Y1
 	VPGATHERDQ  Y1, (R12)(X5*8), Y14
 	VXORPS      X1, X1, X1
 	VPCMPEQD    Y5, Y5, Y5
-	VPGATHERDQ  Y5, (R12)(X12*8), Y1
+	VPGATHERDQ  Y5, (R12)(X7*8), Y1
 	VPBROADCASTQ data48<>(SB), Y5
-	VPSUBQ      Y11, Y5, Y11
-	VPSUBQ      Y6, Y5, Y6
-	VPSRLVQ     Y11, Y14, Y11
-	VPSRLVQ     Y6, Y1, Y1
-	VPOR        Y11, Y4, Y4
+	VPSUBQ      Y11, Y5, Y7
+	VPSUBQ      Y12, Y5, Y11
+	VPSRLVQ     Y7, Y14, Y7
+	VPSRLVQ     Y11, Y1, Y1
+	VPOR        Y7, Y4, Y4
 	VPOR        Y1, Y2, Y1
 	VPADDQ      data49<>(SB), Y9, Y2
-	VPADDQ      data49<>(SB), Y10, Y6
+	VPADDQ      data49<>(SB), Y10, Y7
 	VPSRLQ      $6, Y2, Y11
-	VPSRLQ      $6, Y6, Y12
+	VPSRLQ      $6, Y7, Y12
 	VPAND       data45<>(SB), Y2, Y2
-	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data45<>(SB), Y7, Y7
 	VPAND       data46<>(SB), Y11, Y14
 	VMOVUPS     Y0, 864(AX)
 	VPAND       data46<>(SB), Y12, Y0
 	VSHUFPS     $0x88, Y0, Y14, Y0
 	VPERMQ      $0xd8, Y0, Y0
-	VPAND       Y0, Y7, Y0
+	VPAND       Y0, Y6, Y0
 	VEXTRACTI128 $1, Y0, X14
-	VMOVUPS     Y13, 1056(AX)
+	VMOVUPS     Y13, 384(AX)
 	VMOVUPS     Y15, 928(AX)
 	VXORPS      X13, X13, X13
 	VPCMPEQD    Y15, Y15, Y15
@@ -1649,14 +1648,14 @@ block39:
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R12)(X14*8), Y0
 	VPSLLVQ     Y2, Y13, Y13
-	VPSLLVQ     Y6, Y0, Y0
+	VPSLLVQ     Y7, Y0, Y0
 	VPADDQ      data47<>(SB), Y11, Y11
 	VPADDQ      data47<>(SB), Y12, Y12
 	VPAND       data46<>(SB), Y11, Y11
 	VPAND       data46<>(SB), Y12, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y11
 	VPERMQ      $0xd8, Y11, Y11
-	VPAND       Y11, Y7, Y11
+	VPAND       Y11, Y6, Y11
 	VEXTRACTI128 $1, Y11, X12
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
@@ -1665,22 +1664,22 @@ block39:
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R12)(X12*8), Y11
 	VPSUBQ      Y2, Y5, Y2
-	VPSUBQ      Y6, Y5, Y6
+	VPSUBQ      Y7, Y5, Y7
 	VPSRLVQ     Y2, Y14, Y2
-	VPSRLVQ     Y6, Y11, Y6
+	VPSRLVQ     Y7, Y11, Y7
 	VPOR        Y2, Y13, Y2
-	VPOR        Y6, Y0, Y0
-	VPADDQ      data50<>(SB), Y9, Y6
+	VPOR        Y7, Y0, Y0
+	VPADDQ      data50<>(SB), Y9, Y7
 	VPADDQ      data50<>(SB), Y10, Y9
-	VPSRLQ      $6, Y6, Y10
+	VPSRLQ      $6, Y7, Y10
 	VPSRLQ      $6, Y9, Y11
-	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data45<>(SB), Y7, Y7
 	VPAND       data45<>(SB), Y9, Y9
 	VPAND       data46<>(SB), Y10, Y12
 	VPAND       data46<>(SB), Y11, Y13
 	VSHUFPS     $0x88, Y13, Y12, Y12
 	VPERMQ      $0xd8, Y12, Y12
-	VPAND       Y12, Y7, Y12
+	VPAND       Y12, Y6, Y12
 	VEXTRACTI128 $1, Y12, X13
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
@@ -1688,7 +1687,7 @@ block39:
 	VXORPS      X12, X12, X12
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R12)(X13*8), Y12
-	VPSLLVQ     Y6, Y14, Y13
+	VPSLLVQ     Y7, Y14, Y13
 	VPSLLVQ     Y9, Y12, Y12
 	VPADDQ      data47<>(SB), Y10, Y10
 	VPADDQ      data47<>(SB), Y11, Y11
@@ -1696,48 +1695,48 @@ block39:
 	VPAND       data46<>(SB), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y7, Y7
-	VEXTRACTI128 $1, Y7, X10
+	VPAND       Y10, Y6, Y6
+	VEXTRACTI128 $1, Y6, X10
 	VXORPS      X11, X11, X11
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R12)(X7*8), Y11
-	VXORPS      X7, X7, X7
+	VPGATHERDQ  Y14, (R12)(X6*8), Y11
+	VXORPS      X6, X6, X6
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R12)(X10*8), Y7
-	VPSUBQ      Y6, Y5, Y6
+	VPGATHERDQ  Y14, (R12)(X10*8), Y6
+	VPSUBQ      Y7, Y5, Y7
 	VPSUBQ      Y9, Y5, Y9
-	VPSRLVQ     Y6, Y11, Y6
-	VPSRLVQ     Y9, Y7, Y7
-	VPOR        Y6, Y13, Y6
-	VPOR        Y7, Y12, Y7
+	VPSRLVQ     Y7, Y11, Y7
+	VPSRLVQ     Y9, Y6, Y6
+	VPOR        Y7, Y13, Y7
+	VPOR        Y6, Y12, Y6
 	VPSRLQ      $32, Y3, Y9
-	VPSRLQ      $32, Y6, Y10
-	VPMULUDQ    Y6, Y9, Y11
-	VPMULUDQ    Y6, Y3, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y11, Y6
-	VPMULUDQ    Y10, Y3, Y11
-	VPAND       data51<>(SB), Y6, Y12
-	VPADDQ      Y12, Y11, Y11
-	VPMULUDQ    Y10, Y9, Y10
-	VPSRLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y10, Y6
-	VPSRLQ      $32, Y11, Y10
-	VPADDQ      Y10, Y6, Y6
-	VPSRLQ      $32, Y8, Y10
-	VPSRLQ      $32, Y7, Y11
-	VPMULUDQ    Y7, Y10, Y12
-	VPMULUDQ    Y7, Y8, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y12, Y7
-	VPMULUDQ    Y11, Y8, Y12
-	VPAND       data51<>(SB), Y7, Y13
-	VPADDQ      Y13, Y12, Y12
-	VPMULUDQ    Y11, Y10, Y11
+	VPSRLQ      $32, Y7, Y10
+	VPMULUDQ    Y7, Y9, Y11
+	VPMULUDQ    Y7, Y3, Y7
 	VPSRLQ      $32, Y7, Y7
 	VPADDQ      Y7, Y11, Y7
+	VPMULUDQ    Y10, Y3, Y11
+	VPAND       data51<>(SB), Y7, Y12
+	VPADDQ      Y12, Y11, Y11
+	VPMULUDQ    Y10, Y9, Y10
+	VPSRLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y10, Y7
+	VPSRLQ      $32, Y11, Y10
+	VPADDQ      Y10, Y7, Y7
+	VPSRLQ      $32, Y8, Y10
+	VPSRLQ      $32, Y6, Y11
+	VPMULUDQ    Y6, Y10, Y12
+	VPMULUDQ    Y6, Y8, Y6
+	VPSRLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y12, Y6
+	VPMULUDQ    Y11, Y8, Y12
+	VPAND       data51<>(SB), Y6, Y13
+	VPADDQ      Y13, Y12, Y12
+	VPMULUDQ    Y11, Y10, Y11
+	VPSRLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y11, Y6
 	VPSRLQ      $32, Y12, Y11
-	VPADDQ      Y11, Y7, Y7
+	VPADDQ      Y11, Y6, Y6
 	VPMULUDQ    Y2, Y3, Y11
 	VPMULUDQ    Y2, Y9, Y12
 	VPSRLQ      $32, Y2, Y2
@@ -1748,23 +1747,23 @@ block39:
 	VPMULUDQ    Y0, Y8, Y15
 	VPMULUDQ    Y0, Y10, Y5
 	VPSRLQ      $32, Y0, Y0
-	VMOVUPS     Y0, 1088(AX)
+	VMOVUPS     Y0, 1056(AX)
 	VPMULUDQ    Y0, Y8, Y0
-	VMOVUPS     Y0, 1120(AX)
+	VMOVUPS     Y0, 1088(AX)
 	VPADDQ      Y0, Y5, Y0
 	VPSLLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y15, Y0
-	VPADDQ      Y6, Y14, Y14
-	VPADDQ      Y7, Y0, Y0
-	VMOVUPS     Y7, 832(AX)
-	VPMULUDQ    Y4, Y3, Y7
-	VMOVUPS     Y0, 1152(AX)
+	VPADDQ      Y7, Y14, Y14
+	VPADDQ      Y6, Y0, Y0
+	VMOVUPS     Y6, 832(AX)
+	VPMULUDQ    Y4, Y3, Y6
+	VMOVUPS     Y0, 1120(AX)
 	VPMULUDQ    Y4, Y9, Y0
 	VPSRLQ      $32, Y4, Y4
 	VPMULUDQ    Y4, Y3, Y3
 	VPADDQ      Y3, Y0, Y0
 	VPSLLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y7, Y0
+	VPADDQ      Y0, Y6, Y0
 	VPMULUDQ    Y1, Y8, Y3
 	VPMULUDQ    Y1, Y10, Y4
 	VPSRLQ      $32, Y1, Y1
@@ -1784,17 +1783,17 @@ block39:
 	VPSRLQ      $32, Y15, Y3
 	VPADDQ      Y3, Y5, Y3
 	VPAND       data51<>(SB), Y3, Y4
-	VPADDQ      1120(AX), Y4, Y4
-	VPMULUDQ    1088(AX), Y10, Y5
+	VPADDQ      1088(AX), Y4, Y4
+	VPMULUDQ    1056(AX), Y10, Y5
 	VPSRLQ      $32, Y3, Y3
 	VPADDQ      Y3, Y5, Y3
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y3, Y3
 	VPADDQ      Y3, Y1, Y1
 	VPXOR       data52<>(SB), Y14, Y3
-	VPXOR       data52<>(SB), Y6, Y4
+	VPXOR       data52<>(SB), Y7, Y4
 	VPCMPGTQ    Y3, Y4, Y3
-	VMOVUPS     1152(AX), Y4
+	VMOVUPS     1120(AX), Y4
 	VPXOR       data52<>(SB), Y4, Y5
 	VPBROADCASTQ data53<>(SB), Y6
 	VPXOR       832(AX), Y6, Y7
@@ -1805,18 +1804,17 @@ block39:
 	VMOVUPS     928(AX), Y15
 	VEXTRACTI128 $1, Y15, X15
 	VCVTDQ2PD   X15, Y15
-	VMOVUPS     448(AX), Y7
-	VPAND       Y6, Y7, Y8
-	VPXOR       Y8, Y15, Y15
+	VPAND       448(AX), Y6, Y7
+	VPXOR       Y7, Y15, Y15
 	VADDPD      data36<>(SB), Y15, Y15
-	VMOVUPS     768(AX), Y9
-	VEXTRACTI128 $1, Y9, X10
+	VMOVUPS     768(AX), Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPMOVSXDQ   X8, Y8
 	VPMOVSXDQ   X9, Y9
-	VPMOVSXDQ   X10, Y10
 	VMOVUPS     416(AX), Y13
-	VBLENDVPD   Y9, 1056(AX), Y13, Y13
-	VMOVUPS     512(AX), Y11
-	VBLENDVPD   Y10, Y15, Y11, Y15
+	VBLENDVPD   Y8, 384(AX), Y13, Y13
+	VMOVUPS     512(AX), Y10
+	VBLENDVPD   Y9, Y15, Y10, Y15
 	VPADDQ      Y2, Y0, Y0
 	VPSUBQ      Y3, Y0, Y0
 	VPADDQ      data54<>(SB), Y0, Y2
@@ -1827,158 +1825,160 @@ block39:
 	VCVTDQ2PD   X2, Y2
 	VCVTDQ2PD   X3, Y3
 	VMOVUPS     864(AX), Y5
-	VPSLLQ      $2, Y5, Y11
-	VMOVUPS     896(AX), Y12
-	VPSLLQ      $2, Y12, Y6
-	VPSLLQ      $2, Y0, Y7
+	VPSLLQ      $2, Y5, Y10
+	VMOVUPS     896(AX), Y11
+	VPSLLQ      $2, Y11, Y12
+	VPSLLQ      $2, Y0, Y6
 	VMOVUPS     Y15, 512(AX)
 	VPSLLQ      $2, Y1, Y15
-	VPSRLQ      $22, Y11, Y11
-	VPXOR       data55<>(SB), Y11, Y11
-	VPSUBQ      data55<>(SB), Y11, Y11
+	VPSRLQ      $22, Y10, Y10
+	VPXOR       data55<>(SB), Y10, Y10
+	VPSUBQ      data55<>(SB), Y10, Y10
+	VPSRLQ      $22, Y12, Y12
+	VPXOR       data55<>(SB), Y12, Y12
+	VPSUBQ      data55<>(SB), Y12, Y12
 	VPSRLQ      $22, Y6, Y6
 	VPXOR       data55<>(SB), Y6, Y6
 	VPSUBQ      data55<>(SB), Y6, Y6
-	VPSRLQ      $22, Y7, Y7
-	VPXOR       data55<>(SB), Y7, Y7
-	VPSUBQ      data55<>(SB), Y7, Y7
 	VPSRLQ      $22, Y15, Y15
 	VPXOR       data55<>(SB), Y15, Y15
 	VPSUBQ      data55<>(SB), Y15, Y15
 	VMOVUPS     Y13, 416(AX)
-	VPSRLQ      $32, Y11, Y13
+	VPSRLQ      $32, Y10, Y13
 	VPXOR       data56<>(SB), Y13, Y13
-	VPBLENDD    $0xaa, data57<>(SB), Y11, Y11
+	VPBLENDD    $0xaa, data57<>(SB), Y10, Y10
 	VSUBPD      data58<>(SB), Y13, Y13
-	VADDPD      Y11, Y13, Y11
+	VADDPD      Y10, Y13, Y10
+	VPSRLQ      $32, Y12, Y13
+	VPXOR       data56<>(SB), Y13, Y13
+	VPBLENDD    $0xaa, data57<>(SB), Y12, Y12
+	VSUBPD      data58<>(SB), Y13, Y13
+	VADDPD      Y12, Y13, Y12
 	VPSRLQ      $32, Y6, Y13
 	VPXOR       data56<>(SB), Y13, Y13
 	VPBLENDD    $0xaa, data57<>(SB), Y6, Y6
 	VSUBPD      data58<>(SB), Y13, Y13
 	VADDPD      Y6, Y13, Y6
-	VPSRLQ      $32, Y7, Y13
-	VPXOR       data56<>(SB), Y13, Y13
-	VPBLENDD    $0xaa, data57<>(SB), Y7, Y7
-	VSUBPD      data58<>(SB), Y13, Y13
-	VADDPD      Y7, Y13, Y7
 	VPSRLQ      $32, Y15, Y13
 	VPXOR       data56<>(SB), Y13, Y13
 	VPBLENDD    $0xaa, data57<>(SB), Y15, Y15
 	VSUBPD      data58<>(SB), Y13, Y13
 	VADDPD      Y15, Y13, Y13
-	VMULPD      data59<>(SB), Y11, Y11
+	VMULPD      data59<>(SB), Y10, Y10
+	VMULPD      data59<>(SB), Y12, Y12
 	VMULPD      data59<>(SB), Y6, Y6
-	VMULPD      data59<>(SB), Y7, Y7
 	VMULPD      data59<>(SB), Y13, Y13
 	VPSLLQ      $44, Y5, Y5
-	VPSLLQ      $44, Y12, Y12
+	VPSLLQ      $44, Y11, Y11
 	VPSLLQ      $44, Y0, Y0
 	VPSLLQ      $44, Y1, Y1
 	VPSRLQ      $22, Y5, Y5
-	VPSRLQ      $22, Y12, Y12
+	VPSRLQ      $22, Y11, Y11
 	VPSRLQ      $22, Y0, Y0
 	VPSRLQ      $22, Y1, Y1
 	VMOVUPS     960(AX), Y15
-	VMOVUPS     Y10, 768(AX)
-	VPSRLQ      $42, Y15, Y10
-	VMOVUPS     Y9, 928(AX)
-	VMOVUPS     992(AX), Y9
-	VMOVUPS     Y8, 832(AX)
-	VPSRLQ      $42, Y9, Y8
-	VMOVUPS     Y3, 1088(AX)
-	VPSRLQ      $42, Y14, Y3
-	VMOVUPS     Y2, 1056(AX)
-	VPSRLQ      $42, Y4, Y2
-	VPOR        Y10, Y5, Y5
-	VPOR        Y8, Y12, Y8
-	VPOR        Y3, Y0, Y0
-	VPOR        Y2, Y1, Y1
-	VPSRLQ      $32, Y5, Y2
-	VPXOR       data56<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data57<>(SB), Y5, Y3
-	VSUBPD      data58<>(SB), Y2, Y2
-	VADDPD      Y3, Y2, Y2
-	VPSRLQ      $32, Y8, Y3
+	VMOVUPS     Y9, 768(AX)
+	VPSRLQ      $42, Y15, Y9
+	VMOVUPS     Y6, 1056(AX)
+	VMOVUPS     992(AX), Y6
+	VMOVUPS     Y8, 448(AX)
+	VPSRLQ      $42, Y6, Y8
+	VMOVUPS     Y7, 832(AX)
+	VPSRLQ      $42, Y14, Y7
+	VMOVUPS     Y3, 928(AX)
+	VPSRLQ      $42, Y4, Y3
+	VPOR        Y9, Y5, Y5
+	VPOR        Y8, Y11, Y8
+	VPOR        Y7, Y0, Y0
+	VPOR        Y3, Y1, Y1
+	VPSRLQ      $32, Y5, Y3
 	VPXOR       data56<>(SB), Y3, Y3
-	VPBLENDD    $0xaa, data57<>(SB), Y8, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y5, Y5
 	VSUBPD      data58<>(SB), Y3, Y3
 	VADDPD      Y5, Y3, Y3
-	VPSRLQ      $32, Y0, Y5
+	VPSRLQ      $32, Y8, Y5
 	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y8, Y7
+	VSUBPD      data58<>(SB), Y5, Y5
+	VADDPD      Y7, Y5, Y5
+	VPSRLQ      $32, Y0, Y7
+	VPXOR       data56<>(SB), Y7, Y7
 	VPBLENDD    $0xaa, data57<>(SB), Y0, Y0
-	VSUBPD      data58<>(SB), Y5, Y5
-	VADDPD      Y0, Y5, Y0
-	VPSRLQ      $32, Y1, Y5
-	VPXOR       data56<>(SB), Y5, Y5
+	VSUBPD      data58<>(SB), Y7, Y7
+	VADDPD      Y0, Y7, Y0
+	VPSRLQ      $32, Y1, Y7
+	VPXOR       data56<>(SB), Y7, Y7
 	VPBLENDD    $0xaa, data57<>(SB), Y1, Y1
-	VSUBPD      data58<>(SB), Y5, Y5
-	VADDPD      Y1, Y5, Y1
-	VMULPD      data60<>(SB), Y2, Y2
+	VSUBPD      data58<>(SB), Y7, Y7
+	VADDPD      Y1, Y7, Y1
 	VMULPD      data60<>(SB), Y3, Y3
+	VMULPD      data60<>(SB), Y5, Y5
 	VMULPD      data60<>(SB), Y0, Y0
 	VMULPD      data60<>(SB), Y1, Y1
-	VPAND       data61<>(SB), Y15, Y5
-	VPAND       data61<>(SB), Y9, Y8
-	VPAND       data61<>(SB), Y14, Y9
+	VPAND       data61<>(SB), Y15, Y7
+	VPAND       data61<>(SB), Y6, Y6
+	VPAND       data61<>(SB), Y14, Y8
 	VPAND       data61<>(SB), Y4, Y4
-	VPSRLQ      $32, Y5, Y10
-	VPXOR       data56<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data57<>(SB), Y5, Y5
-	VSUBPD      data58<>(SB), Y10, Y10
-	VADDPD      Y5, Y10, Y5
-	VPSRLQ      $32, Y8, Y10
-	VPXOR       data56<>(SB), Y10, Y10
+	VPSRLQ      $32, Y7, Y9
+	VPXOR       data56<>(SB), Y9, Y9
+	VPBLENDD    $0xaa, data57<>(SB), Y7, Y7
+	VSUBPD      data58<>(SB), Y9, Y9
+	VADDPD      Y7, Y9, Y7
+	VPSRLQ      $32, Y6, Y9
+	VPXOR       data56<>(SB), Y9, Y9
+	VPBLENDD    $0xaa, data57<>(SB), Y6, Y6
+	VSUBPD      data58<>(SB), Y9, Y9
+	VADDPD      Y6, Y9, Y6
+	VPSRLQ      $32, Y8, Y9
+	VPXOR       data56<>(SB), Y9, Y9
 	VPBLENDD    $0xaa, data57<>(SB), Y8, Y8
-	VSUBPD      data58<>(SB), Y10, Y10
-	VADDPD      Y8, Y10, Y8
-	VPSRLQ      $32, Y9, Y10
-	VPXOR       data56<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data57<>(SB), Y9, Y9
-	VSUBPD      data58<>(SB), Y10, Y10
-	VADDPD      Y9, Y10, Y9
-	VPSRLQ      $32, Y4, Y10
-	VPXOR       data56<>(SB), Y10, Y10
+	VSUBPD      data58<>(SB), Y9, Y9
+	VADDPD      Y8, Y9, Y8
+	VPSRLQ      $32, Y4, Y9
+	VPXOR       data56<>(SB), Y9, Y9
 	VPBLENDD    $0xaa, data57<>(SB), Y4, Y4
-	VSUBPD      data58<>(SB), Y10, Y10
-	VADDPD      Y4, Y10, Y4
-	VMULPD      data62<>(SB), Y5, Y5
+	VSUBPD      data58<>(SB), Y9, Y9
+	VADDPD      Y4, Y9, Y4
+	VMULPD      data62<>(SB), Y7, Y7
+	VMULPD      data62<>(SB), Y6, Y6
 	VMULPD      data62<>(SB), Y8, Y8
-	VMULPD      data62<>(SB), Y9, Y9
 	VMULPD      data62<>(SB), Y4, Y4
-	VADDPD      Y2, Y11, Y10
-	VADDPD      Y3, Y6, Y12
-	VADDPD      Y0, Y7, Y14
+	VADDPD      Y3, Y10, Y9
+	VADDPD      Y5, Y12, Y11
+	VADDPD      1056(AX), Y0, Y14
 	VADDPD      Y1, Y13, Y15
-	VSUBPD      Y10, Y11, Y11
-	VSUBPD      Y12, Y6, Y6
-	VSUBPD      Y14, Y7, Y7
+	VSUBPD      Y9, Y10, Y10
+	VSUBPD      Y11, Y12, Y12
+	VMOVUPS     Y2, 384(AX)
+	VMOVUPS     1056(AX), Y2
+	VSUBPD      Y14, Y2, Y2
 	VSUBPD      Y15, Y13, Y13
-	VADDPD      Y2, Y11, Y2
-	VADDPD      Y3, Y6, Y3
-	VADDPD      Y0, Y7, Y0
+	VADDPD      Y3, Y10, Y3
+	VADDPD      Y5, Y12, Y5
+	VADDPD      Y0, Y2, Y0
 	VADDPD      Y1, Y13, Y1
-	VADDPD      Y5, Y2, Y2
-	VADDPD      Y8, Y3, Y3
-	VADDPD      Y9, Y0, Y0
+	VADDPD      Y7, Y3, Y2
+	VADDPD      Y6, Y5, Y3
+	VADDPD      Y8, Y0, Y0
 	VADDPD      Y4, Y1, Y1
-	VMULPD      data63<>(SB), Y10, Y4
-	VMULPD      data63<>(SB), Y12, Y5
+	VMULPD      data63<>(SB), Y9, Y4
+	VMULPD      data63<>(SB), Y11, Y5
 	VMULPD      data63<>(SB), Y14, Y6
 	VMULPD      data63<>(SB), Y15, Y7
 	VPBROADCASTQ data64<>(SB), Y8
-	VFMSUB213PD Y4, Y10, Y8
-	VPBROADCASTQ data64<>(SB), Y9
-	VFMSUB213PD Y5, Y12, Y9
-	VPBROADCASTQ data64<>(SB), Y11
-	VFMSUB213PD Y6, Y14, Y11
+	VFMSUB213PD Y4, Y9, Y8
+	VPBROADCASTQ data64<>(SB), Y10
+	VFMSUB213PD Y5, Y11, Y10
+	VPBROADCASTQ data64<>(SB), Y12
+	VFMSUB213PD Y6, Y14, Y12
 	VPBROADCASTQ data64<>(SB), Y13
 	VFMSUB213PD Y7, Y15, Y13
-	VFMADD132PD data65<>(SB), Y8, Y10
-	VFMADD132PD data65<>(SB), Y9, Y12
-	VFMADD132PD data65<>(SB), Y11, Y14
+	VFMADD132PD data65<>(SB), Y8, Y9
+	VFMADD132PD data65<>(SB), Y10, Y11
+	VFMADD132PD data65<>(SB), Y12, Y14
 	VFMADD132PD data65<>(SB), Y13, Y15
-	VFMADD132PD data63<>(SB), Y10, Y2
-	VFMADD132PD data63<>(SB), Y12, Y3
+	VFMADD132PD data63<>(SB), Y9, Y2
+	VFMADD132PD data63<>(SB), Y11, Y3
 	VFMADD132PD data63<>(SB), Y14, Y0
 	VFMADD132PD data63<>(SB), Y15, Y1
 	VADDPD      Y2, Y4, Y14
@@ -1993,73 +1993,73 @@ block39:
 	VADDPD      Y3, Y5, Y3
 	VADDPD      Y0, Y6, Y0
 	VADDPD      Y1, Y7, Y1
-	VPBROADCASTQ data66<>(SB), Y4
-	VANDPD      384(AX), Y4, Y5
-	VANDPD      448(AX), Y4, Y6
-	VMOVUPS     544(AX), Y7
-	VANDPD      Y4, Y7, Y11
-	VMOVUPS     672(AX), Y12
-	VANDPD      Y4, Y12, Y13
-	VCMPPD      $1, data67<>(SB), Y5, Y5
-	VCMPPD      $1, data67<>(SB), Y6, Y6
-	VCMPPD      $1, data67<>(SB), Y11, Y11
-	VCMPPD      $1, data67<>(SB), Y13, Y13
-	VPBROADCASTQ data68<>(SB), Y15
-	VBLENDVPD   Y5, Y14, Y15, Y14
-	VBLENDVPD   Y6, Y8, Y15, Y5
-	VBLENDVPD   Y11, Y9, Y15, Y6
-	VBLENDVPD   Y13, Y10, Y15, Y8
-	VPAND       data52<>(SB), Y7, Y7
-	VPAND       data52<>(SB), Y12, Y9
-	VPXOR       1056(AX), Y7, Y10
-	VPXOR       1088(AX), Y9, Y11
-	VADDPD      data36<>(SB), Y10, Y10
-	VADDPD      data36<>(SB), Y11, Y11
+	VMOVUPS     256(AX), Y4
+	VCMPPS      $1, data66<>(SB), Y4, Y5
+	VMOVUPS     288(AX), Y6
+	VCMPPS      $1, data66<>(SB), Y6, Y7
+	VEXTRACTI128 $1, Y5, X11
+	VEXTRACTI128 $1, Y7, X12
+	VPMOVSXDQ   X5, Y5
+	VPMOVSXDQ   X11, Y11
+	VPMOVSXDQ   X7, Y7
+	VPMOVSXDQ   X12, Y12
+	VPBROADCASTQ data67<>(SB), Y13
+	VBLENDVPD   Y5, Y14, Y13, Y14
+	VBLENDVPD   Y11, Y8, Y13, Y5
+	VBLENDVPD   Y7, Y9, Y13, Y7
+	VBLENDVPD   Y12, Y10, Y13, Y8
+	VPBROADCASTQ data53<>(SB), Y9
+	VPAND       544(AX), Y9, Y10
+	VPAND       672(AX), Y9, Y11
+	VPXOR       384(AX), Y10, Y12
+	VPXOR       928(AX), Y11, Y15
+	VADDPD      data36<>(SB), Y12, Y12
+	VADDPD      data36<>(SB), Y15, Y15
 	VPXOR       1024(AX), Y14, Y14
 	VPXOR       832(AX), Y5, Y5
-	VPXOR       Y7, Y6, Y6
-	VPXOR       Y9, Y8, Y8
+	VPXOR       Y10, Y7, Y7
+	VPXOR       Y11, Y8, Y8
 	VPXOR       1024(AX), Y2, Y2
 	VPXOR       832(AX), Y3, Y3
-	VPXOR       Y7, Y0, Y0
-	VPXOR       Y9, Y1, Y1
-	VMOVUPS     800(AX), Y7
-	VEXTRACTI128 $1, Y7, X9
-	VPMOVSXDQ   X7, Y7
-	VPMOVSXDQ   X9, Y9
-	VMOVUPS     576(AX), Y12
-	VBLENDVPD   Y7, Y10, Y12, Y10
-	VMOVUPS     704(AX), Y12
-	VBLENDVPD   Y9, Y11, Y12, Y11
-	VMOVUPS     480(AX), Y12
-	VMOVUPS     928(AX), Y13
-	VBLENDVPD   Y13, Y14, Y12, Y14
-	VMOVUPS     608(AX), Y12
-	VMOVUPS     768(AX), Y15
-	VBLENDVPD   Y15, Y5, Y12, Y5
-	VMOVUPS     640(AX), Y12
-	VBLENDVPD   Y7, Y6, Y12, Y6
-	VMOVUPS     736(AX), Y12
-	VBLENDVPD   Y9, Y8, Y12, Y8
-	VPAND       Y2, Y13, Y2
-	VPAND       Y3, Y15, Y3
-	VPAND       Y0, Y7, Y0
-	VPAND       Y1, Y9, Y1
-	VMOVUPS     Y6, 640(AX)
+	VPXOR       Y10, Y0, Y0
+	VPXOR       Y11, Y1, Y1
+	VMOVUPS     800(AX), Y10
+	VEXTRACTI128 $1, Y10, X11
+	VPMOVSXDQ   X10, Y10
+	VPMOVSXDQ   X11, Y11
+	VMOVUPS     576(AX), Y13
+	VBLENDVPD   Y10, Y12, Y13, Y12
+	VMOVUPS     704(AX), Y13
+	VBLENDVPD   Y11, Y15, Y13, Y13
+	VMOVUPS     480(AX), Y15
+	VMOVUPS     448(AX), Y9
+	VBLENDVPD   Y9, Y14, Y15, Y14
+	VMOVUPS     608(AX), Y15
+	VMOVUPS     768(AX), Y6
+	VBLENDVPD   Y6, Y5, Y15, Y5
+	VMOVUPS     640(AX), Y15
+	VBLENDVPD   Y10, Y7, Y15, Y7
+	VMOVUPS     736(AX), Y15
+	VBLENDVPD   Y11, Y8, Y15, Y8
+	VPAND       Y2, Y9, Y2
+	VPAND       Y3, Y6, Y3
+	VPAND       Y0, Y10, Y0
+	VPAND       Y1, Y11, Y1
+	VMOVUPS     Y7, 640(AX)
+	VMOVUPS     352(AX), Y11
+	VMOVUPS     320(AX), Y10
 	VMOVUPS     288(AX), Y9
+	VMOVAPS     Y8, Y7
+	VMOVAPS     Y4, Y8
 	VMOVAPS     Y0, Y4
 	VMOVAPS     Y2, Y0
+	VMOVUPS     512(AX), Y15
+	VMOVAPS     Y12, Y6
 	VMOVAPS     Y1, Y12
 	VMOVAPS     Y3, Y1
 	VMOVUPS     128(AX), Y3
-	VMOVAPS     Y8, Y7
-	VMOVUPS     256(AX), Y8
+	VMOVAPS     Y13, Y2
 	VMOVUPS     416(AX), Y13
-	VMOVUPS     512(AX), Y15
-	VMOVAPS     Y10, Y6
-	VMOVUPS     320(AX), Y10
-	VMOVAPS     Y11, Y2
-	VMOVUPS     352(AX), Y11
 	JMP         block41
 
 block40:
@@ -2070,16 +2070,16 @@ block40:
 
 block41:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPAND       data69<>(SB), Y13, Y13
-	VPAND       data69<>(SB), Y15, Y15
-	VPAND       data69<>(SB), Y6, Y6
+	VPAND       data68<>(SB), Y13, Y13
+	VPAND       data68<>(SB), Y15, Y15
+	VPAND       data68<>(SB), Y6, Y6
 	VSHUFPS     $0x88, Y15, Y13, Y13
 	VPERMQ      $0xd8, Y13, Y13
 	VCVTDQ2PS   Y13, Y13
 	VADDPS      data29<>(SB), Y13, Y13
 	VBLENDVPS   Y10, Y13, Y3, Y3
 	VCVTPD2PSY  Y14, X13
-	VPAND       data69<>(SB), Y2, Y2
+	VPAND       data68<>(SB), Y2, Y2
 	VSHUFPS     $0x88, Y2, Y6, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VCVTDQ2PS   Y2, Y2
@@ -2102,7 +2102,7 @@ block41:
 	VCVTPS2PD   X6, Y13
 	VSUBPD      Y5, Y13, Y5
 	VINSERTF128 $1, X1, Y0, Y0
-	VMULPS      data70<>(SB), Y0, Y0
+	VMULPS      data69<>(SB), Y0, Y0
 	VMOVUPS     192(AX), Y1
 	VBLENDVPS   Y10, Y9, Y1, Y1
 	VPAND       Y0, Y10, Y0
@@ -2115,7 +2115,7 @@ block41:
 	VCVTPD2PSY  Y5, X5
 	VINSERTF128 $1, X5, Y4, Y4
 	VINSERTF128 $1, X9, Y6, Y7
-	VMULPS      data70<>(SB), Y4, Y4
+	VMULPS      data69<>(SB), Y4, Y4
 	VMOVUPS     224(AX), Y5
 	VBLENDVPS   Y11, Y7, Y5, Y7
 	VPAND       Y4, Y11, Y4
@@ -2140,126 +2140,126 @@ block43:
 	VMULPS      Y7, Y7, Y13
 	VFMADD231PS Y12, Y6, Y10
 	VFMADD231PS Y13, Y7, Y11
-	VBROADCASTSS data71<>(SB), Y14
+	VBROADCASTSS data70<>(SB), Y14
+	VFMADD213PS data71<>(SB), Y12, Y14
+	VBROADCASTSS data70<>(SB), Y15
+	VFMADD213PS data71<>(SB), Y13, Y15
 	VFMADD213PS data72<>(SB), Y12, Y14
-	VBROADCASTSS data71<>(SB), Y15
 	VFMADD213PS data72<>(SB), Y13, Y15
-	VFMADD213PS data73<>(SB), Y12, Y14
-	VFMADD213PS data73<>(SB), Y13, Y15
 	VFMADD213PS Y6, Y14, Y10
-	VBROADCASTSS data74<>(SB), Y6
+	VBROADCASTSS data73<>(SB), Y6
+	VFMADD213PS data74<>(SB), Y12, Y6
+	VBROADCASTSS data73<>(SB), Y14
+	VFMADD213PS data74<>(SB), Y13, Y14
 	VFMADD213PS data75<>(SB), Y12, Y6
-	VBROADCASTSS data74<>(SB), Y14
 	VFMADD213PS data75<>(SB), Y13, Y14
 	VFMADD213PS data76<>(SB), Y12, Y6
 	VFMADD213PS data76<>(SB), Y13, Y14
-	VFMADD213PS data77<>(SB), Y12, Y6
-	VFMADD213PS data77<>(SB), Y13, Y14
-	VFMADD213PS data78<>(SB), Y6, Y12
-	VFMADD213PS data78<>(SB), Y14, Y13
+	VFMADD213PS data77<>(SB), Y6, Y12
+	VFMADD213PS data77<>(SB), Y14, Y13
 	VPSLLD      $31, Y3, Y6
 	VBLENDVPS   Y6, Y12, Y10, Y14
 	VBLENDVPS   Y6, Y10, Y12, Y6
 	VPSLLD      $30, Y3, Y10
-	VPAND       data79<>(SB), Y10, Y10
+	VPAND       data78<>(SB), Y10, Y10
 	VPXOR       Y10, Y14, Y10
-	VADDPS      data78<>(SB), Y3, Y3
+	VADDPS      data77<>(SB), Y3, Y3
 	VPSLLD      $30, Y3, Y3
-	VPAND       data79<>(SB), Y3, Y3
+	VPAND       data78<>(SB), Y3, Y3
 	VPXOR       Y3, Y6, Y3
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data80<>(SB), Y2, Y6
+	VCMPPS      $14, data79<>(SB), Y2, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data81<>(SB), Y3, Y12
-	VMULPS      data81<>(SB), Y10, Y14
+	VMULPS      data80<>(SB), Y3, Y12
+	VMULPS      data80<>(SB), Y10, Y14
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VMOVUPS     Y9, 288(AX)
-	VSUBPS      data80<>(SB), Y2, Y9
+	VSUBPS      data79<>(SB), Y2, Y9
 	// functions.go:61: if x > step {
 	VBLENDVPS   Y6, Y14, Y10, Y10
 	VBLENDVPS   Y6, Y12, Y3, Y3
 	VBLENDVPS   Y6, Y9, Y2, Y6
 	// functions.go:64: if x > step {
-	VCMPPS      $14, data80<>(SB), Y6, Y9
+	VCMPPS      $14, data79<>(SB), Y6, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data81<>(SB), Y3, Y12
-	VMULPS      data81<>(SB), Y10, Y14
+	VMULPS      data80<>(SB), Y3, Y12
+	VMULPS      data80<>(SB), Y10, Y14
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VMOVUPS     Y1, 96(AX)
-	VSUBPS      data80<>(SB), Y6, Y1
+	VSUBPS      data79<>(SB), Y6, Y1
 	// functions.go:64: if x > step {
 	VBLENDVPS   Y9, Y14, Y10, Y10
 	VBLENDVPS   Y9, Y12, Y3, Y3
 	VBLENDVPS   Y9, Y1, Y6, Y1
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), Y6
+	VBROADCASTSS data81<>(SB), Y6
 	VFMADD213PS data29<>(SB), Y1, Y6
 	VSUBPS      data29<>(SB), Y6, Y9
+	VFMADD231PS data82<>(SB), Y9, Y1
 	VFMADD231PS data83<>(SB), Y9, Y1
-	VFMADD231PS data84<>(SB), Y9, Y1
 	VPSLLD      $23, Y6, Y6
 	VANDPS      data33<>(SB), Y9, Y12
-	VCMPPS      $1, data85<>(SB), Y12, Y12
+	VCMPPS      $1, data84<>(SB), Y12, Y12
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VFMADD213PS Y7, Y15, Y11
 	VPSLLD      $31, Y4, Y7
 	VBLENDVPS   Y7, Y13, Y11, Y14
 	VBLENDVPS   Y7, Y11, Y13, Y7
 	VPSLLD      $30, Y4, Y11
-	VPAND       data79<>(SB), Y11, Y11
+	VPAND       data78<>(SB), Y11, Y11
 	VPXOR       Y11, Y14, Y11
-	VADDPS      data78<>(SB), Y4, Y4
+	VADDPS      data77<>(SB), Y4, Y4
 	VPSLLD      $30, Y4, Y4
-	VPAND       data79<>(SB), Y4, Y4
+	VPAND       data78<>(SB), Y4, Y4
 	VPXOR       Y4, Y7, Y4
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data80<>(SB), Y5, Y7
+	VCMPPS      $14, data79<>(SB), Y5, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data81<>(SB), Y4, Y13
-	VMULPS      data81<>(SB), Y11, Y14
+	VMULPS      data80<>(SB), Y4, Y13
+	VMULPS      data80<>(SB), Y11, Y14
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPS      data80<>(SB), Y5, Y15
+	VSUBPS      data79<>(SB), Y5, Y15
 	// functions.go:61: if x > step {
 	VBLENDVPS   Y7, Y14, Y11, Y11
 	VBLENDVPS   Y7, Y13, Y4, Y4
 	VBLENDVPS   Y7, Y15, Y5, Y7
 	// functions.go:64: if x > step {
-	VCMPPS      $14, data80<>(SB), Y7, Y13
+	VCMPPS      $14, data79<>(SB), Y7, Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data81<>(SB), Y4, Y14
-	VMULPS      data81<>(SB), Y11, Y15
+	VMULPS      data80<>(SB), Y4, Y14
+	VMULPS      data80<>(SB), Y11, Y15
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VMOVUPS     Y9, 128(AX)
-	VSUBPS      data80<>(SB), Y7, Y9
+	VSUBPS      data79<>(SB), Y7, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPS   Y13, Y15, Y11, Y11
 	VBLENDVPS   Y13, Y14, Y4, Y4
 	VBLENDVPS   Y13, Y9, Y7, Y7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), Y9
+	VBROADCASTSS data81<>(SB), Y9
 	VFMADD213PS data29<>(SB), Y7, Y9
 	VSUBPS      data29<>(SB), Y9, Y13
+	VFMADD231PS data82<>(SB), Y13, Y7
 	VFMADD231PS data83<>(SB), Y13, Y7
-	VFMADD231PS data84<>(SB), Y13, Y7
-	VBROADCASTSS data86<>(SB), Y14
+	VBROADCASTSS data85<>(SB), Y14
+	VFMADD213PS data86<>(SB), Y1, Y14
+	VBROADCASTSS data85<>(SB), Y15
+	VFMADD213PS data86<>(SB), Y7, Y15
 	VFMADD213PS data87<>(SB), Y1, Y14
-	VBROADCASTSS data86<>(SB), Y15
 	VFMADD213PS data87<>(SB), Y7, Y15
 	VFMADD213PS data88<>(SB), Y1, Y14
 	VFMADD213PS data88<>(SB), Y7, Y15
 	VFMADD213PS data89<>(SB), Y1, Y14
 	VFMADD213PS data89<>(SB), Y7, Y15
-	VFMADD213PS data90<>(SB), Y1, Y14
-	VFMADD213PS data90<>(SB), Y7, Y15
-	VFMADD213PS data78<>(SB), Y1, Y14
-	VFMADD213PS data78<>(SB), Y7, Y15
-	VFMADD213PS data78<>(SB), Y14, Y1
-	VFMADD213PS data78<>(SB), Y15, Y7
+	VFMADD213PS data77<>(SB), Y1, Y14
+	VFMADD213PS data77<>(SB), Y7, Y15
+	VFMADD213PS data77<>(SB), Y14, Y1
+	VFMADD213PS data77<>(SB), Y15, Y7
 	VPSLLD      $23, Y9, Y9
 	VPADDD      Y6, Y1, Y6
 	VPADDD      Y9, Y7, Y9
 	VANDPS      data33<>(SB), Y13, Y14
-	VCMPPS      $1, data85<>(SB), Y14, Y14
+	VCMPPS      $1, data84<>(SB), Y14, Y14
 	VPAND       Y14, Y12, Y15
 	VMOVMSKPS   Y15, DX
 	CMPL        DX, $0xff
@@ -2274,17 +2274,17 @@ block44:
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPS      data33<>(SB), Y2, Y7
 	VANDPS      data33<>(SB), Y5, Y9
-	VCMPPS      $0, data91<>(SB), Y7, Y7
-	VCMPPS      $0, data91<>(SB), Y9, Y9
+	VCMPPS      $0, data66<>(SB), Y7, Y7
+	VCMPPS      $0, data66<>(SB), Y9, Y9
 	VPOR        Y9, Y7, Y10
 	VTESTPS     Y10, Y10
 	JEQ         block45
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPS      $1, data91<>(SB), Y8, Y8
+	VCMPPS      $1, data66<>(SB), Y8, Y8
 	// functions.go:70: if z.re < 0 {
 	VCMPPS      $1, data8<>(SB), Y2, Y10
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VPAND       data79<>(SB), Y0, Y11
+	VPAND       data78<>(SB), Y0, Y11
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPS   Y10, Y11, Y4, Y10
 	VXORPS      X11, X11, X11
@@ -2295,12 +2295,12 @@ block44:
 	VBLENDVPS   Y7, Y10, Y4, Y4
 	VBLENDVPS   Y7, Y2, Y1, Y1
 	VMOVUPS     288(AX), Y2
-	VCMPPS      $1, data91<>(SB), Y2, Y2
+	VCMPPS      $1, data66<>(SB), Y2, Y2
 	// functions.go:70: if z.re < 0 {
 	VCMPPS      $1, Y11, Y5, Y7
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
 	VMOVUPS     96(AX), Y8
-	VPAND       data79<>(SB), Y8, Y10
+	VPAND       data78<>(SB), Y8, Y10
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPS   Y7, Y10, Y6, Y7
 	VMAXPS      Y5, Y11, Y5
@@ -2401,218 +2401,218 @@ loop47:
 	VPOR        data42<>(SB), Y15, Y15
 	VMOVUPS     Y0, 32(AX)
 	VPSRLQ      $52, Y7, Y0
-	VMOVUPS     Y4, 128(AX)
-	VPSRLQ      $52, Y6, Y4
-	VPAND       data43<>(SB), Y0, Y0
-	VPAND       data43<>(SB), Y4, Y4
 	VMOVUPS     Y2, 0(AX)
-	VPADDQ      data44<>(SB), Y0, Y2
+	VPSRLQ      $52, Y6, Y2
+	VPAND       data43<>(SB), Y0, Y0
+	VPAND       data43<>(SB), Y2, Y2
 	VMOVUPS     Y3, 96(AX)
-	VPADDQ      data44<>(SB), Y4, Y3
+	VPADDQ      data44<>(SB), Y0, Y3
 	VMOVUPS     Y1, 64(AX)
-	VPSRLQ      $6, Y2, Y1
+	VPADDQ      data44<>(SB), Y2, Y1
 	VMOVUPS     Y5, 160(AX)
 	VPSRLQ      $6, Y3, Y5
-	VPAND       data45<>(SB), Y2, Y2
-	VPAND       data45<>(SB), Y3, Y3
 	VMOVUPS     Y11, 352(AX)
-	VPAND       data46<>(SB), Y1, Y11
+	VPSRLQ      $6, Y1, Y11
+	VPAND       data45<>(SB), Y3, Y3
+	VPAND       data45<>(SB), Y1, Y1
 	VMOVUPS     Y10, 320(AX)
 	VPAND       data46<>(SB), Y5, Y10
-	VSHUFPS     $0x88, Y10, Y11, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y13, Y10
-	VEXTRACTI128 $1, Y10, X11
 	VMOVUPS     Y9, 288(AX)
+	VPAND       data46<>(SB), Y11, Y9
+	VSHUFPS     $0x88, Y9, Y10, Y9
+	VPERMQ      $0xd8, Y9, Y9
+	VPAND       Y9, Y13, Y9
+	VEXTRACTI128 $1, Y9, X10
 	VMOVUPS     Y8, 256(AX)
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R13)(X10*8), Y9
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X11*8), Y8
-	VPSLLVQ     Y2, Y9, Y9
-	VPSLLVQ     Y3, Y8, Y8
-	VPADDQ      data47<>(SB), Y1, Y1
-	VPADDQ      data47<>(SB), Y5, Y5
-	VPAND       data46<>(SB), Y1, Y1
-	VPAND       data46<>(SB), Y5, Y5
-	VSHUFPS     $0x88, Y5, Y1, Y1
-	VPERMQ      $0xd8, Y1, Y1
-	VPAND       Y1, Y13, Y1
-	VEXTRACTI128 $1, Y1, X5
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R13)(X1*8), Y10
-	VXORPS      X1, X1, X1
-	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R13)(X5*8), Y1
-	VPBROADCASTQ data48<>(SB), Y5
-	VPSUBQ      Y2, Y5, Y2
-	VPSUBQ      Y3, Y5, Y3
-	VPSRLVQ     Y2, Y10, Y2
-	VPSRLVQ     Y3, Y1, Y1
-	VPOR        Y2, Y9, Y2
-	VPOR        Y1, Y8, Y1
-	VPADDQ      data49<>(SB), Y0, Y3
-	VPADDQ      data49<>(SB), Y4, Y8
-	VPSRLQ      $6, Y3, Y9
-	VPSRLQ      $6, Y8, Y10
-	VPAND       data45<>(SB), Y3, Y3
-	VPAND       data45<>(SB), Y8, Y8
-	VPAND       data46<>(SB), Y9, Y11
 	VMOVUPS     Y12, 384(AX)
-	VPAND       data46<>(SB), Y10, Y12
-	VSHUFPS     $0x88, Y12, Y11, Y11
-	VPERMQ      $0xd8, Y11, Y11
-	VPAND       Y11, Y13, Y11
-	VEXTRACTI128 $1, Y11, X12
-	VMOVUPS     Y6, 224(AX)
-	VMOVUPS     Y7, 192(AX)
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R13)(X11*8), Y6
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R13)(X12*8), Y7
-	VPSLLVQ     Y3, Y6, Y6
-	VPSLLVQ     Y8, Y7, Y7
-	VPADDQ      data47<>(SB), Y9, Y9
-	VPADDQ      data47<>(SB), Y10, Y10
-	VPAND       data46<>(SB), Y9, Y9
+	VXORPS      X8, X8, X8
+	VPCMPEQD    Y12, Y12, Y12
+	VPGATHERDQ  Y12, (R13)(X9*8), Y8
+	VXORPS      X9, X9, X9
+	VPCMPEQD    Y12, Y12, Y12
+	VPGATHERDQ  Y12, (R13)(X10*8), Y9
+	VPSLLVQ     Y3, Y8, Y8
+	VPSLLVQ     Y1, Y9, Y9
+	VPADDQ      data47<>(SB), Y5, Y5
+	VPADDQ      data47<>(SB), Y11, Y10
+	VPAND       data46<>(SB), Y5, Y5
 	VPAND       data46<>(SB), Y10, Y10
-	VSHUFPS     $0x88, Y10, Y9, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPAND       Y9, Y13, Y9
-	VEXTRACTI128 $1, Y9, X10
+	VSHUFPS     $0x88, Y10, Y5, Y5
+	VPERMQ      $0xd8, Y5, Y5
+	VPAND       Y5, Y13, Y5
+	VEXTRACTI128 $1, Y5, X10
 	VXORPS      X11, X11, X11
 	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R13)(X9*8), Y11
-	VXORPS      X9, X9, X9
+	VPGATHERDQ  Y12, (R13)(X5*8), Y11
+	VXORPS      X5, X5, X5
 	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R13)(X10*8), Y9
-	VPSUBQ      Y3, Y5, Y3
-	VPSUBQ      Y8, Y5, Y8
+	VPGATHERDQ  Y12, (R13)(X10*8), Y5
+	VPBROADCASTQ data48<>(SB), Y10
+	VPSUBQ      Y3, Y10, Y3
+	VPSUBQ      Y1, Y10, Y1
 	VPSRLVQ     Y3, Y11, Y3
-	VPSRLVQ     Y8, Y9, Y8
-	VPOR        Y3, Y6, Y3
-	VPOR        Y8, Y7, Y6
-	VPADDQ      data50<>(SB), Y0, Y0
-	VPADDQ      data50<>(SB), Y4, Y4
-	VPSRLQ      $6, Y0, Y7
-	VPSRLQ      $6, Y4, Y8
-	VPAND       data45<>(SB), Y0, Y0
-	VPAND       data45<>(SB), Y4, Y4
-	VPAND       data46<>(SB), Y7, Y9
-	VPAND       data46<>(SB), Y8, Y10
-	VSHUFPS     $0x88, Y10, Y9, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPAND       Y9, Y13, Y9
-	VEXTRACTI128 $1, Y9, X10
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R13)(X9*8), Y11
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R13)(X10*8), Y9
-	VPSLLVQ     Y0, Y11, Y10
-	VPSLLVQ     Y4, Y9, Y9
-	VPADDQ      data47<>(SB), Y7, Y7
-	VPADDQ      data47<>(SB), Y8, Y8
+	VPSRLVQ     Y1, Y5, Y1
+	VPOR        Y3, Y8, Y3
+	VPOR        Y1, Y9, Y1
+	VPADDQ      data49<>(SB), Y0, Y5
+	VPADDQ      data49<>(SB), Y2, Y8
+	VPSRLQ      $6, Y5, Y9
+	VPSRLQ      $6, Y8, Y11
+	VPAND       data45<>(SB), Y5, Y5
+	VPAND       data45<>(SB), Y8, Y8
+	VPAND       data46<>(SB), Y9, Y12
+	VMOVUPS     Y6, 224(AX)
+	VPAND       data46<>(SB), Y11, Y6
+	VSHUFPS     $0x88, Y6, Y12, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VPAND       Y6, Y13, Y6
+	VEXTRACTI128 $1, Y6, X12
+	VMOVUPS     Y7, 192(AX)
+	VMOVUPS     Y4, 128(AX)
+	VXORPS      X7, X7, X7
+	VPCMPEQD    Y4, Y4, Y4
+	VPGATHERDQ  Y4, (R13)(X6*8), Y7
+	VXORPS      X4, X4, X4
+	VPCMPEQD    Y6, Y6, Y6
+	VPGATHERDQ  Y6, (R13)(X12*8), Y4
+	VPSLLVQ     Y5, Y7, Y6
+	VPSLLVQ     Y8, Y4, Y4
+	VPADDQ      data47<>(SB), Y9, Y7
+	VPADDQ      data47<>(SB), Y11, Y9
 	VPAND       data46<>(SB), Y7, Y7
-	VPAND       data46<>(SB), Y8, Y8
-	VSHUFPS     $0x88, Y8, Y7, Y7
+	VPAND       data46<>(SB), Y9, Y9
+	VSHUFPS     $0x88, Y9, Y7, Y7
 	VPERMQ      $0xd8, Y7, Y7
 	VPAND       Y7, Y13, Y7
-	VEXTRACTI128 $1, Y7, X8
+	VEXTRACTI128 $1, Y7, X9
 	VXORPS      X11, X11, X11
 	VPCMPEQD    Y12, Y12, Y12
 	VPGATHERDQ  Y12, (R13)(X7*8), Y11
 	VXORPS      X7, X7, X7
 	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R13)(X8*8), Y7
-	VPSUBQ      Y0, Y5, Y0
-	VPSUBQ      Y4, Y5, Y4
+	VPGATHERDQ  Y12, (R13)(X9*8), Y7
+	VPSUBQ      Y5, Y10, Y5
+	VPSUBQ      Y8, Y10, Y8
+	VPSRLVQ     Y5, Y11, Y5
+	VPSRLVQ     Y8, Y7, Y7
+	VPOR        Y5, Y6, Y5
+	VPOR        Y7, Y4, Y4
+	VPADDQ      data50<>(SB), Y0, Y0
+	VPADDQ      data50<>(SB), Y2, Y2
+	VPSRLQ      $6, Y0, Y6
+	VPSRLQ      $6, Y2, Y7
+	VPAND       data45<>(SB), Y0, Y0
+	VPAND       data45<>(SB), Y2, Y2
+	VPAND       data46<>(SB), Y6, Y8
+	VPAND       data46<>(SB), Y7, Y9
+	VSHUFPS     $0x88, Y9, Y8, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPAND       Y8, Y13, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VXORPS      X11, X11, X11
+	VPCMPEQD    Y12, Y12, Y12
+	VPGATHERDQ  Y12, (R13)(X8*8), Y11
+	VXORPS      X8, X8, X8
+	VPCMPEQD    Y12, Y12, Y12
+	VPGATHERDQ  Y12, (R13)(X9*8), Y8
+	VPSLLVQ     Y0, Y11, Y9
+	VPSLLVQ     Y2, Y8, Y8
+	VPADDQ      data47<>(SB), Y6, Y6
+	VPADDQ      data47<>(SB), Y7, Y7
+	VPAND       data46<>(SB), Y6, Y6
+	VPAND       data46<>(SB), Y7, Y7
+	VSHUFPS     $0x88, Y7, Y6, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VPAND       Y6, Y13, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VXORPS      X11, X11, X11
+	VPCMPEQD    Y12, Y12, Y12
+	VPGATHERDQ  Y12, (R13)(X6*8), Y11
+	VXORPS      X6, X6, X6
+	VPCMPEQD    Y12, Y12, Y12
+	VPGATHERDQ  Y12, (R13)(X7*8), Y6
+	VPSUBQ      Y0, Y10, Y0
+	VPSUBQ      Y2, Y10, Y2
 	VPSRLVQ     Y0, Y11, Y0
-	VPSRLVQ     Y4, Y7, Y4
-	VPOR        Y0, Y10, Y0
-	VPOR        Y4, Y9, Y4
-	VPSRLQ      $32, Y14, Y7
-	VPSRLQ      $32, Y0, Y8
-	VPMULUDQ    Y0, Y7, Y9
+	VPSRLVQ     Y2, Y6, Y2
+	VPOR        Y0, Y9, Y0
+	VPOR        Y2, Y8, Y2
+	VPSRLQ      $32, Y14, Y6
+	VPSRLQ      $32, Y0, Y7
+	VPMULUDQ    Y0, Y6, Y8
 	VPMULUDQ    Y0, Y14, Y0
 	VPSRLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y9, Y0
-	VPMULUDQ    Y8, Y14, Y9
-	VPAND       data51<>(SB), Y0, Y10
-	VPADDQ      Y10, Y9, Y9
-	VPMULUDQ    Y8, Y7, Y8
-	VPSRLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y8, Y0
-	VPSRLQ      $32, Y9, Y8
-	VPADDQ      Y8, Y0, Y0
-	VPSRLQ      $32, Y15, Y8
-	VPSRLQ      $32, Y4, Y9
-	VPMULUDQ    Y4, Y8, Y10
-	VPMULUDQ    Y4, Y15, Y4
-	VPSRLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y10, Y4
-	VPMULUDQ    Y9, Y15, Y10
-	VPAND       data51<>(SB), Y4, Y11
-	VPADDQ      Y11, Y10, Y10
-	VPMULUDQ    Y9, Y8, Y9
-	VPSRLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y9, Y4
-	VPSRLQ      $32, Y10, Y9
-	VPADDQ      Y9, Y4, Y4
-	VPMULUDQ    Y3, Y14, Y9
-	VPMULUDQ    Y3, Y7, Y10
-	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    Y3, Y14, Y11
-	VPADDQ      Y11, Y10, Y12
-	VPSLLQ      $32, Y12, Y12
-	VPADDQ      Y12, Y9, Y12
-	VPMULUDQ    Y6, Y15, Y13
-	VPMULUDQ    Y6, Y8, Y5
-	VPSRLQ      $32, Y6, Y6
-	VMOVUPS     Y6, 448(AX)
-	VPMULUDQ    Y6, Y15, Y6
-	VMOVUPS     Y6, 480(AX)
-	VPADDQ      Y6, Y5, Y6
-	VPSLLQ      $32, Y6, Y6
-	VPADDQ      Y6, Y13, Y6
-	VPADDQ      Y0, Y12, Y12
-	VPADDQ      Y4, Y6, Y6
-	VMOVUPS     Y4, 416(AX)
-	VPMULUDQ    Y2, Y14, Y4
-	VMOVUPS     Y6, 512(AX)
-	VPMULUDQ    Y2, Y7, Y6
+	VPMULUDQ    Y7, Y14, Y8
+	VPAND       data51<>(SB), Y0, Y9
+	VPADDQ      Y9, Y8, Y8
+	VPMULUDQ    Y7, Y6, Y7
+	VPSRLQ      $32, Y0, Y0
+	VPADDQ      Y0, Y7, Y0
+	VPSRLQ      $32, Y8, Y7
+	VPADDQ      Y7, Y0, Y0
+	VPSRLQ      $32, Y15, Y7
+	VPSRLQ      $32, Y2, Y8
+	VPMULUDQ    Y2, Y7, Y9
+	VPMULUDQ    Y2, Y15, Y2
 	VPSRLQ      $32, Y2, Y2
-	VPMULUDQ    Y2, Y14, Y2
-	VPADDQ      Y2, Y6, Y2
-	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y4, Y2
-	VPMULUDQ    Y1, Y15, Y4
-	VPMULUDQ    Y1, Y8, Y6
+	VPADDQ      Y2, Y9, Y2
+	VPMULUDQ    Y8, Y15, Y9
+	VPAND       data51<>(SB), Y2, Y11
+	VPADDQ      Y11, Y9, Y9
+	VPMULUDQ    Y8, Y7, Y8
+	VPSRLQ      $32, Y2, Y2
+	VPADDQ      Y2, Y8, Y2
+	VPSRLQ      $32, Y9, Y8
+	VPADDQ      Y8, Y2, Y2
+	VPMULUDQ    Y5, Y14, Y8
+	VPMULUDQ    Y5, Y6, Y9
+	VPSRLQ      $32, Y5, Y5
+	VPMULUDQ    Y5, Y14, Y11
+	VPADDQ      Y11, Y9, Y12
+	VPSLLQ      $32, Y12, Y12
+	VPADDQ      Y12, Y8, Y12
+	VPMULUDQ    Y4, Y15, Y13
+	VPMULUDQ    Y4, Y7, Y10
+	VPSRLQ      $32, Y4, Y4
+	VMOVUPS     Y4, 448(AX)
+	VPMULUDQ    Y4, Y15, Y4
+	VMOVUPS     Y4, 480(AX)
+	VPADDQ      Y4, Y10, Y4
+	VPSLLQ      $32, Y4, Y4
+	VPADDQ      Y4, Y13, Y4
+	VPADDQ      Y0, Y12, Y12
+	VPADDQ      Y2, Y4, Y4
+	VMOVUPS     Y2, 416(AX)
+	VPMULUDQ    Y3, Y14, Y2
+	VMOVUPS     Y4, 512(AX)
+	VPMULUDQ    Y3, Y6, Y4
+	VPSRLQ      $32, Y3, Y3
+	VPMULUDQ    Y3, Y14, Y3
+	VPADDQ      Y3, Y4, Y3
+	VPSLLQ      $32, Y3, Y3
+	VPADDQ      Y3, Y2, Y2
+	VPMULUDQ    Y1, Y15, Y3
+	VPMULUDQ    Y1, Y7, Y4
 	VPSRLQ      $32, Y1, Y1
 	VPMULUDQ    Y1, Y15, Y1
-	VPADDQ      Y1, Y6, Y1
-	VPSLLQ      $32, Y1, Y1
 	VPADDQ      Y1, Y4, Y1
-	VPSRLQ      $32, Y9, Y4
-	VPADDQ      Y4, Y10, Y4
-	VPAND       data51<>(SB), Y4, Y6
-	VPADDQ      Y6, Y11, Y6
-	VPMULUDQ    Y3, Y7, Y3
+	VPSLLQ      $32, Y1, Y1
+	VPADDQ      Y1, Y3, Y1
+	VPSRLQ      $32, Y8, Y3
+	VPADDQ      Y3, Y9, Y3
+	VPAND       data51<>(SB), Y3, Y4
+	VPADDQ      Y4, Y11, Y4
+	VPMULUDQ    Y5, Y6, Y5
+	VPSRLQ      $32, Y3, Y3
+	VPADDQ      Y3, Y5, Y3
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y3, Y3
-	VPSRLQ      $32, Y6, Y4
-	VPADDQ      Y4, Y3, Y3
 	VPSRLQ      $32, Y13, Y4
-	VPADDQ      Y4, Y5, Y4
+	VPADDQ      Y4, Y10, Y4
 	VPAND       data51<>(SB), Y4, Y5
 	VPADDQ      480(AX), Y5, Y5
-	VPMULUDQ    448(AX), Y8, Y6
+	VPMULUDQ    448(AX), Y7, Y6
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y6, Y4
 	VPSRLQ      $32, Y5, Y5
@@ -2622,11 +2622,11 @@ loop47:
 	VPXOR       data52<>(SB), Y12, Y3
 	VPXOR       data52<>(SB), Y0, Y0
 	VPCMPGTQ    Y3, Y0, Y0
-	VMOVUPS     512(AX), Y6
-	VPXOR       data52<>(SB), Y6, Y3
-	VPBROADCASTQ data53<>(SB), Y4
-	VPXOR       416(AX), Y4, Y5
-	VPCMPGTQ    Y3, Y5, Y3
+	VMOVUPS     512(AX), Y4
+	VPXOR       data52<>(SB), Y4, Y3
+	VPBROADCASTQ data53<>(SB), Y5
+	VPXOR       416(AX), Y5, Y6
+	VPCMPGTQ    Y3, Y6, Y3
 	VPSUBQ      Y0, Y2, Y0
 	VPSUBQ      Y3, Y1, Y1
 	VPADDQ      data54<>(SB), Y0, Y8
@@ -2646,67 +2646,67 @@ loop47:
 	VPSRLQ      $22, Y3, Y3
 	VPXOR       data55<>(SB), Y3, Y3
 	VPSUBQ      data55<>(SB), Y3, Y3
-	VPSRLQ      $32, Y2, Y5
-	VPXOR       data56<>(SB), Y5, Y5
+	VPSRLQ      $32, Y2, Y6
+	VPXOR       data56<>(SB), Y6, Y6
 	VPBLENDD    $0xaa, data57<>(SB), Y2, Y2
-	VSUBPD      data58<>(SB), Y5, Y5
-	VADDPD      Y2, Y5, Y2
-	VPSRLQ      $32, Y3, Y5
-	VPXOR       data56<>(SB), Y5, Y5
+	VSUBPD      data58<>(SB), Y6, Y6
+	VADDPD      Y2, Y6, Y2
+	VPSRLQ      $32, Y3, Y6
+	VPXOR       data56<>(SB), Y6, Y6
 	VPBLENDD    $0xaa, data57<>(SB), Y3, Y3
-	VSUBPD      data58<>(SB), Y5, Y5
-	VADDPD      Y3, Y5, Y3
+	VSUBPD      data58<>(SB), Y6, Y6
+	VADDPD      Y3, Y6, Y3
 	VMULPD      data59<>(SB), Y2, Y2
 	VMULPD      data59<>(SB), Y3, Y3
 	VPSLLQ      $44, Y0, Y0
 	VPSLLQ      $44, Y1, Y1
 	VPSRLQ      $22, Y0, Y0
 	VPSRLQ      $22, Y1, Y1
-	VPSRLQ      $42, Y12, Y5
-	VPSRLQ      $42, Y6, Y7
-	VPOR        Y5, Y0, Y0
+	VPSRLQ      $42, Y12, Y6
+	VPSRLQ      $42, Y4, Y7
+	VPOR        Y6, Y0, Y0
 	VPOR        Y7, Y1, Y1
-	VPSRLQ      $32, Y0, Y5
-	VPXOR       data56<>(SB), Y5, Y5
+	VPSRLQ      $32, Y0, Y6
+	VPXOR       data56<>(SB), Y6, Y6
 	VPBLENDD    $0xaa, data57<>(SB), Y0, Y0
-	VSUBPD      data58<>(SB), Y5, Y5
-	VADDPD      Y0, Y5, Y0
-	VPSRLQ      $32, Y1, Y5
-	VPXOR       data56<>(SB), Y5, Y5
+	VSUBPD      data58<>(SB), Y6, Y6
+	VADDPD      Y0, Y6, Y0
+	VPSRLQ      $32, Y1, Y6
+	VPXOR       data56<>(SB), Y6, Y6
 	VPBLENDD    $0xaa, data57<>(SB), Y1, Y1
-	VSUBPD      data58<>(SB), Y5, Y5
-	VADDPD      Y1, Y5, Y1
+	VSUBPD      data58<>(SB), Y6, Y6
+	VADDPD      Y1, Y6, Y1
 	VMULPD      data60<>(SB), Y0, Y0
 	VMULPD      data60<>(SB), Y1, Y1
-	VPAND       data61<>(SB), Y12, Y5
-	VPAND       data61<>(SB), Y6, Y6
-	VPSRLQ      $32, Y5, Y7
-	VPXOR       data56<>(SB), Y7, Y7
-	VPBLENDD    $0xaa, data57<>(SB), Y5, Y5
-	VSUBPD      data58<>(SB), Y7, Y7
-	VADDPD      Y5, Y7, Y5
+	VPAND       data61<>(SB), Y12, Y6
+	VPAND       data61<>(SB), Y4, Y4
 	VPSRLQ      $32, Y6, Y7
 	VPXOR       data56<>(SB), Y7, Y7
 	VPBLENDD    $0xaa, data57<>(SB), Y6, Y6
 	VSUBPD      data58<>(SB), Y7, Y7
 	VADDPD      Y6, Y7, Y6
-	VMULPD      data62<>(SB), Y5, Y5
+	VPSRLQ      $32, Y4, Y7
+	VPXOR       data56<>(SB), Y7, Y7
+	VPBLENDD    $0xaa, data57<>(SB), Y4, Y4
+	VSUBPD      data58<>(SB), Y7, Y7
+	VADDPD      Y4, Y7, Y4
 	VMULPD      data62<>(SB), Y6, Y6
+	VMULPD      data62<>(SB), Y4, Y4
 	VADDPD      Y0, Y2, Y7
 	VADDPD      Y1, Y3, Y10
 	VSUBPD      Y7, Y2, Y2
 	VSUBPD      Y10, Y3, Y3
 	VADDPD      Y0, Y2, Y0
 	VADDPD      Y1, Y3, Y1
-	VADDPD      Y5, Y0, Y0
-	VADDPD      Y6, Y1, Y1
+	VADDPD      Y6, Y0, Y0
+	VADDPD      Y4, Y1, Y1
 	VMULPD      data63<>(SB), Y7, Y2
 	VMULPD      data63<>(SB), Y10, Y3
-	VPBROADCASTQ data64<>(SB), Y5
-	VFMSUB213PD Y2, Y7, Y5
+	VPBROADCASTQ data64<>(SB), Y4
+	VFMSUB213PD Y2, Y7, Y4
 	VPBROADCASTQ data64<>(SB), Y6
 	VFMSUB213PD Y3, Y10, Y6
-	VFMADD132PD data65<>(SB), Y5, Y7
+	VFMADD132PD data65<>(SB), Y4, Y7
 	VFMADD132PD data65<>(SB), Y6, Y10
 	VFMADD132PD data63<>(SB), Y7, Y0
 	VFMADD132PD data63<>(SB), Y10, Y1
@@ -2716,17 +2716,16 @@ loop47:
 	VSUBPD      Y11, Y3, Y3
 	VADDPD      Y0, Y2, Y0
 	VADDPD      Y1, Y3, Y1
-	VMOVUPS     192(AX), Y7
-	VANDPD      data92<>(SB), Y7, Y2
-	VMOVUPS     224(AX), Y6
-	VANDPD      data92<>(SB), Y6, Y3
-	VCMPPD      $1, data67<>(SB), Y2, Y2
-	VCMPPD      $1, data67<>(SB), Y3, Y3
-	VPBROADCASTQ data68<>(SB), Y15
-	VBLENDVPD   Y2, Y10, Y15, Y10
-	VBLENDVPD   Y3, Y11, Y15, Y11
-	VPAND       Y4, Y7, Y2
-	VPAND       Y4, Y6, Y3
+	VMOVUPS     128(AX), Y4
+	VCMPPS      $1, data66<>(SB), Y4, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPMOVSXDQ   X2, Y2
+	VPMOVSXDQ   X3, Y3
+	VPBROADCASTQ data67<>(SB), Y13
+	VBLENDVPD   Y2, Y10, Y13, Y10
+	VBLENDVPD   Y3, Y11, Y13, Y11
+	VPAND       192(AX), Y5, Y2
+	VPAND       224(AX), Y5, Y3
 	VPXOR       Y2, Y8, Y8
 	VPXOR       Y3, Y9, Y9
 	VADDPD      data36<>(SB), Y8, Y8
@@ -2739,18 +2738,17 @@ loop47:
 	VEXTRACTI128 $1, Y12, X2
 	VPMOVSXDQ   X12, Y3
 	VPMOVSXDQ   X2, Y2
-	VMOVUPS     256(AX), Y5
-	VBLENDVPD   Y3, Y8, Y5, Y8
-	VMOVUPS     288(AX), Y5
-	VBLENDVPD   Y2, Y9, Y5, Y9
-	VMOVUPS     320(AX), Y5
-	VBLENDVPD   Y3, Y10, Y5, Y10
-	VMOVUPS     352(AX), Y5
-	VBLENDVPD   Y2, Y11, Y5, Y11
+	VMOVUPS     256(AX), Y6
+	VBLENDVPD   Y3, Y8, Y6, Y8
+	VMOVUPS     288(AX), Y6
+	VBLENDVPD   Y2, Y9, Y6, Y9
+	VMOVUPS     320(AX), Y6
+	VBLENDVPD   Y3, Y10, Y6, Y10
+	VMOVUPS     352(AX), Y6
+	VBLENDVPD   Y2, Y11, Y6, Y11
 	VPAND       Y0, Y3, Y0
 	VPAND       Y1, Y2, Y1
 	VMOVUPS     160(AX), Y5
-	VMOVUPS     128(AX), Y4
 	VMOVUPS     96(AX), Y3
 	VMOVUPS     0(AX), Y2
 	VMOVAPS     Y0, Y6
@@ -2768,8 +2766,8 @@ block49:
 	VCVTPD2PSY  Y10, X12
 	VCVTPD2PSY  Y11, X13
 	VINSERTF128 $1, X13, Y12, Y14
-	VPAND       data69<>(SB), Y8, Y8
-	VPAND       data69<>(SB), Y9, Y9
+	VPAND       data68<>(SB), Y8, Y8
+	VPAND       data68<>(SB), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y8
 	VPERMQ      $0xd8, Y8, Y8
 	VCVTDQ2PS   Y8, Y8
@@ -2783,7 +2781,7 @@ block49:
 	VCVTPD2PSY  Y6, X6
 	VCVTPD2PSY  Y7, X7
 	VINSERTF128 $1, X7, Y6, Y6
-	VMULPS      data70<>(SB), Y6, Y6
+	VMULPS      data69<>(SB), Y6, Y6
 	VBLENDVPS   Y5, Y8, Y1, Y1
 	VBLENDVPS   Y5, Y14, Y3, Y3
 	VPAND       Y6, Y5, Y5
@@ -2796,64 +2794,64 @@ block51:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      Y3, Y3, Y6
 	VFMADD231PS Y6, Y3, Y5
-	VBROADCASTSS data71<>(SB), Y7
+	VBROADCASTSS data70<>(SB), Y7
+	VFMADD213PS data71<>(SB), Y6, Y7
 	VFMADD213PS data72<>(SB), Y6, Y7
-	VFMADD213PS data73<>(SB), Y6, Y7
 	VFMADD213PS Y3, Y7, Y5
-	VBROADCASTSS data74<>(SB), Y3
+	VBROADCASTSS data73<>(SB), Y3
+	VFMADD213PS data74<>(SB), Y6, Y3
 	VFMADD213PS data75<>(SB), Y6, Y3
 	VFMADD213PS data76<>(SB), Y6, Y3
-	VFMADD213PS data77<>(SB), Y6, Y3
-	VFMADD213PS data78<>(SB), Y3, Y6
+	VFMADD213PS data77<>(SB), Y3, Y6
 	VPSLLD      $31, Y1, Y3
 	VBLENDVPS   Y3, Y6, Y5, Y7
 	VBLENDVPS   Y3, Y5, Y6, Y3
 	VPSLLD      $30, Y1, Y5
-	VPAND       data79<>(SB), Y5, Y5
+	VPAND       data78<>(SB), Y5, Y5
 	VPXOR       Y5, Y7, Y5
-	VADDPS      data78<>(SB), Y1, Y1
+	VADDPS      data77<>(SB), Y1, Y1
 	VPSLLD      $30, Y1, Y1
-	VPAND       data79<>(SB), Y1, Y1
+	VPAND       data78<>(SB), Y1, Y1
 	VPXOR       Y1, Y3, Y1
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data80<>(SB), Y2, Y3
+	VCMPPS      $14, data79<>(SB), Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data81<>(SB), Y1, Y6
-	VMULPS      data81<>(SB), Y5, Y7
+	VMULPS      data80<>(SB), Y1, Y6
+	VMULPS      data80<>(SB), Y5, Y7
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPS      data80<>(SB), Y2, Y8
+	VSUBPS      data79<>(SB), Y2, Y8
 	// functions.go:61: if x > step {
 	VBLENDVPS   Y3, Y7, Y5, Y5
 	VBLENDVPS   Y3, Y6, Y1, Y1
 	VBLENDVPS   Y3, Y8, Y2, Y3
 	// functions.go:64: if x > step {
-	VCMPPS      $14, data80<>(SB), Y3, Y6
+	VCMPPS      $14, data79<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data81<>(SB), Y1, Y7
-	VMULPS      data81<>(SB), Y5, Y8
+	VMULPS      data80<>(SB), Y1, Y7
+	VMULPS      data80<>(SB), Y5, Y8
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPS      data80<>(SB), Y3, Y9
+	VSUBPS      data79<>(SB), Y3, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPS   Y6, Y8, Y5, Y5
 	VBLENDVPS   Y6, Y7, Y1, Y1
 	VBLENDVPS   Y6, Y9, Y3, Y3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), Y6
+	VBROADCASTSS data81<>(SB), Y6
 	VFMADD213PS data29<>(SB), Y3, Y6
 	VSUBPS      data29<>(SB), Y6, Y7
+	VFMADD231PS data82<>(SB), Y7, Y3
 	VFMADD231PS data83<>(SB), Y7, Y3
-	VFMADD231PS data84<>(SB), Y7, Y3
-	VBROADCASTSS data86<>(SB), Y8
+	VBROADCASTSS data85<>(SB), Y8
+	VFMADD213PS data86<>(SB), Y3, Y8
 	VFMADD213PS data87<>(SB), Y3, Y8
 	VFMADD213PS data88<>(SB), Y3, Y8
 	VFMADD213PS data89<>(SB), Y3, Y8
-	VFMADD213PS data90<>(SB), Y3, Y8
-	VFMADD213PS data78<>(SB), Y3, Y8
-	VFMADD213PS data78<>(SB), Y8, Y3
+	VFMADD213PS data77<>(SB), Y3, Y8
+	VFMADD213PS data77<>(SB), Y8, Y3
 	VPSLLD      $23, Y6, Y6
 	VPADDD      Y6, Y3, Y6
 	VANDPS      data33<>(SB), Y7, Y8
-	VCMPPS      $1, data85<>(SB), Y8, Y8
+	VCMPPS      $1, data84<>(SB), Y8, Y8
 	VMOVMSKPS   Y8, DX
 	CMPL        DX, $0xff
 	JNE         rare121
@@ -2864,15 +2862,15 @@ block52:
 	VMULPS      Y6, Y5, Y3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VANDPS      data33<>(SB), Y2, Y5
-	VCMPPS      $0, data91<>(SB), Y5, Y5
+	VCMPPS      $0, data66<>(SB), Y5, Y5
 	VTESTPS     Y5, Y5
 	JEQ         block53
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPS      $1, data91<>(SB), Y4, Y4
+	VCMPPS      $1, data66<>(SB), Y4, Y4
 	// functions.go:70: if z.re < 0 {
 	VCMPPS      $1, data8<>(SB), Y2, Y6
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VPAND       data79<>(SB), Y0, Y7
+	VPAND       data78<>(SB), Y0, Y7
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPS   Y6, Y7, Y3, Y6
 	VXORPS      X7, X7, X7
@@ -2927,14 +2925,14 @@ loop55:
 	VPERMPS     Y0, Y3, Y0
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBROADCASTSS data28<>(SB), X4
-	VFMADD213PS data93<>(SB), X0, X4
-	VSUBPS      data93<>(SB), X4, X5
+	VFMADD213PS data90<>(SB), X0, X4
+	VSUBPS      data90<>(SB), X4, X5
 	VBROADCASTSS data30<>(SB), X6
 	VFMADD213PS X0, X5, X6
-	VFMADD231PS data94<>(SB), X5, X6
-	VFMADD132PS data95<>(SB), X6, X5
-	VANDPS      data96<>(SB), X0, X6
-	VCMPPS      $14, data97<>(SB), X6, X7
+	VFMADD231PS data91<>(SB), X5, X6
+	VFMADD132PS data92<>(SB), X6, X5
+	VANDPS      data93<>(SB), X0, X6
+	VCMPPS      $14, data94<>(SB), X6, X7
 	VTESTPS     X7, X7
 	JEQ         block58
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -2946,7 +2944,7 @@ loop55:
 	VFMADD213PD Y8, Y10, Y11
 	VFMADD231PD data38<>(SB), Y10, Y11
 	VFMADD132PD data39<>(SB), Y11, Y10
-	VCMPPS      $14, data98<>(SB), X6, X11
+	VCMPPS      $14, data95<>(SB), X6, X11
 	VPAND       X11, X7, X12
 	VTESTPS     X12, X12
 	JEQ         block56
@@ -2962,55 +2960,55 @@ loop55:
 	VPAND       data46<>(SB), Y3, Y0
 	VPERMD      Y0, Y2, Y0
 	VPAND       X0, X12, X0
-	VMOVUPS     X6, 1216(AX)
 	VMOVUPS     Y1, 0(AX)
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R13)(X0*8), Y6
-	VPSLLVQ     Y15, Y6, Y0
+	VMOVUPS     X5, 1168(AX)
+	VXORPS      X1, X1, X1
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDQ  Y5, (R13)(X0*8), Y1
+	VPSLLVQ     Y15, Y1, Y0
 	VPADDQ      data47<>(SB), Y3, Y1
 	VPAND       data46<>(SB), Y1, Y1
 	VPERMD      Y1, Y2, Y1
 	VPAND       X1, X12, X1
 	VXORPS      X3, X3, X3
-	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R13)(X1*8), Y3
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDQ  Y5, (R13)(X1*8), Y3
 	VPBROADCASTQ data48<>(SB), Y1
-	VPSUBQ      Y15, Y1, Y6
-	VPSRLVQ     Y6, Y3, Y3
+	VPSUBQ      Y15, Y1, Y5
+	VPSRLVQ     Y5, Y3, Y3
 	VPOR        Y3, Y0, Y0
 	VPADDQ      data49<>(SB), Y14, Y3
-	VPSRLQ      $6, Y3, Y6
+	VPSRLQ      $6, Y3, Y5
 	VPAND       data45<>(SB), Y3, Y3
-	VPAND       data46<>(SB), Y6, Y15
+	VPAND       data46<>(SB), Y5, Y15
 	VPERMD      Y15, Y2, Y15
 	VPAND       X15, X12, X15
-	VMOVUPS     X5, 1200(AX)
-	VMOVUPS     X4, 1184(AX)
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y4, Y4, Y4
-	VPGATHERDQ  Y4, (R13)(X15*8), Y5
-	VPSLLVQ     Y3, Y5, Y4
-	VPADDQ      data47<>(SB), Y6, Y5
+	VMOVUPS     X4, 1152(AX)
+	VMOVUPS     X7, 1184(AX)
+	VXORPS      X4, X4, X4
+	VPCMPEQD    Y7, Y7, Y7
+	VPGATHERDQ  Y7, (R13)(X15*8), Y4
+	VPSLLVQ     Y3, Y4, Y4
+	VPADDQ      data47<>(SB), Y5, Y5
 	VPAND       data46<>(SB), Y5, Y5
 	VPERMD      Y5, Y2, Y5
 	VPAND       X5, X12, X5
-	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R13)(X5*8), Y6
+	VPGATHERDQ  Y15, (R13)(X5*8), Y7
 	VPSUBQ      Y3, Y1, Y3
-	VPSRLVQ     Y3, Y6, Y3
+	VPSRLVQ     Y3, Y7, Y3
 	VPOR        Y3, Y4, Y3
 	VPADDQ      data50<>(SB), Y14, Y4
 	VPSRLQ      $6, Y4, Y5
 	VPAND       data45<>(SB), Y4, Y4
-	VPAND       data46<>(SB), Y5, Y6
-	VPERMD      Y6, Y2, Y6
-	VPAND       X6, X12, X6
+	VPAND       data46<>(SB), Y5, Y7
+	VPERMD      Y7, Y2, Y7
+	VPAND       X7, X12, X7
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R13)(X6*8), Y14
-	VPSLLVQ     Y4, Y14, Y6
+	VPGATHERDQ  Y15, (R13)(X7*8), Y14
+	VPSLLVQ     Y4, Y14, Y7
 	VPADDQ      data47<>(SB), Y5, Y5
 	VPAND       data46<>(SB), Y5, Y5
 	VPERMD      Y5, Y2, Y5
@@ -3020,45 +3018,45 @@ loop55:
 	VPGATHERDQ  Y14, (R13)(X5*8), Y12
 	VPSUBQ      Y4, Y1, Y4
 	VPSRLVQ     Y4, Y12, Y4
-	VPOR        Y4, Y6, Y4
+	VPOR        Y4, Y7, Y4
 	VPSRLQ      $32, Y13, Y5
-	VPSRLQ      $32, Y4, Y6
+	VPSRLQ      $32, Y4, Y7
 	VPMULUDQ    Y4, Y5, Y12
 	VPMULUDQ    Y4, Y13, Y4
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y12, Y4
-	VPMULUDQ    Y6, Y13, Y12
+	VPMULUDQ    Y7, Y13, Y12
 	VPAND       data51<>(SB), Y4, Y14
 	VPADDQ      Y14, Y12, Y12
-	VPMULUDQ    Y6, Y5, Y6
+	VPMULUDQ    Y7, Y5, Y7
 	VPSRLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y6, Y4
-	VPSRLQ      $32, Y12, Y6
-	VPADDQ      Y6, Y4, Y4
-	VPMULUDQ    Y3, Y13, Y6
+	VPADDQ      Y4, Y7, Y4
+	VPSRLQ      $32, Y12, Y7
+	VPADDQ      Y7, Y4, Y4
+	VPMULUDQ    Y3, Y13, Y7
 	VPMULUDQ    Y3, Y5, Y12
 	VPSRLQ      $32, Y3, Y3
 	VPMULUDQ    Y3, Y13, Y14
 	VPADDQ      Y14, Y12, Y15
 	VPSLLQ      $32, Y15, Y15
-	VPADDQ      Y15, Y6, Y15
+	VPADDQ      Y15, Y7, Y15
 	VPADDQ      Y4, Y15, Y15
 	VPMULUDQ    Y0, Y13, Y1
-	VMOVUPS     X7, 1232(AX)
-	VPMULUDQ    Y0, Y5, Y7
+	VMOVUPS     Y10, 64(AX)
+	VPMULUDQ    Y0, Y5, Y10
 	VPSRLQ      $32, Y0, Y0
 	VPMULUDQ    Y0, Y13, Y0
-	VPADDQ      Y0, Y7, Y0
+	VPADDQ      Y0, Y10, Y0
 	VPSLLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y1, Y0
-	VPSRLQ      $32, Y6, Y1
+	VPSRLQ      $32, Y7, Y1
 	VPADDQ      Y1, Y12, Y1
-	VPAND       data51<>(SB), Y1, Y6
-	VPADDQ      Y6, Y14, Y6
+	VPAND       data51<>(SB), Y1, Y7
+	VPADDQ      Y7, Y14, Y7
 	VPMULUDQ    Y3, Y5, Y3
 	VPSRLQ      $32, Y1, Y1
 	VPADDQ      Y1, Y3, Y1
-	VPSRLQ      $32, Y6, Y3
+	VPSRLQ      $32, Y7, Y3
 	VPADDQ      Y3, Y1, Y1
 	VPADDQ      Y1, Y0, Y0
 	VPXOR       data52<>(SB), Y15, Y1
@@ -3105,26 +3103,26 @@ loop55:
 	VFMSUB213PD Y3, Y5, Y4
 	VFMADD132PD data65<>(SB), Y4, Y5
 	VFMADD132PD data63<>(SB), Y5, Y0
-	VADDPD      Y0, Y3, Y4
-	VSUBPD      Y4, Y3, Y3
+	VADDPD      Y0, Y3, Y10
+	VSUBPD      Y10, Y3, Y3
 	VADDPD      Y0, Y3, Y0
-	VANDPD      data92<>(SB), Y8, Y3
-	VCMPPD      $1, data67<>(SB), Y3, Y3
-	VPBROADCASTQ data68<>(SB), Y15
-	VBLENDVPD   Y3, Y4, Y15, Y3
-	VPAND       data52<>(SB), Y8, Y4
-	VPXOR       Y4, Y1, Y1
+	VCMPPS      $1, data96<>(SB), X6, X3
+	VPMOVSXDQ   X3, Y3
+	VPBROADCASTQ data67<>(SB), Y13
+	VBLENDVPD   Y3, Y10, Y13, Y10
+	VPAND       data52<>(SB), Y8, Y3
+	VPXOR       Y3, Y1, Y1
 	VADDPD      data36<>(SB), Y1, Y1
-	VPXOR       Y4, Y3, Y3
-	VPXOR       Y4, Y0, Y0
-	VPMOVSXDQ   X11, Y4
-	VBLENDVPD   Y4, Y1, Y9, Y9
-	VBLENDVPD   Y4, Y3, Y10, Y10
-	VPAND       Y0, Y4, Y0
-	VMOVUPS     1232(AX), X7
-	VMOVUPS     1216(AX), X6
-	VMOVUPS     1200(AX), X5
-	VMOVUPS     1184(AX), X4
+	VPXOR       Y3, Y10, Y10
+	VPXOR       Y3, Y0, Y0
+	VPMOVSXDQ   X11, Y3
+	VBLENDVPD   Y3, Y1, Y9, Y9
+	VMOVUPS     64(AX), Y1
+	VBLENDVPD   Y3, Y10, Y1, Y10
+	VPAND       Y0, Y3, Y0
+	VMOVUPS     1184(AX), X7
+	VMOVUPS     1168(AX), X5
+	VMOVUPS     1152(AX), X4
 	VMOVUPS     0(AX), Y1
 	VMOVAPS     Y0, Y3
 	VMOVUPS     32(AX), Y0
@@ -3136,15 +3134,15 @@ block56:
 block57:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPD2PSY  Y10, X8
-	VPAND       data69<>(SB), Y9, Y9
+	VPAND       data68<>(SB), Y9, Y9
 	VPERMD      Y9, Y2, Y9
 	VCVTDQ2PS   X9, X9
-	VADDPS      data93<>(SB), X9, X9
+	VADDPS      data90<>(SB), X9, X9
 	VCVTPS2PD   X8, Y11
 	VSUBPD      Y10, Y11, Y10
 	VSUBPD      Y3, Y10, Y3
 	VCVTPD2PSY  Y3, X3
-	VMULPS      data99<>(SB), X3, X3
+	VMULPS      data97<>(SB), X3, X3
 	VBLENDVPS   X7, X9, X4, X4
 	VBLENDVPS   X7, X8, X5, X5
 	VPAND       X3, X7, X3
@@ -3157,64 +3155,64 @@ block59:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      X5, X5, X7
 	VFMADD231PS X7, X5, X3
-	VBROADCASTSS data71<>(SB), X8
-	VFMADD213PS data100<>(SB), X7, X8
-	VFMADD213PS data101<>(SB), X7, X8
+	VBROADCASTSS data70<>(SB), X8
+	VFMADD213PS data98<>(SB), X7, X8
+	VFMADD213PS data99<>(SB), X7, X8
 	VFMADD213PS X5, X8, X3
-	VBROADCASTSS data74<>(SB), X5
+	VBROADCASTSS data73<>(SB), X5
+	VFMADD213PS data100<>(SB), X7, X5
+	VFMADD213PS data101<>(SB), X7, X5
 	VFMADD213PS data102<>(SB), X7, X5
-	VFMADD213PS data103<>(SB), X7, X5
-	VFMADD213PS data104<>(SB), X7, X5
-	VFMADD213PS data105<>(SB), X5, X7
+	VFMADD213PS data103<>(SB), X5, X7
 	VPSLLD      $31, X4, X5
 	VBLENDVPS   X5, X7, X3, X8
 	VBLENDVPS   X5, X3, X7, X3
 	VPSLLD      $30, X4, X5
 	VPAND       data4<>(SB), X5, X5
 	VPXOR       X5, X8, X5
-	VADDPS      data105<>(SB), X4, X4
+	VADDPS      data103<>(SB), X4, X4
 	VPSLLD      $30, X4, X4
 	VPAND       data4<>(SB), X4, X4
 	VPXOR       X4, X3, X3
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data106<>(SB), X1, X4
+	VCMPPS      $14, data104<>(SB), X1, X4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data107<>(SB), X3, X7
-	VMULPS      data107<>(SB), X5, X8
+	VMULPS      data105<>(SB), X3, X7
+	VMULPS      data105<>(SB), X5, X8
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPS      data106<>(SB), X1, X9
+	VSUBPS      data104<>(SB), X1, X9
 	// functions.go:61: if x > step {
 	VBLENDVPS   X4, X8, X5, X5
 	VBLENDVPS   X4, X7, X3, X3
 	VBLENDVPS   X4, X9, X1, X4
 	// functions.go:64: if x > step {
-	VCMPPS      $14, data106<>(SB), X4, X7
+	VCMPPS      $14, data104<>(SB), X4, X7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data107<>(SB), X3, X8
-	VMULPS      data107<>(SB), X5, X9
+	VMULPS      data105<>(SB), X3, X8
+	VMULPS      data105<>(SB), X5, X9
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPS      data106<>(SB), X4, X10
+	VSUBPS      data104<>(SB), X4, X10
 	// functions.go:64: if x > step {
 	VBLENDVPS   X7, X9, X5, X5
 	VBLENDVPS   X7, X8, X3, X3
 	VBLENDVPS   X7, X10, X4, X4
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), X7
-	VFMADD213PS data93<>(SB), X4, X7
-	VSUBPS      data93<>(SB), X7, X8
-	VFMADD231PS data108<>(SB), X8, X4
-	VFMADD231PS data109<>(SB), X8, X4
-	VBROADCASTSS data86<>(SB), X9
+	VBROADCASTSS data81<>(SB), X7
+	VFMADD213PS data90<>(SB), X4, X7
+	VSUBPS      data90<>(SB), X7, X8
+	VFMADD231PS data106<>(SB), X8, X4
+	VFMADD231PS data107<>(SB), X8, X4
+	VBROADCASTSS data85<>(SB), X9
+	VFMADD213PS data108<>(SB), X4, X9
+	VFMADD213PS data109<>(SB), X4, X9
 	VFMADD213PS data110<>(SB), X4, X9
 	VFMADD213PS data111<>(SB), X4, X9
-	VFMADD213PS data112<>(SB), X4, X9
-	VFMADD213PS data113<>(SB), X4, X9
-	VFMADD213PS data105<>(SB), X4, X9
-	VFMADD213PS data105<>(SB), X9, X4
+	VFMADD213PS data103<>(SB), X4, X9
+	VFMADD213PS data103<>(SB), X9, X4
 	VPSLLD      $23, X7, X7
 	VPADDD      X7, X4, X7
-	VANDPS      data96<>(SB), X8, X9
-	VCMPPS      $1, data114<>(SB), X9, X9
+	VANDPS      data93<>(SB), X8, X9
+	VCMPPS      $1, data112<>(SB), X9, X9
 	VMOVMSKPS   X9, R8
 	CMPL        R8, $15
 	JNE         rare122
@@ -3224,12 +3222,12 @@ block60:
 	VMULPS      X7, X3, X3
 	VMULPS      X7, X5, X4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPS      data96<>(SB), X1, X5
-	VCMPPS      $0, data115<>(SB), X5, X5
+	VANDPS      data93<>(SB), X1, X5
+	VCMPPS      $0, data96<>(SB), X5, X5
 	VTESTPS     X5, X5
 	JEQ         block61
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPS      $1, data115<>(SB), X6, X6
+	VCMPPS      $1, data96<>(SB), X6, X6
 	// functions.go:70: if z.re < 0 {
 	VCMPPS      $1, data24<>(SB), X1, X7
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -3265,12 +3263,12 @@ block62:
 	JEQ         done92
 
 block63:
-	MOVQ        BX, 1248(AX)
+	MOVQ        BX, 1200(AX)
 	VXORPS      X2, X2, X2
 	VBROADCASTSS data11<>(SB), X3
-	VBROADCASTSS data116<>(SB), X1
-	VBROADCASTSS data117<>(SB), X0
-	VBROADCASTSS data118<>(SB), X4
+	VBROADCASTSS data12<>(SB), X6
+	VBROADCASTSS data113<>(SB), X1
+	VBROADCASTSS data114<>(SB), X0
 
 loop64:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -3286,39 +3284,39 @@ block65:
 	JCC         done128
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        a_ptr+24(FP), R14
-	VMOVSS      (R14)(R11*8), X5
+	VMOVSS      (R14)(R11*8), X4
 	LEAQ        1(BX), SI
 	CMPQ        SI, a_len+32(FP)
 	JCC         done127
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R14)(R11*8), X6
+	VMOVSS      4(R14)(R11*8), X5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBROADCASTSS data28<>(SB), X7
-	VFMADD213SS X1, X6, X7
+	VFMADD213SS X1, X5, X7
 	VSUBSS      X1, X7, X8
 	VBROADCASTSS data30<>(SB), X9
-	VFMADD213SS X6, X8, X9
-	VFMADD231SS data119<>(SB), X8, X9
-	VFMADD132SS data120<>(SB), X9, X8
-	VANDPS      data96<>(SB), X6, X9
-	VUCOMISS    data121<>(SB), X9
+	VFMADD213SS X5, X8, X9
+	VFMADD231SS data115<>(SB), X8, X9
+	VFMADD132SS data116<>(SB), X9, X8
+	VANDPS      data93<>(SB), X5, X9
+	VUCOMISS    data117<>(SB), X9
 	JLS         block94
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VCVTSS2SD   X6, X2, X7
+	VCVTSS2SD   X5, X2, X7
 	VPBROADCASTQ data35<>(SB), X8
-	VFMADD213SD data122<>(SB), X7, X8
-	VSUBSD      data122<>(SB), X8, X10
+	VFMADD213SD data118<>(SB), X7, X8
+	VSUBSD      data118<>(SB), X8, X10
 	VPBROADCASTQ data37<>(SB), X11
 	VFMADD213SD X7, X10, X11
-	VFMADD231SD data123<>(SB), X10, X11
-	VFMADD132SD data124<>(SB), X11, X10
-	VUCOMISS    data125<>(SB), X9
+	VFMADD231SD data119<>(SB), X10, X11
+	VFMADD132SD data120<>(SB), X11, X10
+	VUCOMISS    data121<>(SB), X9
 	JLS         block95
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X7, DI
 	MOVQ        $0xfffffffffffff, R8
 	ANDQ        DI, R8
-	ORQ         data126<>(SB), R8
+	ORQ         data122<>(SB), R8
 	MOVQ        DI, R9
 	SHRQ        $52, R9
 	ANDL        $0x7ff, R9
@@ -3337,7 +3335,7 @@ block65:
 	SUBQ        R13, DX
 	SHRXQ       DX, (R14)(R12*8), R12
 	CMPQ        DX, $64
-	CMOVQCC     data127<>(SB), R12
+	CMOVQCC     data123<>(SB), R12
 	ORQ         R12, R10
 	LEAQ        -885(R9), R12
 	MOVQ        R12, R13
@@ -3353,7 +3351,7 @@ block65:
 	SUBQ        DX, CX
 	SHRXQ       CX, (R14)(R13*8), R13
 	CMPQ        CX, $64
-	CMOVQCC     data127<>(SB), R13
+	CMOVQCC     data123<>(SB), R13
 	ORQ         R13, R12
 	ADDQ        $-821, R9
 	MOVQ        R9, R13
@@ -3369,7 +3367,7 @@ block65:
 	SUBQ        CX, DX
 	SHRXQ       DX, (R14)(R13*8), R13
 	CMPQ        DX, $64
-	CMOVQCC     data127<>(SB), R13
+	CMOVQCC     data123<>(SB), R13
 	ORQ         R13, R9
 	MOVQ        R9, DX
 	MULXQ       R8, R9, R9
@@ -3386,77 +3384,80 @@ block65:
 	MOVQ        $0x2000000000000000, R9
 	LEAQ        (R8)(R9*1), R10
 	SHRQ        $62, R10
-	VCVTSI2SDL  R10, X2, X8
+	VCVTSI2SDL  R10, X2, X7
 	MOVQ        R8, R10
 	SHLQ        $2, R10
 	SARQ        $22, R10
-	VCVTSI2SDQ  R10, X2, X10
-	VMULSD      data128<>(SB), X10, X10
+	VCVTSI2SDQ  R10, X2, X8
+	VMULSD      data124<>(SB), X8, X8
 	SHLQ        $44, R8
 	SHRQ        $22, R8
 	MOVQ        R13, R10
 	SHRQ        $42, R10
 	ORQ         R10, R8
-	VCVTSI2SDQ  R8, X2, X11
-	VMULSD      data129<>(SB), X11, X11
-	ANDQ        data130<>(SB), R13
-	VCVTSI2SDQ  R13, X2, X12
-	VMULSD      data131<>(SB), X12, X12
-	VADDSD      X11, X10, X13
-	VSUBSD      X13, X10, X10
-	VADDSD      X11, X10, X10
-	VADDSD      X12, X10, X10
-	VMULSD      data64<>(SB), X13, X11
-	VPBROADCASTQ data64<>(SB), X12
-	VFMSUB213SD X11, X13, X12
-	VFMADD132SD data132<>(SB), X12, X13
-	VFMADD132SD data64<>(SB), X13, X10
-	VADDSD      X10, X11, X12
-	VSUBSD      X12, X11, X11
-	VADDSD      X10, X11, X10
-	VANDPD      data133<>(SB), X7, X7
-	VCMPSD      $1, data134<>(SB), X7, X7
-	VPBROADCASTQ data68<>(SB), X11
-	VBLENDVPD   X7, X12, X11, X7
-	VMOVQ       X8, R8
+	VCVTSI2SDQ  R8, X2, X10
+	VMULSD      data125<>(SB), X10, X10
+	ANDQ        data126<>(SB), R13
+	VCVTSI2SDQ  R13, X2, X11
+	VMULSD      data127<>(SB), X11, X11
+	VADDSD      X10, X8, X12
+	VSUBSD      X12, X8, X8
+	VADDSD      X10, X8, X8
+	VADDSD      X11, X8, X8
+	VMULSD      data64<>(SB), X12, X10
+	VPBROADCASTQ data64<>(SB), X11
+	VFMSUB213SD X10, X12, X11
+	VFMADD132SD data128<>(SB), X11, X12
+	VFMADD132SD data64<>(SB), X12, X8
+	VADDSD      X8, X10, X11
+	VSUBSD      X11, X10, X10
+	VADDSD      X8, X10, X8
+	XORL        R8, R8
+	VUCOMISS    X9, X6
+	SETHI       R8
+	NEGQ        R8
+	VMOVQ       R8, X10
+	VPBROADCASTQ data67<>(SB), X12
+	VBLENDVPD   X10, X11, X12, X10
+	VMOVQ       X7, R8
 	ANDQ        data53<>(SB), DI
 	XORQ        DI, R8
-	VMOVQ       R8, X8
-	VADDSD      data122<>(SB), X8, X8
-	VMOVQ       X7, R8
-	XORQ        DI, R8
 	VMOVQ       R8, X7
+	VADDSD      data118<>(SB), X7, X7
 	VMOVQ       X10, R8
 	XORQ        DI, R8
 	VMOVQ       R8, X10
+	VMOVQ       X8, R8
+	XORQ        DI, R8
+	VMOVQ       R8, X8
 
 block66:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VCVTSD2SS   X7, X2, X11
-	VMOVQ       X8, DI
+	VCVTSD2SS   X10, X2, X11
+	VMOVQ       X7, DI
 	ANDL        $3, DI
-	VCVTSI2SSL  DI, X2, X8
-	VADDSS      X1, X8, X8
+	VCVTSI2SSL  DI, X2, X7
+	VADDSS      X1, X7, X7
 	VCVTSS2SD   X11, X2, X12
-	VSUBSD      X7, X12, X7
-	VSUBSD      X10, X7, X7
-	VCVTSD2SS   X7, X2, X7
-	VMULSS      data135<>(SB), X7, X7
+	VSUBSD      X10, X12, X10
+	VSUBSD      X8, X10, X8
+	VCVTSD2SS   X8, X2, X8
+	VMULSS      data129<>(SB), X8, X8
 
 block67:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSS      X11, X11, X10
-	VFMADD231SS X10, X11, X7
-	VBROADCASTSS data71<>(SB), X12
-	VFMADD213SS data136<>(SB), X10, X12
-	VFMADD213SS data137<>(SB), X10, X12
-	VFMADD213SS X11, X12, X7
-	VBROADCASTSS data74<>(SB), X11
-	VFMADD213SS data138<>(SB), X10, X11
-	VFMADD213SS data139<>(SB), X10, X11
-	VFMADD213SS data140<>(SB), X10, X11
+	VFMADD231SS X10, X11, X8
+	VBROADCASTSS data70<>(SB), X12
+	VFMADD213SS data130<>(SB), X10, X12
+	VFMADD213SS data131<>(SB), X10, X12
+	VFMADD213SS X11, X12, X8
+	VBROADCASTSS data73<>(SB), X11
+	VFMADD213SS data132<>(SB), X10, X11
+	VFMADD213SS data133<>(SB), X10, X11
+	VFMADD213SS data134<>(SB), X10, X11
 	VFMADD213SS X3, X11, X10
-	VMOVD       X8, DI
+	VMOVD       X7, DI
 	MOVQ        DI, R8
 	SHLL        $31, R8
 	XORL        R9, R9
@@ -3465,37 +3466,37 @@ block67:
 	MOVQ        R9, R8
 	NEGQ        R8
 	VMOVQ       R8, X11
-	VBLENDVPS   X11, X10, X7, X11
+	VBLENDVPS   X11, X10, X8, X11
 	NEGQ        R9
 	VMOVQ       R9, X12
-	VBLENDVPS   X12, X7, X10, X7
+	VBLENDVPS   X12, X8, X10, X8
 	SHLL        $30, DI
 	VMOVD       X11, R8
 	ANDL        $-2147483648, DI
 	XORL        DI, R8
 	VMOVD       R8, X10
-	VADDSS      X3, X8, X8
-	VMOVD       X8, DI
+	VADDSS      X3, X7, X7
+	VMOVD       X7, DI
 	SHLL        $30, DI
-	VMOVD       X7, R8
+	VMOVD       X8, R8
 	ANDL        $-2147483648, DI
 	XORL        DI, R8
 	VMOVD       R8, X7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSS      X4, X7, X8
-	VMULSS      X4, X10, X11
+	VMULSS      data135<>(SB), X7, X8
+	VMULSS      data135<>(SB), X10, X11
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBSS      X0, X5, X12
+	VSUBSS      X0, X4, X12
 	// functions.go:61: if x > step {
-	VCMPSS      $14, X0, X5, X13
+	VCMPSS      $14, X0, X4, X13
 	VBLENDVPS   X13, X11, X10, X10
-	VCMPSS      $14, X0, X5, X11
+	VCMPSS      $14, X0, X4, X11
 	VBLENDVPS   X11, X8, X7, X7
-	VCMPSS      $14, X0, X5, X8
-	VBLENDVPS   X8, X12, X5, X8
+	VCMPSS      $14, X0, X4, X8
+	VBLENDVPS   X8, X12, X4, X8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSS      X4, X7, X11
-	VMULSS      X4, X10, X12
+	VMULSS      data135<>(SB), X7, X11
+	VMULSS      data135<>(SB), X10, X12
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VSUBSS      X0, X8, X13
 	// functions.go:64: if x > step {
@@ -3506,16 +3507,16 @@ block67:
 	VCMPSS      $14, X0, X8, X11
 	VBLENDVPS   X11, X13, X8, X8
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), X11
+	VBROADCASTSS data81<>(SB), X11
 	VFMADD213SS X1, X8, X11
 	VSUBSS      X1, X11, X12
-	VFMADD231SS data141<>(SB), X12, X8
-	VFMADD231SS data142<>(SB), X12, X8
-	VBROADCASTSS data86<>(SB), X13
-	VFMADD213SS data143<>(SB), X8, X13
-	VFMADD213SS data144<>(SB), X8, X13
-	VFMADD213SS data145<>(SB), X8, X13
-	VFMADD213SS data146<>(SB), X8, X13
+	VFMADD231SS data136<>(SB), X12, X8
+	VFMADD231SS data137<>(SB), X12, X8
+	VBROADCASTSS data85<>(SB), X13
+	VFMADD213SS data138<>(SB), X8, X13
+	VFMADD213SS data139<>(SB), X8, X13
+	VFMADD213SS data140<>(SB), X8, X13
+	VFMADD213SS data141<>(SB), X8, X13
 	VFMADD213SS X3, X8, X13
 	VFMADD213SS X3, X13, X8
 	VMOVD       X8, DI
@@ -3523,8 +3524,8 @@ block67:
 	SHLL        $23, R8
 	ADDL        R8, DI
 	VMOVD       DI, X11
-	VANDPS      data96<>(SB), X12, X13
-	VBROADCASTSS data147<>(SB), X14
+	VANDPS      data93<>(SB), X12, X13
+	VBROADCASTSS data142<>(SB), X14
 	VUCOMISS    X13, X14
 	JLS         rare124
 
@@ -3533,29 +3534,29 @@ block68:
 	VMULSS      X11, X7, X7
 	VMULSS      X11, X10, X8
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPS      data96<>(SB), X5, X10
-	VCMPSS      $0, data12<>(SB), X10, X10
+	VANDPS      data93<>(SB), X4, X10
+	VCMPSS      $0, X6, X10, X10
 	VMOVMSKPS   X10, DI
 	TESTL       $1, DI
 	JEQ         block69
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VMOVD       X6, DI
+	VMOVD       X5, DI
 	ANDL        $-2147483648, DI
 	VMOVD       DI, X10
 	// functions.go:70: if z.re < 0 {
-	VCMPSS      $1, X2, X5, X11
+	VCMPSS      $1, X2, X4, X11
 	VBLENDVPS   X11, X10, X8, X10
-	VMAXSS      X5, X2, X5
+	VMAXSS      X4, X2, X4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPSS      $1, data12<>(SB), X9, X11
+	VCMPSS      $1, X6, X9, X11
 	VBLENDVPS   X11, X8, X10, X8
-	VCMPSS      $1, data12<>(SB), X9, X9
-	VBLENDVPS   X9, X7, X5, X7
+	VCMPSS      $1, X6, X9, X9
+	VBLENDVPS   X9, X7, X4, X7
 
 block69:
 	// functions.go:74: if z.im == 0 {
-	VCMPSS      $0, X2, X6, X5
-	VBLENDVPS   X5, X6, X8, X5
+	VCMPSS      $0, X2, X5, X4
+	VBLENDVPS   X4, X5, X8, X4
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, dst_len+16(FP)
 	JCC         done126
@@ -3565,10 +3566,10 @@ block69:
 	CMPQ        SI, dst_len+16(FP)
 	JCC         done125
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X5, 4(CX)(R11*8)
+	VMOVSS      X4, 4(CX)(R11*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADDQ        $1, R11
-	CMPQ        R11, 1248(AX)
+	CMPQ        R11, 1200(AX)
 	JLT         loop64
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -3677,12 +3678,12 @@ block72:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPS      $14, data13<>(SB), Y10, Y12
 	VCMPPS      $14, data13<>(SB), Y11, Y13
-	VPAND       data148<>(SB), Y12, Y14
-	VPAND       data148<>(SB), Y13, Y15
+	VPAND       data143<>(SB), Y12, Y14
+	VPAND       data143<>(SB), Y13, Y15
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VMOVUPS     Y4, 160(AX)
 	VCMPPS      $1, data15<>(SB), Y10, Y4
-	VBLENDVPS   Y4, data149<>(SB), Y14, Y14
+	VBLENDVPS   Y4, data144<>(SB), Y14, Y14
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VMOVUPS     Y0, 32(AX)
 	VBROADCASTSS data11<>(SB), Y0
@@ -3690,7 +3691,7 @@ block72:
 	VBLENDVPS   Y13, data14<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS      $1, data15<>(SB), Y11, Y0
-	VBLENDVPS   Y0, data149<>(SB), Y15, Y15
+	VBLENDVPS   Y0, data144<>(SB), Y15, Y15
 	VBLENDVPS   Y4, data16<>(SB), Y12, Y4
 	VBLENDVPS   Y0, data16<>(SB), Y13, Y0
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -3746,9 +3747,9 @@ block72:
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	VCMPPS      $14, data17<>(SB), Y6, Y8
 	VCMPPS      $14, data17<>(SB), Y2, Y9
-	VCMPPS      $1, data150<>(SB), Y6, Y10
+	VCMPPS      $1, data145<>(SB), Y6, Y10
 	VPAND       Y10, Y8, Y8
-	VCMPPS      $1, data150<>(SB), Y2, Y10
+	VCMPPS      $1, data145<>(SB), Y2, Y10
 	VPAND       Y10, Y9, Y9
 	VPOR        Y9, Y8, Y10
 	VTESTPS     Y10, Y10
@@ -3764,14 +3765,14 @@ block72:
 	VSUBPS      Y13, Y4, Y4
 	VADDPS      Y4, Y5, Y4
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPS      data78<>(SB), Y6, Y5
+	VSUBPS      data77<>(SB), Y6, Y5
 	VADDPS      Y3, Y5, Y3
 	VADDPS      Y10, Y3, Y3
 	VADDPS      Y4, Y3, Y3
 	// functions.go:90: squares = 1 + excess
-	VADDPS      data78<>(SB), Y3, Y4
+	VADDPS      data77<>(SB), Y3, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPS      data78<>(SB), Y4, Y5
+	VSUBPS      data77<>(SB), Y4, Y5
 	VSUBPS      Y5, Y3, Y3
 	VDIVPS      Y4, Y3, Y3
 	VBLENDVPS   Y8, Y4, Y6, Y6
@@ -3786,14 +3787,14 @@ block72:
 	VSUBPS      Y5, Y0, Y0
 	VADDPS      Y0, Y8, Y0
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPS      data78<>(SB), Y2, Y5
+	VSUBPS      data77<>(SB), Y2, Y5
 	VADDPS      Y7, Y5, Y5
 	VADDPS      Y4, Y5, Y4
 	VADDPS      Y0, Y4, Y0
 	// functions.go:90: squares = 1 + excess
-	VADDPS      data78<>(SB), Y0, Y4
+	VADDPS      data77<>(SB), Y0, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPS      data78<>(SB), Y4, Y5
+	VSUBPS      data77<>(SB), Y4, Y5
 	VSUBPS      Y5, Y0, Y0
 	VDIVPS      Y4, Y0, Y0
 	VBLENDVPS   Y9, Y4, Y2, Y2
@@ -3807,9 +3808,9 @@ block73:
 
 block74:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD      data151<>(SB), Y6, Y4
-	VPADDD      data151<>(SB), Y2, Y7
-	VBROADCASTSS data152<>(SB), Y8
+	VPADDD      data146<>(SB), Y6, Y4
+	VPADDD      data146<>(SB), Y2, Y7
+	VBROADCASTSS data147<>(SB), Y8
 	VPANDN      Y4, Y8, Y9
 	VPANDN      Y7, Y8, Y10
 	VPSUBD      Y9, Y6, Y9
@@ -3818,41 +3819,41 @@ block74:
 	VPSRAD      $23, Y7, Y7
 	VCVTDQ2PS   Y4, Y4
 	VCVTDQ2PS   Y7, Y7
-	VSUBPS      data78<>(SB), Y9, Y9
-	VSUBPS      data78<>(SB), Y10, Y10
-	VADDPS      data150<>(SB), Y9, Y11
-	VADDPS      data150<>(SB), Y10, Y12
+	VSUBPS      data77<>(SB), Y9, Y9
+	VSUBPS      data77<>(SB), Y10, Y10
+	VADDPS      data145<>(SB), Y9, Y11
+	VADDPS      data145<>(SB), Y10, Y12
 	VDIVPS      Y11, Y9, Y11
 	VDIVPS      Y12, Y10, Y12
-	VBROADCASTSS data153<>(SB), Y13
+	VBROADCASTSS data148<>(SB), Y13
 	VFMADD213PS Y9, Y11, Y13
-	VBROADCASTSS data153<>(SB), Y8
+	VBROADCASTSS data148<>(SB), Y8
 	VFMADD213PS Y10, Y12, Y8
 	VFNMADD213PS Y13, Y11, Y9
 	VFNMADD213PS Y8, Y12, Y10
 	VMULPS      Y11, Y11, Y8
 	VMULPS      Y12, Y12, Y13
 	VMOVUPS     Y5, 192(AX)
-	VBROADCASTSS data154<>(SB), Y5
-	VFMADD213PS data155<>(SB), Y8, Y5
+	VBROADCASTSS data149<>(SB), Y5
+	VFMADD213PS data150<>(SB), Y8, Y5
 	VMOVUPS     Y1, 64(AX)
-	VBROADCASTSS data154<>(SB), Y1
-	VFMADD213PS data155<>(SB), Y13, Y1
-	VFMADD213PS data156<>(SB), Y8, Y5
-	VFMADD213PS data156<>(SB), Y13, Y1
+	VBROADCASTSS data149<>(SB), Y1
+	VFMADD213PS data150<>(SB), Y13, Y1
+	VFMADD213PS data151<>(SB), Y8, Y5
+	VFMADD213PS data151<>(SB), Y13, Y1
 	VFMSUB213PS Y9, Y5, Y8
 	VFMSUB213PS Y10, Y1, Y13
 	VFMADD213PS Y9, Y11, Y8
 	VFMADD213PS Y10, Y12, Y13
-	VFMADD231PS data157<>(SB), Y4, Y8
-	VFMADD231PS data157<>(SB), Y7, Y13
-	VFMADD132PS data150<>(SB), Y8, Y11
-	VFMADD132PS data150<>(SB), Y13, Y12
-	VFMADD132PS data158<>(SB), Y11, Y4
-	VFMADD132PS data158<>(SB), Y12, Y7
+	VFMADD231PS data152<>(SB), Y4, Y8
+	VFMADD231PS data152<>(SB), Y7, Y13
+	VFMADD132PS data145<>(SB), Y8, Y11
+	VFMADD132PS data145<>(SB), Y13, Y12
+	VFMADD132PS data153<>(SB), Y11, Y4
+	VFMADD132PS data153<>(SB), Y12, Y7
 	VPADDD      data7<>(SB), Y6, Y1
 	VPADDD      data7<>(SB), Y2, Y5
-	VBROADCASTSS data159<>(SB), Y8
+	VBROADCASTSS data154<>(SB), Y8
 	VPCMPGTD    Y1, Y8, Y1
 	VPCMPGTD    Y5, Y8, Y5
 	VPOR        Y5, Y1, Y9
@@ -3867,23 +3868,23 @@ block75:
 	VFMADD132PS data17<>(SB), Y15, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     64(AX), Y2
-	VCMPPS      $0, data91<>(SB), Y2, Y3
+	VCMPPS      $0, data66<>(SB), Y2, Y3
 	VMOVUPS     192(AX), Y5
-	VCMPPS      $0, data91<>(SB), Y5, Y4
+	VCMPPS      $0, data66<>(SB), Y5, Y4
 	VMOVUPS     96(AX), Y6
-	VCMPPS      $0, data91<>(SB), Y6, Y7
+	VCMPPS      $0, data66<>(SB), Y6, Y7
 	VMOVUPS     224(AX), Y9
-	VCMPPS      $0, data91<>(SB), Y9, Y10
+	VCMPPS      $0, data66<>(SB), Y9, Y10
 	VPOR        Y3, Y7, Y3
 	VPOR        Y4, Y10, Y4
-	VBLENDVPS   Y3, data91<>(SB), Y1, Y1
-	VBLENDVPS   Y4, data91<>(SB), Y0, Y0
+	VBLENDVPS   Y3, data66<>(SB), Y1, Y1
+	VBLENDVPS   Y4, data66<>(SB), Y0, Y0
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VBROADCASTSS data0<>(SB), Y3
 	VPAND       0(AX), Y3, Y4
 	VPAND       128(AX), Y3, Y7
-	VPXOR       data78<>(SB), Y4, Y10
-	VPXOR       data78<>(SB), Y7, Y11
+	VPXOR       data77<>(SB), Y4, Y10
+	VPXOR       data77<>(SB), Y7, Y11
 	VBROADCASTSS data11<>(SB), Y12
 	VSUBPS      Y10, Y12, Y10
 	VSUBPS      Y11, Y12, Y11
@@ -3913,36 +3914,36 @@ block75:
 	VPXOR       Y7, Y5, Y4
 	VMULPS      Y10, Y10, Y5
 	VMULPS      Y11, Y11, Y7
-	VBROADCASTSS data160<>(SB), Y13
-	VFMADD213PS data161<>(SB), Y5, Y13
-	VBROADCASTSS data160<>(SB), Y14
-	VFMADD213PS data161<>(SB), Y7, Y14
-	VFMADD213PS data162<>(SB), Y5, Y13
-	VFMADD213PS data162<>(SB), Y7, Y14
-	VBROADCASTSS data163<>(SB), Y15
-	VFMADD213PS data164<>(SB), Y5, Y15
-	VBROADCASTSS data163<>(SB), Y8
-	VFMADD213PS data164<>(SB), Y7, Y8
-	VFMADD213PS data165<>(SB), Y5, Y15
-	VFMADD213PS data165<>(SB), Y7, Y8
+	VBROADCASTSS data155<>(SB), Y13
+	VFMADD213PS data156<>(SB), Y5, Y13
+	VBROADCASTSS data155<>(SB), Y14
+	VFMADD213PS data156<>(SB), Y7, Y14
+	VFMADD213PS data157<>(SB), Y5, Y13
+	VFMADD213PS data157<>(SB), Y7, Y14
+	VBROADCASTSS data158<>(SB), Y15
+	VFMADD213PS data159<>(SB), Y5, Y15
+	VBROADCASTSS data158<>(SB), Y8
+	VFMADD213PS data159<>(SB), Y7, Y8
+	VFMADD213PS data160<>(SB), Y5, Y15
+	VFMADD213PS data160<>(SB), Y7, Y8
 	VFMADD213PS Y15, Y10, Y13
 	VFMADD213PS Y8, Y11, Y14
-	VFMADD213PS data166<>(SB), Y10, Y13
-	VFMADD213PS data166<>(SB), Y11, Y14
-	VFMADD213PS data167<>(SB), Y10, Y13
-	VFMADD213PS data167<>(SB), Y11, Y14
-	VFMADD213PS data168<>(SB), Y10, Y13
-	VFMADD213PS data168<>(SB), Y11, Y14
+	VFMADD213PS data161<>(SB), Y10, Y13
+	VFMADD213PS data161<>(SB), Y11, Y14
+	VFMADD213PS data162<>(SB), Y10, Y13
+	VFMADD213PS data162<>(SB), Y11, Y14
+	VFMADD213PS data163<>(SB), Y10, Y13
+	VFMADD213PS data163<>(SB), Y11, Y14
 	VMULPS      Y10, Y2, Y5
 	VMULPS      Y11, Y4, Y7
-	VMULPS      data169<>(SB), Y9, Y8
-	VMULPS      data169<>(SB), Y6, Y10
+	VMULPS      data164<>(SB), Y9, Y8
+	VMULPS      data164<>(SB), Y6, Y10
 	VFMADD213PS Y8, Y13, Y5
 	VFMADD213PS Y10, Y14, Y7
 	VADDPS      Y5, Y2, Y2
 	VADDPS      Y7, Y4, Y4
-	VFMADD132PS data170<>(SB), Y2, Y9
-	VFMADD132PS data170<>(SB), Y4, Y6
+	VFMADD132PS data165<>(SB), Y2, Y9
+	VFMADD132PS data165<>(SB), Y4, Y6
 	VPAND       32(AX), Y3, Y2
 	VPAND       160(AX), Y3, Y4
 	VPXOR       Y2, Y9, Y2
@@ -3998,12 +3999,12 @@ loop77:
 	VMINPS      Y3, Y1, Y6
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPS      $14, data13<>(SB), Y5, Y7
-	VPAND       data148<>(SB), Y7, Y8
+	VPAND       data143<>(SB), Y7, Y8
 	VBROADCASTSS data11<>(SB), Y9
 	VBLENDVPS   Y7, data14<>(SB), Y9, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS      $1, data15<>(SB), Y5, Y10
-	VBLENDVPS   Y10, data149<>(SB), Y8, Y8
+	VBLENDVPS   Y10, data144<>(SB), Y8, Y8
 	VBLENDVPS   Y10, data16<>(SB), Y7, Y7
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Y7, Y5, Y10
@@ -4027,7 +4028,7 @@ loop77:
 	VADDPS      Y11, Y7, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	VCMPPS      $14, data17<>(SB), Y12, Y11
-	VCMPPS      $1, data150<>(SB), Y12, Y13
+	VCMPPS      $1, data145<>(SB), Y12, Y13
 	VPAND       Y13, Y11, Y11
 	VTESTPS     Y11, Y11
 	JEQ         block78
@@ -4060,29 +4061,29 @@ block78:
 
 block79:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD      data151<>(SB), Y12, Y7
-	VBROADCASTSS data152<>(SB), Y10
+	VPADDD      data146<>(SB), Y12, Y7
+	VBROADCASTSS data147<>(SB), Y10
 	VPANDN      Y7, Y10, Y11
 	VPSUBD      Y11, Y12, Y11
 	VPSRAD      $23, Y7, Y7
 	VCVTDQ2PS   Y7, Y7
 	VSUBPS      Y9, Y11, Y11
-	VADDPS      data150<>(SB), Y11, Y13
+	VADDPS      data145<>(SB), Y11, Y13
 	VDIVPS      Y13, Y11, Y13
-	VBROADCASTSS data153<>(SB), Y14
+	VBROADCASTSS data148<>(SB), Y14
 	VFMADD213PS Y11, Y13, Y14
 	VFNMADD213PS Y14, Y13, Y11
 	VMULPS      Y13, Y13, Y14
-	VBROADCASTSS data154<>(SB), Y15
-	VFMADD213PS data155<>(SB), Y14, Y15
-	VFMADD213PS data156<>(SB), Y14, Y15
+	VBROADCASTSS data149<>(SB), Y15
+	VFMADD213PS data150<>(SB), Y14, Y15
+	VFMADD213PS data151<>(SB), Y14, Y15
 	VFMSUB213PS Y11, Y15, Y14
 	VFMADD213PS Y11, Y13, Y14
-	VFMADD231PS data157<>(SB), Y7, Y14
-	VFMADD132PS data150<>(SB), Y14, Y13
-	VFMADD132PS data158<>(SB), Y13, Y7
+	VFMADD231PS data152<>(SB), Y7, Y14
+	VFMADD132PS data145<>(SB), Y14, Y13
+	VFMADD132PS data153<>(SB), Y13, Y7
 	VPADDD      data7<>(SB), Y12, Y11
-	VBROADCASTSS data159<>(SB), Y13
+	VBROADCASTSS data154<>(SB), Y13
 	VPCMPGTD    Y11, Y13, Y11
 	VTESTPS     Y11, Y11
 	JNE         rare131
@@ -4092,15 +4093,15 @@ block80:
 	VADDPS      Y6, Y7, Y6
 	VFMADD132PS data17<>(SB), Y8, Y6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPS      $0, data91<>(SB), Y1, Y7
-	VCMPPS      $0, data91<>(SB), Y3, Y8
+	VCMPPS      $0, data66<>(SB), Y1, Y7
+	VCMPPS      $0, data66<>(SB), Y3, Y8
 	VPOR        Y7, Y8, Y7
-	VBLENDVPS   Y7, data91<>(SB), Y6, Y6
+	VBLENDVPS   Y7, data66<>(SB), Y6, Y6
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPAND       data79<>(SB), Y2, Y2
+	VPAND       data78<>(SB), Y2, Y2
 	VPXOR       Y9, Y2, Y7
 	VSUBPS      Y7, Y9, Y7
-	VXORPS      data79<>(SB), Y1, Y1
+	VXORPS      data78<>(SB), Y1, Y1
 	VBLENDVPS   Y4, Y1, Y3, Y1
 	VBLENDVPS   Y4, Y9, Y7, Y3
 	VDIVPS      Y5, Y1, Y4
@@ -4111,22 +4112,22 @@ block80:
 	VMULPS      Y1, Y1, Y4
 	VPXOR       Y2, Y1, Y1
 	VMULPS      Y4, Y4, Y2
-	VBROADCASTSS data160<>(SB), Y5
-	VFMADD213PS data161<>(SB), Y2, Y5
-	VFMADD213PS data162<>(SB), Y2, Y5
-	VBROADCASTSS data163<>(SB), Y7
-	VFMADD213PS data164<>(SB), Y2, Y7
-	VFMADD213PS data165<>(SB), Y2, Y7
+	VBROADCASTSS data155<>(SB), Y5
+	VFMADD213PS data156<>(SB), Y2, Y5
+	VFMADD213PS data157<>(SB), Y2, Y5
+	VBROADCASTSS data158<>(SB), Y7
+	VFMADD213PS data159<>(SB), Y2, Y7
+	VFMADD213PS data160<>(SB), Y2, Y7
 	VFMADD213PS Y7, Y4, Y5
-	VFMADD213PS data166<>(SB), Y4, Y5
-	VFMADD213PS data167<>(SB), Y4, Y5
-	VFMADD213PS data168<>(SB), Y4, Y5
+	VFMADD213PS data161<>(SB), Y4, Y5
+	VFMADD213PS data162<>(SB), Y4, Y5
+	VFMADD213PS data163<>(SB), Y4, Y5
 	VMULPS      Y4, Y1, Y2
-	VMULPS      data169<>(SB), Y3, Y4
+	VMULPS      data164<>(SB), Y3, Y4
 	VFMADD213PS Y4, Y5, Y2
 	VADDPS      Y2, Y1, Y1
-	VFMADD132PS data170<>(SB), Y1, Y3
-	VPAND       data79<>(SB), Y0, Y0
+	VFMADD132PS data165<>(SB), Y1, Y3
+	VPAND       data78<>(SB), Y0, Y0
 	VPXOR       Y0, Y3, Y0
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VUNPCKLPS   Y0, Y6, Y1
@@ -4166,20 +4167,20 @@ loop82:
 	VMOVUPS     data3<>(SB), Y3
 	VPERMPS     Y0, Y3, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      data96<>(SB), X1, X4
-	VANDPS      data96<>(SB), X0, X5
+	VANDPS      data93<>(SB), X1, X4
+	VANDPS      data93<>(SB), X0, X5
 	// functions.go:16: if small > large {
 	VCMPPS      $1, X5, X4, X6
 	VMAXPS      X4, X5, X7
 	VMINPS      X5, X4, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, data171<>(SB), X7, X9
-	VPAND       data172<>(SB), X9, X10
+	VCMPPS      $14, data166<>(SB), X7, X9
+	VPAND       data167<>(SB), X9, X10
 	VBROADCASTSS data11<>(SB), X11
 	VBLENDVPS   X9, data20<>(SB), X11, X9
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS      $1, data21<>(SB), X7, X12
-	VBLENDVPS   X12, data173<>(SB), X10, X10
+	VBLENDVPS   X12, data168<>(SB), X10, X10
 	VBLENDVPS   X12, data22<>(SB), X9, X9
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      X9, X7, X12
@@ -4203,7 +4204,7 @@ loop82:
 	VADDPS      X9, X3, X3
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	VCMPPS      $14, data23<>(SB), X14, X9
-	VCMPPS      $1, data174<>(SB), X14, X13
+	VCMPPS      $1, data169<>(SB), X14, X13
 	VPAND       X13, X9, X9
 	VTESTPS     X9, X9
 	JEQ         block83
@@ -4236,29 +4237,29 @@ block83:
 
 block84:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD      data175<>(SB), X14, X3
-	VBROADCASTSS data152<>(SB), X8
+	VPADDD      data170<>(SB), X14, X3
+	VBROADCASTSS data147<>(SB), X8
 	VPANDN      X3, X8, X9
 	VPSUBD      X9, X14, X9
 	VPSRAD      $23, X3, X3
 	VCVTDQ2PS   X3, X3
 	VSUBPS      X11, X9, X9
-	VADDPS      data174<>(SB), X9, X12
+	VADDPS      data169<>(SB), X9, X12
 	VDIVPS      X12, X9, X12
-	VBROADCASTSS data153<>(SB), X13
+	VBROADCASTSS data148<>(SB), X13
 	VFMADD213PS X9, X12, X13
 	VFNMADD213PS X13, X12, X9
 	VMULPS      X12, X12, X13
-	VBROADCASTSS data154<>(SB), X15
-	VFMADD213PS data176<>(SB), X13, X15
-	VFMADD213PS data177<>(SB), X13, X15
+	VBROADCASTSS data149<>(SB), X15
+	VFMADD213PS data171<>(SB), X13, X15
+	VFMADD213PS data172<>(SB), X13, X15
 	VFMSUB213PS X9, X15, X13
 	VFMADD213PS X9, X12, X13
-	VFMADD231PS data178<>(SB), X3, X13
-	VFMADD132PS data174<>(SB), X13, X12
-	VFMADD132PS data179<>(SB), X12, X3
-	VPADDD      data180<>(SB), X14, X9
-	VBROADCASTSS data159<>(SB), X12
+	VFMADD231PS data173<>(SB), X3, X13
+	VFMADD132PS data169<>(SB), X13, X12
+	VFMADD132PS data174<>(SB), X12, X3
+	VPADDD      data175<>(SB), X14, X9
+	VBROADCASTSS data154<>(SB), X12
 	VPCMPGTD    X9, X12, X9
 	VTESTPS     X9, X9
 	JNE         rare132
@@ -4268,10 +4269,10 @@ block85:
 	VADDPS      X2, X3, X2
 	VFMADD132PS data23<>(SB), X10, X2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPS      $0, data115<>(SB), X4, X3
-	VCMPPS      $0, data115<>(SB), X5, X9
+	VCMPPS      $0, data96<>(SB), X4, X3
+	VCMPPS      $0, data96<>(SB), X5, X9
 	VPOR        X3, X9, X3
-	VBLENDVPS   X3, data115<>(SB), X2, X2
+	VBLENDVPS   X3, data96<>(SB), X2, X2
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPAND       data4<>(SB), X1, X1
 	VPXOR       X11, X1, X3
@@ -4287,21 +4288,21 @@ block85:
 	VMULPS      X4, X4, X5
 	VPXOR       X1, X4, X1
 	VMULPS      X5, X5, X4
-	VBROADCASTSS data160<>(SB), X6
-	VFMADD213PS data181<>(SB), X4, X6
-	VFMADD213PS data182<>(SB), X4, X6
-	VBROADCASTSS data163<>(SB), X7
-	VFMADD213PS data183<>(SB), X4, X7
-	VFMADD213PS data184<>(SB), X4, X7
+	VBROADCASTSS data155<>(SB), X6
+	VFMADD213PS data176<>(SB), X4, X6
+	VFMADD213PS data177<>(SB), X4, X6
+	VBROADCASTSS data158<>(SB), X7
+	VFMADD213PS data178<>(SB), X4, X7
+	VFMADD213PS data179<>(SB), X4, X7
 	VFMADD213PS X7, X5, X6
-	VFMADD213PS data185<>(SB), X5, X6
-	VFMADD213PS data186<>(SB), X5, X6
-	VFMADD213PS data187<>(SB), X5, X6
+	VFMADD213PS data180<>(SB), X5, X6
+	VFMADD213PS data181<>(SB), X5, X6
+	VFMADD213PS data182<>(SB), X5, X6
 	VMULPS      X5, X1, X4
-	VMULPS      data188<>(SB), X3, X5
+	VMULPS      data183<>(SB), X3, X5
 	VFMADD213PS X5, X6, X4
 	VADDPS      X4, X1, X1
-	VFMADD132PS data189<>(SB), X1, X3
+	VFMADD132PS data184<>(SB), X1, X3
 	VPAND       data4<>(SB), X0, X0
 	VPXOR       X0, X3, X0
 	// kernels.go:56: f(at(a, i)).store(dst, i)
@@ -4321,11 +4322,11 @@ block86:
 	JEQ         done92
 
 block87:
-	MOVQ        BX, 1248(AX)
+	MOVQ        BX, 1200(AX)
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), CX
 	VBROADCASTSS data11<>(SB), X3
-	VBROADCASTSS data190<>(SB), X0
+	VBROADCASTSS data185<>(SB), X0
 	MOVQ        a_ptr+24(FP), R14
 	MOVQ        (TLS), R12
 
@@ -4348,19 +4349,19 @@ block89:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R14)(R11*8), X4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      data96<>(SB), X1, X5
-	VANDPS      data96<>(SB), X4, X6
+	VANDPS      data93<>(SB), X1, X5
+	VANDPS      data93<>(SB), X4, X6
 	// functions.go:16: if small > large {
 	VMAXSS      X5, X6, X7
 	VMINSS      X6, X5, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPSS      $14, data19<>(SB), X7, X9
-	VANDPS      data172<>(SB), X9, X9
+	VANDPS      data167<>(SB), X9, X9
 	VCMPSS      $14, data19<>(SB), X7, X10
 	VBLENDVPS   X10, data20<>(SB), X3, X10
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPSS      $1, data18<>(SB), X7, X11
-	VBLENDVPS   X11, data173<>(SB), X9, X9
+	VBLENDVPS   X11, data168<>(SB), X9, X9
 	VCMPSS      $1, data18<>(SB), X7, X11
 	VBLENDVPS   X11, data22<>(SB), X10, X10
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -4427,18 +4428,18 @@ block90:
 	VSUBSS      X3, X10, X10
 	VADDSS      X0, X10, X12
 	VDIVSS      X12, X10, X12
-	VBROADCASTSS data153<>(SB), X14
+	VBROADCASTSS data148<>(SB), X14
 	VFMADD213SS X10, X12, X14
 	VFNMADD213SS X14, X12, X10
 	VMULSS      X12, X12, X14
-	VBROADCASTSS data154<>(SB), X15
-	VFMADD213SS data191<>(SB), X14, X15
-	VFMADD213SS data192<>(SB), X14, X15
+	VBROADCASTSS data149<>(SB), X15
+	VFMADD213SS data186<>(SB), X14, X15
+	VFMADD213SS data187<>(SB), X14, X15
 	VFMSUB213SS X10, X15, X14
 	VFMADD213SS X10, X12, X14
-	VFMADD231SS data193<>(SB), X11, X14
+	VFMADD231SS data188<>(SB), X11, X14
 	VFMADD213SS X14, X0, X12
-	VFMADD132SS data194<>(SB), X12, X11
+	VFMADD132SS data189<>(SB), X12, X11
 	ADDL        $8388608, R9
 	CMPL        R9, $0x1000000
 	JLT         rare134
@@ -4461,7 +4462,7 @@ block91:
 	ORL         R10, R13
 	NEGQ        R13
 	VMOVQ       R13, X9
-	VBLENDVPS   X9, data115<>(SB), X8, X8
+	VBLENDVPS   X9, data96<>(SB), X8, X8
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VMOVD       X1, R9
 	ANDL        $-2147483648, R9
@@ -4484,21 +4485,21 @@ block91:
 	XORL        R9, R10
 	VMOVD       R10, X5
 	VMULSS      X6, X6, X7
-	VBROADCASTSS data160<>(SB), X9
-	VFMADD213SS data195<>(SB), X7, X9
-	VFMADD213SS data196<>(SB), X7, X9
-	VBROADCASTSS data163<>(SB), X10
-	VFMADD213SS data197<>(SB), X7, X10
-	VFMADD213SS data198<>(SB), X7, X10
+	VBROADCASTSS data155<>(SB), X9
+	VFMADD213SS data190<>(SB), X7, X9
+	VFMADD213SS data191<>(SB), X7, X9
+	VBROADCASTSS data158<>(SB), X10
+	VFMADD213SS data192<>(SB), X7, X10
+	VFMADD213SS data193<>(SB), X7, X10
 	VFMADD213SS X10, X6, X9
-	VFMADD213SS data199<>(SB), X6, X9
-	VFMADD213SS data200<>(SB), X6, X9
-	VFMADD213SS data201<>(SB), X6, X9
+	VFMADD213SS data194<>(SB), X6, X9
+	VFMADD213SS data195<>(SB), X6, X9
+	VFMADD213SS data196<>(SB), X6, X9
 	VMULSS      X6, X5, X6
-	VMULSS      data202<>(SB), X1, X7
+	VMULSS      data197<>(SB), X1, X7
 	VFMADD213SS X7, X9, X6
 	VADDSS      X6, X5, X5
-	VFMADD132SS data203<>(SB), X5, X1
+	VFMADD132SS data198<>(SB), X5, X1
 	VMOVD       X1, R9
 	VMOVD       X4, R10
 	ANDL        $-2147483648, R10
@@ -4515,7 +4516,7 @@ block91:
 	VMOVSS      X1, 4(CX)(R11*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADDQ        $1, R11
-	CMPQ        R11, 1248(AX)
+	CMPQ        R11, 1200(AX)
 	JLT         loop88
 
 done92:
@@ -4530,13 +4531,12 @@ block93:
 
 block94:
 	VMOVAPS     X8, X11
-	VMOVAPS     X7, X8
-	VMOVAPS     X2, X7
+	VMOVAPS     X2, X8
 	JMP         block67
 
 block95:
-	VMOVAPS     X10, X7
-	VMOVAPS     X2, X10
+	VMOVAPS     X8, X7
+	VMOVAPS     X2, X8
 	JMP         block66
 
 block96:
@@ -4548,10 +4548,10 @@ rare97:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R10, 1256(AX)
-	MOVQ        R8, 1272(AX)
-	MOVQ        R9, 1264(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R10, 1208(AX)
+	MOVQ        R8, 1224(AX)
+	MOVQ        R9, 1216(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
@@ -4564,27 +4564,27 @@ rare97:
 	VBROADCASTSS data0<>(SB), Y2
 	VMOVUPS     data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
-	MOVQ        1256(AX), R10
-	MOVQ        1272(AX), R8
-	MOVQ        1264(AX), R9
-	MOVQ        1248(AX), BX
+	MOVQ        1208(AX), R10
+	MOVQ        1224(AX), R8
+	MOVQ        1216(AX), R9
+	MOVQ        1200(AX), BX
 	JMP         loop1
 
 yield98:
-	MOVQ        R10, 1256(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R10, 1208(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R10
+	MOVQ        1208(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        1248(AX), BX
+	MOVQ        1200(AX), BX
 	JMP         block10
 
 done99:
@@ -4621,7 +4621,7 @@ done102:
 
 rare103:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS      $1, data78<>(SB), Y8, Y14
+	VCMPPS      $1, data77<>(SB), Y8, Y14
 	VBROADCASTSS data25<>(SB), Y15
 	VBLENDVPS   Y14, data16<>(SB), Y15, Y14
 	VMULPS      Y14, Y6, Y6
@@ -4636,13 +4636,13 @@ rare103:
 	VADDPS      Y6, Y0, Y6
 	VSQRTPS     Y6, Y6
 	VDIVPS      Y14, Y6, Y6
-	VCMPPS      $0, data91<>(SB), Y4, Y4
-	VCMPPS      $4, data91<>(SB), Y2, Y2
+	VCMPPS      $0, data66<>(SB), Y4, Y4
+	VCMPPS      $4, data66<>(SB), Y2, Y2
 	VPANDN      Y2, Y4, Y2
 	VBROADCASTSS data12<>(SB), Y4
 	VBLENDVPS   Y2, Y6, Y4, Y2
 	VBLENDVPS   Y10, Y2, Y12, Y12
-	VCMPPS      $1, data78<>(SB), Y9, Y2
+	VCMPPS      $1, data77<>(SB), Y9, Y2
 	VBROADCASTSS data25<>(SB), Y15
 	VBLENDVPS   Y2, data16<>(SB), Y15, Y2
 	VMULPS      Y2, Y7, Y6
@@ -4670,11 +4670,11 @@ rare104:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop12
-	MOVQ        R11, 1256(AX)
-	MOVQ        R9, 1280(AX)
-	MOVQ        R8, 1272(AX)
-	MOVQ        R10, 1264(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R11, 1208(AX)
+	MOVQ        R9, 1232(AX)
+	MOVQ        R8, 1224(AX)
+	MOVQ        R10, 1216(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
@@ -4686,16 +4686,16 @@ rare104:
 	MOVQ        (TLS), R14
 	VBROADCASTSS data5<>(SB), Y1
 	VBROADCASTSS data6<>(SB), Y0
-	MOVQ        1256(AX), R11
-	MOVQ        1280(AX), R9
-	MOVQ        1272(AX), R8
-	MOVQ        1264(AX), R10
-	MOVQ        1248(AX), BX
+	MOVQ        1208(AX), R11
+	MOVQ        1232(AX), R9
+	MOVQ        1224(AX), R8
+	MOVQ        1216(AX), R10
+	MOVQ        1200(AX), BX
 	JMP         loop12
 
 rare105:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS      $1, data78<>(SB), Y7, Y10
+	VCMPPS      $1, data77<>(SB), Y7, Y10
 	VBROADCASTSS data25<>(SB), Y15
 	VBLENDVPS   Y10, data16<>(SB), Y15, Y10
 	VMULPS      Y10, Y6, Y6
@@ -4710,8 +4710,8 @@ rare105:
 	VADDPS      Y6, Y12, Y6
 	VSQRTPS     Y6, Y6
 	VDIVPS      Y10, Y6, Y6
-	VCMPPS      $0, data91<>(SB), Y5, Y5
-	VCMPPS      $4, data91<>(SB), Y4, Y4
+	VCMPPS      $0, data66<>(SB), Y5, Y5
+	VCMPPS      $4, data66<>(SB), Y4, Y4
 	VPANDN      Y4, Y5, Y4
 	VBROADCASTSS data12<>(SB), Y5
 	VBLENDVPS   Y4, Y6, Y5, Y4
@@ -4720,7 +4720,7 @@ rare105:
 
 rare106:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS      $1, data105<>(SB), X8, X11
+	VCMPPS      $1, data103<>(SB), X8, X11
 	VBROADCASTSS data25<>(SB), X12
 	VBLENDVPS   X11, data22<>(SB), X12, X11
 	VMULPS      X11, X7, X7
@@ -4735,8 +4735,8 @@ rare106:
 	VADDPS      X7, X14, X7
 	VSQRTPS     X7, X7
 	VDIVPS      X11, X7, X7
-	VCMPPS      $0, data115<>(SB), X6, X6
-	VCMPPS      $4, data115<>(SB), X5, X5
+	VCMPPS      $0, data96<>(SB), X6, X6
+	VCMPPS      $4, data96<>(SB), X5, X5
 	VPANDN      X5, X6, X5
 	VBROADCASTSS data12<>(SB), X6
 	VBLENDVPS   X5, X7, X6, X5
@@ -4744,20 +4744,20 @@ rare106:
 	JMP         block20
 
 yield107:
-	MOVQ        R11, 1256(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R11, 1208(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R11
+	MOVQ        1208(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R14
 	VBROADCASTSS data5<>(SB), X3
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R8
-	MOVQ        1248(AX), BX
+	MOVQ        1200(AX), BX
 	JMP         block24
 
 rare108:
@@ -4831,11 +4831,11 @@ rare113:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop27
-	MOVQ        R11, 1256(AX)
-	MOVQ        R9, 1280(AX)
-	MOVQ        R8, 1272(AX)
-	MOVQ        R10, 1264(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R11, 1208(AX)
+	MOVQ        R9, 1232(AX)
+	MOVQ        R8, 1224(AX)
+	MOVQ        R10, 1216(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
@@ -4849,21 +4849,21 @@ rare113:
 	VBROADCASTSS data11<>(SB), Y0
 	VBROADCASTSS data12<>(SB), Y4
 	VBROADCASTSS data5<>(SB), Y1
-	MOVQ        1256(AX), R11
-	MOVQ        1280(AX), R9
-	MOVQ        1272(AX), R8
-	MOVQ        1264(AX), R10
-	MOVQ        1248(AX), BX
+	MOVQ        1208(AX), R11
+	MOVQ        1232(AX), R9
+	MOVQ        1224(AX), R8
+	MOVQ        1216(AX), R10
+	MOVQ        1200(AX), BX
 	JMP         loop27
 
 yield114:
-	MOVQ        R11, 1256(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R11, 1208(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R11
+	MOVQ        1208(AX), R11
 	VXORPS      X2, X2, X2
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
@@ -4876,7 +4876,7 @@ yield114:
 	VBROADCASTSS data5<>(SB), X4
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R8
-	MOVQ        1248(AX), BX
+	MOVQ        1200(AX), BX
 	JMP         block36
 
 done115:
@@ -4912,31 +4912,31 @@ done118:
 	RET
 
 yield119:
-	MOVQ        R11, 1256(AX)
-	MOVQ        R9, 1280(AX)
-	MOVQ        R8, 1272(AX)
-	MOVQ        R10, 1264(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R11, 1208(AX)
+	MOVQ        R9, 1232(AX)
+	MOVQ        R8, 1224(AX)
+	MOVQ        R10, 1216(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R11
+	MOVQ        1208(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R14
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), CX
 	LEAQ        data27<>(SB), R12
-	MOVQ        1280(AX), R9
-	MOVQ        1272(AX), R8
-	MOVQ        1264(AX), R10
-	MOVQ        1248(AX), BX
+	MOVQ        1232(AX), R9
+	MOVQ        1224(AX), R8
+	MOVQ        1216(AX), R10
+	MOVQ        1200(AX), BX
 	JMP         block39
 
 rare120:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data204<>(SB), Y15
+	VBROADCASTSS data199<>(SB), Y15
 	VMOVUPS     Y6, 160(AX)
 	VMOVUPS     128(AX), Y6
 	VFMADD132PS data17<>(SB), Y15, Y6
@@ -4960,12 +4960,12 @@ rare120:
 	VPSLLD      $23, Y9, Y9
 	VMULPS      Y6, Y0, Y6
 	VMULPS      Y9, Y1, Y9
-	VCMPPS      $14, data205<>(SB), Y7, Y0
-	VCMPPS      $14, data205<>(SB), Y13, Y1
-	VBLENDVPS   Y0, data91<>(SB), Y6, Y6
-	VBLENDVPS   Y1, data91<>(SB), Y9, Y9
-	VCMPPS      $1, data206<>(SB), Y7, Y0
-	VCMPPS      $1, data206<>(SB), Y13, Y1
+	VCMPPS      $14, data200<>(SB), Y7, Y0
+	VCMPPS      $14, data200<>(SB), Y13, Y1
+	VBLENDVPS   Y0, data66<>(SB), Y6, Y6
+	VBLENDVPS   Y1, data66<>(SB), Y9, Y9
+	VCMPPS      $1, data201<>(SB), Y7, Y0
+	VCMPPS      $1, data201<>(SB), Y13, Y1
 	VPANDN      Y6, Y0, Y6
 	VPANDN      Y9, Y1, Y9
 	VBLENDVPS   Y12, 160(AX), Y6, Y6
@@ -4977,17 +4977,17 @@ rare120:
 rare121:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data26<>(SB), Y9
-	VFMADD213PS data207<>(SB), Y7, Y9
+	VFMADD213PS data202<>(SB), Y7, Y9
 	VPSLLD      $23, Y9, Y10
 	VMULPS      Y10, Y3, Y3
-	VSUBPS      data207<>(SB), Y9, Y9
+	VSUBPS      data202<>(SB), Y9, Y9
 	VSUBPS      Y9, Y7, Y9
-	VADDPS      data207<>(SB), Y9, Y9
+	VADDPS      data202<>(SB), Y9, Y9
 	VPSLLD      $23, Y9, Y9
 	VMULPS      Y9, Y3, Y3
-	VCMPPS      $14, data205<>(SB), Y7, Y9
-	VBLENDVPS   Y9, data91<>(SB), Y3, Y3
-	VCMPPS      $1, data206<>(SB), Y7, Y7
+	VCMPPS      $14, data200<>(SB), Y7, Y9
+	VBLENDVPS   Y9, data66<>(SB), Y3, Y3
+	VCMPPS      $1, data201<>(SB), Y7, Y7
 	VPANDN      Y3, Y7, Y3
 	VBLENDVPS   Y8, Y6, Y3, Y6
 	JMP         block52
@@ -4995,54 +4995,54 @@ rare121:
 rare122:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data26<>(SB), X10
-	VFMADD213PS data208<>(SB), X8, X10
+	VFMADD213PS data203<>(SB), X8, X10
 	VPSLLD      $23, X10, X11
 	VMULPS      X11, X4, X4
-	VSUBPS      data208<>(SB), X10, X10
+	VSUBPS      data203<>(SB), X10, X10
 	VSUBPS      X10, X8, X10
-	VADDPS      data208<>(SB), X10, X10
+	VADDPS      data203<>(SB), X10, X10
 	VPSLLD      $23, X10, X10
 	VMULPS      X10, X4, X4
-	VCMPPS      $14, data209<>(SB), X8, X10
-	VBLENDVPS   X10, data115<>(SB), X4, X4
-	VCMPPS      $1, data210<>(SB), X8, X8
+	VCMPPS      $14, data204<>(SB), X8, X10
+	VBLENDVPS   X10, data96<>(SB), X4, X4
+	VCMPPS      $1, data205<>(SB), X8, X8
 	VPANDN      X4, X8, X4
 	VBLENDVPS   X9, X7, X4, X7
 	JMP         block60
 
 yield123:
-	MOVQ        R11, 1256(AX)
+	MOVQ        R11, 1208(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
 	VXORPS      X2, X2, X2
-	MOVQ        1256(AX), R11
+	MOVQ        1208(AX), R11
 	VBROADCASTSS data11<>(SB), X3
+	VBROADCASTSS data12<>(SB), X6
 	MOVQ        (TLS), CX
-	VBROADCASTSS data116<>(SB), X1
-	VBROADCASTSS data117<>(SB), X0
-	VBROADCASTSS data118<>(SB), X4
+	VBROADCASTSS data113<>(SB), X1
+	VBROADCASTSS data114<>(SB), X0
 	JMP         block65
 
 rare124:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data26<>(SB), X11
-	VFMADD213SS data204<>(SB), X12, X11
+	VFMADD213SS data199<>(SB), X12, X11
 	VMOVD       X11, DI
 	SHLL        $23, DI
 	VMOVD       DI, X13
 	VMULSS      X13, X8, X8
-	VSUBSS      data204<>(SB), X11, X11
+	VSUBSS      data199<>(SB), X11, X11
 	VSUBSS      X11, X12, X11
-	VADDSS      data204<>(SB), X11, X11
+	VADDSS      data199<>(SB), X11, X11
 	VMOVD       X11, DI
 	SHLL        $23, DI
 	VMOVD       DI, X11
 	VMULSS      X11, X8, X11
-	VCMPSS      $14, data211<>(SB), X12, X8
-	VBLENDVPS   X8, data115<>(SB), X11, X11
-	VCMPSS      $1, data212<>(SB), X12, X8
+	VCMPSS      $14, data206<>(SB), X12, X8
+	VBLENDVPS   X8, X6, X11, X11
+	VCMPSS      $1, data207<>(SB), X12, X8
 	VANDNPS     X11, X8, X11
 	JMP         block68
 
@@ -5083,101 +5083,101 @@ done128:
 	RET
 
 yield129:
-	MOVQ        R11, 1256(AX)
-	MOVQ        R9, 1280(AX)
-	MOVQ        R8, 1272(AX)
-	MOVQ        R10, 1264(AX)
-	MOVQ        BX, 1248(AX)
+	MOVQ        R11, 1208(AX)
+	MOVQ        R9, 1232(AX)
+	MOVQ        R8, 1224(AX)
+	MOVQ        R10, 1216(AX)
+	MOVQ        BX, 1200(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R11
+	MOVQ        1208(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), CX
 	MOVQ        a_ptr+24(FP), R14
 	MOVQ        (TLS), R12
-	MOVQ        1280(AX), R9
-	MOVQ        1272(AX), R8
-	MOVQ        1264(AX), R10
-	MOVQ        1248(AX), BX
+	MOVQ        1232(AX), R9
+	MOVQ        1224(AX), R8
+	MOVQ        1216(AX), R10
+	MOVQ        1200(AX), BX
 	JMP         block72
 
 rare130:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPS      $1, data78<>(SB), Y6, Y9
+	VCMPPS      $1, data77<>(SB), Y6, Y9
 	VBROADCASTSS data11<>(SB), Y10
-	VBLENDVPS   Y9, data213<>(SB), Y10, Y11
+	VBLENDVPS   Y9, data208<>(SB), Y10, Y11
 	VMULPS      Y11, Y6, Y11
-	VPADDD      data151<>(SB), Y11, Y12
-	VBROADCASTSS data152<>(SB), Y13
+	VPADDD      data146<>(SB), Y11, Y12
+	VBROADCASTSS data147<>(SB), Y13
 	VPANDN      Y12, Y13, Y8
 	VPSUBD      Y8, Y11, Y8
 	VSUBPS      Y10, Y8, Y8
-	VADDPS      data150<>(SB), Y8, Y11
+	VADDPS      data145<>(SB), Y8, Y11
 	VDIVPS      Y11, Y8, Y11
 	VMOVUPS     Y4, 448(AX)
 	VMULPS      Y11, Y11, Y4
 	VMOVUPS     Y15, 416(AX)
-	VBROADCASTSS data154<>(SB), Y15
-	VFMADD213PS data155<>(SB), Y4, Y15
-	VFMADD213PS data156<>(SB), Y4, Y15
+	VBROADCASTSS data149<>(SB), Y15
+	VFMADD213PS data150<>(SB), Y4, Y15
+	VFMADD213PS data151<>(SB), Y4, Y15
 	VMOVUPS     Y14, 384(AX)
-	VBROADCASTSS data153<>(SB), Y14
+	VBROADCASTSS data148<>(SB), Y14
 	VFMADD213PS Y8, Y11, Y14
 	VFNMADD213PS Y14, Y11, Y8
 	VFMSUB213PS Y8, Y15, Y4
 	VFMADD213PS Y8, Y11, Y4
 	VPSRAD      $23, Y12, Y8
 	VCVTDQ2PS   Y8, Y8
-	VPAND       data214<>(SB), Y9, Y9
+	VPAND       data209<>(SB), Y9, Y9
 	VSUBPS      Y9, Y8, Y8
-	VFMADD231PS data157<>(SB), Y8, Y4
-	VFMADD231PS data150<>(SB), Y11, Y4
-	VFMADD231PS data158<>(SB), Y8, Y4
-	VCMPPS      $1, data91<>(SB), Y6, Y8
+	VFMADD231PS data152<>(SB), Y8, Y4
+	VFMADD231PS data145<>(SB), Y11, Y4
+	VFMADD231PS data153<>(SB), Y8, Y4
+	VCMPPS      $1, data66<>(SB), Y6, Y8
 	VBLENDVPS   Y8, Y4, Y6, Y4
 	VCMPPS      $1, data8<>(SB), Y6, Y8
-	VBLENDVPS   Y8, data215<>(SB), Y4, Y4
+	VBLENDVPS   Y8, data210<>(SB), Y4, Y4
 	VCMPPS      $4, data8<>(SB), Y6, Y6
-	VBROADCASTSS data216<>(SB), Y8
+	VBROADCASTSS data211<>(SB), Y8
 	VBLENDVPS   Y6, Y4, Y8, Y4
 	VMOVUPS     448(AX), Y6
 	VBLENDVPS   Y1, Y4, Y6, Y4
 	VCMPPS      $1, Y10, Y2, Y1
-	VBLENDVPS   Y1, data213<>(SB), Y10, Y6
+	VBLENDVPS   Y1, data208<>(SB), Y10, Y6
 	VMULPS      Y6, Y2, Y6
-	VPADDD      data151<>(SB), Y6, Y9
+	VPADDD      data146<>(SB), Y6, Y9
 	VPANDN      Y9, Y13, Y11
 	VPSUBD      Y11, Y6, Y6
 	VSUBPS      Y10, Y6, Y6
-	VADDPS      data150<>(SB), Y6, Y11
+	VADDPS      data145<>(SB), Y6, Y11
 	VDIVPS      Y11, Y6, Y11
 	VMULPS      Y11, Y11, Y12
-	VBROADCASTSS data154<>(SB), Y14
-	VFMADD213PS data155<>(SB), Y12, Y14
-	VFMADD213PS data156<>(SB), Y12, Y14
-	VBROADCASTSS data153<>(SB), Y15
+	VBROADCASTSS data149<>(SB), Y14
+	VFMADD213PS data150<>(SB), Y12, Y14
+	VFMADD213PS data151<>(SB), Y12, Y14
+	VBROADCASTSS data148<>(SB), Y15
 	VFMADD213PS Y6, Y11, Y15
 	VFNMADD213PS Y15, Y11, Y6
 	VFMSUB213PS Y6, Y14, Y12
 	VFMADD213PS Y6, Y11, Y12
 	VPSRAD      $23, Y9, Y6
 	VCVTDQ2PS   Y6, Y6
-	VPAND       data214<>(SB), Y1, Y1
+	VPAND       data209<>(SB), Y1, Y1
 	VSUBPS      Y1, Y6, Y1
-	VFMADD231PS data157<>(SB), Y1, Y12
-	VFMADD132PS data150<>(SB), Y12, Y11
-	VFMADD132PS data158<>(SB), Y11, Y1
-	VCMPPS      $1, data91<>(SB), Y2, Y6
+	VFMADD231PS data152<>(SB), Y1, Y12
+	VFMADD132PS data145<>(SB), Y12, Y11
+	VFMADD132PS data153<>(SB), Y11, Y1
+	VCMPPS      $1, data66<>(SB), Y2, Y6
 	VBLENDVPS   Y6, Y1, Y2, Y1
 	VCMPPS      $1, data8<>(SB), Y2, Y6
-	VBLENDVPS   Y6, data215<>(SB), Y1, Y1
+	VBLENDVPS   Y6, data210<>(SB), Y1, Y1
 	VCMPPS      $4, data8<>(SB), Y2, Y2
 	VBLENDVPS   Y2, Y1, Y8, Y1
 	VBLENDVPS   Y5, Y1, Y7, Y7
-	VBROADCASTSS data159<>(SB), Y8
+	VBROADCASTSS data154<>(SB), Y8
 	VMOVUPS     416(AX), Y15
 	VMOVUPS     384(AX), Y14
 	JMP         block75
@@ -5185,96 +5185,96 @@ rare130:
 rare131:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Y9, Y12, Y14
-	VBLENDVPS   Y14, data213<>(SB), Y9, Y15
+	VBLENDVPS   Y14, data208<>(SB), Y9, Y15
 	VMULPS      Y15, Y12, Y15
-	VPAND       data214<>(SB), Y14, Y14
-	VPADDD      data151<>(SB), Y15, Y13
+	VPAND       data209<>(SB), Y14, Y14
+	VPADDD      data146<>(SB), Y15, Y13
 	VPANDN      Y13, Y10, Y10
 	VPSUBD      Y10, Y15, Y10
 	VPSRAD      $23, Y13, Y13
 	VCVTDQ2PS   Y13, Y13
 	VSUBPS      Y14, Y13, Y13
 	VSUBPS      Y9, Y10, Y10
-	VADDPS      data150<>(SB), Y10, Y14
+	VADDPS      data145<>(SB), Y10, Y14
 	VDIVPS      Y14, Y10, Y14
-	VBROADCASTSS data153<>(SB), Y15
+	VBROADCASTSS data148<>(SB), Y15
 	VFMADD213PS Y10, Y14, Y15
 	VFNMADD213PS Y15, Y14, Y10
 	VMULPS      Y14, Y14, Y15
-	VBROADCASTSS data154<>(SB), Y9
-	VFMADD213PS data155<>(SB), Y15, Y9
-	VFMADD213PS data156<>(SB), Y15, Y9
+	VBROADCASTSS data149<>(SB), Y9
+	VFMADD213PS data150<>(SB), Y15, Y9
+	VFMADD213PS data151<>(SB), Y15, Y9
 	VFMSUB213PS Y10, Y9, Y15
 	VFMADD213PS Y10, Y14, Y15
-	VFMADD231PS data157<>(SB), Y13, Y15
-	VFMADD132PS data150<>(SB), Y15, Y14
-	VFMADD132PS data158<>(SB), Y14, Y13
+	VFMADD231PS data152<>(SB), Y13, Y15
+	VFMADD132PS data145<>(SB), Y15, Y14
+	VFMADD132PS data153<>(SB), Y14, Y13
 	VCMPPS      $1, data8<>(SB), Y12, Y9
-	VCMPPS      $1, data91<>(SB), Y12, Y10
+	VCMPPS      $1, data66<>(SB), Y12, Y10
 	VBLENDVPS   Y10, Y13, Y12, Y10
-	VBLENDVPS   Y9, data215<>(SB), Y10, Y9
+	VBLENDVPS   Y9, data210<>(SB), Y10, Y9
 	VCMPPS      $4, data8<>(SB), Y12, Y10
-	VBROADCASTSS data216<>(SB), Y12
+	VBROADCASTSS data211<>(SB), Y12
 	VBLENDVPS   Y10, Y9, Y12, Y9
 	VBLENDVPS   Y11, Y9, Y7, Y7
 	VBROADCASTSS data11<>(SB), Y9
-	VBROADCASTSS data152<>(SB), Y10
-	VBROADCASTSS data159<>(SB), Y13
+	VBROADCASTSS data147<>(SB), Y10
+	VBROADCASTSS data154<>(SB), Y13
 	JMP         block80
 
 rare132:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, X11, X14, X13
-	VBLENDVPS   X13, data217<>(SB), X11, X15
+	VBLENDVPS   X13, data212<>(SB), X11, X15
 	VMULPS      X15, X14, X15
-	VPAND       data218<>(SB), X13, X13
-	VPADDD      data175<>(SB), X15, X12
+	VPAND       data213<>(SB), X13, X13
+	VPADDD      data170<>(SB), X15, X12
 	VPANDN      X12, X8, X8
 	VPSUBD      X8, X15, X8
 	VPSRAD      $23, X12, X12
 	VCVTDQ2PS   X12, X12
 	VSUBPS      X13, X12, X12
 	VSUBPS      X11, X8, X8
-	VADDPS      data174<>(SB), X8, X13
+	VADDPS      data169<>(SB), X8, X13
 	VDIVPS      X13, X8, X13
-	VBROADCASTSS data153<>(SB), X15
+	VBROADCASTSS data148<>(SB), X15
 	VFMADD213PS X8, X13, X15
 	VFNMADD213PS X15, X13, X8
 	VMULPS      X13, X13, X15
-	VBROADCASTSS data154<>(SB), X11
-	VFMADD213PS data176<>(SB), X15, X11
-	VFMADD213PS data177<>(SB), X15, X11
+	VBROADCASTSS data149<>(SB), X11
+	VFMADD213PS data171<>(SB), X15, X11
+	VFMADD213PS data172<>(SB), X15, X11
 	VFMSUB213PS X8, X11, X15
 	VFMADD213PS X8, X13, X15
-	VFMADD231PS data178<>(SB), X12, X15
-	VFMADD132PS data174<>(SB), X15, X13
-	VFMADD132PS data179<>(SB), X13, X12
+	VFMADD231PS data173<>(SB), X12, X15
+	VFMADD132PS data169<>(SB), X15, X13
+	VFMADD132PS data174<>(SB), X13, X12
 	VCMPPS      $1, data24<>(SB), X14, X8
-	VCMPPS      $1, data115<>(SB), X14, X11
+	VCMPPS      $1, data96<>(SB), X14, X11
 	VBLENDVPS   X11, X12, X14, X11
-	VBLENDVPS   X8, data219<>(SB), X11, X8
+	VBLENDVPS   X8, data214<>(SB), X11, X8
 	VCMPPS      $4, data24<>(SB), X14, X11
-	VBROADCASTSS data216<>(SB), X12
+	VBROADCASTSS data211<>(SB), X12
 	VBLENDVPS   X11, X8, X12, X8
 	VBLENDVPS   X9, X8, X3, X3
 	VBROADCASTSS data11<>(SB), X11
-	VBROADCASTSS data152<>(SB), X8
-	VBROADCASTSS data159<>(SB), X12
+	VBROADCASTSS data147<>(SB), X8
+	VBROADCASTSS data154<>(SB), X12
 	JMP         block85
 
 yield133:
-	MOVQ        R11, 1256(AX)
+	MOVQ        R11, 1208(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
 	VXORPS      X2, X2, X2
-	MOVQ        1256(AX), R11
+	MOVQ        1208(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), CX
 	VBROADCASTSS data11<>(SB), X3
-	VBROADCASTSS data190<>(SB), X0
+	VBROADCASTSS data185<>(SB), X0
 	MOVQ        a_ptr+24(FP), R14
 	MOVQ        (TLS), R12
 	JMP         block89
@@ -5282,10 +5282,10 @@ yield133:
 rare134:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSS      $1, X3, X13, X10
-	VBLENDVPS   X10, data217<>(SB), X3, X10
+	VBLENDVPS   X10, data212<>(SB), X3, X10
 	VMULSS      X10, X13, X10
 	VCMPSS      $1, X3, X13, X11
-	VANDPS      data218<>(SB), X11, X11
+	VANDPS      data213<>(SB), X11, X11
 	VMOVD       X10, R9
 	LEAL        -1060439283(R9), R10
 	MOVQ        R10, R13
@@ -5298,24 +5298,24 @@ rare134:
 	VSUBSS      X3, X10, X10
 	VADDSS      X0, X10, X12
 	VDIVSS      X12, X10, X12
-	VBROADCASTSS data153<>(SB), X14
+	VBROADCASTSS data148<>(SB), X14
 	VFMADD213SS X10, X12, X14
 	VFNMADD213SS X14, X12, X10
 	VMULSS      X12, X12, X14
-	VBROADCASTSS data154<>(SB), X15
-	VFMADD213SS data191<>(SB), X14, X15
-	VFMADD213SS data192<>(SB), X14, X15
+	VBROADCASTSS data149<>(SB), X15
+	VFMADD213SS data186<>(SB), X14, X15
+	VFMADD213SS data187<>(SB), X14, X15
 	VFMSUB213SS X10, X15, X14
 	VFMADD213SS X10, X12, X14
-	VFMADD231SS data193<>(SB), X11, X14
+	VFMADD231SS data188<>(SB), X11, X14
 	VFMADD213SS X14, X0, X12
-	VFMADD132SS data194<>(SB), X12, X11
+	VFMADD132SS data189<>(SB), X12, X11
 	VCMPSS      $1, data12<>(SB), X13, X10
 	VBLENDVPS   X10, X11, X13, X11
 	VCMPSS      $1, X2, X13, X10
-	VBLENDVPS   X10, data219<>(SB), X11, X11
+	VBLENDVPS   X10, data214<>(SB), X11, X11
 	VCMPSS      $4, X2, X13, X10
-	VBROADCASTSS data216<>(SB), X12
+	VBROADCASTSS data211<>(SB), X12
 	VBLENDVPS   X10, X11, X12, X11
 	JMP         block91
 
@@ -5419,9 +5419,9 @@ TEXT ·lanesapplyFloat32AVX512(SB), 0, $856-64
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	VBROADCASTSS data0<>(SB), Z3
-	VMOVUPS     data220<>(SB), Z0
-	VMOVUPS     data221<>(SB), Z2
-	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data215<>(SB), Z0
+	VMOVUPS     data216<>(SB), Z2
+	VMOVUPS     data217<>(SB), Z1
 
 loop1:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -5496,10 +5496,10 @@ block3:
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
 	VBROADCASTSS data0<>(SB), Z3
-	VMOVUPS     data220<>(SB), Z0
+	VMOVUPS     data215<>(SB), Z0
 	MOVL        $16, R8
-	VMOVUPS     data221<>(SB), Z2
-	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data216<>(SB), Z2
+	VMOVUPS     data217<>(SB), Z1
 
 loop4:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -5644,10 +5644,10 @@ block9:
 	MOVQ        a_ptr+24(FP), R11
 	VBROADCASTSS data9<>(SB), Z4
 	VBROADCASTSS data5<>(SB), Z3
-	VMOVUPS     data220<>(SB), Z1
-	VMOVUPS     data223<>(SB), Z0
-	VMOVUPS     data224<>(SB), Z2
-	KMOVQ       data225<>(SB), K1
+	VMOVUPS     data215<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z0
+	VMOVUPS     data219<>(SB), Z2
+	KMOVQ       data220<>(SB), K1
 	VBROADCASTSS data6<>(SB), Z5
 
 loop10:
@@ -5733,11 +5733,11 @@ block13:
 	MOVQ        $-1, R13
 	VBROADCASTSS data9<>(SB), Z4
 	VBROADCASTSS data5<>(SB), Z3
-	VMOVUPS     data220<>(SB), Z1
-	VMOVUPS     data223<>(SB), Z0
+	VMOVUPS     data215<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z0
 	MOVL        $16, R8
-	VMOVUPS     data224<>(SB), Z2
-	KMOVQ       data225<>(SB), K1
+	VMOVUPS     data219<>(SB), Z2
+	KMOVQ       data220<>(SB), K1
 	VBROADCASTSS data6<>(SB), Z5
 
 loop14:
@@ -5924,19 +5924,19 @@ block21:
 	VXORPS      X10, X10, X10
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
-	VMOVUPS     data226<>(SB), Z6
-	VMOVUPS     data227<>(SB), Z5
+	VMOVUPS     data221<>(SB), Z6
+	VMOVUPS     data222<>(SB), Z5
 	VBROADCASTSS data0<>(SB), Z4
 	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data26<>(SB), Z13
 	VBROADCASTSS data12<>(SB), Z3
 	VBROADCASTSS data25<>(SB), Z12
-	VBROADCASTSS data228<>(SB), Z11
+	VBROADCASTSS data223<>(SB), Z11
 	VBROADCASTSS data18<>(SB), Z9
 	VBROADCASTSS data19<>(SB), Z8
 	VBROADCASTSS data5<>(SB), Z7
-	VMOVUPS     data220<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
+	VMOVUPS     data215<>(SB), Z2
+	VMOVUPS     data218<>(SB), Z1
 
 loop22:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -6069,19 +6069,19 @@ block24:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
-	VMOVUPS     data226<>(SB), Z6
-	VMOVUPS     data227<>(SB), Z5
+	VMOVUPS     data221<>(SB), Z6
+	VMOVUPS     data222<>(SB), Z5
 	VBROADCASTSS data0<>(SB), Z4
 	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data26<>(SB), Z13
 	VBROADCASTSS data12<>(SB), Z3
 	VBROADCASTSS data25<>(SB), Z12
-	VBROADCASTSS data228<>(SB), Z11
+	VBROADCASTSS data223<>(SB), Z11
 	VBROADCASTSS data18<>(SB), Z9
 	VBROADCASTSS data19<>(SB), Z8
 	VBROADCASTSS data5<>(SB), Z7
-	VMOVUPS     data220<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
+	VMOVUPS     data215<>(SB), Z2
+	VMOVUPS     data218<>(SB), Z1
 	MOVL        $16, R8
 
 loop25:
@@ -6176,7 +6176,7 @@ block27:
 	VBROADCASTSS data12<>(SB), X1
 	VBROADCASTSS data25<>(SB), X6
 	VBROADCASTSS data19<>(SB), X2
-	VBROADCASTSS data228<>(SB), X7
+	VBROADCASTSS data223<>(SB), X7
 	VBROADCASTSS data18<>(SB), X3
 	VBROADCASTSS data5<>(SB), X5
 	MOVQ        a_ptr+24(FP), R11
@@ -6354,33 +6354,33 @@ block32:
 	VMOVUPS     64(R12)(R10*8), Z1
 	VMOVUPS     128(R12)(R10*8), Z2
 	VMOVUPS     192(R12)(R10*8), Z3
-	VMOVUPS     data223<>(SB), Z4
+	VMOVUPS     data218<>(SB), Z4
 	VMOVAPS     Z0, Z5
 	VPERMT2PS   Z1, Z4, Z5
 	VMOVAPS     Z2, Z6
 	VPERMT2PS   Z3, Z4, Z6
-	VMOVUPS     data220<>(SB), Z7
+	VMOVUPS     data215<>(SB), Z7
 	VPERMT2PS   Z1, Z7, Z0
 	VPERMT2PS   Z3, Z7, Z2
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBROADCASTSS data28<>(SB), Z1
-	VFMADD213PS.BCST data116<>(SB), Z0, Z1
+	VFMADD213PS.BCST data113<>(SB), Z0, Z1
 	VBROADCASTSS data28<>(SB), Z3
-	VFMADD213PS.BCST data116<>(SB), Z2, Z3
-	VSUBPS.BCST data116<>(SB), Z1, Z8
-	VSUBPS.BCST data116<>(SB), Z3, Z9
+	VFMADD213PS.BCST data113<>(SB), Z2, Z3
+	VSUBPS.BCST data113<>(SB), Z1, Z8
+	VSUBPS.BCST data113<>(SB), Z3, Z9
 	VBROADCASTSS data30<>(SB), Z10
 	VFMADD213PS Z0, Z8, Z10
 	VBROADCASTSS data30<>(SB), Z11
 	VFMADD213PS Z2, Z9, Z11
-	VFMADD231PS.BCST data119<>(SB), Z8, Z10
-	VFMADD231PS.BCST data119<>(SB), Z9, Z11
-	VFMADD132PS.BCST data120<>(SB), Z10, Z8
-	VFMADD132PS.BCST data120<>(SB), Z11, Z9
+	VFMADD231PS.BCST data115<>(SB), Z8, Z10
+	VFMADD231PS.BCST data115<>(SB), Z9, Z11
+	VFMADD132PS.BCST data116<>(SB), Z10, Z8
+	VFMADD132PS.BCST data116<>(SB), Z11, Z9
 	VANDPS.BCST data5<>(SB), Z0, Z10
 	VANDPS.BCST data5<>(SB), Z2, Z11
-	VCMPPS.BCST $14, data121<>(SB), Z10, K1
-	VCMPPS.BCST $14, data121<>(SB), Z11, K2
+	VCMPPS.BCST $14, data117<>(SB), Z10, K1
+	VCMPPS.BCST $14, data117<>(SB), Z11, K2
 	KORTESTW    K2, K1
 	JEQ         block35
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -6391,17 +6391,17 @@ block32:
 	VCVTPS2PD   Y2, Z15
 	VCVTPS2PD   Y13, Z13
 	VPBROADCASTQ data35<>(SB), Z16
-	VFMADD213PD.BCST data122<>(SB), Z14, Z16
+	VFMADD213PD.BCST data118<>(SB), Z14, Z16
 	VPBROADCASTQ data35<>(SB), Z17
-	VFMADD213PD.BCST data122<>(SB), Z12, Z17
+	VFMADD213PD.BCST data118<>(SB), Z12, Z17
 	VPBROADCASTQ data35<>(SB), Z18
-	VFMADD213PD.BCST data122<>(SB), Z15, Z18
+	VFMADD213PD.BCST data118<>(SB), Z15, Z18
 	VPBROADCASTQ data35<>(SB), Z19
-	VFMADD213PD.BCST data122<>(SB), Z13, Z19
-	VSUBPD.BCST data122<>(SB), Z16, Z20
-	VSUBPD.BCST data122<>(SB), Z17, Z21
-	VSUBPD.BCST data122<>(SB), Z18, Z22
-	VSUBPD.BCST data122<>(SB), Z19, Z23
+	VFMADD213PD.BCST data118<>(SB), Z13, Z19
+	VSUBPD.BCST data118<>(SB), Z16, Z20
+	VSUBPD.BCST data118<>(SB), Z17, Z21
+	VSUBPD.BCST data118<>(SB), Z18, Z22
+	VSUBPD.BCST data118<>(SB), Z19, Z23
 	VPBROADCASTQ data37<>(SB), Z24
 	VFMADD213PD Z14, Z20, Z24
 	VPBROADCASTQ data37<>(SB), Z25
@@ -6410,37 +6410,37 @@ block32:
 	VFMADD213PD Z15, Z22, Z26
 	VPBROADCASTQ data37<>(SB), Z27
 	VFMADD213PD Z13, Z23, Z27
-	VFMADD231PD.BCST data123<>(SB), Z20, Z24
-	VFMADD231PD.BCST data123<>(SB), Z21, Z25
-	VFMADD231PD.BCST data123<>(SB), Z22, Z26
-	VFMADD231PD.BCST data123<>(SB), Z23, Z27
-	VFMADD132PD.BCST data124<>(SB), Z24, Z20
-	VFMADD132PD.BCST data124<>(SB), Z25, Z21
-	VFMADD132PD.BCST data124<>(SB), Z26, Z22
-	VFMADD132PD.BCST data124<>(SB), Z27, Z23
-	VCMPPS.BCST $14, data125<>(SB), Z10, K3
-	VCMPPS.BCST $14, data125<>(SB), Z11, K4
+	VFMADD231PD.BCST data119<>(SB), Z20, Z24
+	VFMADD231PD.BCST data119<>(SB), Z21, Z25
+	VFMADD231PD.BCST data119<>(SB), Z22, Z26
+	VFMADD231PD.BCST data119<>(SB), Z23, Z27
+	VFMADD132PD.BCST data120<>(SB), Z24, Z20
+	VFMADD132PD.BCST data120<>(SB), Z25, Z21
+	VFMADD132PD.BCST data120<>(SB), Z26, Z22
+	VFMADD132PD.BCST data120<>(SB), Z27, Z23
+	VCMPPS.BCST $14, data121<>(SB), Z10, K3
+	VCMPPS.BCST $14, data121<>(SB), Z11, K4
 	KANDW       K3, K1, K5
 	KANDW       K4, K2, K6
 	KORTESTW    K6, K5
 	JEQ         block33
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z10
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z14, Z10
-	VPBROADCASTQ data229<>(SB), Z11
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z12, Z11
+	VPBROADCASTQ data224<>(SB), Z10
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z14, Z10
+	VPBROADCASTQ data224<>(SB), Z11
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z12, Z11
 	VPSRLQ      $52, Z14, Z24
 	VPSRLQ      $52, Z12, Z25
-	VPANDQ.BCST data230<>(SB), Z24, Z24
-	VPANDQ.BCST data230<>(SB), Z25, Z25
-	VPADDQ.BCST data231<>(SB), Z24, Z26
-	VPADDQ.BCST data231<>(SB), Z25, Z27
+	VPANDQ.BCST data225<>(SB), Z24, Z24
+	VPANDQ.BCST data225<>(SB), Z25, Z25
+	VPADDQ.BCST data226<>(SB), Z24, Z26
+	VPADDQ.BCST data226<>(SB), Z25, Z27
 	VPSRLQ      $6, Z26, Z28
 	VPSRLQ      $6, Z27, Z29
-	VPANDQ.BCST data232<>(SB), Z26, Z26
-	VPANDQ.BCST data232<>(SB), Z27, Z27
-	VPANDQ.BCST data233<>(SB), Z28, Z30
-	VPANDQ.BCST data233<>(SB), Z29, Z31
+	VPANDQ.BCST data227<>(SB), Z26, Z26
+	VPANDQ.BCST data227<>(SB), Z27, Z27
+	VPANDQ.BCST data228<>(SB), Z28, Z30
+	VPANDQ.BCST data228<>(SB), Z29, Z31
 	VPERMT2D    Z31, Z4, Z30
 	VMOVDQU32.Z Z30, K5, Z30
 	VEXTRACTI64X4 $1, Z30, Y31
@@ -6452,10 +6452,10 @@ block32:
 	VPGATHERDQ  (R11)(Y31*8), K7, Z30
 	VPSLLVQ     Z26, Z7, Z7
 	VPSLLVQ     Z27, Z30, Z30
-	VPADDQ.BCST data234<>(SB), Z28, Z28
-	VPADDQ.BCST data234<>(SB), Z29, Z29
-	VPANDQ.BCST data233<>(SB), Z28, Z28
-	VPANDQ.BCST data233<>(SB), Z29, Z29
+	VPADDQ.BCST data229<>(SB), Z28, Z28
+	VPADDQ.BCST data229<>(SB), Z29, Z29
+	VPANDQ.BCST data228<>(SB), Z28, Z28
+	VPANDQ.BCST data228<>(SB), Z29, Z29
 	VPERMT2D    Z29, Z4, Z28
 	VMOVDQU32.Z Z28, K5, Z28
 	VEXTRACTI64X4 $1, Z28, Y29
@@ -6472,16 +6472,16 @@ block32:
 	VPSRLVQ     Z27, Z28, Z27
 	VPORQ       Z26, Z7, Z7
 	VPORQ       Z27, Z30, Z26
-	VPADDQ.BCST data235<>(SB), Z24, Z27
-	VPADDQ.BCST data235<>(SB), Z25, Z28
+	VPADDQ.BCST data230<>(SB), Z24, Z27
+	VPADDQ.BCST data230<>(SB), Z25, Z28
 	VPSRLQ      $6, Z27, Z30
 	VPSRLQ      $6, Z28, Z31
-	VPANDQ.BCST data232<>(SB), Z27, Z27
-	VPANDQ.BCST data232<>(SB), Z28, Z28
+	VPANDQ.BCST data227<>(SB), Z27, Z27
+	VPANDQ.BCST data227<>(SB), Z28, Z28
 	VMOVUPS     Z2, 192(AX)
-	VPANDQ.BCST data233<>(SB), Z30, Z2
+	VPANDQ.BCST data228<>(SB), Z30, Z2
 	VMOVUPS     Z0, 128(AX)
-	VPANDQ.BCST data233<>(SB), Z31, Z0
+	VPANDQ.BCST data228<>(SB), Z31, Z0
 	VPERMT2D    Z0, Z4, Z2
 	VMOVDQU32.Z Z2, K5, Z0
 	VEXTRACTI64X4 $1, Z0, Y2
@@ -6494,10 +6494,10 @@ block32:
 	VPGATHERDQ  (R11)(Y2*8), K7, Z0
 	VPSLLVQ     Z27, Z6, Z2
 	VPSLLVQ     Z28, Z0, Z0
-	VPADDQ.BCST data234<>(SB), Z30, Z6
-	VPADDQ.BCST data234<>(SB), Z31, Z30
-	VPANDQ.BCST data233<>(SB), Z6, Z6
-	VPANDQ.BCST data233<>(SB), Z30, Z30
+	VPADDQ.BCST data229<>(SB), Z30, Z6
+	VPADDQ.BCST data229<>(SB), Z31, Z30
+	VPANDQ.BCST data228<>(SB), Z6, Z6
+	VPANDQ.BCST data228<>(SB), Z30, Z30
 	VPERMT2D    Z30, Z4, Z6
 	VMOVDQU32.Z Z6, K5, Z6
 	VEXTRACTI64X4 $1, Z6, Y30
@@ -6513,14 +6513,14 @@ block32:
 	VPSRLVQ     Z28, Z6, Z6
 	VPORQ       Z27, Z2, Z2
 	VPORQ       Z6, Z0, Z0
-	VPADDQ.BCST data236<>(SB), Z24, Z6
-	VPADDQ.BCST data236<>(SB), Z25, Z24
+	VPADDQ.BCST data231<>(SB), Z24, Z6
+	VPADDQ.BCST data231<>(SB), Z25, Z24
 	VPSRLQ      $6, Z6, Z25
 	VPSRLQ      $6, Z24, Z27
-	VPANDQ.BCST data232<>(SB), Z6, Z6
-	VPANDQ.BCST data232<>(SB), Z24, Z24
-	VPANDQ.BCST data233<>(SB), Z25, Z28
-	VPANDQ.BCST data233<>(SB), Z27, Z30
+	VPANDQ.BCST data227<>(SB), Z6, Z6
+	VPANDQ.BCST data227<>(SB), Z24, Z24
+	VPANDQ.BCST data228<>(SB), Z25, Z28
+	VPANDQ.BCST data228<>(SB), Z27, Z30
 	VPERMT2D    Z30, Z4, Z28
 	VMOVDQU32.Z Z28, K5, Z28
 	VEXTRACTI64X4 $1, Z28, Y30
@@ -6532,10 +6532,10 @@ block32:
 	VPGATHERDQ  (R11)(Y30*8), K7, Z28
 	VPSLLVQ     Z6, Z31, Z30
 	VPSLLVQ     Z24, Z28, Z28
-	VPADDQ.BCST data234<>(SB), Z25, Z25
-	VPADDQ.BCST data234<>(SB), Z27, Z27
-	VPANDQ.BCST data233<>(SB), Z25, Z25
-	VPANDQ.BCST data233<>(SB), Z27, Z27
+	VPADDQ.BCST data229<>(SB), Z25, Z25
+	VPADDQ.BCST data229<>(SB), Z27, Z27
+	VPANDQ.BCST data228<>(SB), Z25, Z25
+	VPANDQ.BCST data228<>(SB), Z27, Z27
 	VPERMT2D    Z27, Z4, Z25
 	VMOVDQU32.Z Z25, K5, Z25
 	VEXTRACTI64X4 $1, Z25, Y27
@@ -6557,7 +6557,7 @@ block32:
 	VPMULUDQ    Z6, Z10, Z6
 	VPSRLQ      $32, Z6, Z6
 	VPADDQ      Z6, Z28, Z6
-	VPANDQ.BCST data237<>(SB), Z6, Z28
+	VPANDQ.BCST data232<>(SB), Z6, Z28
 	VPSRLQ      $32, Z6, Z6
 	VPSRLQ      $32, Z11, Z30
 	VPSRLQ      $32, Z24, Z31
@@ -6568,7 +6568,7 @@ block32:
 	VPADDQ      Z24, Z5, Z5
 	VPMULUDQ    Z31, Z11, Z24
 	VMOVUPS     Z9, 448(AX)
-	VPANDQ.BCST data237<>(SB), Z5, Z9
+	VPANDQ.BCST data232<>(SB), Z5, Z9
 	VPADDQ      Z9, Z24, Z9
 	VPMULUDQ    Z31, Z30, Z24
 	VPSRLQ      $32, Z5, Z5
@@ -6586,7 +6586,7 @@ block32:
 	VPSRLQ      $32, Z0, Z0
 	VPADDQ      Z0, Z31, Z0
 	VPMULUDQ    Z26, Z11, Z11
-	VPANDQ.BCST data237<>(SB), Z0, Z31
+	VPANDQ.BCST data232<>(SB), Z0, Z31
 	VPADDQ      Z31, Z11, Z11
 	VPMULUDQ    Z26, Z30, Z26
 	VPSRLQ      $32, Z0, Z0
@@ -6595,44 +6595,44 @@ block32:
 	VPADDQ      Z11, Z0, Z0
 	VPADDQ      Z0, Z24, Z0
 	VPCMPUQ     $1, Z5, Z9, K5
-	VPADDQ.BCST data234<>(SB), Z0, K5, Z0
-	VPADDQ.BCST data238<>(SB), Z0, Z5
+	VPADDQ.BCST data229<>(SB), Z0, K5, Z0
+	VPADDQ.BCST data233<>(SB), Z0, Z5
 	VPSRLQ      $62, Z5, Z5
 	VPSLLQ      $2, Z0, Z11
 	VPSRAQ      $22, Z11, Z11
 	VCVTQQ2PD   Z11, Z11
-	VMULPD.BCST data128<>(SB), Z11, Z11
+	VMULPD.BCST data124<>(SB), Z11, Z11
 	VPSLLQ      $44, Z0, Z0
 	VPSRLQ      $22, Z0, Z0
 	VPSRLQ      $42, Z9, Z24
 	VPORQ       Z24, Z0, Z0
 	VCVTQQ2PD   Z0, Z0
-	VMULPD.BCST data129<>(SB), Z0, Z0
-	VPANDQ.BCST data130<>(SB), Z9, Z9
+	VMULPD.BCST data125<>(SB), Z0, Z0
+	VPANDQ.BCST data126<>(SB), Z9, Z9
 	VCVTQQ2PD   Z9, Z9
-	VMULPD.BCST data131<>(SB), Z9, Z9
+	VMULPD.BCST data127<>(SB), Z9, Z9
 	VADDPD      Z0, Z11, Z24
 	VSUBPD      Z24, Z11, Z11
 	VADDPD      Z0, Z11, Z0
 	VADDPD      Z9, Z0, Z0
-	VPBROADCASTQ data229<>(SB), Z9
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z13, Z9
+	VPBROADCASTQ data224<>(SB), Z9
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z13, Z9
 	VPSRLQ      $52, Z15, Z11
 	VPSRLQ      $52, Z13, Z26
-	VPANDQ.BCST data230<>(SB), Z11, Z11
-	VPANDQ.BCST data230<>(SB), Z26, Z26
-	VPADDQ.BCST data231<>(SB), Z11, Z30
-	VPADDQ.BCST data231<>(SB), Z26, Z31
+	VPANDQ.BCST data225<>(SB), Z11, Z11
+	VPANDQ.BCST data225<>(SB), Z26, Z26
+	VPADDQ.BCST data226<>(SB), Z11, Z30
+	VPADDQ.BCST data226<>(SB), Z26, Z31
 	VMOVUPS     Z8, 384(AX)
 	VPSRLQ      $6, Z30, Z8
 	VMOVUPS     Z3, 320(AX)
 	VPSRLQ      $6, Z31, Z3
-	VPANDQ.BCST data232<>(SB), Z30, Z30
-	VPANDQ.BCST data232<>(SB), Z31, Z31
+	VPANDQ.BCST data227<>(SB), Z30, Z30
+	VPANDQ.BCST data227<>(SB), Z31, Z31
 	VMOVUPS     Z1, 256(AX)
-	VPANDQ.BCST data233<>(SB), Z8, Z1
+	VPANDQ.BCST data228<>(SB), Z8, Z1
 	VMOVUPS     Z23, 704(AX)
-	VPANDQ.BCST data233<>(SB), Z3, Z23
+	VPANDQ.BCST data228<>(SB), Z3, Z23
 	VPERMT2D    Z23, Z4, Z1
 	VMOVDQU32.Z Z1, K6, Z1
 	VEXTRACTI64X4 $1, Z1, Y23
@@ -6645,10 +6645,10 @@ block32:
 	VPGATHERDQ  (R11)(Y23*8), K5, Z1
 	VPSLLVQ     Z30, Z22, Z22
 	VPSLLVQ     Z31, Z1, Z1
-	VPADDQ.BCST data234<>(SB), Z8, Z8
-	VPADDQ.BCST data234<>(SB), Z3, Z3
-	VPANDQ.BCST data233<>(SB), Z8, Z8
-	VPANDQ.BCST data233<>(SB), Z3, Z3
+	VPADDQ.BCST data229<>(SB), Z8, Z8
+	VPADDQ.BCST data229<>(SB), Z3, Z3
+	VPANDQ.BCST data228<>(SB), Z8, Z8
+	VPANDQ.BCST data228<>(SB), Z3, Z3
 	VPERMT2D    Z3, Z4, Z8
 	VMOVDQU32.Z Z8, K6, Z3
 	VEXTRACTI64X4 $1, Z3, Y8
@@ -6664,15 +6664,15 @@ block32:
 	VPSRLVQ     Z30, Z3, Z3
 	VPORQ       Z8, Z22, Z8
 	VPORQ       Z3, Z1, Z1
-	VPADDQ.BCST data235<>(SB), Z11, Z3
-	VPADDQ.BCST data235<>(SB), Z26, Z22
+	VPADDQ.BCST data230<>(SB), Z11, Z3
+	VPADDQ.BCST data230<>(SB), Z26, Z22
 	VPSRLQ      $6, Z3, Z23
 	VPSRLQ      $6, Z22, Z30
-	VPANDQ.BCST data232<>(SB), Z3, Z3
-	VPANDQ.BCST data232<>(SB), Z22, Z22
-	VPANDQ.BCST data233<>(SB), Z23, Z31
+	VPANDQ.BCST data227<>(SB), Z3, Z3
+	VPANDQ.BCST data227<>(SB), Z22, Z22
+	VPANDQ.BCST data228<>(SB), Z23, Z31
 	VMOVUPS     Z21, 576(AX)
-	VPANDQ.BCST data233<>(SB), Z30, Z21
+	VPANDQ.BCST data228<>(SB), Z30, Z21
 	VPERMT2D    Z21, Z4, Z31
 	VMOVDQU32.Z Z31, K6, Z21
 	VEXTRACTI64X4 $1, Z21, Y31
@@ -6685,10 +6685,10 @@ block32:
 	VPGATHERDQ  (R11)(Y31*8), K5, Z21
 	VPSLLVQ     Z3, Z20, Z20
 	VPSLLVQ     Z22, Z21, Z21
-	VPADDQ.BCST data234<>(SB), Z23, Z23
-	VPADDQ.BCST data234<>(SB), Z30, Z30
-	VPANDQ.BCST data233<>(SB), Z23, Z23
-	VPANDQ.BCST data233<>(SB), Z30, Z30
+	VPADDQ.BCST data229<>(SB), Z23, Z23
+	VPADDQ.BCST data229<>(SB), Z30, Z30
+	VPANDQ.BCST data228<>(SB), Z23, Z23
+	VPANDQ.BCST data228<>(SB), Z30, Z30
 	VPERMT2D    Z30, Z4, Z23
 	VMOVDQU32.Z Z23, K6, Z23
 	VEXTRACTI64X4 $1, Z23, Y30
@@ -6704,14 +6704,14 @@ block32:
 	VPSRLVQ     Z22, Z23, Z22
 	VPORQ       Z3, Z20, Z3
 	VPORQ       Z22, Z21, Z20
-	VPADDQ.BCST data236<>(SB), Z11, Z11
-	VPADDQ.BCST data236<>(SB), Z26, Z21
+	VPADDQ.BCST data231<>(SB), Z11, Z11
+	VPADDQ.BCST data231<>(SB), Z26, Z21
 	VPSRLQ      $6, Z11, Z22
 	VPSRLQ      $6, Z21, Z23
-	VPANDQ.BCST data232<>(SB), Z11, Z11
-	VPANDQ.BCST data232<>(SB), Z21, Z21
-	VPANDQ.BCST data233<>(SB), Z22, Z26
-	VPANDQ.BCST data233<>(SB), Z23, Z30
+	VPANDQ.BCST data227<>(SB), Z11, Z11
+	VPANDQ.BCST data227<>(SB), Z21, Z21
+	VPANDQ.BCST data228<>(SB), Z22, Z26
+	VPANDQ.BCST data228<>(SB), Z23, Z30
 	VPERMT2D    Z30, Z4, Z26
 	VMOVDQU32.Z Z26, K6, Z26
 	VEXTRACTI64X4 $1, Z26, Y30
@@ -6723,10 +6723,10 @@ block32:
 	VPGATHERDQ  (R11)(Y30*8), K5, Z26
 	VPSLLVQ     Z11, Z31, Z30
 	VPSLLVQ     Z21, Z26, Z26
-	VPADDQ.BCST data234<>(SB), Z22, Z22
-	VPADDQ.BCST data234<>(SB), Z23, Z23
-	VPANDQ.BCST data233<>(SB), Z22, Z22
-	VPANDQ.BCST data233<>(SB), Z23, Z23
+	VPADDQ.BCST data229<>(SB), Z22, Z22
+	VPADDQ.BCST data229<>(SB), Z23, Z23
+	VPANDQ.BCST data228<>(SB), Z22, Z22
+	VPANDQ.BCST data228<>(SB), Z23, Z23
 	VPERMT2D    Z23, Z4, Z22
 	VMOVDQU32.Z Z22, K6, Z22
 	VEXTRACTI64X4 $1, Z22, Y23
@@ -6765,7 +6765,7 @@ block32:
 	VPSRLQ      $32, Z2, Z2
 	VPADDQ      Z2, Z31, Z2
 	VPMULUDQ    Z7, Z10, Z10
-	VPANDQ.BCST data237<>(SB), Z2, Z31
+	VPANDQ.BCST data232<>(SB), Z2, Z31
 	VPADDQ      Z31, Z10, Z10
 	VPMULUDQ    Z7, Z25, Z7
 	VPSRLQ      $32, Z2, Z2
@@ -6774,8 +6774,8 @@ block32:
 	VPADDQ      Z7, Z2, Z2
 	VPADDQ      Z2, Z30, Z2
 	VPCMPUQ     $1, Z6, Z28, K5
-	VPADDQ.BCST data234<>(SB), Z2, K5, Z2
-	VPADDQ.BCST data238<>(SB), Z2, Z6
+	VPADDQ.BCST data229<>(SB), Z2, K5, Z2
+	VPADDQ.BCST data233<>(SB), Z2, Z6
 	VPSRLQ      $62, Z6, Z6
 	VPERMT2D    Z5, Z4, Z6
 	VEXTRACTI64X4 $1, Z6, Y5
@@ -6784,16 +6784,16 @@ block32:
 	VPSLLQ      $2, Z2, Z7
 	VPSRAQ      $22, Z7, Z7
 	VCVTQQ2PD   Z7, Z7
-	VMULPD.BCST data128<>(SB), Z7, Z7
+	VMULPD.BCST data124<>(SB), Z7, Z7
 	VPSLLQ      $44, Z2, Z2
 	VPSRLQ      $22, Z2, Z2
 	VPSRLQ      $42, Z28, Z10
 	VPORQ       Z10, Z2, Z2
 	VCVTQQ2PD   Z2, Z2
-	VMULPD.BCST data129<>(SB), Z2, Z2
-	VPANDQ.BCST data130<>(SB), Z28, Z10
+	VMULPD.BCST data125<>(SB), Z2, Z2
+	VPANDQ.BCST data126<>(SB), Z28, Z10
 	VCVTQQ2PD   Z10, Z10
-	VMULPD.BCST data131<>(SB), Z10, Z10
+	VMULPD.BCST data127<>(SB), Z10, Z10
 	VADDPD      Z2, Z7, Z25
 	VSUBPD      Z25, Z7, Z7
 	VADDPD      Z2, Z7, Z2
@@ -6803,17 +6803,17 @@ block32:
 	VPXORQ      Z7, Z6, Z6
 	VPXORQ      Z10, Z5, Z5
 	KSHIFTRW    $8, K3, K5
-	VADDPD.BCST data122<>(SB), Z6, K3, Z16
-	VADDPD.BCST data122<>(SB), Z5, K5, Z17
-	VPBROADCASTQ data229<>(SB), Z5
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z15, Z5
+	VADDPD.BCST data118<>(SB), Z6, K3, Z16
+	VADDPD.BCST data118<>(SB), Z5, K5, Z17
+	VPBROADCASTQ data224<>(SB), Z5
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z15, Z5
 	VPSRLQ      $32, Z5, Z6
 	VPMULUDQ    Z11, Z6, Z28
 	VPMULUDQ    Z11, Z5, Z11
 	VPSRLQ      $32, Z11, Z11
 	VPADDQ      Z11, Z28, Z11
 	VPMULUDQ    Z22, Z5, Z28
-	VPANDQ.BCST data237<>(SB), Z11, Z30
+	VPANDQ.BCST data232<>(SB), Z11, Z30
 	VPADDQ      Z30, Z28, Z28
 	VPMULUDQ    Z22, Z6, Z22
 	VPSRLQ      $32, Z11, Z11
@@ -6822,7 +6822,7 @@ block32:
 	VPADDQ      Z22, Z11, Z11
 	VPADDQ      Z21, Z27, Z21
 	VPMULUDQ    Z26, Z9, Z22
-	VPANDQ.BCST data237<>(SB), Z21, Z27
+	VPANDQ.BCST data232<>(SB), Z21, Z27
 	VPADDQ      Z27, Z22, Z22
 	VPMULUDQ    Z26, Z23, Z26
 	VPSRLQ      $32, Z21, Z21
@@ -6845,7 +6845,7 @@ block32:
 	VPSRLQ      $32, Z3, Z3
 	VPADDQ      Z3, Z28, Z3
 	VPMULUDQ    Z1, Z5, Z5
-	VPANDQ.BCST data237<>(SB), Z3, Z28
+	VPANDQ.BCST data232<>(SB), Z3, Z28
 	VPADDQ      Z28, Z5, Z5
 	VPMULUDQ    Z1, Z6, Z1
 	VPSRLQ      $32, Z3, Z3
@@ -6858,7 +6858,7 @@ block32:
 	VPSRLQ      $32, Z6, Z6
 	VPADDQ      Z6, Z5, Z5
 	VPMULUDQ    Z3, Z9, Z6
-	VPANDQ.BCST data237<>(SB), Z5, Z9
+	VPANDQ.BCST data232<>(SB), Z5, Z9
 	VPADDQ      Z9, Z6, Z6
 	VPMULUDQ    Z3, Z23, Z3
 	VPSRLQ      $32, Z5, Z5
@@ -6868,11 +6868,11 @@ block32:
 	VPADDQ      Z1, Z27, Z1
 	VPADDQ      Z3, Z8, Z3
 	VPCMPUQ     $1, Z11, Z22, K6
-	VPADDQ.BCST data234<>(SB), Z1, K6, Z1
+	VPADDQ.BCST data229<>(SB), Z1, K6, Z1
 	VPCMPUQ     $1, Z21, Z26, K6
-	VPADDQ.BCST data234<>(SB), Z3, K6, Z3
-	VPADDQ.BCST data238<>(SB), Z1, Z5
-	VPADDQ.BCST data238<>(SB), Z3, Z6
+	VPADDQ.BCST data229<>(SB), Z3, K6, Z3
+	VPADDQ.BCST data233<>(SB), Z1, Z5
+	VPADDQ.BCST data233<>(SB), Z3, Z6
 	VPSRLQ      $62, Z5, Z5
 	VPSRLQ      $62, Z6, Z6
 	VPERMT2D    Z6, Z4, Z5
@@ -6885,8 +6885,8 @@ block32:
 	VPSRAQ      $22, Z9, Z9
 	VCVTQQ2PD   Z8, Z8
 	VCVTQQ2PD   Z9, Z9
-	VMULPD.BCST data128<>(SB), Z8, Z8
-	VMULPD.BCST data128<>(SB), Z9, Z9
+	VMULPD.BCST data124<>(SB), Z8, Z8
+	VMULPD.BCST data124<>(SB), Z9, Z9
 	VPSLLQ      $44, Z1, Z1
 	VPSLLQ      $44, Z3, Z3
 	VPSRLQ      $22, Z1, Z1
@@ -6897,14 +6897,14 @@ block32:
 	VPORQ       Z20, Z3, Z3
 	VCVTQQ2PD   Z1, Z1
 	VCVTQQ2PD   Z3, Z3
-	VMULPD.BCST data129<>(SB), Z1, Z1
-	VMULPD.BCST data129<>(SB), Z3, Z3
-	VPANDQ.BCST data130<>(SB), Z22, Z11
-	VPANDQ.BCST data130<>(SB), Z26, Z20
+	VMULPD.BCST data125<>(SB), Z1, Z1
+	VMULPD.BCST data125<>(SB), Z3, Z3
+	VPANDQ.BCST data126<>(SB), Z22, Z11
+	VPANDQ.BCST data126<>(SB), Z26, Z20
 	VCVTQQ2PD   Z11, Z11
 	VCVTQQ2PD   Z20, Z20
-	VMULPD.BCST data131<>(SB), Z11, Z11
-	VMULPD.BCST data131<>(SB), Z20, Z20
+	VMULPD.BCST data127<>(SB), Z11, Z11
+	VMULPD.BCST data127<>(SB), Z20, Z20
 	VADDPD      Z1, Z8, Z21
 	VADDPD      Z3, Z9, Z22
 	VSUBPD      Z21, Z8, Z8
@@ -6925,10 +6925,10 @@ block32:
 	VFMSUB213PD Z11, Z21, Z27
 	VPBROADCASTQ data64<>(SB), Z28
 	VFMSUB213PD Z20, Z22, Z28
-	VFMADD132PD.BCST data132<>(SB), Z23, Z25
-	VFMADD132PD.BCST data132<>(SB), Z26, Z24
-	VFMADD132PD.BCST data132<>(SB), Z27, Z21
-	VFMADD132PD.BCST data132<>(SB), Z28, Z22
+	VFMADD132PD.BCST data128<>(SB), Z23, Z25
+	VFMADD132PD.BCST data128<>(SB), Z26, Z24
+	VFMADD132PD.BCST data128<>(SB), Z27, Z21
+	VFMADD132PD.BCST data128<>(SB), Z28, Z22
 	VFMADD132PD.BCST data64<>(SB), Z25, Z2
 	VFMADD132PD.BCST data64<>(SB), Z24, Z0
 	VFMADD132PD.BCST data64<>(SB), Z21, Z1
@@ -6946,20 +6946,20 @@ block32:
 	VADDPD      Z1, Z11, Z1
 	VADDPD      Z3, Z20, Z3
 	VFPCLASSPDZ $0x99, Z14, K6
-	VBLENDMPD.BCST data68<>(SB), Z21, K6, Z8
+	VBLENDMPD.BCST data67<>(SB), Z21, K6, Z8
 	VFPCLASSPDZ $0x99, Z12, K6
-	VBLENDMPD.BCST data68<>(SB), Z22, K6, Z9
+	VBLENDMPD.BCST data67<>(SB), Z22, K6, Z9
 	VFPCLASSPDZ $0x99, Z15, K6
-	VBLENDMPD.BCST data68<>(SB), Z23, K6, Z11
+	VBLENDMPD.BCST data67<>(SB), Z23, K6, Z11
 	VFPCLASSPDZ $0x99, Z13, K6
-	VBLENDMPD.BCST data68<>(SB), Z24, K6, Z12
+	VBLENDMPD.BCST data67<>(SB), Z24, K6, Z12
 	VPANDQ.BCST data53<>(SB), Z15, Z14
 	VPANDQ.BCST data53<>(SB), Z13, Z13
 	VPXORQ      Z14, Z5, Z5
 	VPXORQ      Z13, Z6, Z6
 	KSHIFTRW    $8, K4, K6
-	VADDPD.BCST data122<>(SB), Z5, K4, Z18
-	VADDPD.BCST data122<>(SB), Z6, K6, Z19
+	VADDPD.BCST data118<>(SB), Z5, K4, Z18
+	VADDPD.BCST data118<>(SB), Z6, K6, Z19
 	VMOVUPS     512(AX), Z20
 	VPXORQ      Z7, Z8, K3, Z20
 	VMOVUPS     576(AX), Z21
@@ -6998,10 +6998,10 @@ block34:
 	VCVTPD2PS   Z21, Y14
 	VCVTPD2PS   Z22, Y15
 	VCVTPD2PS   Z23, Y24
-	VPANDQ.BCST data239<>(SB), Z16, Z16
-	VPANDQ.BCST data239<>(SB), Z17, Z17
-	VPANDQ.BCST data239<>(SB), Z18, Z18
-	VPANDQ.BCST data239<>(SB), Z19, Z19
+	VPANDQ.BCST data234<>(SB), Z16, Z16
+	VPANDQ.BCST data234<>(SB), Z17, Z17
+	VPANDQ.BCST data234<>(SB), Z18, Z18
+	VPANDQ.BCST data234<>(SB), Z19, Z19
 	VPERMT2D    Z17, Z4, Z16
 	VPERMT2D    Z19, Z4, Z18
 	VCVTDQ2PS   Z16, Z16
@@ -7024,14 +7024,14 @@ block34:
 	VCVTPD2PS   Z12, Y12
 	VINSERTF64X4 $1, Y10, Z7, Z7
 	VINSERTF64X4 $1, Y12, Z11, Z10
-	VADDPS.BCST data116<>(SB), Z16, K1, Z1
-	VADDPS.BCST data116<>(SB), Z17, K2, Z3
+	VADDPS.BCST data113<>(SB), Z16, K1, Z1
+	VADDPS.BCST data113<>(SB), Z17, K2, Z3
 	VINSERTF64X4 $1, Y14, Z13, Z11
 	VBLENDMPS   Z11, Z8, K1, Z8
 	VINSERTF64X4 $1, Y24, Z15, Z11
 	VBLENDMPS   Z11, Z9, K2, Z9
-	VMULPS.BCST.Z data135<>(SB), Z7, K1, Z7
-	VMULPS.BCST.Z data135<>(SB), Z10, K2, Z10
+	VMULPS.BCST.Z data129<>(SB), Z7, K1, Z7
+	VMULPS.BCST.Z data129<>(SB), Z10, K2, Z10
 	JMP         block36
 
 block35:
@@ -7044,28 +7044,28 @@ block36:
 	VMULPS      Z9, Z9, Z12
 	VFMADD231PS Z11, Z8, Z7
 	VFMADD231PS Z12, Z9, Z10
-	VBROADCASTSS data71<>(SB), Z13
-	VFMADD213PS.BCST data136<>(SB), Z11, Z13
-	VBROADCASTSS data71<>(SB), Z14
-	VFMADD213PS.BCST data136<>(SB), Z12, Z14
-	VFMADD213PS.BCST data137<>(SB), Z11, Z13
-	VFMADD213PS.BCST data137<>(SB), Z12, Z14
+	VBROADCASTSS data70<>(SB), Z13
+	VFMADD213PS.BCST data130<>(SB), Z11, Z13
+	VBROADCASTSS data70<>(SB), Z14
+	VFMADD213PS.BCST data130<>(SB), Z12, Z14
+	VFMADD213PS.BCST data131<>(SB), Z11, Z13
+	VFMADD213PS.BCST data131<>(SB), Z12, Z14
 	VFMADD213PS Z8, Z13, Z7
 	VFMADD213PS Z9, Z14, Z10
-	VBROADCASTSS data74<>(SB), Z8
-	VFMADD213PS.BCST data138<>(SB), Z11, Z8
-	VBROADCASTSS data74<>(SB), Z9
-	VFMADD213PS.BCST data138<>(SB), Z12, Z9
-	VFMADD213PS.BCST data139<>(SB), Z11, Z8
-	VFMADD213PS.BCST data139<>(SB), Z12, Z9
-	VFMADD213PS.BCST data140<>(SB), Z11, Z8
-	VFMADD213PS.BCST data140<>(SB), Z12, Z9
+	VBROADCASTSS data73<>(SB), Z8
+	VFMADD213PS.BCST data132<>(SB), Z11, Z8
+	VBROADCASTSS data73<>(SB), Z9
+	VFMADD213PS.BCST data132<>(SB), Z12, Z9
+	VFMADD213PS.BCST data133<>(SB), Z11, Z8
+	VFMADD213PS.BCST data133<>(SB), Z12, Z9
+	VFMADD213PS.BCST data134<>(SB), Z11, Z8
+	VFMADD213PS.BCST data134<>(SB), Z12, Z9
 	VFMADD213PS.BCST data11<>(SB), Z8, Z11
 	VFMADD213PS.BCST data11<>(SB), Z9, Z12
 	VPSLLD      $31, Z1, Z8
 	VPSLLD      $31, Z3, Z9
-	VPCMPD.BCST $1, data240<>(SB), Z8, K1
-	VPCMPD.BCST $1, data240<>(SB), Z9, K2
+	VPCMPD.BCST $1, data235<>(SB), Z8, K1
+	VPCMPD.BCST $1, data235<>(SB), Z9, K2
 	VBLENDMPS   Z11, Z7, K1, Z8
 	VBLENDMPS   Z12, Z10, K2, Z9
 	VBLENDMPS   Z7, Z11, K1, Z7
@@ -7081,46 +7081,46 @@ block36:
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z1, Z7
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z3, Z10
 	// functions.go:61: if x > step {
-	VCMPPS.BCST $14, data117<>(SB), Z5, K1
-	VCMPPS.BCST $14, data117<>(SB), Z6, K2
-	VMULPS.BCST data118<>(SB), Z8, K1, Z8
-	VMULPS.BCST data118<>(SB), Z9, K2, Z9
-	VMULPS.BCST data118<>(SB), Z7, K1, Z7
-	VMULPS.BCST data118<>(SB), Z10, K2, Z10
+	VCMPPS.BCST $14, data114<>(SB), Z5, K1
+	VCMPPS.BCST $14, data114<>(SB), Z6, K2
+	VMULPS.BCST data135<>(SB), Z8, K1, Z8
+	VMULPS.BCST data135<>(SB), Z9, K2, Z9
+	VMULPS.BCST data135<>(SB), Z7, K1, Z7
+	VMULPS.BCST data135<>(SB), Z10, K2, Z10
 	VMOVAPS     Z5, Z1
-	VSUBPS.BCST data117<>(SB), Z5, K1, Z1
+	VSUBPS.BCST data114<>(SB), Z5, K1, Z1
 	VMOVAPS     Z6, Z3
-	VSUBPS.BCST data117<>(SB), Z6, K2, Z3
+	VSUBPS.BCST data114<>(SB), Z6, K2, Z3
 	// functions.go:64: if x > step {
-	VCMPPS.BCST $14, data117<>(SB), Z1, K1
-	VCMPPS.BCST $14, data117<>(SB), Z3, K2
-	VMULPS.BCST data118<>(SB), Z8, K1, Z8
-	VMULPS.BCST data118<>(SB), Z9, K2, Z9
-	VMULPS.BCST data118<>(SB), Z7, K1, Z7
-	VMULPS.BCST data118<>(SB), Z10, K2, Z10
-	VSUBPS.BCST data117<>(SB), Z1, K1, Z1
-	VSUBPS.BCST data117<>(SB), Z3, K2, Z3
+	VCMPPS.BCST $14, data114<>(SB), Z1, K1
+	VCMPPS.BCST $14, data114<>(SB), Z3, K2
+	VMULPS.BCST data135<>(SB), Z8, K1, Z8
+	VMULPS.BCST data135<>(SB), Z9, K2, Z9
+	VMULPS.BCST data135<>(SB), Z7, K1, Z7
+	VMULPS.BCST data135<>(SB), Z10, K2, Z10
+	VSUBPS.BCST data114<>(SB), Z1, K1, Z1
+	VSUBPS.BCST data114<>(SB), Z3, K2, Z3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), Z11
-	VFMADD213PS.BCST data116<>(SB), Z1, Z11
-	VBROADCASTSS data82<>(SB), Z12
-	VFMADD213PS.BCST data116<>(SB), Z3, Z12
-	VSUBPS.BCST data116<>(SB), Z11, Z13
-	VSUBPS.BCST data116<>(SB), Z12, Z14
-	VFMADD231PS.BCST data141<>(SB), Z13, Z1
-	VFMADD231PS.BCST data141<>(SB), Z14, Z3
-	VFMADD231PS.BCST data142<>(SB), Z13, Z1
-	VFMADD231PS.BCST data142<>(SB), Z14, Z3
-	VBROADCASTSS data86<>(SB), Z15
-	VFMADD213PS.BCST data143<>(SB), Z1, Z15
-	VBROADCASTSS data86<>(SB), Z16
-	VFMADD213PS.BCST data143<>(SB), Z3, Z16
-	VFMADD213PS.BCST data144<>(SB), Z1, Z15
-	VFMADD213PS.BCST data144<>(SB), Z3, Z16
-	VFMADD213PS.BCST data145<>(SB), Z1, Z15
-	VFMADD213PS.BCST data145<>(SB), Z3, Z16
-	VFMADD213PS.BCST data146<>(SB), Z1, Z15
-	VFMADD213PS.BCST data146<>(SB), Z3, Z16
+	VBROADCASTSS data81<>(SB), Z11
+	VFMADD213PS.BCST data113<>(SB), Z1, Z11
+	VBROADCASTSS data81<>(SB), Z12
+	VFMADD213PS.BCST data113<>(SB), Z3, Z12
+	VSUBPS.BCST data113<>(SB), Z11, Z13
+	VSUBPS.BCST data113<>(SB), Z12, Z14
+	VFMADD231PS.BCST data136<>(SB), Z13, Z1
+	VFMADD231PS.BCST data136<>(SB), Z14, Z3
+	VFMADD231PS.BCST data137<>(SB), Z13, Z1
+	VFMADD231PS.BCST data137<>(SB), Z14, Z3
+	VBROADCASTSS data85<>(SB), Z15
+	VFMADD213PS.BCST data138<>(SB), Z1, Z15
+	VBROADCASTSS data85<>(SB), Z16
+	VFMADD213PS.BCST data138<>(SB), Z3, Z16
+	VFMADD213PS.BCST data139<>(SB), Z1, Z15
+	VFMADD213PS.BCST data139<>(SB), Z3, Z16
+	VFMADD213PS.BCST data140<>(SB), Z1, Z15
+	VFMADD213PS.BCST data140<>(SB), Z3, Z16
+	VFMADD213PS.BCST data141<>(SB), Z1, Z15
+	VFMADD213PS.BCST data141<>(SB), Z3, Z16
 	VFMADD213PS.BCST data11<>(SB), Z1, Z15
 	VFMADD213PS.BCST data11<>(SB), Z3, Z16
 	VFMADD213PS.BCST data11<>(SB), Z15, Z1
@@ -7131,8 +7131,8 @@ block36:
 	VPADDD      Z12, Z3, Z12
 	VANDPS.BCST data5<>(SB), Z13, Z15
 	VANDPS.BCST data5<>(SB), Z14, Z16
-	VCMPPS.BCST $1, data147<>(SB), Z15, K1
-	VCMPPS.BCST $1, data147<>(SB), Z16, K2
+	VCMPPS.BCST $1, data142<>(SB), Z15, K1
+	VCMPPS.BCST $1, data142<>(SB), Z16, K2
 	KANDW       K2, K1, K3
 	KORTESTW    K3, K3
 	JCC         rare103
@@ -7154,8 +7154,8 @@ block37:
 	VFPCLASSPSZ $0x99, Z2, K4
 	KNOTW       K4, K4
 	// functions.go:70: if z.re < 0 {
-	VCMPPS.BCST $1, data240<>(SB), Z5, K5
-	VCMPPS.BCST $1, data240<>(SB), Z6, K6
+	VCMPPS.BCST $1, data235<>(SB), Z5, K5
+	VCMPPS.BCST $1, data235<>(SB), Z6, K6
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVAPS     Z7, Z9
 	VPANDD.BCST data0<>(SB), Z0, K5, Z9
@@ -7175,16 +7175,16 @@ block37:
 
 block38:
 	// functions.go:74: if z.im == 0 {
-	VCMPPS.BCST $0, data240<>(SB), Z0, K1
+	VCMPPS.BCST $0, data235<>(SB), Z0, K1
 	VBLENDMPS   Z0, Z7, K1, Z0
-	VCMPPS.BCST $0, data240<>(SB), Z2, K1
+	VCMPPS.BCST $0, data235<>(SB), Z2, K1
 	VBLENDMPS   Z2, Z8, K1, Z2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data227<>(SB), Z5
+	VMOVUPS     data222<>(SB), Z5
 	VMOVAPS     Z1, Z6
 	VPERMT2PS   Z0, Z5, Z6
 	VMOVUPS     Z6, (R13)(R10*8)
-	VMOVUPS     data226<>(SB), Z6
+	VMOVUPS     data221<>(SB), Z6
 	VPERMT2PS   Z0, Z6, Z1
 	VMOVUPS     Z1, 64(R13)(R10*8)
 	VMOVAPS     Z3, Z0
@@ -7205,14 +7205,14 @@ block39:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        $-1, SI
-	VMOVUPS     data223<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z1
 	MOVL        $16, R8
 	LEAQ        data27<>(SB), R11
-	VPBROADCASTQ data122<>(SB), Z3
-	VPBROADCASTQ data234<>(SB), Z2
+	VPBROADCASTQ data118<>(SB), Z3
+	VPBROADCASTQ data229<>(SB), Z2
 	VPBROADCASTQ data48<>(SB), Z29
-	VPBROADCASTQ data233<>(SB), Z0
-	VPBROADCASTQ data232<>(SB), Z4
+	VPBROADCASTQ data228<>(SB), Z0
+	VPBROADCASTQ data227<>(SB), Z4
 
 loop40:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -7233,18 +7233,18 @@ loop40:
 	VPERMT2PS   Z6, Z1, Z5
 	VMOVDQU32.Z (R12)(R10*8), K1, Z6
 	VMOVDQU32.Z 64(R12)(R10*8), K2, Z7
-	VMOVUPS     data220<>(SB), Z8
+	VMOVUPS     data215<>(SB), Z8
 	VPERMT2PS   Z7, Z8, Z6
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBROADCASTSS data28<>(SB), Z7
-	VFMADD213PS.BCST data116<>(SB), Z6, Z7
-	VSUBPS.BCST data116<>(SB), Z7, Z9
+	VFMADD213PS.BCST data113<>(SB), Z6, Z7
+	VSUBPS.BCST data113<>(SB), Z7, Z9
 	VBROADCASTSS data30<>(SB), Z11
 	VFMADD213PS Z6, Z9, Z11
-	VFMADD231PS.BCST data119<>(SB), Z9, Z11
-	VFMADD132PS.BCST data120<>(SB), Z11, Z9
+	VFMADD231PS.BCST data115<>(SB), Z9, Z11
+	VFMADD132PS.BCST data116<>(SB), Z11, Z9
 	VANDPS.BCST data5<>(SB), Z6, Z11
-	VCMPPS.BCST $14, data121<>(SB), Z11, K1
+	VCMPPS.BCST $14, data117<>(SB), Z11, K1
 	KMOVW       R14, K2
 	KANDW       K1, K2, K3
 	KORTESTW    K3, K3
@@ -7263,25 +7263,25 @@ loop40:
 	VFMADD213PD Z13, Z16, Z18
 	VPBROADCASTQ data37<>(SB), Z19
 	VFMADD213PD Z12, Z17, Z19
-	VFMADD231PD.BCST data123<>(SB), Z16, Z18
-	VFMADD231PD.BCST data123<>(SB), Z17, Z19
-	VFMADD132PD.BCST data124<>(SB), Z18, Z16
-	VFMADD132PD.BCST data124<>(SB), Z19, Z17
-	VCMPPS.BCST $14, data125<>(SB), Z11, K4
+	VFMADD231PD.BCST data119<>(SB), Z16, Z18
+	VFMADD231PD.BCST data119<>(SB), Z17, Z19
+	VFMADD132PD.BCST data120<>(SB), Z18, Z16
+	VFMADD132PD.BCST data120<>(SB), Z19, Z17
+	VCMPPS.BCST $14, data121<>(SB), Z11, K4
 	KANDW       K4, K3, K3
 	KORTESTW    K3, K3
 	JEQ         block41
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z11
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z13, Z11
-	VPBROADCASTQ data229<>(SB), Z18
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z12, Z18
+	VPBROADCASTQ data224<>(SB), Z11
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z13, Z11
+	VPBROADCASTQ data224<>(SB), Z18
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z12, Z18
 	VPSRLQ      $52, Z13, Z19
 	VPSRLQ      $52, Z12, Z20
-	VPANDQ.BCST data230<>(SB), Z19, Z19
-	VPANDQ.BCST data230<>(SB), Z20, Z20
-	VPADDQ.BCST data231<>(SB), Z19, Z21
-	VPADDQ.BCST data231<>(SB), Z20, Z22
+	VPANDQ.BCST data225<>(SB), Z19, Z19
+	VPANDQ.BCST data225<>(SB), Z20, Z20
+	VPADDQ.BCST data226<>(SB), Z19, Z21
+	VPADDQ.BCST data226<>(SB), Z20, Z22
 	VPSRLQ      $6, Z21, Z23
 	VPSRLQ      $6, Z22, Z24
 	VPANDQ      Z4, Z21, Z21
@@ -7318,8 +7318,8 @@ loop40:
 	VPSRLVQ     Z22, Z23, Z22
 	VPORQ       Z21, Z26, Z21
 	VPORQ       Z22, Z25, Z22
-	VPADDQ.BCST data235<>(SB), Z19, Z23
-	VPADDQ.BCST data235<>(SB), Z20, Z24
+	VPADDQ.BCST data230<>(SB), Z19, Z23
+	VPADDQ.BCST data230<>(SB), Z20, Z24
 	VPSRLQ      $6, Z23, Z25
 	VPSRLQ      $6, Z24, Z26
 	VPANDQ      Z4, Z23, Z23
@@ -7356,8 +7356,8 @@ loop40:
 	VPSRLVQ     Z24, Z25, Z24
 	VPORQ       Z23, Z28, Z23
 	VPORQ       Z24, Z27, Z24
-	VPADDQ.BCST data236<>(SB), Z19, Z19
-	VPADDQ.BCST data236<>(SB), Z20, Z20
+	VPADDQ.BCST data231<>(SB), Z19, Z19
+	VPADDQ.BCST data231<>(SB), Z20, Z20
 	VPSRLQ      $6, Z19, Z25
 	VPSRLQ      $6, Z20, Z26
 	VPANDQ      Z4, Z19, Z19
@@ -7401,7 +7401,7 @@ loop40:
 	VPSRLQ      $32, Z19, Z19
 	VPADDQ      Z19, Z27, Z19
 	VPMULUDQ    Z26, Z11, Z27
-	VPANDQ.BCST data237<>(SB), Z19, Z28
+	VPANDQ.BCST data232<>(SB), Z19, Z28
 	VPADDQ      Z28, Z27, Z27
 	VPMULUDQ    Z26, Z25, Z26
 	VPSRLQ      $32, Z19, Z19
@@ -7415,7 +7415,7 @@ loop40:
 	VPSRLQ      $32, Z20, Z20
 	VPADDQ      Z20, Z28, Z20
 	VPMULUDQ    Z27, Z18, Z28
-	VPANDQ.BCST data237<>(SB), Z20, Z30
+	VPANDQ.BCST data232<>(SB), Z20, Z30
 	VPADDQ      Z30, Z28, Z28
 	VPMULUDQ    Z27, Z26, Z27
 	VPSRLQ      $32, Z20, Z20
@@ -7438,7 +7438,7 @@ loop40:
 	VPSRLQ      $32, Z23, Z23
 	VPADDQ      Z23, Z31, Z23
 	VPMULUDQ    Z22, Z11, Z11
-	VPANDQ.BCST data237<>(SB), Z23, Z31
+	VPANDQ.BCST data232<>(SB), Z23, Z31
 	VPADDQ      Z31, Z11, Z11
 	VPMULUDQ    Z22, Z25, Z22
 	VPSRLQ      $32, Z23, Z23
@@ -7451,7 +7451,7 @@ loop40:
 	VPSRLQ      $32, Z24, Z24
 	VPADDQ      Z24, Z23, Z23
 	VPMULUDQ    Z22, Z18, Z18
-	VPANDQ.BCST data237<>(SB), Z23, Z24
+	VPANDQ.BCST data232<>(SB), Z23, Z24
 	VPADDQ      Z24, Z18, Z18
 	VPMULUDQ    Z22, Z26, Z22
 	VPSRLQ      $32, Z23, Z23
@@ -7464,8 +7464,8 @@ loop40:
 	VPADDQ      Z2, Z11, K3, Z11
 	VPCMPUQ     $1, Z20, Z28, K3
 	VPADDQ      Z2, Z18, K3, Z18
-	VPADDQ.BCST data238<>(SB), Z11, Z19
-	VPADDQ.BCST data238<>(SB), Z18, Z20
+	VPADDQ.BCST data233<>(SB), Z11, Z19
+	VPADDQ.BCST data233<>(SB), Z18, Z20
 	VPSRLQ      $62, Z19, Z19
 	VPSRLQ      $62, Z20, Z20
 	VPERMT2D    Z20, Z1, Z19
@@ -7478,8 +7478,8 @@ loop40:
 	VPSRAQ      $22, Z22, Z22
 	VCVTQQ2PD   Z21, Z21
 	VCVTQQ2PD   Z22, Z22
-	VMULPD.BCST data128<>(SB), Z21, Z21
-	VMULPD.BCST data128<>(SB), Z22, Z22
+	VMULPD.BCST data124<>(SB), Z21, Z21
+	VMULPD.BCST data124<>(SB), Z22, Z22
 	VPSLLQ      $44, Z11, Z11
 	VPSLLQ      $44, Z18, Z18
 	VPSRLQ      $22, Z11, Z11
@@ -7490,14 +7490,14 @@ loop40:
 	VPORQ       Z24, Z18, Z18
 	VCVTQQ2PD   Z11, Z11
 	VCVTQQ2PD   Z18, Z18
-	VMULPD.BCST data129<>(SB), Z11, Z11
-	VMULPD.BCST data129<>(SB), Z18, Z18
-	VPANDQ.BCST data130<>(SB), Z27, Z23
-	VPANDQ.BCST data130<>(SB), Z28, Z24
+	VMULPD.BCST data125<>(SB), Z11, Z11
+	VMULPD.BCST data125<>(SB), Z18, Z18
+	VPANDQ.BCST data126<>(SB), Z27, Z23
+	VPANDQ.BCST data126<>(SB), Z28, Z24
 	VCVTQQ2PD   Z23, Z23
 	VCVTQQ2PD   Z24, Z24
-	VMULPD.BCST data131<>(SB), Z23, Z23
-	VMULPD.BCST data131<>(SB), Z24, Z24
+	VMULPD.BCST data127<>(SB), Z23, Z23
+	VMULPD.BCST data127<>(SB), Z24, Z24
 	VADDPD      Z11, Z21, Z25
 	VADDPD      Z18, Z22, Z26
 	VSUBPD      Z25, Z21, Z21
@@ -7512,8 +7512,8 @@ loop40:
 	VFMSUB213PD Z21, Z25, Z23
 	VPBROADCASTQ data64<>(SB), Z24
 	VFMSUB213PD Z22, Z26, Z24
-	VFMADD132PD.BCST data132<>(SB), Z23, Z25
-	VFMADD132PD.BCST data132<>(SB), Z24, Z26
+	VFMADD132PD.BCST data128<>(SB), Z23, Z25
+	VFMADD132PD.BCST data128<>(SB), Z24, Z26
 	VFMADD132PD.BCST data64<>(SB), Z25, Z11
 	VFMADD132PD.BCST data64<>(SB), Z26, Z18
 	VADDPD      Z11, Z21, Z23
@@ -7523,9 +7523,9 @@ loop40:
 	VADDPD      Z11, Z21, Z11
 	VADDPD      Z18, Z22, Z18
 	VFPCLASSPDZ $0x99, Z13, K3
-	VBLENDMPD.BCST data68<>(SB), Z23, K3, Z21
+	VBLENDMPD.BCST data67<>(SB), Z23, K3, Z21
 	VFPCLASSPDZ $0x99, Z12, K3
-	VBLENDMPD.BCST data68<>(SB), Z24, K3, Z22
+	VBLENDMPD.BCST data67<>(SB), Z24, K3, Z22
 	VPANDQ.BCST data53<>(SB), Z13, Z13
 	VPANDQ.BCST data53<>(SB), Z12, Z12
 	VPXORQ      Z13, Z19, Z19
@@ -7547,8 +7547,8 @@ block42:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPD2PS   Z16, Y13
 	VCVTPD2PS   Z17, Y18
-	VPANDQ.BCST data239<>(SB), Z14, Z14
-	VPANDQ.BCST data239<>(SB), Z15, Z15
+	VPANDQ.BCST data234<>(SB), Z14, Z14
+	VPANDQ.BCST data234<>(SB), Z15, Z15
 	VPERMT2D    Z15, Z1, Z14
 	VCVTDQ2PS   Z14, Z14
 	VCVTPS2PD   Y13, Z15
@@ -7560,10 +7560,10 @@ block42:
 	VCVTPD2PS   Z11, Y11
 	VCVTPD2PS   Z12, Y12
 	VINSERTF64X4 $1, Y12, Z11, Z11
-	VADDPS.BCST data116<>(SB), Z14, K1, Z7
+	VADDPS.BCST data113<>(SB), Z14, K1, Z7
 	VINSERTF64X4 $1, Y18, Z13, Z12
 	VBLENDMPS   Z12, Z9, K1, Z9
-	VMULPS.BCST.Z data135<>(SB), Z11, K1, Z11
+	VMULPS.BCST.Z data129<>(SB), Z11, K1, Z11
 	JMP         block44
 
 block43:
@@ -7573,14 +7573,14 @@ block44:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      Z9, Z9, Z12
 	VFMADD231PS Z12, Z9, Z11
-	VBROADCASTSS data71<>(SB), Z13
-	VFMADD213PS.BCST data136<>(SB), Z12, Z13
-	VFMADD213PS.BCST data137<>(SB), Z12, Z13
+	VBROADCASTSS data70<>(SB), Z13
+	VFMADD213PS.BCST data130<>(SB), Z12, Z13
+	VFMADD213PS.BCST data131<>(SB), Z12, Z13
 	VFMADD213PS Z9, Z13, Z11
-	VBROADCASTSS data74<>(SB), Z9
-	VFMADD213PS.BCST data138<>(SB), Z12, Z9
-	VFMADD213PS.BCST data139<>(SB), Z12, Z9
-	VFMADD213PS.BCST data140<>(SB), Z12, Z9
+	VBROADCASTSS data73<>(SB), Z9
+	VFMADD213PS.BCST data132<>(SB), Z12, Z9
+	VFMADD213PS.BCST data133<>(SB), Z12, Z9
+	VFMADD213PS.BCST data134<>(SB), Z12, Z9
 	VFMADD213PS.BCST data11<>(SB), Z9, Z12
 	VPSLLD      $31, Z7, Z9
 	VPCMPD      $1, Z10, Z9, K1
@@ -7592,33 +7592,33 @@ block44:
 	VPSLLD      $30, Z7, Z7
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z7, Z11
 	// functions.go:61: if x > step {
-	VCMPPS.BCST $14, data117<>(SB), Z5, K1
-	VMULPS.BCST data118<>(SB), Z9, K1, Z9
-	VMULPS.BCST data118<>(SB), Z11, K1, Z11
+	VCMPPS.BCST $14, data114<>(SB), Z5, K1
+	VMULPS.BCST data135<>(SB), Z9, K1, Z9
+	VMULPS.BCST data135<>(SB), Z11, K1, Z11
 	VMOVAPS     Z5, Z7
-	VSUBPS.BCST data117<>(SB), Z5, K1, Z7
+	VSUBPS.BCST data114<>(SB), Z5, K1, Z7
 	// functions.go:64: if x > step {
-	VCMPPS.BCST $14, data117<>(SB), Z7, K1
-	VMULPS.BCST data118<>(SB), Z9, K1, Z9
-	VMULPS.BCST data118<>(SB), Z11, K1, Z11
-	VSUBPS.BCST data117<>(SB), Z7, K1, Z7
+	VCMPPS.BCST $14, data114<>(SB), Z7, K1
+	VMULPS.BCST data135<>(SB), Z9, K1, Z9
+	VMULPS.BCST data135<>(SB), Z11, K1, Z11
+	VSUBPS.BCST data114<>(SB), Z7, K1, Z7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), Z12
-	VFMADD213PS.BCST data116<>(SB), Z7, Z12
-	VSUBPS.BCST data116<>(SB), Z12, Z13
-	VFMADD231PS.BCST data141<>(SB), Z13, Z7
-	VFMADD231PS.BCST data142<>(SB), Z13, Z7
-	VBROADCASTSS data86<>(SB), Z14
-	VFMADD213PS.BCST data143<>(SB), Z7, Z14
-	VFMADD213PS.BCST data144<>(SB), Z7, Z14
-	VFMADD213PS.BCST data145<>(SB), Z7, Z14
-	VFMADD213PS.BCST data146<>(SB), Z7, Z14
+	VBROADCASTSS data81<>(SB), Z12
+	VFMADD213PS.BCST data113<>(SB), Z7, Z12
+	VSUBPS.BCST data113<>(SB), Z12, Z13
+	VFMADD231PS.BCST data136<>(SB), Z13, Z7
+	VFMADD231PS.BCST data137<>(SB), Z13, Z7
+	VBROADCASTSS data85<>(SB), Z14
+	VFMADD213PS.BCST data138<>(SB), Z7, Z14
+	VFMADD213PS.BCST data139<>(SB), Z7, Z14
+	VFMADD213PS.BCST data140<>(SB), Z7, Z14
+	VFMADD213PS.BCST data141<>(SB), Z7, Z14
 	VFMADD213PS.BCST data11<>(SB), Z7, Z14
 	VFMADD213PS.BCST data11<>(SB), Z14, Z7
 	VPSLLD      $23, Z12, Z12
 	VPADDD      Z12, Z7, Z12
 	VANDPS.BCST data5<>(SB), Z13, Z14
-	VCMPPS.BCST $1, data147<>(SB), Z14, K1
+	VCMPPS.BCST $1, data142<>(SB), Z14, K1
 	KORTESTW    K1, K1
 	JCC         rare104
 
@@ -7649,10 +7649,10 @@ block46:
 	VCMPPS      $0, Z10, Z6, K1
 	VBLENDMPS   Z6, Z9, K1, Z5
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	VMOVUPS     data227<>(SB), Z6
+	VMOVUPS     data222<>(SB), Z6
 	VMOVAPS     Z7, Z9
 	VPERMT2PS   Z5, Z6, Z9
-	VMOVUPS     data226<>(SB), Z11
+	VMOVUPS     data221<>(SB), Z11
 	VPERMT2PS   Z5, Z11, Z7
 	BZHIQ       CX, SI, R14
 	KMOVQ       R14, K1
@@ -7673,26 +7673,26 @@ block47:
 block48:
 	MOVQ        BX, 768(AX)
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data11<>(SB), X2
-	VBROADCASTSS data12<>(SB), X8
-	VBROADCASTSS data5<>(SB), X5
-	VBROADCASTSS data147<>(SB), X7
-	VBROADCASTSS data116<>(SB), X1
-	VBROADCASTSS data117<>(SB), X0
-	VBROADCASTSS data118<>(SB), X3
-	VBROADCASTSS data74<>(SB), X22
-	VBROADCASTSS data137<>(SB), X19
-	VBROADCASTSS data71<>(SB), X17
-	VBROADCASTSS data136<>(SB), X18
-	VPBROADCASTQ data122<>(SB), X6
-	VPBROADCASTQ data68<>(SB), X10
+	VBROADCASTSS data11<>(SB), X3
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data5<>(SB), X6
+	VBROADCASTSS data142<>(SB), X8
+	VBROADCASTSS data113<>(SB), X2
+	VBROADCASTSS data114<>(SB), X0
+	VBROADCASTSS data135<>(SB), X5
+	VBROADCASTSS data73<>(SB), X22
+	VBROADCASTSS data131<>(SB), X19
+	VBROADCASTSS data70<>(SB), X17
+	VBROADCASTSS data130<>(SB), X18
+	VPBROADCASTQ data118<>(SB), X7
+	VPBROADCASTQ data67<>(SB), X10
 	VPBROADCASTQ data64<>(SB), X9
-	VPBROADCASTQ data123<>(SB), X21
+	VPBROADCASTQ data119<>(SB), X21
 	VPBROADCASTQ data37<>(SB), X20
 	VPBROADCASTQ data35<>(SB), X16
-	VBROADCASTSS data121<>(SB), X15
-	VBROADCASTSS data120<>(SB), X14
-	VBROADCASTSS data119<>(SB), X13
+	VBROADCASTSS data117<>(SB), X15
+	VBROADCASTSS data116<>(SB), X14
+	VBROADCASTSS data115<>(SB), X13
 	VBROADCASTSS data30<>(SB), X12
 	VBROADCASTSS data28<>(SB), X11
 
@@ -7718,31 +7718,31 @@ block50:
 	VMOVSS      4(R12)(R10*8), X24
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVAPS     X24, X25
-	VFMADD213SS X1, X11, X25
-	VSUBSS      X1, X25, X26
+	VFMADD213SS X2, X11, X25
+	VSUBSS      X2, X25, X26
 	VMOVAPS     X26, X27
 	VFMADD213SS X24, X12, X27
 	VFMADD231SS X13, X26, X27
 	VFMADD213SS X27, X14, X26
-	VANDPS      X5, X24, X27
+	VANDPS      X6, X24, X27
 	VUCOMISS    X15, X27
 	JLS         block77
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTSS2SD   X24, X4, X25
 	VMOVAPS     X25, X26
-	VFMADD213SD X6, X16, X26
-	VSUBSD      X6, X26, X28
+	VFMADD213SD X7, X16, X26
+	VSUBSD      X7, X26, X28
 	VMOVAPS     X28, X29
 	VFMADD213SD X25, X20, X29
 	VFMADD231SD X21, X28, X29
-	VFMADD132SD data124<>(SB), X29, X28
-	VUCOMISS    data125<>(SB), X27
+	VFMADD132SD data120<>(SB), X29, X28
+	VUCOMISS    data121<>(SB), X27
 	JLS         block78
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X25, DI
 	MOVQ        $0xfffffffffffff, R8
 	ANDQ        DI, R8
-	ORQ         data126<>(SB), R8
+	ORQ         data122<>(SB), R8
 	MOVQ        DI, R9
 	SHRQ        $52, R9
 	ANDL        $0x7ff, R9
@@ -7761,7 +7761,7 @@ block50:
 	SUBQ        CX, DX
 	SHRXQ       DX, (R12)(R13*8), R13
 	CMPQ        DX, $64
-	CMOVQCC     data127<>(SB), R13
+	CMOVQCC     data123<>(SB), R13
 	ORQ         R13, R11
 	LEAQ        -885(R9), R13
 	MOVQ        R13, CX
@@ -7777,7 +7777,7 @@ block50:
 	SUBQ        DX, CX
 	SHRXQ       CX, (R12)(R14*8), R14
 	CMPQ        CX, $64
-	CMOVQCC     data127<>(SB), R14
+	CMOVQCC     data123<>(SB), R14
 	ORQ         R14, R13
 	ADDQ        $-821, R9
 	MOVQ        R9, R14
@@ -7793,7 +7793,7 @@ block50:
 	SUBQ        CX, DX
 	SHRXQ       DX, (R12)(R14*8), R14
 	CMPQ        DX, $64
-	CMOVQCC     data127<>(SB), R14
+	CMOVQCC     data123<>(SB), R14
 	ORQ         R14, R9
 	MOVQ        R9, DX
 	MULXQ       R8, R9, R9
@@ -7810,132 +7810,134 @@ block50:
 	MOVQ        $0x2000000000000000, R9
 	LEAQ        (R8)(R9*1), R11
 	SHRQ        $62, R11
-	VCVTSI2SDL  R11, X4, X26
+	VCVTSI2SDL  R11, X4, X25
 	MOVQ        R8, R11
 	SHLQ        $2, R11
 	SARQ        $22, R11
-	VCVTSI2SDQ  R11, X4, X28
-	VMULSD      data128<>(SB), X28, X28
+	VCVTSI2SDQ  R11, X4, X26
+	VMULSD      data124<>(SB), X26, X26
 	SHLQ        $44, R8
 	SHRQ        $22, R8
 	MOVQ        R14, R11
 	SHRQ        $42, R11
 	ORQ         R11, R8
-	VCVTSI2SDQ  R8, X4, X29
-	VMULSD      data129<>(SB), X29, X29
-	ANDQ        data130<>(SB), R14
-	VCVTSI2SDQ  R14, X4, X30
-	VMULSD      data131<>(SB), X30, X30
-	VADDSD      X29, X28, X31
-	VSUBSD      X31, X28, X28
-	VADDSD      X29, X28, X28
-	VADDSD      X30, X28, X28
-	VMULSD      X9, X31, X29
-	VMOVAPS     X31, X30
-	VFMSUB213SD X29, X9, X30
-	VFMADD132SD data132<>(SB), X30, X31
-	VFMADD213SD X31, X9, X28
-	VADDSD      X28, X29, X30
-	VSUBSD      X30, X29, X29
-	VADDSD      X28, X29, X28
-	VANDPD.BCST data66<>(SB), X25, X25
-	VCMPSD      $1, data134<>(SB), X25, K1
-	VBLENDMPD   X30, X10, K1, X25
-	VMOVQ       X26, R8
+	VCVTSI2SDQ  R8, X4, X28
+	VMULSD      data125<>(SB), X28, X28
+	ANDQ        data126<>(SB), R14
+	VCVTSI2SDQ  R14, X4, X29
+	VMULSD      data127<>(SB), X29, X29
+	VADDSD      X28, X26, X30
+	VSUBSD      X30, X26, X26
+	VADDSD      X28, X26, X26
+	VADDSD      X29, X26, X26
+	VMULSD      X9, X30, X28
+	VMOVAPS     X30, X29
+	VFMSUB213SD X28, X9, X29
+	VFMADD132SD data128<>(SB), X29, X30
+	VFMADD213SD X30, X9, X26
+	VADDSD      X26, X28, X29
+	VSUBSD      X29, X28, X28
+	VADDSD      X26, X28, X26
+	XORL        R8, R8
+	VUCOMISS    X27, X1
+	SETHI       R8
+	KMOVB       R8, K1
+	VBLENDMPD   X29, X10, K1, X28
+	VMOVQ       X25, R8
 	ANDQ        data53<>(SB), DI
 	XORQ        DI, R8
-	VMOVQ       R8, X26
-	VADDSD      X6, X26, X26
-	VMOVQ       X25, R8
-	XORQ        DI, R8
 	VMOVQ       R8, X25
+	VADDSD      X7, X25, X25
 	VMOVQ       X28, R8
 	XORQ        DI, R8
 	VMOVQ       R8, X28
+	VMOVQ       X26, R8
+	XORQ        DI, R8
+	VMOVQ       R8, X26
 
 block51:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VCVTSD2SS   X25, X4, X29
-	VMOVQ       X26, DI
+	VCVTSD2SS   X28, X4, X29
+	VMOVQ       X25, DI
 	ANDL        $3, DI
-	VCVTSI2SSL  DI, X4, X26
-	VADDSS      X1, X26, X26
+	VCVTSI2SSL  DI, X4, X25
+	VADDSS      X2, X25, X25
 	VCVTSS2SD   X29, X4, X30
-	VSUBSD      X25, X30, X25
-	VSUBSD      X28, X25, X25
-	VCVTSD2SS   X25, X4, X25
-	VMULSS      data135<>(SB), X25, X25
+	VSUBSD      X28, X30, X28
+	VSUBSD      X26, X28, X26
+	VCVTSD2SS   X26, X4, X26
+	VMULSS      data129<>(SB), X26, X26
 
 block52:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSS      X29, X29, X28
-	VFMADD231SS X28, X29, X25
+	VFMADD231SS X28, X29, X26
 	VMOVAPS     X28, X30
 	VFMADD213SS X18, X17, X30
 	VFMADD213SS X19, X28, X30
-	VFMADD213SS X29, X30, X25
-	VBROADCASTSS data138<>(SB), X29
+	VFMADD213SS X29, X30, X26
+	VBROADCASTSS data132<>(SB), X29
 	VFMADD231SS X22, X28, X29
-	VFMADD213SS data139<>(SB), X28, X29
-	VFMADD213SS data140<>(SB), X28, X29
-	VFMADD213SS X2, X29, X28
-	VMOVD       X26, DI
+	VFMADD213SS data133<>(SB), X28, X29
+	VFMADD213SS data134<>(SB), X28, X29
+	VFMADD213SS X3, X29, X28
+	VMOVD       X25, DI
 	MOVQ        DI, R8
 	SHLL        $31, R8
 	XORL        R9, R9
 	TESTL       R8, R8
 	SETLT       R9
 	KMOVB       R9, K1
-	VBLENDMPS   X28, X25, K1, X29
+	VBLENDMPS   X28, X26, K1, X29
 	KMOVB       R9, K1
-	VBLENDMPS   X25, X28, K1, X25
+	VBLENDMPS   X26, X28, K1, X26
 	SHLL        $30, DI
 	VMOVD       X29, R8
 	ANDL        $-2147483648, DI
 	XORL        DI, R8
 	VMOVD       R8, X28
-	VADDSS      X2, X26, X26
-	VMOVD       X26, DI
+	VADDSS      X3, X25, X25
+	VMOVD       X25, DI
 	SHLL        $30, DI
-	VMOVD       X25, R8
+	VMOVD       X26, R8
 	ANDL        $-2147483648, DI
 	XORL        DI, R8
 	VMOVD       R8, X25
 	// functions.go:61: if x > step {
 	VCMPSS      $14, X0, X23, K1
-	VMULSS      X3, X28, K1, X28
+	VMULSS      X5, X28, K1, X28
 	VCMPSS      $14, X0, X23, K1
-	VMULSS      X3, X25, K1, X25
+	VMULSS      X5, X25, K1, X25
 	VCMPSS      $14, X0, X23, K1
 	VMOVAPS     X23, X26
 	VSUBSS      X0, X23, K1, X26
 	// functions.go:64: if x > step {
 	VCMPSS      $14, X0, X26, K1
-	VMULSS      X3, X28, K1, X28
+	VMULSS      X5, X28, K1, X28
 	VCMPSS      $14, X0, X26, K1
-	VMULSS      X3, X25, K1, X25
+	VMULSS      X5, X25, K1, X25
 	VCMPSS      $14, X0, X26, K1
 	VSUBSS      X0, X26, K1, X26
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data82<>(SB), X29
-	VFMADD213SS X1, X26, X29
-	VSUBSS      X1, X29, X30
-	VFMADD231SS data141<>(SB), X30, X26
-	VFMADD231SS data142<>(SB), X30, X26
-	VBROADCASTSS data86<>(SB), X31
-	VFMADD213SS data143<>(SB), X26, X31
-	VFMADD213SS data144<>(SB), X26, X31
-	VFMADD213SS data145<>(SB), X26, X31
-	VFMADD213SS data146<>(SB), X26, X31
-	VFMADD213SS X2, X26, X31
-	VFMADD213SS X2, X31, X26
+	VBROADCASTSS data81<>(SB), X29
+	VFMADD213SS X2, X26, X29
+	VSUBSS      X2, X29, X30
+	VFMADD231SS data136<>(SB), X30, X26
+	VFMADD231SS data137<>(SB), X30, X26
+	VBROADCASTSS data85<>(SB), X31
+	VFMADD213SS data138<>(SB), X26, X31
+	VFMADD213SS data139<>(SB), X26, X31
+	VFMADD213SS data140<>(SB), X26, X31
+	VFMADD213SS data141<>(SB), X26, X31
+	VFMADD213SS X3, X26, X31
+	VFMADD213SS X3, X31, X26
 	VMOVD       X26, DI
 	VMOVD       X29, R8
 	SHLL        $23, R8
 	ADDL        R8, DI
 	VMOVD       DI, X29
-	VANDPS      X5, X30, X31
-	VUCOMISS    X31, X7
+	VANDPS      X6, X30, X31
+	VUCOMISS    X31, X8
 	JLS         rare106
 
 block53:
@@ -7943,8 +7945,8 @@ block53:
 	VMULSS      X29, X25, X25
 	VMULSS      X29, X28, X26
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPS      X5, X23, X28
-	VCMPSS      $0, X8, X28, K1
+	VANDPS      X6, X23, X28
+	VCMPSS      $0, X1, X28, K1
 	KORTESTB    K1, K1
 	JEQ         block54
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -7954,9 +7956,9 @@ block53:
 	VMOVD       DI, X28
 	VCMPSS      $1, X4, X23, K1
 	VBLENDMPS   X28, X26, K1, X28
-	VCMPSS      $1, X8, X27, K1
+	VCMPSS      $1, X1, X27, K1
 	VBLENDMPS   X26, X28, K1, X26
-	VCMPSS      $5, X8, X27, K1
+	VCMPSS      $5, X1, X27, K1
 	VMAXSS      X23, X4, K1, X25
 
 block54:
@@ -8046,10 +8048,10 @@ block55:
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VBROADCASTSS data11<>(SB), Z0
-	VBROADCASTSS data190<>(SB), Z3
-	VBROADCASTSS data152<>(SB), Z4
-	VMOVUPS     data220<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
+	VBROADCASTSS data185<>(SB), Z3
+	VBROADCASTSS data147<>(SB), Z4
+	VMOVUPS     data215<>(SB), Z2
+	VMOVUPS     data218<>(SB), Z1
 	PCALIGN     $64
 
 loop56:
@@ -8087,14 +8089,14 @@ block57:
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS.BCST $1, data18<>(SB), Z13, K5
 	VCMPPS.BCST $1, data18<>(SB), Z14, K6
-	VMOVDQU32.Z data241<>(SB), K3, Z17
-	VBLENDMPS.BCST data242<>(SB), Z17, K5, Z17
-	VMOVDQU32.Z data241<>(SB), K4, Z18
-	VBLENDMPS.BCST data242<>(SB), Z18, K6, Z18
+	VMOVDQU32.Z data236<>(SB), K3, Z17
+	VBLENDMPS.BCST data237<>(SB), Z17, K5, Z17
+	VMOVDQU32.Z data236<>(SB), K4, Z18
+	VBLENDMPS.BCST data237<>(SB), Z18, K6, Z18
 	VBLENDMPS.BCST data25<>(SB), Z0, K3, Z19
-	VBLENDMPS.BCST data228<>(SB), Z19, K5, Z19
+	VBLENDMPS.BCST data223<>(SB), Z19, K5, Z19
 	VBLENDMPS.BCST data25<>(SB), Z0, K4, Z20
-	VBLENDMPS.BCST data228<>(SB), Z20, K6, Z20
+	VBLENDMPS.BCST data223<>(SB), Z20, K6, Z20
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Z19, Z13, Z21
 	VMULPS      Z20, Z14, Z22
@@ -8178,8 +8180,8 @@ block58:
 
 block59:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD.BCST data243<>(SB), Z25, Z19
-	VPADDD.BCST data243<>(SB), Z26, Z20
+	VPADDD.BCST data238<>(SB), Z25, Z19
+	VPADDD.BCST data238<>(SB), Z26, Z20
 	VPANDND     Z19, Z4, Z21
 	VPANDND     Z20, Z4, Z22
 	VPSUBD      Z21, Z25, Z21
@@ -8194,34 +8196,34 @@ block59:
 	VADDPS      Z3, Z22, Z24
 	VDIVPS      Z23, Z21, Z23
 	VDIVPS      Z24, Z22, Z24
-	VBROADCASTSS data153<>(SB), Z27
+	VBROADCASTSS data148<>(SB), Z27
 	VFMADD213PS Z21, Z23, Z27
-	VBROADCASTSS data153<>(SB), Z28
+	VBROADCASTSS data148<>(SB), Z28
 	VFMADD213PS Z22, Z24, Z28
 	VFNMADD213PS Z27, Z23, Z21
 	VFNMADD213PS Z28, Z24, Z22
 	VMULPS      Z23, Z23, Z27
 	VMULPS      Z24, Z24, Z28
-	VBROADCASTSS data154<>(SB), Z29
-	VFMADD213PS.BCST data191<>(SB), Z27, Z29
-	VBROADCASTSS data154<>(SB), Z30
-	VFMADD213PS.BCST data191<>(SB), Z28, Z30
-	VFMADD213PS.BCST data192<>(SB), Z27, Z29
-	VFMADD213PS.BCST data192<>(SB), Z28, Z30
+	VBROADCASTSS data149<>(SB), Z29
+	VFMADD213PS.BCST data186<>(SB), Z27, Z29
+	VBROADCASTSS data149<>(SB), Z30
+	VFMADD213PS.BCST data186<>(SB), Z28, Z30
+	VFMADD213PS.BCST data187<>(SB), Z27, Z29
+	VFMADD213PS.BCST data187<>(SB), Z28, Z30
 	VFMSUB213PS Z21, Z29, Z27
 	VFMSUB213PS Z22, Z30, Z28
 	VFMADD213PS Z21, Z23, Z27
 	VFMADD213PS Z22, Z24, Z28
-	VFMADD231PS.BCST data193<>(SB), Z19, Z27
-	VFMADD231PS.BCST data193<>(SB), Z20, Z28
+	VFMADD231PS.BCST data188<>(SB), Z19, Z27
+	VFMADD231PS.BCST data188<>(SB), Z20, Z28
 	VFMADD213PS Z27, Z3, Z23
 	VFMADD213PS Z28, Z3, Z24
-	VFMADD132PS.BCST data194<>(SB), Z23, Z19
-	VFMADD132PS.BCST data194<>(SB), Z24, Z20
+	VFMADD132PS.BCST data189<>(SB), Z23, Z19
+	VFMADD132PS.BCST data189<>(SB), Z24, Z20
 	VPADDD.BCST data9<>(SB), Z25, Z21
 	VPADDD.BCST data9<>(SB), Z26, Z22
-	VPCMPD.BCST $1, data159<>(SB), Z21, K3
-	VPCMPD.BCST $1, data159<>(SB), Z22, K4
+	VPCMPD.BCST $1, data154<>(SB), Z21, K3
+	VPCMPD.BCST $1, data154<>(SB), Z22, K4
 	KORTESTW    K4, K3
 	JNE         rare112
 
@@ -8252,11 +8254,11 @@ block60:
 	VSUBPS      Z18, Z0, Z8
 	VBLENDMPS   Z0, Z8, K2, Z8
 	VCMPPS      $4, Z13, Z11, K1
-	VCMPPS.BCST $4, data240<>(SB), Z13, K2
+	VCMPPS.BCST $4, data235<>(SB), Z13, K2
 	VMOVDQU32.Z Z0, K2, Z17
 	VDIVPS      Z13, Z11, K1, Z17
 	VCMPPS      $4, Z14, Z12, K1
-	VCMPPS.BCST $4, data240<>(SB), Z14, K2
+	VCMPPS.BCST $4, data235<>(SB), Z14, K2
 	VMOVDQU32.Z Z0, K2, Z11
 	VDIVPS      Z14, Z12, K1, Z11
 	VMULPS      Z17, Z17, Z12
@@ -8265,44 +8267,44 @@ block60:
 	VPXORD      Z10, Z11, Z10
 	VMULPS      Z12, Z12, Z11
 	VMULPS      Z13, Z13, Z14
-	VBROADCASTSS data160<>(SB), Z17
-	VFMADD213PS.BCST data195<>(SB), Z11, Z17
-	VBROADCASTSS data160<>(SB), Z18
-	VFMADD213PS.BCST data195<>(SB), Z14, Z18
-	VFMADD213PS.BCST data196<>(SB), Z11, Z17
-	VFMADD213PS.BCST data196<>(SB), Z14, Z18
-	VBROADCASTSS data163<>(SB), Z19
-	VFMADD213PS.BCST data197<>(SB), Z11, Z19
-	VBROADCASTSS data163<>(SB), Z20
-	VFMADD213PS.BCST data197<>(SB), Z14, Z20
-	VFMADD213PS.BCST data198<>(SB), Z11, Z19
-	VFMADD213PS.BCST data198<>(SB), Z14, Z20
+	VBROADCASTSS data155<>(SB), Z17
+	VFMADD213PS.BCST data190<>(SB), Z11, Z17
+	VBROADCASTSS data155<>(SB), Z18
+	VFMADD213PS.BCST data190<>(SB), Z14, Z18
+	VFMADD213PS.BCST data191<>(SB), Z11, Z17
+	VFMADD213PS.BCST data191<>(SB), Z14, Z18
+	VBROADCASTSS data158<>(SB), Z19
+	VFMADD213PS.BCST data192<>(SB), Z11, Z19
+	VBROADCASTSS data158<>(SB), Z20
+	VFMADD213PS.BCST data192<>(SB), Z14, Z20
+	VFMADD213PS.BCST data193<>(SB), Z11, Z19
+	VFMADD213PS.BCST data193<>(SB), Z14, Z20
 	VFMADD213PS Z19, Z12, Z17
 	VFMADD213PS Z20, Z13, Z18
-	VFMADD213PS.BCST data199<>(SB), Z12, Z17
-	VFMADD213PS.BCST data199<>(SB), Z13, Z18
-	VFMADD213PS.BCST data200<>(SB), Z12, Z17
-	VFMADD213PS.BCST data200<>(SB), Z13, Z18
-	VFMADD213PS.BCST data201<>(SB), Z12, Z17
-	VFMADD213PS.BCST data201<>(SB), Z13, Z18
+	VFMADD213PS.BCST data194<>(SB), Z12, Z17
+	VFMADD213PS.BCST data194<>(SB), Z13, Z18
+	VFMADD213PS.BCST data195<>(SB), Z12, Z17
+	VFMADD213PS.BCST data195<>(SB), Z13, Z18
+	VFMADD213PS.BCST data196<>(SB), Z12, Z17
+	VFMADD213PS.BCST data196<>(SB), Z13, Z18
 	VMULPS      Z12, Z9, Z11
 	VMULPS      Z13, Z10, Z12
-	VMULPS.BCST data202<>(SB), Z6, Z13
-	VMULPS.BCST data202<>(SB), Z8, Z14
+	VMULPS.BCST data197<>(SB), Z6, Z13
+	VMULPS.BCST data197<>(SB), Z8, Z14
 	VFMADD213PS Z13, Z17, Z11
 	VFMADD213PS Z14, Z18, Z12
 	VADDPS      Z11, Z9, Z9
 	VADDPS      Z12, Z10, Z10
-	VFMADD132PS.BCST data203<>(SB), Z9, Z6
-	VFMADD132PS.BCST data203<>(SB), Z10, Z8
+	VFMADD132PS.BCST data198<>(SB), Z9, Z6
+	VFMADD132PS.BCST data198<>(SB), Z10, Z8
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z5, Z6
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z7, Z8
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data227<>(SB), Z5
+	VMOVUPS     data222<>(SB), Z5
 	VMOVAPS     Z15, Z7
 	VPERMT2PS   Z6, Z5, Z7
 	VMOVUPS     Z7, (R13)(R10*8)
-	VMOVUPS     data226<>(SB), Z7
+	VMOVUPS     data221<>(SB), Z7
 	VPERMT2PS   Z6, Z7, Z15
 	VMOVUPS     Z15, 64(R13)(R10*8)
 	VMOVAPS     Z16, Z6
@@ -8322,25 +8324,25 @@ block61:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        $-1, SI
-	VMOVUPS     data226<>(SB), Z7
-	VMOVUPS     data227<>(SB), Z6
+	VMOVUPS     data221<>(SB), Z7
+	VMOVUPS     data222<>(SB), Z6
 	VBROADCASTSS data0<>(SB), Z5
 	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data26<>(SB), Z13
-	VBROADCASTSS data190<>(SB), Z3
-	VBROADCASTSS data154<>(SB), Z18
-	VBROADCASTSS data153<>(SB), Z17
-	VBROADCASTSS data152<>(SB), Z4
-	VBROADCASTSS data243<>(SB), Z16
+	VBROADCASTSS data185<>(SB), Z3
+	VBROADCASTSS data149<>(SB), Z18
+	VBROADCASTSS data148<>(SB), Z17
+	VBROADCASTSS data147<>(SB), Z4
+	VBROADCASTSS data238<>(SB), Z16
 	VBROADCASTSS data25<>(SB), Z14
-	VBROADCASTSS data228<>(SB), Z15
-	VBROADCASTSS data244<>(SB), Z11
-	VBROADCASTSS data242<>(SB), Z12
+	VBROADCASTSS data223<>(SB), Z15
+	VBROADCASTSS data239<>(SB), Z11
+	VBROADCASTSS data237<>(SB), Z12
 	VBROADCASTSS data18<>(SB), Z10
 	VBROADCASTSS data19<>(SB), Z9
 	VBROADCASTSS data5<>(SB), Z8
-	VMOVUPS     data220<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
+	VMOVUPS     data215<>(SB), Z2
+	VMOVUPS     data218<>(SB), Z1
 	MOVL        $16, R8
 
 loop62:
@@ -8445,16 +8447,16 @@ block64:
 	VFMADD213PS Z27, Z17, Z30
 	VFNMADD213PS Z30, Z28, Z27
 	VMULPS      Z28, Z28, Z30
-	VBROADCASTSS data191<>(SB), Z31
+	VBROADCASTSS data186<>(SB), Z31
 	VFMADD231PS Z18, Z30, Z31
-	VFMADD213PS.BCST data192<>(SB), Z30, Z31
+	VFMADD213PS.BCST data187<>(SB), Z30, Z31
 	VFMSUB213PS Z27, Z31, Z30
 	VFMADD213PS Z27, Z28, Z30
-	VFMADD231PS.BCST data193<>(SB), Z26, Z30
+	VFMADD231PS.BCST data188<>(SB), Z26, Z30
 	VFMADD213PS Z30, Z3, Z28
-	VFMADD132PS.BCST data194<>(SB), Z28, Z26
+	VFMADD132PS.BCST data189<>(SB), Z28, Z26
 	VPADDD.BCST data9<>(SB), Z29, Z27
-	VPCMPD.BCST $1, data159<>(SB), Z27, K2
+	VPCMPD.BCST $1, data154<>(SB), Z27, K2
 	KORTESTW    K2, K2
 	JNE         rare113
 
@@ -8474,27 +8476,27 @@ block65:
 	VSUBPS      Z25, Z0, Z21
 	VBLENDMPS   Z0, Z21, K1, Z21
 	VCMPPS      $4, Z23, Z22, K1
-	VCMPPS.BCST $4, data240<>(SB), Z23, K2
+	VCMPPS.BCST $4, data235<>(SB), Z23, K2
 	VMOVDQU32.Z Z0, K2, Z25
 	VDIVPS      Z23, Z22, K1, Z25
 	VMULPS      Z25, Z25, Z22
 	VPXORD      Z19, Z25, Z19
 	VMULPS      Z22, Z22, Z23
-	VBROADCASTSS data160<>(SB), Z25
-	VFMADD213PS.BCST data195<>(SB), Z23, Z25
-	VFMADD213PS.BCST data196<>(SB), Z23, Z25
-	VBROADCASTSS data163<>(SB), Z26
-	VFMADD213PS.BCST data197<>(SB), Z23, Z26
-	VFMADD213PS.BCST data198<>(SB), Z23, Z26
+	VBROADCASTSS data155<>(SB), Z25
+	VFMADD213PS.BCST data190<>(SB), Z23, Z25
+	VFMADD213PS.BCST data191<>(SB), Z23, Z25
+	VBROADCASTSS data158<>(SB), Z26
+	VFMADD213PS.BCST data192<>(SB), Z23, Z26
+	VFMADD213PS.BCST data193<>(SB), Z23, Z26
 	VFMADD213PS Z26, Z22, Z25
-	VFMADD213PS.BCST data199<>(SB), Z22, Z25
-	VFMADD213PS.BCST data200<>(SB), Z22, Z25
-	VFMADD213PS.BCST data201<>(SB), Z22, Z25
+	VFMADD213PS.BCST data194<>(SB), Z22, Z25
+	VFMADD213PS.BCST data195<>(SB), Z22, Z25
+	VFMADD213PS.BCST data196<>(SB), Z22, Z25
 	VMULPS      Z22, Z19, Z22
-	VMULPS.BCST data202<>(SB), Z21, Z23
+	VMULPS.BCST data197<>(SB), Z21, Z23
 	VFMADD213PS Z23, Z25, Z22
 	VADDPS      Z22, Z19, Z19
-	VFMADD132PS.BCST data203<>(SB), Z19, Z21
+	VFMADD132PS.BCST data198<>(SB), Z19, Z21
 	VPTERNLOGD  $0x78, Z5, Z20, Z21
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VMOVAPS     Z24, Z19
@@ -8521,24 +8523,24 @@ block67:
 	VXORPS      X4, X4, X4
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VBROADCASTSS data11<>(SB), X2
+	VBROADCASTSS data11<>(SB), X3
 	VBROADCASTSS data0<>(SB), X18
-	VBROADCASTSS data26<>(SB), X6
-	VBROADCASTSS data12<>(SB), X8
-	VBROADCASTSS data194<>(SB), X17
-	VBROADCASTSS data190<>(SB), X0
-	VBROADCASTSS data193<>(SB), X16
-	VBROADCASTSS data192<>(SB), X15
-	VBROADCASTSS data154<>(SB), X13
-	VBROADCASTSS data191<>(SB), X14
-	VBROADCASTSS data153<>(SB), X12
+	VBROADCASTSS data26<>(SB), X8
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data189<>(SB), X17
+	VBROADCASTSS data185<>(SB), X0
+	VBROADCASTSS data188<>(SB), X16
+	VBROADCASTSS data187<>(SB), X15
+	VBROADCASTSS data149<>(SB), X13
+	VBROADCASTSS data186<>(SB), X14
+	VBROADCASTSS data148<>(SB), X12
 	VBROADCASTSS data25<>(SB), X10
-	VBROADCASTSS data19<>(SB), X1
-	VBROADCASTSS data228<>(SB), X11
-	VBROADCASTSS data18<>(SB), X3
-	VBROADCASTSS data244<>(SB), X7
-	VBROADCASTSS data242<>(SB), X9
-	VBROADCASTSS data5<>(SB), X5
+	VBROADCASTSS data19<>(SB), X2
+	VBROADCASTSS data223<>(SB), X11
+	VBROADCASTSS data18<>(SB), X5
+	VBROADCASTSS data239<>(SB), X7
+	VBROADCASTSS data237<>(SB), X9
+	VBROADCASTSS data5<>(SB), X6
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 
@@ -8561,19 +8563,19 @@ block69:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R12)(R10*8), X20
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      X5, X19, X21
-	VANDPS      X5, X20, X22
+	VANDPS      X6, X19, X21
+	VANDPS      X6, X20, X22
 	// functions.go:16: if small > large {
 	VMAXSS      X21, X22, X23
 	VMINSS      X22, X21, X24
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPSS      $14, X1, X23, K1
+	VCMPSS      $14, X2, X23, K1
 	VMOVDQU32.Z X7, K1, X25
-	VCMPSS      $1, X3, X23, K1
+	VCMPSS      $1, X5, X23, K1
 	VBLENDMPS   X9, X25, K1, X25
-	VCMPSS      $14, X1, X23, K1
-	VBLENDMPS   X10, X2, K1, X26
-	VCMPSS      $1, X3, X23, K1
+	VCMPSS      $14, X2, X23, K1
+	VBLENDMPS   X10, X3, K1, X26
+	VCMPSS      $1, X5, X23, K1
 	VBLENDMPS   X11, X26, K1, X26
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSS      X26, X23, X27
@@ -8597,7 +8599,7 @@ block69:
 	VADDSS      X28, X26, X26
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	XORL        R9, R9
-	VUCOMISS    X6, X29
+	VUCOMISS    X8, X29
 	SETHI       R9
 	XORL        R11, R11
 	VUCOMISS    X29, X0
@@ -8614,14 +8616,14 @@ block69:
 	VSUBSS      X30, X24, X24
 	VADDSS      X24, X27, X24
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBSS      X2, X29, X27
+	VSUBSS      X3, X29, X27
 	VADDSS      X26, X27, X26
 	VADDSS      X28, X26, X26
 	VADDSS      X24, X26, X24
 	// functions.go:90: squares = 1 + excess
-	VADDSS      X2, X24, X29
+	VADDSS      X3, X24, X29
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBSS      X2, X29, X26
+	VSUBSS      X3, X29, X26
 	VSUBSS      X26, X24, X24
 	VDIVSS      X29, X24, X24
 
@@ -8636,7 +8638,7 @@ block70:
 	VMOVD       DX, X26
 	SARL        $23, R11
 	VCVTSI2SSL  R11, X4, X27
-	VSUBSS      X2, X26, X26
+	VSUBSS      X3, X26, X26
 	VADDSS      X0, X26, X28
 	VDIVSS      X28, X26, X28
 	VMOVAPS     X28, X30
@@ -8659,18 +8661,18 @@ block71:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSS      X24, X27, X24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPSS      $0, X8, X21, K1
+	VCMPSS      $0, X1, X21, K1
 	XORL        R9, R9
 	KORTESTB    K1, K1
 	SETNE       R9
-	VCMPSS      $0, X8, X22, K1
+	VCMPSS      $0, X1, X22, K1
 	XORL        R11, R11
 	KORTESTB    K1, K1
 	SETNE       R11
 	ORL         R9, R11
-	VFMADD213SS X25, X6, X24
+	VFMADD213SS X25, X8, X24
 	KMOVB       R11, K1
-	VBLENDMPS   X8, X24, K1, X24
+	VBLENDMPS   X1, X24, K1, X24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VMOVD       X19, R9
 	ANDL        $-2147483648, R9
@@ -8681,32 +8683,32 @@ block71:
 	VMOVAPS     X22, X25
 	VXORPS      X18, X21, K1, X25
 	VCMPSS      $5, X22, X21, K1
-	VMOVAPS     X2, X21
-	VSUBSS      X19, X2, K1, X21
+	VMOVAPS     X3, X21
+	VSUBSS      X19, X3, K1, X21
 	VCMPSS      $4, X23, X25, K1
 	VCMPSS      $4, X4, X23, K2
-	VMOVDQU32.Z X2, K2, X19
+	VMOVDQU32.Z X3, K2, X19
 	VDIVSS      X23, X25, K1, X19
 	VMULSS      X19, X19, X22
 	VMOVD       X19, R11
 	XORL        R9, R11
 	VMOVD       R11, X19
 	VMULSS      X22, X22, X23
-	VBROADCASTSS data160<>(SB), X25
-	VFMADD213SS data195<>(SB), X23, X25
-	VFMADD213SS data196<>(SB), X23, X25
-	VBROADCASTSS data163<>(SB), X26
-	VFMADD213SS data197<>(SB), X23, X26
-	VFMADD213SS data198<>(SB), X23, X26
+	VBROADCASTSS data155<>(SB), X25
+	VFMADD213SS data190<>(SB), X23, X25
+	VFMADD213SS data191<>(SB), X23, X25
+	VBROADCASTSS data158<>(SB), X26
+	VFMADD213SS data192<>(SB), X23, X26
+	VFMADD213SS data193<>(SB), X23, X26
 	VFMADD213SS X26, X22, X25
-	VFMADD213SS data199<>(SB), X22, X25
-	VFMADD213SS data200<>(SB), X22, X25
-	VFMADD213SS data201<>(SB), X22, X25
+	VFMADD213SS data194<>(SB), X22, X25
+	VFMADD213SS data195<>(SB), X22, X25
+	VFMADD213SS data196<>(SB), X22, X25
 	VMULSS      X22, X19, X22
-	VMULSS      data202<>(SB), X21, X23
+	VMULSS      data197<>(SB), X21, X23
 	VFMADD213SS X23, X25, X22
 	VADDSS      X22, X19, X19
-	VFMADD132SS data203<>(SB), X19, X21
+	VFMADD132SS data198<>(SB), X19, X21
 	VMOVD       X21, R9
 	VMOVD       X20, R11
 	ANDL        $-2147483648, R11
@@ -8750,13 +8752,12 @@ block76:
 
 block77:
 	VMOVAPS     X26, X29
-	VMOVAPS     X25, X26
-	VMOVAPS     X4, X25
+	VMOVAPS     X4, X26
 	JMP         block52
 
 block78:
-	VMOVAPS     X28, X25
-	VMOVAPS     X4, X28
+	VMOVAPS     X26, X25
+	VMOVAPS     X4, X26
 	JMP         block51
 
 block79:
@@ -8786,9 +8787,9 @@ rare81:
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	VBROADCASTSS data0<>(SB), Z3
-	VMOVUPS     data220<>(SB), Z0
-	VMOVUPS     data221<>(SB), Z2
-	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data215<>(SB), Z0
+	VMOVUPS     data216<>(SB), Z2
+	VMOVUPS     data217<>(SB), Z1
 	MOVQ        776(AX), R10
 	MOVQ        792(AX), R8
 	MOVQ        784(AX), R9
@@ -8848,9 +8849,9 @@ rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPPS.BCST $1, data11<>(SB), Z7, K4
 	VBROADCASTSS data25<>(SB), Z12
-	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z13
+	VBLENDMPS.BCST data223<>(SB), Z12, K4, Z13
 	VCMPPS.BCST $1, data11<>(SB), Z9, K4
-	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z18
+	VBLENDMPS.BCST data223<>(SB), Z12, K4, Z18
 	VMULPS      Z13, Z14, Z14
 	VMULPS      Z18, Z15, Z15
 	VMULPS      Z13, Z7, Z7
@@ -8907,10 +8908,10 @@ rare88:
 	MOVQ        (TLS), R13
 	VBROADCASTSS data9<>(SB), Z4
 	VBROADCASTSS data5<>(SB), Z3
-	VMOVUPS     data220<>(SB), Z1
-	VMOVUPS     data223<>(SB), Z0
-	VMOVUPS     data224<>(SB), Z2
-	KMOVQ       data225<>(SB), K1
+	VMOVUPS     data215<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z0
+	VMOVUPS     data219<>(SB), Z2
+	KMOVQ       data220<>(SB), K1
 	VBROADCASTSS data6<>(SB), Z5
 	MOVQ        776(AX), R10
 	MOVQ        792(AX), R8
@@ -8922,7 +8923,7 @@ rare89:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPPS.BCST $1, data11<>(SB), Z8, K3
 	VBROADCASTSS data25<>(SB), Z12
-	VBLENDMPS.BCST data228<>(SB), Z12, K3, Z9
+	VBLENDMPS.BCST data223<>(SB), Z12, K3, Z9
 	VMULPS      Z9, Z10, Z10
 	VMULPS      Z9, Z8, Z8
 	VMULPS      Z8, Z8, Z13
@@ -8963,7 +8964,7 @@ rare91:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPSS      $1, data11<>(SB), X4, K1
 	VBROADCASTSS data25<>(SB), X5
-	VBLENDMPS.BCST data228<>(SB), X5, K1, X6
+	VBLENDMPS.BCST data223<>(SB), X5, K1, X6
 	VMULSS      X6, X3, X3
 	VMULSS      X6, X4, X4
 	VMULSS      X4, X4, X7
@@ -9041,19 +9042,19 @@ rare96:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	VMOVUPS     data226<>(SB), Z6
-	VMOVUPS     data227<>(SB), Z5
+	VMOVUPS     data221<>(SB), Z6
+	VMOVUPS     data222<>(SB), Z5
 	VBROADCASTSS data0<>(SB), Z4
 	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data26<>(SB), Z13
 	VBROADCASTSS data12<>(SB), Z3
 	VBROADCASTSS data25<>(SB), Z12
-	VBROADCASTSS data228<>(SB), Z11
+	VBROADCASTSS data223<>(SB), Z11
 	VBROADCASTSS data18<>(SB), Z9
 	VBROADCASTSS data19<>(SB), Z8
 	VBROADCASTSS data5<>(SB), Z7
-	VMOVUPS     data220<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
+	VMOVUPS     data215<>(SB), Z2
+	VMOVUPS     data218<>(SB), Z1
 	MOVQ        776(AX), R10
 	MOVQ        792(AX), R8
 	MOVQ        784(AX), R9
@@ -9077,7 +9078,7 @@ yield97:
 	VBROADCASTSS data12<>(SB), X1
 	VBROADCASTSS data25<>(SB), X6
 	VBROADCASTSS data19<>(SB), X2
-	VBROADCASTSS data228<>(SB), X7
+	VBROADCASTSS data223<>(SB), X7
 	VBROADCASTSS data18<>(SB), X3
 	VBROADCASTSS data5<>(SB), X5
 	MOVQ        a_ptr+24(FP), R11
@@ -9141,31 +9142,31 @@ yield102:
 rare103:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data26<>(SB), Z15
-	VFMADD213PS.BCST data204<>(SB), Z13, Z15
+	VFMADD213PS.BCST data199<>(SB), Z13, Z15
 	VBROADCASTSS data26<>(SB), Z16
-	VFMADD213PS.BCST data204<>(SB), Z14, Z16
+	VFMADD213PS.BCST data199<>(SB), Z14, Z16
 	VPSLLD      $23, Z15, Z17
 	VPSLLD      $23, Z16, Z18
 	VMULPS      Z17, Z1, Z1
 	VMULPS      Z18, Z3, Z3
-	VSUBPS.BCST data204<>(SB), Z15, Z15
-	VSUBPS.BCST data204<>(SB), Z16, Z16
+	VSUBPS.BCST data199<>(SB), Z15, Z15
+	VSUBPS.BCST data199<>(SB), Z16, Z16
 	VSUBPS      Z15, Z13, Z15
 	VSUBPS      Z16, Z14, Z16
-	VADDPS.BCST data204<>(SB), Z15, Z15
-	VADDPS.BCST data204<>(SB), Z16, Z16
+	VADDPS.BCST data199<>(SB), Z15, Z15
+	VADDPS.BCST data199<>(SB), Z16, Z16
 	VPSLLD      $23, Z15, Z15
 	VPSLLD      $23, Z16, Z16
-	VCMPPS.BCST $10, data211<>(SB), Z13, K3
+	VCMPPS.BCST $10, data206<>(SB), Z13, K3
 	VBROADCASTSS data12<>(SB), Z17
 	VMULPS      Z15, Z1, K3, Z17
-	VCMPPS.BCST $5, data212<>(SB), Z13, K3
+	VCMPPS.BCST $5, data207<>(SB), Z13, K3
 	VMOVDQU32.Z Z17, K3, Z1
 	VBLENDMPS   Z11, Z1, K1, Z11
-	VCMPPS.BCST $10, data211<>(SB), Z14, K1
+	VCMPPS.BCST $10, data206<>(SB), Z14, K1
 	VBROADCASTSS data12<>(SB), Z1
 	VMULPS      Z16, Z3, K1, Z1
-	VCMPPS.BCST $5, data212<>(SB), Z14, K1
+	VCMPPS.BCST $5, data207<>(SB), Z14, K1
 	VMOVDQU32.Z Z1, K1, Z1
 	VBLENDMPS   Z12, Z1, K2, Z12
 	JMP         block37
@@ -9173,17 +9174,17 @@ rare103:
 rare104:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data26<>(SB), Z14
-	VFMADD213PS.BCST data204<>(SB), Z13, Z14
+	VFMADD213PS.BCST data199<>(SB), Z13, Z14
 	VPSLLD      $23, Z14, Z15
 	VMULPS      Z15, Z7, Z7
-	VSUBPS.BCST data204<>(SB), Z14, Z14
+	VSUBPS.BCST data199<>(SB), Z14, Z14
 	VSUBPS      Z14, Z13, Z14
-	VADDPS.BCST data204<>(SB), Z14, Z14
+	VADDPS.BCST data199<>(SB), Z14, Z14
 	VPSLLD      $23, Z14, Z14
-	VCMPPS.BCST $10, data211<>(SB), Z13, K3
+	VCMPPS.BCST $10, data206<>(SB), Z13, K3
 	VBROADCASTSS data12<>(SB), Z15
 	VMULPS      Z14, Z7, K3, Z15
-	VCMPPS.BCST $5, data212<>(SB), Z13, K3
+	VCMPPS.BCST $5, data207<>(SB), Z13, K3
 	VMOVDQU32.Z Z15, K3, Z7
 	VBLENDMPS   Z12, Z7, K1, Z12
 	JMP         block45
@@ -9196,27 +9197,27 @@ yield105:
 	ANDQ        $-64, AX
 	MOVQ        776(AX), R10
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data11<>(SB), X2
-	VBROADCASTSS data12<>(SB), X8
-	VBROADCASTSS data5<>(SB), X5
+	VBROADCASTSS data11<>(SB), X3
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data5<>(SB), X6
 	MOVQ        (TLS), R14
-	VBROADCASTSS data147<>(SB), X7
-	VBROADCASTSS data116<>(SB), X1
-	VBROADCASTSS data117<>(SB), X0
-	VBROADCASTSS data118<>(SB), X3
-	VBROADCASTSS data74<>(SB), X22
-	VBROADCASTSS data137<>(SB), X19
-	VBROADCASTSS data71<>(SB), X17
-	VBROADCASTSS data136<>(SB), X18
-	VPBROADCASTQ data122<>(SB), X6
-	VPBROADCASTQ data68<>(SB), X10
+	VBROADCASTSS data142<>(SB), X8
+	VBROADCASTSS data113<>(SB), X2
+	VBROADCASTSS data114<>(SB), X0
+	VBROADCASTSS data135<>(SB), X5
+	VBROADCASTSS data73<>(SB), X22
+	VBROADCASTSS data131<>(SB), X19
+	VBROADCASTSS data70<>(SB), X17
+	VBROADCASTSS data130<>(SB), X18
+	VPBROADCASTQ data118<>(SB), X7
+	VPBROADCASTQ data67<>(SB), X10
 	VPBROADCASTQ data64<>(SB), X9
-	VPBROADCASTQ data123<>(SB), X21
+	VPBROADCASTQ data119<>(SB), X21
 	VPBROADCASTQ data37<>(SB), X20
 	VPBROADCASTQ data35<>(SB), X16
-	VBROADCASTSS data121<>(SB), X15
-	VBROADCASTSS data120<>(SB), X14
-	VBROADCASTSS data119<>(SB), X13
+	VBROADCASTSS data117<>(SB), X15
+	VBROADCASTSS data116<>(SB), X14
+	VBROADCASTSS data115<>(SB), X13
 	VBROADCASTSS data30<>(SB), X12
 	VBROADCASTSS data28<>(SB), X11
 	JMP         block50
@@ -9224,21 +9225,21 @@ yield105:
 rare106:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data26<>(SB), X29
-	VFMADD213SS data204<>(SB), X30, X29
+	VFMADD213SS data199<>(SB), X30, X29
 	VMOVD       X29, DI
 	SHLL        $23, DI
 	VMOVD       DI, X31
 	VMULSS      X31, X26, X26
-	VSUBSS      data204<>(SB), X29, X29
+	VSUBSS      data199<>(SB), X29, X29
 	VSUBSS      X29, X30, X29
-	VADDSS      data204<>(SB), X29, X29
+	VADDSS      data199<>(SB), X29, X29
 	VMOVD       X29, DI
 	SHLL        $23, DI
 	VMOVD       DI, X29
-	VCMPSS      $10, data211<>(SB), X30, K1
-	VMOVAPS     X8, X31
+	VCMPSS      $10, data206<>(SB), X30, K1
+	VMOVAPS     X1, X31
 	VMULSS      X29, X26, K1, X31
-	VCMPSS      $5, data212<>(SB), X30, K1
+	VCMPSS      $5, data207<>(SB), X30, K1
 	VMOVDQU32.Z X31, K1, X29
 	JMP         block53
 
@@ -9294,10 +9295,10 @@ yield111:
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VBROADCASTSS data11<>(SB), Z0
-	VBROADCASTSS data190<>(SB), Z3
-	VBROADCASTSS data152<>(SB), Z4
-	VMOVUPS     data220<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
+	VBROADCASTSS data185<>(SB), Z3
+	VBROADCASTSS data147<>(SB), Z4
+	VMOVUPS     data215<>(SB), Z2
+	VMOVUPS     data218<>(SB), Z1
 	MOVQ        792(AX), R8
 	MOVQ        784(AX), R9
 	MOVQ        768(AX), BX
@@ -9307,12 +9308,12 @@ rare112:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z25, K5
 	VCMPPS      $1, Z0, Z26, K6
-	VBLENDMPS.BCST data245<>(SB), Z0, K5, Z21
-	VBLENDMPS.BCST data245<>(SB), Z0, K6, Z22
+	VBLENDMPS.BCST data240<>(SB), Z0, K5, Z21
+	VBLENDMPS.BCST data240<>(SB), Z0, K6, Z22
 	VMULPS      Z21, Z25, Z21
 	VMULPS      Z22, Z26, Z22
-	VPADDD.BCST data243<>(SB), Z21, Z23
-	VPADDD.BCST data243<>(SB), Z22, Z24
+	VPADDD.BCST data238<>(SB), Z21, Z23
+	VPADDD.BCST data238<>(SB), Z22, Z24
 	VPANDND     Z23, Z4, Z27
 	VPANDND     Z24, Z4, Z28
 	VPSUBD      Z27, Z21, Z21
@@ -9321,67 +9322,67 @@ rare112:
 	VPSRAD      $23, Z24, Z24
 	VCVTDQ2PS   Z23, Z23
 	VCVTDQ2PS   Z24, Z24
-	VSUBPS.BCST data246<>(SB), Z23, K5, Z23
-	VSUBPS.BCST data246<>(SB), Z24, K6, Z24
+	VSUBPS.BCST data241<>(SB), Z23, K5, Z23
+	VSUBPS.BCST data241<>(SB), Z24, K6, Z24
 	VSUBPS      Z0, Z21, Z21
 	VSUBPS      Z0, Z22, Z22
 	VADDPS      Z3, Z21, Z27
 	VADDPS      Z3, Z22, Z28
 	VDIVPS      Z27, Z21, Z27
 	VDIVPS      Z28, Z22, Z28
-	VBROADCASTSS data153<>(SB), Z29
+	VBROADCASTSS data148<>(SB), Z29
 	VFMADD213PS Z21, Z27, Z29
-	VBROADCASTSS data153<>(SB), Z30
+	VBROADCASTSS data148<>(SB), Z30
 	VFMADD213PS Z22, Z28, Z30
 	VFNMADD213PS Z29, Z27, Z21
 	VFNMADD213PS Z30, Z28, Z22
 	VMULPS      Z27, Z27, Z29
 	VMULPS      Z28, Z28, Z30
-	VBROADCASTSS data154<>(SB), Z31
-	VFMADD213PS.BCST data191<>(SB), Z29, Z31
-	VBROADCASTSS data154<>(SB), Z4
-	VFMADD213PS.BCST data191<>(SB), Z30, Z4
-	VFMADD213PS.BCST data192<>(SB), Z29, Z31
-	VFMADD213PS.BCST data192<>(SB), Z30, Z4
+	VBROADCASTSS data149<>(SB), Z31
+	VFMADD213PS.BCST data186<>(SB), Z29, Z31
+	VBROADCASTSS data149<>(SB), Z4
+	VFMADD213PS.BCST data186<>(SB), Z30, Z4
+	VFMADD213PS.BCST data187<>(SB), Z29, Z31
+	VFMADD213PS.BCST data187<>(SB), Z30, Z4
 	VFMSUB213PS Z21, Z31, Z29
 	VFMSUB213PS Z22, Z4, Z30
 	VFMADD213PS Z21, Z27, Z29
 	VFMADD213PS Z22, Z28, Z30
-	VFMADD231PS.BCST data193<>(SB), Z23, Z29
-	VFMADD231PS.BCST data193<>(SB), Z24, Z30
+	VFMADD231PS.BCST data188<>(SB), Z23, Z29
+	VFMADD231PS.BCST data188<>(SB), Z24, Z30
 	VFMADD213PS Z29, Z3, Z27
 	VFMADD213PS Z30, Z3, Z28
-	VFMADD132PS.BCST data194<>(SB), Z27, Z23
+	VFMADD132PS.BCST data189<>(SB), Z27, Z23
 	VCMPPS.BCST $1, data12<>(SB), Z25, K5
 	VBLENDMPS   Z23, Z25, K5, Z21
-	VCMPPS.BCST $1, data240<>(SB), Z25, K5
-	VBLENDMPS.BCST data247<>(SB), Z21, K5, Z21
-	VCMPPS.BCST $4, data240<>(SB), Z25, K5
-	VBROADCASTSS data216<>(SB), Z22
+	VCMPPS.BCST $1, data235<>(SB), Z25, K5
+	VBLENDMPS.BCST data242<>(SB), Z21, K5, Z21
+	VCMPPS.BCST $4, data235<>(SB), Z25, K5
+	VBROADCASTSS data211<>(SB), Z22
 	VBLENDMPS   Z21, Z22, K5, Z21
 	VBLENDMPS   Z21, Z19, K3, Z19
-	VFMADD132PS.BCST data194<>(SB), Z28, Z24
+	VFMADD132PS.BCST data189<>(SB), Z28, Z24
 	VCMPPS.BCST $1, data12<>(SB), Z26, K3
 	VBLENDMPS   Z24, Z26, K3, Z21
-	VCMPPS.BCST $1, data240<>(SB), Z26, K3
-	VBLENDMPS.BCST data247<>(SB), Z21, K3, Z21
-	VCMPPS.BCST $4, data240<>(SB), Z26, K3
+	VCMPPS.BCST $1, data235<>(SB), Z26, K3
+	VBLENDMPS.BCST data242<>(SB), Z21, K3, Z21
+	VCMPPS.BCST $4, data235<>(SB), Z26, K3
 	VBLENDMPS   Z21, Z22, K3, Z21
 	VBLENDMPS   Z21, Z20, K4, Z20
-	VBROADCASTSS data152<>(SB), Z4
+	VBROADCASTSS data147<>(SB), Z4
 	JMP         block60
 
 rare113:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z29, K3
-	VBLENDMPS.BCST data245<>(SB), Z0, K3, Z27
+	VBLENDMPS.BCST data240<>(SB), Z0, K3, Z27
 	VMULPS      Z27, Z29, Z27
 	VPADDD      Z16, Z27, Z28
 	VPANDND     Z28, Z4, Z30
 	VPSUBD      Z30, Z27, Z27
 	VPSRAD      $23, Z28, Z28
 	VCVTDQ2PS   Z28, Z28
-	VSUBPS.BCST data246<>(SB), Z28, K3, Z28
+	VSUBPS.BCST data241<>(SB), Z28, K3, Z28
 	VSUBPS      Z0, Z27, Z27
 	VADDPS      Z3, Z27, Z30
 	VDIVPS      Z30, Z27, Z30
@@ -9389,23 +9390,23 @@ rare113:
 	VFMADD213PS Z27, Z17, Z31
 	VFNMADD213PS Z31, Z30, Z27
 	VMULPS      Z30, Z30, Z31
-	VBROADCASTSS data191<>(SB), Z17
+	VBROADCASTSS data186<>(SB), Z17
 	VFMADD231PS Z18, Z31, Z17
-	VFMADD213PS.BCST data192<>(SB), Z31, Z17
+	VFMADD213PS.BCST data187<>(SB), Z31, Z17
 	VFMSUB213PS Z27, Z17, Z31
 	VFMADD213PS Z27, Z30, Z31
-	VFMADD231PS.BCST data193<>(SB), Z28, Z31
+	VFMADD231PS.BCST data188<>(SB), Z28, Z31
 	VFMADD213PS Z31, Z3, Z30
-	VFMADD132PS.BCST data194<>(SB), Z30, Z28
+	VFMADD132PS.BCST data189<>(SB), Z30, Z28
 	VCMPPS.BCST $1, data12<>(SB), Z29, K3
 	VBLENDMPS   Z28, Z29, K3, Z27
-	VCMPPS.BCST $1, data240<>(SB), Z29, K3
-	VBLENDMPS.BCST data247<>(SB), Z27, K3, Z27
-	VCMPPS.BCST $4, data240<>(SB), Z29, K3
-	VBROADCASTSS data216<>(SB), Z28
+	VCMPPS.BCST $1, data235<>(SB), Z29, K3
+	VBLENDMPS.BCST data242<>(SB), Z27, K3, Z27
+	VCMPPS.BCST $4, data235<>(SB), Z29, K3
+	VBROADCASTSS data211<>(SB), Z28
 	VBLENDMPS   Z27, Z28, K3, Z27
 	VBLENDMPS   Z27, Z26, K2, Z26
-	VBROADCASTSS data153<>(SB), Z17
+	VBROADCASTSS data148<>(SB), Z17
 	JMP         block65
 
 yield114:
@@ -9419,35 +9420,35 @@ yield114:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VBROADCASTSS data11<>(SB), X2
+	VBROADCASTSS data11<>(SB), X3
 	VBROADCASTSS data0<>(SB), X18
-	VBROADCASTSS data26<>(SB), X6
-	VBROADCASTSS data12<>(SB), X8
-	VBROADCASTSS data194<>(SB), X17
-	VBROADCASTSS data190<>(SB), X0
-	VBROADCASTSS data193<>(SB), X16
-	VBROADCASTSS data192<>(SB), X15
-	VBROADCASTSS data154<>(SB), X13
-	VBROADCASTSS data191<>(SB), X14
-	VBROADCASTSS data153<>(SB), X12
+	VBROADCASTSS data26<>(SB), X8
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data189<>(SB), X17
+	VBROADCASTSS data185<>(SB), X0
+	VBROADCASTSS data188<>(SB), X16
+	VBROADCASTSS data187<>(SB), X15
+	VBROADCASTSS data149<>(SB), X13
+	VBROADCASTSS data186<>(SB), X14
+	VBROADCASTSS data148<>(SB), X12
 	VBROADCASTSS data25<>(SB), X10
-	VBROADCASTSS data19<>(SB), X1
-	VBROADCASTSS data228<>(SB), X11
-	VBROADCASTSS data18<>(SB), X3
-	VBROADCASTSS data244<>(SB), X7
-	VBROADCASTSS data242<>(SB), X9
-	VBROADCASTSS data5<>(SB), X5
+	VBROADCASTSS data19<>(SB), X2
+	VBROADCASTSS data223<>(SB), X11
+	VBROADCASTSS data18<>(SB), X5
+	VBROADCASTSS data239<>(SB), X7
+	VBROADCASTSS data237<>(SB), X9
+	VBROADCASTSS data5<>(SB), X6
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	JMP         block69
 
 rare115:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPSS      $1, X2, X29, K1
-	VBLENDMPS.BCST data245<>(SB), X2, K1, X26
+	VCMPSS      $1, X3, X29, K1
+	VBLENDMPS.BCST data240<>(SB), X3, K1, X26
 	VMULSS      X26, X29, X26
-	VCMPSS      $1, X2, X29, K1
-	VMOVDQU32.Z data218<>(SB), K1, X27
+	VCMPSS      $1, X3, X29, K1
+	VMOVDQU32.Z data213<>(SB), K1, X27
 	VMOVD       X26, R9
 	LEAL        -1060439283(R9), R11
 	MOVQ        R11, CX
@@ -9457,7 +9458,7 @@ rare115:
 	SARL        $23, R11
 	VCVTSI2SSL  R11, X4, X28
 	VSUBSS      X27, X28, X27
-	VSUBSS      X2, X26, X26
+	VSUBSS      X3, X26, X26
 	VADDSS      X0, X26, X28
 	VDIVSS      X28, X26, X28
 	VMOVAPS     X28, X30
@@ -9472,12 +9473,12 @@ rare115:
 	VFMADD231SS X16, X27, X30
 	VFMADD213SS X30, X0, X28
 	VFMADD213SS X28, X17, X27
-	VCMPSS      $1, X8, X29, K1
+	VCMPSS      $1, X1, X29, K1
 	VBLENDMPS   X27, X29, K1, X27
 	VCMPSS      $1, X4, X29, K1
-	VBLENDMPS.BCST data247<>(SB), X27, K1, X27
+	VBLENDMPS.BCST data242<>(SB), X27, K1, X27
 	VCMPSS      $4, X4, X29, K1
-	VBROADCASTSS data216<>(SB), X26
+	VBROADCASTSS data211<>(SB), X26
 	VBLENDMPS   X27, X26, K1, X27
 	JMP         block71
 
@@ -9726,7 +9727,7 @@ block5:
 	VMOVUPS     (R11)(R8*1), Y0
 	VPERMPD     $13, Y0, Y1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data248<>(SB), X1, X1
+	VXORPD      data243<>(SB), X1, X1
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VINSERTF128 $1, X1, Y1, Y1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -9847,8 +9848,8 @@ block10:
 	LEAQ        -8(R10), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data66<>(SB), Y1
-	VPBROADCASTQ data249<>(SB), Y0
+	VPBROADCASTQ data244<>(SB), Y1
+	VPBROADCASTQ data245<>(SB), Y0
 
 loop11:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -9947,9 +9948,9 @@ block14:
 	VXORPS      X3, X3, X3
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data126<>(SB), Y2
-	VPBROADCASTQ data66<>(SB), Y1
-	VPBROADCASTQ data249<>(SB), Y0
+	VPBROADCASTQ data122<>(SB), Y2
+	VPBROADCASTQ data244<>(SB), Y1
+	VPBROADCASTQ data245<>(SB), Y0
 
 loop15:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -10007,7 +10008,7 @@ block18:
 	MOVQ        BX, 512(AX)
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data66<>(SB), X0
+	VPBROADCASTQ data244<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7c0000000000000, R9
@@ -10134,9 +10135,9 @@ block22:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data53<>(SB), Y0
-	VPBROADCASTQ data250<>(SB), Y1
-	VPBROADCASTQ data134<>(SB), Y4
-	VPBROADCASTQ data66<>(SB), Y2
+	VPBROADCASTQ data246<>(SB), Y1
+	VPBROADCASTQ data247<>(SB), Y4
+	VPBROADCASTQ data244<>(SB), Y2
 
 loop23:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -10167,13 +10168,13 @@ loop24:
 	VMAXPD      Y6, Y10, Y11
 	VMINPD      Y10, Y6, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data251<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data252<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data253<>(SB), Y1, Y13
+	VCMPPD      $14, data248<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data249<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data250<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data254<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data255<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data256<>(SB), Y13, Y13
+	VCMPPD      $1, data251<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data252<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data253<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10186,7 +10187,7 @@ loop24:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data257<>(SB), Y11, Y11
+	VMULPD      data254<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10227,13 +10228,13 @@ loop24:
 	VMAXPD      Y9, Y10, Y11
 	VMINPD      Y10, Y9, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data251<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data252<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data253<>(SB), Y1, Y13
+	VCMPPD      $14, data248<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data249<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data250<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data254<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data255<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data256<>(SB), Y13, Y13
+	VCMPPD      $1, data251<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data252<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data253<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10246,7 +10247,7 @@ loop24:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data257<>(SB), Y11, Y11
+	VMULPD      data254<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10308,11 +10309,11 @@ block25:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data53<>(SB), Y0
-	VPBROADCASTQ data250<>(SB), Y1
-	VPBROADCASTQ data134<>(SB), Y4
-	VPBROADCASTQ data258<>(SB), Y5
-	VPBROADCASTQ data66<>(SB), Y2
-	VPBROADCASTQ data259<>(SB), Y6
+	VPBROADCASTQ data246<>(SB), Y1
+	VPBROADCASTQ data247<>(SB), Y4
+	VPBROADCASTQ data255<>(SB), Y5
+	VPBROADCASTQ data244<>(SB), Y2
+	VPBROADCASTQ data256<>(SB), Y6
 
 loop26:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -10336,11 +10337,11 @@ loop26:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPD      $14, Y5, Y11, Y13
 	VBLENDVPD   Y13, Y6, Y1, Y14
-	VBLENDVPD   Y13, data253<>(SB), Y1, Y13
+	VBLENDVPD   Y13, data250<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data254<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data255<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data256<>(SB), Y13, Y13
+	VCMPPD      $1, data251<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data252<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data253<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10353,7 +10354,7 @@ loop26:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data257<>(SB), Y11, Y11
+	VMULPD      data254<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10403,15 +10404,15 @@ block28:
 	MOVQ        BX, 512(AX)
 	VXORPS      X1, X1, X1
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data250<>(SB), X0
-	VPBROADCASTQ data134<>(SB), X2
-	VPBROADCASTQ data260<>(SB), X5
-	VPBROADCASTQ data258<>(SB), X4
-	VPBROADCASTQ data66<>(SB), X3
+	VPBROADCASTQ data246<>(SB), X0
+	VPBROADCASTQ data247<>(SB), X2
+	VPBROADCASTQ data257<>(SB), X5
+	VPBROADCASTQ data255<>(SB), X4
+	VPBROADCASTQ data244<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7fffffffffffffff, R8
-	VPBROADCASTQ data259<>(SB), X6
+	VPBROADCASTQ data256<>(SB), X6
 
 loop29:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -10443,12 +10444,12 @@ block30:
 	VCMPSD      $14, X4, X11, X13
 	VBLENDVPD   X13, X6, X0, X13
 	VCMPSD      $14, X4, X11, X14
-	VBLENDVPD   X14, data261<>(SB), X0, X14
+	VBLENDVPD   X14, data258<>(SB), X0, X14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data262<>(SB), X13, X13
+	VBLENDVPD   X15, data259<>(SB), X13, X13
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data263<>(SB), X14, X14
+	VBLENDVPD   X15, data260<>(SB), X14, X14
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X14, X11, X11
 	VMULSD      X14, X12, X12
@@ -10461,7 +10462,7 @@ block30:
 	VSQRTSD     X11, X11, X11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDSD      X11, X14, X11
-	VMULSD      data264<>(SB), X11, X11
+	VMULSD      data261<>(SB), X11, X11
 	VSQRTSD     X11, X11, X11
 	VMULSD      X13, X11, X11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10614,10 +10615,10 @@ block33:
 	VFMADD231PD data38<>(SB), Y7, Y9
 	VFMADD132PD data39<>(SB), Y8, Y6
 	VFMADD132PD data39<>(SB), Y9, Y7
-	VANDPD      data92<>(SB), Y0, Y8
-	VANDPD      data92<>(SB), Y1, Y9
-	VCMPPD      $14, data265<>(SB), Y8, Y10
-	VCMPPD      $14, data265<>(SB), Y9, Y11
+	VANDPD      data262<>(SB), Y0, Y8
+	VANDPD      data262<>(SB), Y1, Y9
+	VCMPPD      $14, data263<>(SB), Y8, Y10
+	VCMPPD      $14, data263<>(SB), Y9, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
 	JEQ         block34
@@ -10945,10 +10946,10 @@ block33:
 	VADDPD      Y0, Y3, Y0
 	VADDPD      Y1, Y6, Y1
 	VMOVUPS     256(AX), Y3
-	VCMPPD      $1, data67<>(SB), Y3, Y6
+	VCMPPD      $1, data264<>(SB), Y3, Y6
 	VMOVUPS     288(AX), Y9
-	VCMPPD      $1, data67<>(SB), Y9, Y10
-	VPBROADCASTQ data68<>(SB), Y11
+	VCMPPD      $1, data264<>(SB), Y9, Y10
+	VPBROADCASTQ data67<>(SB), Y11
 	VBLENDVPD   Y6, Y7, Y11, Y6
 	VBLENDVPD   Y10, Y8, Y11, Y7
 	VPAND       64(AX), Y5, Y8
@@ -10961,8 +10962,8 @@ block33:
 	VPXOR       Y10, Y7, Y7
 	VPXOR       Y8, Y0, Y0
 	VPXOR       Y10, Y1, Y1
-	VPAND       data69<>(SB), Y2, Y2
-	VPAND       data69<>(SB), Y4, Y4
+	VPAND       data68<>(SB), Y2, Y2
+	VPAND       data68<>(SB), Y4, Y4
 	VSHUFPS     $0x88, Y4, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
@@ -10974,8 +10975,8 @@ block33:
 	VSUBPD      Y7, Y7, Y10
 	VSUBPD      Y0, Y8, Y0
 	VSUBPD      Y1, Y10, Y1
-	VMULPD      data266<>(SB), Y0, Y0
-	VMULPD      data266<>(SB), Y1, Y1
+	VMULPD      data265<>(SB), Y0, Y0
+	VMULPD      data265<>(SB), Y1, Y1
 	VMOVUPS     128(AX), Y8
 	VMOVUPS     320(AX), Y10
 	VBLENDVPD   Y10, Y2, Y8, Y2
@@ -11007,23 +11008,23 @@ block35:
 	VMULPD      Y6, Y6, Y12
 	VMULPD      Y7, Y7, Y13
 	VFMADD231PD Y12, Y6, Y10
-	VPBROADCASTQ data267<>(SB), Y14
+	VPBROADCASTQ data266<>(SB), Y14
+	VFMADD213PD data267<>(SB), Y12, Y14
 	VFMADD213PD data268<>(SB), Y12, Y14
 	VFMADD213PD data269<>(SB), Y12, Y14
 	VFMADD213PD data270<>(SB), Y12, Y14
 	VFMADD213PD data271<>(SB), Y12, Y14
-	VFMADD213PD data272<>(SB), Y12, Y14
 	VFMADD213PD Y6, Y14, Y10
-	VPBROADCASTQ data273<>(SB), Y6
+	VPBROADCASTQ data272<>(SB), Y6
+	VFMADD213PD data273<>(SB), Y12, Y6
+	VPBROADCASTQ data272<>(SB), Y14
+	VFMADD213PD data273<>(SB), Y13, Y14
 	VFMADD213PD data274<>(SB), Y12, Y6
-	VPBROADCASTQ data273<>(SB), Y14
-	VFMADD213PD data274<>(SB), Y13, Y14
 	VFMADD213PD data275<>(SB), Y12, Y6
 	VFMADD213PD data276<>(SB), Y12, Y6
 	VFMADD213PD data277<>(SB), Y12, Y6
 	VFMADD213PD data278<>(SB), Y12, Y6
-	VFMADD213PD data279<>(SB), Y12, Y6
-	VFMADD213PD data280<>(SB), Y6, Y12
+	VFMADD213PD data279<>(SB), Y6, Y12
 	VPSLLQ      $63, Y3, Y6
 	VBLENDVPD   Y6, Y12, Y10, Y15
 	VMOVUPS     Y9, 288(AX)
@@ -11031,137 +11032,137 @@ block35:
 	VPAND       data52<>(SB), Y9, Y9
 	VPXOR       Y9, Y15, Y9
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data281<>(SB), Y2, Y15
+	VCMPPD      $14, data280<>(SB), Y2, Y15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y1, 96(AX)
-	VMULPD      data282<>(SB), Y9, Y1
+	VMULPD      data281<>(SB), Y9, Y1
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VMOVUPS     Y0, 64(AX)
-	VSUBPD      data281<>(SB), Y2, Y0
+	VSUBPD      data280<>(SB), Y2, Y0
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y15, Y1, Y9, Y1
 	VBLENDVPD   Y15, Y0, Y2, Y0
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data281<>(SB), Y0, Y9
+	VCMPPD      $14, data280<>(SB), Y0, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y8, 256(AX)
-	VMULPD      data282<>(SB), Y1, Y8
+	VMULPD      data281<>(SB), Y1, Y8
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y9, Y8, Y1, Y1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VFMADD231PD Y13, Y7, Y11
-	VPBROADCASTQ data267<>(SB), Y8
+	VPBROADCASTQ data266<>(SB), Y8
+	VFMADD213PD data267<>(SB), Y13, Y8
 	VFMADD213PD data268<>(SB), Y13, Y8
 	VFMADD213PD data269<>(SB), Y13, Y8
 	VFMADD213PD data270<>(SB), Y13, Y8
 	VFMADD213PD data271<>(SB), Y13, Y8
-	VFMADD213PD data272<>(SB), Y13, Y8
 	VFMADD213PD Y7, Y8, Y11
+	VFMADD213PD data274<>(SB), Y13, Y14
 	VFMADD213PD data275<>(SB), Y13, Y14
 	VFMADD213PD data276<>(SB), Y13, Y14
 	VFMADD213PD data277<>(SB), Y13, Y14
 	VFMADD213PD data278<>(SB), Y13, Y14
-	VFMADD213PD data279<>(SB), Y13, Y14
-	VFMADD213PD data280<>(SB), Y14, Y13
+	VFMADD213PD data279<>(SB), Y14, Y13
 	VPSLLQ      $63, Y4, Y7
 	VBLENDVPD   Y7, Y13, Y11, Y8
 	VBLENDVPD   Y6, Y10, Y12, Y6
 	VPSLLQ      $62, Y4, Y10
 	VPAND       data52<>(SB), Y10, Y10
 	VPXOR       Y10, Y8, Y8
-	VADDPD      data280<>(SB), Y3, Y3
+	VADDPD      data279<>(SB), Y3, Y3
 	VPSLLQ      $62, Y3, Y3
 	VPAND       data52<>(SB), Y3, Y3
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data281<>(SB), Y5, Y10
+	VCMPPD      $14, data280<>(SB), Y5, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data282<>(SB), Y8, Y12
+	VMULPD      data281<>(SB), Y8, Y12
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data281<>(SB), Y5, Y14
+	VSUBPD      data280<>(SB), Y5, Y14
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y10, Y12, Y8, Y8
 	VBLENDVPD   Y10, Y14, Y5, Y12
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data281<>(SB), Y12, Y14
+	VCMPPD      $14, data280<>(SB), Y12, Y14
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y5, 32(AX)
-	VMULPD      data282<>(SB), Y8, Y5
+	VMULPD      data281<>(SB), Y8, Y5
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y14, Y5, Y8, Y5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBLENDVPD   Y7, Y11, Y13, Y7
-	VADDPD      data280<>(SB), Y4, Y4
+	VADDPD      data279<>(SB), Y4, Y4
 	VPSLLQ      $62, Y4, Y4
 	VPAND       data52<>(SB), Y4, Y4
 	VPXOR       Y3, Y6, Y3
 	VPXOR       Y4, Y7, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data282<>(SB), Y3, Y6
-	VMULPD      data282<>(SB), Y4, Y7
+	VMULPD      data281<>(SB), Y3, Y6
+	VMULPD      data281<>(SB), Y4, Y7
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y15, Y6, Y3, Y3
 	VBLENDVPD   Y10, Y7, Y4, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data282<>(SB), Y3, Y6
-	VMULPD      data282<>(SB), Y4, Y7
+	VMULPD      data281<>(SB), Y3, Y6
+	VMULPD      data281<>(SB), Y4, Y7
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data281<>(SB), Y0, Y8
+	VSUBPD      data280<>(SB), Y0, Y8
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y9, Y6, Y3, Y3
 	VBLENDVPD   Y14, Y7, Y4, Y4
 	VBLENDVPD   Y9, Y8, Y0, Y0
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data283<>(SB), Y6
+	VPBROADCASTQ data282<>(SB), Y6
 	VFMADD213PD data36<>(SB), Y0, Y6
 	VSUBPD      data36<>(SB), Y6, Y7
+	VFMADD231PD data283<>(SB), Y7, Y0
 	VFMADD231PD data284<>(SB), Y7, Y0
-	VFMADD231PD data285<>(SB), Y7, Y0
 	VMULPD      Y0, Y0, Y8
-	VPBROADCASTQ data286<>(SB), Y9
+	VPBROADCASTQ data285<>(SB), Y9
+	VFMADD213PD data286<>(SB), Y8, Y9
 	VFMADD213PD data287<>(SB), Y8, Y9
-	VFMADD213PD data288<>(SB), Y8, Y9
-	VPBROADCASTQ data289<>(SB), Y10
+	VPBROADCASTQ data288<>(SB), Y10
+	VFMADD213PD data289<>(SB), Y8, Y10
 	VFMADD213PD data290<>(SB), Y8, Y10
 	VFMADD213PD data291<>(SB), Y8, Y10
-	VFMADD213PD data292<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y0, Y9
+	VFMADD213PD data292<>(SB), Y0, Y9
 	VFMADD213PD data293<>(SB), Y0, Y9
 	VFMADD213PD data294<>(SB), Y0, Y9
-	VFMADD213PD data295<>(SB), Y0, Y9
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data281<>(SB), Y12, Y8
+	VSUBPD      data280<>(SB), Y12, Y8
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y14, Y8, Y12, Y8
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data283<>(SB), Y10
+	VPBROADCASTQ data282<>(SB), Y10
 	VFMADD213PD data36<>(SB), Y8, Y10
 	VSUBPD      data36<>(SB), Y10, Y11
+	VFMADD231PD data283<>(SB), Y11, Y8
 	VFMADD231PD data284<>(SB), Y11, Y8
-	VFMADD231PD data285<>(SB), Y11, Y8
 	VMULPD      Y8, Y8, Y12
-	VPBROADCASTQ data286<>(SB), Y13
+	VPBROADCASTQ data285<>(SB), Y13
+	VFMADD213PD data286<>(SB), Y12, Y13
 	VFMADD213PD data287<>(SB), Y12, Y13
-	VFMADD213PD data288<>(SB), Y12, Y13
-	VPBROADCASTQ data289<>(SB), Y14
+	VPBROADCASTQ data288<>(SB), Y14
+	VFMADD213PD data289<>(SB), Y12, Y14
 	VFMADD213PD data290<>(SB), Y12, Y14
 	VFMADD213PD data291<>(SB), Y12, Y14
-	VFMADD213PD data292<>(SB), Y12, Y14
 	VFMADD213PD Y14, Y8, Y13
+	VFMADD213PD data292<>(SB), Y8, Y13
 	VFMADD213PD data293<>(SB), Y8, Y13
 	VFMADD213PD data294<>(SB), Y8, Y13
-	VFMADD213PD data295<>(SB), Y8, Y13
-	VFMADD213PD data280<>(SB), Y0, Y9
-	VFMADD213PD data280<>(SB), Y8, Y13
-	VFMADD213PD data280<>(SB), Y9, Y0
-	VFMADD213PD data280<>(SB), Y13, Y8
+	VFMADD213PD data279<>(SB), Y0, Y9
+	VFMADD213PD data279<>(SB), Y8, Y13
+	VFMADD213PD data279<>(SB), Y9, Y0
+	VFMADD213PD data279<>(SB), Y13, Y8
 	VPSLLQ      $52, Y6, Y6
 	VPSLLQ      $52, Y10, Y9
 	VPADDQ      Y6, Y0, Y6
 	VPADDQ      Y9, Y8, Y9
-	VANDPD      data92<>(SB), Y7, Y10
-	VANDPD      data92<>(SB), Y11, Y12
-	VCMPPD      $1, data296<>(SB), Y10, Y10
-	VCMPPD      $1, data296<>(SB), Y12, Y12
+	VANDPD      data262<>(SB), Y7, Y10
+	VANDPD      data262<>(SB), Y11, Y12
+	VCMPPD      $1, data295<>(SB), Y10, Y10
+	VCMPPD      $1, data295<>(SB), Y12, Y12
 	VPAND       Y12, Y10, Y13
 	VMOVMSKPD   Y13, DX
 	CMPL        DX, $15
@@ -11174,17 +11175,17 @@ block36:
 	VMULPD      Y6, Y1, Y1
 	VMULPD      Y9, Y5, Y4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data92<>(SB), Y2, Y5
+	VANDPD      data262<>(SB), Y2, Y5
 	VMOVUPS     32(AX), Y6
-	VANDPD      data92<>(SB), Y6, Y7
-	VCMPPD      $0, data67<>(SB), Y5, Y5
-	VCMPPD      $0, data67<>(SB), Y7, Y7
+	VANDPD      data262<>(SB), Y6, Y7
+	VCMPPD      $0, data264<>(SB), Y5, Y5
+	VCMPPD      $0, data264<>(SB), Y7, Y7
 	VPOR        Y7, Y5, Y8
 	VTESTPD     Y8, Y8
 	JEQ         block37
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVUPS     256(AX), Y8
-	VCMPPD      $1, data67<>(SB), Y8, Y8
+	VCMPPD      $1, data264<>(SB), Y8, Y8
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, data8<>(SB), Y2, Y9
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11200,7 +11201,7 @@ block36:
 	VBLENDVPD   Y5, Y9, Y1, Y1
 	VBLENDVPD   Y5, Y2, Y0, Y0
 	VMOVUPS     288(AX), Y9
-	VCMPPD      $1, data67<>(SB), Y9, Y2
+	VCMPPD      $1, data264<>(SB), Y9, Y2
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, Y11, Y6, Y5
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11280,8 +11281,8 @@ loop40:
 	VFMADD213PD Y0, Y3, Y4
 	VFMADD231PD data38<>(SB), Y3, Y4
 	VFMADD132PD data39<>(SB), Y4, Y3
-	VANDPD      data92<>(SB), Y0, Y4
-	VCMPPD      $14, data265<>(SB), Y4, Y5
+	VANDPD      data262<>(SB), Y0, Y4
+	VCMPPD      $14, data263<>(SB), Y4, Y5
 	VTESTPD     Y5, Y5
 	JEQ         block41
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -11440,21 +11441,21 @@ loop40:
 	VADDPD      Y2, Y6, Y7
 	VSUBPD      Y7, Y6, Y6
 	VADDPD      Y2, Y6, Y2
-	VCMPPD      $1, data67<>(SB), Y4, Y6
-	VPBROADCASTQ data68<>(SB), Y8
+	VCMPPD      $1, data264<>(SB), Y4, Y6
+	VPBROADCASTQ data67<>(SB), Y8
 	VBLENDVPD   Y6, Y7, Y8, Y6
 	VPAND       data52<>(SB), Y0, Y7
 	VPXOR       Y7, Y3, Y3
 	VADDPD      data36<>(SB), Y3, Y3
 	VPXOR       Y7, Y6, Y6
 	VPXOR       Y7, Y2, Y2
-	VPAND       data69<>(SB), Y3, Y3
+	VPAND       data68<>(SB), Y3, Y3
 	VPERMD      Y3, Y11, Y3
 	VCVTDQ2PD   X3, Y3
 	VADDPD      data36<>(SB), Y3, Y3
 	VSUBPD      Y6, Y6, Y7
 	VSUBPD      Y2, Y7, Y2
-	VMULPD      data266<>(SB), Y2, Y2
+	VMULPD      data265<>(SB), Y2, Y2
 	VBLENDVPD   Y5, Y3, Y1, Y1
 	VMOVUPS     32(AX), Y3
 	VBLENDVPD   Y5, Y6, Y3, Y3
@@ -11470,77 +11471,77 @@ block42:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Y3, Y3, Y6
 	VFMADD231PD Y6, Y3, Y5
-	VPBROADCASTQ data267<>(SB), Y7
+	VPBROADCASTQ data266<>(SB), Y7
+	VFMADD213PD data267<>(SB), Y6, Y7
 	VFMADD213PD data268<>(SB), Y6, Y7
 	VFMADD213PD data269<>(SB), Y6, Y7
 	VFMADD213PD data270<>(SB), Y6, Y7
 	VFMADD213PD data271<>(SB), Y6, Y7
-	VFMADD213PD data272<>(SB), Y6, Y7
 	VFMADD213PD Y3, Y7, Y5
-	VPBROADCASTQ data273<>(SB), Y3
+	VPBROADCASTQ data272<>(SB), Y3
+	VFMADD213PD data273<>(SB), Y6, Y3
 	VFMADD213PD data274<>(SB), Y6, Y3
 	VFMADD213PD data275<>(SB), Y6, Y3
 	VFMADD213PD data276<>(SB), Y6, Y3
 	VFMADD213PD data277<>(SB), Y6, Y3
 	VFMADD213PD data278<>(SB), Y6, Y3
-	VFMADD213PD data279<>(SB), Y6, Y3
-	VFMADD213PD data280<>(SB), Y3, Y6
+	VFMADD213PD data279<>(SB), Y3, Y6
 	VPSLLQ      $63, Y1, Y3
 	VBLENDVPD   Y3, Y6, Y5, Y7
 	VBLENDVPD   Y3, Y5, Y6, Y3
 	VPSLLQ      $62, Y1, Y5
 	VPAND       data52<>(SB), Y5, Y5
 	VPXOR       Y5, Y7, Y5
-	VADDPD      data280<>(SB), Y1, Y1
+	VADDPD      data279<>(SB), Y1, Y1
 	VPSLLQ      $62, Y1, Y1
 	VPAND       data52<>(SB), Y1, Y1
 	VPXOR       Y1, Y3, Y1
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data281<>(SB), Y2, Y3
+	VCMPPD      $14, data280<>(SB), Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data282<>(SB), Y1, Y6
-	VMULPD      data282<>(SB), Y5, Y7
+	VMULPD      data281<>(SB), Y1, Y6
+	VMULPD      data281<>(SB), Y5, Y7
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data281<>(SB), Y2, Y8
+	VSUBPD      data280<>(SB), Y2, Y8
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y3, Y7, Y5, Y5
 	VBLENDVPD   Y3, Y6, Y1, Y1
 	VBLENDVPD   Y3, Y8, Y2, Y3
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data281<>(SB), Y3, Y6
+	VCMPPD      $14, data280<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data282<>(SB), Y1, Y7
-	VMULPD      data282<>(SB), Y5, Y8
+	VMULPD      data281<>(SB), Y1, Y7
+	VMULPD      data281<>(SB), Y5, Y8
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data281<>(SB), Y3, Y9
+	VSUBPD      data280<>(SB), Y3, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y8, Y5, Y5
 	VBLENDVPD   Y6, Y7, Y1, Y1
 	VBLENDVPD   Y6, Y9, Y3, Y3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data283<>(SB), Y6
+	VPBROADCASTQ data282<>(SB), Y6
 	VFMADD213PD data36<>(SB), Y3, Y6
 	VSUBPD      data36<>(SB), Y6, Y7
+	VFMADD231PD data283<>(SB), Y7, Y3
 	VFMADD231PD data284<>(SB), Y7, Y3
-	VFMADD231PD data285<>(SB), Y7, Y3
 	VMULPD      Y3, Y3, Y8
-	VPBROADCASTQ data286<>(SB), Y9
+	VPBROADCASTQ data285<>(SB), Y9
+	VFMADD213PD data286<>(SB), Y8, Y9
 	VFMADD213PD data287<>(SB), Y8, Y9
-	VFMADD213PD data288<>(SB), Y8, Y9
-	VPBROADCASTQ data289<>(SB), Y10
+	VPBROADCASTQ data288<>(SB), Y10
+	VFMADD213PD data289<>(SB), Y8, Y10
 	VFMADD213PD data290<>(SB), Y8, Y10
 	VFMADD213PD data291<>(SB), Y8, Y10
-	VFMADD213PD data292<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y3, Y9
+	VFMADD213PD data292<>(SB), Y3, Y9
 	VFMADD213PD data293<>(SB), Y3, Y9
 	VFMADD213PD data294<>(SB), Y3, Y9
-	VFMADD213PD data295<>(SB), Y3, Y9
-	VFMADD213PD data280<>(SB), Y3, Y9
-	VFMADD213PD data280<>(SB), Y9, Y3
+	VFMADD213PD data279<>(SB), Y3, Y9
+	VFMADD213PD data279<>(SB), Y9, Y3
 	VPSLLQ      $52, Y6, Y6
 	VPADDQ      Y6, Y3, Y6
-	VANDPD      data92<>(SB), Y7, Y8
-	VCMPPD      $1, data296<>(SB), Y8, Y8
+	VANDPD      data262<>(SB), Y7, Y8
+	VCMPPD      $1, data295<>(SB), Y8, Y8
 	VMOVMSKPD   Y8, R14
 	CMPL        R14, $15
 	JNE         rare102
@@ -11550,12 +11551,12 @@ block43:
 	VMULPD      Y6, Y1, Y1
 	VMULPD      Y6, Y5, Y3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data92<>(SB), Y2, Y5
-	VCMPPD      $0, data67<>(SB), Y5, Y5
+	VANDPD      data262<>(SB), Y2, Y5
+	VCMPPD      $0, data264<>(SB), Y5, Y5
 	VTESTPD     Y5, Y5
 	JEQ         block44
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPD      $1, data67<>(SB), Y4, Y4
+	VCMPPD      $1, data264<>(SB), Y4, Y4
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, data8<>(SB), Y2, Y6
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11599,9 +11600,9 @@ block46:
 block47:
 	MOVQ        BX, 512(AX)
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data250<>(SB), X3
-	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data297<>(SB), X0
+	VPBROADCASTQ data246<>(SB), X3
+	VPBROADCASTQ data118<>(SB), X2
+	VPBROADCASTQ data296<>(SB), X0
 
 loop48:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -11631,16 +11632,16 @@ block49:
 	VSUBSD      X2, X6, X7
 	VPBROADCASTQ data37<>(SB), X8
 	VFMADD213SD X5, X7, X8
-	VFMADD231SD data123<>(SB), X7, X8
-	VFMADD132SD data124<>(SB), X8, X7
-	VANDPD      data133<>(SB), X5, X8
+	VFMADD231SD data119<>(SB), X7, X8
+	VFMADD132SD data120<>(SB), X8, X7
+	VANDPD      data297<>(SB), X5, X8
 	VUCOMISD    data298<>(SB), X8
 	JLS         block77
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X5, R9
 	MOVQ        $0xfffffffffffff, R10
 	ANDQ        R9, R10
-	ORQ         data126<>(SB), R10
+	ORQ         data122<>(SB), R10
 	MOVQ        R9, R11
 	SHRQ        $52, R11
 	ANDL        $0x7ff, R11
@@ -11659,7 +11660,7 @@ block49:
 	SUBQ        DX, CX
 	SHRXQ       CX, (R14)(R13*8), R13
 	CMPQ        CX, $64
-	CMOVQCC     data127<>(SB), R13
+	CMOVQCC     data123<>(SB), R13
 	ORQ         R13, R12
 	LEAQ        -885(R11), R13
 	MOVQ        R13, CX
@@ -11676,7 +11677,7 @@ block49:
 	SUBQ        DX, SI
 	SHRXQ       SI, (R14)(CX*8), CX
 	CMPQ        SI, $64
-	CMOVQCC     data127<>(SB), CX
+	CMOVQCC     data123<>(SB), CX
 	ORQ         CX, R13
 	ADDQ        $-821, R11
 	MOVQ        R11, CX
@@ -11692,7 +11693,7 @@ block49:
 	SUBQ        DX, SI
 	SHRXQ       SI, (R14)(CX*8), CX
 	CMPQ        SI, $64
-	CMOVQCC     data127<>(SB), CX
+	CMOVQCC     data123<>(SB), CX
 	ORQ         CX, R11
 	MOVQ        R11, DX
 	MULXQ       R10, R11, R11
@@ -11714,17 +11715,17 @@ block49:
 	SHLQ        $2, R12
 	SARQ        $22, R12
 	VCVTSI2SDQ  R12, X1, X7
-	VMULSD      data128<>(SB), X7, X7
+	VMULSD      data124<>(SB), X7, X7
 	SHLQ        $44, R10
 	SHRQ        $22, R10
 	MOVQ        CX, R12
 	SHRQ        $42, R12
 	ORQ         R12, R10
 	VCVTSI2SDQ  R10, X1, X9
-	VMULSD      data129<>(SB), X9, X9
-	ANDQ        data130<>(SB), CX
+	VMULSD      data125<>(SB), X9, X9
+	ANDQ        data126<>(SB), CX
 	VCVTSI2SDQ  CX, X1, X10
-	VMULSD      data131<>(SB), X10, X10
+	VMULSD      data127<>(SB), X10, X10
 	VADDSD      X9, X7, X11
 	VSUBSD      X11, X7, X7
 	VADDSD      X9, X7, X7
@@ -11732,13 +11733,13 @@ block49:
 	VMULSD      data64<>(SB), X11, X9
 	VPBROADCASTQ data64<>(SB), X10
 	VFMSUB213SD X9, X11, X10
-	VFMADD132SD data132<>(SB), X10, X11
+	VFMADD132SD data128<>(SB), X10, X11
 	VFMADD132SD data64<>(SB), X11, X7
 	VADDSD      X7, X9, X10
 	VSUBSD      X10, X9, X9
 	VADDSD      X7, X9, X7
-	VCMPSD      $1, data134<>(SB), X8, X9
-	VPBROADCASTQ data68<>(SB), X11
+	VCMPSD      $1, data247<>(SB), X8, X9
+	VPBROADCASTQ data67<>(SB), X11
 	VBLENDVPD   X9, X10, X11, X9
 	VMOVQ       X6, R10
 	ANDQ        data53<>(SB), R9
@@ -11763,14 +11764,14 @@ block50:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSD      X9, X9, X10
 	VFMADD231SD X10, X9, X7
-	VPBROADCASTQ data267<>(SB), X11
+	VPBROADCASTQ data266<>(SB), X11
 	VFMADD213SD data300<>(SB), X10, X11
 	VFMADD213SD data301<>(SB), X10, X11
 	VFMADD213SD data302<>(SB), X10, X11
 	VFMADD213SD data303<>(SB), X10, X11
 	VFMADD213SD data304<>(SB), X10, X11
 	VFMADD213SD X9, X11, X7
-	VPBROADCASTQ data273<>(SB), X9
+	VPBROADCASTQ data272<>(SB), X9
 	VFMADD213SD data305<>(SB), X10, X9
 	VFMADD213SD data306<>(SB), X10, X9
 	VFMADD213SD data307<>(SB), X10, X9
@@ -11828,16 +11829,16 @@ block50:
 	VCMPSD      $14, X0, X7, X10
 	VBLENDVPD   X10, X12, X7, X7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data283<>(SB), X10
+	VPBROADCASTQ data282<>(SB), X10
 	VFMADD213SD X2, X7, X10
 	VSUBSD      X2, X10, X11
 	VFMADD231SD data312<>(SB), X11, X7
 	VFMADD231SD data313<>(SB), X11, X7
 	VMULSD      X7, X7, X12
-	VPBROADCASTQ data286<>(SB), X13
+	VPBROADCASTQ data285<>(SB), X13
 	VFMADD213SD data314<>(SB), X12, X13
 	VFMADD213SD data315<>(SB), X12, X13
-	VPBROADCASTQ data289<>(SB), X14
+	VPBROADCASTQ data288<>(SB), X14
 	VFMADD213SD data316<>(SB), X12, X14
 	VFMADD213SD data317<>(SB), X12, X14
 	VFMADD213SD data318<>(SB), X12, X14
@@ -11852,7 +11853,7 @@ block50:
 	SHLQ        $52, R10
 	ADDQ        R10, R9
 	VMOVQ       R9, X10
-	VANDPD      data133<>(SB), X11, X12
+	VANDPD      data297<>(SB), X11, X12
 	VPBROADCASTQ data322<>(SB), X13
 	VUCOMISD    X12, X13
 	JLS         rare104
@@ -11862,8 +11863,8 @@ block51:
 	VMULSD      X10, X6, X6
 	VMULSD      X10, X9, X7
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data133<>(SB), X4, X9
-	VCMPSD      $0, data134<>(SB), X9, X9
+	VANDPD      data297<>(SB), X4, X9
+	VCMPSD      $0, data247<>(SB), X9, X9
 	VMOVMSKPS   X9, R9
 	TESTL       $2, R9
 	JEQ         block52
@@ -11876,9 +11877,9 @@ block51:
 	VBLENDVPD   X10, X9, X7, X9
 	VMAXSD      X4, X1, X4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPSD      $1, data134<>(SB), X8, X10
+	VCMPSD      $1, data247<>(SB), X8, X10
 	VBLENDVPD   X10, X7, X9, X7
-	VCMPSD      $1, data134<>(SB), X8, X8
+	VCMPSD      $1, data247<>(SB), X8, X8
 	VBLENDVPD   X8, X6, X4, X6
 
 block52:
@@ -11985,7 +11986,7 @@ block55:
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data92<>(SB), Y2, Y1
+	VANDPD      data262<>(SB), Y2, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     64(R12)(CX*1), X3
 	VINSERTF128 $1, 96(R12)(CX*1), Y3, Y3
@@ -11994,34 +11995,34 @@ block55:
 	VUNPCKLPD   Y4, Y3, Y5
 	VUNPCKHPD   Y4, Y3, Y3
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data92<>(SB), Y5, Y4
-	VANDPD      data92<>(SB), Y0, Y6
+	VANDPD      data262<>(SB), Y5, Y4
+	VANDPD      data262<>(SB), Y0, Y6
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y6, Y1, Y7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data92<>(SB), Y3, Y8
+	VANDPD      data262<>(SB), Y3, Y8
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y8, Y4, Y9
 	VMAXPD      Y1, Y6, Y10
 	VMAXPD      Y4, Y8, Y11
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data251<>(SB), Y10, Y12
-	VCMPPD      $14, data251<>(SB), Y11, Y13
+	VCMPPD      $14, data248<>(SB), Y10, Y12
+	VCMPPD      $14, data248<>(SB), Y11, Y13
 	VPAND       data323<>(SB), Y12, Y14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data254<>(SB), Y10, Y15
+	VCMPPD      $1, data251<>(SB), Y10, Y15
 	VBLENDVPD   Y15, data324<>(SB), Y14, Y14
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VMOVUPS     Y3, 128(AX)
 	VPAND       data323<>(SB), Y13, Y3
 	VMOVUPS     Y0, 32(AX)
-	VPBROADCASTQ data250<>(SB), Y0
-	VBLENDVPD   Y12, data253<>(SB), Y0, Y12
-	VBLENDVPD   Y13, data253<>(SB), Y0, Y13
+	VPBROADCASTQ data246<>(SB), Y0
+	VBLENDVPD   Y12, data250<>(SB), Y0, Y12
+	VBLENDVPD   Y13, data250<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data254<>(SB), Y11, Y0
+	VCMPPD      $1, data251<>(SB), Y11, Y0
 	VBLENDVPD   Y0, data324<>(SB), Y3, Y3
-	VBLENDVPD   Y15, data256<>(SB), Y12, Y12
+	VBLENDVPD   Y15, data253<>(SB), Y12, Y12
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y12, Y10, Y15
 	// number.go:60: product = T(a * b)
@@ -12035,7 +12036,7 @@ block55:
 	VMOVUPS     Y7, 224(AX)
 	VMINPD      Y8, Y4, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VBLENDVPD   Y0, data256<>(SB), Y13, Y0
+	VBLENDVPD   Y0, data253<>(SB), Y13, Y0
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y0, Y11, Y13
 	VMULPD      Y12, Y9, Y9
@@ -12076,10 +12077,10 @@ block55:
 	VSUBPD      Y10, Y7, Y7
 	VADDPD      Y7, Y11, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data257<>(SB), Y5, Y10
+	VCMPPD      $14, data254<>(SB), Y5, Y10
 	VCMPPD      $1, data325<>(SB), Y5, Y11
 	VPAND       Y11, Y10, Y10
-	VCMPPD      $14, data257<>(SB), Y8, Y11
+	VCMPPD      $14, data254<>(SB), Y8, Y11
 	VCMPPD      $1, data325<>(SB), Y8, Y12
 	VPAND       Y12, Y11, Y11
 	VPOR        Y11, Y10, Y12
@@ -12097,14 +12098,14 @@ block55:
 	VSUBPD      Y6, Y9, Y6
 	VADDPD      Y6, Y4, Y4
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data280<>(SB), Y5, Y6
+	VSUBPD      data279<>(SB), Y5, Y6
 	VADDPD      Y2, Y6, Y2
 	VADDPD      Y12, Y2, Y2
 	VADDPD      Y4, Y2, Y2
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data280<>(SB), Y2, Y4
+	VADDPD      data279<>(SB), Y2, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data280<>(SB), Y4, Y6
+	VSUBPD      data279<>(SB), Y4, Y6
 	VSUBPD      Y6, Y2, Y2
 	VDIVPD      Y4, Y2, Y2
 	VBLENDVPD   Y10, Y4, Y5, Y5
@@ -12119,14 +12120,14 @@ block55:
 	VSUBPD      Y6, Y0, Y0
 	VADDPD      Y0, Y9, Y0
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data280<>(SB), Y8, Y6
+	VSUBPD      data279<>(SB), Y8, Y6
 	VADDPD      Y7, Y6, Y6
 	VADDPD      Y4, Y6, Y4
 	VADDPD      Y0, Y4, Y0
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data280<>(SB), Y0, Y4
+	VADDPD      data279<>(SB), Y0, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data280<>(SB), Y4, Y6
+	VSUBPD      data279<>(SB), Y4, Y6
 	VSUBPD      Y6, Y0, Y0
 	VDIVPD      Y4, Y0, Y0
 	VBLENDVPD   Y11, Y4, Y8, Y8
@@ -12147,15 +12148,15 @@ block57:
 	VPSRLQ      $52, Y9, Y11
 	VPXOR       data327<>(SB), Y10, Y10
 	VPXOR       data327<>(SB), Y11, Y11
-	VPBROADCASTQ data229<>(SB), Y12
+	VPBROADCASTQ data224<>(SB), Y12
 	VPANDN      Y7, Y12, Y7
 	VPANDN      Y9, Y12, Y9
 	VPSUBQ      Y7, Y5, Y7
 	VPSUBQ      Y9, Y8, Y9
 	VSUBPD      data327<>(SB), Y10, Y10
 	VSUBPD      data327<>(SB), Y11, Y11
-	VSUBPD      data280<>(SB), Y7, Y7
-	VSUBPD      data280<>(SB), Y9, Y9
+	VSUBPD      data279<>(SB), Y7, Y7
+	VSUBPD      data279<>(SB), Y9, Y9
 	VADDPD      data325<>(SB), Y7, Y13
 	VADDPD      data325<>(SB), Y9, Y15
 	VDIVPD      Y13, Y7, Y13
@@ -12208,28 +12209,28 @@ block58:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y2, Y10, Y1
 	VADDPD      Y0, Y11, Y0
-	VFMADD132PD data257<>(SB), Y14, Y1
-	VFMADD132PD data257<>(SB), Y3, Y0
+	VFMADD132PD data254<>(SB), Y14, Y1
+	VFMADD132PD data254<>(SB), Y3, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     64(AX), Y2
-	VCMPPD      $0, data67<>(SB), Y2, Y3
+	VCMPPD      $0, data264<>(SB), Y2, Y3
 	VMOVUPS     160(AX), Y4
-	VCMPPD      $0, data67<>(SB), Y4, Y5
+	VCMPPD      $0, data264<>(SB), Y4, Y5
 	VMOVUPS     192(AX), Y7
-	VCMPPD      $0, data67<>(SB), Y7, Y8
+	VCMPPD      $0, data264<>(SB), Y7, Y8
 	VMOVUPS     256(AX), Y9
-	VCMPPD      $0, data67<>(SB), Y9, Y10
+	VCMPPD      $0, data264<>(SB), Y9, Y10
 	VPOR        Y3, Y8, Y3
 	VPOR        Y5, Y10, Y5
-	VBLENDVPD   Y3, data67<>(SB), Y1, Y1
-	VBLENDVPD   Y5, data67<>(SB), Y0, Y0
+	VBLENDVPD   Y3, data264<>(SB), Y1, Y1
+	VBLENDVPD   Y5, data264<>(SB), Y0, Y0
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPBROADCASTQ data53<>(SB), Y3
 	VPAND       0(AX), Y3, Y5
 	VPAND       96(AX), Y3, Y8
-	VPXOR       data280<>(SB), Y5, Y10
-	VPXOR       data280<>(SB), Y8, Y11
-	VPBROADCASTQ data250<>(SB), Y12
+	VPXOR       data279<>(SB), Y5, Y10
+	VPXOR       data279<>(SB), Y8, Y11
+	VPBROADCASTQ data246<>(SB), Y12
 	VSUBPD      Y10, Y12, Y10
 	VSUBPD      Y11, Y12, Y11
 	VXORPD      Y3, Y2, Y2
@@ -12360,21 +12361,21 @@ loop60:
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data92<>(SB), Y2, Y1
-	VANDPD      data92<>(SB), Y0, Y3
+	VANDPD      data262<>(SB), Y2, Y1
+	VANDPD      data262<>(SB), Y0, Y3
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y3, Y1, Y4
 	VMAXPD      Y1, Y3, Y5
 	VMINPD      Y3, Y1, Y6
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data251<>(SB), Y5, Y7
+	VCMPPD      $14, data248<>(SB), Y5, Y7
 	VPAND       data323<>(SB), Y7, Y8
-	VPBROADCASTQ data250<>(SB), Y9
-	VBLENDVPD   Y7, data253<>(SB), Y9, Y7
+	VPBROADCASTQ data246<>(SB), Y9
+	VBLENDVPD   Y7, data250<>(SB), Y9, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data254<>(SB), Y5, Y10
+	VCMPPD      $1, data251<>(SB), Y5, Y10
 	VBLENDVPD   Y10, data324<>(SB), Y8, Y8
-	VBLENDVPD   Y10, data256<>(SB), Y7, Y7
+	VBLENDVPD   Y10, data253<>(SB), Y7, Y7
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y7, Y5, Y10
 	VMULPD      Y7, Y6, Y6
@@ -12396,7 +12397,7 @@ loop60:
 	VSUBPD      Y13, Y11, Y11
 	VADDPD      Y11, Y7, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data257<>(SB), Y12, Y11
+	VCMPPD      $14, data254<>(SB), Y12, Y11
 	VCMPPD      $1, data325<>(SB), Y12, Y13
 	VPAND       Y13, Y11, Y11
 	VTESTPD     Y11, Y11
@@ -12433,7 +12434,7 @@ block62:
 	VPADDQ      data326<>(SB), Y12, Y7
 	VPSRLQ      $52, Y7, Y10
 	VPXOR       data327<>(SB), Y10, Y10
-	VPBROADCASTQ data229<>(SB), Y11
+	VPBROADCASTQ data224<>(SB), Y11
 	VPANDN      Y7, Y11, Y7
 	VPSUBQ      Y7, Y12, Y7
 	VSUBPD      data327<>(SB), Y10, Y10
@@ -12465,12 +12466,12 @@ block62:
 block63:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y6, Y10, Y6
-	VFMADD132PD data257<>(SB), Y8, Y6
+	VFMADD132PD data254<>(SB), Y8, Y6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data67<>(SB), Y1, Y7
-	VCMPPD      $0, data67<>(SB), Y3, Y8
+	VCMPPD      $0, data264<>(SB), Y1, Y7
+	VCMPPD      $0, data264<>(SB), Y3, Y8
 	VPOR        Y7, Y8, Y7
-	VBLENDVPD   Y7, data67<>(SB), Y6, Y6
+	VBLENDVPD   Y7, data264<>(SB), Y6, Y6
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPAND       data52<>(SB), Y2, Y2
 	VPXOR       Y9, Y2, Y7
@@ -12535,8 +12536,8 @@ block64:
 block65:
 	MOVQ        BX, 512(AX)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data250<>(SB), X3
-	VPBROADCASTQ data134<>(SB), X2
+	VPBROADCASTQ data246<>(SB), X3
+	VPBROADCASTQ data247<>(SB), X2
 	VPBROADCASTQ data359<>(SB), X0
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
@@ -12564,21 +12565,21 @@ block67:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R12)(DI*1), X4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data133<>(SB), X1, X5
-	VANDPD      data133<>(SB), X4, X6
+	VANDPD      data297<>(SB), X1, X5
+	VANDPD      data297<>(SB), X4, X6
 	// functions.go:16: if small > large {
 	VMAXSD      X5, X6, X7
 	VMINSD      X6, X5, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPSD      $14, data258<>(SB), X7, X9
+	VCMPSD      $14, data255<>(SB), X7, X9
 	VANDPD      data360<>(SB), X9, X9
-	VCMPSD      $14, data258<>(SB), X7, X10
-	VBLENDVPD   X10, data261<>(SB), X3, X10
+	VCMPSD      $14, data255<>(SB), X7, X10
+	VBLENDVPD   X10, data258<>(SB), X3, X10
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPSD      $1, data260<>(SB), X7, X11
+	VCMPSD      $1, data257<>(SB), X7, X11
 	VBLENDVPD   X11, data361<>(SB), X9, X9
-	VCMPSD      $1, data260<>(SB), X7, X11
-	VBLENDVPD   X11, data263<>(SB), X10, X10
+	VCMPSD      $1, data257<>(SB), X7, X11
+	VBLENDVPD   X11, data260<>(SB), X10, X10
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X10, X7, X11
 	VMULSD      X10, X8, X8
@@ -12601,7 +12602,7 @@ block67:
 	VADDSD      X12, X10, X10
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	XORL        R10, R10
-	VUCOMISD    data264<>(SB), X13
+	VUCOMISD    data261<>(SB), X13
 	SETHI       R10
 	XORL        CX, CX
 	VUCOMISD    X13, X0
@@ -12668,7 +12669,7 @@ block68:
 block69:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSD      X8, X10, X8
-	VFMADD132SD data264<>(SB), X9, X8
+	VFMADD132SD data261<>(SB), X9, X8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X2, X5, X9
 	VMOVMSKPS   X9, R10
@@ -12691,13 +12692,13 @@ block69:
 	XORQ        R10, CX
 	VMOVQ       CX, X1
 	VSUBSD      X1, X3, X1
-	VXORPD      data248<>(SB), X5, X9
+	VXORPD      data243<>(SB), X5, X9
 	VCMPSD      $1, X6, X5, X10
 	VBLENDVPD   X10, X9, X6, X9
 	VCMPSD      $1, X6, X5, X5
 	VBLENDVPD   X5, X3, X1, X1
 	VDIVSD      X7, X9, X5
-	VCMPSD      $0, data127<>(SB), X7, X6
+	VCMPSD      $0, data123<>(SB), X7, X6
 	VANDNPD     X3, X6, X6
 	VCMPSD      $0, X7, X9, X7
 	VBLENDVPD   X7, X6, X5, X5
@@ -12728,7 +12729,7 @@ block69:
 	VFMADD213SD data388<>(SB), X6, X9
 	VFMADD213SD data389<>(SB), X6, X9
 	VMULSD      X6, X5, X6
-	VMULSD      data132<>(SB), X1, X7
+	VMULSD      data128<>(SB), X1, X7
 	VFMADD213SD X7, X9, X6
 	VADDSD      X6, X5, X5
 	VFMADD132SD data64<>(SB), X5, X1
@@ -12867,7 +12868,7 @@ done84:
 
 rare85:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data280<>(SB), Y8, Y14
+	VCMPPD      $1, data279<>(SB), Y8, Y14
 	VPBROADCASTQ data390<>(SB), Y15
 	VBLENDVPD   Y14, data391<>(SB), Y15, Y14
 	VMULPD      Y14, Y6, Y6
@@ -12882,13 +12883,13 @@ rare85:
 	VADDPD      Y6, Y0, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y14, Y6, Y6
-	VCMPPD      $0, data67<>(SB), Y4, Y4
-	VCMPPD      $4, data67<>(SB), Y2, Y2
+	VCMPPD      $0, data264<>(SB), Y4, Y4
+	VCMPPD      $4, data264<>(SB), Y2, Y2
 	VPANDN      Y2, Y4, Y2
-	VPBROADCASTQ data134<>(SB), Y4
+	VPBROADCASTQ data247<>(SB), Y4
 	VBLENDVPD   Y2, Y6, Y4, Y2
 	VBLENDVPD   Y10, Y2, Y12, Y12
-	VCMPPD      $1, data280<>(SB), Y9, Y2
+	VCMPPD      $1, data279<>(SB), Y9, Y2
 	VPBROADCASTQ data390<>(SB), Y15
 	VBLENDVPD   Y2, data391<>(SB), Y15, Y2
 	VMULPD      Y2, Y7, Y6
@@ -12908,7 +12909,7 @@ rare85:
 	VPANDN      Y3, Y5, Y3
 	VBLENDVPD   Y3, Y2, Y4, Y2
 	VBLENDVPD   Y11, Y2, Y13, Y13
-	VPBROADCASTQ data249<>(SB), Y0
+	VPBROADCASTQ data245<>(SB), Y0
 	JMP         block13
 
 rare86:
@@ -12930,8 +12931,8 @@ rare86:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data66<>(SB), Y1
-	VPBROADCASTQ data249<>(SB), Y0
+	VPBROADCASTQ data244<>(SB), Y1
+	VPBROADCASTQ data245<>(SB), Y0
 	MOVQ        520(AX), R11
 	MOVQ        544(AX), R9
 	MOVQ        536(AX), R10
@@ -12941,7 +12942,7 @@ rare86:
 
 rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data280<>(SB), Y7, Y10
+	VCMPPD      $1, data279<>(SB), Y7, Y10
 	VPBROADCASTQ data390<>(SB), Y15
 	VBLENDVPD   Y10, data391<>(SB), Y15, Y10
 	VMULPD      Y10, Y6, Y6
@@ -12956,10 +12957,10 @@ rare87:
 	VADDPD      Y6, Y12, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y10, Y6, Y6
-	VCMPPD      $0, data67<>(SB), Y5, Y5
-	VCMPPD      $4, data67<>(SB), Y4, Y4
+	VCMPPD      $0, data264<>(SB), Y5, Y5
+	VCMPPD      $4, data264<>(SB), Y4, Y4
 	VPANDN      Y4, Y5, Y4
-	VPBROADCASTQ data134<>(SB), Y5
+	VPBROADCASTQ data247<>(SB), Y5
 	VBLENDVPD   Y4, Y6, Y5, Y4
 	VBLENDVPD   Y8, Y4, Y9, Y9
 	JMP         block16
@@ -12975,7 +12976,7 @@ yield88:
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data66<>(SB), X0
+	VPBROADCASTQ data244<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7c0000000000000, R9
@@ -12983,7 +12984,7 @@ yield88:
 
 rare89:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data250<>(SB), X4, X6
+	VCMPSD      $1, data246<>(SB), X4, X6
 	VPBROADCASTQ data390<>(SB), X5
 	VBLENDVPD   X6, data392<>(SB), X5, X6
 	VMULSD      X6, X3, X3
@@ -12998,12 +12999,12 @@ rare89:
 	VADDSD      X3, X8, X3
 	VSQRTSD     X3, X3, X3
 	VDIVSD      X6, X3, X6
-	VCMPSD      $0, data134<>(SB), X1, X1
+	VCMPSD      $0, data247<>(SB), X1, X1
 	VMOVMSKPS   X1, DX
 	XORL        R9, R9
 	TESTL       $2, DX
 	SETNE       R9
-	VCMPSD      $4, data134<>(SB), X2, X1
+	VCMPSD      $4, data247<>(SB), X2, X1
 	VMOVMSKPS   X1, DX
 	XORL        R8, R8
 	TESTL       $2, DX
@@ -13011,7 +13012,7 @@ rare89:
 	ANDNL       R8, R9, DX
 	NEGQ        DX
 	VMOVQ       DX, X1
-	VPBROADCASTQ data134<>(SB), X2
+	VPBROADCASTQ data247<>(SB), X2
 	VBLENDVPD   X1, X6, X2, X6
 	MOVQ        $0x10000000000000, R8
 	MOVQ        $0x7c0000000000000, R9
@@ -13070,9 +13071,9 @@ rare94:
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data53<>(SB), Y0
-	VPBROADCASTQ data250<>(SB), Y1
-	VPBROADCASTQ data134<>(SB), Y4
-	VPBROADCASTQ data66<>(SB), Y2
+	VPBROADCASTQ data246<>(SB), Y1
+	VPBROADCASTQ data247<>(SB), Y4
+	VPBROADCASTQ data244<>(SB), Y2
 	MOVQ        520(AX), R11
 	MOVQ        544(AX), R9
 	MOVQ        536(AX), R10
@@ -13091,15 +13092,15 @@ yield95:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data250<>(SB), X0
-	VPBROADCASTQ data134<>(SB), X2
-	VPBROADCASTQ data260<>(SB), X5
-	VPBROADCASTQ data258<>(SB), X4
-	VPBROADCASTQ data66<>(SB), X3
+	VPBROADCASTQ data246<>(SB), X0
+	VPBROADCASTQ data247<>(SB), X2
+	VPBROADCASTQ data257<>(SB), X5
+	VPBROADCASTQ data255<>(SB), X4
+	VPBROADCASTQ data244<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7fffffffffffffff, R8
-	VPBROADCASTQ data259<>(SB), X6
+	VPBROADCASTQ data256<>(SB), X6
 	JMP         block30
 
 done96:
@@ -13158,9 +13159,9 @@ yield100:
 
 rare101:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data264<>(SB), Y13
+	VPBROADCASTQ data261<>(SB), Y13
 	VFMADD213PD data393<>(SB), Y7, Y13
-	VPBROADCASTQ data264<>(SB), Y14
+	VPBROADCASTQ data261<>(SB), Y14
 	VFMADD213PD data393<>(SB), Y11, Y14
 	VPSLLQ      $52, Y13, Y15
 	VMOVUPS     Y9, 128(AX)
@@ -13179,8 +13180,8 @@ rare101:
 	VMULPD      Y13, Y9, Y9
 	VCMPPD      $14, data394<>(SB), Y7, Y8
 	VCMPPD      $14, data394<>(SB), Y11, Y13
-	VBLENDVPD   Y8, data67<>(SB), Y0, Y0
-	VBLENDVPD   Y13, data67<>(SB), Y9, Y9
+	VBLENDVPD   Y8, data264<>(SB), Y0, Y0
+	VBLENDVPD   Y13, data264<>(SB), Y9, Y9
 	VCMPPD      $1, data395<>(SB), Y7, Y7
 	VCMPPD      $1, data395<>(SB), Y11, Y8
 	VPANDN      Y0, Y7, Y0
@@ -13191,7 +13192,7 @@ rare101:
 
 rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data264<>(SB), Y9
+	VPBROADCASTQ data261<>(SB), Y9
 	VFMADD213PD data393<>(SB), Y7, Y9
 	VPSLLQ      $52, Y9, Y10
 	VMULPD      Y10, Y3, Y3
@@ -13201,7 +13202,7 @@ rare102:
 	VPSLLQ      $52, Y9, Y9
 	VMULPD      Y9, Y3, Y3
 	VCMPPD      $14, data394<>(SB), Y7, Y9
-	VBLENDVPD   Y9, data67<>(SB), Y3, Y3
+	VBLENDVPD   Y9, data264<>(SB), Y3, Y3
 	VCMPPD      $1, data395<>(SB), Y7, Y7
 	VPANDN      Y3, Y7, Y3
 	VBLENDVPD   Y8, Y6, Y3, Y6
@@ -13215,15 +13216,15 @@ yield103:
 	ANDQ        $-64, AX
 	MOVQ        520(AX), SI
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data250<>(SB), X3
+	VPBROADCASTQ data246<>(SB), X3
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data297<>(SB), X0
+	VPBROADCASTQ data118<>(SB), X2
+	VPBROADCASTQ data296<>(SB), X0
 	JMP         block49
 
 rare104:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data264<>(SB), X10
+	VPBROADCASTQ data261<>(SB), X10
 	VFMADD213SD data396<>(SB), X11, X10
 	VMOVQ       X10, R9
 	SHLQ        $52, R9
@@ -13302,12 +13303,12 @@ yield109:
 
 rare110:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD      $1, data280<>(SB), Y5, Y7
-	VPBROADCASTQ data250<>(SB), Y9
+	VCMPPD      $1, data279<>(SB), Y5, Y7
+	VPBROADCASTQ data246<>(SB), Y9
 	VBLENDVPD   Y7, data400<>(SB), Y9, Y12
 	VMULPD      Y12, Y5, Y12
 	VPADDQ      data326<>(SB), Y12, Y13
-	VPBROADCASTQ data229<>(SB), Y15
+	VPBROADCASTQ data224<>(SB), Y15
 	VPANDN      Y13, Y15, Y6
 	VPSUBQ      Y6, Y12, Y6
 	VSUBPD      Y9, Y6, Y6
@@ -13337,7 +13338,7 @@ rare110:
 	VFMADD231PD data336<>(SB), Y3, Y10
 	VFMADD231PD data325<>(SB), Y12, Y10
 	VFMADD231PD data337<>(SB), Y3, Y10
-	VCMPPD      $1, data67<>(SB), Y5, Y3
+	VCMPPD      $1, data264<>(SB), Y5, Y3
 	VBLENDVPD   Y3, Y10, Y5, Y10
 	VCMPPD      $1, data8<>(SB), Y5, Y3
 	VBLENDVPD   Y3, data402<>(SB), Y10, Y10
@@ -13376,7 +13377,7 @@ rare110:
 	VFMADD231PD data336<>(SB), Y1, Y12
 	VFMADD132PD data325<>(SB), Y12, Y7
 	VFMADD132PD data337<>(SB), Y7, Y1
-	VCMPPD      $1, data67<>(SB), Y8, Y3
+	VCMPPD      $1, data264<>(SB), Y8, Y3
 	VBLENDVPD   Y3, Y1, Y8, Y1
 	VCMPPD      $1, data8<>(SB), Y8, Y3
 	VBLENDVPD   Y3, data402<>(SB), Y1, Y1
@@ -13401,7 +13402,7 @@ rare111:
 	VPSUBQ      Y13, Y15, Y13
 	VSUBPD      data327<>(SB), Y9, Y9
 	VSUBPD      Y14, Y9, Y9
-	VSUBPD      data280<>(SB), Y13, Y13
+	VSUBPD      data279<>(SB), Y13, Y13
 	VADDPD      data325<>(SB), Y13, Y14
 	VDIVPD      Y14, Y13, Y14
 	VPBROADCASTQ data328<>(SB), Y15
@@ -13421,15 +13422,15 @@ rare111:
 	VFMADD132PD data325<>(SB), Y15, Y14
 	VFMADD132PD data337<>(SB), Y14, Y9
 	VCMPPD      $1, data8<>(SB), Y12, Y11
-	VCMPPD      $1, data67<>(SB), Y12, Y13
+	VCMPPD      $1, data264<>(SB), Y12, Y13
 	VBLENDVPD   Y13, Y9, Y12, Y9
 	VBLENDVPD   Y11, data402<>(SB), Y9, Y9
 	VCMPPD      $4, data8<>(SB), Y12, Y11
 	VPBROADCASTQ data363<>(SB), Y12
 	VBLENDVPD   Y11, Y9, Y12, Y9
 	VBLENDVPD   Y7, Y9, Y10, Y10
-	VPBROADCASTQ data250<>(SB), Y9
-	VPBROADCASTQ data229<>(SB), Y11
+	VPBROADCASTQ data246<>(SB), Y9
+	VPBROADCASTQ data224<>(SB), Y11
 	VPBROADCASTQ data338<>(SB), Y13
 	JMP         block63
 
@@ -13441,8 +13442,8 @@ yield112:
 	ANDQ        $-64, AX
 	MOVQ        520(AX), R11
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data250<>(SB), X3
-	VPBROADCASTQ data134<>(SB), X2
+	VPBROADCASTQ data246<>(SB), X3
+	VPBROADCASTQ data247<>(SB), X2
 	VPBROADCASTQ data359<>(SB), X0
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
@@ -13489,9 +13490,9 @@ rare113:
 	VFMADD132SD data371<>(SB), X12, X10
 	VCMPSD      $1, X2, X13, X11
 	VBLENDVPD   X11, X10, X13, X10
-	VCMPSD      $1, data127<>(SB), X13, X11
+	VCMPSD      $1, data123<>(SB), X13, X11
 	VBLENDVPD   X11, data405<>(SB), X10, X10
-	VCMPSD      $4, data127<>(SB), X13, X11
+	VCMPSD      $4, data123<>(SB), X13, X11
 	VPBROADCASTQ data363<>(SB), X12
 	VBLENDVPD   X11, X10, X12, X10
 	JMP         block69
@@ -13827,14 +13828,14 @@ block9:
 	LEAQ        -16(R9), R8
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
-	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data66<>(SB), Z4
+	VPBROADCASTQ data122<>(SB), Z5
+	VPBROADCASTQ data244<>(SB), Z4
 	VMOVUPS     data406<>(SB), Z1
 	VMOVUPS     data409<>(SB), Z0
 	VMOVUPS     data410<>(SB), Z3
 	KMOVQ       data411<>(SB), K1
 	VMOVUPS     data412<>(SB), Z2
-	VPBROADCASTQ data249<>(SB), Z6
+	VPBROADCASTQ data245<>(SB), Z6
 
 loop10:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -13919,15 +13920,15 @@ block13:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
-	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data66<>(SB), Z4
+	VPBROADCASTQ data122<>(SB), Z5
+	VPBROADCASTQ data244<>(SB), Z4
 	VMOVUPS     data406<>(SB), Z1
 	VMOVUPS     data409<>(SB), Z0
 	MOVL        $8, R8
 	VMOVUPS     data410<>(SB), Z3
 	KMOVQ       data411<>(SB), K1
 	VMOVUPS     data412<>(SB), Z2
-	VPBROADCASTQ data249<>(SB), Z6
+	VPBROADCASTQ data245<>(SB), Z6
 
 loop14:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -13992,7 +13993,7 @@ block16:
 block17:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data66<>(SB), X0
+	VPBROADCASTQ data244<>(SB), X0
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        $0x7c0000000000000, R9
@@ -14122,17 +14123,17 @@ block21:
 	VMOVUPS     data413<>(SB), Z6
 	VMOVUPS     data414<>(SB), Z5
 	VPBROADCASTQ data53<>(SB), Z4
-	VPBROADCASTQ data250<>(SB), Z0
-	VPBROADCASTQ data264<>(SB), Z15
-	VPBROADCASTQ data134<>(SB), Z3
+	VPBROADCASTQ data246<>(SB), Z0
+	VPBROADCASTQ data261<>(SB), Z15
+	VPBROADCASTQ data247<>(SB), Z3
 	VPBROADCASTQ data415<>(SB), Z13
 	VPBROADCASTQ data416<>(SB), Z14
-	VPBROADCASTQ data260<>(SB), Z10
-	VPBROADCASTQ data258<>(SB), Z9
-	VPBROADCASTQ data66<>(SB), Z7
+	VPBROADCASTQ data257<>(SB), Z10
+	VPBROADCASTQ data255<>(SB), Z9
+	VPBROADCASTQ data244<>(SB), Z7
 	VMOVUPS     data406<>(SB), Z2
 	VMOVUPS     data409<>(SB), Z1
-	VPBROADCASTQ data259<>(SB), Z11
+	VPBROADCASTQ data256<>(SB), Z11
 	VPBROADCASTQ data417<>(SB), Z12
 
 loop22:
@@ -14271,18 +14272,18 @@ block24:
 	VMOVUPS     data413<>(SB), Z6
 	VMOVUPS     data414<>(SB), Z5
 	VPBROADCASTQ data53<>(SB), Z4
-	VPBROADCASTQ data250<>(SB), Z0
-	VPBROADCASTQ data264<>(SB), Z15
-	VPBROADCASTQ data134<>(SB), Z3
+	VPBROADCASTQ data246<>(SB), Z0
+	VPBROADCASTQ data261<>(SB), Z15
+	VPBROADCASTQ data247<>(SB), Z3
 	VPBROADCASTQ data415<>(SB), Z13
 	VPBROADCASTQ data416<>(SB), Z14
-	VPBROADCASTQ data260<>(SB), Z10
-	VPBROADCASTQ data258<>(SB), Z9
-	VPBROADCASTQ data66<>(SB), Z7
+	VPBROADCASTQ data257<>(SB), Z10
+	VPBROADCASTQ data255<>(SB), Z9
+	VPBROADCASTQ data244<>(SB), Z7
 	VMOVUPS     data406<>(SB), Z2
 	VMOVUPS     data409<>(SB), Z1
 	MOVL        $8, R8
-	VPBROADCASTQ data259<>(SB), Z11
+	VPBROADCASTQ data256<>(SB), Z11
 	VPBROADCASTQ data417<>(SB), Z12
 
 loop25:
@@ -14375,18 +14376,18 @@ block27:
 	MOVQ        BX, 0(SP)
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data250<>(SB), X0
-	VPBROADCASTQ data264<>(SB), X10
-	VPBROADCASTQ data134<>(SB), X1
+	VPBROADCASTQ data246<>(SB), X0
+	VPBROADCASTQ data261<>(SB), X10
+	VPBROADCASTQ data247<>(SB), X1
 	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data258<>(SB), X4
+	VPBROADCASTQ data255<>(SB), X4
 	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data260<>(SB), X5
-	VPBROADCASTQ data66<>(SB), X3
+	VPBROADCASTQ data257<>(SB), X5
+	VPBROADCASTQ data244<>(SB), X3
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data259<>(SB), X6
+	VPBROADCASTQ data256<>(SB), X6
 	VPBROADCASTQ data417<>(SB), X7
 
 loop28:
@@ -14551,14 +14552,14 @@ block30:
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data53<>(SB), Z6
-	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data246<>(SB), Z5
 	LEAQ        data27<>(SB), R11
-	VPBROADCASTQ data122<>(SB), Z2
-	VPBROADCASTQ data297<>(SB), Z7
-	VPBROADCASTQ data234<>(SB), Z4
+	VPBROADCASTQ data118<>(SB), Z2
+	VPBROADCASTQ data296<>(SB), Z7
+	VPBROADCASTQ data229<>(SB), Z4
 	VPBROADCASTQ data48<>(SB), Z1
-	VPBROADCASTQ data233<>(SB), Z3
-	VMOVUPS     data223<>(SB), Z0
+	VPBROADCASTQ data228<>(SB), Z3
+	VMOVUPS     data218<>(SB), Z0
 	PCALIGN     $64
 
 loop31:
@@ -14593,31 +14594,31 @@ block32:
 	VFMADD213PD Z9, Z17, Z19
 	VPBROADCASTQ data37<>(SB), Z20
 	VFMADD213PD Z11, Z18, Z20
-	VFMADD231PD.BCST data123<>(SB), Z17, Z19
-	VFMADD231PD.BCST data123<>(SB), Z18, Z20
-	VFMADD132PD.BCST data124<>(SB), Z19, Z17
-	VFMADD132PD.BCST data124<>(SB), Z20, Z18
-	VANDPD.BCST data66<>(SB), Z9, Z19
-	VANDPD.BCST data66<>(SB), Z11, Z20
+	VFMADD231PD.BCST data119<>(SB), Z17, Z19
+	VFMADD231PD.BCST data119<>(SB), Z18, Z20
+	VFMADD132PD.BCST data120<>(SB), Z19, Z17
+	VFMADD132PD.BCST data120<>(SB), Z20, Z18
+	VANDPD.BCST data244<>(SB), Z9, Z19
+	VANDPD.BCST data244<>(SB), Z11, Z20
 	VCMPPD.BCST $14, data298<>(SB), Z19, K1
 	VCMPPD.BCST $14, data298<>(SB), Z20, K2
 	KORTESTB    K2, K1
 	JEQ         block33
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z19
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z9, Z19
-	VPBROADCASTQ data229<>(SB), Z20
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z11, Z20
+	VPBROADCASTQ data224<>(SB), Z19
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z9, Z19
+	VPBROADCASTQ data224<>(SB), Z20
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z11, Z20
 	VPSRLQ      $52, Z9, Z21
 	VPSRLQ      $52, Z11, Z22
-	VPANDQ.BCST data230<>(SB), Z21, Z21
-	VPANDQ.BCST data230<>(SB), Z22, Z22
-	VPADDQ.BCST data231<>(SB), Z21, Z23
-	VPADDQ.BCST data231<>(SB), Z22, Z24
+	VPANDQ.BCST data225<>(SB), Z21, Z21
+	VPANDQ.BCST data225<>(SB), Z22, Z22
+	VPADDQ.BCST data226<>(SB), Z21, Z23
+	VPADDQ.BCST data226<>(SB), Z22, Z24
 	VPSRLQ      $6, Z23, Z25
 	VPSRLQ      $6, Z24, Z26
-	VPANDQ.BCST data232<>(SB), Z23, Z23
-	VPANDQ.BCST data232<>(SB), Z24, Z24
+	VPANDQ.BCST data227<>(SB), Z23, Z23
+	VPANDQ.BCST data227<>(SB), Z24, Z24
 	VPANDQ      Z3, Z25, Z27
 	VPANDQ      Z3, Z26, Z28
 	KUNPCKBW    K1, K2, K3
@@ -14651,12 +14652,12 @@ block32:
 	VPSRLVQ     Z24, Z25, Z24
 	VPORQ       Z23, Z28, Z23
 	VPORQ       Z24, Z27, Z24
-	VPADDQ.BCST data235<>(SB), Z21, Z25
-	VPADDQ.BCST data235<>(SB), Z22, Z26
+	VPADDQ.BCST data230<>(SB), Z21, Z25
+	VPADDQ.BCST data230<>(SB), Z22, Z26
 	VPSRLQ      $6, Z25, Z27
 	VPSRLQ      $6, Z26, Z28
-	VPANDQ.BCST data232<>(SB), Z25, Z25
-	VPANDQ.BCST data232<>(SB), Z26, Z26
+	VPANDQ.BCST data227<>(SB), Z25, Z25
+	VPANDQ.BCST data227<>(SB), Z26, Z26
 	VPANDQ      Z3, Z27, Z29
 	VPANDQ      Z3, Z28, Z30
 	VPERMT2D    Z30, Z0, Z29
@@ -14689,12 +14690,12 @@ block32:
 	VPSRLVQ     Z26, Z27, Z26
 	VPORQ       Z25, Z30, Z25
 	VPORQ       Z26, Z29, Z26
-	VPADDQ.BCST data236<>(SB), Z21, Z21
-	VPADDQ.BCST data236<>(SB), Z22, Z22
+	VPADDQ.BCST data231<>(SB), Z21, Z21
+	VPADDQ.BCST data231<>(SB), Z22, Z22
 	VPSRLQ      $6, Z21, Z27
 	VPSRLQ      $6, Z22, Z28
-	VPANDQ.BCST data232<>(SB), Z21, Z21
-	VPANDQ.BCST data232<>(SB), Z22, Z22
+	VPANDQ.BCST data227<>(SB), Z21, Z21
+	VPANDQ.BCST data227<>(SB), Z22, Z22
 	VPANDQ      Z3, Z27, Z29
 	VPANDQ      Z3, Z28, Z30
 	VPERMT2D    Z30, Z0, Z29
@@ -14734,7 +14735,7 @@ block32:
 	VPSRLQ      $32, Z21, Z21
 	VPADDQ      Z21, Z29, Z21
 	VPMULUDQ    Z28, Z19, Z29
-	VPANDQ.BCST data237<>(SB), Z21, Z30
+	VPANDQ.BCST data232<>(SB), Z21, Z30
 	VPADDQ      Z30, Z29, Z29
 	VPMULUDQ    Z28, Z27, Z28
 	VPSRLQ      $32, Z21, Z21
@@ -14748,7 +14749,7 @@ block32:
 	VPSRLQ      $32, Z22, Z22
 	VPADDQ      Z22, Z30, Z22
 	VPMULUDQ    Z29, Z20, Z30
-	VPANDQ.BCST data237<>(SB), Z22, Z31
+	VPANDQ.BCST data232<>(SB), Z22, Z31
 	VPADDQ      Z31, Z30, Z30
 	VPMULUDQ    Z29, Z28, Z29
 	VPSRLQ      $32, Z22, Z22
@@ -14771,7 +14772,7 @@ block32:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z16, Z16
 	VPMULUDQ    Z24, Z19, Z19
-	VPANDQ.BCST data237<>(SB), Z16, Z25
+	VPANDQ.BCST data232<>(SB), Z16, Z25
 	VPADDQ      Z25, Z19, Z19
 	VPMULUDQ    Z24, Z27, Z24
 	VPSRLQ      $32, Z16, Z16
@@ -14784,7 +14785,7 @@ block32:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z24, Z24
 	VPMULUDQ    Z19, Z20, Z20
-	VPANDQ.BCST data237<>(SB), Z24, Z25
+	VPANDQ.BCST data232<>(SB), Z24, Z25
 	VPADDQ      Z25, Z20, Z20
 	VPMULUDQ    Z19, Z28, Z19
 	VPSRLQ      $32, Z24, Z24
@@ -14797,8 +14798,8 @@ block32:
 	VPADDQ      Z4, Z16, K3, Z16
 	VPCMPUQ     $1, Z22, Z30, K3
 	VPADDQ      Z4, Z19, K3, Z19
-	VPADDQ.BCST data238<>(SB), Z16, Z20
-	VPADDQ.BCST data238<>(SB), Z19, Z21
+	VPADDQ.BCST data233<>(SB), Z16, Z20
+	VPADDQ.BCST data233<>(SB), Z19, Z21
 	VPSRLQ      $62, Z20, Z20
 	VPSRLQ      $62, Z21, Z21
 	VPERMT2D    Z21, Z0, Z20
@@ -14811,8 +14812,8 @@ block32:
 	VPSRAQ      $22, Z23, Z23
 	VCVTQQ2PD   Z22, Z22
 	VCVTQQ2PD   Z23, Z23
-	VMULPD.BCST data128<>(SB), Z22, Z22
-	VMULPD.BCST data128<>(SB), Z23, Z23
+	VMULPD.BCST data124<>(SB), Z22, Z22
+	VMULPD.BCST data124<>(SB), Z23, Z23
 	VPSLLQ      $44, Z16, Z16
 	VPSLLQ      $44, Z19, Z19
 	VPSRLQ      $22, Z16, Z16
@@ -14823,14 +14824,14 @@ block32:
 	VPORQ       Z25, Z19, Z19
 	VCVTQQ2PD   Z16, Z16
 	VCVTQQ2PD   Z19, Z19
-	VMULPD.BCST data129<>(SB), Z16, Z16
-	VMULPD.BCST data129<>(SB), Z19, Z19
-	VPANDQ.BCST data130<>(SB), Z29, Z24
-	VPANDQ.BCST data130<>(SB), Z30, Z25
+	VMULPD.BCST data125<>(SB), Z16, Z16
+	VMULPD.BCST data125<>(SB), Z19, Z19
+	VPANDQ.BCST data126<>(SB), Z29, Z24
+	VPANDQ.BCST data126<>(SB), Z30, Z25
 	VCVTQQ2PD   Z24, Z24
 	VCVTQQ2PD   Z25, Z25
-	VMULPD.BCST data131<>(SB), Z24, Z24
-	VMULPD.BCST data131<>(SB), Z25, Z25
+	VMULPD.BCST data127<>(SB), Z24, Z24
+	VMULPD.BCST data127<>(SB), Z25, Z25
 	VADDPD      Z16, Z22, Z26
 	VADDPD      Z19, Z23, Z27
 	VSUBPD      Z26, Z22, Z22
@@ -14845,8 +14846,8 @@ block32:
 	VFMSUB213PD Z22, Z26, Z24
 	VPBROADCASTQ data64<>(SB), Z25
 	VFMSUB213PD Z23, Z27, Z25
-	VFMADD132PD.BCST data132<>(SB), Z24, Z26
-	VFMADD132PD.BCST data132<>(SB), Z25, Z27
+	VFMADD132PD.BCST data128<>(SB), Z24, Z26
+	VFMADD132PD.BCST data128<>(SB), Z25, Z27
 	VFMADD132PD.BCST data64<>(SB), Z26, Z16
 	VFMADD132PD.BCST data64<>(SB), Z27, Z19
 	VADDPD      Z16, Z22, Z24
@@ -14856,9 +14857,9 @@ block32:
 	VADDPD      Z16, Z22, Z16
 	VADDPD      Z19, Z23, Z19
 	VFPCLASSPDZ $0x99, Z9, K3
-	VBLENDMPD.BCST data68<>(SB), Z24, K3, Z22
+	VBLENDMPD.BCST data67<>(SB), Z24, K3, Z22
 	VFPCLASSPDZ $0x99, Z11, K3
-	VBLENDMPD.BCST data68<>(SB), Z25, K3, Z23
+	VBLENDMPD.BCST data67<>(SB), Z25, K3, Z23
 	VPANDQ      Z6, Z9, Z24
 	VPANDQ      Z6, Z11, Z25
 	VPXORQ      Z24, Z20, Z20
@@ -14869,8 +14870,8 @@ block32:
 	VPXORQ      Z25, Z23, Z23
 	VPXORQ      Z24, Z16, Z16
 	VPXORQ      Z25, Z19, Z19
-	VPANDQ.BCST data239<>(SB), Z20, Z20
-	VPANDQ.BCST data239<>(SB), Z21, Z21
+	VPANDQ.BCST data234<>(SB), Z20, Z20
+	VPANDQ.BCST data234<>(SB), Z21, Z21
 	VPERMT2D    Z21, Z0, Z20
 	VEXTRACTI64X4 $1, Z20, Y21
 	VCVTDQ2PD   Y20, Z20
@@ -14897,9 +14898,9 @@ block34:
 	VMULPD      Z18, Z18, Z21
 	VFMADD231PD Z20, Z17, Z16
 	VFMADD231PD Z21, Z18, Z19
-	VPBROADCASTQ data267<>(SB), Z22
+	VPBROADCASTQ data266<>(SB), Z22
 	VFMADD213PD.BCST data300<>(SB), Z20, Z22
-	VPBROADCASTQ data267<>(SB), Z23
+	VPBROADCASTQ data266<>(SB), Z23
 	VFMADD213PD.BCST data300<>(SB), Z21, Z23
 	VFMADD213PD.BCST data301<>(SB), Z20, Z22
 	VFMADD213PD.BCST data301<>(SB), Z21, Z23
@@ -14911,9 +14912,9 @@ block34:
 	VFMADD213PD.BCST data304<>(SB), Z21, Z23
 	VFMADD213PD Z17, Z22, Z16
 	VFMADD213PD Z18, Z23, Z19
-	VPBROADCASTQ data273<>(SB), Z17
+	VPBROADCASTQ data272<>(SB), Z17
 	VFMADD213PD.BCST data305<>(SB), Z20, Z17
-	VPBROADCASTQ data273<>(SB), Z18
+	VPBROADCASTQ data272<>(SB), Z18
 	VFMADD213PD.BCST data305<>(SB), Z21, Z18
 	VFMADD213PD.BCST data306<>(SB), Z20, Z17
 	VFMADD213PD.BCST data306<>(SB), Z21, Z18
@@ -14966,9 +14967,9 @@ block34:
 	VSUBPD      Z7, Z10, K1, Z10
 	VSUBPD      Z7, Z12, K2, Z12
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data283<>(SB), Z20
+	VPBROADCASTQ data282<>(SB), Z20
 	VFMADD213PD Z2, Z10, Z20
-	VPBROADCASTQ data283<>(SB), Z21
+	VPBROADCASTQ data282<>(SB), Z21
 	VFMADD213PD Z2, Z12, Z21
 	VSUBPD      Z2, Z20, Z22
 	VSUBPD      Z2, Z21, Z23
@@ -14978,15 +14979,15 @@ block34:
 	VFMADD231PD.BCST data313<>(SB), Z23, Z12
 	VMULPD      Z10, Z10, Z24
 	VMULPD      Z12, Z12, Z25
-	VPBROADCASTQ data286<>(SB), Z26
+	VPBROADCASTQ data285<>(SB), Z26
 	VFMADD213PD.BCST data314<>(SB), Z24, Z26
-	VPBROADCASTQ data286<>(SB), Z27
+	VPBROADCASTQ data285<>(SB), Z27
 	VFMADD213PD.BCST data314<>(SB), Z25, Z27
 	VFMADD213PD.BCST data315<>(SB), Z24, Z26
 	VFMADD213PD.BCST data315<>(SB), Z25, Z27
-	VPBROADCASTQ data289<>(SB), Z28
+	VPBROADCASTQ data288<>(SB), Z28
 	VFMADD213PD.BCST data316<>(SB), Z24, Z28
-	VPBROADCASTQ data289<>(SB), Z29
+	VPBROADCASTQ data288<>(SB), Z29
 	VFMADD213PD.BCST data316<>(SB), Z25, Z29
 	VFMADD213PD.BCST data317<>(SB), Z24, Z28
 	VFMADD213PD.BCST data317<>(SB), Z25, Z29
@@ -15008,8 +15009,8 @@ block34:
 	VPSLLQ      $52, Z21, Z21
 	VPADDQ      Z20, Z10, Z20
 	VPADDQ      Z21, Z12, Z21
-	VANDPD.BCST data66<>(SB), Z22, Z24
-	VANDPD.BCST data66<>(SB), Z23, Z25
+	VANDPD.BCST data244<>(SB), Z22, Z24
+	VANDPD.BCST data244<>(SB), Z23, Z25
 	VCMPPD.BCST $1, data322<>(SB), Z24, K1
 	VCMPPD.BCST $1, data322<>(SB), Z25, K2
 	KANDB       K2, K1, K3
@@ -15087,21 +15088,21 @@ block37:
 	VMOVUPS     data414<>(SB), Z12
 	VPBROADCASTQ data53<>(SB), Z6
 	VPBROADCASTQ data64<>(SB), Z14
-	VPBROADCASTQ data250<>(SB), Z5
-	VPBROADCASTQ data66<>(SB), Z15
+	VPBROADCASTQ data246<>(SB), Z5
+	VPBROADCASTQ data244<>(SB), Z15
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
 	MOVL        $8, R8
 	LEAQ        data27<>(SB), R11
-	VPBROADCASTQ data122<>(SB), Z2
-	VPBROADCASTQ data297<>(SB), Z7
+	VPBROADCASTQ data118<>(SB), Z2
+	VPBROADCASTQ data296<>(SB), Z7
 	VPBROADCASTQ data311<>(SB), Z0
-	VPBROADCASTQ data234<>(SB), Z4
-	VPBROADCASTQ data237<>(SB), Z16
+	VPBROADCASTQ data229<>(SB), Z4
+	VPBROADCASTQ data232<>(SB), Z16
 	VPBROADCASTQ data48<>(SB), Z1
-	VPBROADCASTQ data233<>(SB), Z3
-	VPBROADCASTQ data232<>(SB), Z11
-	VPBROADCASTQ data123<>(SB), Z19
+	VPBROADCASTQ data228<>(SB), Z3
+	VPBROADCASTQ data227<>(SB), Z11
+	VPBROADCASTQ data119<>(SB), Z19
 	VPBROADCASTQ data37<>(SB), Z18
 	VPBROADCASTQ data35<>(SB), Z17
 
@@ -15134,7 +15135,7 @@ loop38:
 	VMOVAPS     Z23, Z24
 	VFMADD213PD Z21, Z18, Z24
 	VFMADD231PD Z19, Z23, Z24
-	VFMADD132PD.BCST data124<>(SB), Z24, Z23
+	VFMADD132PD.BCST data120<>(SB), Z24, Z23
 	VANDPD      Z15, Z21, Z24
 	VCMPPD.BCST $14, data298<>(SB), Z24, K1
 	KMOVB       R14, K2
@@ -15143,11 +15144,11 @@ loop38:
 	KORTESTB    K3, K3
 	JEQ         block39
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z24
-	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z21, Z24
+	VPBROADCASTQ data224<>(SB), Z24
+	VPTERNLOGQ.BCST $0xea, data122<>(SB), Z21, Z24
 	VPSRLQ      $52, Z21, Z25
-	VPANDQ.BCST data230<>(SB), Z25, Z25
-	VPADDQ.BCST data231<>(SB), Z25, Z26
+	VPANDQ.BCST data225<>(SB), Z25, Z25
+	VPADDQ.BCST data226<>(SB), Z25, Z26
 	VPSRLQ      $6, Z26, Z27
 	VPANDQ      Z11, Z26, Z26
 	VPANDQ      Z3, Z27, Z28
@@ -15165,7 +15166,7 @@ loop38:
 	VPSUBQ      Z26, Z1, Z26
 	VPSRLVQ     Z26, Z29, Z26
 	VPORQ       Z26, Z28, Z26
-	VPADDQ.BCST data235<>(SB), Z25, Z27
+	VPADDQ.BCST data230<>(SB), Z25, Z27
 	VPSRLQ      $6, Z27, Z28
 	VPANDQ      Z11, Z27, Z27
 	VPANDQ      Z3, Z28, Z29
@@ -15183,7 +15184,7 @@ loop38:
 	VPSUBQ      Z27, Z1, Z27
 	VPSRLVQ     Z27, Z30, Z27
 	VPORQ       Z27, Z29, Z27
-	VPADDQ.BCST data236<>(SB), Z25, Z25
+	VPADDQ.BCST data231<>(SB), Z25, Z25
 	VPSRLQ      $6, Z25, Z28
 	VPANDQ      Z11, Z25, Z25
 	VPANDQ      Z3, Z28, Z29
@@ -15236,23 +15237,23 @@ loop38:
 	VPADDQ      Z24, Z30, Z24
 	VPCMPUQ     $1, Z25, Z29, K3
 	VPADDQ      Z4, Z24, K3, Z24
-	VPADDQ.BCST data238<>(SB), Z24, Z25
+	VPADDQ.BCST data233<>(SB), Z24, Z25
 	VPSRLQ      $62, Z25, Z25
 	VPMOVQD     Z25, Y25
 	VCVTDQ2PD   Y25, Z25
 	VPSLLQ      $2, Z24, Z26
 	VPSRAQ      $22, Z26, Z26
 	VCVTQQ2PD   Z26, Z26
-	VMULPD.BCST data128<>(SB), Z26, Z26
+	VMULPD.BCST data124<>(SB), Z26, Z26
 	VPSLLQ      $44, Z24, Z24
 	VPSRLQ      $22, Z24, Z24
 	VPSRLQ      $42, Z29, Z27
 	VPORQ       Z27, Z24, Z24
 	VCVTQQ2PD   Z24, Z24
-	VMULPD.BCST data129<>(SB), Z24, Z24
-	VPANDQ.BCST data130<>(SB), Z29, Z27
+	VMULPD.BCST data125<>(SB), Z24, Z24
+	VPANDQ.BCST data126<>(SB), Z29, Z27
 	VCVTQQ2PD   Z27, Z27
-	VMULPD.BCST data131<>(SB), Z27, Z27
+	VMULPD.BCST data127<>(SB), Z27, Z27
 	VADDPD      Z24, Z26, Z28
 	VSUBPD      Z28, Z26, Z26
 	VADDPD      Z24, Z26, Z24
@@ -15260,19 +15261,19 @@ loop38:
 	VMULPD      Z14, Z28, Z26
 	VMOVAPS     Z28, Z27
 	VFMSUB213PD Z26, Z14, Z27
-	VFMADD132PD.BCST data132<>(SB), Z27, Z28
+	VFMADD132PD.BCST data128<>(SB), Z27, Z28
 	VFMADD213PD Z28, Z14, Z24
 	VADDPD      Z24, Z26, Z27
 	VSUBPD      Z27, Z26, Z26
 	VADDPD      Z24, Z26, Z24
 	VFPCLASSPDZ $0x99, Z21, K3
-	VBLENDMPD.BCST data68<>(SB), Z27, K3, Z26
+	VBLENDMPD.BCST data67<>(SB), Z27, K3, Z26
 	VPANDQ      Z6, Z21, Z27
 	VPXORQ      Z27, Z25, Z25
 	VADDPD      Z2, Z25, Z25
 	VPXORQ      Z27, Z26, Z26
 	VPXORQ      Z27, Z24, Z24
-	VPANDQ.BCST data239<>(SB), Z25, Z25
+	VPANDQ.BCST data234<>(SB), Z25, Z25
 	VPMOVQD     Z25, Y25
 	VCVTDQ2PD   Y25, Z25
 	VSUBPD      Z26, Z26, Z27
@@ -15285,14 +15286,14 @@ block39:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Z23, Z23, Z25
 	VFMADD231PD Z25, Z23, Z24
-	VPBROADCASTQ data267<>(SB), Z26
+	VPBROADCASTQ data266<>(SB), Z26
 	VFMADD213PD.BCST data300<>(SB), Z25, Z26
 	VFMADD213PD.BCST data301<>(SB), Z25, Z26
 	VFMADD213PD.BCST data302<>(SB), Z25, Z26
 	VFMADD213PD.BCST data303<>(SB), Z25, Z26
 	VFMADD213PD.BCST data304<>(SB), Z25, Z26
 	VFMADD213PD Z23, Z26, Z24
-	VPBROADCASTQ data273<>(SB), Z23
+	VPBROADCASTQ data272<>(SB), Z23
 	VFMADD213PD.BCST data305<>(SB), Z25, Z23
 	VFMADD213PD.BCST data306<>(SB), Z25, Z23
 	VFMADD213PD.BCST data307<>(SB), Z25, Z23
@@ -15321,16 +15322,16 @@ block39:
 	VMULPD      Z0, Z24, K1, Z24
 	VSUBPD      Z7, Z22, K1, Z22
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data283<>(SB), Z25
+	VPBROADCASTQ data282<>(SB), Z25
 	VFMADD213PD Z2, Z22, Z25
 	VSUBPD      Z2, Z25, Z26
 	VFMADD231PD.BCST data312<>(SB), Z26, Z22
 	VFMADD231PD.BCST data313<>(SB), Z26, Z22
 	VMULPD      Z22, Z22, Z27
-	VPBROADCASTQ data286<>(SB), Z28
+	VPBROADCASTQ data285<>(SB), Z28
 	VFMADD213PD.BCST data314<>(SB), Z27, Z28
 	VFMADD213PD.BCST data315<>(SB), Z27, Z28
-	VPBROADCASTQ data289<>(SB), Z29
+	VPBROADCASTQ data288<>(SB), Z29
 	VFMADD213PD.BCST data316<>(SB), Z27, Z29
 	VFMADD213PD.BCST data317<>(SB), Z27, Z29
 	VFMADD213PD.BCST data318<>(SB), Z27, Z29
@@ -15397,23 +15398,23 @@ block43:
 	MOVQ        BX, 0(SP)
 	VXORPS      X2, X2, X2
 	VPBROADCASTQ data64<>(SB), X7
-	VPBROADCASTQ data250<>(SB), X3
-	VPBROADCASTQ data134<>(SB), X5
-	VPBROADCASTQ data68<>(SB), X9
-	VPBROADCASTQ data66<>(SB), X6
+	VPBROADCASTQ data246<>(SB), X3
+	VPBROADCASTQ data247<>(SB), X5
+	VPBROADCASTQ data67<>(SB), X9
+	VPBROADCASTQ data244<>(SB), X6
 	VPBROADCASTQ data322<>(SB), X8
-	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data297<>(SB), X0
+	VPBROADCASTQ data118<>(SB), X1
+	VPBROADCASTQ data296<>(SB), X0
 	VPBROADCASTQ data311<>(SB), X4
 	VPBROADCASTQ data304<>(SB), X20
 	VPBROADCASTQ data303<>(SB), X19
 	VPBROADCASTQ data302<>(SB), X18
 	VPBROADCASTQ data301<>(SB), X17
-	VPBROADCASTQ data267<>(SB), X15
+	VPBROADCASTQ data266<>(SB), X15
 	VPBROADCASTQ data300<>(SB), X16
 	VPBROADCASTQ data298<>(SB), X14
-	VPBROADCASTQ data124<>(SB), X13
-	VPBROADCASTQ data123<>(SB), X12
+	VPBROADCASTQ data120<>(SB), X13
+	VPBROADCASTQ data119<>(SB), X12
 	VPBROADCASTQ data37<>(SB), X11
 	VPBROADCASTQ data35<>(SB), X10
 
@@ -15454,7 +15455,7 @@ block45:
 	VMOVQ       X22, R8
 	MOVQ        $0xfffffffffffff, R9
 	ANDQ        R8, R9
-	ORQ         data126<>(SB), R9
+	ORQ         data122<>(SB), R9
 	MOVQ        R8, R11
 	SHRQ        $52, R11
 	ANDL        $0x7ff, R11
@@ -15473,7 +15474,7 @@ block45:
 	SUBQ        AX, DX
 	SHRXQ       DX, (R12)(CX*8), CX
 	CMPQ        DX, $64
-	CMOVQCC     data127<>(SB), CX
+	CMOVQCC     data123<>(SB), CX
 	ORQ         CX, R13
 	LEAQ        -885(R11), CX
 	MOVQ        CX, AX
@@ -15489,7 +15490,7 @@ block45:
 	SUBQ        DX, AX
 	SHRXQ       AX, (R12)(CX*8), CX
 	CMPQ        AX, $64
-	CMOVQCC     data127<>(SB), CX
+	CMOVQCC     data123<>(SB), CX
 	ORQ         CX, R14
 	ADDQ        $-821, R11
 	MOVQ        R11, CX
@@ -15505,7 +15506,7 @@ block45:
 	SUBQ        AX, DX
 	SHRXQ       DX, (R12)(CX*8), CX
 	CMPQ        DX, $64
-	CMOVQCC     data127<>(SB), CX
+	CMOVQCC     data123<>(SB), CX
 	ORQ         CX, R11
 	MOVQ        R11, DX
 	MULXQ       R9, R11, R11
@@ -15527,17 +15528,17 @@ block45:
 	SHLQ        $2, R13
 	SARQ        $22, R13
 	VCVTSI2SDQ  R13, X2, X24
-	VMULSD      data128<>(SB), X24, X24
+	VMULSD      data124<>(SB), X24, X24
 	SHLQ        $44, R9
 	SHRQ        $22, R9
 	MOVQ        CX, R13
 	SHRQ        $42, R13
 	ORQ         R13, R9
 	VCVTSI2SDQ  R9, X2, X26
-	VMULSD      data129<>(SB), X26, X26
-	ANDQ        data130<>(SB), CX
+	VMULSD      data125<>(SB), X26, X26
+	ANDQ        data126<>(SB), CX
 	VCVTSI2SDQ  CX, X2, X27
-	VMULSD      data131<>(SB), X27, X27
+	VMULSD      data127<>(SB), X27, X27
 	VADDSD      X26, X24, X28
 	VSUBSD      X28, X24, X24
 	VADDSD      X26, X24, X24
@@ -15545,7 +15546,7 @@ block45:
 	VMULSD      X7, X28, X26
 	VMOVAPS     X28, X27
 	VFMSUB213SD X26, X7, X27
-	VFMADD132SD data132<>(SB), X27, X28
+	VFMADD132SD data128<>(SB), X27, X28
 	VFMADD213SD X28, X7, X24
 	VADDSD      X24, X26, X27
 	VSUBSD      X27, X26, X26
@@ -15582,7 +15583,7 @@ block46:
 	VFMADD213SD X19, X27, X28
 	VFMADD213SD X20, X27, X28
 	VFMADD213SD X26, X28, X24
-	VPBROADCASTQ data273<>(SB), X26
+	VPBROADCASTQ data272<>(SB), X26
 	VFMADD213SD data305<>(SB), X27, X26
 	VFMADD213SD data306<>(SB), X27, X26
 	VFMADD213SD data307<>(SB), X27, X26
@@ -15628,16 +15629,16 @@ block46:
 	VCMPSD      $14, X0, X24, K1
 	VSUBSD      X0, X24, K1, X24
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data283<>(SB), X27
+	VPBROADCASTQ data282<>(SB), X27
 	VFMADD213SD X1, X24, X27
 	VSUBSD      X1, X27, X28
 	VFMADD231SD data312<>(SB), X28, X24
 	VFMADD231SD data313<>(SB), X28, X24
 	VMULSD      X24, X24, X29
-	VPBROADCASTQ data286<>(SB), X30
+	VPBROADCASTQ data285<>(SB), X30
 	VFMADD213SD data314<>(SB), X29, X30
 	VFMADD213SD data315<>(SB), X29, X30
-	VPBROADCASTQ data289<>(SB), X31
+	VPBROADCASTQ data288<>(SB), X31
 	VFMADD213SD data316<>(SB), X29, X31
 	VFMADD213SD data317<>(SB), X29, X31
 	VFMADD213SD data318<>(SB), X29, X31
@@ -15763,9 +15764,9 @@ block49:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data246<>(SB), Z5
 	VPBROADCASTQ data359<>(SB), Z0
-	VPBROADCASTQ data229<>(SB), Z1
+	VPBROADCASTQ data224<>(SB), Z1
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
 	PCALIGN     $64
@@ -15790,10 +15791,10 @@ block51:
 	VPERMT2PS   Z3, Z10, Z2
 	VPERMT2PS   Z6, Z10, Z4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD.BCST data66<>(SB), Z7, Z3
-	VANDPD.BCST data66<>(SB), Z8, Z6
-	VANDPD.BCST data66<>(SB), Z2, Z11
-	VANDPD.BCST data66<>(SB), Z4, Z12
+	VANDPD.BCST data244<>(SB), Z7, Z3
+	VANDPD.BCST data244<>(SB), Z8, Z6
+	VANDPD.BCST data244<>(SB), Z2, Z11
+	VANDPD.BCST data244<>(SB), Z4, Z12
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Z11, Z3, K1
 	VCMPPD      $1, Z12, Z6, K2
@@ -15802,11 +15803,11 @@ block51:
 	VMINPD      Z11, Z3, Z15
 	VMINPD      Z12, Z6, Z16
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD.BCST $14, data258<>(SB), Z13, K3
-	VCMPPD.BCST $14, data258<>(SB), Z14, K4
+	VCMPPD.BCST $14, data255<>(SB), Z13, K3
+	VCMPPD.BCST $14, data255<>(SB), Z14, K4
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD.BCST $1, data260<>(SB), Z13, K5
-	VCMPPD.BCST $1, data260<>(SB), Z14, K6
+	VCMPPD.BCST $1, data257<>(SB), Z13, K5
+	VCMPPD.BCST $1, data257<>(SB), Z14, K6
 	VMOVDQU64.Z data418<>(SB), K3, Z17
 	VBLENDMPD.BCST data419<>(SB), Z17, K5, Z17
 	VMOVDQU64.Z data418<>(SB), K4, Z18
@@ -15848,9 +15849,9 @@ block51:
 	VADDPD      Z23, Z19, Z19
 	VADDPD      Z24, Z20, Z20
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD.BCST $14, data264<>(SB), Z25, K3
+	VCMPPD.BCST $14, data261<>(SB), Z25, K3
 	VCMPPD      $1, Z0, Z25, K3, K3
-	VCMPPD.BCST $14, data264<>(SB), Z26, K4
+	VCMPPD.BCST $14, data261<>(SB), Z26, K4
 	VCMPPD      $1, Z0, Z26, K4, K4
 	KORTESTB    K4, K3
 	JEQ         block52
@@ -15948,8 +15949,8 @@ block53:
 	VFMADD213PD Z28, Z0, Z24
 	VFMADD132PD.BCST data371<>(SB), Z23, Z21
 	VFMADD132PD.BCST data371<>(SB), Z24, Z22
-	VPADDQ.BCST data126<>(SB), Z25, Z19
-	VPADDQ.BCST data126<>(SB), Z26, Z20
+	VPADDQ.BCST data122<>(SB), Z25, Z19
+	VPADDQ.BCST data122<>(SB), Z26, Z20
 	VPCMPQ.BCST $1, data338<>(SB), Z19, K3
 	VPCMPQ.BCST $1, data338<>(SB), Z20, K4
 	KORTESTB    K4, K3
@@ -15964,12 +15965,12 @@ block54:
 	VFPCLASSPDZ $24, Z8, K4
 	VFPCLASSPDZ $24, Z2, K5
 	VFPCLASSPDZ $24, Z4, K6
-	VFMADD132PD.BCST data264<>(SB), Z17, Z15
+	VFMADD132PD.BCST data261<>(SB), Z17, Z15
 	KORB        K3, K5, K3
-	VBLENDMPD.BCST data134<>(SB), Z15, K3, Z15
-	VFMADD132PD.BCST data264<>(SB), Z18, Z16
+	VBLENDMPD.BCST data247<>(SB), Z15, K3, Z15
+	VFMADD132PD.BCST data261<>(SB), Z18, Z16
 	KORB        K4, K6, K3
-	VBLENDMPD.BCST data134<>(SB), Z16, K3, Z16
+	VBLENDMPD.BCST data247<>(SB), Z16, K3, Z16
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPANDQ.BCST data53<>(SB), Z7, Z7
 	VPANDQ.BCST data53<>(SB), Z8, Z8
@@ -15982,11 +15983,11 @@ block54:
 	VSUBPD      Z18, Z5, Z6
 	VBLENDMPD   Z5, Z6, K2, Z6
 	VCMPPD      $4, Z13, Z11, K1
-	VCMPPD.BCST $4, data127<>(SB), Z13, K2
+	VCMPPD.BCST $4, data123<>(SB), Z13, K2
 	VMOVDQU64.Z Z5, K2, Z17
 	VDIVPD      Z13, Z11, K1, Z17
 	VCMPPD      $4, Z14, Z12, K1
-	VCMPPD.BCST $4, data127<>(SB), Z14, K2
+	VCMPPD.BCST $4, data123<>(SB), Z14, K2
 	VMOVDQU64.Z Z5, K2, Z11
 	VDIVPD      Z14, Z12, K1, Z11
 	VMULPD      Z17, Z17, Z12
@@ -16039,8 +16040,8 @@ block54:
 	VFMADD213PD.BCST data389<>(SB), Z13, Z18
 	VMULPD      Z12, Z7, Z11
 	VMULPD      Z13, Z8, Z12
-	VMULPD.BCST data132<>(SB), Z3, Z13
-	VMULPD.BCST data132<>(SB), Z6, Z14
+	VMULPD.BCST data128<>(SB), Z3, Z13
+	VMULPD.BCST data128<>(SB), Z6, Z14
 	VFMADD213PD Z13, Z17, Z11
 	VFMADD213PD Z14, Z18, Z12
 	VADDPD      Z11, Z7, Z7
@@ -16077,20 +16078,20 @@ block55:
 	VMOVUPS     data413<>(SB), Z13
 	VMOVUPS     data414<>(SB), Z12
 	VPBROADCASTQ data53<>(SB), Z6
-	VPBROADCASTQ data250<>(SB), Z5
-	VPBROADCASTQ data264<>(SB), Z2
+	VPBROADCASTQ data246<>(SB), Z5
+	VPBROADCASTQ data261<>(SB), Z2
 	VPBROADCASTQ data359<>(SB), Z0
 	VPBROADCASTQ data328<>(SB), Z18
 	VPBROADCASTQ data362<>(SB), Z3
-	VPBROADCASTQ data229<>(SB), Z1
+	VPBROADCASTQ data224<>(SB), Z1
 	VPBROADCASTQ data420<>(SB), Z17
 	VPBROADCASTQ data415<>(SB), Z14
 	VPBROADCASTQ data416<>(SB), Z16
 	VPBROADCASTQ data421<>(SB), Z8
 	VPBROADCASTQ data419<>(SB), Z11
-	VPBROADCASTQ data260<>(SB), Z7
-	VPBROADCASTQ data258<>(SB), Z4
-	VPBROADCASTQ data66<>(SB), Z15
+	VPBROADCASTQ data257<>(SB), Z7
+	VPBROADCASTQ data255<>(SB), Z4
+	VPBROADCASTQ data244<>(SB), Z15
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
 	MOVL        $8, R8
@@ -16212,7 +16213,7 @@ block58:
 	VFMADD231PD.BCST data370<>(SB), Z27, Z30
 	VFMADD213PD Z30, Z0, Z28
 	VFMADD132PD.BCST data371<>(SB), Z28, Z27
-	VPADDQ.BCST data126<>(SB), Z29, Z26
+	VPADDQ.BCST data122<>(SB), Z29, Z26
 	VPCMPQ.BCST $1, data338<>(SB), Z26, K2
 	KORTESTB    K2, K2
 	JNE         rare106
@@ -16225,7 +16226,7 @@ block59:
 	VFPCLASSPDZ $24, Z20, K3
 	VFMADD213PD Z25, Z2, Z24
 	KORB        K2, K3, K2
-	VBLENDMPD.BCST data134<>(SB), Z24, K2, Z24
+	VBLENDMPD.BCST data247<>(SB), Z24, K2, Z24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPANDQ      Z6, Z19, Z19
 	VPXORQ      Z5, Z19, Z25
@@ -16233,7 +16234,7 @@ block59:
 	VSUBPD      Z25, Z5, Z21
 	VBLENDMPD   Z5, Z21, K1, Z21
 	VCMPPD      $4, Z23, Z22, K1
-	VCMPPD.BCST $4, data127<>(SB), Z23, K2
+	VCMPPD.BCST $4, data123<>(SB), Z23, K2
 	VMOVDQU64.Z Z5, K2, Z25
 	VDIVPD      Z23, Z22, K1, Z25
 	VMULPD      Z25, Z25, Z22
@@ -16261,7 +16262,7 @@ block59:
 	VFMADD213PD.BCST data388<>(SB), Z22, Z25
 	VFMADD213PD.BCST data389<>(SB), Z22, Z25
 	VMULPD      Z22, Z19, Z22
-	VMULPD.BCST data132<>(SB), Z21, Z23
+	VMULPD.BCST data128<>(SB), Z21, Z23
 	VFMADD213PD Z23, Z25, Z22
 	VADDPD      Z22, Z19, Z19
 	VFMADD132PD.BCST data64<>(SB), Z19, Z21
@@ -16289,9 +16290,9 @@ block60:
 block61:
 	MOVQ        BX, 0(SP)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data250<>(SB), X3
-	VPBROADCASTQ data264<>(SB), X10
-	VPBROADCASTQ data134<>(SB), X5
+	VPBROADCASTQ data246<>(SB), X3
+	VPBROADCASTQ data261<>(SB), X10
+	VPBROADCASTQ data247<>(SB), X5
 	VPBROADCASTQ data359<>(SB), X0
 	VPBROADCASTQ data368<>(SB), X18
 	VPBROADCASTQ data367<>(SB), X17
@@ -16304,12 +16305,12 @@ block61:
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
 	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data258<>(SB), X4
+	VPBROADCASTQ data255<>(SB), X4
 	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data260<>(SB), X1
+	VPBROADCASTQ data257<>(SB), X1
 	VPBROADCASTQ data421<>(SB), X2
 	VPBROADCASTQ data419<>(SB), X7
-	VPBROADCASTQ data66<>(SB), X6
+	VPBROADCASTQ data244<>(SB), X6
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 
@@ -16463,7 +16464,7 @@ block65:
 	VMOVAPS     X3, X21
 	VSUBSD      X19, X3, K1, X21
 	VCMPSD      $4, X23, X25, K1
-	VCMPSD      $4, data127<>(SB), X23, K2
+	VCMPSD      $4, data123<>(SB), X23, K2
 	VMOVDQU64.Z X3, K2, X19
 	VDIVSD      X23, X25, K1, X19
 	VMULSD      X19, X19, X22
@@ -16493,7 +16494,7 @@ block65:
 	VFMADD213SD data388<>(SB), X22, X25
 	VFMADD213SD data389<>(SB), X22, X25
 	VMULSD      X22, X19, X22
-	VMULSD      data132<>(SB), X21, X23
+	VMULSD      data128<>(SB), X21, X23
 	VFMADD213SD X23, X25, X22
 	VADDSD      X22, X19, X19
 	VFMADD132SD data64<>(SB), X19, X21
@@ -16626,10 +16627,10 @@ done79:
 
 rare80:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data250<>(SB), Z8, K4
+	VCMPPD.BCST $1, data246<>(SB), Z8, K4
 	VPBROADCASTQ data390<>(SB), Z13
 	VBLENDMPD.BCST data422<>(SB), Z13, K4, Z14
-	VCMPPD.BCST $1, data250<>(SB), Z10, K4
+	VCMPPD.BCST $1, data246<>(SB), Z10, K4
 	VBLENDMPD.BCST data422<>(SB), Z13, K4, Z19
 	VMULPD      Z14, Z15, Z15
 	VMULPD      Z19, Z16, Z16
@@ -16659,11 +16660,11 @@ rare80:
 	VFPCLASSPDZ $24, Z9, K7
 	VDIVPD      Z14, Z8, Z7
 	KORB        K4, K6, K4
-	VBLENDMPD.BCST data134<>(SB), Z7, K4, Z7
+	VBLENDMPD.BCST data247<>(SB), Z7, K4, Z7
 	VBLENDMPD   Z7, Z17, K2, Z17
 	VDIVPD      Z19, Z10, Z7
 	KORB        K5, K7, K2
-	VBLENDMPD.BCST data134<>(SB), Z7, K2, Z7
+	VBLENDMPD.BCST data247<>(SB), Z7, K2, Z7
 	VBLENDMPD   Z7, Z18, K3, Z18
 	JMP         block12
 
@@ -16683,14 +16684,14 @@ rare81:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data66<>(SB), Z4
+	VPBROADCASTQ data122<>(SB), Z5
+	VPBROADCASTQ data244<>(SB), Z4
 	VMOVUPS     data406<>(SB), Z1
 	VMOVUPS     data409<>(SB), Z0
 	VMOVUPS     data410<>(SB), Z3
 	KMOVQ       data411<>(SB), K1
 	VMOVUPS     data412<>(SB), Z2
-	VPBROADCASTQ data249<>(SB), Z6
+	VPBROADCASTQ data245<>(SB), Z6
 	MOVQ        8(SP), R10
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R9
@@ -16699,7 +16700,7 @@ rare81:
 
 rare82:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data250<>(SB), Z9, K3
+	VCMPPD.BCST $1, data246<>(SB), Z9, K3
 	VPBROADCASTQ data390<>(SB), Z13
 	VBLENDMPD.BCST data422<>(SB), Z13, K3, Z10
 	VMULPD      Z10, Z11, Z11
@@ -16717,7 +16718,7 @@ rare82:
 	VFPCLASSPDZ $24, Z8, K4
 	VDIVPD      Z10, Z9, Z7
 	KORB        K3, K4, K3
-	VBLENDMPD.BCST data134<>(SB), Z7, K3, Z7
+	VBLENDMPD.BCST data247<>(SB), Z7, K3, Z7
 	VBLENDMPD   Z7, Z12, K2, Z12
 	JMP         block15
 
@@ -16731,7 +16732,7 @@ yield83:
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data66<>(SB), X0
+	VPBROADCASTQ data244<>(SB), X0
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        $0x7c0000000000000, R9
@@ -16740,7 +16741,7 @@ yield83:
 
 rare84:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data250<>(SB), X4, K1
+	VCMPSD      $1, data246<>(SB), X4, K1
 	VPBROADCASTQ data390<>(SB), X5
 	VBLENDMPD.BCST data422<>(SB), X5, K1, X6
 	VMULSD      X6, X3, X3
@@ -16754,17 +16755,17 @@ rare84:
 	VADDSD      X4, X3, X3
 	VADDSD      X3, X8, X3
 	VSQRTSD     X3, X3, X3
-	VCMPSD      $0, data134<>(SB), X1, K1
+	VCMPSD      $0, data247<>(SB), X1, K1
 	XORL        DX, DX
 	KORTESTB    K1, K1
 	SETNE       DX
-	VCMPSD      $4, data134<>(SB), X2, K1
+	VCMPSD      $4, data247<>(SB), X2, K1
 	XORL        R9, R9
 	KORTESTB    K1, K1
 	SETNE       R9
 	ANDNL       R9, DX, DX
 	KMOVB       DX, K1
-	VPBROADCASTQ data134<>(SB), X1
+	VPBROADCASTQ data247<>(SB), X1
 	VDIVSD      X6, X3, K1, X1
 	MOVQ        $0x7c0000000000000, R9
 	VMOVAPS     X1, X6
@@ -16822,17 +16823,17 @@ rare89:
 	VMOVUPS     data413<>(SB), Z6
 	VMOVUPS     data414<>(SB), Z5
 	VPBROADCASTQ data53<>(SB), Z4
-	VPBROADCASTQ data250<>(SB), Z0
-	VPBROADCASTQ data264<>(SB), Z15
-	VPBROADCASTQ data134<>(SB), Z3
+	VPBROADCASTQ data246<>(SB), Z0
+	VPBROADCASTQ data261<>(SB), Z15
+	VPBROADCASTQ data247<>(SB), Z3
 	VPBROADCASTQ data415<>(SB), Z13
 	VPBROADCASTQ data416<>(SB), Z14
-	VPBROADCASTQ data260<>(SB), Z10
-	VPBROADCASTQ data258<>(SB), Z9
-	VPBROADCASTQ data66<>(SB), Z7
+	VPBROADCASTQ data257<>(SB), Z10
+	VPBROADCASTQ data255<>(SB), Z9
+	VPBROADCASTQ data244<>(SB), Z7
 	VMOVUPS     data406<>(SB), Z2
 	VMOVUPS     data409<>(SB), Z1
-	VPBROADCASTQ data259<>(SB), Z11
+	VPBROADCASTQ data256<>(SB), Z11
 	VPBROADCASTQ data417<>(SB), Z12
 	MOVQ        8(SP), R10
 	MOVQ        24(SP), R8
@@ -16849,18 +16850,18 @@ yield90:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data250<>(SB), X0
-	VPBROADCASTQ data264<>(SB), X10
-	VPBROADCASTQ data134<>(SB), X1
+	VPBROADCASTQ data246<>(SB), X0
+	VPBROADCASTQ data261<>(SB), X10
+	VPBROADCASTQ data247<>(SB), X1
 	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data258<>(SB), X4
+	VPBROADCASTQ data255<>(SB), X4
 	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data260<>(SB), X5
-	VPBROADCASTQ data66<>(SB), X3
+	VPBROADCASTQ data257<>(SB), X5
+	VPBROADCASTQ data244<>(SB), X3
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data259<>(SB), X6
+	VPBROADCASTQ data256<>(SB), X6
 	VPBROADCASTQ data417<>(SB), X7
 	JMP         block29
 
@@ -16911,14 +16912,14 @@ yield95:
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data53<>(SB), Z6
-	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data246<>(SB), Z5
 	LEAQ        data27<>(SB), R11
-	VPBROADCASTQ data122<>(SB), Z2
-	VPBROADCASTQ data297<>(SB), Z7
-	VPBROADCASTQ data234<>(SB), Z4
+	VPBROADCASTQ data118<>(SB), Z2
+	VPBROADCASTQ data296<>(SB), Z7
+	VPBROADCASTQ data229<>(SB), Z4
 	VPBROADCASTQ data48<>(SB), Z1
-	VPBROADCASTQ data233<>(SB), Z3
-	VMOVUPS     data223<>(SB), Z0
+	VPBROADCASTQ data228<>(SB), Z3
+	VMOVUPS     data218<>(SB), Z0
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        0(SP), BX
@@ -16926,9 +16927,9 @@ yield95:
 
 rare96:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data264<>(SB), Z24
+	VPBROADCASTQ data261<>(SB), Z24
 	VFMADD213PD.BCST data396<>(SB), Z22, Z24
-	VPBROADCASTQ data264<>(SB), Z25
+	VPBROADCASTQ data261<>(SB), Z25
 	VFMADD213PD.BCST data396<>(SB), Z23, Z25
 	VPSLLQ      $52, Z24, Z26
 	VPSLLQ      $52, Z25, Z27
@@ -16943,13 +16944,13 @@ rare96:
 	VPSLLQ      $52, Z24, Z24
 	VPSLLQ      $52, Z25, Z25
 	VCMPPD.BCST $10, data397<>(SB), Z22, K3
-	VPBROADCASTQ data134<>(SB), Z26
+	VPBROADCASTQ data247<>(SB), Z26
 	VMULPD      Z24, Z10, K3, Z26
 	VCMPPD.BCST $5, data399<>(SB), Z22, K3
 	VMOVDQU64.Z Z26, K3, Z10
 	VBLENDMPD   Z20, Z10, K1, Z20
 	VCMPPD.BCST $10, data397<>(SB), Z23, K1
-	VPBROADCASTQ data134<>(SB), Z10
+	VPBROADCASTQ data247<>(SB), Z10
 	VMULPD      Z25, Z12, K1, Z10
 	VCMPPD.BCST $5, data399<>(SB), Z23, K1
 	VMOVDQU64.Z Z10, K1, Z10
@@ -16958,7 +16959,7 @@ rare96:
 
 rare97:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data264<>(SB), Z27
+	VPBROADCASTQ data261<>(SB), Z27
 	VFMADD213PD.BCST data396<>(SB), Z26, Z27
 	VPSLLQ      $52, Z27, Z28
 	VMULPD      Z28, Z22, Z22
@@ -16967,7 +16968,7 @@ rare97:
 	VADDPD.BCST data396<>(SB), Z27, Z27
 	VPSLLQ      $52, Z27, Z27
 	VCMPPD.BCST $10, data397<>(SB), Z26, K3
-	VPBROADCASTQ data134<>(SB), Z28
+	VPBROADCASTQ data247<>(SB), Z28
 	VMULPD      Z27, Z22, K3, Z28
 	VCMPPD.BCST $5, data399<>(SB), Z26, K3
 	VMOVDQU64.Z Z28, K3, Z22
@@ -16981,31 +16982,31 @@ yield98:
 	MOVQ        8(SP), R10
 	VXORPS      X2, X2, X2
 	VPBROADCASTQ data64<>(SB), X7
-	VPBROADCASTQ data250<>(SB), X3
-	VPBROADCASTQ data134<>(SB), X5
-	VPBROADCASTQ data68<>(SB), X9
-	VPBROADCASTQ data66<>(SB), X6
+	VPBROADCASTQ data246<>(SB), X3
+	VPBROADCASTQ data247<>(SB), X5
+	VPBROADCASTQ data67<>(SB), X9
+	VPBROADCASTQ data244<>(SB), X6
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data322<>(SB), X8
-	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data297<>(SB), X0
+	VPBROADCASTQ data118<>(SB), X1
+	VPBROADCASTQ data296<>(SB), X0
 	VPBROADCASTQ data311<>(SB), X4
 	VPBROADCASTQ data304<>(SB), X20
 	VPBROADCASTQ data303<>(SB), X19
 	VPBROADCASTQ data302<>(SB), X18
 	VPBROADCASTQ data301<>(SB), X17
-	VPBROADCASTQ data267<>(SB), X15
+	VPBROADCASTQ data266<>(SB), X15
 	VPBROADCASTQ data300<>(SB), X16
 	VPBROADCASTQ data298<>(SB), X14
-	VPBROADCASTQ data124<>(SB), X13
-	VPBROADCASTQ data123<>(SB), X12
+	VPBROADCASTQ data120<>(SB), X13
+	VPBROADCASTQ data119<>(SB), X12
 	VPBROADCASTQ data37<>(SB), X11
 	VPBROADCASTQ data35<>(SB), X10
 	JMP         block45
 
 rare99:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data264<>(SB), X27
+	VPBROADCASTQ data261<>(SB), X27
 	VFMADD213SD data396<>(SB), X28, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
@@ -17073,9 +17074,9 @@ yield104:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data246<>(SB), Z5
 	VPBROADCASTQ data359<>(SB), Z0
-	VPBROADCASTQ data229<>(SB), Z1
+	VPBROADCASTQ data224<>(SB), Z1
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
 	MOVQ        24(SP), R8
@@ -17142,23 +17143,23 @@ rare105:
 	VFMADD213PD Z29, Z0, Z27
 	VFMADD213PD Z30, Z0, Z28
 	VFMADD132PD.BCST data371<>(SB), Z27, Z23
-	VCMPPD.BCST $1, data134<>(SB), Z25, K5
+	VCMPPD.BCST $1, data247<>(SB), Z25, K5
 	VBLENDMPD   Z23, Z25, K5, Z19
-	VCMPPD.BCST $1, data127<>(SB), Z25, K5
-	VBLENDMPD.BCST data68<>(SB), Z19, K5, Z19
-	VCMPPD.BCST $4, data127<>(SB), Z25, K5
+	VCMPPD.BCST $1, data123<>(SB), Z25, K5
+	VBLENDMPD.BCST data67<>(SB), Z19, K5, Z19
+	VCMPPD.BCST $4, data123<>(SB), Z25, K5
 	VPBROADCASTQ data363<>(SB), Z20
 	VBLENDMPD   Z19, Z20, K5, Z19
 	VBLENDMPD   Z19, Z21, K3, Z21
 	VFMADD132PD.BCST data371<>(SB), Z28, Z24
-	VCMPPD.BCST $1, data134<>(SB), Z26, K3
+	VCMPPD.BCST $1, data247<>(SB), Z26, K3
 	VBLENDMPD   Z24, Z26, K3, Z19
-	VCMPPD.BCST $1, data127<>(SB), Z26, K3
-	VBLENDMPD.BCST data68<>(SB), Z19, K3, Z19
-	VCMPPD.BCST $4, data127<>(SB), Z26, K3
+	VCMPPD.BCST $1, data123<>(SB), Z26, K3
+	VBLENDMPD.BCST data67<>(SB), Z19, K3, Z19
+	VCMPPD.BCST $4, data123<>(SB), Z26, K3
 	VBLENDMPD   Z19, Z20, K3, Z19
 	VBLENDMPD   Z19, Z22, K4, Z22
-	VPBROADCASTQ data229<>(SB), Z1
+	VPBROADCASTQ data224<>(SB), Z1
 	JMP         block54
 
 rare106:
@@ -17192,11 +17193,11 @@ rare106:
 	VFMADD231PD.BCST data370<>(SB), Z28, Z31
 	VFMADD213PD Z31, Z0, Z30
 	VFMADD132PD.BCST data371<>(SB), Z30, Z28
-	VCMPPD.BCST $1, data134<>(SB), Z29, K3
+	VCMPPD.BCST $1, data247<>(SB), Z29, K3
 	VBLENDMPD   Z28, Z29, K3, Z26
-	VCMPPD.BCST $1, data127<>(SB), Z29, K3
-	VBLENDMPD.BCST data68<>(SB), Z26, K3, Z26
-	VCMPPD.BCST $4, data127<>(SB), Z29, K3
+	VCMPPD.BCST $1, data123<>(SB), Z29, K3
+	VBLENDMPD.BCST data67<>(SB), Z26, K3, Z26
+	VCMPPD.BCST $4, data123<>(SB), Z29, K3
 	VPBROADCASTQ data363<>(SB), Z28
 	VBLENDMPD   Z26, Z28, K3, Z26
 	VBLENDMPD   Z26, Z27, K2, Z27
@@ -17210,9 +17211,9 @@ yield107:
 	MOVQ        8(SP), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data250<>(SB), X3
-	VPBROADCASTQ data264<>(SB), X10
-	VPBROADCASTQ data134<>(SB), X5
+	VPBROADCASTQ data246<>(SB), X3
+	VPBROADCASTQ data261<>(SB), X10
+	VPBROADCASTQ data247<>(SB), X5
 	VPBROADCASTQ data359<>(SB), X0
 	VPBROADCASTQ data368<>(SB), X18
 	VPBROADCASTQ data367<>(SB), X17
@@ -17225,12 +17226,12 @@ yield107:
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
 	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data258<>(SB), X4
+	VPBROADCASTQ data255<>(SB), X4
 	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data260<>(SB), X1
+	VPBROADCASTQ data257<>(SB), X1
 	VPBROADCASTQ data421<>(SB), X2
 	VPBROADCASTQ data419<>(SB), X7
-	VPBROADCASTQ data66<>(SB), X6
+	VPBROADCASTQ data244<>(SB), X6
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	JMP         block63
@@ -17274,9 +17275,9 @@ rare108:
 	VFMADD132SD data371<>(SB), X28, X26
 	VCMPSD      $1, X5, X29, K1
 	VBLENDMPD   X26, X29, K1, X26
-	VCMPSD      $1, data127<>(SB), X29, K1
-	VBLENDMPD.BCST data68<>(SB), X26, K1, X26
-	VCMPSD      $4, data127<>(SB), X29, K1
+	VCMPSD      $1, data123<>(SB), X29, K1
+	VBLENDMPD.BCST data67<>(SB), X26, K1, X26
+	VCMPSD      $4, data123<>(SB), X29, K1
 	VPBROADCASTQ data363<>(SB), X27
 	VBLENDMPD   X26, X27, K1, X26
 	JMP         block65
@@ -17468,8 +17469,8 @@ block2:
 	VADDPS      Y11, Y8, Y13
 	VANDPS      data33<>(SB), Y12, Y12
 	VANDPS      data33<>(SB), Y13, Y13
-	VCMPPS      $1, data91<>(SB), Y12, Y12
-	VCMPPS      $1, data91<>(SB), Y13, Y13
+	VCMPPS      $1, data66<>(SB), Y12, Y12
+	VCMPPS      $1, data66<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y14
 	VMOVMSKPS   Y14, AX
 	CMPL        AX, $0xff
@@ -17478,17 +17479,17 @@ block2:
 	VANDPS      data33<>(SB), Y2, Y14
 	VANDPS      data33<>(SB), Y5, Y15
 	VMOVUPS     Y5, 32(DX)
-	VCMPPS      $1, data91<>(SB), Y14, Y5
+	VCMPPS      $1, data66<>(SB), Y14, Y5
 	VMOVUPS     Y15, 448(DX)
-	VCMPPS      $1, data91<>(SB), Y15, Y15
+	VCMPPS      $1, data66<>(SB), Y15, Y15
 	VMOVUPS     Y14, 416(DX)
 	VANDPS      data33<>(SB), Y0, Y14
 	VMOVUPS     Y1, 96(DX)
 	VANDPS      data33<>(SB), Y1, Y1
 	VMOVUPS     Y14, 480(DX)
-	VCMPPS      $1, data91<>(SB), Y14, Y14
+	VCMPPS      $1, data66<>(SB), Y14, Y14
 	VMOVUPS     Y1, 512(DX)
-	VCMPPS      $1, data91<>(SB), Y1, Y1
+	VCMPPS      $1, data66<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
 	VPXOR       data425<>(SB), Y5, Y14
@@ -17505,14 +17506,14 @@ block2:
 	VANDPS      data33<>(SB), Y6, Y2
 	VMOVUPS     Y9, 160(DX)
 	VANDPS      data33<>(SB), Y9, Y9
-	VCMPPS      $1, data91<>(SB), Y2, Y2
-	VCMPPS      $1, data91<>(SB), Y9, Y9
+	VCMPPS      $1, data66<>(SB), Y2, Y2
+	VCMPPS      $1, data66<>(SB), Y9, Y9
 	VMOVUPS     Y8, 288(DX)
 	VANDPS      data33<>(SB), Y3, Y8
 	VMOVUPS     Y4, 224(DX)
 	VANDPS      data33<>(SB), Y4, Y4
-	VCMPPS      $1, data91<>(SB), Y8, Y8
-	VCMPPS      $1, data91<>(SB), Y4, Y4
+	VCMPPS      $1, data66<>(SB), Y8, Y8
+	VCMPPS      $1, data66<>(SB), Y4, Y4
 	VPAND       Y8, Y2, Y2
 	VPAND       Y4, Y9, Y4
 	VPANDN      Y5, Y2, Y5
@@ -17554,7 +17555,7 @@ block2:
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Y8, Y5, Y9
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VCMPPS      $1, data91<>(SB), Y4, Y4
+	VCMPPS      $1, data66<>(SB), Y4, Y4
 	VBLENDVPS   Y4, Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      96(DX), Y0, Y4
@@ -17573,13 +17574,13 @@ block2:
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VMOVUPS     288(DX), Y8
 	VANDPS      data33<>(SB), Y8, Y5
-	VCMPPS      $1, data91<>(SB), Y5, Y5
+	VCMPPS      $1, data66<>(SB), Y5, Y5
 	VBLENDVPS   Y5, Y8, Y0, Y0
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VANDPS      data33<>(SB), Y10, Y5
 	VANDPS      data33<>(SB), Y11, Y9
-	VCMPPS      $1, data91<>(SB), Y5, Y5
-	VCMPPS      $1, data91<>(SB), Y9, Y9
+	VCMPPS      $1, data66<>(SB), Y5, Y5
+	VCMPPS      $1, data66<>(SB), Y9, Y9
 	VBLENDVPS   Y5, Y10, Y1, Y1
 	VBLENDVPS   Y9, Y11, Y4, Y4
 	JMP         block4
@@ -17615,20 +17616,20 @@ block6:
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data33<>(SB), Y7, Y9
-	VCMPPS      $0, data91<>(SB), Y9, Y9
+	VCMPPS      $0, data66<>(SB), Y9, Y9
 	VMOVUPS     Y6, 128(DX)
 	VANDPS      data33<>(SB), Y10, Y6
 	VMOVUPS     Y0, 640(DX)
 	VANDPS      data33<>(SB), Y11, Y0
-	VCMPPS      $0, data91<>(SB), Y6, Y6
+	VCMPPS      $0, data66<>(SB), Y6, Y6
 	VPOR        Y9, Y6, Y6
 	VPAND       Y6, Y14, Y9
 	VBLENDVPS   Y9, Y10, Y1, Y1
 	VBLENDVPS   Y9, Y7, Y2, Y2
 	VPANDN      Y4, Y6, Y4
 	VANDPS      data33<>(SB), Y8, Y9
-	VCMPPS      $0, data91<>(SB), Y9, Y9
-	VCMPPS      $0, data91<>(SB), Y0, Y0
+	VCMPPS      $0, data66<>(SB), Y9, Y9
+	VCMPPS      $0, data66<>(SB), Y0, Y0
 	VPOR        Y9, Y0, Y0
 	VPAND       Y0, Y15, Y9
 	VBLENDVPS   Y9, Y11, Y5, Y5
@@ -17641,16 +17642,16 @@ block6:
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     416(DX), Y15
-	VCMPPS      $0, data91<>(SB), Y15, Y15
+	VCMPPS      $0, data66<>(SB), Y15, Y15
 	VMOVUPS     Y0, 768(DX)
 	VMOVUPS     448(DX), Y0
-	VCMPPS      $0, data91<>(SB), Y0, Y0
+	VCMPPS      $0, data66<>(SB), Y0, Y0
 	VMOVUPS     Y14, 544(DX)
 	VMOVUPS     480(DX), Y14
-	VCMPPS      $0, data91<>(SB), Y14, Y14
+	VCMPPS      $0, data66<>(SB), Y14, Y14
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     512(DX), Y1
-	VCMPPS      $0, data91<>(SB), Y1, Y1
+	VCMPPS      $0, data66<>(SB), Y1, Y1
 	VMOVUPS     Y14, 448(DX)
 	VPOR        Y15, Y14, Y14
 	VMOVUPS     Y1, 480(DX)
@@ -17667,13 +17668,13 @@ block6:
 	VANDPS      128(DX), Y0, Y6
 	VMOVUPS     Y15, 800(DX)
 	VANDPS      160(DX), Y0, Y15
-	VCMPPS      $0, data91<>(SB), Y6, Y6
-	VCMPPS      $0, data91<>(SB), Y15, Y15
+	VCMPPS      $0, data66<>(SB), Y6, Y6
+	VCMPPS      $0, data66<>(SB), Y15, Y15
 	VMOVUPS     Y2, 608(DX)
 	VANDPS      192(DX), Y0, Y2
 	VANDPS      224(DX), Y0, Y0
-	VCMPPS      $0, data91<>(SB), Y2, Y2
-	VCMPPS      $0, data91<>(SB), Y0, Y0
+	VCMPPS      $0, data66<>(SB), Y2, Y2
+	VCMPPS      $0, data66<>(SB), Y0, Y0
 	VPOR        Y6, Y2, Y2
 	VPOR        Y15, Y0, Y0
 	VPANDN      Y2, Y14, Y6
@@ -17729,9 +17730,9 @@ block8:
 	VMOVUPS     Y7, 256(DX)
 	VPAND       32(DX), Y0, Y7
 	VMOVUPS     Y11, 352(DX)
-	VPOR        data78<>(SB), Y8, Y11
+	VPOR        data77<>(SB), Y8, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data78<>(SB), Y7, Y13
+	VPOR        data77<>(SB), Y7, Y13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y15, Y11, Y8, Y8
 	VMOVUPS     416(DX), Y11
@@ -17739,8 +17740,8 @@ block8:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y0, Y11
 	VPAND       96(DX), Y0, Y13
-	VPOR        data78<>(SB), Y11, Y15
-	VPOR        data78<>(SB), Y13, Y0
+	VPOR        data77<>(SB), Y11, Y15
+	VPOR        data77<>(SB), Y13, Y0
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y10, 320(DX)
 	VMOVUPS     448(DX), Y10
@@ -17791,15 +17792,15 @@ block10:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBROADCASTSS data5<>(SB), Y1
 	VANDPS      192(DX), Y1, Y7
-	VCMPPS      $0, data91<>(SB), Y7, Y7
+	VCMPPS      $0, data66<>(SB), Y7, Y7
 	VANDPS      128(DX), Y1, Y8
-	VCMPPS      $0, data91<>(SB), Y8, Y8
+	VCMPPS      $0, data66<>(SB), Y8, Y8
 	VPOR        Y8, Y7, Y14
 	VPAND       Y14, Y4, Y4
 	VANDPS      224(DX), Y1, Y15
-	VCMPPS      $0, data91<>(SB), Y15, Y15
+	VCMPPS      $0, data66<>(SB), Y15, Y15
 	VANDPS      160(DX), Y1, Y1
-	VCMPPS      $0, data91<>(SB), Y1, Y1
+	VCMPPS      $0, data66<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
 	VPOR        Y1, Y15, Y5
 	VPAND       Y5, Y3, Y3
@@ -17812,17 +17813,17 @@ block10:
 	VMOVUPS     Y11, 352(DX)
 	VPAND       160(DX), Y3, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data78<>(SB), Y4, Y13
+	VPOR        data77<>(SB), Y4, Y13
 	VMOVUPS     Y10, 320(DX)
-	VPOR        data78<>(SB), Y11, Y10
+	VPOR        data77<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y8, Y13, Y4, Y4
 	VBLENDVPS   Y1, Y10, Y11, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       192(DX), Y3, Y8
 	VPAND       224(DX), Y3, Y10
-	VPOR        data78<>(SB), Y8, Y11
-	VPOR        data78<>(SB), Y10, Y13
+	VPOR        data77<>(SB), Y8, Y11
+	VPOR        data77<>(SB), Y10, Y13
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   Y7, Y11, Y8, Y7
 	VBLENDVPS   Y15, Y13, Y10, Y8
@@ -17857,8 +17858,8 @@ block12:
 	VMULPS      Y3, Y0, Y0
 	VADDPS      Y0, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data91<>(SB), Y4, Y2
-	VMULPS      data91<>(SB), Y1, Y1
+	VMULPS      data66<>(SB), Y4, Y2
+	VMULPS      data66<>(SB), Y1, Y1
 	VMOVUPS     736(DX), Y0
 	VPANDN      544(DX), Y0, Y0
 	VPAND       Y6, Y0, Y0
@@ -17886,8 +17887,8 @@ block12:
 	VMULPS      Y0, Y6, Y0
 	VADDPS      Y0, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data91<>(SB), Y4, Y0
-	VMULPS      data91<>(SB), Y5, Y5
+	VMULPS      data66<>(SB), Y4, Y0
+	VMULPS      data66<>(SB), Y5, Y5
 	VMOVUPS     768(DX), Y3
 	VPANDN      576(DX), Y3, Y3
 	VPAND       832(DX), Y3, Y3
@@ -17975,15 +17976,15 @@ loop19:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPS      Y5, Y3, Y6
 	VANDPS      data33<>(SB), Y6, Y6
-	VCMPPS      $1, data91<>(SB), Y6, Y6
+	VCMPPS      $1, data66<>(SB), Y6, Y6
 	VMOVMSKPS   Y6, AX
 	CMPL        AX, $0xff
 	JEQ         block30
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      data33<>(SB), Y2, Y7
-	VCMPPS      $1, data91<>(SB), Y7, Y8
+	VCMPPS      $1, data66<>(SB), Y7, Y8
 	VANDPS      data33<>(SB), Y0, Y9
-	VCMPPS      $1, data91<>(SB), Y9, Y10
+	VCMPPS      $1, data66<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
 	VPXOR       data425<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
@@ -17991,9 +17992,9 @@ loop19:
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      data33<>(SB), Y4, Y12
-	VCMPPS      $1, data91<>(SB), Y12, Y12
+	VCMPPS      $1, data66<>(SB), Y12, Y12
 	VANDPS      data33<>(SB), Y1, Y13
-	VCMPPS      $1, data91<>(SB), Y13, Y13
+	VCMPPS      $1, data66<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y12
 	VPANDN      Y8, Y12, Y8
 	VPOR        Y8, Y10, Y10
@@ -18019,11 +18020,11 @@ loop19:
 	VMULPS      data427<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VANDPS      data33<>(SB), Y3, Y12
-	VCMPPS      $1, data91<>(SB), Y12, Y12
+	VCMPPS      $1, data66<>(SB), Y12, Y12
 	VBLENDVPS   Y12, Y3, Y11, Y11
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VANDPS      data33<>(SB), Y5, Y12
-	VCMPPS      $1, data91<>(SB), Y12, Y12
+	VCMPPS      $1, data66<>(SB), Y12, Y12
 	VBLENDVPS   Y12, Y5, Y8, Y8
 	JMP         block22
 
@@ -18043,9 +18044,9 @@ block22:
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data33<>(SB), Y3, Y13
-	VCMPPS      $0, data91<>(SB), Y13, Y13
+	VCMPPS      $0, data66<>(SB), Y13, Y13
 	VANDPS      data33<>(SB), Y5, Y14
-	VCMPPS      $0, data91<>(SB), Y14, Y14
+	VCMPPS      $0, data66<>(SB), Y14, Y14
 	VPOR        Y13, Y14, Y13
 	VPAND       Y13, Y10, Y14
 	VBLENDVPS   Y14, Y5, Y8, Y8
@@ -18054,18 +18055,18 @@ block22:
 	VTESTPS     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPS      $0, data91<>(SB), Y7, Y7
-	VCMPPS      $0, data91<>(SB), Y9, Y9
+	VCMPPS      $0, data66<>(SB), Y7, Y7
+	VCMPPS      $0, data66<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y14
 	VPANDN      Y12, Y14, Y15
 	VTESTPS     Y15, Y15
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data33<>(SB), Y4, Y15
-	VCMPPS      $0, data91<>(SB), Y15, Y15
+	VCMPPS      $0, data66<>(SB), Y15, Y15
 	VMOVUPS     Y11, 96(DX)
 	VANDPS      data33<>(SB), Y1, Y11
-	VCMPPS      $0, data91<>(SB), Y11, Y11
+	VCMPPS      $0, data66<>(SB), Y11, Y11
 	VPOR        Y15, Y11, Y11
 	VPANDN      Y11, Y14, Y15
 	VPOR        Y15, Y14, Y15
@@ -18093,14 +18094,14 @@ block24:
 	VTESTPS     Y3, Y3
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data79<>(SB), Y2, Y3
+	VPAND       data78<>(SB), Y2, Y3
 	VMOVUPS     Y5, 32(DX)
-	VPOR        data78<>(SB), Y3, Y5
+	VPOR        data77<>(SB), Y3, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y7, Y5, Y3, Y3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data79<>(SB), Y0, Y5
-	VPOR        data78<>(SB), Y5, Y7
+	VPAND       data78<>(SB), Y0, Y5
+	VPOR        data77<>(SB), Y5, Y7
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   Y9, Y7, Y5, Y5
 	VMOVAPS     Y3, Y7
@@ -18123,21 +18124,21 @@ block26:
 	VBLENDVPS   Y14, Y3, Y0, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data33<>(SB), Y4, Y3
-	VCMPPS      $0, data91<>(SB), Y3, Y3
+	VCMPPS      $0, data66<>(SB), Y3, Y3
 	VANDPS      data33<>(SB), Y1, Y7
-	VCMPPS      $0, data91<>(SB), Y7, Y7
+	VCMPPS      $0, data66<>(SB), Y7, Y7
 	VPOR        Y3, Y7, Y9
 	VPAND       Y9, Y12, Y12
 	VTESTPS     Y12, Y12
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data79<>(SB), Y4, Y12
-	VPOR        data78<>(SB), Y12, Y14
+	VPAND       data78<>(SB), Y4, Y12
+	VPOR        data77<>(SB), Y12, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y3, Y14, Y12, Y3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data79<>(SB), Y1, Y12
-	VPOR        data78<>(SB), Y12, Y14
+	VPAND       data78<>(SB), Y1, Y12
+	VPOR        data77<>(SB), Y12, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   Y7, Y14, Y12, Y7
 	JMP         block28
@@ -18163,8 +18164,8 @@ block28:
 	VMULPS      Y3, Y0, Y0
 	VADDPS      Y0, Y1, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data91<>(SB), Y4, Y1
-	VMULPS      data91<>(SB), Y0, Y0
+	VMULPS      data66<>(SB), Y4, Y1
+	VMULPS      data66<>(SB), Y0, Y0
 	VPANDN      Y10, Y13, Y2
 	VPAND       Y15, Y2, Y2
 	VBLENDVPS   Y2, Y0, Y8, Y8
@@ -18231,26 +18232,26 @@ loop33:
 	VADDPS      X8, X7, X7
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPS      X7, X6, X8
-	VANDPS      data96<>(SB), X8, X8
-	VCMPPS      $1, data115<>(SB), X8, X8
+	VANDPS      data93<>(SB), X8, X8
+	VCMPPS      $1, data96<>(SB), X8, X8
 	VMOVMSKPS   X8, R11
 	CMPL        R11, $15
 	JEQ         block44
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data96<>(SB), X2, X9
-	VCMPPS      $1, data115<>(SB), X9, X10
-	VANDPS      data96<>(SB), X0, X11
-	VCMPPS      $1, data115<>(SB), X11, X12
+	VANDPS      data93<>(SB), X2, X9
+	VCMPPS      $1, data96<>(SB), X9, X10
+	VANDPS      data93<>(SB), X0, X11
+	VCMPPS      $1, data96<>(SB), X11, X12
 	VPAND       X12, X10, X10
 	VPXOR       data429<>(SB), X10, X12
 	VPANDN      X10, X8, X13
 	VTESTPS     X13, X13
 	JEQ         block35
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data96<>(SB), X5, X14
-	VCMPPS      $1, data115<>(SB), X14, X14
-	VANDPS      data96<>(SB), X4, X15
-	VCMPPS      $1, data115<>(SB), X15, X15
+	VANDPS      data93<>(SB), X5, X14
+	VCMPPS      $1, data96<>(SB), X14, X14
+	VANDPS      data93<>(SB), X4, X15
+	VCMPPS      $1, data96<>(SB), X15, X15
 	VPAND       X15, X14, X14
 	VPANDN      X10, X14, X10
 	VPOR        X10, X12, X12
@@ -18275,12 +18276,12 @@ loop33:
 	VMULPS      data431<>(SB), X1, X1
 	VMULPS      data431<>(SB), X3, X3
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPS      data96<>(SB), X6, X10
-	VCMPPS      $1, data115<>(SB), X10, X10
+	VANDPS      data93<>(SB), X6, X10
+	VCMPPS      $1, data96<>(SB), X10, X10
 	VBLENDVPS   X10, X6, X1, X1
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPS      data96<>(SB), X7, X10
-	VCMPPS      $1, data115<>(SB), X10, X10
+	VANDPS      data93<>(SB), X7, X10
+	VCMPPS      $1, data96<>(SB), X10, X10
 	VBLENDVPS   X10, X7, X3, X3
 	JMP         block36
 
@@ -18299,10 +18300,10 @@ block36:
 	VTESTPS     X10, X10
 	JEQ         block43
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data96<>(SB), X6, X13
-	VCMPPS      $0, data115<>(SB), X13, X13
-	VANDPS      data96<>(SB), X7, X14
-	VCMPPS      $0, data115<>(SB), X14, X14
+	VANDPS      data93<>(SB), X6, X13
+	VCMPPS      $0, data96<>(SB), X13, X13
+	VANDPS      data93<>(SB), X7, X14
+	VCMPPS      $0, data96<>(SB), X14, X14
 	VPOR        X13, X14, X13
 	VPAND       X13, X12, X14
 	VBLENDVPS   X14, X7, X3, X3
@@ -18311,18 +18312,18 @@ block36:
 	VTESTPS     X10, X10
 	JEQ         block43
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPS      $0, data115<>(SB), X9, X9
-	VCMPPS      $0, data115<>(SB), X11, X11
+	VCMPPS      $0, data96<>(SB), X9, X9
+	VCMPPS      $0, data96<>(SB), X11, X11
 	VPOR        X9, X11, X14
 	VPANDN      X10, X14, X15
 	VTESTPS     X15, X15
 	JEQ         block37
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data96<>(SB), X5, X15
-	VCMPPS      $0, data115<>(SB), X15, X15
+	VANDPS      data93<>(SB), X5, X15
+	VCMPPS      $0, data96<>(SB), X15, X15
 	VMOVUPS     X1, 912(DX)
-	VANDPS      data96<>(SB), X4, X1
-	VCMPPS      $0, data115<>(SB), X1, X1
+	VANDPS      data93<>(SB), X4, X1
+	VCMPPS      $0, data96<>(SB), X1, X1
 	VPOR        X15, X1, X1
 	VPANDN      X1, X14, X15
 	VPOR        X15, X14, X15
@@ -18352,12 +18353,12 @@ block38:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data4<>(SB), X2, X6
 	VMOVUPS     X7, 880(DX)
-	VPOR        data105<>(SB), X6, X7
+	VPOR        data103<>(SB), X6, X7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   X9, X7, X6, X6
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data4<>(SB), X0, X7
-	VPOR        data105<>(SB), X7, X9
+	VPOR        data103<>(SB), X7, X9
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   X11, X9, X7, X7
 	VMOVAPS     X6, X9
@@ -18379,22 +18380,22 @@ block40:
 	VBLENDVPS   X14, X9, X2, X2
 	VBLENDVPS   X14, X6, X0, X0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data96<>(SB), X5, X6
-	VCMPPS      $0, data115<>(SB), X6, X6
-	VANDPS      data96<>(SB), X4, X9
-	VCMPPS      $0, data115<>(SB), X9, X9
+	VANDPS      data93<>(SB), X5, X6
+	VCMPPS      $0, data96<>(SB), X6, X6
+	VANDPS      data93<>(SB), X4, X9
+	VCMPPS      $0, data96<>(SB), X9, X9
 	VPOR        X6, X9, X11
 	VPAND       X11, X10, X10
 	VTESTPS     X10, X10
 	JEQ         block41
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data4<>(SB), X5, X10
-	VPOR        data105<>(SB), X10, X14
+	VPOR        data103<>(SB), X10, X14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   X6, X14, X10, X6
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data4<>(SB), X4, X10
-	VPOR        data105<>(SB), X10, X14
+	VPOR        data103<>(SB), X10, X14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   X9, X14, X10, X9
 	JMP         block42
@@ -18420,8 +18421,8 @@ block42:
 	VMULPS      X5, X0, X0
 	VADDPS      X0, X2, X0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data115<>(SB), X6, X2
-	VMULPS      data115<>(SB), X0, X0
+	VMULPS      data96<>(SB), X6, X2
+	VMULPS      data96<>(SB), X0, X0
 	VPANDN      X12, X13, X4
 	VPAND       X15, X4, X4
 	VBLENDVPS   X4, X0, X3, X3
@@ -18934,14 +18935,14 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data226<>(SB), Z7
-	VMOVUPS     data227<>(SB), Z6
+	VMOVUPS     data221<>(SB), Z7
+	VMOVUPS     data222<>(SB), Z6
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data0<>(SB), Z3
 	VBROADCASTSS data432<>(SB), Z5
 	VBROADCASTSS data426<>(SB), Z2
-	VMOVUPS     data220<>(SB), Z1
-	VMOVUPS     data223<>(SB), Z0
+	VMOVUPS     data215<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z0
 	PCALIGN     $64
 
 loop1:
@@ -19326,15 +19327,15 @@ block12:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
-	VMOVUPS     data226<>(SB), Z7
-	VMOVUPS     data227<>(SB), Z6
+	VMOVUPS     data221<>(SB), Z7
+	VMOVUPS     data222<>(SB), Z6
 	VBROADCASTSS data12<>(SB), Z8
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data0<>(SB), Z3
 	VBROADCASTSS data432<>(SB), Z5
 	VBROADCASTSS data426<>(SB), Z2
-	VMOVUPS     data220<>(SB), Z1
-	VMOVUPS     data223<>(SB), Z0
+	VMOVUPS     data215<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z0
 	MOVL        $16, R8
 
 loop13:
@@ -19828,14 +19829,14 @@ yield33:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data226<>(SB), Z7
-	VMOVUPS     data227<>(SB), Z6
+	VMOVUPS     data221<>(SB), Z7
+	VMOVUPS     data222<>(SB), Z6
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data0<>(SB), Z3
 	VBROADCASTSS data432<>(SB), Z5
 	VBROADCASTSS data426<>(SB), Z2
-	VMOVUPS     data220<>(SB), Z1
-	VMOVUPS     data223<>(SB), Z0
+	VMOVUPS     data215<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z0
 	MOVQ        8(SP), R9
 	MOVQ        136(SP), R11
 	MOVQ        0(SP), BX
@@ -20048,29 +20049,29 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y10, Y7, Y12
 	VADDPD      Y11, Y8, Y13
-	VANDPD      data92<>(SB), Y12, Y12
-	VANDPD      data92<>(SB), Y13, Y13
-	VCMPPD      $1, data67<>(SB), Y12, Y12
-	VCMPPD      $1, data67<>(SB), Y13, Y13
+	VANDPD      data262<>(SB), Y12, Y12
+	VANDPD      data262<>(SB), Y13, Y13
+	VCMPPD      $1, data264<>(SB), Y12, Y12
+	VCMPPD      $1, data264<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y14
 	VMOVMSKPD   Y14, AX
 	CMPL        AX, $15
 	JEQ         block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data92<>(SB), Y2, Y14
-	VANDPD      data92<>(SB), Y5, Y15
+	VANDPD      data262<>(SB), Y2, Y14
+	VANDPD      data262<>(SB), Y5, Y15
 	VMOVUPS     Y5, 32(DX)
-	VCMPPD      $1, data67<>(SB), Y14, Y5
+	VCMPPD      $1, data264<>(SB), Y14, Y5
 	VMOVUPS     Y15, 448(DX)
-	VCMPPD      $1, data67<>(SB), Y15, Y15
+	VCMPPD      $1, data264<>(SB), Y15, Y15
 	VMOVUPS     Y14, 416(DX)
-	VANDPD      data92<>(SB), Y0, Y14
+	VANDPD      data262<>(SB), Y0, Y14
 	VMOVUPS     Y1, 96(DX)
-	VANDPD      data92<>(SB), Y1, Y1
+	VANDPD      data262<>(SB), Y1, Y1
 	VMOVUPS     Y14, 480(DX)
-	VCMPPD      $1, data67<>(SB), Y14, Y14
+	VCMPPD      $1, data264<>(SB), Y14, Y14
 	VMOVUPS     Y1, 512(DX)
-	VCMPPD      $1, data67<>(SB), Y1, Y1
+	VCMPPD      $1, data264<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
 	VPXOR       data425<>(SB), Y5, Y14
@@ -20084,17 +20085,17 @@ block2:
 	VTESTPD     Y2, Y2
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data92<>(SB), Y6, Y2
+	VANDPD      data262<>(SB), Y6, Y2
 	VMOVUPS     Y9, 160(DX)
-	VANDPD      data92<>(SB), Y9, Y9
-	VCMPPD      $1, data67<>(SB), Y2, Y2
-	VCMPPD      $1, data67<>(SB), Y9, Y9
+	VANDPD      data262<>(SB), Y9, Y9
+	VCMPPD      $1, data264<>(SB), Y2, Y2
+	VCMPPD      $1, data264<>(SB), Y9, Y9
 	VMOVUPS     Y8, 288(DX)
-	VANDPD      data92<>(SB), Y3, Y8
+	VANDPD      data262<>(SB), Y3, Y8
 	VMOVUPS     Y4, 224(DX)
-	VANDPD      data92<>(SB), Y4, Y4
-	VCMPPD      $1, data67<>(SB), Y8, Y8
-	VCMPPD      $1, data67<>(SB), Y4, Y4
+	VANDPD      data262<>(SB), Y4, Y4
+	VCMPPD      $1, data264<>(SB), Y8, Y8
+	VCMPPD      $1, data264<>(SB), Y4, Y4
 	VPAND       Y8, Y2, Y2
 	VPAND       Y4, Y9, Y4
 	VPANDN      Y5, Y2, Y5
@@ -20129,14 +20130,14 @@ block2:
 	VMULPD      data434<>(SB), Y2, Y2
 	VMULPD      data434<>(SB), Y2, Y2
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data92<>(SB), Y7, Y4
+	VANDPD      data262<>(SB), Y7, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      32(DX), Y0, Y5
 	VMULPD      160(DX), Y0, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y8, Y5, Y9
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VCMPPD      $1, data67<>(SB), Y4, Y4
+	VCMPPD      $1, data264<>(SB), Y4, Y4
 	VBLENDVPD   Y4, Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      96(DX), Y0, Y4
@@ -20154,14 +20155,14 @@ block2:
 	VMULPD      data434<>(SB), Y0, Y0
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VMOVUPS     288(DX), Y8
-	VANDPD      data92<>(SB), Y8, Y5
-	VCMPPD      $1, data67<>(SB), Y5, Y5
+	VANDPD      data262<>(SB), Y8, Y5
+	VCMPPD      $1, data264<>(SB), Y5, Y5
 	VBLENDVPD   Y5, Y8, Y0, Y0
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data92<>(SB), Y10, Y5
-	VANDPD      data92<>(SB), Y11, Y9
-	VCMPPD      $1, data67<>(SB), Y5, Y5
-	VCMPPD      $1, data67<>(SB), Y9, Y9
+	VANDPD      data262<>(SB), Y10, Y5
+	VANDPD      data262<>(SB), Y11, Y9
+	VCMPPD      $1, data264<>(SB), Y5, Y5
+	VCMPPD      $1, data264<>(SB), Y9, Y9
 	VBLENDVPD   Y5, Y10, Y1, Y1
 	VBLENDVPD   Y9, Y11, Y4, Y4
 	JMP         block4
@@ -20196,21 +20197,21 @@ block6:
 	VTESTPD     Y9, Y9
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y7, Y9
-	VCMPPD      $0, data67<>(SB), Y9, Y9
+	VANDPD      data262<>(SB), Y7, Y9
+	VCMPPD      $0, data264<>(SB), Y9, Y9
 	VMOVUPS     Y6, 128(DX)
-	VANDPD      data92<>(SB), Y10, Y6
+	VANDPD      data262<>(SB), Y10, Y6
 	VMOVUPS     Y0, 640(DX)
-	VANDPD      data92<>(SB), Y11, Y0
-	VCMPPD      $0, data67<>(SB), Y6, Y6
+	VANDPD      data262<>(SB), Y11, Y0
+	VCMPPD      $0, data264<>(SB), Y6, Y6
 	VPOR        Y9, Y6, Y6
 	VPAND       Y6, Y14, Y9
 	VBLENDVPD   Y9, Y10, Y1, Y1
 	VBLENDVPD   Y9, Y7, Y2, Y2
 	VPANDN      Y4, Y6, Y4
-	VANDPD      data92<>(SB), Y8, Y9
-	VCMPPD      $0, data67<>(SB), Y9, Y9
-	VCMPPD      $0, data67<>(SB), Y0, Y0
+	VANDPD      data262<>(SB), Y8, Y9
+	VCMPPD      $0, data264<>(SB), Y9, Y9
+	VCMPPD      $0, data264<>(SB), Y0, Y0
 	VPOR        Y9, Y0, Y0
 	VPAND       Y0, Y15, Y9
 	VBLENDVPD   Y9, Y11, Y5, Y5
@@ -20223,16 +20224,16 @@ block6:
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     416(DX), Y15
-	VCMPPD      $0, data67<>(SB), Y15, Y15
+	VCMPPD      $0, data264<>(SB), Y15, Y15
 	VMOVUPS     Y0, 768(DX)
 	VMOVUPS     448(DX), Y0
-	VCMPPD      $0, data67<>(SB), Y0, Y0
+	VCMPPD      $0, data264<>(SB), Y0, Y0
 	VMOVUPS     Y14, 544(DX)
 	VMOVUPS     480(DX), Y14
-	VCMPPD      $0, data67<>(SB), Y14, Y14
+	VCMPPD      $0, data264<>(SB), Y14, Y14
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     512(DX), Y1
-	VCMPPD      $0, data67<>(SB), Y1, Y1
+	VCMPPD      $0, data264<>(SB), Y1, Y1
 	VMOVUPS     Y14, 448(DX)
 	VPOR        Y15, Y14, Y14
 	VMOVUPS     Y1, 480(DX)
@@ -20245,17 +20246,17 @@ block6:
 	VTESTPD     Y0, Y0
 	JEQ         block7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data66<>(SB), Y0
+	VPBROADCASTQ data244<>(SB), Y0
 	VANDPD      128(DX), Y0, Y6
 	VMOVUPS     Y15, 800(DX)
 	VANDPD      160(DX), Y0, Y15
-	VCMPPD      $0, data67<>(SB), Y6, Y6
-	VCMPPD      $0, data67<>(SB), Y15, Y15
+	VCMPPD      $0, data264<>(SB), Y6, Y6
+	VCMPPD      $0, data264<>(SB), Y15, Y15
 	VMOVUPS     Y2, 608(DX)
 	VANDPD      192(DX), Y0, Y2
 	VANDPD      224(DX), Y0, Y0
-	VCMPPD      $0, data67<>(SB), Y2, Y2
-	VCMPPD      $0, data67<>(SB), Y0, Y0
+	VCMPPD      $0, data264<>(SB), Y2, Y2
+	VCMPPD      $0, data264<>(SB), Y0, Y0
 	VPOR        Y6, Y2, Y2
 	VPOR        Y15, Y0, Y0
 	VPANDN      Y2, Y14, Y6
@@ -20311,9 +20312,9 @@ block8:
 	VMOVUPS     Y7, 256(DX)
 	VPAND       32(DX), Y0, Y7
 	VMOVUPS     Y11, 352(DX)
-	VPOR        data280<>(SB), Y8, Y11
+	VPOR        data279<>(SB), Y8, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data280<>(SB), Y7, Y13
+	VPOR        data279<>(SB), Y7, Y13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y15, Y11, Y8, Y8
 	VMOVUPS     416(DX), Y11
@@ -20321,8 +20322,8 @@ block8:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y0, Y11
 	VPAND       96(DX), Y0, Y13
-	VPOR        data280<>(SB), Y11, Y15
-	VPOR        data280<>(SB), Y13, Y0
+	VPOR        data279<>(SB), Y11, Y15
+	VPOR        data279<>(SB), Y13, Y0
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y10, 320(DX)
 	VMOVUPS     448(DX), Y10
@@ -20371,17 +20372,17 @@ block10:
 	VPANDN      Y15, Y5, Y5
 	VBLENDVPD   Y1, Y8, Y5, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data66<>(SB), Y1
+	VPBROADCASTQ data244<>(SB), Y1
 	VANDPD      192(DX), Y1, Y7
-	VCMPPD      $0, data67<>(SB), Y7, Y7
+	VCMPPD      $0, data264<>(SB), Y7, Y7
 	VANDPD      128(DX), Y1, Y8
-	VCMPPD      $0, data67<>(SB), Y8, Y8
+	VCMPPD      $0, data264<>(SB), Y8, Y8
 	VPOR        Y8, Y7, Y14
 	VPAND       Y14, Y4, Y4
 	VANDPD      224(DX), Y1, Y15
-	VCMPPD      $0, data67<>(SB), Y15, Y15
+	VCMPPD      $0, data264<>(SB), Y15, Y15
 	VANDPD      160(DX), Y1, Y1
-	VCMPPD      $0, data67<>(SB), Y1, Y1
+	VCMPPD      $0, data264<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
 	VPOR        Y1, Y15, Y5
 	VPAND       Y5, Y3, Y3
@@ -20394,17 +20395,17 @@ block10:
 	VMOVUPS     Y11, 352(DX)
 	VPAND       160(DX), Y3, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data280<>(SB), Y4, Y13
+	VPOR        data279<>(SB), Y4, Y13
 	VMOVUPS     Y10, 320(DX)
-	VPOR        data280<>(SB), Y11, Y10
+	VPOR        data279<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y8, Y13, Y4, Y4
 	VBLENDVPD   Y1, Y10, Y11, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       192(DX), Y3, Y8
 	VPAND       224(DX), Y3, Y10
-	VPOR        data280<>(SB), Y8, Y11
-	VPOR        data280<>(SB), Y10, Y13
+	VPOR        data279<>(SB), Y8, Y11
+	VPOR        data279<>(SB), Y10, Y13
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y7, Y11, Y8, Y7
 	VBLENDVPD   Y15, Y13, Y10, Y8
@@ -20439,8 +20440,8 @@ block12:
 	VMULPD      Y3, Y0, Y0
 	VADDPD      Y0, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y4, Y2
-	VMULPD      data67<>(SB), Y1, Y1
+	VMULPD      data264<>(SB), Y4, Y2
+	VMULPD      data264<>(SB), Y1, Y1
 	VMOVUPS     736(DX), Y0
 	VPANDN      544(DX), Y0, Y0
 	VPAND       Y6, Y0, Y0
@@ -20468,8 +20469,8 @@ block12:
 	VMULPD      Y0, Y6, Y0
 	VADDPD      Y0, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y4, Y0
-	VMULPD      data67<>(SB), Y5, Y5
+	VMULPD      data264<>(SB), Y4, Y0
+	VMULPD      data264<>(SB), Y5, Y5
 	VMOVUPS     768(DX), Y3
 	VPANDN      576(DX), Y3, Y3
 	VPAND       832(DX), Y3, Y3
@@ -20566,26 +20567,26 @@ loop19:
 	VADDPD      Y6, Y5, Y5
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y5, Y3, Y6
-	VANDPD      data92<>(SB), Y6, Y6
-	VCMPPD      $1, data67<>(SB), Y6, Y6
+	VANDPD      data262<>(SB), Y6, Y6
+	VCMPPD      $1, data264<>(SB), Y6, Y6
 	VMOVMSKPD   Y6, R13
 	CMPL        R13, $15
 	JEQ         block30
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data92<>(SB), Y2, Y7
-	VCMPPD      $1, data67<>(SB), Y7, Y8
-	VANDPD      data92<>(SB), Y0, Y9
-	VCMPPD      $1, data67<>(SB), Y9, Y10
+	VANDPD      data262<>(SB), Y2, Y7
+	VCMPPD      $1, data264<>(SB), Y7, Y8
+	VANDPD      data262<>(SB), Y0, Y9
+	VCMPPD      $1, data264<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
 	VPXOR       data425<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
 	VTESTPD     Y11, Y11
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data92<>(SB), Y4, Y12
-	VCMPPD      $1, data67<>(SB), Y12, Y12
-	VANDPD      data92<>(SB), Y1, Y13
-	VCMPPD      $1, data67<>(SB), Y13, Y13
+	VANDPD      data262<>(SB), Y4, Y12
+	VCMPPD      $1, data264<>(SB), Y12, Y12
+	VANDPD      data262<>(SB), Y1, Y13
+	VCMPPD      $1, data264<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y12
 	VPANDN      Y8, Y12, Y8
 	VPOR        Y8, Y10, Y10
@@ -20610,12 +20611,12 @@ loop19:
 	VMULPD      data434<>(SB), Y11, Y11
 	VMULPD      data434<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data92<>(SB), Y3, Y12
-	VCMPPD      $1, data67<>(SB), Y12, Y12
+	VANDPD      data262<>(SB), Y3, Y12
+	VCMPPD      $1, data264<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y3, Y11, Y11
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data92<>(SB), Y5, Y12
-	VCMPPD      $1, data67<>(SB), Y12, Y12
+	VANDPD      data262<>(SB), Y5, Y12
+	VCMPPD      $1, data264<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y5, Y8, Y8
 	JMP         block22
 
@@ -20634,10 +20635,10 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y3, Y13
-	VCMPPD      $0, data67<>(SB), Y13, Y13
-	VANDPD      data92<>(SB), Y5, Y14
-	VCMPPD      $0, data67<>(SB), Y14, Y14
+	VANDPD      data262<>(SB), Y3, Y13
+	VCMPPD      $0, data264<>(SB), Y13, Y13
+	VANDPD      data262<>(SB), Y5, Y14
+	VCMPPD      $0, data264<>(SB), Y14, Y14
 	VPOR        Y13, Y14, Y13
 	VPAND       Y13, Y10, Y14
 	VBLENDVPD   Y14, Y5, Y8, Y8
@@ -20646,18 +20647,18 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data67<>(SB), Y7, Y7
-	VCMPPD      $0, data67<>(SB), Y9, Y9
+	VCMPPD      $0, data264<>(SB), Y7, Y7
+	VCMPPD      $0, data264<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y14
 	VPANDN      Y12, Y14, Y15
 	VTESTPD     Y15, Y15
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y4, Y15
-	VCMPPD      $0, data67<>(SB), Y15, Y15
+	VANDPD      data262<>(SB), Y4, Y15
+	VCMPPD      $0, data264<>(SB), Y15, Y15
 	VMOVUPS     Y11, 96(DX)
-	VANDPD      data92<>(SB), Y1, Y11
-	VCMPPD      $0, data67<>(SB), Y11, Y11
+	VANDPD      data262<>(SB), Y1, Y11
+	VCMPPD      $0, data264<>(SB), Y11, Y11
 	VPOR        Y15, Y11, Y11
 	VPANDN      Y11, Y14, Y15
 	VPOR        Y15, Y14, Y15
@@ -20687,12 +20688,12 @@ block24:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data52<>(SB), Y2, Y3
 	VMOVUPS     Y5, 32(DX)
-	VPOR        data280<>(SB), Y3, Y5
+	VPOR        data279<>(SB), Y3, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y7, Y5, Y3, Y3
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data52<>(SB), Y0, Y5
-	VPOR        data280<>(SB), Y5, Y7
+	VPOR        data279<>(SB), Y5, Y7
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y9, Y7, Y5, Y5
 	VMOVAPS     Y3, Y7
@@ -20714,22 +20715,22 @@ block26:
 	VBLENDVPD   Y14, Y7, Y2, Y2
 	VBLENDVPD   Y14, Y3, Y0, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y4, Y3
-	VCMPPD      $0, data67<>(SB), Y3, Y3
-	VANDPD      data92<>(SB), Y1, Y7
-	VCMPPD      $0, data67<>(SB), Y7, Y7
+	VANDPD      data262<>(SB), Y4, Y3
+	VCMPPD      $0, data264<>(SB), Y3, Y3
+	VANDPD      data262<>(SB), Y1, Y7
+	VCMPPD      $0, data264<>(SB), Y7, Y7
 	VPOR        Y3, Y7, Y9
 	VPAND       Y9, Y12, Y12
 	VTESTPD     Y12, Y12
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data52<>(SB), Y4, Y12
-	VPOR        data280<>(SB), Y12, Y14
+	VPOR        data279<>(SB), Y12, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y3, Y14, Y12, Y3
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data52<>(SB), Y1, Y12
-	VPOR        data280<>(SB), Y12, Y14
+	VPOR        data279<>(SB), Y12, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y7, Y14, Y12, Y7
 	JMP         block28
@@ -20755,8 +20756,8 @@ block28:
 	VMULPD      Y3, Y0, Y0
 	VADDPD      Y0, Y1, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y4, Y1
-	VMULPD      data67<>(SB), Y0, Y0
+	VMULPD      data264<>(SB), Y4, Y1
+	VMULPD      data264<>(SB), Y0, Y0
 	VPANDN      Y10, Y13, Y2
 	VPAND       Y15, Y2, Y2
 	VBLENDVPD   Y2, Y0, Y8, Y8
@@ -20794,8 +20795,8 @@ block32:
 block33:
 	MOVQ        BX, 864(DX)
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data134<>(SB), X0
-	VPBROADCASTQ data66<>(SB), X1
+	VPBROADCASTQ data247<>(SB), X0
+	VPBROADCASTQ data244<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R10
@@ -21120,8 +21121,8 @@ yield53:
 	ANDQ        $-64, DX
 	MOVQ        872(DX), SI
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data134<>(SB), X0
-	VPBROADCASTQ data66<>(SB), X1
+	VPBROADCASTQ data247<>(SB), X0
+	VPBROADCASTQ data244<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R10
@@ -21276,7 +21277,7 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
 	MOVQ        (TLS), CX
 	VMOVUPS     data413<>(SB), Z7
 	VMOVUPS     data414<>(SB), Z6
-	VPBROADCASTQ data250<>(SB), Z4
+	VPBROADCASTQ data246<>(SB), Z4
 	VPBROADCASTQ data53<>(SB), Z3
 	VPBROADCASTQ data436<>(SB), Z5
 	VPBROADCASTQ data433<>(SB), Z2
@@ -21627,10 +21628,10 @@ block8:
 	KANDNB      K6, K2, K2
 	KMOVQ       120(SP), K7
 	KANDB       K7, K2, K2
-	VMULPD.BCST data134<>(SB), Z8, K1, Z23
-	VMULPD.BCST data134<>(SB), Z9, K2, Z20
-	VMULPD.BCST data134<>(SB), Z21, K1, Z24
-	VMULPD.BCST data134<>(SB), Z25, K2, Z22
+	VMULPD.BCST data247<>(SB), Z8, K1, Z23
+	VMULPD.BCST data247<>(SB), Z9, K2, Z20
+	VMULPD.BCST data247<>(SB), Z21, K1, Z24
+	VMULPD.BCST data247<>(SB), Z25, K2, Z22
 	KMOVQ       16(SP), K1
 
 block9:
@@ -21670,8 +21671,8 @@ block12:
 	MOVQ        $-1, SI
 	VMOVUPS     data413<>(SB), Z7
 	VMOVUPS     data414<>(SB), Z6
-	VPBROADCASTQ data134<>(SB), Z8
-	VPBROADCASTQ data250<>(SB), Z4
+	VPBROADCASTQ data247<>(SB), Z8
+	VPBROADCASTQ data246<>(SB), Z4
 	VPBROADCASTQ data53<>(SB), Z3
 	VPBROADCASTQ data436<>(SB), Z5
 	VPBROADCASTQ data433<>(SB), Z2
@@ -21908,10 +21909,10 @@ block21:
 block22:
 	MOVQ        BX, 0(SP)
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data134<>(SB), X0
+	VPBROADCASTQ data247<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data66<>(SB), X1
+	VPBROADCASTQ data244<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
@@ -22176,7 +22177,7 @@ yield33:
 	MOVQ        (TLS), CX
 	VMOVUPS     data413<>(SB), Z7
 	VMOVUPS     data414<>(SB), Z6
-	VPBROADCASTQ data250<>(SB), Z4
+	VPBROADCASTQ data246<>(SB), Z4
 	VPBROADCASTQ data53<>(SB), Z3
 	VPBROADCASTQ data436<>(SB), Z5
 	VPBROADCASTQ data433<>(SB), Z2
@@ -22193,10 +22194,10 @@ yield34:
 	CALL        yield<>(SB)
 	MOVQ        128(SP), R10
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data134<>(SB), X0
+	VPBROADCASTQ data247<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data66<>(SB), X1
+	VPBROADCASTQ data244<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
@@ -22259,7 +22260,7 @@ done40:
 	RET
 
 // func lanesdivFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
+TEXT ·lanesdivFloat32AVX2(SB), 0, $2160-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -22271,27 +22272,27 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done35
+	JLE         done36
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
 	TESTQ       DI, DI
-	JLS         block36
+	JLS         block37
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block37
+	JLS         block38
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        b_len+40(FP), R8
 	TESTQ       R8, R8
-	JLS         block38
-	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R8, $1
 	JLS         block39
 	// kernels.go:61: for i := range len(dst) / 2 {
-	TESTQ       SI, SI
+	CMPQ        R8, $1
 	JLS         block40
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SI, $1
+	TESTQ       SI, SI
 	JLS         block41
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block42
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        a_ptr+16(FP), R10
@@ -22305,7 +22306,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
 	SETEQ       R10
 	ORL         R10, R11
 	TESTB       R11, R11
-	JEQ         block42
+	JEQ         block43
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        b_ptr+32(FP), R11
@@ -22319,7 +22320,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
 	SETEQ       R11
 	ORL         R11, R12
 	TESTB       R12, R12
-	JEQ         block43
+	JEQ         block44
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R11
 	SHRQ        $1, R11
@@ -22337,7 +22338,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
 	CMPQ        R13, $4
-	JCS         block44
+	JCS         block45
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $127, R9
 	XORL        R11, R11
@@ -22352,12 +22353,12 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
 	JCS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        R13, $16
-	JCS         block9
+	JCS         block10
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -16(R13), R9
 	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	XORL        SI, SI
 	PCALIGN     $64
@@ -22365,7 +22366,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield45
+	JLS         yield46
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -22373,814 +22374,732 @@ block2:
 	VINSERTF128 $1, 32(R10)(SI*8), Y0, Y0
 	VMOVUPS     16(R10)(SI*8), X1
 	VINSERTF128 $1, 48(R10)(SI*8), Y1, Y1
-	VSHUFPS     $0x88, Y1, Y0, Y2
-	VMOVUPS     64(R10)(SI*8), X3
-	VINSERTF128 $1, 96(R10)(SI*8), Y3, Y3
-	VMOVUPS     80(R10)(SI*8), X4
-	VINSERTF128 $1, 112(R10)(SI*8), Y4, Y4
-	VSHUFPS     $0x88, Y4, Y3, Y5
-	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VSHUFPS     $0xdd, Y4, Y3, Y1
-	VMOVUPS     (R12)(SI*8), X3
-	VINSERTF128 $1, 32(R12)(SI*8), Y3, Y3
-	VMOVUPS     16(R12)(SI*8), X4
-	VINSERTF128 $1, 48(R12)(SI*8), Y4, Y4
-	VSHUFPS     $0x88, Y4, Y3, Y6
-	VMOVUPS     64(R12)(SI*8), X7
-	VINSERTF128 $1, 96(R12)(SI*8), Y7, Y7
-	VMOVUPS     80(R12)(SI*8), X8
-	VINSERTF128 $1, 112(R12)(SI*8), Y8, Y8
-	VSHUFPS     $0x88, Y8, Y7, Y9
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VSHUFPS     $0xdd, Y8, Y7, Y4
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y2, X7
-	VEXTRACTF128 $1, Y5, X8
-	VCVTPS2PD   X2, Y2
-	VCVTPS2PD   X7, Y7
-	VCVTPS2PD   X5, Y5
-	VCVTPS2PD   X8, Y8
-	VEXTRACTF128 $1, Y0, X10
-	VEXTRACTF128 $1, Y1, X11
-	VCVTPS2PD   X0, Y0
-	VCVTPS2PD   X10, Y10
-	VCVTPS2PD   X1, Y1
-	VCVTPS2PD   X11, Y11
-	VEXTRACTF128 $1, Y6, X12
-	VEXTRACTF128 $1, Y9, X13
-	VCVTPS2PD   X6, Y14
-	VCVTPS2PD   X12, Y12
-	VCVTPS2PD   X9, Y15
-	VCVTPS2PD   X13, Y13
-	VMOVUPS     Y9, 32(DX)
-	VEXTRACTF128 $1, Y3, X9
-	VMOVUPS     Y6, 0(DX)
-	VEXTRACTF128 $1, Y4, X6
-	VMOVUPS     Y3, 64(DX)
-	VCVTPS2PD   X3, Y3
-	VCVTPS2PD   X9, Y9
-	VMOVUPS     Y4, 96(DX)
-	VCVTPS2PD   X4, Y4
-	VCVTPS2PD   X6, Y6
-	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMOVUPS     Y11, 352(DX)
-	VMULPD      Y14, Y14, Y11
-	VMOVUPS     Y1, 320(DX)
-	VMULPD      Y12, Y12, Y1
-	VMOVUPS     Y10, 288(DX)
-	VMULPD      Y15, Y15, Y10
-	VMOVUPS     Y0, 256(DX)
-	VMULPD      Y13, Y13, Y0
-	VMOVUPS     Y8, 224(DX)
-	VMULPD      Y3, Y3, Y8
-	VMOVUPS     Y13, 480(DX)
-	VMULPD      Y9, Y9, Y13
-	VMOVUPS     Y5, 192(DX)
-	VMULPD      Y4, Y4, Y5
-	VMOVUPS     Y15, 448(DX)
-	VMULPD      Y6, Y6, Y15
-	VADDPD      Y8, Y11, Y8
-	VADDPD      Y13, Y1, Y1
-	VADDPD      Y5, Y10, Y5
-	VADDPD      Y15, Y0, Y0
+	VSHUFPS     $0xdd, Y1, Y0, Y2
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y3, Y10
-	VXORPD      data52<>(SB), Y9, Y11
-	VXORPD      data52<>(SB), Y4, Y13
-	VXORPD      data52<>(SB), Y6, Y15
+	VXORPS      data78<>(SB), Y2, Y3
+	VEXTRACTF128 $1, Y3, X4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     (R12)(SI*8), X5
+	VINSERTF128 $1, 32(R12)(SI*8), Y5, Y5
+	VMOVUPS     16(R12)(SI*8), X6
+	VINSERTF128 $1, 48(R12)(SI*8), Y6, Y6
+	VSHUFPS     $0xdd, Y6, Y5, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y7, X8
+	VCVTPS2PD   X8, Y8
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VCVTPS2PD   X4, Y4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VSHUFPS     $0x88, Y6, Y5, Y5
+	VSHUFPS     $0x88, Y1, Y0, Y0
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y5, X1
+	VCVTPS2PD   X1, Y1
+	VEXTRACTF128 $1, Y0, X6
+	VCVTPS2PD   X6, Y6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     Y6, 608(DX)
-	VMULPD      Y14, Y2, Y6
-	VMOVUPS     Y4, 576(DX)
-	VMULPD      Y12, Y7, Y4
-	VMOVUPS     Y9, 544(DX)
-	VMOVUPS     192(DX), Y9
-	VMOVUPS     Y3, 512(DX)
-	VMULPD      448(DX), Y9, Y3
-	VMOVUPS     Y8, 640(DX)
-	VMOVUPS     224(DX), Y8
-	VMOVUPS     Y0, 736(DX)
-	VMULPD      480(DX), Y8, Y0
-	VMOVUPS     Y5, 704(DX)
-	VMULPD      256(DX), Y10, Y5
-	VMOVUPS     Y1, 672(DX)
-	VMULPD      288(DX), Y11, Y1
-	VMULPD      320(DX), Y13, Y8
-	VMULPD      352(DX), Y15, Y9
-	VSUBPD      Y5, Y6, Y5
-	VSUBPD      Y1, Y4, Y1
-	VSUBPD      Y8, Y3, Y3
-	VSUBPD      Y9, Y0, Y0
-	VMULPD      Y10, Y2, Y4
-	VMULPD      Y11, Y7, Y6
-	VMULPD      192(DX), Y13, Y8
-	VMULPD      224(DX), Y15, Y9
-	VMOVUPS     Y15, 864(DX)
-	VMULPD      256(DX), Y14, Y15
-	VMOVUPS     Y13, 832(DX)
-	VMULPD      288(DX), Y12, Y13
-	VMOVUPS     Y11, 800(DX)
-	VMOVUPS     448(DX), Y11
-	VMOVUPS     Y10, 768(DX)
-	VMULPD      320(DX), Y11, Y10
-	VMOVUPS     480(DX), Y11
-	VMULPD      352(DX), Y11, Y11
-	VADDPD      Y15, Y4, Y4
-	VADDPD      Y13, Y6, Y6
-	VADDPD      Y10, Y8, Y8
-	VADDPD      Y11, Y9, Y9
+	VMULPD      Y6, Y1, Y9
+	VMULPD      Y4, Y8, Y10
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y2, X11
+	VCVTPS2PD   X11, Y11
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMULPD      Y6, Y6, Y12
+	VMULPD      Y11, Y11, Y13
+	VADDPD      Y13, Y12, Y12
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VSUBPD      Y10, Y9, Y9
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data250<>(SB), Y10
-	VDIVPD      640(DX), Y10, Y11
-	VDIVPD      672(DX), Y10, Y13
-	VDIVPD      704(DX), Y10, Y15
-	VDIVPD      736(DX), Y10, Y10
+	VPBROADCASTQ data246<>(SB), Y10
+	VDIVPD      Y12, Y10, Y12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y11, Y5, Y5
-	VMULPD      Y13, Y1, Y1
-	VMULPD      Y15, Y3, Y3
-	VMULPD      Y10, Y0, Y0
-	VMULPD      Y11, Y4, Y4
-	VMULPD      Y13, Y6, Y6
-	VMULPD      Y15, Y8, Y8
-	VMULPD      Y10, Y9, Y9
+	VMULPD      Y12, Y9, Y9
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VCVTPS2PD   X3, Y3
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Y4, Y1, Y13
+	VMULPD      Y6, Y8, Y14
+	VADDPD      Y14, Y13, Y13
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y12, Y13, Y12
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Y4, Y5, Y10
-	VADDPD      Y6, Y1, Y11
-	VADDPD      Y8, Y3, Y13
-	VADDPD      Y9, Y0, Y15
-	VANDPD      data92<>(SB), Y10, Y10
-	VANDPD      data92<>(SB), Y11, Y11
-	VANDPD      data92<>(SB), Y13, Y13
-	VANDPD      data92<>(SB), Y15, Y15
-	VCMPPD      $1, data67<>(SB), Y10, Y10
-	VCMPPD      $1, data67<>(SB), Y11, Y11
-	VCMPPD      $1, data67<>(SB), Y13, Y13
-	VCMPPD      $1, data67<>(SB), Y15, Y15
-	VMOVUPS     Y11, 1056(DX)
-	VPAND       Y11, Y10, Y11
-	VMOVUPS     Y15, 1120(DX)
-	VPAND       Y15, Y13, Y15
-	VPAND       Y15, Y11, Y11
-	VMOVMSKPD   Y11, AX
+	VADDPD      Y12, Y9, Y13
+	VANDPD      data262<>(SB), Y13, Y13
+	VCMPPD      $1, data264<>(SB), Y13, Y13
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VCVTPS2PD   X5, Y14
+	VCVTPS2PD   X7, Y15
+	VMOVUPS     Y11, 256(DX)
+	VCVTPS2PD   X0, Y11
+	VMOVUPS     Y4, 96(DX)
+	VCVTPS2PD   X2, Y4
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMOVUPS     Y7, 32(DX)
+	VMULPD      Y11, Y11, Y7
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     Y5, 128(DX)
+	VMULPD      Y11, Y14, Y5
+	VMOVUPS     Y8, 64(DX)
+	VMULPD      Y3, Y15, Y8
+	VSUBPD      Y8, Y5, Y5
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMULPD      Y4, Y4, Y8
+	VADDPD      Y8, Y7, Y7
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Y3, Y14, Y8
+	VMOVUPS     Y4, 512(DX)
+	VMULPD      Y11, Y15, Y4
+	VADDPD      Y4, Y8, Y4
+	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
+	VDIVPD      Y7, Y10, Y7
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y7, Y5, Y5
+	VMULPD      Y7, Y4, Y4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     64(R10)(SI*8), X7
+	VINSERTF128 $1, 96(R10)(SI*8), Y7, Y7
+	VMOVUPS     80(R10)(SI*8), X8
+	VINSERTF128 $1, 112(R10)(SI*8), Y8, Y8
+	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
+	VMOVUPS     Y5, 544(DX)
+	VADDPD      Y4, Y5, Y5
+	VANDPD      data262<>(SB), Y5, Y5
+	VCMPPD      $1, data264<>(SB), Y5, Y5
+	VMOVUPS     Y3, 320(DX)
+	VPAND       Y13, Y5, Y3
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     Y5, 608(DX)
+	VMOVUPS     64(R12)(SI*8), X5
+	VINSERTF128 $1, 96(R12)(SI*8), Y5, Y5
+	VMOVUPS     Y13, 384(DX)
+	VMOVUPS     80(R12)(SI*8), X13
+	VINSERTF128 $1, 112(R12)(SI*8), Y13, Y13
+	VMOVUPS     Y15, 448(DX)
+	VSHUFPS     $0xdd, Y8, Y7, Y15
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VMOVUPS     Y1, 192(DX)
+	VXORPS      data78<>(SB), Y15, Y1
+	VMOVUPS     Y14, 416(DX)
+	VEXTRACTF128 $1, Y1, X14
+	VCVTPS2PD   X14, Y14
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     Y6, 224(DX)
+	VSHUFPS     $0x88, Y13, Y5, Y6
+	VSHUFPS     $0xdd, Y13, Y5, Y5
+	VSHUFPS     $0x88, Y8, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y6, X8
+	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y5, X13
+	VCVTPS2PD   X13, Y13
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     Y12, 352(DX)
+	VMULPD      Y14, Y13, Y12
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VMOVUPS     Y4, 576(DX)
+	VEXTRACTF128 $1, Y7, X4
+	VCVTPS2PD   X4, Y4
+	VMOVUPS     Y11, 480(DX)
+	VEXTRACTF128 $1, Y15, X11
+	VCVTPS2PD   X11, Y11
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMOVUPS     Y2, 0(DX)
+	VMULPD      Y4, Y4, Y2
+	VMOVUPS     Y11, 896(DX)
+	VMULPD      Y11, Y11, Y11
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     Y9, 288(DX)
+	VMULPD      Y4, Y8, Y9
+	VSUBPD      Y12, Y9, Y9
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VADDPD      Y11, Y2, Y2
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Y14, Y8, Y11
+	VMULPD      Y4, Y13, Y12
+	VADDPD      Y12, Y11, Y11
+	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
+	VDIVPD      Y2, Y10, Y2
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y2, Y9, Y9
+	VMULPD      Y2, Y11, Y2
+	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
+	VADDPD      Y2, Y9, Y11
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VCVTPS2PD   X6, Y12
+	VMOVUPS     Y14, 672(DX)
+	VCVTPS2PD   X5, Y14
+	VMOVUPS     Y5, 736(DX)
+	VCVTPS2PD   X7, Y5
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VCVTPS2PD   X1, Y1
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     Y6, 704(DX)
+	VMULPD      Y5, Y12, Y6
+	VMOVUPS     Y13, 832(DX)
+	VMULPD      Y1, Y14, Y13
+	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
+	VANDPD      data262<>(SB), Y11, Y11
+	VCMPPD      $1, data264<>(SB), Y11, Y11
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VMOVUPS     Y8, 800(DX)
+	VCVTPS2PD   X15, Y8
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMOVUPS     Y2, 960(DX)
+	VMULPD      Y5, Y5, Y2
+	VMOVUPS     Y8, 1152(DX)
+	VMULPD      Y8, Y8, Y8
+	VADDPD      Y8, Y2, Y2
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VSUBPD      Y13, Y6, Y6
+	VMULPD      Y1, Y12, Y8
+	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
+	VDIVPD      Y2, Y10, Y2
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y2, Y6, Y6
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Y5, Y14, Y13
+	VADDPD      Y13, Y8, Y8
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y2, Y8, Y2
+	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
+	VADDPD      Y2, Y6, Y8
+	VANDPD      data262<>(SB), Y8, Y8
+	VCMPPD      $1, data264<>(SB), Y8, Y8
+	VPAND       Y11, Y8, Y13
+	VPAND       Y13, Y3, Y3
+	VMOVMSKPD   Y3, AX
 	CMPL        AX, $15
-	JEQ         block8
+	JEQ         block9
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VMOVUPS     0(DX), Y11
-	VCMPPS      $0, data8<>(SB), Y11, Y11
-	VMOVUPS     32(DX), Y15
-	VCMPPS      $0, data8<>(SB), Y15, Y15
-	VMOVUPS     Y3, 704(DX)
-	VMOVUPS     64(DX), Y3
-	VCMPPS      $0, data8<>(SB), Y3, Y3
-	VMOVUPS     Y4, 896(DX)
-	VMOVUPS     96(DX), Y4
-	VCMPPS      $0, data8<>(SB), Y4, Y4
-	VMOVUPS     Y0, 736(DX)
-	VEXTRACTI128 $1, Y11, X0
-	VMOVUPS     Y1, 672(DX)
-	VEXTRACTI128 $1, Y15, X1
-	VPMOVSXDQ   X11, Y11
-	VPMOVSXDQ   X0, Y0
-	VPMOVSXDQ   X15, Y15
-	VPMOVSXDQ   X1, Y1
-	VMOVUPS     Y5, 640(DX)
-	VEXTRACTI128 $1, Y3, X5
-	VMOVUPS     Y9, 992(DX)
-	VEXTRACTI128 $1, Y4, X9
-	VPMOVSXDQ   X3, Y3
-	VPMOVSXDQ   X5, Y5
-	VPMOVSXDQ   X4, Y4
-	VPMOVSXDQ   X9, Y9
-	VPAND       Y3, Y11, Y3
-	VPAND       Y5, Y0, Y0
-	VPAND       Y4, Y15, Y4
-	VPAND       Y9, Y1, Y1
+	VCMPPS      $0, data8<>(SB), Y0, Y3
+	VCMPPS      $0, data8<>(SB), Y7, Y13
+	VMOVUPS     0(DX), Y10
+	VMOVUPS     Y1, 1088(DX)
+	VCMPPS      $0, data8<>(SB), Y10, Y1
+	VCMPPS      $0, data8<>(SB), Y15, Y10
+	VPAND       Y1, Y3, Y1
+	VPAND       Y10, Y13, Y3
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data52<>(SB), Y14, Y5
-	VPAND       data52<>(SB), Y12, Y9
-	VPBROADCASTQ data53<>(SB), Y11
-	VPAND       448(DX), Y11, Y15
-	VPAND       480(DX), Y11, Y11
-	VMOVUPS     Y5, 1152(DX)
-	VPOR        data67<>(SB), Y5, Y5
-	VMOVUPS     Y9, 1184(DX)
-	VPOR        data67<>(SB), Y9, Y9
-	VMOVUPS     Y15, 1216(DX)
-	VPOR        data67<>(SB), Y15, Y15
-	VMOVUPS     Y11, 1248(DX)
-	VPOR        data67<>(SB), Y11, Y11
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMOVUPS     Y12, 416(DX)
-	VMULPD      Y5, Y2, Y12
-	VMOVUPS     Y14, 384(DX)
-	VMULPD      Y9, Y7, Y14
-	VMOVUPS     Y14, 1312(DX)
-	VMULPD      192(DX), Y15, Y14
-	VMOVUPS     Y14, 1344(DX)
-	VMULPD      224(DX), Y11, Y14
-	VMULPD      256(DX), Y5, Y5
-	VMULPD      288(DX), Y9, Y9
-	VMULPD      320(DX), Y15, Y15
-	VMULPD      352(DX), Y11, Y11
-	VMOVUPS     Y3, 0(DX)
-	VPOR        Y10, Y3, Y3
-	VMOVUPS     Y0, 32(DX)
-	VPOR        1056(DX), Y0, Y0
-	VMOVUPS     Y4, 64(DX)
-	VPOR        Y13, Y4, Y4
-	VMOVUPS     Y1, 96(DX)
-	VPOR        1120(DX), Y1, Y1
-	VMOVUPS     Y0, 1536(DX)
-	VPAND       Y0, Y3, Y0
-	VMOVUPS     Y1, 1568(DX)
-	VPAND       Y1, Y4, Y1
-	VPAND       Y1, Y0, Y0
-	VMOVMSKPD   Y0, AX
-	CMPL        AX, $15
-	JEQ         block7
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y2, Y0
-	VANDPD      data92<>(SB), Y7, Y1
-	VMOVUPS     Y7, 160(DX)
-	VPBROADCASTQ data66<>(SB), Y7
-	VMOVUPS     Y15, 1472(DX)
-	VANDPD      192(DX), Y7, Y15
-	VMOVUPS     Y11, 1504(DX)
-	VANDPD      224(DX), Y7, Y11
+	VPBROADCASTQ data53<>(SB), Y10
+	VPAND       480(DX), Y10, Y13
+	VMOVUPS     Y15, 640(DX)
+	VPAND       224(DX), Y10, Y15
+	VMOVUPS     Y5, 1056(DX)
+	VPAND       Y10, Y5, Y5
+	VPAND       Y10, Y4, Y10
+	VMOVUPS     Y4, 864(DX)
+	VPOR        data264<>(SB), Y13, Y4
+	VMOVUPS     Y15, 1376(DX)
+	VPOR        data264<>(SB), Y15, Y15
 	VMOVUPS     Y5, 1408(DX)
-	VCMPPD      $0, data67<>(SB), Y0, Y5
-	VMOVUPS     Y9, 1440(DX)
-	VCMPPD      $0, data67<>(SB), Y1, Y9
-	VMOVUPS     Y15, 1664(DX)
-	VCMPPD      $0, data67<>(SB), Y15, Y15
-	VMOVUPS     Y11, 1696(DX)
-	VCMPPD      $0, data67<>(SB), Y11, Y11
-	VMOVUPS     Y2, 128(DX)
-	VANDPD      256(DX), Y7, Y2
-	VMOVUPS     Y14, 1376(DX)
-	VANDPD      288(DX), Y7, Y14
-	VMOVUPS     Y12, 1280(DX)
-	VANDPD      320(DX), Y7, Y12
-	VANDPD      352(DX), Y7, Y7
-	VMOVUPS     Y2, 1856(DX)
-	VCMPPD      $0, data67<>(SB), Y2, Y2
-	VMOVUPS     Y14, 1888(DX)
-	VCMPPD      $0, data67<>(SB), Y14, Y14
-	VMOVUPS     Y12, 1920(DX)
-	VCMPPD      $0, data67<>(SB), Y12, Y12
-	VMOVUPS     Y7, 1952(DX)
-	VCMPPD      $0, data67<>(SB), Y7, Y7
-	VMOVUPS     Y5, 1728(DX)
-	VPOR        Y5, Y2, Y5
-	VMOVUPS     Y9, 1760(DX)
-	VPOR        Y9, Y14, Y9
-	VMOVUPS     Y15, 1792(DX)
-	VPOR        Y15, Y12, Y15
-	VMOVUPS     Y11, 1824(DX)
-	VPOR        Y11, Y7, Y11
-	VMOVUPS     Y7, 2080(DX)
-	VPXOR       data425<>(SB), Y5, Y7
-	VMOVUPS     Y12, 2048(DX)
-	VPXOR       data425<>(SB), Y9, Y12
-	VMOVUPS     Y14, 2016(DX)
-	VPXOR       data425<>(SB), Y15, Y14
-	VMOVUPS     Y2, 1984(DX)
-	VPXOR       data425<>(SB), Y11, Y2
-	VMOVUPS     Y5, 2112(DX)
-	VPANDN      Y5, Y3, Y5
-	VMOVUPS     Y8, 960(DX)
-	VMOVUPS     1536(DX), Y8
-	VMOVUPS     Y9, 2144(DX)
-	VPANDN      Y9, Y8, Y9
-	VMOVUPS     Y15, 2176(DX)
-	VPANDN      Y15, Y4, Y15
-	VMOVUPS     Y13, 1088(DX)
-	VMOVUPS     1568(DX), Y13
-	VMOVUPS     Y11, 2208(DX)
-	VPANDN      Y11, Y13, Y11
-	VMOVUPS     Y9, 2368(DX)
-	VPOR        Y9, Y5, Y9
-	VMOVUPS     Y11, 2432(DX)
-	VPOR        Y11, Y15, Y11
-	VPOR        Y11, Y9, Y9
-	VTESTPD     Y9, Y9
-	JEQ         block3
+	VPOR        data264<>(SB), Y5, Y5
+	VMOVUPS     Y10, 1440(DX)
+	VPOR        data264<>(SB), Y10, Y10
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMOVUPS     Y13, 1344(DX)
+	VMULPD      416(DX), Y4, Y13
+	VMOVUPS     Y7, 768(DX)
+	VMULPD      192(DX), Y15, Y7
+	VMOVUPS     Y12, 992(DX)
+	VMULPD      Y5, Y12, Y12
+	VMOVUPS     Y0, 160(DX)
+	VMULPD      800(DX), Y10, Y0
+	VMULPD      448(DX), Y4, Y4
+	VMULPD      64(DX), Y15, Y15
+	VMULPD      Y5, Y14, Y5
+	VMULPD      832(DX), Y10, Y10
+	VMOVUPS     Y14, 1024(DX)
+	VMOVUPS     608(DX), Y14
+	VSHUFPS     $0x88, 384(DX), Y14, Y14
+	VMOVUPS     Y0, 1536(DX)
+	VSHUFPS     $0x88, Y11, Y8, Y0
+	VPERMQ      $0xd8, Y14, Y14
+	VPERMQ      $0xd8, Y0, Y0
+	VPOR        Y14, Y1, Y14
+	VPOR        Y0, Y3, Y0
+	VMOVUPS     Y3, 1312(DX)
+	VPAND       Y0, Y14, Y3
+	VMOVMSKPS   Y3, AX
+	CMPL        AX, $0xff
+	JEQ         block8
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VBROADCASTSS data5<>(SB), Y3
+	VMOVUPS     Y4, 1568(DX)
+	VANDPS      128(DX), Y3, Y4
+	VMOVUPS     Y5, 1632(DX)
+	VANDPS      704(DX), Y3, Y5
+	VMOVUPS     Y4, 1728(DX)
+	VCMPPS      $0, data66<>(SB), Y4, Y4
+	VMOVUPS     Y5, 128(DX)
+	VCMPPS      $0, data66<>(SB), Y5, Y5
+	VMOVUPS     Y1, 1280(DX)
+	VANDPS      32(DX), Y3, Y1
+	VANDPS      736(DX), Y3, Y3
+	VMOVUPS     Y9, 928(DX)
+	VCMPPS      $0, data66<>(SB), Y1, Y9
+	VMOVUPS     Y6, 1184(DX)
+	VCMPPS      $0, data66<>(SB), Y3, Y6
+	VMOVUPS     Y4, 704(DX)
+	VPOR        Y4, Y9, Y4
+	VMOVUPS     Y5, 1760(DX)
+	VPOR        Y5, Y6, Y5
+	VMOVUPS     Y6, 1824(DX)
+	VPXOR       data425<>(SB), Y4, Y6
+	VMOVUPS     Y9, 736(DX)
+	VPXOR       data425<>(SB), Y5, Y9
+	VMOVUPS     Y4, 1856(DX)
+	VPANDN      Y4, Y14, Y4
+	VMOVUPS     Y5, 1888(DX)
+	VPANDN      Y5, Y0, Y5
+	VMOVUPS     Y5, 1984(DX)
+	VPOR        Y5, Y4, Y5
+	VTESTPS     Y5, Y5
+	JEQ         block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPBROADCASTQ data66<>(SB), Y9
-	VANDPD      384(DX), Y9, Y11
-	VANDPD      416(DX), Y9, Y13
-	VMOVUPS     Y15, 2400(DX)
-	VANDPD      448(DX), Y9, Y15
-	VCMPPD      $1, data67<>(SB), Y11, Y11
-	VCMPPD      $1, data67<>(SB), Y13, Y13
-	VANDPD      512(DX), Y9, Y8
-	VANDPD      544(DX), Y9, Y9
-	VCMPPD      $1, data67<>(SB), Y8, Y8
-	VCMPPD      $1, data67<>(SB), Y9, Y9
-	VPAND       Y8, Y11, Y8
-	VPAND       Y9, Y13, Y9
-	VPANDN      2112(DX), Y8, Y11
-	VPANDN      2144(DX), Y9, Y13
-	VPOR        Y11, Y7, Y7
-	VPOR        Y13, Y12, Y12
-	VPAND       Y8, Y5, Y5
-	VPAND       2368(DX), Y9, Y11
-	VPOR        Y11, Y5, Y5
-	VPBROADCASTQ data66<>(SB), Y11
-	VANDPD      480(DX), Y11, Y13
-	VCMPPD      $1, data67<>(SB), Y15, Y15
-	VCMPPD      $1, data67<>(SB), Y13, Y13
-	VMOVUPS     Y9, 2464(DX)
-	VANDPD      576(DX), Y11, Y9
-	VANDPD      608(DX), Y11, Y11
-	VCMPPD      $1, data67<>(SB), Y9, Y9
-	VCMPPD      $1, data67<>(SB), Y11, Y11
-	VPAND       Y9, Y15, Y15
-	VPAND       Y11, Y13, Y11
-	VPANDN      2176(DX), Y15, Y9
-	VPANDN      2208(DX), Y11, Y13
-	VPOR        Y9, Y14, Y14
-	VPOR        Y13, Y2, Y2
-	VPAND       2400(DX), Y15, Y9
-	VPAND       2432(DX), Y11, Y13
-	VPOR        Y13, Y9, Y9
-	VPOR        Y9, Y5, Y5
-	VTESTPD     Y5, Y5
+	VBROADCASTSS data5<>(SB), Y5
+	VMOVUPS     Y4, 1952(DX)
+	VANDPS      160(DX), Y5, Y4
+	VMOVUPS     Y12, 1504(DX)
+	VANDPS      768(DX), Y5, Y12
+	VCMPPS      $1, data66<>(SB), Y4, Y4
+	VCMPPS      $1, data66<>(SB), Y12, Y12
+	VMOVUPS     Y7, 1472(DX)
+	VANDPS      0(DX), Y5, Y7
+	VANDPS      640(DX), Y5, Y5
+	VCMPPS      $1, data66<>(SB), Y7, Y7
+	VCMPPS      $1, data66<>(SB), Y5, Y5
+	VPAND       Y7, Y4, Y4
+	VPAND       Y5, Y12, Y5
+	VPANDN      1856(DX), Y4, Y7
+	VPANDN      1888(DX), Y5, Y12
+	VPOR        Y7, Y6, Y6
+	VPOR        Y12, Y9, Y9
+	VPAND       1952(DX), Y4, Y7
+	VPAND       1984(DX), Y5, Y12
+	VPOR        Y12, Y7, Y7
+	VTESTPS     Y7, Y7
 	JEQ         block3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data53<>(SB), Y5
-	VPAND       128(DX), Y5, Y9
-	VPAND       160(DX), Y5, Y13
-	VMOVUPS     Y1, 1632(DX)
-	VPOR        data280<>(SB), Y9, Y1
-	VMOVUPS     Y6, 928(DX)
-	VPOR        data280<>(SB), Y13, Y6
+	VPBROADCASTQ data53<>(SB), Y7
+	VPAND       416(DX), Y7, Y12
+	VMOVUPS     Y15, 1600(DX)
+	VPAND       192(DX), Y7, Y15
+	VMOVUPS     Y4, 2016(DX)
+	VPOR        data279<>(SB), Y12, Y4
+	VMOVUPS     Y3, 32(DX)
+	VPOR        data279<>(SB), Y15, Y3
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y0, 1600(DX)
-	VMOVUPS     1728(DX), Y0
-	VBLENDVPD   Y0, Y1, Y9, Y0
-	VMOVUPS     1760(DX), Y9
-	VBLENDVPD   Y9, Y6, Y13, Y9
+	VMOVUPS     Y11, 1120(DX)
+	VMOVUPS     704(DX), Y11
+	VMOVUPS     Y1, 1792(DX)
+	VEXTRACTI128 $1, Y11, X1
+	VPMOVSXDQ   X11, Y11
+	VPMOVSXDQ   X1, Y1
+	VBLENDVPD   Y11, Y4, Y12, Y4
+	VBLENDVPD   Y1, Y3, Y15, Y15
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       256(DX), Y5, Y1
-	VPAND       288(DX), Y5, Y6
-	VPOR        data280<>(SB), Y1, Y13
-	VMOVUPS     Y10, 1024(DX)
-	VPOR        data280<>(SB), Y6, Y10
+	VPAND       448(DX), Y7, Y1
+	VPAND       64(DX), Y7, Y3
+	VPOR        data279<>(SB), Y1, Y11
+	VPOR        data279<>(SB), Y3, Y12
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y2, 2336(DX)
-	VMOVUPS     1984(DX), Y2
-	VBLENDVPD   Y2, Y13, Y1, Y1
-	VMOVUPS     2016(DX), Y2
-	VBLENDVPD   Y2, Y10, Y6, Y2
+	VMOVUPS     Y9, 1920(DX)
+	VMOVUPS     736(DX), Y9
+	VMOVUPS     Y2, 1216(DX)
+	VEXTRACTI128 $1, Y9, X2
+	VPMOVSXDQ   X9, Y9
+	VPMOVSXDQ   X2, Y2
+	VBLENDVPD   Y9, Y11, Y1, Y1
+	VBLENDVPD   Y2, Y12, Y3, Y2
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     384(DX), Y6
-	VMULPD      Y6, Y0, Y10
-	VMULPD      416(DX), Y9, Y13
-	VMOVUPS     Y12, 2272(DX)
-	VMULPD      768(DX), Y1, Y12
-	VMOVUPS     Y14, 2304(DX)
-	VMULPD      800(DX), Y2, Y14
-	VSUBPD      Y12, Y10, Y12
-	VSUBPD      Y14, Y13, Y14
-	VMULPD      768(DX), Y0, Y0
-	VMULPD      800(DX), Y9, Y9
-	VMULPD      Y6, Y1, Y1
-	VMULPD      416(DX), Y2, Y2
-	VADDPD      Y1, Y0, Y0
-	VADDPD      Y2, Y9, Y9
+	VMOVUPS     480(DX), Y11
+	VMULPD      Y11, Y4, Y3
+	VMULPD      224(DX), Y15, Y9
+	VMULPD      320(DX), Y1, Y12
+	VMULPD      96(DX), Y2, Y7
+	VSUBPD      Y12, Y3, Y3
+	VSUBPD      Y7, Y9, Y7
+	VMULPD      320(DX), Y4, Y4
+	VMULPD      96(DX), Y15, Y15
+	VMULPD      Y11, Y1, Y1
+	VMULPD      224(DX), Y2, Y2
+	VADDPD      Y1, Y4, Y4
+	VADDPD      Y2, Y15, Y15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y12, Y12
-	VMULPD      data67<>(SB), Y14, Y14
-	VMULPD      data67<>(SB), Y0, Y0
-	VMULPD      data67<>(SB), Y9, Y9
-	VMOVUPS     0(DX), Y1
-	VPANDN      2112(DX), Y1, Y2
-	VMOVUPS     32(DX), Y10
-	VPANDN      2144(DX), Y10, Y13
-	VPAND       Y8, Y2, Y2
-	VPAND       2464(DX), Y13, Y8
-	VMOVUPS     1280(DX), Y13
-	VBLENDVPD   Y2, Y12, Y13, Y12
-	VMOVUPS     1312(DX), Y13
-	VBLENDVPD   Y8, Y14, Y13, Y14
-	VMOVUPS     1408(DX), Y13
-	VBLENDVPD   Y2, Y0, Y13, Y0
-	VMOVUPS     1440(DX), Y2
-	VBLENDVPD   Y8, Y9, Y2, Y9
+	VMULPD      data264<>(SB), Y3, Y1
+	VMULPD      data264<>(SB), Y7, Y7
+	VMULPD      data264<>(SB), Y4, Y4
+	VMULPD      data264<>(SB), Y15, Y15
+	VMOVUPS     1280(DX), Y2
+	VPANDN      1856(DX), Y2, Y3
+	VPAND       2016(DX), Y3, Y3
+	VEXTRACTI128 $1, Y3, X9
+	VPMOVSXDQ   X3, Y3
+	VPMOVSXDQ   X9, Y9
+	VBLENDVPD   Y3, Y1, Y13, Y13
+	VMOVUPS     1472(DX), Y1
+	VBLENDVPD   Y9, Y7, Y1, Y7
+	VMOVUPS     1568(DX), Y1
+	VBLENDVPD   Y3, Y4, Y1, Y4
+	VMOVUPS     1600(DX), Y1
+	VBLENDVPD   Y9, Y15, Y1, Y15
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       192(DX), Y5, Y2
-	VPAND       224(DX), Y5, Y8
-	VPOR        data280<>(SB), Y2, Y13
-	VPOR        data280<>(SB), Y8, Y10
+	VPBROADCASTQ data53<>(SB), Y1
+	VPAND       992(DX), Y1, Y3
+	VPAND       800(DX), Y1, Y9
+	VPOR        data279<>(SB), Y3, Y11
+	VPOR        data279<>(SB), Y9, Y12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     1760(DX), Y2
+	VMOVUPS     Y10, 1664(DX)
+	VEXTRACTI128 $1, Y2, X10
+	VPMOVSXDQ   X2, Y2
+	VPMOVSXDQ   X10, Y10
+	VBLENDVPD   Y2, Y11, Y3, Y2
+	VBLENDVPD   Y10, Y12, Y9, Y10
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       1024(DX), Y1, Y3
+	VPAND       832(DX), Y1, Y9
+	VPOR        data279<>(SB), Y3, Y11
+	VPOR        data279<>(SB), Y9, Y12
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     1824(DX), Y1
+	VMOVUPS     Y7, 1472(DX)
+	VEXTRACTI128 $1, Y1, X7
+	VPMOVSXDQ   X1, Y1
+	VPMOVSXDQ   X7, Y7
+	VBLENDVPD   Y1, Y11, Y3, Y1
+	VBLENDVPD   Y7, Y12, Y9, Y3
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     1056(DX), Y7
+	VMULPD      Y7, Y2, Y12
+	VMULPD      864(DX), Y10, Y9
+	VMULPD      1088(DX), Y1, Y11
+	VMOVUPS     Y0, 1696(DX)
+	VMULPD      672(DX), Y3, Y0
+	VSUBPD      Y11, Y12, Y12
+	VSUBPD      Y0, Y9, Y0
+	VMULPD      1088(DX), Y2, Y2
+	VMULPD      672(DX), Y10, Y10
+	VMULPD      Y7, Y1, Y1
+	VMULPD      864(DX), Y3, Y3
+	VADDPD      Y1, Y2, Y1
+	VADDPD      Y3, Y10, Y10
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      data264<>(SB), Y12, Y12
+	VMULPD      data264<>(SB), Y0, Y0
+	VMULPD      data264<>(SB), Y1, Y1
+	VMULPD      data264<>(SB), Y10, Y10
+	VMOVUPS     1312(DX), Y3
+	VPANDN      1888(DX), Y3, Y2
+	VPAND       Y5, Y2, Y5
+	VEXTRACTI128 $1, Y5, X2
+	VPMOVSXDQ   X5, Y5
+	VPMOVSXDQ   X2, Y2
+	VMOVUPS     1504(DX), Y7
+	VBLENDVPD   Y5, Y12, Y7, Y12
+	VMOVUPS     1536(DX), Y7
+	VBLENDVPD   Y2, Y0, Y7, Y0
+	VMOVUPS     1632(DX), Y7
+	VBLENDVPD   Y5, Y1, Y7, Y5
+	VMOVUPS     1664(DX), Y1
+	VBLENDVPD   Y2, Y10, Y1, Y10
+	VMOVUPS     Y4, 1568(DX)
+	VMOVUPS     Y5, 1632(DX)
+	VMOVUPS     Y12, 1504(DX)
+	VMOVUPS     Y0, 1536(DX)
+	VMOVUPS     1920(DX), Y9
+	VMOVUPS     32(DX), Y3
 	VMOVUPS     1792(DX), Y1
-	VBLENDVPD   Y1, Y13, Y2, Y1
-	VMOVUPS     1824(DX), Y2
-	VBLENDVPD   Y2, Y10, Y8, Y2
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       320(DX), Y5, Y8
-	VPAND       352(DX), Y5, Y10
-	VPOR        data280<>(SB), Y8, Y13
-	VPOR        data280<>(SB), Y10, Y5
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     2048(DX), Y6
-	VBLENDVPD   Y6, Y13, Y8, Y6
-	VMOVUPS     2080(DX), Y8
-	VBLENDVPD   Y8, Y5, Y10, Y5
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     448(DX), Y8
-	VMULPD      Y8, Y1, Y10
-	VMULPD      480(DX), Y2, Y13
-	VMOVUPS     Y14, 1312(DX)
-	VMULPD      832(DX), Y6, Y14
-	VMOVUPS     Y12, 1280(DX)
-	VMULPD      864(DX), Y5, Y12
-	VSUBPD      Y14, Y10, Y14
-	VSUBPD      Y12, Y13, Y10
-	VMULPD      832(DX), Y1, Y1
-	VMULPD      864(DX), Y2, Y2
-	VMULPD      Y8, Y6, Y6
-	VMULPD      480(DX), Y5, Y5
-	VADDPD      Y6, Y1, Y1
-	VADDPD      Y5, Y2, Y2
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y14, Y14
-	VMULPD      data67<>(SB), Y10, Y5
-	VMULPD      data67<>(SB), Y1, Y1
-	VMULPD      data67<>(SB), Y2, Y2
-	VMOVUPS     64(DX), Y6
-	VPANDN      2176(DX), Y6, Y10
-	VMOVUPS     96(DX), Y12
-	VPANDN      2208(DX), Y12, Y13
-	VPAND       Y15, Y10, Y15
-	VPAND       Y11, Y13, Y11
-	VMOVUPS     1344(DX), Y10
-	VBLENDVPD   Y15, Y14, Y10, Y14
-	VMOVUPS     1376(DX), Y10
-	VBLENDVPD   Y11, Y5, Y10, Y5
-	VMOVUPS     1472(DX), Y10
-	VBLENDVPD   Y15, Y1, Y10, Y15
-	VMOVUPS     1504(DX), Y1
-	VBLENDVPD   Y11, Y2, Y1, Y11
-	VMOVUPS     Y0, 1408(DX)
-	VMOVUPS     Y9, 1440(DX)
-	VMOVUPS     Y15, 1472(DX)
-	VMOVUPS     Y11, 1504(DX)
-	VMOVUPS     Y14, 1344(DX)
-	VMOVUPS     Y5, 1376(DX)
-	VMOVUPS     2336(DX), Y2
-	VMOVUPS     2304(DX), Y14
-	VMOVUPS     2272(DX), Y12
-	VMOVUPS     1632(DX), Y1
-	VMOVUPS     1600(DX), Y0
-	VMOVUPS     1024(DX), Y10
-	VMOVUPS     928(DX), Y6
+	VMOVUPS     1696(DX), Y0
+	VMOVUPS     1120(DX), Y11
+	VMOVUPS     1216(DX), Y2
 
 block3:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPANDN      Y7, Y3, Y3
-	VMOVUPS     1536(DX), Y5
-	VPANDN      Y12, Y5, Y5
-	VPANDN      Y14, Y4, Y4
-	VMOVUPS     1568(DX), Y8
-	VPANDN      Y2, Y8, Y8
-	VPOR        Y5, Y3, Y9
-	VPOR        Y8, Y4, Y11
-	VPOR        Y11, Y9, Y9
-	VTESTPD     Y9, Y9
-	JEQ         block6
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data67<>(SB), Y0, Y0
-	VCMPPD      $1, data67<>(SB), Y1, Y9
-	VMOVUPS     1664(DX), Y15
-	VCMPPD      $1, data67<>(SB), Y15, Y15
-	VMOVUPS     1696(DX), Y11
-	VCMPPD      $1, data67<>(SB), Y11, Y11
-	VMOVUPS     1856(DX), Y1
-	VCMPPD      $1, data67<>(SB), Y1, Y1
-	VMOVUPS     1888(DX), Y13
-	VCMPPD      $1, data67<>(SB), Y13, Y13
-	VMOVUPS     Y12, 2272(DX)
-	VMOVUPS     1920(DX), Y12
-	VCMPPD      $1, data67<>(SB), Y12, Y12
-	VMOVUPS     Y7, 2240(DX)
-	VMOVUPS     1952(DX), Y7
-	VCMPPD      $1, data67<>(SB), Y7, Y7
-	VPAND       Y1, Y0, Y0
-	VPAND       Y13, Y9, Y9
-	VPAND       Y12, Y15, Y15
-	VPAND       Y7, Y11, Y11
-	VPXOR       data425<>(SB), Y0, Y1
-	VPXOR       data425<>(SB), Y9, Y7
-	VPXOR       data425<>(SB), Y15, Y12
-	VPXOR       data425<>(SB), Y11, Y13
-	VPAND       Y0, Y3, Y3
-	VPAND       Y9, Y5, Y5
-	VPAND       Y15, Y4, Y4
-	VPAND       Y11, Y8, Y8
-	VMOVUPS     Y11, 832(DX)
-	VPOR        Y5, Y3, Y11
-	VMOVUPS     Y8, 864(DX)
-	VPOR        Y8, Y4, Y8
-	VPOR        Y8, Y11, Y8
-	VTESTPD     Y8, Y8
-	JEQ         block5
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data66<>(SB), Y8
-	VANDPD      384(DX), Y8, Y11
-	VMOVUPS     Y6, 928(DX)
-	VANDPD      416(DX), Y8, Y6
-	VCMPPD      $0, data67<>(SB), Y11, Y11
-	VCMPPD      $0, data67<>(SB), Y6, Y6
-	VMOVUPS     Y10, 1024(DX)
-	VANDPD      512(DX), Y8, Y10
-	VMOVUPS     Y2, 2336(DX)
-	VANDPD      544(DX), Y8, Y2
-	VMOVUPS     Y15, 800(DX)
-	VANDPD      576(DX), Y8, Y15
-	VCMPPD      $0, data67<>(SB), Y10, Y10
-	VCMPPD      $0, data67<>(SB), Y2, Y2
-	VMOVUPS     Y10, 416(DX)
-	VPOR        Y11, Y10, Y10
-	VMOVUPS     Y2, 1536(DX)
-	VPOR        Y6, Y2, Y2
-	VMOVUPS     Y6, 384(DX)
-	VPANDN      Y0, Y10, Y6
-	VMOVUPS     Y9, 768(DX)
-	VPANDN      Y9, Y2, Y9
-	VPOR        Y6, Y1, Y1
-	VPOR        Y9, Y7, Y7
-	VPAND       Y10, Y3, Y3
-	VPAND       Y2, Y5, Y5
-	VPOR        Y5, Y3, Y3
-	VANDPD      448(DX), Y8, Y5
-	VANDPD      480(DX), Y8, Y6
-	VCMPPD      $0, data67<>(SB), Y5, Y5
-	VCMPPD      $0, data67<>(SB), Y6, Y6
-	VANDPD      608(DX), Y8, Y9
-	VCMPPD      $0, data67<>(SB), Y15, Y15
-	VCMPPD      $0, data67<>(SB), Y9, Y9
-	VPOR        Y5, Y15, Y8
-	VMOVUPS     Y9, 1568(DX)
-	VPOR        Y6, Y9, Y9
-	VMOVUPS     Y6, 448(DX)
-	VPANDN      800(DX), Y8, Y6
-	VMOVUPS     Y15, 480(DX)
-	VPANDN      832(DX), Y9, Y15
-	VPOR        Y6, Y12, Y12
-	VPOR        Y15, Y13, Y13
-	VPAND       Y8, Y4, Y4
-	VPAND       864(DX), Y9, Y6
-	VPOR        Y6, Y4, Y4
-	VPOR        Y4, Y3, Y3
-	VTESTPD     Y3, Y3
-	JEQ         block4
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1152(DX), Y3
-	VPOR        data280<>(SB), Y3, Y4
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y11, Y4, Y3, Y3
-	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data53<>(SB), Y11
-	VPAND       512(DX), Y11, Y4
-	VPOR        data280<>(SB), Y4, Y6
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     416(DX), Y15
-	VBLENDVPD   Y15, Y6, Y4, Y4
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y11, Y4, Y4
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      128(DX), Y3, Y6
-	VMULPD      256(DX), Y4, Y15
-	VSUBPD      Y15, Y6, Y6
-	VMULPD      128(DX), Y4, Y4
-	VMULPD      256(DX), Y3, Y3
-	VADDPD      Y3, Y4, Y3
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y11, Y6, Y4
-	VPAND       Y11, Y3, Y3
-	VMOVUPS     0(DX), Y6
-	VPANDN      2240(DX), Y6, Y15
-	VPAND       Y0, Y15, Y0
-	VPAND       Y10, Y0, Y0
-	VMOVUPS     1280(DX), Y10
-	VBLENDVPD   Y0, Y4, Y10, Y4
-	VMOVUPS     1408(DX), Y10
-	VBLENDVPD   Y0, Y3, Y10, Y0
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1184(DX), Y3
-	VPOR        data280<>(SB), Y3, Y10
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     384(DX), Y15
-	VBLENDVPD   Y15, Y10, Y3, Y3
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       544(DX), Y11, Y10
-	VPOR        data280<>(SB), Y10, Y15
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     1536(DX), Y6
-	VBLENDVPD   Y6, Y15, Y10, Y6
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y11, Y6, Y6
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      160(DX), Y3, Y10
-	VMULPD      288(DX), Y6, Y15
-	VSUBPD      Y15, Y10, Y10
-	VMULPD      160(DX), Y6, Y6
-	VMULPD      288(DX), Y3, Y3
-	VADDPD      Y3, Y6, Y3
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y11, Y10, Y6
-	VPAND       Y11, Y3, Y3
-	VMOVUPS     32(DX), Y10
-	VPANDN      2272(DX), Y10, Y15
-	VPAND       768(DX), Y15, Y15
-	VPAND       Y2, Y15, Y2
-	VMOVUPS     1312(DX), Y15
-	VBLENDVPD   Y2, Y6, Y15, Y6
-	VMOVUPS     1440(DX), Y15
-	VBLENDVPD   Y2, Y3, Y15, Y2
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1216(DX), Y15
-	VPOR        data280<>(SB), Y15, Y3
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y5, Y3, Y15, Y15
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       576(DX), Y11, Y3
-	VPOR        data280<>(SB), Y3, Y5
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     480(DX), Y10
-	VBLENDVPD   Y10, Y5, Y3, Y3
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y11, Y3, Y3
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      192(DX), Y15, Y5
-	VMULPD      320(DX), Y3, Y10
-	VSUBPD      Y10, Y5, Y5
-	VMULPD      192(DX), Y3, Y3
-	VMULPD      320(DX), Y15, Y15
-	VADDPD      Y15, Y3, Y15
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y11, Y5, Y3
-	VPAND       Y11, Y15, Y15
-	VMOVUPS     64(DX), Y5
-	VPANDN      Y14, Y5, Y10
-	VPAND       800(DX), Y10, Y10
-	VPAND       Y8, Y10, Y8
-	VMOVUPS     1344(DX), Y10
-	VBLENDVPD   Y8, Y3, Y10, Y3
-	VMOVUPS     1472(DX), Y10
-	VBLENDVPD   Y8, Y15, Y10, Y15
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1248(DX), Y8
-	VPOR        data280<>(SB), Y8, Y10
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y6, 1312(DX)
-	VMOVUPS     448(DX), Y6
-	VBLENDVPD   Y6, Y10, Y8, Y6
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       608(DX), Y11, Y8
-	VPOR        data280<>(SB), Y8, Y10
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y9, 1600(DX)
-	VMOVUPS     1568(DX), Y9
-	VBLENDVPD   Y9, Y10, Y8, Y8
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y11, Y8, Y8
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      224(DX), Y6, Y9
-	VMULPD      352(DX), Y8, Y10
-	VSUBPD      Y10, Y9, Y9
-	VMULPD      224(DX), Y8, Y8
-	VMULPD      352(DX), Y6, Y6
-	VADDPD      Y6, Y8, Y6
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y11, Y9, Y8
-	VPAND       Y11, Y6, Y6
-	VMOVUPS     96(DX), Y9
-	VPANDN      2336(DX), Y9, Y10
-	VPAND       832(DX), Y10, Y10
-	VPAND       1600(DX), Y10, Y10
-	VMOVUPS     1376(DX), Y11
-	VBLENDVPD   Y10, Y8, Y11, Y8
-	VMOVUPS     1504(DX), Y11
-	VBLENDVPD   Y10, Y6, Y11, Y11
-	VMOVUPS     Y0, 1408(DX)
-	VMOVUPS     Y2, 1440(DX)
-	VMOVUPS     Y15, 1472(DX)
-	VMOVUPS     Y11, 1504(DX)
-	VMOVUPS     Y4, 1280(DX)
-	VMOVUPS     Y3, 1344(DX)
-	VMOVUPS     Y8, 1376(DX)
+	VMOVUPS     1472(DX), Y7
+	VMOVUPS     1504(DX), Y12
 
 block4:
-	VMOVUPS     2336(DX), Y2
-	VMOVUPS     1024(DX), Y10
-	VMOVUPS     928(DX), Y6
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      Y6, Y14, Y4
+	VPANDN      Y9, Y0, Y0
+	VPOR        Y0, Y4, Y5
+	VTESTPS     Y5, Y5
+	JEQ         block7
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     1728(DX), Y5
+	VCMPPS      $1, data66<>(SB), Y5, Y5
+	VMOVUPS     128(DX), Y14
+	VCMPPS      $1, data66<>(SB), Y14, Y14
+	VCMPPS      $1, data66<>(SB), Y1, Y1
+	VCMPPS      $1, data66<>(SB), Y3, Y3
+	VPAND       Y1, Y5, Y1
+	VPAND       Y3, Y14, Y5
+	VPXOR       data425<>(SB), Y1, Y3
+	VPXOR       data425<>(SB), Y5, Y14
+	VPAND       Y1, Y4, Y4
+	VPAND       Y5, Y0, Y0
+	VMOVUPS     Y11, 1120(DX)
+	VPOR        Y0, Y4, Y11
+	VTESTPS     Y11, Y11
+	JEQ         block6
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VBROADCASTSS data5<>(SB), Y11
+	VMOVUPS     Y4, 224(DX)
+	VANDPS      160(DX), Y11, Y4
+	VMOVUPS     Y2, 1216(DX)
+	VANDPS      768(DX), Y11, Y2
+	VCMPPS      $0, data66<>(SB), Y4, Y4
+	VCMPPS      $0, data66<>(SB), Y2, Y2
+	VMOVUPS     Y8, 1248(DX)
+	VANDPS      0(DX), Y11, Y8
+	VANDPS      640(DX), Y11, Y11
+	VCMPPS      $0, data66<>(SB), Y8, Y8
+	VCMPPS      $0, data66<>(SB), Y11, Y11
+	VMOVUPS     Y4, 160(DX)
+	VPOR        Y4, Y8, Y4
+	VMOVUPS     Y11, 0(DX)
+	VPOR        Y2, Y11, Y11
+	VMOVUPS     Y2, 320(DX)
+	VPANDN      Y1, Y4, Y2
+	VMOVUPS     Y5, 32(DX)
+	VPANDN      Y5, Y11, Y5
+	VPOR        Y2, Y3, Y3
+	VPOR        Y5, Y14, Y14
+	VPAND       224(DX), Y4, Y2
+	VPAND       Y11, Y0, Y0
+	VPOR        Y0, Y2, Y0
+	VTESTPS     Y0, Y0
+	JEQ         block5
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     1344(DX), Y0
+	VPOR        data279<>(SB), Y0, Y2
+	VMOVUPS     1376(DX), Y5
+	VMOVUPS     Y15, 1600(DX)
+	VPOR        data279<>(SB), Y5, Y15
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     Y4, 480(DX)
+	VMOVUPS     160(DX), Y4
+	VMOVUPS     Y14, 128(DX)
+	VEXTRACTI128 $1, Y4, X14
+	VPMOVSXDQ   X4, Y4
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y4, Y2, Y0, Y4
+	VBLENDVPD   Y14, Y15, Y5, Y15
+	// number.go:44: return scalar.Copysign(1, x)
+	VPBROADCASTQ data53<>(SB), Y0
+	VPAND       512(DX), Y0, Y2
+	VPAND       256(DX), Y0, Y5
+	VPOR        data279<>(SB), Y2, Y14
+	VMOVUPS     Y3, 96(DX)
+	VPOR        data279<>(SB), Y5, Y3
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     Y10, 1664(DX)
+	VEXTRACTI128 $1, Y8, X10
+	VPMOVSXDQ   X8, Y8
+	VPMOVSXDQ   X10, Y10
+	VBLENDVPD   Y8, Y14, Y2, Y2
+	VBLENDVPD   Y10, Y3, Y5, Y3
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y0, Y2, Y2
+	VXORPD      Y0, Y3, Y3
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     416(DX), Y14
+	VMULPD      Y4, Y14, Y5
+	VMULPD      192(DX), Y15, Y8
+	VMULPD      448(DX), Y2, Y10
+	VMOVUPS     Y12, 1504(DX)
+	VMULPD      64(DX), Y3, Y12
+	VSUBPD      Y10, Y5, Y5
+	VSUBPD      Y12, Y8, Y8
+	VMULPD      Y2, Y14, Y2
+	VMULPD      192(DX), Y3, Y3
+	VMULPD      448(DX), Y4, Y4
+	VMULPD      64(DX), Y15, Y15
+	VADDPD      Y4, Y2, Y4
+	VADDPD      Y15, Y3, Y15
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y0, Y5, Y2
+	VPAND       Y0, Y8, Y3
+	VPAND       Y0, Y4, Y4
+	VPAND       Y0, Y15, Y15
+	VMOVUPS     1280(DX), Y5
+	VPANDN      Y6, Y5, Y8
+	VPAND       Y1, Y8, Y1
+	VPAND       480(DX), Y1, Y1
+	VEXTRACTI128 $1, Y1, X8
+	VPMOVSXDQ   X1, Y1
+	VPMOVSXDQ   X8, Y8
+	VBLENDVPD   Y1, Y2, Y13, Y13
+	VBLENDVPD   Y8, Y3, Y7, Y7
+	VMOVUPS     1568(DX), Y2
+	VBLENDVPD   Y1, Y4, Y2, Y4
+	VMOVUPS     1600(DX), Y1
+	VBLENDVPD   Y8, Y15, Y1, Y15
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     1408(DX), Y1
+	VPOR        data279<>(SB), Y1, Y2
+	VMOVUPS     1440(DX), Y10
+	VPOR        data279<>(SB), Y10, Y3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     320(DX), Y8
+	VEXTRACTI128 $1, Y8, X12
+	VPMOVSXDQ   X8, Y8
+	VPMOVSXDQ   X12, Y12
+	VBLENDVPD   Y8, Y2, Y1, Y1
+	VBLENDVPD   Y12, Y3, Y10, Y10
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       1152(DX), Y0, Y2
+	VPAND       896(DX), Y0, Y3
+	VPOR        data279<>(SB), Y2, Y8
+	VPOR        data279<>(SB), Y3, Y12
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     0(DX), Y14
+	VEXTRACTI128 $1, Y14, X5
+	VPMOVSXDQ   X14, Y14
+	VPMOVSXDQ   X5, Y5
+	VBLENDVPD   Y14, Y8, Y2, Y2
+	VBLENDVPD   Y5, Y12, Y3, Y3
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y0, Y2, Y5
+	VXORPD      Y0, Y3, Y2
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     992(DX), Y12
+	VMULPD      Y1, Y12, Y3
+	VMULPD      800(DX), Y10, Y8
+	VMULPD      1024(DX), Y5, Y14
+	VMULPD      832(DX), Y2, Y0
+	VSUBPD      Y14, Y3, Y3
+	VSUBPD      Y0, Y8, Y0
+	VMULPD      Y5, Y12, Y5
+	VMULPD      800(DX), Y2, Y2
+	VMULPD      1024(DX), Y1, Y1
+	VMULPD      832(DX), Y10, Y10
+	VADDPD      Y1, Y5, Y5
+	VADDPD      Y10, Y2, Y10
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       data52<>(SB), Y3, Y12
+	VPAND       data52<>(SB), Y0, Y0
+	VPAND       data52<>(SB), Y5, Y5
+	VPAND       data52<>(SB), Y10, Y10
+	VMOVUPS     1312(DX), Y3
+	VPANDN      Y9, Y3, Y1
+	VPAND       32(DX), Y1, Y1
+	VPAND       Y11, Y1, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPMOVSXDQ   X1, Y1
+	VPMOVSXDQ   X2, Y2
+	VMOVUPS     1504(DX), Y8
+	VBLENDVPD   Y1, Y12, Y8, Y12
+	VMOVUPS     1536(DX), Y8
+	VBLENDVPD   Y2, Y0, Y8, Y0
+	VMOVUPS     1632(DX), Y8
+	VBLENDVPD   Y1, Y5, Y8, Y5
+	VMOVUPS     1664(DX), Y1
+	VBLENDVPD   Y2, Y10, Y1, Y10
+	VMOVUPS     Y4, 1568(DX)
+	VMOVUPS     Y5, 1632(DX)
+	VMOVUPS     Y0, 1536(DX)
+	VMOVUPS     128(DX), Y14
+	VMOVUPS     96(DX), Y3
 
 block5:
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVUPS     0(DX), Y3
-	VPANDN      2240(DX), Y3, Y5
-	VMOVUPS     32(DX), Y0
-	VPANDN      2272(DX), Y0, Y9
-	VMOVUPS     64(DX), Y4
-	VPANDN      Y14, Y4, Y15
-	VMOVUPS     96(DX), Y0
-	VPANDN      Y2, Y0, Y11
-	VPAND       Y1, Y5, Y5
-	VPAND       Y7, Y9, Y9
-	VPAND       Y12, Y15, Y15
-	VPAND       Y13, Y11, Y11
-	VMOVUPS     1280(DX), Y12
-	VBLENDVPD   Y5, data437<>(SB), Y12, Y12
-	VMOVUPS     1312(DX), Y14
-	VBLENDVPD   Y9, data437<>(SB), Y14, Y14
-	VMOVUPS     1344(DX), Y0
-	VBLENDVPD   Y15, data437<>(SB), Y0, Y0
-	VMOVUPS     1376(DX), Y1
-	VBLENDVPD   Y11, data437<>(SB), Y1, Y1
-	VMOVUPS     1408(DX), Y2
-	VBLENDVPD   Y5, data437<>(SB), Y2, Y5
-	VMOVUPS     1440(DX), Y2
-	VBLENDVPD   Y9, data437<>(SB), Y2, Y9
-	VMOVUPS     1472(DX), Y2
-	VBLENDVPD   Y15, data437<>(SB), Y2, Y15
-	VMOVUPS     1504(DX), Y2
-	VBLENDVPD   Y11, data437<>(SB), Y2, Y11
-	VMOVUPS     Y5, 1408(DX)
-	VMOVUPS     Y9, 1440(DX)
-	VMOVUPS     Y15, 1472(DX)
-	VMOVUPS     Y11, 1504(DX)
-	VMOVUPS     Y12, 1280(DX)
-	VMOVUPS     Y14, 1312(DX)
-	VMOVUPS     Y0, 1344(DX)
-	VMOVUPS     Y1, 1376(DX)
+	VMOVUPS     1248(DX), Y8
+	VMOVUPS     1216(DX), Y2
 
 block6:
-	VMOVUPS     1088(DX), Y13
-	VMOVUPS     960(DX), Y8
-	VMOVUPS     1408(DX), Y5
-	VMOVUPS     1440(DX), Y9
-	VMOVUPS     1472(DX), Y15
-	VMOVUPS     1504(DX), Y11
-	VMOVUPS     1280(DX), Y12
-	VMOVUPS     1376(DX), Y14
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VMOVUPS     1280(DX), Y1
+	VPANDN      Y6, Y1, Y4
+	VMOVUPS     1312(DX), Y0
+	VPANDN      Y9, Y0, Y5
+	VPAND       Y3, Y4, Y4
+	VPAND       Y14, Y5, Y5
+	VEXTRACTI128 $1, Y4, X0
+	VEXTRACTI128 $1, Y5, X1
+	VPMOVSXDQ   X4, Y4
+	VPMOVSXDQ   X0, Y0
+	VPMOVSXDQ   X5, Y5
+	VPMOVSXDQ   X1, Y1
+	VBLENDVPD   Y4, data437<>(SB), Y13, Y13
+	VBLENDVPD   Y0, data437<>(SB), Y7, Y7
+	VBLENDVPD   Y5, data437<>(SB), Y12, Y12
+	VMOVUPS     1536(DX), Y3
+	VBLENDVPD   Y1, data437<>(SB), Y3, Y3
+	VMOVUPS     1568(DX), Y6
+	VBLENDVPD   Y4, data437<>(SB), Y6, Y4
+	VBLENDVPD   Y0, data437<>(SB), Y15, Y15
+	VMOVUPS     1632(DX), Y0
+	VBLENDVPD   Y5, data437<>(SB), Y0, Y5
+	VBLENDVPD   Y1, data437<>(SB), Y10, Y10
+	VMOVUPS     Y4, 1568(DX)
+	VMOVUPS     Y5, 1632(DX)
+	VMOVUPS     Y3, 1536(DX)
+	VMOVUPS     1120(DX), Y11
 
 block7:
-	// arithmetic.go:62: q = divSpecial(z, w)
-	VBLENDVPD   Y10, 896(DX), Y5, Y4
-	VMOVUPS     1056(DX), Y0
-	VBLENDVPD   Y0, Y6, Y9, Y6
-	VBLENDVPD   Y13, Y8, Y15, Y8
-	VMOVUPS     1120(DX), Y15
-	VBLENDVPD   Y15, 992(DX), Y11, Y9
-	VBLENDVPD   Y10, 640(DX), Y12, Y5
-	VMOVUPS     1312(DX), Y1
-	VBLENDVPD   Y0, 672(DX), Y1, Y1
-	VMOVUPS     1344(DX), Y0
-	VBLENDVPD   Y13, 704(DX), Y0, Y3
-	VBLENDVPD   Y15, 736(DX), Y14, Y0
+	VMOVUPS     928(DX), Y9
+	VMOVUPS     1184(DX), Y6
+	VMOVUPS     1568(DX), Y4
+	VMOVUPS     1632(DX), Y5
 
 block8:
+	// arithmetic.go:62: q = divSpecial(z, w)
+	VMOVUPS     608(DX), Y0
+	VBLENDVPD   Y0, 576(DX), Y4, Y4
+	VMOVUPS     384(DX), Y1
+	VBLENDVPD   Y1, 352(DX), Y15, Y3
+	VBLENDVPD   Y8, Y2, Y5, Y2
+	VBLENDVPD   Y11, 960(DX), Y10, Y5
+	VBLENDVPD   Y0, 544(DX), Y13, Y0
+	VBLENDVPD   Y1, 288(DX), Y7, Y1
+	VBLENDVPD   Y8, Y6, Y12, Y6
+	VMOVUPS     1536(DX), Y7
+	VBLENDVPD   Y11, Y9, Y7, Y9
+	VMOVUPS     Y0, 544(DX)
+	VMOVUPS     Y1, 288(DX)
+	VMOVUPS     Y4, 576(DX)
+	VMOVUPS     Y3, 352(DX)
+	VMOVUPS     Y5, 960(DX)
+
+block9:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PSY  Y5, X2
-	VCVTPD2PSY  Y1, X1
-	VCVTPD2PSY  Y3, X3
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $1, X1, Y2, Y1
-	VINSERTF128 $1, X0, Y3, Y0
-	VCVTPD2PSY  Y4, X2
+	VCVTPD2PSY  544(DX), X0
+	VCVTPD2PSY  288(DX), X1
 	VCVTPD2PSY  Y6, X3
-	VCVTPD2PSY  Y8, X4
-	VCVTPD2PSY  Y9, X5
-	VINSERTF128 $1, X3, Y2, Y2
-	VINSERTF128 $1, X5, Y4, Y3
+	VCVTPD2PSY  Y9, X4
+	VINSERTF128 $1, X1, Y0, Y0
+	VINSERTF128 $1, X4, Y3, Y1
+	VCVTPD2PSY  576(DX), X3
+	VCVTPD2PSY  352(DX), X4
+	VCVTPD2PSY  Y2, X2
+	VCVTPD2PSY  960(DX), X5
+	VINSERTF128 $1, X4, Y3, Y3
+	VINSERTF128 $1, X5, Y2, Y2
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPS   Y2, Y1, Y4
-	VUNPCKHPS   Y2, Y1, Y1
-	VUNPCKLPS   Y3, Y0, Y2
+	VUNPCKLPS   Y3, Y0, Y4
 	VUNPCKHPS   Y3, Y0, Y0
+	VUNPCKLPS   Y2, Y1, Y3
+	VUNPCKHPS   Y2, Y1, Y1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VINSERTF128 $1, X1, Y4, Y3
-	VMOVUPS     Y3, (R14)(SI*8)
-	VPERM2F128  $49, Y1, Y4, Y1
-	VMOVUPS     Y1, 32(R14)(SI*8)
-	VINSERTF128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, 64(R14)(SI*8)
-	VPERM2F128  $49, Y0, Y2, Y0
+	VINSERTF128 $1, X0, Y4, Y2
+	VMOVUPS     Y2, (R14)(SI*8)
+	VPERM2F128  $49, Y0, Y4, Y0
+	VMOVUPS     Y0, 32(R14)(SI*8)
+	VINSERTF128 $1, X1, Y3, Y0
+	VMOVUPS     Y0, 64(R14)(SI*8)
+	VPERM2F128  $49, Y1, Y3, Y0
 	VMOVUPS     Y0, 96(R14)(SI*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $16, SI
 	CMPQ        SI, R9
 	JLS         loop1
-	JMP         block10
-
-block9:
-	XORL        SI, SI
+	JMP         block11
 
 block10:
+	XORL        SI, SI
+
+block11:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -7(R13), R9
 	TESTB       R11, R11
@@ -23193,7 +23112,7 @@ block10:
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
-loop11:
+loop12:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SI, R10
 	CMOVQCC     R10, SI
@@ -23208,398 +23127,350 @@ loop11:
 	VINSERTF128 $1, 32(R14)(SI*8), Y1, Y1
 	VMOVUPS     16(R14)(SI*8), X3
 	VINSERTF128 $1, 48(R14)(SI*8), Y3, Y3
-	VSHUFPS     $0xdd, Y3, Y1, Y4
+	VSHUFPS     $0x88, Y3, Y1, Y4
+	VSHUFPS     $0xdd, Y3, Y1, Y1
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y2, X5
-	VCVTPS2PD   X5, Y5
-	VEXTRACTF128 $1, Y0, X6
-	VCVTPS2PD   X6, Y6
-	VEXTRACTF128 $1, Y4, X7
-	VCVTPS2PD   X7, Y7
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y7, Y8
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y8, Y6, Y9
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VSHUFPS     $0x88, Y3, Y1, Y1
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTPS2PD   X0, Y0
-	VEXTRACTF128 $1, Y1, X3
+	VEXTRACTF128 $1, Y2, X3
 	VCVTPS2PD   X3, Y3
-	VCVTPS2PD   X4, Y10
-	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Y3, Y3, Y11
-	VMULPD      Y7, Y7, Y12
-	VADDPD      Y12, Y11, Y11
+	VEXTRACTF128 $1, Y0, X5
+	VCVTPS2PD   X5, Y5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y10, Y12
+	VXORPS      data78<>(SB), Y1, Y6
+	VEXTRACTF128 $1, Y6, X7
+	VCVTPS2PD   X7, Y7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y3, Y5, Y13
-	VSUBPD      Y9, Y13, Y9
-	VMULPD      Y8, Y5, Y13
-	VMULPD      Y3, Y6, Y14
-	VADDPD      Y14, Y13, Y13
-	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data250<>(SB), Y14
-	VDIVPD      Y11, Y14, Y11
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y11, Y9, Y9
-	VMULPD      Y11, Y13, Y11
-	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Y11, Y9, Y13
-	VANDPD      data92<>(SB), Y13, Y13
-	VCMPPD      $1, data67<>(SB), Y13, Y13
+	VMULPD      Y7, Y5, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTPS2PD   X2, Y2
-	VCVTPS2PD   X1, Y15
+	VCVTPS2PD   X0, Y9
+	VEXTRACTF128 $1, Y4, X10
+	VCVTPS2PD   X10, Y10
+	VEXTRACTF128 $1, Y1, X11
+	VCVTPS2PD   X11, Y11
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMOVUPS     Y8, 96(DX)
-	VMULPD      Y15, Y15, Y8
-	VMOVUPS     Y7, 64(DX)
-	VMULPD      Y10, Y10, Y7
-	VADDPD      Y7, Y8, Y7
+	VMULPD      Y10, Y10, Y12
+	VMULPD      Y11, Y11, Y13
+	VADDPD      Y13, Y12, Y12
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VCVTPS2PD   X6, Y6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y15, Y2, Y8
-	VMOVUPS     Y10, 192(DX)
-	VMULPD      Y12, Y0, Y10
-	VSUBPD      Y10, Y8, Y8
-	VMULPD      Y12, Y2, Y10
-	VMOVUPS     Y12, 224(DX)
-	VMULPD      Y15, Y0, Y12
-	VADDPD      Y12, Y10, Y10
+	VMULPD      Y10, Y3, Y13
+	VMULPD      Y6, Y9, Y14
+	VSUBPD      Y8, Y13, Y8
+	VMULPD      Y7, Y3, Y13
+	VMULPD      Y10, Y5, Y15
+	VADDPD      Y15, Y13, Y13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVPD      Y7, Y14, Y7
+	VPBROADCASTQ data246<>(SB), Y15
+	VDIVPD      Y12, Y15, Y12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y7, Y8, Y8
-	VMULPD      Y7, Y10, Y7
+	VMULPD      Y12, Y8, Y8
+	VMULPD      Y12, Y13, Y12
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Y7, Y8, Y10
-	VANDPD      data92<>(SB), Y10, Y10
-	VCMPPD      $1, data67<>(SB), Y10, Y10
-	VPAND       Y13, Y10, Y12
-	VMOVMSKPD   Y12, AX
+	VADDPD      Y12, Y8, Y13
+	VANDPD      data262<>(SB), Y13, Y13
+	VCMPPD      $1, data264<>(SB), Y13, Y13
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VMOVUPS     Y11, 288(DX)
+	VCVTPS2PD   X2, Y11
+	VMOVUPS     Y7, 192(DX)
+	VCVTPS2PD   X4, Y7
+	VMOVUPS     Y0, 32(DX)
+	VCVTPS2PD   X1, Y0
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMOVUPS     Y2, 0(DX)
+	VMULPD      Y7, Y7, Y2
+	VMOVUPS     Y0, 480(DX)
+	VMULPD      Y0, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Y7, Y11, Y2
+	VSUBPD      Y14, Y2, Y2
+	VMULPD      Y6, Y11, Y14
+	VMOVUPS     Y6, 320(DX)
+	VMULPD      Y7, Y9, Y6
+	VADDPD      Y6, Y14, Y6
+	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
+	VDIVPD      Y0, Y15, Y0
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y0, Y2, Y2
+	VMULPD      Y0, Y6, Y0
+	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
+	VADDPD      Y0, Y2, Y6
+	VANDPD      data262<>(SB), Y6, Y6
+	VCMPPD      $1, data264<>(SB), Y6, Y6
+	VPAND       Y13, Y6, Y14
+	VMOVMSKPD   Y14, AX
 	CMPL        AX, $15
 	JEQ         block18
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS      $0, data8<>(SB), Y1, Y1
-	VCMPPS      $0, data8<>(SB), Y4, Y4
-	VEXTRACTI128 $1, Y1, X12
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X12, Y12
-	VEXTRACTI128 $1, Y4, X14
-	VPMOVSXDQ   X4, Y4
-	VPMOVSXDQ   X14, Y14
-	VPAND       Y4, Y1, Y1
-	VPAND       Y14, Y12, Y4
+	VCMPPS      $0, data8<>(SB), Y4, Y14
+	VCMPPS      $0, data8<>(SB), Y1, Y15
+	VPAND       Y15, Y14, Y14
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data52<>(SB), Y15, Y12
-	VPAND       data52<>(SB), Y3, Y14
-	VMOVUPS     Y12, 480(DX)
-	VPOR        data67<>(SB), Y12, Y12
-	VMOVUPS     Y14, 512(DX)
-	VPOR        data67<>(SB), Y14, Y14
+	VPAND       data52<>(SB), Y7, Y15
+	VMOVUPS     Y10, 256(DX)
+	VPAND       data52<>(SB), Y10, Y10
+	VMOVUPS     Y7, 448(DX)
+	VPOR        data264<>(SB), Y15, Y7
+	VMOVUPS     Y10, 608(DX)
+	VPOR        data264<>(SB), Y10, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMOVUPS     Y3, 160(DX)
-	VMULPD      Y12, Y2, Y3
-	VMOVUPS     Y15, 352(DX)
-	VMULPD      Y14, Y5, Y15
-	VMULPD      Y12, Y0, Y12
-	VMULPD      Y14, Y6, Y14
-	VMOVUPS     Y1, 416(DX)
-	VPOR        Y10, Y1, Y1
-	VMOVUPS     Y4, 448(DX)
-	VPOR        Y13, Y4, Y4
-	VMOVUPS     Y4, 608(DX)
-	VPAND       Y4, Y1, Y4
-	VMOVMSKPD   Y4, AX
-	CMPL        AX, $15
+	VMOVUPS     Y15, 576(DX)
+	VMULPD      Y7, Y11, Y15
+	VMOVUPS     Y3, 128(DX)
+	VMULPD      Y10, Y3, Y3
+	VMULPD      Y7, Y9, Y7
+	VMULPD      Y10, Y5, Y10
+	VMOVUPS     Y5, 160(DX)
+	VSHUFPS     $0x88, Y13, Y6, Y5
+	VPERMQ      $0xd8, Y5, Y5
+	VPOR        Y5, Y14, Y5
+	VMOVMSKPS   Y5, AX
+	CMPL        AX, $0xff
 	JEQ         block17
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y2, Y4
-	VMOVUPS     Y14, 576(DX)
-	VANDPD      data92<>(SB), Y5, Y14
-	VMOVUPS     Y12, 544(DX)
-	VCMPPD      $0, data67<>(SB), Y4, Y12
-	VMOVUPS     Y14, 640(DX)
-	VCMPPD      $0, data67<>(SB), Y14, Y14
-	VMOVUPS     Y5, 0(DX)
-	VANDPD      data92<>(SB), Y0, Y5
-	VMOVUPS     Y6, 32(DX)
-	VANDPD      data92<>(SB), Y6, Y6
-	VMOVUPS     Y0, 128(DX)
-	VCMPPD      $0, data67<>(SB), Y5, Y0
-	VMOVUPS     Y2, 320(DX)
-	VCMPPD      $0, data67<>(SB), Y6, Y2
-	VMOVUPS     Y12, 672(DX)
-	VPOR        Y12, Y0, Y12
-	VMOVUPS     Y14, 704(DX)
-	VPOR        Y14, Y2, Y14
-	VMOVUPS     Y2, 832(DX)
-	VPXOR       data425<>(SB), Y12, Y2
-	VMOVUPS     Y0, 800(DX)
-	VPXOR       data425<>(SB), Y14, Y0
-	VMOVUPS     Y12, 864(DX)
-	VPANDN      Y12, Y1, Y12
-	VMOVUPS     Y6, 768(DX)
-	VMOVUPS     608(DX), Y6
-	VMOVUPS     Y14, 896(DX)
-	VPANDN      Y14, Y6, Y14
-	VMOVUPS     Y14, 992(DX)
-	VPOR        Y14, Y12, Y14
-	VTESTPD     Y14, Y14
-	JEQ         block13
+	VMOVUPS     Y9, 224(DX)
+	VBROADCASTSS data5<>(SB), Y9
+	VMOVUPS     Y7, 640(DX)
+	VANDPS      0(DX), Y9, Y7
+	VMOVUPS     Y7, 704(DX)
+	VCMPPS      $0, data66<>(SB), Y7, Y7
+	VANDPS      32(DX), Y9, Y9
+	VMOVUPS     Y11, 416(DX)
+	VCMPPS      $0, data66<>(SB), Y9, Y11
+	VMOVUPS     Y7, 0(DX)
+	VPOR        Y7, Y11, Y7
+	VMOVUPS     Y11, 32(DX)
+	VPXOR       data425<>(SB), Y7, Y11
+	VMOVUPS     Y14, 544(DX)
+	VPANDN      Y7, Y5, Y14
+	VTESTPS     Y14, Y14
+	JEQ         block14
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPBROADCASTQ data66<>(SB), Y14
-	VMOVUPS     Y12, 960(DX)
-	VANDPD      352(DX), Y14, Y12
-	VANDPD      160(DX), Y14, Y6
-	VCMPPD      $1, data67<>(SB), Y12, Y12
-	VCMPPD      $1, data67<>(SB), Y6, Y6
-	VMOVUPS     Y9, 256(DX)
-	VANDPD      192(DX), Y14, Y9
-	VANDPD      64(DX), Y14, Y14
-	VCMPPD      $1, data67<>(SB), Y9, Y9
-	VCMPPD      $1, data67<>(SB), Y14, Y14
-	VPAND       Y9, Y12, Y12
-	VPAND       Y14, Y6, Y14
-	VPANDN      864(DX), Y12, Y6
-	VPANDN      896(DX), Y14, Y9
-	VPOR        Y6, Y2, Y2
-	VPOR        Y9, Y0, Y0
-	VPAND       960(DX), Y12, Y6
-	VPAND       992(DX), Y14, Y9
-	VPOR        Y9, Y6, Y6
-	VTESTPD     Y6, Y6
-	JEQ         block12
+	VMOVUPS     Y4, 64(DX)
+	VANDPS      data33<>(SB), Y4, Y4
+	VCMPPS      $1, data66<>(SB), Y4, Y4
+	VMOVUPS     Y1, 96(DX)
+	VANDPS      data33<>(SB), Y1, Y1
+	VCMPPS      $1, data66<>(SB), Y1, Y1
+	VPAND       Y1, Y4, Y1
+	VPANDN      Y7, Y1, Y4
+	VPOR        Y4, Y11, Y11
+	VPAND       Y1, Y14, Y4
+	VTESTPS     Y4, Y4
+	JEQ         block13
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data53<>(SB), Y6
-	VPAND       320(DX), Y6, Y9
-	VMOVUPS     Y12, 1024(DX)
-	VPOR        data280<>(SB), Y9, Y12
+	VPBROADCASTQ data53<>(SB), Y4
+	VPAND       416(DX), Y4, Y14
+	VMOVUPS     Y7, 736(DX)
+	VPOR        data279<>(SB), Y14, Y7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y5, 736(DX)
-	VMOVUPS     672(DX), Y5
-	VBLENDVPD   Y5, Y12, Y9, Y12
+	VMOVUPS     Y8, 352(DX)
+	VMOVUPS     0(DX), Y8
+	VMOVUPS     Y10, 672(DX)
+	VEXTRACTI128 $1, Y8, X10
+	VPMOVSXDQ   X8, Y8
+	VPMOVSXDQ   X10, Y10
+	VBLENDVPD   Y8, Y7, Y14, Y7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       128(DX), Y6, Y5
-	VPOR        data280<>(SB), Y5, Y9
+	VPAND       224(DX), Y4, Y8
+	VPOR        data279<>(SB), Y8, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y0, 928(DX)
-	VMOVUPS     800(DX), Y0
-	VBLENDVPD   Y0, Y9, Y5, Y0
+	VMOVUPS     Y11, 768(DX)
+	VMOVUPS     32(DX), Y11
+	VMOVUPS     Y10, 0(DX)
+	VEXTRACTI128 $1, Y11, X10
+	VPMOVSXDQ   X11, Y11
+	VPMOVSXDQ   X10, Y10
+	VBLENDVPD   Y11, Y14, Y8, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      352(DX), Y12, Y5
-	VMULPD      224(DX), Y0, Y9
-	VSUBPD      Y9, Y5, Y5
-	VMULPD      224(DX), Y12, Y12
-	VMULPD      352(DX), Y0, Y0
-	VADDPD      Y0, Y12, Y12
+	VMULPD      448(DX), Y7, Y11
+	VMULPD      320(DX), Y8, Y14
+	VSUBPD      Y14, Y11, Y11
+	VMULPD      320(DX), Y7, Y7
+	VMULPD      448(DX), Y8, Y8
+	VADDPD      Y8, Y7, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y5, Y0
-	VMULPD      data67<>(SB), Y12, Y12
-	VMOVUPS     416(DX), Y5
-	VPANDN      864(DX), Y5, Y9
-	VPAND       1024(DX), Y9, Y9
-	VBLENDVPD   Y9, Y0, Y3, Y3
-	VMOVUPS     544(DX), Y0
-	VBLENDVPD   Y9, Y12, Y0, Y12
+	VMULPD      data264<>(SB), Y11, Y8
+	VMULPD      data264<>(SB), Y7, Y7
+	VMOVUPS     544(DX), Y14
+	VPANDN      736(DX), Y14, Y11
+	VPAND       Y1, Y11, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       0(DX), Y6, Y0
-	VPOR        data280<>(SB), Y0, Y9
+	VPAND       128(DX), Y4, Y11
+	VPOR        data279<>(SB), Y11, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     704(DX), Y5
-	VBLENDVPD   Y5, Y9, Y0, Y0
+	VMOVUPS     Y2, 512(DX)
+	VMOVUPS     0(DX), Y2
+	VBLENDVPD   Y2, Y14, Y11, Y2
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       32(DX), Y6, Y5
-	VPOR        data280<>(SB), Y5, Y9
+	VPAND       160(DX), Y4, Y11
+	VPOR        data279<>(SB), Y11, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     832(DX), Y6
-	VBLENDVPD   Y6, Y9, Y5, Y5
+	VBLENDVPD   Y10, Y14, Y11, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      160(DX), Y0, Y6
-	VMULPD      96(DX), Y5, Y9
-	VSUBPD      Y9, Y6, Y6
-	VMULPD      96(DX), Y0, Y0
-	VMULPD      160(DX), Y5, Y5
-	VADDPD      Y5, Y0, Y0
+	VMULPD      256(DX), Y2, Y11
+	VMULPD      192(DX), Y10, Y14
+	VSUBPD      Y14, Y11, Y11
+	VMULPD      192(DX), Y2, Y2
+	VMULPD      256(DX), Y10, Y10
+	VADDPD      Y10, Y2, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y6, Y5
-	VMULPD      data67<>(SB), Y0, Y0
-	VMOVUPS     448(DX), Y6
-	VPANDN      896(DX), Y6, Y9
-	VPAND       Y14, Y9, Y14
-	VBLENDVPD   Y14, Y5, Y15, Y15
-	VMOVUPS     576(DX), Y5
-	VBLENDVPD   Y14, Y0, Y5, Y14
-	VMOVUPS     Y12, 544(DX)
-	VMOVUPS     Y14, 576(DX)
-	VMOVUPS     928(DX), Y0
-	VMOVUPS     736(DX), Y5
-
-block12:
-	VMOVUPS     256(DX), Y9
+	VMULPD      data264<>(SB), Y11, Y2
+	VMULPD      data264<>(SB), Y10, Y10
+	VEXTRACTI128 $1, Y1, X11
+	VPMOVSXDQ   X1, Y1
+	VPMOVSXDQ   X11, Y11
+	VBLENDVPD   Y1, Y8, Y15, Y15
+	VBLENDVPD   Y11, Y2, Y3, Y3
+	VMOVUPS     640(DX), Y2
+	VBLENDVPD   Y1, Y7, Y2, Y7
+	VMOVUPS     672(DX), Y1
+	VBLENDVPD   Y11, Y10, Y1, Y10
+	VMOVUPS     Y7, 640(DX)
+	VMOVUPS     768(DX), Y11
+	VMOVUPS     352(DX), Y8
+	VMOVUPS     512(DX), Y2
 
 block13:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPANDN      Y2, Y1, Y1
-	VMOVUPS     608(DX), Y6
-	VPANDN      Y0, Y6, Y6
-	VPOR        Y6, Y1, Y12
-	VTESTPD     Y12, Y12
-	JEQ         block16
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data67<>(SB), Y4, Y12
-	VMOVUPS     640(DX), Y14
-	VCMPPD      $1, data67<>(SB), Y14, Y14
-	VCMPPD      $1, data67<>(SB), Y5, Y4
-	VMOVUPS     768(DX), Y5
-	VCMPPD      $1, data67<>(SB), Y5, Y5
-	VPAND       Y4, Y12, Y12
-	VPAND       Y5, Y14, Y14
-	VPXOR       data425<>(SB), Y12, Y4
-	VPXOR       data425<>(SB), Y14, Y5
-	VPAND       Y12, Y1, Y1
-	VPAND       Y14, Y6, Y6
-	VMOVUPS     Y6, 608(DX)
-	VPOR        Y6, Y1, Y6
-	VTESTPD     Y6, Y6
-	JEQ         block15
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data66<>(SB), Y6
-	VMOVUPS     Y9, 256(DX)
-	VANDPD      352(DX), Y6, Y9
-	VCMPPD      $0, data67<>(SB), Y9, Y9
-	VMOVUPS     Y8, 384(DX)
-	VANDPD      192(DX), Y6, Y8
-	VMOVUPS     Y14, 224(DX)
-	VANDPD      64(DX), Y6, Y14
-	VCMPPD      $0, data67<>(SB), Y8, Y8
-	VCMPPD      $0, data67<>(SB), Y14, Y14
-	VMOVUPS     Y11, 288(DX)
-	VPOR        Y9, Y8, Y11
-	VMOVUPS     Y12, 96(DX)
-	VPANDN      Y12, Y11, Y12
-	VPOR        Y12, Y4, Y4
-	VANDPD      160(DX), Y6, Y12
-	VCMPPD      $0, data67<>(SB), Y12, Y12
-	VPOR        Y12, Y14, Y6
-	VMOVUPS     Y14, 352(DX)
-	VPANDN      224(DX), Y6, Y14
-	VPOR        Y14, Y5, Y5
-	VPAND       Y11, Y1, Y1
-	VPAND       608(DX), Y6, Y14
-	VPOR        Y14, Y1, Y1
-	VTESTPD     Y1, Y1
-	JEQ         block14
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     480(DX), Y1
-	VPOR        data280<>(SB), Y1, Y14
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y9, Y14, Y1, Y1
-	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data53<>(SB), Y9
-	VPAND       192(DX), Y9, Y14
-	VMOVUPS     Y12, 160(DX)
-	VPOR        data280<>(SB), Y14, Y12
-	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y8, Y12, Y14, Y12
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y9, Y12, Y12
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      320(DX), Y1, Y8
-	VMULPD      128(DX), Y12, Y14
-	VSUBPD      Y14, Y8, Y8
-	VMULPD      320(DX), Y12, Y12
-	VMULPD      128(DX), Y1, Y1
-	VADDPD      Y1, Y12, Y12
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y9, Y8, Y1
-	VPAND       Y9, Y12, Y12
-	VMOVUPS     416(DX), Y8
-	VPANDN      Y2, Y8, Y14
-	VPAND       96(DX), Y14, Y14
-	VPAND       Y11, Y14, Y11
-	VBLENDVPD   Y11, Y1, Y3, Y3
-	VMOVUPS     544(DX), Y1
-	VBLENDVPD   Y11, Y12, Y1, Y12
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     512(DX), Y14
-	VPOR        data280<>(SB), Y14, Y1
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     160(DX), Y11
-	VBLENDVPD   Y11, Y1, Y14, Y14
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       64(DX), Y9, Y1
-	VPOR        data280<>(SB), Y1, Y11
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     352(DX), Y8
-	VBLENDVPD   Y8, Y11, Y1, Y1
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y9, Y1, Y1
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      0(DX), Y14, Y8
-	VMULPD      32(DX), Y1, Y11
-	VSUBPD      Y11, Y8, Y8
-	VMULPD      0(DX), Y1, Y1
-	VMULPD      32(DX), Y14, Y14
-	VADDPD      Y14, Y1, Y14
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y9, Y8, Y1
-	VPAND       Y9, Y14, Y14
-	VMOVUPS     448(DX), Y8
-	VPANDN      Y0, Y8, Y11
-	VPAND       224(DX), Y11, Y11
-	VPAND       Y6, Y11, Y6
-	VBLENDVPD   Y6, Y1, Y15, Y15
-	VMOVUPS     576(DX), Y1
-	VBLENDVPD   Y6, Y14, Y1, Y14
-	VMOVUPS     Y12, 544(DX)
-	VMOVUPS     Y14, 576(DX)
+	VMOVUPS     96(DX), Y1
+	VMOVUPS     64(DX), Y4
 
 block14:
-	VMOVUPS     288(DX), Y11
-	VMOVUPS     256(DX), Y9
-	VMOVUPS     384(DX), Y8
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      Y11, Y5, Y5
+	VTESTPS     Y5, Y5
+	JEQ         block16
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     704(DX), Y7
+	VCMPPS      $1, data66<>(SB), Y7, Y7
+	VCMPPS      $1, data66<>(SB), Y9, Y9
+	VPAND       Y9, Y7, Y7
+	VPXOR       data425<>(SB), Y7, Y9
+	VPAND       Y7, Y5, Y5
+	VTESTPS     Y5, Y5
+	JEQ         block15
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VANDPS      data33<>(SB), Y4, Y4
+	VCMPPS      $0, data66<>(SB), Y4, Y4
+	VANDPS      data33<>(SB), Y1, Y1
+	VCMPPS      $0, data66<>(SB), Y1, Y1
+	VPOR        Y4, Y1, Y14
+	VMOVUPS     Y7, 0(DX)
+	VPANDN      Y7, Y14, Y7
+	VPOR        Y7, Y9, Y9
+	VPAND       Y14, Y5, Y5
+	VTESTPS     Y5, Y5
+	JEQ         block15
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     576(DX), Y5
+	VPOR        data279<>(SB), Y5, Y7
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     Y10, 672(DX)
+	VEXTRACTI128 $1, Y4, X10
+	VPMOVSXDQ   X4, Y4
+	VPMOVSXDQ   X10, Y10
+	VBLENDVPD   Y4, Y7, Y5, Y7
+	// number.go:44: return scalar.Copysign(1, x)
+	VPBROADCASTQ data53<>(SB), Y4
+	VPAND       480(DX), Y4, Y5
+	VMOVUPS     Y8, 352(DX)
+	VPOR        data279<>(SB), Y5, Y8
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     Y2, 512(DX)
+	VEXTRACTI128 $1, Y1, X2
+	VPMOVSXDQ   X1, Y1
+	VPMOVSXDQ   X2, Y2
+	VBLENDVPD   Y1, Y8, Y5, Y1
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y4, Y1, Y1
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      416(DX), Y7, Y5
+	VMULPD      224(DX), Y1, Y8
+	VSUBPD      Y8, Y5, Y5
+	VMULPD      416(DX), Y1, Y1
+	VMULPD      224(DX), Y7, Y7
+	VADDPD      Y7, Y1, Y7
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y4, Y5, Y1
+	VPAND       Y4, Y7, Y7
+	VMOVUPS     544(DX), Y5
+	VPANDN      Y11, Y5, Y8
+	VPAND       0(DX), Y8, Y8
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     608(DX), Y5
+	VMOVUPS     Y12, 384(DX)
+	VPOR        data279<>(SB), Y5, Y12
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VBLENDVPD   Y10, Y12, Y5, Y10
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       288(DX), Y4, Y5
+	VPOR        data279<>(SB), Y5, Y12
+	// number.go:43: if scalar.IsInf(x) {
+	VBLENDVPD   Y2, Y12, Y5, Y2
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y4, Y2, Y2
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      128(DX), Y10, Y5
+	VMULPD      160(DX), Y2, Y12
+	VSUBPD      Y12, Y5, Y5
+	VMULPD      128(DX), Y2, Y2
+	VMULPD      160(DX), Y10, Y10
+	VADDPD      Y10, Y2, Y10
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y4, Y5, Y2
+	VPAND       Y4, Y10, Y10
+	VPAND       Y14, Y8, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPMOVSXDQ   X5, Y5
+	VPMOVSXDQ   X8, Y8
+	VBLENDVPD   Y5, Y1, Y15, Y15
+	VBLENDVPD   Y8, Y2, Y3, Y3
+	VMOVUPS     640(DX), Y1
+	VBLENDVPD   Y5, Y7, Y1, Y7
+	VMOVUPS     672(DX), Y1
+	VBLENDVPD   Y8, Y10, Y1, Y10
+	VMOVUPS     Y7, 640(DX)
+	VMOVUPS     384(DX), Y12
+	VMOVUPS     352(DX), Y8
+	VMOVUPS     512(DX), Y2
 
 block15:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVUPS     416(DX), Y1
-	VPANDN      Y2, Y1, Y12
-	VMOVUPS     448(DX), Y1
-	VPANDN      Y0, Y1, Y14
-	VPAND       Y4, Y12, Y12
-	VPAND       Y5, Y14, Y14
-	VBLENDVPD   Y12, data437<>(SB), Y3, Y3
-	VBLENDVPD   Y14, data437<>(SB), Y15, Y15
-	VMOVUPS     544(DX), Y0
-	VBLENDVPD   Y12, data437<>(SB), Y0, Y12
-	VMOVUPS     576(DX), Y0
-	VBLENDVPD   Y14, data437<>(SB), Y0, Y14
-	VMOVUPS     Y12, 544(DX)
-	VMOVUPS     Y14, 576(DX)
+	VMOVUPS     544(DX), Y14
+	VPANDN      Y11, Y14, Y7
+	VPAND       Y9, Y7, Y7
+	VEXTRACTI128 $1, Y7, X1
+	VPMOVSXDQ   X7, Y7
+	VPMOVSXDQ   X1, Y1
+	VBLENDVPD   Y7, data437<>(SB), Y15, Y15
+	VBLENDVPD   Y1, data437<>(SB), Y3, Y3
+	VMOVUPS     640(DX), Y4
+	VBLENDVPD   Y7, data437<>(SB), Y4, Y7
+	VBLENDVPD   Y1, data437<>(SB), Y10, Y10
+	VMOVUPS     Y7, 640(DX)
 
 block16:
-	VMOVUPS     544(DX), Y12
-	VMOVUPS     576(DX), Y14
+	VMOVUPS     640(DX), Y7
 
 block17:
 	// arithmetic.go:62: q = divSpecial(z, w)
-	VBLENDVPD   Y10, Y7, Y12, Y7
-	VBLENDVPD   Y13, Y11, Y14, Y11
-	VBLENDVPD   Y10, Y8, Y3, Y8
-	VBLENDVPD   Y13, Y9, Y15, Y9
+	VBLENDVPD   Y6, Y0, Y7, Y0
+	VBLENDVPD   Y13, Y12, Y10, Y12
+	VBLENDVPD   Y6, Y2, Y15, Y2
+	VBLENDVPD   Y13, Y8, Y3, Y8
 
 block18:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PSY  Y8, X0
-	VCVTPD2PSY  Y9, X1
-	VINSERTF128 $1, X1, Y0, Y0
-	VCVTPD2PSY  Y7, X1
-	VCVTPD2PSY  Y11, X2
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y8, X2
 	VINSERTF128 $1, X2, Y1, Y1
+	VCVTPD2PSY  Y0, X0
+	VCVTPD2PSY  Y12, X2
+	VINSERTF128 $1, X2, Y0, Y0
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	VUNPCKLPS   Y1, Y0, Y2
-	VUNPCKHPS   Y1, Y0, Y0
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X0, Y2, Y1
 	VMOVUPS     Y1, (CX)(SI*8)
@@ -23608,7 +23479,7 @@ block18:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $8, SI
 	CMPQ        SI, R9
-	JCS         loop11
+	JCS         loop12
 	JMP         block20
 
 block19:
@@ -23619,7 +23490,7 @@ block20:
 	MOVQ        R13, R9
 	SUBQ        SI, R9
 	CMPQ        R9, $4
-	JCS         block27
+	JCS         block28
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -4(R13), R9
 	LEAQ        -3(R13), R10
@@ -23643,182 +23514,197 @@ loop21:
 	VPERMPS     Y4, Y1, Y5
 	VPERMPS     Y4, Y3, Y4
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTPS2PD   X2, Y2
-	VCVTPS2PD   X0, Y0
-	VCVTPS2PD   X5, Y6
-	VCVTPS2PD   X4, Y7
+	VCVTPS2PD   X2, Y6
+	VCVTPS2PD   X0, Y7
+	VCVTPS2PD   X5, Y8
+	VCVTPS2PD   X4, Y9
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Y6, Y6, Y8
-	VMULPD      Y7, Y7, Y9
-	VADDPD      Y9, Y8, Y8
+	VMULPD      Y8, Y8, Y10
+	VMULPD      Y9, Y9, Y11
+	VADDPD      Y11, Y10, Y10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y7, Y9
+	VXORPS      data4<>(SB), X4, X11
+	VCVTPS2PD   X11, Y11
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y6, Y2, Y10
-	VMULPD      Y9, Y0, Y11
-	VSUBPD      Y11, Y10, Y10
-	VMULPD      Y9, Y2, Y11
-	VMULPD      Y6, Y0, Y12
-	VADDPD      Y12, Y11, Y11
+	VMULPD      Y8, Y6, Y12
+	VMULPD      Y11, Y7, Y13
+	VSUBPD      Y13, Y12, Y12
+	VMULPD      Y11, Y6, Y13
+	VMULPD      Y8, Y7, Y14
+	VADDPD      Y14, Y13, Y13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data250<>(SB), Y12
-	VDIVPD      Y8, Y12, Y8
+	VPBROADCASTQ data246<>(SB), Y14
+	VDIVPD      Y10, Y14, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y8, Y10, Y10
-	VMULPD      Y8, Y11, Y8
+	VMULPD      Y10, Y12, Y12
+	VMULPD      Y10, Y13, Y10
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Y8, Y10, Y11
-	VANDPD      data92<>(SB), Y11, Y11
-	VCMPPD      $1, data67<>(SB), Y11, Y11
-	VMOVMSKPD   Y11, R11
+	VADDPD      Y10, Y12, Y13
+	VANDPD      data262<>(SB), Y13, Y13
+	VCMPPD      $1, data264<>(SB), Y13, Y13
+	VMOVMSKPD   Y13, R11
+	CMPL        R11, $15
+	JEQ         block27
+	// arithmetic.go:93: case w.re == 0 && w.im == 0:
+	VCMPPS      $0, data24<>(SB), X5, X15
+	VCMPPS      $0, data24<>(SB), X4, X14
+	VPAND       X14, X15, X14
+	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
+	VPAND       data52<>(SB), Y8, Y15
+	VPOR        data264<>(SB), Y15, Y3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMOVUPS     Y9, 128(DX)
+	VMULPD      Y3, Y6, Y9
+	VMULPD      Y3, Y7, Y3
+	VPERMD      Y13, Y1, Y1
+	VPOR        X1, X14, X1
+	VMOVMSKPS   X1, R11
 	CMPL        R11, $15
 	JEQ         block26
-	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS      $0, data24<>(SB), X5, X5
-	VCMPPS      $0, data24<>(SB), X4, X4
-	VPMOVSXDQ   X5, Y5
-	VPMOVSXDQ   X4, Y4
-	VPAND       Y4, Y5, Y4
-	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data52<>(SB), Y6, Y5
-	VPOR        data67<>(SB), Y5, Y13
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y13, Y2, Y14
-	VMULPD      Y13, Y0, Y13
-	VPOR        Y11, Y4, Y15
-	VMOVMSKPD   Y15, R11
-	CMPL        R11, $15
-	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y2, Y3
-	VCMPPD      $0, data67<>(SB), Y3, Y1
-	VANDPD      data92<>(SB), Y0, Y12
-	VMOVUPS     Y5, 96(DX)
-	VCMPPD      $0, data67<>(SB), Y12, Y5
-	VMOVUPS     Y9, 64(DX)
-	VPOR        Y1, Y5, Y9
-	VMOVUPS     Y5, 160(DX)
-	VPXOR       data425<>(SB), Y9, Y5
-	VMOVUPS     Y0, 0(DX)
-	VPANDN      Y9, Y15, Y0
-	VTESTPD     Y0, Y0
+	VANDPS      data93<>(SB), X2, X2
+	VMOVUPS     Y3, 224(DX)
+	VCMPPS      $0, data96<>(SB), X2, X3
+	VANDPS      data93<>(SB), X0, X0
+	VMOVUPS     Y11, 160(DX)
+	VCMPPS      $0, data96<>(SB), X0, X11
+	VMOVUPS     X3, 2048(DX)
+	VPOR        X3, X11, X3
+	VMOVUPS     Y8, 96(DX)
+	VPXOR       data429<>(SB), X3, X8
+	VMOVUPS     Y15, 192(DX)
+	VPANDN      X3, X1, X15
+	VTESTPS     X15, X15
 	JEQ         block23
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VMOVUPS     Y13, 128(DX)
-	VANDPD      data92<>(SB), Y6, Y13
-	VCMPPD      $1, data67<>(SB), Y13, Y13
-	VMOVUPS     Y7, 32(DX)
-	VANDPD      data92<>(SB), Y7, Y7
-	VCMPPD      $1, data67<>(SB), Y7, Y7
-	VPAND       Y7, Y13, Y13
-	VPANDN      Y9, Y13, Y7
-	VPOR        Y7, Y5, Y5
-	VPAND       Y13, Y0, Y0
-	VTESTPD     Y0, Y0
+	VMOVUPS     Y5, 0(DX)
+	VANDPS      data93<>(SB), X5, X5
+	VCMPPS      $1, data96<>(SB), X5, X5
+	VMOVUPS     Y4, 32(DX)
+	VANDPS      data93<>(SB), X4, X4
+	VCMPPS      $1, data96<>(SB), X4, X4
+	VPAND       X4, X5, X4
+	VPANDN      X3, X4, X5
+	VPOR        X5, X8, X8
+	VPAND       X4, X15, X5
+	VTESTPS     X5, X5
 	JEQ         block22
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data52<>(SB), Y2, Y0
-	VPOR        data280<>(SB), Y0, Y7
+	VPAND       data52<>(SB), Y6, Y5
+	VPOR        data279<>(SB), Y5, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y1, Y7, Y0, Y0
+	VMOVUPS     Y6, 64(DX)
+	VPMOVSXDQ   2048(DX), Y6
+	VBLENDVPD   Y6, Y15, Y5, Y5
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data53<>(SB), Y1
-	VPAND       0(DX), Y1, Y7
-	VPOR        data280<>(SB), Y7, Y1
+	VPAND       data52<>(SB), Y7, Y6
+	VPOR        data279<>(SB), Y6, Y15
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y5, 192(DX)
-	VMOVUPS     160(DX), Y5
-	VBLENDVPD   Y5, Y1, Y7, Y1
+	VPMOVSXDQ   X11, Y11
+	VBLENDVPD   Y11, Y15, Y6, Y6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y6, Y0, Y5
-	VMULPD      64(DX), Y1, Y7
-	VSUBPD      Y7, Y5, Y5
-	VMULPD      64(DX), Y0, Y0
-	VMULPD      Y6, Y1, Y1
-	VADDPD      Y1, Y0, Y0
+	VMULPD      96(DX), Y5, Y11
+	VMULPD      160(DX), Y6, Y15
+	VSUBPD      Y15, Y11, Y11
+	VMULPD      160(DX), Y5, Y5
+	VMULPD      96(DX), Y6, Y6
+	VADDPD      Y6, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y5, Y1
-	VMULPD      data67<>(SB), Y0, Y0
-	VPANDN      Y9, Y4, Y5
-	VPAND       Y13, Y5, Y13
-	VBLENDVPD   Y13, Y1, Y14, Y14
-	VMOVUPS     128(DX), Y1
-	VBLENDVPD   Y13, Y0, Y1, Y13
-	VMOVUPS     Y13, 128(DX)
-	VMOVUPS     192(DX), Y5
+	VMULPD      data264<>(SB), Y11, Y6
+	VMULPD      data264<>(SB), Y5, Y5
+	VPANDN      X3, X14, X3
+	VPAND       X4, X3, X3
+	VPMOVSXDQ   X3, Y3
+	VBLENDVPD   Y3, Y6, Y9, Y9
+	VMOVUPS     224(DX), Y4
+	VBLENDVPD   Y3, Y5, Y4, Y3
+	VMOVUPS     Y3, 224(DX)
+	VMOVUPS     64(DX), Y6
 
 block22:
-	VMOVUPS     32(DX), Y7
-	VMOVUPS     128(DX), Y13
+	VMOVUPS     32(DX), Y4
+	VMOVUPS     0(DX), Y5
 
 block23:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPANDN      Y5, Y15, Y0
-	VTESTPD     Y0, Y0
+	VPANDN      X8, X1, X1
+	VTESTPS     X1, X1
 	JEQ         block25
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data67<>(SB), Y3, Y1
-	VCMPPD      $1, data67<>(SB), Y12, Y3
-	VPAND       Y3, Y1, Y1
-	VPXOR       data425<>(SB), Y1, Y3
-	VPAND       Y1, Y0, Y0
-	VTESTPD     Y0, Y0
+	VCMPPS      $1, data96<>(SB), X2, X3
+	VCMPPS      $1, data96<>(SB), X0, X0
+	VPAND       X0, X3, X3
+	VPXOR       data429<>(SB), X3, X0
+	VPAND       X3, X1, X1
+	VTESTPS     X1, X1
 	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data92<>(SB), Y6, Y6
-	VCMPPD      $0, data67<>(SB), Y6, Y6
-	VANDPD      data92<>(SB), Y7, Y9
-	VCMPPD      $0, data67<>(SB), Y9, Y9
-	VPOR        Y6, Y9, Y12
-	VPANDN      Y1, Y12, Y15
-	VPOR        Y15, Y3, Y3
-	VPAND       Y12, Y0, Y0
-	VTESTPD     Y0, Y0
+	VANDPS      data93<>(SB), X5, X2
+	VCMPPS      $0, data96<>(SB), X2, X2
+	VANDPS      data93<>(SB), X4, X4
+	VCMPPS      $0, data96<>(SB), X4, X4
+	VPOR        X2, X4, X5
+	VPANDN      X3, X5, X11
+	VPOR        X11, X0, X0
+	VPAND       X5, X1, X1
+	VTESTPS     X1, X1
 	JEQ         block24
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     96(DX), Y0
-	VPOR        data280<>(SB), Y0, Y15
+	VMOVUPS     192(DX), Y15
+	VPOR        data279<>(SB), Y15, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y6, Y15, Y0, Y0
+	VPMOVSXDQ   X2, Y2
+	VBLENDVPD   Y2, Y1, Y15, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data52<>(SB), Y7, Y6
-	VPOR        data280<>(SB), Y6, Y7
+	VPBROADCASTQ data53<>(SB), Y2
+	VPAND       128(DX), Y2, Y11
+	VPOR        data279<>(SB), Y11, Y15
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y9, Y7, Y6, Y6
+	VPMOVSXDQ   X4, Y4
+	VBLENDVPD   Y4, Y15, Y11, Y4
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y6, Y6
+	VXORPD      Y2, Y4, Y4
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y0, Y2, Y7
-	VMULPD      0(DX), Y6, Y9
-	VSUBPD      Y9, Y7, Y7
-	VMULPD      Y6, Y2, Y2
-	VMULPD      0(DX), Y0, Y0
-	VADDPD      Y0, Y2, Y0
+	VMULPD      Y1, Y6, Y11
+	VMULPD      Y4, Y7, Y15
+	VSUBPD      Y15, Y11, Y11
+	VMULPD      Y4, Y6, Y4
+	VMULPD      Y1, Y7, Y1
+	VADDPD      Y1, Y4, Y1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       data52<>(SB), Y7, Y2
-	VPAND       data52<>(SB), Y0, Y0
-	VPANDN      Y5, Y4, Y6
-	VPAND       Y1, Y6, Y1
-	VPAND       Y12, Y1, Y1
-	VBLENDVPD   Y1, Y2, Y14, Y14
-	VBLENDVPD   Y1, Y0, Y13, Y13
+	VPAND       Y2, Y11, Y4
+	VPAND       Y2, Y1, Y1
+	VPANDN      X8, X14, X6
+	VPAND       X3, X6, X3
+	VPAND       X5, X3, X3
+	VPMOVSXDQ   X3, Y3
+	VBLENDVPD   Y3, Y4, Y9, Y9
+	VMOVUPS     224(DX), Y4
+	VBLENDVPD   Y3, Y1, Y4, Y3
+	VMOVUPS     Y3, 224(DX)
 
 block24:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPANDN      Y5, Y4, Y0
-	VPAND       Y3, Y0, Y0
-	VBLENDVPD   Y0, data437<>(SB), Y14, Y14
-	VBLENDVPD   Y0, data437<>(SB), Y13, Y13
+	VPANDN      X8, X14, X3
+	VPAND       X0, X3, X3
+	VPMOVSXDQ   X3, Y3
+	VBLENDVPD   Y3, data437<>(SB), Y9, Y9
+	VMOVUPS     224(DX), Y0
+	VBLENDVPD   Y3, data437<>(SB), Y0, Y3
+	VMOVUPS     Y3, 224(DX)
 
 block25:
-	// arithmetic.go:62: q = divSpecial(z, w)
-	VBLENDVPD   Y11, Y8, Y13, Y8
-	VBLENDVPD   Y11, Y10, Y14, Y10
+	VMOVUPS     224(DX), Y3
 
 block26:
+	// arithmetic.go:62: q = divSpecial(z, w)
+	VBLENDVPD   Y13, Y10, Y3, Y10
+	VBLENDVPD   Y13, Y12, Y9, Y12
+
+block27:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PSY  Y10, X0
-	VCVTPD2PSY  Y8, X1
+	VCVTPD2PSY  Y12, X0
+	VCVTPD2PSY  Y10, X1
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
 	VUNPCKLPS   X1, X0, X2
 	VUNPCKHPS   X1, X0, X0
@@ -23830,345 +23716,337 @@ block26:
 	CMPQ        SI, R10
 	JCS         loop21
 
-block27:
+block28:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SI, BX
-	JEQ         done35
+	JEQ         done36
 
-block28:
-	MOVQ        BX, 2496(DX)
+block29:
+	MOVQ        BX, 2064(DX)
 	MOVQ        dst_ptr+0(FP), CX
-	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data53<>(SB), X4
-	VPBROADCASTQ data134<>(SB), X0
-	MOVQ        $0x3ff0000000000000, DI
-	VPBROADCASTQ data66<>(SB), X2
-	VPBROADCASTQ data250<>(SB), X3
+	VBROADCASTSS data12<>(SB), X1
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), R8
 
-loop29:
+loop30:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R8)
-	JLS         yield46
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JLS         yield47
 
-block30:
+block31:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        SI, R9
-	SHLQ        $1, R9
+	MOVQ        SI, R8
+	SHLQ        $1, R8
+	CMPQ        R8, a_len+24(FP)
+	JCC         done53
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVSS      (R12)(SI*8), X2
+	LEAQ        1(R8), R9
 	CMPQ        R9, a_len+24(FP)
 	JCC         done52
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(SI*8), X5
-	LEAQ        1(R9), R10
-	CMPQ        R10, a_len+24(FP)
+	VMOVSS      4(R12)(SI*8), X3
+	CMPQ        R8, b_len+40(FP)
 	JCC         done51
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(SI*8), X6
+	VMOVSS      (R14)(SI*8), X4
 	CMPQ        R9, b_len+40(FP)
 	JCC         done50
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R14)(SI*8), X7
-	CMPQ        R10, b_len+40(FP)
-	JCC         done49
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R14)(SI*8), X8
+	VMOVSS      4(R14)(SI*8), X5
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTSS2SD   X5, X1, X5
-	VCVTSS2SD   X6, X1, X6
-	VCVTSS2SD   X7, X1, X9
-	VCVTSS2SD   X8, X1, X10
+	VCVTSS2SD   X2, X0, X6
+	VCVTSS2SD   X3, X0, X7
+	VCVTSS2SD   X4, X0, X8
+	VCVTSS2SD   X5, X0, X9
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMULSD      X8, X8, X10
 	VMULSD      X9, X9, X11
-	VMULSD      X10, X10, X12
-	VADDSD      X12, X11, X11
+	VADDSD      X11, X10, X10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X4, X10, X12
+	VXORPS      data4<>(SB), X5, X11
+	VCVTSS2SD   X11, X0, X11
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD      X9, X5, X13
-	VMULSD      X12, X6, X14
-	VSUBSD      X14, X13, X13
-	VMULSD      X12, X5, X14
-	VMULSD      X9, X6, X15
-	VADDSD      X15, X14, X14
+	VMULSD      X8, X6, X12
+	VMULSD      X11, X7, X13
+	VSUBSD      X13, X12, X12
+	VMULSD      X11, X6, X13
+	VMULSD      X8, X7, X14
+	VADDSD      X14, X13, X13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVSD      X11, X3, X11
+	VPBROADCASTQ data246<>(SB), X14
+	VDIVSD      X10, X14, X10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      X11, X13, X13
-	VMULSD      X11, X14, X11
+	VMULSD      X10, X12, X12
+	VMULSD      X10, X13, X10
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDSD      X11, X13, X14
-	VANDPD      X2, X14, X14
-	VUCOMISD    X14, X0
-	JHI         block34
+	VADDSD      X10, X12, X13
+	VANDPD      data297<>(SB), X13, X13
+	VPBROADCASTQ data247<>(SB), X15
+	VUCOMISD    X13, X15
+	JHI         block35
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPSS      $0, X1, X7, X7
-	VMOVMSKPS   X7, R11
-	XORL        R13, R13
-	TESTL       $1, R11
-	SETNE       R13
-	VCMPSS      $0, X1, X8, X7
-	VMOVMSKPS   X7, R11
-	XORL        AX, AX
-	TESTL       $1, R11
-	SETNE       AX
-	TESTB       AX, R13
-	JEQ         block31
-	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VMOVQ       X9, R11
-	ANDQ        BX, R11
-	ORQ         data134<>(SB), R11
-	VMOVQ       R11, X11
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      X11, X5, X13
-	VMULSD      X11, X6, X11
-	JMP         block34
-
-block31:
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      X2, X5, X11
-	VCMPSD      $0, X0, X11, X7
-	VMOVMSKPS   X7, R11
-	XORL        R13, R13
-	TESTL       $2, R11
-	SETNE       R13
-	VANDPD      X2, X6, X7
-	VCMPSD      $0, X0, X7, X8
-	VMOVMSKPS   X8, R11
-	XORL        AX, AX
-	TESTL       $2, R11
-	SETNE       AX
-	ORL         R13, AX
-	TESTB       AX, AX
-	JEQ         block32
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      X2, X9, X8
+	VCMPSS      $0, X0, X4, X10
+	VMOVMSKPS   X10, R10
 	XORL        R11, R11
-	VUCOMISD    X8, X0
-	SETHI       R11
-	VANDPD      X2, X10, X8
+	TESTL       $1, R10
+	SETNE       R11
+	VCMPSS      $0, X0, X5, X10
+	VMOVMSKPS   X10, R10
 	XORL        R13, R13
-	VUCOMISD    X8, X0
-	SETHI       R13
+	TESTL       $1, R10
+	SETNE       R13
 	TESTB       R13, R11
 	JEQ         block32
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X5, R11
-	ANDQ        BX, R11
-	MOVQ        R11, R13
-	ORQ         DI, R13
-	VMOVQ       R13, X5
-	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R11, X8
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPSD      $0, X0, X11, X11
-	VBLENDVPD   X11, X5, X8, X11
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X6, R11
-	ANDQ        BX, R11
-	MOVQ        R11, R13
-	ORQ         DI, R13
-	VMOVQ       R13, X5
-	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R11, X6
-	// number.go:43: if scalar.IsInf(x) {
-	VCMPSD      $0, X0, X7, X7
-	VBLENDVPD   X7, X5, X6, X5
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD      X9, X11, X13
-	VMULSD      X12, X5, X6
-	VSUBSD      X6, X13, X13
-	VMULSD      X12, X11, X11
-	VMULSD      X9, X5, X5
-	VADDSD      X5, X11, X11
+	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
+	VMOVQ       X8, R10
+	ANDQ        BX, R10
+	ORQ         data247<>(SB), R10
+	VMOVQ       R10, X10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      X0, X13, X13
-	VMULSD      X0, X11, X11
-	JMP         block34
+	VMULSD      X10, X6, X12
+	VMULSD      X10, X7, X10
+	JMP         block35
 
 block32:
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VANDPS      data93<>(SB), X2, X2
+	VCMPSS      $0, X1, X2, X10
+	VMOVMSKPS   X10, R10
 	XORL        R11, R11
-	VUCOMISD    X11, X0
-	SETHI       R11
+	TESTL       $1, R10
+	SETNE       R11
+	VANDPS      data93<>(SB), X3, X3
+	VCMPSS      $0, X1, X3, X10
+	VMOVMSKPS   X10, R10
 	XORL        R13, R13
-	VUCOMISD    X7, X0
-	SETHI       R13
-	TESTB       R13, R11
-	JEQ         block33
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      X2, X9, X7
-	VCMPSD      $0, X0, X7, X8
-	VMOVMSKPS   X8, R11
-	XORL        R13, R13
-	TESTL       $2, R11
+	TESTL       $1, R10
 	SETNE       R13
-	VANDPD      X2, X10, X8
-	VCMPSD      $0, X0, X8, X11
-	VMOVMSKPS   X11, R11
+	MOVQ        R13, R10
+	ORL         R11, R10
+	TESTB       R10, R10
+	JEQ         block33
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VANDPS      data93<>(SB), X4, X10
+	XORL        R10, R10
+	VUCOMISS    X10, X1
+	SETHI       R10
+	VANDPS      data93<>(SB), X5, X10
 	XORL        AX, AX
-	TESTL       $2, R11
-	SETNE       AX
-	ORL         R13, AX
-	TESTB       AX, AX
+	VUCOMISS    X10, X1
+	SETHI       AX
+	TESTB       AX, R10
 	JEQ         block33
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X9, R11
-	ANDQ        BX, R11
-	MOVQ        R11, R13
-	ORQ         DI, R13
-	VMOVQ       R13, X9
+	VMOVQ       X6, R10
+	ANDQ        BX, R10
+	MOVQ        $0x3ff0000000000000, AX
+	ORQ         R10, AX
+	VMOVQ       AX, X10
 	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R11, X11
+	VMOVQ       R10, X2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPSD      $0, X0, X7, X7
-	VBLENDVPD   X7, X9, X11, X7
+	NEGQ        R11
+	VMOVQ       R11, X3
+	VBLENDVPD   X3, X10, X2, X10
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X10, R11
-	ANDQ        BX, R11
-	MOVQ        R11, R13
-	ORQ         DI, R13
-	VMOVQ       R13, X9
+	VMOVQ       X7, R10
+	ANDQ        BX, R10
+	MOVQ        $0x3ff0000000000000, R11
+	ORQ         R10, R11
+	VMOVQ       R11, X2
 	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R11, X10
+	VMOVQ       R10, X3
 	// number.go:43: if scalar.IsInf(x) {
-	VCMPSD      $0, X0, X8, X8
-	VBLENDVPD   X8, X9, X10, X8
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X4, X8, X8
+	NEGQ        R13
+	VMOVQ       R13, X4
+	VBLENDVPD   X4, X2, X3, X2
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD      X7, X5, X9
-	VMULSD      X8, X6, X10
-	VSUBSD      X10, X9, X9
-	VMULSD      X8, X5, X5
-	VMULSD      X7, X6, X6
-	VADDSD      X6, X5, X5
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVQ       X9, R11
-	ANDQ        BX, R11
-	VMOVQ       R11, X13
-	VMOVQ       X5, R11
-	ANDQ        BX, R11
-	VMOVQ       R11, X11
-	JMP         block34
+	VMULSD      X8, X10, X12
+	VMULSD      X11, X2, X3
+	VSUBSD      X3, X12, X12
+	VMULSD      X11, X10, X10
+	VMULSD      X8, X2, X2
+	VADDSD      X2, X10, X10
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULSD      X15, X12, X12
+	VMULSD      X15, X10, X10
+	JMP         block35
 
 block33:
-	VPBROADCASTQ data438<>(SB), X13
-	VPBROADCASTQ data438<>(SB), X11
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	XORL        R10, R10
+	VUCOMISS    X2, X1
+	SETHI       R10
+	XORL        R11, R11
+	VUCOMISS    X3, X1
+	SETHI       R11
+	TESTB       R11, R10
+	JEQ         block34
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VANDPS      data93<>(SB), X4, X2
+	VCMPSS      $0, X1, X2, X2
+	VMOVMSKPS   X2, R10
+	XORL        R11, R11
+	TESTL       $1, R10
+	SETNE       R11
+	VANDPS      data93<>(SB), X5, X2
+	VCMPSS      $0, X1, X2, X2
+	VMOVMSKPS   X2, R10
+	XORL        R13, R13
+	TESTL       $1, R10
+	SETNE       R13
+	MOVQ        R13, R10
+	ORL         R11, R10
+	TESTB       R10, R10
+	JEQ         block34
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVQ       X8, R10
+	ANDQ        BX, R10
+	MOVQ        $0x3ff0000000000000, AX
+	ORQ         R10, AX
+	VMOVQ       AX, X2
+	// number.go:46: return scalar.Copysign(0, x)
+	VMOVQ       R10, X3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	NEGQ        R11
+	VMOVQ       R11, X4
+	VBLENDVPD   X4, X2, X3, X2
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVQ       X9, R10
+	ANDQ        BX, R10
+	MOVQ        $0x3ff0000000000000, R11
+	ORQ         R10, R11
+	VMOVQ       R11, X3
+	// number.go:46: return scalar.Copysign(0, x)
+	VMOVQ       R10, X4
+	// number.go:43: if scalar.IsInf(x) {
+	NEGQ        R13
+	VMOVQ       R13, X5
+	VBLENDVPD   X5, X3, X4, X3
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      data243<>(SB), X3, X3
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULSD      X2, X6, X4
+	VMULSD      X3, X7, X5
+	VSUBSD      X5, X4, X4
+	VMULSD      X3, X6, X3
+	VMULSD      X2, X7, X2
+	VADDSD      X2, X3, X2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VMOVQ       X4, R10
+	ANDQ        BX, R10
+	VMOVQ       R10, X12
+	VMOVQ       X2, R10
+	ANDQ        BX, R10
+	VMOVQ       R10, X10
+	JMP         block35
 
 block34:
+	VPBROADCASTQ data438<>(SB), X12
+	VPBROADCASTQ data438<>(SB), X10
+
+block35:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	VCVTSD2SS   X13, X1, X5
-	VCVTSD2SS   X11, X1, X6
+	VCVTSD2SS   X12, X0, X2
+	VCVTSD2SS   X10, X0, X3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	CMPQ        R8, dst_len+8(FP)
+	JCC         done49
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVSS      X2, (CX)(SI*8)
 	CMPQ        R9, dst_len+8(FP)
 	JCC         done48
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X5, (CX)(SI*8)
-	CMPQ        R10, dst_len+8(FP)
-	JCC         done47
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X6, 4(CX)(SI*8)
+	VMOVSS      X3, 4(CX)(SI*8)
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, SI
-	CMPQ        SI, 2496(DX)
-	JLT         loop29
+	CMPQ        SI, 2064(DX)
+	JLT         loop30
 
-done35:
+done36:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block36:
-	XORL        SI, SI
-	JMP         block28
-
 block37:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block29
 
 block38:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block29
 
 block39:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block29
 
 block40:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block29
 
 block41:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block29
 
 block42:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block29
 
 block43:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block29
 
 block44:
 	XORL        SI, SI
-	JMP         block27
+	JMP         block29
 
-yield45:
-	MOVQ        SI, 2504(DX)
-	MOVQ        R9, 2528(DX)
-	MOVQ        R11, 2520(DX)
-	MOVQ        R13, 2512(DX)
-	MOVQ        BX, 2496(DX)
+block45:
+	XORL        SI, SI
+	JMP         block28
+
+yield46:
+	MOVQ        SI, 2072(DX)
+	MOVQ        R9, 2096(DX)
+	MOVQ        R11, 2088(DX)
+	MOVQ        R13, 2080(DX)
+	MOVQ        BX, 2064(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        2504(DX), SI
+	MOVQ        2072(DX), SI
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	MOVQ        2528(DX), R9
-	MOVQ        2520(DX), R11
-	MOVQ        2512(DX), R13
-	MOVQ        2496(DX), BX
+	MOVQ        2096(DX), R9
+	MOVQ        2088(DX), R11
+	MOVQ        2080(DX), R13
+	MOVQ        2064(DX), BX
 	JMP         block2
 
-yield46:
-	MOVQ        SI, 2504(DX)
+yield47:
+	MOVQ        SI, 2072(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        2504(DX), SI
+	MOVQ        2072(DX), SI
 	MOVQ        dst_ptr+0(FP), CX
-	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data53<>(SB), X4
-	VPBROADCASTQ data134<>(SB), X0
-	MOVQ        $0x3ff0000000000000, DI
-	VPBROADCASTQ data66<>(SB), X2
-	VPBROADCASTQ data250<>(SB), X3
+	VBROADCASTSS data12<>(SB), X1
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), R8
-	JMP         block30
-
-done47:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+	MOVQ        (TLS), DI
+	JMP         block31
 
 done48:
 	MOVL        $1, BX
@@ -24182,9 +24060,9 @@ done48:
 done49:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        b_len+40(FP), R8
-	MOVQ        R8, r2+64(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -24200,9 +24078,9 @@ done50:
 done51:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        DI, r2+64(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -24210,6 +24088,15 @@ done52:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
+	MOVQ        a_len+24(FP), DI
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done53:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
@@ -24307,23 +24194,22 @@ TEXT ·lanesdivFloat32AVX512(SB), 0, $2088-72
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), CX
+	PCALIGN     $64
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
-	PCALIGN     $64
+	CMPQ        SP, 16(CX)
+	JLS         yield28
 
-loop2:
+block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R12)(R10*8), Z0
 	VMOVUPS     64(R12)(R10*8), Z1
-	VMOVUPS     data223<>(SB), Z2
+	VMOVUPS     data218<>(SB), Z2
 	VMOVAPS     Z0, Z3
 	VPERMT2PS   Z1, Z2, Z3
-	VMOVUPS     data220<>(SB), Z4
+	VMOVUPS     data215<>(SB), Z4
 	VPERMT2PS   Z1, Z4, Z0
 	VMOVUPS     (R13)(R10*8), Z1
 	VMOVUPS     64(R13)(R10*8), Z5
@@ -24337,60 +24223,62 @@ loop2:
 	VCVTPS2PD   Y7, Z7
 	VEXTRACTF64X4 $1, Z6, Y8
 	VCVTPS2PD   Y8, Z8
-	VEXTRACTF64X4 $1, Z1, Y9
-	VCVTPS2PD   Y9, Z9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data53<>(SB), Z9, Z10
+	VXORPS.BCST data0<>(SB), Z1, Z9
+	VEXTRACTF64X4 $1, Z9, Y10
+	VCVTPS2PD   Y10, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z10, Z7, Z11
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   Y0, Z0
-	VCVTPS2PD   Y1, Z12
+	VEXTRACTF64X4 $1, Z1, Y12
+	VCVTPS2PD   Y12, Z12
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
 	VMULPD      Z8, Z8, Z13
-	VMULPD      Z9, Z9, Z14
+	VMULPD      Z12, Z12, Z14
 	VADDPD      Z14, Z13, Z13
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data53<>(SB), Z12, Z14
+	VCVTPS2PD   Y9, Z9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z8, Z5, Z15
-	VMULPD      Z14, Z0, Z16
-	VSUBPD      Z11, Z15, Z11
-	VMULPD      Z10, Z5, Z15
-	VMULPD      Z8, Z7, Z17
-	VADDPD      Z17, Z15, Z15
+	VMULPD      Z8, Z5, Z14
+	VMULPD      Z9, Z0, Z15
+	VSUBPD      Z11, Z14, Z11
+	VMULPD      Z10, Z5, Z14
+	VMULPD      Z8, Z7, Z16
+	VADDPD      Z16, Z14, Z14
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data250<>(SB), Z17
-	VDIVPD      Z13, Z17, Z13
+	VPBROADCASTQ data246<>(SB), Z16
+	VDIVPD      Z13, Z16, Z13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z13, Z11, Z11
-	VMULPD      Z13, Z15, Z13
+	VMULPD      Z13, Z14, Z13
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z13, Z11, Z15
-	VFPCLASSPDZ $0x99, Z15, K1
+	VADDPD      Z13, Z11, Z14
+	VFPCLASSPDZ $0x99, Z14, K1
 	KNOTB       K1, K1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R13)(R10*8), Z15
+	VMOVUPS     128(R13)(R10*8), Z14
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   Y3, Z3
-	VCVTPS2PD   Y6, Z18
+	VCVTPS2PD   Y6, Z17
+	VCVTPS2PD   Y1, Z18
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Z18, Z18, Z19
-	VMULPD      Z12, Z12, Z20
+	VMULPD      Z17, Z17, Z19
+	VMULPD      Z18, Z18, Z20
 	VADDPD      Z20, Z19, Z19
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z18, Z3, Z20
-	VSUBPD      Z16, Z20, Z16
-	VMULPD      Z14, Z3, Z20
-	VMULPD      Z18, Z0, Z21
+	VMULPD      Z17, Z3, Z20
+	VSUBPD      Z15, Z20, Z15
+	VMULPD      Z9, Z3, Z20
+	VMULPD      Z17, Z0, Z21
 	VADDPD      Z21, Z20, Z20
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVPD      Z19, Z17, Z19
+	VDIVPD      Z19, Z16, Z19
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z19, Z16, Z16
+	VMULPD      Z19, Z15, Z15
 	VMULPD      Z19, Z20, Z19
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z19, Z16, Z20
+	VADDPD      Z19, Z15, Z20
 	VFPCLASSPDZ $0x99, Z20, K2
 	KNOTB       K2, K2
 	KANDB       K1, K2, K3
@@ -24401,9 +24289,9 @@ loop2:
 	VPERMT2PS   Z21, Z2, Z22
 	VPERMT2PS   Z21, Z4, Z20
 	VMOVUPS     192(R13)(R10*8), Z21
-	VMOVAPS     Z15, Z23
+	VMOVAPS     Z14, Z23
 	VPERMT2PS   Z21, Z2, Z23
-	VPERMT2PS   Z21, Z4, Z15
+	VPERMT2PS   Z21, Z4, Z14
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF64X4 $1, Z22, Y21
 	VCVTPS2PD   Y21, Z21
@@ -24411,72 +24299,74 @@ loop2:
 	VCVTPS2PD   Y24, Z24
 	VEXTRACTF64X4 $1, Z23, Y25
 	VCVTPS2PD   Y25, Z25
-	VEXTRACTF64X4 $1, Z15, Y26
-	VCVTPS2PD   Y26, Z26
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data53<>(SB), Z26, Z27
+	VXORPS.BCST data0<>(SB), Z14, Z26
+	VEXTRACTF64X4 $1, Z26, Y27
+	VCVTPS2PD   Y27, Z27
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z25, Z21, Z28
 	VMULPD      Z27, Z24, Z29
+	VSUBPD      Z29, Z28, Z28
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   Y22, Z22
 	VCVTPS2PD   Y20, Z20
-	VCVTPS2PD   Y15, Z30
+	VCVTPS2PD   Y23, Z29
+	VEXTRACTF64X4 $1, Z14, Y30
+	VCVTPS2PD   Y30, Z30
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
 	VMULPD      Z25, Z25, Z31
-	VMULPD      Z26, Z26, Z4
+	VMULPD      Z30, Z30, Z4
 	VADDPD      Z4, Z31, Z4
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data53<>(SB), Z30, Z31
+	VCVTPS2PD   Y26, Z26
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z31, Z20, Z2
-	VSUBPD      Z29, Z28, Z28
-	VMULPD      Z27, Z21, Z29
-	VMOVUPS     Z27, 896(DX)
+	VMULPD      Z26, Z20, Z31
+	VMULPD      Z27, Z21, Z2
+	VMOVUPS     Z27, 832(DX)
 	VMULPD      Z25, Z24, Z27
-	VADDPD      Z27, Z29, Z27
+	VADDPD      Z27, Z2, Z2
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVPD      Z4, Z17, Z4
+	VDIVPD      Z4, Z16, Z4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z4, Z28, Z28
-	VMULPD      Z4, Z27, Z4
+	VMULPD      Z4, Z28, Z27
+	VMULPD      Z4, Z2, Z2
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z4, Z28, Z27
-	VFPCLASSPDZ $0x99, Z27, K4
+	VADDPD      Z2, Z27, Z4
+	VFPCLASSPDZ $0x99, Z4, K4
 	KNOTB       K4, K4
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTPS2PD   Y23, Z27
+	VCVTPS2PD   Y14, Z4
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Z27, Z27, Z29
-	VMOVUPS     Z10, 192(DX)
-	VMULPD      Z30, Z30, Z10
-	VADDPD      Z10, Z29, Z10
+	VMULPD      Z29, Z29, Z28
+	VMOVUPS     Z10, 128(DX)
+	VMULPD      Z4, Z4, Z10
+	VADDPD      Z10, Z28, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z27, Z22, Z29
-	VSUBPD      Z2, Z29, Z2
-	VMULPD      Z31, Z22, Z29
-	VMOVUPS     Z31, 1152(DX)
-	VMULPD      Z27, Z20, Z31
-	VADDPD      Z31, Z29, Z29
+	VMULPD      Z29, Z22, Z28
+	VSUBPD      Z31, Z28, Z28
+	VMULPD      Z26, Z22, Z31
+	VMOVUPS     Z26, 1088(DX)
+	VMULPD      Z29, Z20, Z26
+	VADDPD      Z26, Z31, Z26
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVPD      Z10, Z17, Z10
+	VDIVPD      Z10, Z16, Z10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z10, Z2, Z2
-	VMULPD      Z10, Z29, Z10
+	VMULPD      Z10, Z28, Z28
+	VMULPD      Z10, Z26, Z10
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z10, Z2, Z29
-	VFPCLASSPDZ $0x99, Z29, K5
+	VADDPD      Z10, Z28, Z26
+	VFPCLASSPDZ $0x99, Z26, K5
 	KNOTB       K5, K5
 	KANDB       K4, K5, K6
 	KANDB       K6, K3, K3
 	KORTESTB    K3, K3
 	JCS         block9
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS.BCST $0, data240<>(SB), Z6, K3
-	VCMPPS.BCST $0, data240<>(SB), Z23, K6
-	VCMPPS.BCST $0, data240<>(SB), Z1, K7
+	VCMPPS.BCST $0, data235<>(SB), Z6, K3
+	VCMPPS.BCST $0, data235<>(SB), Z23, K6
+	VCMPPS.BCST $0, data235<>(SB), Z1, K7
 	KMOVQ       K4, 1760(DX)
-	VCMPPS.BCST $0, data240<>(SB), Z15, K4
+	VCMPPS.BCST $0, data235<>(SB), Z14, K4
 	KMOVQ       K5, 1768(DX)
 	KANDB       K7, K3, K5
 	KSHIFTRW    $8, K3, K3
@@ -24487,27 +24377,27 @@ loop2:
 	KSHIFTRW    $8, K4, K4
 	KANDB       K4, K6, K4
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPANDQ.BCST data53<>(SB), Z18, Z1
+	VPANDQ.BCST data53<>(SB), Z17, Z1
 	VPANDQ.BCST data53<>(SB), Z8, Z6
-	VPANDQ.BCST data53<>(SB), Z27, Z15
+	VPANDQ.BCST data53<>(SB), Z29, Z14
 	VPANDQ.BCST data53<>(SB), Z25, Z23
-	VPORQ.BCST  data134<>(SB), Z1, Z29
-	VPORQ.BCST  data134<>(SB), Z6, Z31
-	VPORQ.BCST  data134<>(SB), Z15, Z17
+	VPORQ.BCST  data247<>(SB), Z1, Z26
+	VPORQ.BCST  data247<>(SB), Z6, Z31
+	VPORQ.BCST  data247<>(SB), Z14, Z16
 	VMOVUPS     Z23, 1664(DX)
-	VPORQ.BCST  data134<>(SB), Z23, Z23
+	VPORQ.BCST  data247<>(SB), Z23, Z23
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMOVUPS     Z15, 1600(DX)
-	VMULPD      Z29, Z3, Z15
+	VMOVUPS     Z14, 1600(DX)
+	VMULPD      Z26, Z3, Z14
 	VMOVUPS     Z6, 1536(DX)
 	VMULPD      Z31, Z5, Z6
 	VMOVUPS     Z1, 1472(DX)
-	VMULPD      Z17, Z22, Z1
-	VMOVUPS     Z14, 384(DX)
-	VMULPD      Z23, Z21, Z14
-	VMULPD      Z29, Z0, Z29
+	VMULPD      Z16, Z22, Z1
+	VMOVUPS     Z9, 320(DX)
+	VMULPD      Z23, Z21, Z9
+	VMULPD      Z26, Z0, Z26
 	VMULPD      Z31, Z7, Z31
-	VMULPD      Z17, Z20, Z17
+	VMULPD      Z16, Z20, Z16
 	VMULPD      Z23, Z24, Z23
 	KORB        K2, K5, K6
 	KMOVQ       K3, 1784(DX)
@@ -24577,14 +24467,14 @@ loop2:
 	KORTESTB    K5, K7
 	JEQ         block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VFPCLASSPDZ $0x99, Z18, K5
+	VFPCLASSPDZ $0x99, Z17, K5
 	KNOTB       K5, K5
-	VFPCLASSPDZ $0x99, Z12, K7
+	VFPCLASSPDZ $0x99, Z18, K7
 	KNOTB       K7, K7
 	KANDB       K7, K5, K5
 	VFPCLASSPDZ $0x99, Z8, K7
 	KNOTB       K7, K7
-	VFPCLASSPDZ $0x99, Z9, K3
+	VFPCLASSPDZ $0x99, Z12, K3
 	KNOTB       K3, K3
 	KANDB       K3, K7, K3
 	KMOVQ       1904(DX), K7
@@ -24598,15 +24488,15 @@ loop2:
 	KMOVQ       1968(DX), K7
 	KANDB       K3, K7, K6
 	KORB        K6, K2, K2
-	VFPCLASSPDZ $0x99, Z27, K6
+	VFPCLASSPDZ $0x99, Z29, K6
 	KNOTB       K6, K6
-	VFPCLASSPDZ $0x99, Z30, K7
+	VFPCLASSPDZ $0x99, Z4, K7
 	KNOTB       K7, K7
 	KANDB       K7, K6, K6
 	VFPCLASSPDZ $0x99, Z25, K7
 	KNOTB       K7, K7
 	KMOVQ       K3, 2000(DX)
-	VFPCLASSPDZ $0x99, Z26, K3
+	VFPCLASSPDZ $0x99, Z30, K3
 	KNOTB       K3, K3
 	KANDB       K3, K7, K3
 	KMOVQ       1920(DX), K7
@@ -24630,74 +24520,74 @@ loop2:
 	KORTESTB    K6, K2
 	JEQ         block3
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     Z26, 832(DX)
-	VPANDQ.BCST data53<>(SB), Z3, Z26
-	VMOVUPS     Z30, 1088(DX)
-	VPANDQ.BCST data53<>(SB), Z5, Z30
-	VMOVUPS     Z9, 128(DX)
-	VPANDQ.BCST data53<>(SB), Z22, Z9
-	VMOVUPS     Z12, 320(DX)
-	VPANDQ.BCST data53<>(SB), Z21, Z12
+	VMOVUPS     Z30, 1024(DX)
+	VPANDQ.BCST data53<>(SB), Z3, Z30
+	VMOVUPS     Z4, 1280(DX)
+	VPANDQ.BCST data53<>(SB), Z5, Z4
+	VMOVUPS     Z12, 256(DX)
+	VPANDQ.BCST data53<>(SB), Z22, Z12
+	VMOVUPS     Z18, 512(DX)
+	VPANDQ.BCST data53<>(SB), Z21, Z18
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       1840(DX), K2
-	VPORQ.BCST  data250<>(SB), Z26, K2, Z26
+	VPORQ.BCST  data246<>(SB), Z30, K2, Z30
 	KMOVQ       1848(DX), K2
-	VPORQ.BCST  data250<>(SB), Z30, K2, Z30
+	VPORQ.BCST  data246<>(SB), Z4, K2, Z4
 	KMOVQ       1856(DX), K2
-	VPORQ.BCST  data250<>(SB), Z9, K2, Z9
+	VPORQ.BCST  data246<>(SB), Z12, K2, Z12
 	KMOVQ       1864(DX), K2
-	VPORQ.BCST  data250<>(SB), Z12, K2, Z12
+	VPORQ.BCST  data246<>(SB), Z18, K2, Z18
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     Z21, 704(DX)
 	VPANDQ.BCST data53<>(SB), Z0, Z21
-	VMOVUPS     Z22, 960(DX)
+	VMOVUPS     Z22, 896(DX)
 	VPANDQ.BCST data53<>(SB), Z7, Z22
-	VMOVUPS     Z20, 1024(DX)
+	VMOVUPS     Z20, 960(DX)
 	VPANDQ.BCST data53<>(SB), Z20, Z20
 	VMOVUPS     Z24, 768(DX)
 	VPANDQ.BCST data53<>(SB), Z24, Z24
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1872(DX), K2
-	VPORQ.BCST  data250<>(SB), Z21, K2, Z21
+	VPORQ.BCST  data246<>(SB), Z21, K2, Z21
 	KMOVQ       1880(DX), K7
-	VPORQ.BCST  data250<>(SB), Z22, K7, Z22
+	VPORQ.BCST  data246<>(SB), Z22, K7, Z22
 	KMOVQ       1888(DX), K6
-	VPORQ.BCST  data250<>(SB), Z20, K6, Z20
+	VPORQ.BCST  data246<>(SB), Z20, K6, Z20
 	KMOVQ       1896(DX), K2
-	VPORQ.BCST  data250<>(SB), Z24, K2, Z24
+	VPORQ.BCST  data246<>(SB), Z24, K2, Z24
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     Z7, 64(DX)
-	VMULPD      Z18, Z26, Z7
-	VMOVUPS     Z28, 1216(DX)
-	VMULPD      Z8, Z30, Z28
-	VMOVUPS     Z2, 1344(DX)
-	VMULPD      Z27, Z9, Z2
+	VMULPD      Z17, Z30, Z7
+	VMOVUPS     Z27, 1152(DX)
+	VMULPD      Z8, Z4, Z27
+	VMOVUPS     Z28, 1344(DX)
+	VMULPD      Z29, Z12, Z28
 	VMOVUPS     Z5, 0(DX)
-	VMULPD      Z25, Z12, Z5
-	VMOVUPS     Z11, 448(DX)
-	VMULPD      384(DX), Z21, Z11
-	VMOVUPS     Z16, 576(DX)
-	VMULPD      192(DX), Z22, Z16
-	VMOVUPS     Z4, 1280(DX)
-	VMULPD      1152(DX), Z20, Z4
-	VMOVUPS     Z0, 256(DX)
-	VMULPD      896(DX), Z24, Z0
+	VMULPD      Z25, Z18, Z5
+	VMOVUPS     Z11, 384(DX)
+	VMULPD      320(DX), Z21, Z11
+	VMOVUPS     Z15, 576(DX)
+	VMULPD      128(DX), Z22, Z15
+	VMOVUPS     Z2, 1216(DX)
+	VMULPD      1088(DX), Z20, Z2
+	VMOVUPS     Z0, 192(DX)
+	VMULPD      832(DX), Z24, Z0
 	VSUBPD      Z11, Z7, Z7
-	VSUBPD      Z16, Z28, Z11
-	VSUBPD      Z4, Z2, Z2
+	VSUBPD      Z15, Z27, Z11
+	VSUBPD      Z2, Z28, Z2
 	VSUBPD      Z0, Z5, Z0
-	VMULPD      384(DX), Z26, Z4
-	VMULPD      192(DX), Z30, Z5
-	VMULPD      1152(DX), Z9, Z9
-	VMULPD      896(DX), Z12, Z12
-	VMULPD      Z18, Z21, Z16
+	VMULPD      320(DX), Z30, Z5
+	VMULPD      128(DX), Z4, Z4
+	VMULPD      1088(DX), Z12, Z12
+	VMULPD      832(DX), Z18, Z15
+	VMULPD      Z17, Z21, Z18
 	VMULPD      Z8, Z22, Z21
-	VMULPD      Z27, Z20, Z20
+	VMULPD      Z29, Z20, Z20
 	VMULPD      Z25, Z24, Z22
-	VADDPD      Z16, Z4, Z4
-	VADDPD      Z21, Z5, Z5
-	VADDPD      Z20, Z9, Z9
-	VADDPD      Z22, Z12, Z12
+	VADDPD      Z18, Z5, Z5
+	VADDPD      Z21, Z4, Z4
+	VADDPD      Z20, Z12, Z12
+	VADDPD      Z22, Z15, Z15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KMOVQ       1776(DX), K2
 	KMOVQ       1904(DX), K6
@@ -24720,31 +24610,31 @@ loop2:
 	KMOVQ       1928(DX), K4
 	KANDNB      K4, K7, K4
 	KANDB       K5, K4, K4
-	VMULPD.BCST data134<>(SB), Z7, K6, Z15
-	VMULPD.BCST data134<>(SB), Z11, K2, Z6
-	VMULPD.BCST data134<>(SB), Z2, K3, Z1
-	VMULPD.BCST data134<>(SB), Z0, K4, Z14
-	VMULPD.BCST data134<>(SB), Z4, K6, Z29
-	VMULPD.BCST data134<>(SB), Z5, K2, Z31
-	VMULPD.BCST data134<>(SB), Z9, K3, Z17
-	VMULPD.BCST data134<>(SB), Z12, K4, Z23
+	VMULPD.BCST data247<>(SB), Z7, K6, Z14
+	VMULPD.BCST data247<>(SB), Z11, K2, Z6
+	VMULPD.BCST data247<>(SB), Z2, K3, Z1
+	VMULPD.BCST data247<>(SB), Z0, K4, Z9
+	VMULPD.BCST data247<>(SB), Z5, K6, Z26
+	VMULPD.BCST data247<>(SB), Z4, K2, Z31
+	VMULPD.BCST data247<>(SB), Z12, K3, Z16
+	VMULPD.BCST data247<>(SB), Z15, K4, Z23
 	KMOVQ       1952(DX), K3
 	KMOVQ       1944(DX), K4
+	VMOVUPS     1216(DX), Z2
+	VMOVUPS     1152(DX), Z27
+	VMOVUPS     1344(DX), Z28
+	VMOVUPS     384(DX), Z11
+	VMOVUPS     576(DX), Z15
+	VMOVUPS     1024(DX), Z30
 	VMOVUPS     1280(DX), Z4
-	VMOVUPS     1216(DX), Z28
-	VMOVUPS     1344(DX), Z2
-	VMOVUPS     448(DX), Z11
-	VMOVUPS     576(DX), Z16
-	VMOVUPS     832(DX), Z26
-	VMOVUPS     1088(DX), Z30
-	VMOVUPS     128(DX), Z9
-	VMOVUPS     320(DX), Z12
+	VMOVUPS     256(DX), Z12
+	VMOVUPS     512(DX), Z18
 	VMOVUPS     768(DX), Z24
-	VMOVUPS     1024(DX), Z20
+	VMOVUPS     960(DX), Z20
 	VMOVUPS     64(DX), Z7
-	VMOVUPS     256(DX), Z0
+	VMOVUPS     192(DX), Z0
 	VMOVUPS     704(DX), Z21
-	VMOVUPS     960(DX), Z22
+	VMOVUPS     896(DX), Z22
 	VMOVUPS     0(DX), Z5
 
 block3:
@@ -24813,12 +24703,12 @@ block4:
 	KORTESTB    K5, K6
 	JEQ         block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z18, K5
+	VFPCLASSPDZ $24, Z17, K5
 	VFPCLASSPDZ $24, Z8, K6
 	KMOVQ       K1, 1888(DX)
-	VFPCLASSPDZ $24, Z12, K1
+	VFPCLASSPDZ $24, Z18, K1
 	KMOVQ       K7, 1880(DX)
-	VFPCLASSPDZ $24, Z9, K7
+	VFPCLASSPDZ $24, Z12, K7
 	KMOVQ       K1, 1904(DX)
 	KORB        K5, K1, K1
 	KMOVQ       K7, 1912(DX)
@@ -24836,12 +24726,12 @@ block4:
 	KANDB       K1, K2, K2
 	KANDB       K7, K3, K3
 	KORB        K3, K2, K2
-	VFPCLASSPDZ $24, Z27, K3
+	VFPCLASSPDZ $24, Z29, K3
 	VFPCLASSPDZ $24, Z25, K6
 	KMOVQ       K7, 1928(DX)
-	VFPCLASSPDZ $24, Z30, K7
+	VFPCLASSPDZ $24, Z4, K7
 	KMOVQ       K1, 1920(DX)
-	VFPCLASSPDZ $24, Z26, K1
+	VFPCLASSPDZ $24, Z30, K1
 	KMOVQ       K7, 1984(DX)
 	KORB        K3, K7, K7
 	KMOVQ       K1, 1992(DX)
@@ -24868,68 +24758,68 @@ block4:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1472(DX), Z8
 	KMOVQ       1816(DX), K2
-	VPORQ.BCST  data250<>(SB), Z8, K2, Z8
-	VMOVUPS     1536(DX), Z18
+	VPORQ.BCST  data246<>(SB), Z8, K2, Z8
+	VMOVUPS     1536(DX), Z17
 	KMOVQ       1896(DX), K6
-	VPORQ.BCST  data250<>(SB), Z18, K6, Z18
+	VPORQ.BCST  data246<>(SB), Z17, K6, Z17
 	VMOVUPS     1600(DX), Z25
 	KMOVQ       1968(DX), K2
-	VPORQ.BCST  data250<>(SB), Z25, K2, Z25
-	VMOVUPS     1664(DX), Z27
+	VPORQ.BCST  data246<>(SB), Z25, K2, Z25
+	VMOVUPS     1664(DX), Z29
 	KMOVQ       1976(DX), K6
-	VPORQ.BCST  data250<>(SB), Z27, K6, Z27
+	VPORQ.BCST  data246<>(SB), Z29, K6, Z29
 	// number.go:44: return scalar.Copysign(1, x)
+	VPANDQ.BCST data53<>(SB), Z18, Z18
 	VPANDQ.BCST data53<>(SB), Z12, Z12
-	VPANDQ.BCST data53<>(SB), Z9, Z9
+	VPANDQ.BCST data53<>(SB), Z4, Z4
 	VPANDQ.BCST data53<>(SB), Z30, Z30
-	VPANDQ.BCST data53<>(SB), Z26, Z26
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1904(DX), K2
-	VPORQ.BCST  data250<>(SB), Z12, K2, Z12
+	VPORQ.BCST  data246<>(SB), Z18, K2, Z18
 	KMOVQ       1912(DX), K7
-	VPORQ.BCST  data250<>(SB), Z9, K7, Z9
+	VPORQ.BCST  data246<>(SB), Z12, K7, Z12
 	KMOVQ       1984(DX), K7
-	VPORQ.BCST  data250<>(SB), Z30, K7, Z30
+	VPORQ.BCST  data246<>(SB), Z4, K7, Z4
 	KMOVQ       1992(DX), K2
-	VPORQ.BCST  data250<>(SB), Z26, K2, Z26
+	VPORQ.BCST  data246<>(SB), Z30, K2, Z30
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD.BCST data53<>(SB), Z18, Z18
 	VXORPD.BCST data53<>(SB), Z12, Z12
-	VXORPD.BCST data53<>(SB), Z9, Z9
+	VXORPD.BCST data53<>(SB), Z4, Z4
 	VXORPD.BCST data53<>(SB), Z30, Z30
-	VXORPD.BCST data53<>(SB), Z26, Z26
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     Z28, 1216(DX)
-	VMULPD      Z8, Z3, Z28
-	VMOVUPS     Z2, 1344(DX)
-	VMULPD      Z18, Z5, Z2
-	VMOVUPS     Z11, 448(DX)
+	VMOVUPS     Z27, 1152(DX)
+	VMULPD      Z8, Z3, Z27
+	VMOVUPS     Z28, 1344(DX)
+	VMULPD      Z17, Z5, Z28
+	VMOVUPS     Z11, 384(DX)
 	VMULPD      Z25, Z22, Z11
-	VMOVUPS     Z16, 576(DX)
-	VMULPD      Z27, Z21, Z16
-	VMOVUPS     Z4, 1280(DX)
-	VMULPD      Z12, Z0, Z4
+	VMOVUPS     Z15, 576(DX)
+	VMULPD      Z29, Z21, Z15
+	VMOVUPS     Z2, 1216(DX)
+	VMULPD      Z18, Z0, Z2
 	VMOVUPS     Z10, 1408(DX)
-	VMULPD      Z9, Z7, Z10
-	VMOVUPS     Z13, 512(DX)
-	VMULPD      Z30, Z20, Z13
+	VMULPD      Z12, Z7, Z10
+	VMOVUPS     Z13, 448(DX)
+	VMULPD      Z4, Z20, Z13
 	VMOVUPS     Z19, 640(DX)
-	VMULPD      Z26, Z24, Z19
-	VSUBPD      Z4, Z28, Z4
-	VSUBPD      Z10, Z2, Z2
-	VSUBPD      Z13, Z11, Z10
-	VSUBPD      Z19, Z16, Z11
-	VMULPD      Z12, Z3, Z3
-	VMULPD      Z9, Z5, Z5
-	VMULPD      Z30, Z22, Z9
-	VMULPD      Z26, Z21, Z12
+	VMULPD      Z30, Z24, Z19
+	VSUBPD      Z2, Z27, Z2
+	VSUBPD      Z10, Z28, Z10
+	VSUBPD      Z13, Z11, Z11
+	VSUBPD      Z19, Z15, Z13
+	VMULPD      Z18, Z3, Z3
+	VMULPD      Z12, Z5, Z5
+	VMULPD      Z4, Z22, Z4
+	VMULPD      Z30, Z21, Z12
 	VMULPD      Z8, Z0, Z0
-	VMULPD      Z18, Z7, Z7
+	VMULPD      Z17, Z7, Z7
 	VMULPD      Z25, Z20, Z8
-	VMULPD      Z27, Z24, Z13
+	VMULPD      Z29, Z24, Z15
 	VADDPD      Z0, Z3, Z0
 	VADDPD      Z7, Z5, Z3
-	VADDPD      Z8, Z9, Z5
-	VADDPD      Z13, Z12, Z7
+	VADDPD      Z8, Z4, Z4
+	VADDPD      Z15, Z12, Z5
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KMOVQ       1776(DX), K2
 	KMOVQ       1936(DX), K6
@@ -24960,24 +24850,24 @@ block4:
 	KMOVQ       1848(DX), K7
 	KANDB       K7, K6, K6
 	KANDB       K1, K6, K1
-	VPANDQ.BCST data53<>(SB), Z4, K2, Z15
-	VPANDQ.BCST data53<>(SB), Z2, K4, Z6
-	VPANDQ.BCST data53<>(SB), Z10, K3, Z1
-	VPANDQ.BCST data53<>(SB), Z11, K1, Z14
-	VPANDQ.BCST data53<>(SB), Z0, K2, Z29
+	VPANDQ.BCST data53<>(SB), Z2, K2, Z14
+	VPANDQ.BCST data53<>(SB), Z10, K4, Z6
+	VPANDQ.BCST data53<>(SB), Z11, K3, Z1
+	VPANDQ.BCST data53<>(SB), Z13, K1, Z9
+	VPANDQ.BCST data53<>(SB), Z0, K2, Z26
 	VPANDQ.BCST data53<>(SB), Z3, K4, Z31
-	VPANDQ.BCST data53<>(SB), Z5, K3, Z17
-	VPANDQ.BCST data53<>(SB), Z7, K1, Z23
+	VPANDQ.BCST data53<>(SB), Z4, K3, Z16
+	VPANDQ.BCST data53<>(SB), Z5, K1, Z23
 	KMOVQ       1872(DX), K3
 	KMOVQ       1856(DX), K4
-	VMOVUPS     1280(DX), Z4
+	VMOVUPS     1216(DX), Z2
 	VMOVUPS     1408(DX), Z10
-	VMOVUPS     512(DX), Z13
+	VMOVUPS     448(DX), Z13
 	VMOVUPS     640(DX), Z19
-	VMOVUPS     1216(DX), Z28
-	VMOVUPS     1344(DX), Z2
-	VMOVUPS     448(DX), Z11
-	VMOVUPS     576(DX), Z16
+	VMOVUPS     1152(DX), Z27
+	VMOVUPS     1344(DX), Z28
+	VMOVUPS     384(DX), Z11
+	VMOVUPS     576(DX), Z15
 
 block5:
 	KMOVQ       K4, 1856(DX)
@@ -25005,13 +24895,13 @@ block6:
 	KMOVQ       1960(DX), K5
 	KANDNB      K5, K4, K4
 	KANDB       K7, K4, K4
-	VBLENDMPD.BCST data438<>(SB), Z15, K1, Z15
+	VBLENDMPD.BCST data438<>(SB), Z14, K1, Z14
 	VBLENDMPD.BCST data438<>(SB), Z6, K2, Z6
 	VBLENDMPD.BCST data438<>(SB), Z1, K3, Z1
-	VBLENDMPD.BCST data438<>(SB), Z14, K4, Z14
-	VBLENDMPD.BCST data438<>(SB), Z29, K1, Z29
+	VBLENDMPD.BCST data438<>(SB), Z9, K4, Z9
+	VBLENDMPD.BCST data438<>(SB), Z26, K1, Z26
 	VBLENDMPD.BCST data438<>(SB), Z31, K2, Z31
-	VBLENDMPD.BCST data438<>(SB), Z17, K3, Z17
+	VBLENDMPD.BCST data438<>(SB), Z16, K3, Z16
 	VBLENDMPD.BCST data438<>(SB), Z23, K4, Z23
 
 block7:
@@ -25020,51 +24910,48 @@ block7:
 
 block8:
 	// arithmetic.go:62: q = divSpecial(z, w)
-	VBLENDMPD   Z19, Z29, K2, Z19
+	VBLENDMPD   Z19, Z26, K2, Z19
 	VBLENDMPD   Z13, Z31, K1, Z13
 	KMOVQ       1768(DX), K5
-	VBLENDMPD   Z10, Z17, K5, Z10
+	VBLENDMPD   Z10, Z16, K5, Z10
 	KMOVQ       1760(DX), K4
-	VBLENDMPD   Z4, Z23, K4, Z4
-	VBLENDMPD   Z16, Z15, K2, Z16
+	VBLENDMPD   Z2, Z23, K4, Z2
+	VBLENDMPD   Z15, Z14, K2, Z15
 	VBLENDMPD   Z11, Z6, K1, Z11
-	VBLENDMPD   Z2, Z1, K5, Z2
-	VBLENDMPD   Z28, Z14, K4, Z28
+	VBLENDMPD   Z28, Z1, K5, Z28
+	VBLENDMPD   Z27, Z9, K4, Z27
 
 block9:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	VCVTPD2PS   Z16, Y0
+	VCVTPD2PS   Z15, Y0
 	VCVTPD2PS   Z11, Y1
-	VCVTPD2PS   Z2, Y2
 	VCVTPD2PS   Z28, Y3
+	VCVTPD2PS   Z27, Y4
 	VINSERTF64X4 $1, Y1, Z0, Z0
-	VINSERTF64X4 $1, Y3, Z2, Z1
-	VCVTPD2PS   Z19, Y2
-	VCVTPD2PS   Z13, Y3
+	VINSERTF64X4 $1, Y4, Z3, Z1
+	VCVTPD2PS   Z19, Y3
+	VCVTPD2PS   Z13, Y4
 	VCVTPD2PS   Z10, Y5
-	VCVTPD2PS   Z4, Y4
-	VINSERTF64X4 $1, Y3, Z2, Z2
-	VINSERTF64X4 $1, Y4, Z5, Z3
+	VCVTPD2PS   Z2, Y2
+	VINSERTF64X4 $1, Y4, Z3, Z3
+	VINSERTF64X4 $1, Y2, Z5, Z2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data227<>(SB), Z4
+	VMOVUPS     data222<>(SB), Z4
 	VMOVAPS     Z0, Z5
-	VPERMT2PS   Z2, Z4, Z5
+	VPERMT2PS   Z3, Z4, Z5
 	VMOVUPS     Z5, (R14)(R10*8)
-	VMOVUPS     data226<>(SB), Z5
-	VPERMT2PS   Z2, Z5, Z0
+	VMOVUPS     data221<>(SB), Z5
+	VPERMT2PS   Z3, Z5, Z0
 	VMOVUPS     Z0, 64(R14)(R10*8)
 	VMOVAPS     Z1, Z0
-	VPERMT2PS   Z3, Z4, Z0
+	VPERMT2PS   Z2, Z4, Z0
 	VMOVUPS     Z0, 128(R14)(R10*8)
-	VPERMT2PS   Z3, Z5, Z1
+	VPERMT2PS   Z2, Z5, Z1
 	VMOVUPS     Z1, 192(R14)(R10*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $32, R10
-	CMPQ        R10, CX
-	JLS         loop2
-	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        R10, R9
-	JLS         rare28
+	JLS         loop1
 
 block10:
 	// kernels.go:61: for i := range len(dst) / 2 {
@@ -25075,8 +24962,8 @@ block10:
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
 	VPBROADCASTQ data53<>(SB), Z0
-	VPBROADCASTQ data250<>(SB), Z17
-	VMOVUPS     data223<>(SB), Z2
+	VPBROADCASTQ data246<>(SB), Z16
+	VMOVUPS     data218<>(SB), Z2
 	MOVL        $16, DI
 
 loop11:
@@ -25098,7 +24985,7 @@ loop11:
 	VPERMT2PS   Z3, Z2, Z1
 	VMOVDQU32.Z (R12)(R10*8), K1, Z3
 	VMOVDQU32.Z 64(R12)(R10*8), K2, Z4
-	VMOVUPS     data220<>(SB), Z5
+	VMOVUPS     data215<>(SB), Z5
 	VPERMT2PS   Z4, Z5, Z3
 	VMOVDQU32.Z (R13)(R10*8), K1, Z4
 	VMOVDQU32.Z 64(R13)(R10*8), K2, Z6
@@ -25123,28 +25010,30 @@ loop11:
 	VMULPD      Z10, Z10, Z13
 	VMULPD      Z9, Z9, Z14
 	VMULPD      Z12, Z12, Z15
-	VMULPD      Z11, Z11, Z16
+	VMULPD      Z11, Z11, Z17
 	VADDPD      Z15, Z13, Z13
-	VADDPD      Z16, Z14, Z14
+	VADDPD      Z17, Z14, Z14
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Z0, Z12, Z15
-	VXORPD      Z0, Z11, Z16
+	VXORPS.BCST data0<>(SB), Z6, Z15
+	VEXTRACTF64X4 $1, Z15, Y17
+	VCVTPS2PD   Y15, Z15
+	VCVTPS2PD   Y17, Z17
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z10, Z1, Z18
 	VMULPD      Z9, Z7, Z19
 	VMULPD      Z15, Z3, Z20
-	VMULPD      Z16, Z8, Z21
+	VMULPD      Z17, Z8, Z21
 	VSUBPD      Z20, Z18, Z18
 	VSUBPD      Z21, Z19, Z19
 	VMULPD      Z15, Z1, Z20
-	VMULPD      Z16, Z7, Z21
+	VMULPD      Z17, Z7, Z21
 	VMULPD      Z10, Z3, Z22
 	VMULPD      Z9, Z8, Z23
 	VADDPD      Z22, Z20, Z20
 	VADDPD      Z23, Z21, Z21
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVPD      Z13, Z17, Z13
-	VDIVPD      Z14, Z17, Z14
+	VDIVPD      Z13, Z16, Z13
+	VDIVPD      Z14, Z16, Z14
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z13, Z18, Z18
 	VMULPD      Z14, Z19, Z19
@@ -25166,8 +25055,8 @@ loop11:
 	KORTESTB    K4, K3
 	JEQ         block18
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS.BCST $0, data240<>(SB), Z4, K5
-	VCMPPS.BCST $0, data240<>(SB), Z6, K6
+	VCMPPS.BCST $0, data235<>(SB), Z4, K5
+	VCMPPS.BCST $0, data235<>(SB), Z6, K6
 	KANDB       K6, K5, K7
 	KSHIFTRW    $8, K5, K5
 	KSHIFTRW    $8, K6, K6
@@ -25175,8 +25064,8 @@ loop11:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPANDQ      Z0, Z10, Z4
 	VPANDQ      Z0, Z9, Z6
-	VPORQ.BCST  data134<>(SB), Z4, Z20
-	VPORQ.BCST  data134<>(SB), Z6, Z21
+	VPORQ.BCST  data247<>(SB), Z4, Z20
+	VPORQ.BCST  data247<>(SB), Z6, Z21
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z20, Z1, Z22
 	VMULPD      Z21, Z7, Z23
@@ -25237,30 +25126,30 @@ loop11:
 	VPANDQ      Z0, Z7, Z25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       1784(DX), K2
-	VPORQ       Z17, Z24, K2, Z24
+	VPORQ       Z16, Z24, K2, Z24
 	KMOVQ       1792(DX), K2
-	VPORQ       Z17, Z25, K2, Z25
+	VPORQ       Z16, Z25, K2, Z25
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z0, Z3, Z26
 	VPANDQ      Z0, Z8, Z27
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1800(DX), K7
-	VPORQ       Z17, Z26, K7, Z26
+	VPORQ       Z16, Z26, K7, Z26
 	KMOVQ       1808(DX), K2
-	VPORQ       Z17, Z27, K2, Z27
+	VPORQ       Z16, Z27, K2, Z27
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z10, Z24, Z28
 	VMULPD      Z9, Z25, Z29
 	VMULPD      Z15, Z26, Z30
-	VMULPD      Z16, Z27, Z31
+	VMULPD      Z17, Z27, Z31
 	VSUBPD      Z30, Z28, Z28
 	VSUBPD      Z31, Z29, Z29
 	VMULPD      Z15, Z24, Z15
-	VMULPD      Z16, Z25, Z16
+	VMULPD      Z17, Z25, Z17
 	VMULPD      Z10, Z26, Z24
 	VMULPD      Z9, Z27, Z25
 	VADDPD      Z24, Z15, Z15
-	VADDPD      Z25, Z16, Z16
+	VADDPD      Z25, Z17, Z17
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KMOVQ       1752(DX), K7
 	KMOVQ       1816(DX), K2
@@ -25270,10 +25159,10 @@ loop11:
 	KMOVQ       1824(DX), K4
 	KANDNB      K4, K2, K4
 	KANDB       K3, K4, K3
-	VMULPD.BCST data134<>(SB), Z28, K1, Z22
-	VMULPD.BCST data134<>(SB), Z29, K3, Z23
-	VMULPD.BCST data134<>(SB), Z15, K1, Z20
-	VMULPD.BCST data134<>(SB), Z16, K3, Z21
+	VMULPD.BCST data247<>(SB), Z28, K1, Z22
+	VMULPD.BCST data247<>(SB), Z29, K3, Z23
+	VMULPD.BCST data247<>(SB), Z15, K1, Z20
+	VMULPD.BCST data247<>(SB), Z17, K3, Z21
 
 block12:
 	KMOVQ       1776(DX), K4
@@ -25329,16 +25218,16 @@ block13:
 	KORTESTB    K1, K2
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ       Z17, Z4, K5, Z4
-	VPORQ       Z17, Z6, K4, Z6
+	VPORQ       Z16, Z4, K5, Z4
+	VPORQ       Z16, Z6, K4, Z6
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z0, Z12, Z9
 	VPANDQ      Z0, Z11, Z10
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1800(DX), K1
-	VPORQ       Z17, Z9, K1, Z9
+	VPORQ       Z16, Z9, K1, Z9
 	KMOVQ       1816(DX), K1
-	VPORQ       Z17, Z10, K1, Z10
+	VPORQ       Z16, Z10, K1, Z10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z0, Z9, Z9
 	VXORPD      Z0, Z10, Z10
@@ -25346,9 +25235,9 @@ block13:
 	VMULPD      Z4, Z1, Z11
 	VMULPD      Z6, Z7, Z12
 	VMULPD      Z9, Z3, Z15
-	VMULPD      Z10, Z8, Z16
+	VMULPD      Z10, Z8, Z17
 	VSUBPD      Z15, Z11, Z11
-	VSUBPD      Z16, Z12, Z12
+	VSUBPD      Z17, Z12, Z12
 	VMULPD      Z9, Z1, Z1
 	VMULPD      Z10, Z7, Z7
 	VMULPD      Z4, Z3, Z3
@@ -25413,10 +25302,10 @@ block18:
 	VCVTPD2PS   Z14, Y4
 	VINSERTF64X4 $1, Y4, Z3, Z3
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	VMOVUPS     data227<>(SB), Z4
+	VMOVUPS     data222<>(SB), Z4
 	VMOVAPS     Z1, Z6
 	VPERMT2PS   Z3, Z4, Z6
-	VMOVUPS     data226<>(SB), Z7
+	VMOVUPS     data221<>(SB), Z7
 	VPERMT2PS   Z3, Z7, Z1
 	BZHIQ       CX, SI, R9
 	KMOVQ       R9, K1
@@ -25436,231 +25325,235 @@ block19:
 
 block20:
 	MOVQ        BX, 1728(DX)
-	MOVQ        a_len+24(FP), DI
 	MOVQ        dst_ptr+0(FP), R14
-	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data53<>(SB), X4
-	VPBROADCASTQ data134<>(SB), X0
-	MOVQ        $0x3ff0000000000000, SI
-	VPBROADCASTQ data66<>(SB), X2
-	VPBROADCASTQ data250<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X7
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data5<>(SB), X2
+	VPBROADCASTQ data247<>(SB), X3
+	VPBROADCASTQ data244<>(SB), X6
+	VPBROADCASTQ data246<>(SB), X4
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
 
 loop21:
 	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JLS         yield29
 
 block22:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	CMPQ        R8, DI
+	MOVQ        R10, SI
+	SHLQ        $1, SI
+	CMPQ        SI, a_len+24(FP)
 	JCC         done35
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R10*8), X5
-	LEAQ        1(R8), R9
-	CMPQ        R9, DI
+	VMOVSS      (R12)(R10*8), X8
+	LEAQ        1(SI), DI
+	CMPQ        DI, a_len+24(FP)
 	JCC         done34
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(R10*8), X6
-	CMPQ        R8, b_len+40(FP)
+	VMOVSS      4(R12)(R10*8), X9
+	CMPQ        SI, b_len+40(FP)
 	JCC         done33
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(R10*8), X7
-	CMPQ        R9, b_len+40(FP)
+	VMOVSS      (R13)(R10*8), X10
+	CMPQ        DI, b_len+40(FP)
 	JCC         done32
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(R10*8), X8
+	VMOVSS      4(R13)(R10*8), X11
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTSS2SD   X5, X1, X5
-	VCVTSS2SD   X6, X1, X6
-	VCVTSS2SD   X7, X1, X9
-	VCVTSS2SD   X8, X1, X10
+	VCVTSS2SD   X8, X0, X12
+	VCVTSS2SD   X9, X0, X13
+	VCVTSS2SD   X10, X0, X14
+	VCVTSS2SD   X11, X0, X15
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULSD      X9, X9, X11
-	VMULSD      X10, X10, X12
-	VADDSD      X12, X11, X11
+	VMULSD      X14, X14, X16
+	VMULSD      X15, X15, X17
+	VADDSD      X17, X16, X16
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X4, X10, X12
+	VXORPS      X5, X11, X17
+	VCVTSS2SD   X17, X0, X17
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD      X9, X5, X13
-	VMULSD      X12, X6, X14
-	VSUBSD      X14, X13, X13
-	VMULSD      X12, X5, X14
-	VMULSD      X9, X6, X15
-	VADDSD      X15, X14, X14
+	VMULSD      X14, X12, X18
+	VMULSD      X17, X13, X19
+	VSUBSD      X19, X18, X18
+	VMULSD      X17, X12, X19
+	VMULSD      X14, X13, X20
+	VADDSD      X20, X19, X19
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVSD      X11, X3, X11
+	VDIVSD      X16, X4, X16
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      X11, X13, X13
-	VMULSD      X11, X14, X11
+	VMULSD      X16, X18, X18
+	VMULSD      X16, X19, X16
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDSD      X11, X13, X14
-	VANDPD      X2, X14, X14
-	VUCOMISD    X14, X0
+	VADDSD      X16, X18, X19
+	VANDPD      X6, X19, X19
+	VUCOMISD    X19, X3
 	JHI         block26
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPSS      $0, X1, X7, K1
-	XORL        R11, R11
+	VCMPSS      $0, X0, X10, K1
+	XORL        R8, R8
 	KORTESTB    K1, K1
-	SETNE       R11
-	VCMPSS      $0, X1, X8, K1
-	XORL        AX, AX
+	SETNE       R8
+	VCMPSS      $0, X0, X11, K1
+	XORL        R9, R9
 	KORTESTB    K1, K1
-	SETNE       AX
-	TESTB       AX, R11
+	SETNE       R9
+	TESTB       R9, R8
 	JEQ         block23
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VMOVQ       X9, R11
-	ANDQ        BX, R11
-	ORQ         data134<>(SB), R11
-	VMOVQ       R11, X11
+	VMOVQ       X14, R8
+	ANDQ        BX, R8
+	ORQ         data247<>(SB), R8
+	VMOVQ       R8, X16
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      X11, X5, X13
-	VMULSD      X11, X6, X11
+	VMULSD      X16, X12, X18
+	VMULSD      X16, X13, X16
 	JMP         block26
 
 block23:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      X2, X5, X7
-	VCMPSD      $0, X0, X7, K1
-	XORL        R11, R11
+	VANDPS      X2, X8, X8
+	VCMPSS      $0, X1, X8, K1
+	XORL        R8, R8
 	KORTESTB    K1, K1
-	SETNE       R11
-	VANDPD      X2, X6, X8
-	VCMPSD      $0, X0, X8, K1
-	XORL        AX, AX
+	SETNE       R8
+	VANDPS      X2, X9, X9
+	VCMPSS      $0, X1, X9, K1
+	XORL        R9, R9
 	KORTESTB    K1, K1
-	SETNE       AX
-	ORL         R11, AX
-	TESTB       AX, AX
+	SETNE       R9
+	MOVQ        R9, R11
+	ORL         R8, R11
+	TESTB       R11, R11
 	JEQ         block24
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      X2, X9, X11
+	VANDPS      X2, X10, X16
 	XORL        R11, R11
-	VUCOMISD    X11, X0
+	VUCOMISS    X16, X1
 	SETHI       R11
-	VANDPD      X2, X10, X11
+	VANDPS      X2, X11, X16
 	XORL        AX, AX
-	VUCOMISD    X11, X0
+	VUCOMISS    X16, X1
 	SETHI       AX
 	TESTB       AX, R11
 	JEQ         block24
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X5, R11
+	VMOVQ       X12, R11
 	ANDQ        BX, R11
-	MOVQ        R11, AX
-	ORQ         SI, AX
+	MOVQ        $0x3ff0000000000000, AX
+	ORQ         R11, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R11, X11
-	VMOVQ       AX, X5
-	VCMPSD      $0, X0, X7, K1
-	VBLENDMPD   X5, X11, K1, X11
+	VMOVQ       R11, X16
+	VMOVQ       AX, X8
+	KMOVB       R8, K1
+	VBLENDMPD   X8, X16, K1, X16
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X6, R11
-	ANDQ        BX, R11
-	MOVQ        R11, AX
-	ORQ         SI, AX
+	VMOVQ       X13, R8
+	ANDQ        BX, R8
+	MOVQ        $0x3ff0000000000000, R11
+	ORQ         R8, R11
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R11, X5
-	VMOVQ       AX, X6
-	VCMPSD      $0, X0, X8, K1
-	VBLENDMPD   X6, X5, K1, X5
+	VMOVQ       R8, X8
+	VMOVQ       R11, X9
+	KMOVB       R9, K1
+	VBLENDMPD   X9, X8, K1, X8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD      X9, X11, X13
-	VMULSD      X12, X5, X6
-	VSUBSD      X6, X13, X13
-	VMULSD      X12, X11, X11
-	VMULSD      X9, X5, X5
-	VADDSD      X5, X11, X11
+	VMULSD      X14, X16, X18
+	VMULSD      X17, X8, X9
+	VSUBSD      X9, X18, X18
+	VMULSD      X17, X16, X16
+	VMULSD      X14, X8, X8
+	VADDSD      X8, X16, X16
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      X0, X13, X13
-	VMULSD      X0, X11, X11
+	VMULSD      X3, X18, X18
+	VMULSD      X3, X16, X16
 	JMP         block26
 
 block24:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	XORL        R11, R11
-	VUCOMISD    X7, X0
-	SETHI       R11
-	XORL        AX, AX
-	VUCOMISD    X8, X0
-	SETHI       AX
-	TESTB       AX, R11
+	XORL        R8, R8
+	VUCOMISS    X8, X1
+	SETHI       R8
+	XORL        R9, R9
+	VUCOMISS    X9, X1
+	SETHI       R9
+	TESTB       R9, R8
 	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      X2, X9, X7
-	VCMPSD      $0, X0, X7, K1
-	XORL        R11, R11
+	VANDPS      X2, X10, X8
+	VCMPSS      $0, X1, X8, K1
+	XORL        R8, R8
 	KORTESTB    K1, K1
-	SETNE       R11
-	VANDPD      X2, X10, X8
-	VCMPSD      $0, X0, X8, K1
-	XORL        AX, AX
+	SETNE       R8
+	VANDPS      X2, X11, X8
+	VCMPSS      $0, X1, X8, K1
+	XORL        R9, R9
 	KORTESTB    K1, K1
-	SETNE       AX
-	ORL         R11, AX
-	TESTB       AX, AX
+	SETNE       R9
+	MOVQ        R9, R11
+	ORL         R8, R11
+	TESTB       R11, R11
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X9, R11
+	VMOVQ       X14, R11
 	ANDQ        BX, R11
-	MOVQ        R11, AX
-	ORQ         SI, AX
+	MOVQ        $0x3ff0000000000000, AX
+	ORQ         R11, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R11, X9
-	VMOVQ       AX, X11
-	VCMPSD      $0, X0, X7, K1
-	VBLENDMPD   X11, X9, K1, X7
+	VMOVQ       R11, X8
+	VMOVQ       AX, X9
+	KMOVB       R8, K1
+	VBLENDMPD   X9, X8, K1, X8
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X10, R11
-	ANDQ        BX, R11
-	MOVQ        R11, AX
-	ORQ         SI, AX
+	VMOVQ       X15, R8
+	ANDQ        BX, R8
+	MOVQ        $0x3ff0000000000000, R11
+	ORQ         R8, R11
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R11, X9
-	VMOVQ       AX, X10
-	VCMPSD      $0, X0, X8, K1
-	VBLENDMPD   X10, X9, K1, X8
+	VMOVQ       R8, X9
+	VMOVQ       R11, X10
+	KMOVB       R9, K1
+	VBLENDMPD   X10, X9, K1, X9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X4, X8, X8
+	VXORPD      X7, X9, X9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD      X7, X5, X9
-	VMULSD      X8, X6, X10
-	VSUBSD      X10, X9, X9
-	VMULSD      X8, X5, X5
-	VMULSD      X7, X6, X6
-	VADDSD      X6, X5, X5
+	VMULSD      X8, X12, X10
+	VMULSD      X9, X13, X11
+	VSUBSD      X11, X10, X10
+	VMULSD      X9, X12, X9
+	VMULSD      X8, X13, X8
+	VADDSD      X8, X9, X8
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVQ       X9, R11
-	ANDQ        BX, R11
-	VMOVQ       R11, X13
-	VMOVQ       X5, R11
-	ANDQ        BX, R11
-	VMOVQ       R11, X11
+	VMOVQ       X10, R8
+	ANDQ        BX, R8
+	VMOVQ       R8, X18
+	VMOVQ       X8, R8
+	ANDQ        BX, R8
+	VMOVQ       R8, X16
 	JMP         block26
 
 block25:
-	VPBROADCASTQ data438<>(SB), X13
-	VPBROADCASTQ data438<>(SB), X11
+	VPBROADCASTQ data438<>(SB), X18
+	VPBROADCASTQ data438<>(SB), X16
 
 block26:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	VCVTSD2SS   X13, X1, X5
-	VCVTSD2SS   X11, X1, X6
+	VCVTSD2SS   X18, X0, X8
+	VCVTSD2SS   X16, X0, X9
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        R8, dst_len+8(FP)
+	CMPQ        SI, dst_len+8(FP)
 	JCC         done31
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X5, (R14)(R10*8)
-	CMPQ        R9, dst_len+8(FP)
+	VMOVSS      X8, (R14)(R10*8)
+	CMPQ        DI, dst_len+8(FP)
 	JCC         done30
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X6, 4(R14)(R10*8)
+	VMOVSS      X9, 4(R14)(R10*8)
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, R10
 	CMPQ        R10, 1728(DX)
@@ -25672,11 +25565,7 @@ done27:
 	VZEROUPPER
 	RET
 
-rare28:
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
+yield28:
 	MOVQ        R10, 2016(DX)
 	MOVQ        R9, 1736(DX)
 	MOVQ        R11, 2024(DX)
@@ -25685,6 +25574,7 @@ rare28:
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
+	MOVQ        2016(DX), R10
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
@@ -25692,13 +25582,10 @@ rare28:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data226<>(SB), Z5
-	VMOVUPS     data227<>(SB), Z4
-	MOVQ        2016(DX), R10
 	MOVQ        1736(DX), R9
 	MOVQ        2024(DX), R11
 	MOVQ        1728(DX), BX
-	JMP         loop1
+	JMP         block2
 
 yield29:
 	MOVQ        R10, 2016(DX)
@@ -25707,15 +25594,16 @@ yield29:
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        2016(DX), R10
-	MOVQ        a_len+24(FP), DI
 	MOVQ        dst_ptr+0(FP), R14
-	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data53<>(SB), X4
-	VPBROADCASTQ data134<>(SB), X0
-	MOVQ        $0x3ff0000000000000, SI
-	VPBROADCASTQ data66<>(SB), X2
-	VPBROADCASTQ data250<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X7
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data5<>(SB), X2
+	VPBROADCASTQ data247<>(SB), X3
+	VPBROADCASTQ data244<>(SB), X6
+	VPBROADCASTQ data246<>(SB), X4
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
@@ -25724,7 +25612,7 @@ yield29:
 done30:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r1+56(FP)
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
@@ -25733,7 +25621,7 @@ done30:
 done31:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r1+56(FP)
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
@@ -25742,7 +25630,7 @@ done31:
 done32:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r1+56(FP)
 	MOVQ        b_len+40(FP), R8
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
@@ -25751,7 +25639,7 @@ done32:
 done33:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r1+56(FP)
 	MOVQ        b_len+40(FP), R8
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
@@ -25760,7 +25648,8 @@ done33:
 done34:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -25768,7 +25657,8 @@ done34:
 done35:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -25897,7 +25787,7 @@ block2:
 	VFMADD231PD Y5, Y2, Y4
 	VSUBPD      Y6, Y4, Y4
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data92<>(SB), Y4, Y6
+	VANDPD      data262<>(SB), Y4, Y6
 	VCMPPD      $1, data439<>(SB), Y6, Y6
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULPD      Y1, Y1, Y7
@@ -25931,7 +25821,7 @@ block2:
 	VFMADD231PD Y14, Y11, Y13
 	VSUBPD      Y15, Y13, Y13
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data92<>(SB), Y13, Y15
+	VANDPD      data262<>(SB), Y13, Y15
 	VCMPPD      $1, data439<>(SB), Y15, Y15
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMOVUPS     Y8, 192(DX)
@@ -25970,19 +25860,19 @@ block2:
 	JEQ         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VMOVUPS     Y10, 320(DX)
-	VANDPD      data92<>(SB), Y3, Y10
+	VANDPD      data262<>(SB), Y3, Y10
 	VMOVUPS     Y14, 288(DX)
-	VANDPD      data92<>(SB), Y1, Y14
+	VANDPD      data262<>(SB), Y1, Y14
 	VCMPPD      $1, data439<>(SB), Y10, Y10
 	VCMPPD      $1, data439<>(SB), Y14, Y14
 	VADDPD      128(DX), Y3, Y3
 	VADDPD      Y1, Y13, Y1
 	VADDPD      Y7, Y3, Y3
 	VADDPD      Y8, Y1, Y1
-	VANDPD      data92<>(SB), Y3, Y3
-	VANDPD      data92<>(SB), Y1, Y1
-	VCMPPD      $1, data67<>(SB), Y3, Y3
-	VCMPPD      $1, data67<>(SB), Y1, Y1
+	VANDPD      data262<>(SB), Y3, Y3
+	VANDPD      data262<>(SB), Y1, Y1
+	VCMPPD      $1, data264<>(SB), Y3, Y3
+	VCMPPD      $1, data264<>(SB), Y1, Y1
 	VPANDN      Y3, Y10, Y3
 	VPANDN      Y1, Y14, Y1
 	VPOR        Y3, Y6, Y3
@@ -26009,8 +25899,8 @@ block4:
 	VTESTPD     Y3, Y3
 	JEQ         block14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data92<>(SB), Y2, Y3
-	VANDPD      data92<>(SB), Y11, Y7
+	VANDPD      data262<>(SB), Y2, Y3
+	VANDPD      data262<>(SB), Y11, Y7
 	VCMPPD      $1, data42<>(SB), Y3, Y13
 	VMOVUPS     Y12, 448(DX)
 	VCMPPD      $1, data42<>(SB), Y7, Y12
@@ -26028,13 +25918,13 @@ block4:
 	VBLENDVPD   Y12, data441<>(SB), Y11, Y12
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y2, 0(DX)
-	VPBROADCASTQ data134<>(SB), Y2
+	VPBROADCASTQ data247<>(SB), Y2
 	VMOVUPS     Y8, 192(DX)
 	VPANDN      Y15, Y2, Y8
 	VMOVUPS     Y4, 352(DX)
 	VPANDN      Y1, Y2, Y4
-	VPOR        data280<>(SB), Y8, Y8
-	VPOR        data280<>(SB), Y4, Y4
+	VPOR        data279<>(SB), Y8, Y8
+	VPOR        data279<>(SB), Y4, Y4
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y6, 160(DX)
 	VPAND       Y2, Y15, Y6
@@ -26054,8 +25944,8 @@ block4:
 	VBLENDVPD   Y7, data442<>(SB), Y6, Y4
 	VBLENDVPD   Y13, data442<>(SB), Y12, Y12
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data92<>(SB), Y0, Y6
-	VANDPD      data92<>(SB), Y9, Y7
+	VANDPD      data262<>(SB), Y0, Y6
+	VANDPD      data262<>(SB), Y9, Y7
 	VCMPPD      $1, data42<>(SB), Y6, Y8
 	VCMPPD      $1, data42<>(SB), Y7, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
@@ -26073,8 +25963,8 @@ block4:
 	VPANDN      Y15, Y2, Y9
 	VMOVUPS     Y0, 32(DX)
 	VPANDN      Y12, Y2, Y0
-	VPOR        data280<>(SB), Y9, Y9
-	VPOR        data280<>(SB), Y0, Y0
+	VPOR        data279<>(SB), Y9, Y9
+	VPOR        data279<>(SB), Y0, Y0
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y7, 672(DX)
 	VPAND       Y2, Y15, Y7
@@ -26094,8 +25984,8 @@ block4:
 	VBLENDVPD   Y8, data442<>(SB), Y7, Y0
 	VBLENDVPD   Y13, data442<>(SB), Y6, Y6
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data92<>(SB), Y5, Y7
-	VANDPD      data92<>(SB), Y14, Y8
+	VANDPD      data262<>(SB), Y5, Y7
+	VANDPD      data262<>(SB), Y14, Y8
 	VCMPPD      $1, data42<>(SB), Y7, Y9
 	VCMPPD      $1, data42<>(SB), Y8, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
@@ -26113,8 +26003,8 @@ block4:
 	VPANDN      Y15, Y2, Y8
 	VMOVUPS     Y14, 288(DX)
 	VPANDN      Y12, Y2, Y14
-	VPOR        data280<>(SB), Y8, Y8
-	VPOR        data280<>(SB), Y14, Y14
+	VPOR        data279<>(SB), Y8, Y8
+	VPOR        data279<>(SB), Y14, Y14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y5, 64(DX)
 	VPAND       Y2, Y15, Y5
@@ -26135,8 +26025,8 @@ block4:
 	VBLENDVPD   Y13, data442<>(SB), Y7, Y7
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VMOVUPS     96(DX), Y8
-	VANDPD      data92<>(SB), Y8, Y9
-	VANDPD      data92<>(SB), Y10, Y13
+	VANDPD      data262<>(SB), Y8, Y9
+	VANDPD      data262<>(SB), Y10, Y13
 	VCMPPD      $1, data42<>(SB), Y9, Y14
 	VMOVUPS     Y13, 960(DX)
 	VCMPPD      $1, data42<>(SB), Y13, Y13
@@ -26154,8 +26044,8 @@ block4:
 	VPANDN      Y9, Y2, Y8
 	VMOVUPS     Y10, 320(DX)
 	VPANDN      Y3, Y2, Y10
-	VPOR        data280<>(SB), Y8, Y8
-	VPOR        data280<>(SB), Y10, Y10
+	VPOR        data279<>(SB), Y8, Y8
+	VPOR        data279<>(SB), Y10, Y10
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y15, 864(DX)
 	VPAND       Y2, Y9, Y15
@@ -26297,8 +26187,8 @@ block4:
 	VMINPD      Y8, Y13, Y8
 	VMINPD      Y4, Y13, Y4
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data257<>(SB), Y8, Y14
-	VMULPD      data257<>(SB), Y4, Y13
+	VMULPD      data254<>(SB), Y8, Y14
+	VMULPD      data254<>(SB), Y4, Y13
 	VROUNDPD    $9, Y14, Y14
 	VROUNDPD    $9, Y13, Y13
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -26391,8 +26281,8 @@ block4:
 	VMINPD      Y15, Y13, Y15
 	VMINPD      Y12, Y13, Y12
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data257<>(SB), Y15, Y2
-	VMULPD      data257<>(SB), Y12, Y4
+	VMULPD      data254<>(SB), Y15, Y2
+	VMULPD      data254<>(SB), Y12, Y4
 	VROUNDPD    $9, Y2, Y2
 	VROUNDPD    $9, Y4, Y4
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -26418,13 +26308,13 @@ block4:
 	VMULPD      Y12, Y3, Y12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     128(DX), Y3
-	VCMPPD      $1, data67<>(SB), Y3, Y0
+	VCMPPD      $1, data264<>(SB), Y3, Y0
 	VMOVUPS     480(DX), Y7
-	VCMPPD      $1, data67<>(SB), Y7, Y2
+	VCMPPD      $1, data264<>(SB), Y7, Y2
 	VMOVUPS     640(DX), Y6
-	VCMPPD      $1, data67<>(SB), Y6, Y4
+	VCMPPD      $1, data264<>(SB), Y6, Y4
 	VMOVUPS     672(DX), Y5
-	VCMPPD      $1, data67<>(SB), Y5, Y14
+	VCMPPD      $1, data264<>(SB), Y5, Y14
 	VPAND       Y4, Y0, Y0
 	VPAND       Y14, Y2, Y2
 	VPXOR       data425<>(SB), Y0, Y4
@@ -26436,9 +26326,9 @@ block4:
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     800(DX), Y9
-	VCMPPD      $1, data67<>(SB), Y9, Y11
+	VCMPPD      $1, data264<>(SB), Y9, Y11
 	VMOVUPS     928(DX), Y9
-	VCMPPD      $1, data67<>(SB), Y9, Y9
+	VCMPPD      $1, data264<>(SB), Y9, Y9
 	VPAND       Y9, Y11, Y9
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     64(DX), Y11
@@ -26456,9 +26346,9 @@ block4:
 	VPANDN      Y0, Y5, Y5
 	VPOR        Y5, Y4, Y5
 	VMOVUPS     832(DX), Y7
-	VCMPPD      $1, data67<>(SB), Y7, Y9
+	VCMPPD      $1, data264<>(SB), Y7, Y9
 	VMOVUPS     960(DX), Y13
-	VCMPPD      $1, data67<>(SB), Y13, Y13
+	VCMPPD      $1, data264<>(SB), Y13, Y13
 	VPAND       Y13, Y9, Y9
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     288(DX), Y13
@@ -26509,8 +26399,8 @@ block6:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data52<>(SB), Y5, Y8
 	VPAND       data52<>(SB), Y3, Y9
-	VPOR        data67<>(SB), Y8, Y11
-	VPOR        data67<>(SB), Y9, Y13
+	VPOR        data264<>(SB), Y8, Y11
+	VPOR        data264<>(SB), Y9, Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      0(DX), Y11, Y3
 	VMULPD      224(DX), Y13, Y10
@@ -26524,16 +26414,16 @@ block6:
 	JEQ         block12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     128(DX), Y9
-	VCMPPD      $0, data67<>(SB), Y9, Y9
+	VCMPPD      $0, data264<>(SB), Y9, Y9
 	VMOVUPS     Y8, 768(DX)
 	VMOVUPS     480(DX), Y8
-	VCMPPD      $0, data67<>(SB), Y8, Y8
+	VCMPPD      $0, data264<>(SB), Y8, Y8
 	VMOVUPS     Y6, 736(DX)
 	VMOVUPS     640(DX), Y6
-	VCMPPD      $0, data67<>(SB), Y6, Y6
+	VCMPPD      $0, data264<>(SB), Y6, Y6
 	VMOVUPS     Y14, 608(DX)
 	VMOVUPS     672(DX), Y14
-	VCMPPD      $0, data67<>(SB), Y14, Y14
+	VCMPPD      $0, data264<>(SB), Y14, Y14
 	VMOVUPS     Y11, 896(DX)
 	VPOR        Y9, Y6, Y11
 	VMOVUPS     Y14, 640(DX)
@@ -26552,16 +26442,16 @@ block6:
 	JEQ         block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     800(DX), Y4
-	VCMPPD      $1, data67<>(SB), Y4, Y4
+	VCMPPD      $1, data264<>(SB), Y4, Y4
 	VMOVUPS     Y1, 352(DX)
 	VMOVUPS     832(DX), Y1
 	VMOVUPS     Y13, 992(DX)
-	VCMPPD      $1, data67<>(SB), Y1, Y13
+	VCMPPD      $1, data264<>(SB), Y1, Y13
 	VMOVUPS     928(DX), Y1
-	VCMPPD      $1, data67<>(SB), Y1, Y1
+	VCMPPD      $1, data264<>(SB), Y1, Y1
 	VMOVUPS     Y2, 544(DX)
 	VMOVUPS     960(DX), Y2
-	VCMPPD      $1, data67<>(SB), Y2, Y2
+	VCMPPD      $1, data264<>(SB), Y2, Y2
 	VPAND       Y1, Y4, Y1
 	VPAND       Y2, Y13, Y13
 	VPANDN      Y11, Y1, Y2
@@ -26576,14 +26466,14 @@ block6:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data53<>(SB), Y2
 	VPAND       0(DX), Y2, Y4
-	VPOR        data280<>(SB), Y4, Y9
+	VPOR        data279<>(SB), Y4, Y9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y12, 160(DX)
 	VMOVUPS     1024(DX), Y12
 	VBLENDVPD   Y12, Y9, Y4, Y4
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       32(DX), Y2, Y9
-	VPOR        data280<>(SB), Y9, Y12
+	VPOR        data279<>(SB), Y9, Y12
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y6, 672(DX)
 	VMOVUPS     480(DX), Y6
@@ -26599,8 +26489,8 @@ block6:
 	VMULPD      64(DX), Y6, Y6
 	VADDPD      Y6, Y4, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y0, Y0
-	VMULPD      data67<>(SB), Y4, Y4
+	VMULPD      data264<>(SB), Y0, Y0
+	VMULPD      data264<>(SB), Y4, Y4
 	VMOVUPS     352(DX), Y6
 	VPANDN      Y11, Y6, Y11
 	VPAND       Y1, Y11, Y11
@@ -26609,13 +26499,13 @@ block6:
 	VBLENDVPD   Y11, Y4, Y0, Y11
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       224(DX), Y2, Y0
-	VPOR        data280<>(SB), Y0, Y1
+	VPOR        data279<>(SB), Y0, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     128(DX), Y4
 	VBLENDVPD   Y4, Y1, Y0, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       256(DX), Y2, Y1
-	VPOR        data280<>(SB), Y1, Y4
+	VPOR        data279<>(SB), Y1, Y4
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     640(DX), Y9
 	VBLENDVPD   Y9, Y4, Y1, Y1
@@ -26629,8 +26519,8 @@ block6:
 	VMULPD      288(DX), Y1, Y1
 	VADDPD      Y1, Y0, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y9, Y1
-	VMULPD      data67<>(SB), Y0, Y0
+	VMULPD      data264<>(SB), Y9, Y1
+	VMULPD      data264<>(SB), Y0, Y0
 	VMOVUPS     736(DX), Y4
 	VPANDN      Y14, Y4, Y9
 	VPAND       Y13, Y9, Y13
@@ -26663,13 +26553,13 @@ block8:
 	JEQ         block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     800(DX), Y7
-	VCMPPD      $0, data67<>(SB), Y7, Y11
+	VCMPPD      $0, data264<>(SB), Y7, Y11
 	VMOVUPS     832(DX), Y7
-	VCMPPD      $0, data67<>(SB), Y7, Y7
+	VCMPPD      $0, data264<>(SB), Y7, Y7
 	VMOVUPS     928(DX), Y9
-	VCMPPD      $0, data67<>(SB), Y9, Y9
+	VCMPPD      $0, data264<>(SB), Y9, Y9
 	VMOVUPS     960(DX), Y14
-	VCMPPD      $0, data67<>(SB), Y14, Y14
+	VCMPPD      $0, data264<>(SB), Y14, Y14
 	VMOVUPS     Y11, 64(DX)
 	VPOR        Y11, Y9, Y11
 	VMOVUPS     Y13, 992(DX)
@@ -26687,7 +26577,7 @@ block8:
 	JEQ         block9
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     768(DX), Y4
-	VPOR        data280<>(SB), Y4, Y5
+	VPOR        data279<>(SB), Y4, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y12, 160(DX)
 	VMOVUPS     64(DX), Y12
@@ -26696,7 +26586,7 @@ block8:
 	VPBROADCASTQ data53<>(SB), Y5
 	VPAND       96(DX), Y5, Y12
 	VMOVUPS     Y15, 704(DX)
-	VPOR        data280<>(SB), Y12, Y15
+	VPOR        data279<>(SB), Y12, Y15
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y9, Y15, Y12, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -26719,12 +26609,12 @@ block8:
 	VBLENDVPD   Y11, Y4, Y0, Y11
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     864(DX), Y9
-	VPOR        data280<>(SB), Y9, Y0
+	VPOR        data279<>(SB), Y9, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y7, Y0, Y9, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       320(DX), Y5, Y4
-	VPOR        data280<>(SB), Y4, Y7
+	VPOR        data279<>(SB), Y4, Y7
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     128(DX), Y9
 	VBLENDVPD   Y9, Y7, Y4, Y4
@@ -26884,19 +26774,19 @@ loop17:
 	VDIVPD      Y3, Y6, Y8
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VCMPPD      $1, data439<>(SB), Y3, Y9
-	VANDPD      data92<>(SB), Y5, Y10
+	VANDPD      data262<>(SB), Y5, Y10
 	VCMPPD      $1, data439<>(SB), Y10, Y10
 	VPOR        Y9, Y10, Y9
 	VMOVMSKPD   Y9, R13
 	CMPL        R13, $15
 	JEQ         block18
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data92<>(SB), Y6, Y10
+	VANDPD      data262<>(SB), Y6, Y10
 	VCMPPD      $1, data439<>(SB), Y10, Y10
 	VADDPD      Y6, Y5, Y5
 	VADDPD      Y3, Y5, Y3
-	VANDPD      data92<>(SB), Y3, Y3
-	VCMPPD      $1, data67<>(SB), Y3, Y3
+	VANDPD      data262<>(SB), Y3, Y3
+	VCMPPD      $1, data264<>(SB), Y3, Y3
 	VPANDN      Y3, Y10, Y3
 	VPOR        Y3, Y9, Y3
 	VPXOR       data425<>(SB), Y3, Y3
@@ -26912,7 +26802,7 @@ block19:
 	VTESTPD     Y9, Y9
 	JEQ         block27
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data92<>(SB), Y2, Y3
+	VANDPD      data262<>(SB), Y2, Y3
 	VCMPPD      $1, data42<>(SB), Y3, Y5
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULPD      data400<>(SB), Y2, Y6
@@ -26921,9 +26811,9 @@ block19:
 	VPBROADCASTQ data440<>(SB), Y11
 	VBLENDVPD   Y5, data441<>(SB), Y11, Y5
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	VPBROADCASTQ data134<>(SB), Y10
+	VPBROADCASTQ data247<>(SB), Y10
 	VPANDN      Y6, Y10, Y12
-	VPOR        data280<>(SB), Y12, Y12
+	VPOR        data279<>(SB), Y12, Y12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y10, Y6, Y13
 	VPSRLQ      $52, Y13, Y13
@@ -26934,7 +26824,7 @@ block19:
 	VBLENDVPD   Y13, Y6, Y12, Y6
 	VBLENDVPD   Y13, data442<>(SB), Y5, Y5
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data92<>(SB), Y0, Y12
+	VANDPD      data262<>(SB), Y0, Y12
 	VCMPPD      $1, data42<>(SB), Y12, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULPD      data400<>(SB), Y0, Y14
@@ -26943,7 +26833,7 @@ block19:
 	VBLENDVPD   Y13, data441<>(SB), Y11, Y13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPANDN      Y14, Y10, Y15
-	VPOR        data280<>(SB), Y15, Y15
+	VPOR        data279<>(SB), Y15, Y15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y8, 160(DX)
 	VPAND       Y10, Y14, Y8
@@ -26955,7 +26845,7 @@ block19:
 	VBLENDVPD   Y13, Y14, Y15, Y14
 	VBLENDVPD   Y13, data442<>(SB), Y8, Y8
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data92<>(SB), Y4, Y13
+	VANDPD      data262<>(SB), Y4, Y13
 	VCMPPD      $1, data42<>(SB), Y13, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y8, 256(DX)
@@ -26966,7 +26856,7 @@ block19:
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y0, 32(DX)
 	VPANDN      Y8, Y10, Y0
-	VPOR        data280<>(SB), Y0, Y0
+	VPOR        data279<>(SB), Y0, Y0
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y2, 0(DX)
 	VPAND       Y10, Y8, Y2
@@ -26978,7 +26868,7 @@ block19:
 	VBLENDVPD   Y15, Y8, Y0, Y8
 	VBLENDVPD   Y15, data442<>(SB), Y2, Y0
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data92<>(SB), Y1, Y2
+	VANDPD      data262<>(SB), Y1, Y2
 	VCMPPD      $1, data42<>(SB), Y2, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y4, 64(DX)
@@ -26989,7 +26879,7 @@ block19:
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y1, 96(DX)
 	VPANDN      Y4, Y10, Y1
-	VPOR        data280<>(SB), Y1, Y1
+	VPOR        data279<>(SB), Y1, Y1
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y10, Y4, Y10
 	VPSRLQ      $52, Y10, Y10
@@ -27073,7 +26963,7 @@ block19:
 	VPBROADCASTQ data445<>(SB), Y13
 	VMINPD      Y7, Y13, Y7
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data257<>(SB), Y7, Y15
+	VMULPD      data254<>(SB), Y7, Y15
 	VROUNDPD    $9, Y15, Y15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y9, Y9
@@ -27126,7 +27016,7 @@ block19:
 	VPBROADCASTQ data445<>(SB), Y13
 	VMINPD      Y0, Y13, Y0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data257<>(SB), Y0, Y1
+	VMULPD      data254<>(SB), Y0, Y1
 	VROUNDPD    $9, Y1, Y1
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y8, Y8
@@ -27142,9 +27032,9 @@ block19:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Y0, Y8, Y8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data67<>(SB), Y3, Y0
+	VCMPPD      $1, data264<>(SB), Y3, Y0
 	VMOVUPS     224(DX), Y1
-	VCMPPD      $1, data67<>(SB), Y1, Y2
+	VCMPPD      $1, data264<>(SB), Y1, Y2
 	VPAND       Y2, Y0, Y0
 	VPXOR       data425<>(SB), Y0, Y2
 	VPAND       192(DX), Y0, Y4
@@ -27152,9 +27042,9 @@ block19:
 	JEQ         block20
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y5
-	VCMPPD      $1, data67<>(SB), Y5, Y6
+	VCMPPD      $1, data264<>(SB), Y5, Y6
 	VMOVUPS     320(DX), Y9
-	VCMPPD      $1, data67<>(SB), Y9, Y14
+	VCMPPD      $1, data264<>(SB), Y9, Y14
 	VPAND       Y14, Y6, Y6
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     64(DX), Y14
@@ -27191,7 +27081,7 @@ block21:
 	VPAND       Y7, Y5, Y5
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data52<>(SB), Y4, Y7
-	VPOR        data67<>(SB), Y7, Y9
+	VPOR        data264<>(SB), Y7, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      0(DX), Y9, Y12
 	VMULPD      32(DX), Y9, Y9
@@ -27199,8 +27089,8 @@ block21:
 	VTESTPD     Y13, Y13
 	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data67<>(SB), Y3, Y3
-	VCMPPD      $0, data67<>(SB), Y1, Y1
+	VCMPPD      $0, data264<>(SB), Y3, Y3
+	VCMPPD      $0, data264<>(SB), Y1, Y1
 	VPOR        Y3, Y1, Y14
 	VPXOR       data425<>(SB), Y14, Y15
 	VPAND       Y14, Y13, Y10
@@ -27209,10 +27099,10 @@ block21:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y11
 	VMOVUPS     Y9, 192(DX)
-	VCMPPD      $1, data67<>(SB), Y11, Y9
+	VCMPPD      $1, data264<>(SB), Y11, Y9
 	VMOVUPS     Y2, 256(DX)
 	VMOVUPS     320(DX), Y2
-	VCMPPD      $1, data67<>(SB), Y2, Y4
+	VCMPPD      $1, data264<>(SB), Y2, Y4
 	VPAND       Y4, Y9, Y9
 	VPANDN      Y14, Y9, Y4
 	VPOR        Y4, Y15, Y15
@@ -27222,12 +27112,12 @@ block21:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data53<>(SB), Y4
 	VPAND       0(DX), Y4, Y10
-	VPOR        data280<>(SB), Y10, Y2
+	VPOR        data279<>(SB), Y10, Y2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y3, Y2, Y10, Y2
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       32(DX), Y4, Y3
-	VPOR        data280<>(SB), Y3, Y10
+	VPOR        data279<>(SB), Y3, Y10
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y1, Y10, Y3, Y1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -27240,8 +27130,8 @@ block21:
 	VMULPD      64(DX), Y1, Y1
 	VADDPD      Y1, Y2, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data67<>(SB), Y4, Y2
-	VMULPD      data67<>(SB), Y1, Y1
+	VMULPD      data264<>(SB), Y4, Y2
+	VMULPD      data264<>(SB), Y1, Y1
 	VPANDN      Y14, Y5, Y3
 	VPAND       Y9, Y3, Y9
 	VBLENDVPD   Y9, Y2, Y12, Y12
@@ -27264,9 +27154,9 @@ block23:
 	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     288(DX), Y13
-	VCMPPD      $0, data67<>(SB), Y13, Y3
+	VCMPPD      $0, data264<>(SB), Y13, Y3
 	VMOVUPS     320(DX), Y4
-	VCMPPD      $0, data67<>(SB), Y4, Y4
+	VCMPPD      $0, data264<>(SB), Y4, Y4
 	VPOR        Y3, Y4, Y10
 	VPANDN      Y0, Y10, Y11
 	VPOR        Y11, Y2, Y2
@@ -27274,12 +27164,12 @@ block23:
 	VTESTPD     Y1, Y1
 	JEQ         block24
 	// number.go:44: return scalar.Copysign(1, x)
-	VPOR        data280<>(SB), Y7, Y1
+	VPOR        data279<>(SB), Y7, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y3, Y1, Y7, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data52<>(SB), Y6, Y3
-	VPOR        data280<>(SB), Y3, Y6
+	VPOR        data279<>(SB), Y3, Y6
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y4, Y6, Y3, Y3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -27392,7 +27282,7 @@ block32:
 	VFNMADD231SD X3, X1, X5
 	VSUBSD      X5, X6, X5
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      data248<>(SB), X0, X6
+	VXORPD      data243<>(SB), X0, X6
 	// number.go:66: cd := float64(c * d)
 	VMULSD      X3, X6, X6
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
@@ -27408,7 +27298,7 @@ block32:
 	XORL        R13, R13
 	VUCOMISD    X4, X9
 	SETHI       R13
-	VANDPD      data133<>(SB), X5, X10
+	VANDPD      data297<>(SB), X5, X10
 	XORL        CX, CX
 	VUCOMISD    X10, X9
 	SETLS       CX
@@ -27416,14 +27306,14 @@ block32:
 	TESTB       R13, R13
 	JEQ         block33
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data133<>(SB), X6, X10
+	VANDPD      data297<>(SB), X6, X10
 	XORL        R13, R13
 	VUCOMISD    X10, X9
 	SETHI       R13
 	VADDSD      X6, X5, X5
 	VADDSD      X4, X5, X4
-	VANDPD      data133<>(SB), X4, X4
-	VPBROADCASTQ data134<>(SB), X5
+	VANDPD      data297<>(SB), X4, X4
+	VPBROADCASTQ data247<>(SB), X5
 	XORL        CX, CX
 	VUCOMISD    X4, X5
 	SETHI       CX
@@ -27433,13 +27323,13 @@ block32:
 
 block33:
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data133<>(SB), X0, X8
+	VANDPD      data297<>(SB), X0, X8
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULSD      data423<>(SB), X0, X4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VCMPSD      $1, data126<>(SB), X8, X5
+	VCMPSD      $1, data122<>(SB), X8, X5
 	VBLENDVPD   X5, X4, X0, X4
-	VCMPSD      $1, data126<>(SB), X8, X5
+	VCMPSD      $1, data122<>(SB), X8, X5
 	VPBROADCASTQ data440<>(SB), X6
 	VBLENDVPD   X5, data447<>(SB), X6, X5
 	// unbounded.go:26: bits := math.Float64bits(x)
@@ -27450,24 +27340,24 @@ block33:
 	ORQ         BX, CX
 	VMOVQ       CX, X7
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
+	ANDQ        data247<>(SB), R13
 	SHRQ        $52, R13
 	ORQ         data448<>(SB), R13
 	VMOVQ       R13, X10
 	VSUBSD      X5, X10, X5
 	// unbounded.go:31: if x == 0 {
-	VCMPSD      $0, data127<>(SB), X4, X10
+	VCMPSD      $0, data123<>(SB), X4, X10
 	VBLENDVPD   X10, X4, X7, X7
-	VCMPSD      $0, data127<>(SB), X4, X4
+	VCMPSD      $0, data123<>(SB), X4, X4
 	VBLENDVPD   X4, data449<>(SB), X5, X4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data133<>(SB), X1, X5
+	VANDPD      data297<>(SB), X1, X5
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULSD      data423<>(SB), X1, X10
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VCMPSD      $1, data126<>(SB), X5, X11
+	VCMPSD      $1, data122<>(SB), X5, X11
 	VBLENDVPD   X11, X10, X1, X10
-	VCMPSD      $1, data126<>(SB), X5, X11
+	VCMPSD      $1, data122<>(SB), X5, X11
 	VBLENDVPD   X11, data447<>(SB), X6, X11
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X10, R13
@@ -27477,24 +27367,24 @@ block33:
 	ORQ         BX, CX
 	VMOVQ       CX, X12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
+	ANDQ        data247<>(SB), R13
 	SHRQ        $52, R13
 	ORQ         data448<>(SB), R13
 	VMOVQ       R13, X13
 	VSUBSD      X11, X13, X11
 	// unbounded.go:31: if x == 0 {
-	VCMPSD      $0, data127<>(SB), X10, X13
+	VCMPSD      $0, data123<>(SB), X10, X13
 	VBLENDVPD   X13, X10, X12, X12
-	VCMPSD      $0, data127<>(SB), X10, X10
+	VCMPSD      $0, data123<>(SB), X10, X10
 	VBLENDVPD   X10, data449<>(SB), X11, X10
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data133<>(SB), X2, X11
+	VANDPD      data297<>(SB), X2, X11
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULSD      data423<>(SB), X2, X13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VCMPSD      $1, data126<>(SB), X11, X14
+	VCMPSD      $1, data122<>(SB), X11, X14
 	VBLENDVPD   X14, X13, X2, X13
-	VCMPSD      $1, data126<>(SB), X11, X14
+	VCMPSD      $1, data122<>(SB), X11, X14
 	VBLENDVPD   X14, data447<>(SB), X6, X14
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X13, R13
@@ -27504,25 +27394,25 @@ block33:
 	ORQ         BX, CX
 	VMOVQ       CX, X15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
+	ANDQ        data247<>(SB), R13
 	SHRQ        $52, R13
 	ORQ         data448<>(SB), R13
 	VMOVQ       R13, X9
 	VSUBSD      X14, X9, X9
 	// unbounded.go:31: if x == 0 {
-	VCMPSD      $0, data127<>(SB), X13, X14
+	VCMPSD      $0, data123<>(SB), X13, X14
 	VBLENDVPD   X14, X13, X15, X14
-	VCMPSD      $0, data127<>(SB), X13, X13
+	VCMPSD      $0, data123<>(SB), X13, X13
 	VBLENDVPD   X13, data449<>(SB), X9, X9
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data133<>(SB), X3, X13
+	VANDPD      data297<>(SB), X3, X13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULSD      data423<>(SB), X3, X15
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VMOVUPS     X1, 1200(DX)
-	VCMPSD      $1, data126<>(SB), X13, X1
+	VCMPSD      $1, data122<>(SB), X13, X1
 	VBLENDVPD   X1, X15, X3, X1
-	VCMPSD      $1, data126<>(SB), X13, X15
+	VCMPSD      $1, data122<>(SB), X13, X15
 	VBLENDVPD   X15, data447<>(SB), X6, X15
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X1, R13
@@ -27533,16 +27423,16 @@ block33:
 	VMOVUPS     X8, 1248(DX)
 	VMOVQ       CX, X8
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
+	ANDQ        data247<>(SB), R13
 	SHRQ        $52, R13
 	ORQ         data448<>(SB), R13
 	VMOVUPS     X0, 1184(DX)
 	VMOVQ       R13, X0
 	VSUBSD      X15, X0, X0
 	// unbounded.go:31: if x == 0 {
-	VCMPSD      $0, data127<>(SB), X1, X15
+	VCMPSD      $0, data123<>(SB), X1, X15
 	VBLENDVPD   X15, X1, X8, X8
-	VCMPSD      $0, data127<>(SB), X1, X1
+	VCMPSD      $0, data123<>(SB), X1, X1
 	VBLENDVPD   X1, data449<>(SB), X0, X0
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X9, X9, X1
@@ -27626,7 +27516,7 @@ block33:
 	VPBROADCASTQ data445<>(SB), X13
 	VMINSD      X0, X13, X0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data264<>(SB), X0, X15
+	VMULSD      data261<>(SB), X0, X15
 	VROUNDSD    $9, X15, X15, X15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X5, X5
@@ -27646,7 +27536,7 @@ block33:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X0, X5, X0
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VXORPD      data248<>(SB), X7, X5
+	VXORPD      data243<>(SB), X7, X5
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X9, X10, X7
 	VADDSD      1312(DX), X4, X4
@@ -27687,7 +27577,7 @@ block33:
 	VPBROADCASTQ data445<>(SB), X13
 	VMINSD      X2, X13, X2
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data264<>(SB), X2, X4
+	VMULSD      data261<>(SB), X2, X4
 	VROUNDSD    $9, X4, X4, X4
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X8, X8
@@ -27707,7 +27597,7 @@ block33:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X1, X8, X8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPBROADCASTQ data134<>(SB), X5
+	VPBROADCASTQ data247<>(SB), X5
 	XORL        R13, R13
 	VUCOMISD    1248(DX), X5
 	SETHI       R13
@@ -27727,13 +27617,13 @@ block33:
 	ANDL        AX, CX
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     1216(DX), X2
-	VCMPSD      $0, data127<>(SB), X2, X1
+	VCMPSD      $0, data123<>(SB), X2, X1
 	VMOVMSKPS   X1, AX
 	XORL        R12, R12
 	TESTL       $2, AX
 	SETNE       R12
 	VMOVUPS     1232(DX), X1
-	VCMPSD      $0, data127<>(SB), X1, X4
+	VCMPSD      $0, data123<>(SB), X1, X4
 	VMOVMSKPS   X4, AX
 	XORL        R10, R10
 	TESTL       $2, AX
@@ -27748,13 +27638,13 @@ block33:
 block34:
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VMOVUPS     1216(DX), X2
-	VCMPSD      $0, data127<>(SB), X2, X0
+	VCMPSD      $0, data123<>(SB), X2, X0
 	VMOVMSKPS   X0, R10
 	XORL        R12, R12
 	TESTL       $2, R10
 	SETNE       R12
 	VMOVUPS     1232(DX), X0
-	VCMPSD      $0, data127<>(SB), X0, X1
+	VCMPSD      $0, data123<>(SB), X0, X1
 	VMOVMSKPS   X1, R10
 	XORL        CX, CX
 	TESTL       $2, R10
@@ -27764,7 +27654,7 @@ block34:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X2, R10
 	ANDQ        DI, R10
-	ORQ         data134<>(SB), R10
+	ORQ         data247<>(SB), R10
 	VMOVQ       R10, X8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      1184(DX), X8, X7
@@ -27822,7 +27712,7 @@ block35:
 	VCMPSD      $0, X5, X1, X1
 	VBLENDVPD   X1, X4, X7, X1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data248<>(SB), X0, X0
+	VXORPD      data243<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X2, X8, X7
 	VMULSD      X0, X1, X4
@@ -27878,7 +27768,7 @@ block36:
 	VCMPSD      $0, X5, X4, X4
 	VBLENDVPD   X4, X0, X2, X0
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data248<>(SB), X0, X0
+	VXORPD      data243<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     1184(DX), X2
 	VMULSD      X1, X2, X4
@@ -28210,8 +28100,8 @@ block2:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VCMPPD.BCST $1, data446<>(SB), Z3, K1
 	VCMPPD.BCST $1, data446<>(SB), Z9, K2
-	VANDPD.BCST data66<>(SB), Z12, Z20
-	VANDPD.BCST data66<>(SB), Z13, Z21
+	VANDPD.BCST data244<>(SB), Z12, Z20
+	VANDPD.BCST data244<>(SB), Z13, Z21
 	VCMPPD.BCST $1, data446<>(SB), Z20, K3
 	VCMPPD.BCST $1, data446<>(SB), Z21, K4
 	KORB        K1, K3, K1
@@ -28220,8 +28110,8 @@ block2:
 	KORTESTB    K3, K3
 	JCS         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD.BCST data66<>(SB), Z14, Z20
-	VANDPD.BCST data66<>(SB), Z15, Z21
+	VANDPD.BCST data244<>(SB), Z14, Z20
+	VANDPD.BCST data244<>(SB), Z15, Z21
 	VADDPD      Z14, Z12, Z12
 	VADDPD      Z15, Z13, Z13
 	VADDPD      Z3, Z12, Z3
@@ -28251,10 +28141,10 @@ block4:
 	KORTESTB    K2, K1
 	JEQ         block14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data66<>(SB), Z5, Z3
-	VANDPD.BCST data66<>(SB), Z6, Z9
-	VCMPPD.BCST $1, data126<>(SB), Z3, K3
-	VCMPPD.BCST $1, data126<>(SB), Z9, K4
+	VANDPD.BCST data244<>(SB), Z5, Z3
+	VANDPD.BCST data244<>(SB), Z6, Z9
+	VCMPPD.BCST $1, data122<>(SB), Z3, K3
+	VCMPPD.BCST $1, data122<>(SB), Z9, K4
 	VMOVAPS     Z5, Z3
 	VMULPD.BCST data423<>(SB), Z5, K3, Z3
 	VMOVAPS     Z6, Z9
@@ -28263,27 +28153,27 @@ block4:
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z13
 	VBLENDMPD.BCST data450<>(SB), Z12, K4, Z14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data134<>(SB), Z3, Z15
-	VPANDQ.BCST data134<>(SB), Z9, Z20
+	VPANDQ.BCST data247<>(SB), Z3, Z15
+	VPANDQ.BCST data247<>(SB), Z9, Z20
 	VPSRLQ      $52, Z15, Z15
 	VPSRLQ      $52, Z20, Z20
 	VPORQ.BCST  data448<>(SB), Z15, Z15
 	VPORQ.BCST  data448<>(SB), Z20, Z20
 	// unbounded.go:31: if x == 0 {
-	VCMPPD.BCST $0, data127<>(SB), Z3, K3
-	VCMPPD.BCST $0, data127<>(SB), Z9, K4
-	VPBROADCASTQ data134<>(SB), Z21
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z3, Z21
+	VCMPPD.BCST $0, data123<>(SB), Z3, K3
+	VCMPPD.BCST $0, data123<>(SB), Z9, K4
+	VPBROADCASTQ data247<>(SB), Z21
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z3, Z21
 	VBLENDMPD   Z3, Z21, K3, Z3
 	VSUBPD      Z13, Z15, Z13
 	VBLENDMPD.BCST data451<>(SB), Z13, K3, Z13
 	VSUBPD      Z14, Z20, Z14
 	VBLENDMPD.BCST data451<>(SB), Z14, K4, Z14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data66<>(SB), Z0, Z15
-	VANDPD.BCST data66<>(SB), Z2, Z20
-	VCMPPD.BCST $1, data126<>(SB), Z15, K3
-	VCMPPD.BCST $1, data126<>(SB), Z20, K5
+	VANDPD.BCST data244<>(SB), Z0, Z15
+	VANDPD.BCST data244<>(SB), Z2, Z20
+	VCMPPD.BCST $1, data122<>(SB), Z15, K3
+	VCMPPD.BCST $1, data122<>(SB), Z20, K5
 	VMOVAPS     Z0, Z15
 	VMULPD.BCST data423<>(SB), Z0, K3, Z15
 	VMOVAPS     Z2, Z20
@@ -28291,27 +28181,27 @@ block4:
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z21
 	VBLENDMPD.BCST data450<>(SB), Z12, K5, Z22
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data134<>(SB), Z15, Z23
-	VPANDQ.BCST data134<>(SB), Z20, Z24
+	VPANDQ.BCST data247<>(SB), Z15, Z23
+	VPANDQ.BCST data247<>(SB), Z20, Z24
 	VPSRLQ      $52, Z23, Z23
 	VPSRLQ      $52, Z24, Z24
 	VPORQ.BCST  data448<>(SB), Z23, Z23
 	VPORQ.BCST  data448<>(SB), Z24, Z24
 	// unbounded.go:31: if x == 0 {
-	VCMPPD.BCST $0, data127<>(SB), Z15, K3
-	VCMPPD.BCST $0, data127<>(SB), Z20, K5
-	VPBROADCASTQ data134<>(SB), Z25
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z15, Z25
+	VCMPPD.BCST $0, data123<>(SB), Z15, K3
+	VCMPPD.BCST $0, data123<>(SB), Z20, K5
+	VPBROADCASTQ data247<>(SB), Z25
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z15, Z25
 	VBLENDMPD   Z15, Z25, K3, Z15
 	VSUBPD      Z21, Z23, Z21
 	VBLENDMPD.BCST data451<>(SB), Z21, K3, Z21
 	VSUBPD      Z22, Z24, Z22
 	VBLENDMPD.BCST data451<>(SB), Z22, K5, Z22
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data66<>(SB), Z10, Z23
-	VANDPD.BCST data66<>(SB), Z11, Z24
-	VCMPPD.BCST $1, data126<>(SB), Z23, K3
-	VCMPPD.BCST $1, data126<>(SB), Z24, K6
+	VANDPD.BCST data244<>(SB), Z10, Z23
+	VANDPD.BCST data244<>(SB), Z11, Z24
+	VCMPPD.BCST $1, data122<>(SB), Z23, K3
+	VCMPPD.BCST $1, data122<>(SB), Z24, K6
 	VMOVAPS     Z10, Z23
 	VMULPD.BCST data423<>(SB), Z10, K3, Z23
 	VMOVAPS     Z11, Z24
@@ -28319,27 +28209,27 @@ block4:
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z25
 	VBLENDMPD.BCST data450<>(SB), Z12, K6, Z26
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data134<>(SB), Z23, Z27
-	VPANDQ.BCST data134<>(SB), Z24, Z28
+	VPANDQ.BCST data247<>(SB), Z23, Z27
+	VPANDQ.BCST data247<>(SB), Z24, Z28
 	VPSRLQ      $52, Z27, Z27
 	VPSRLQ      $52, Z28, Z28
 	VPORQ.BCST  data448<>(SB), Z27, Z27
 	VPORQ.BCST  data448<>(SB), Z28, Z28
 	// unbounded.go:31: if x == 0 {
-	VCMPPD.BCST $0, data127<>(SB), Z23, K3
-	VCMPPD.BCST $0, data127<>(SB), Z24, K6
-	VPBROADCASTQ data134<>(SB), Z29
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z23, Z29
+	VCMPPD.BCST $0, data123<>(SB), Z23, K3
+	VCMPPD.BCST $0, data123<>(SB), Z24, K6
+	VPBROADCASTQ data247<>(SB), Z29
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z23, Z29
 	VBLENDMPD   Z23, Z29, K3, Z23
 	VSUBPD      Z25, Z27, Z25
 	VBLENDMPD.BCST data451<>(SB), Z25, K3, Z25
 	VSUBPD      Z26, Z28, Z26
 	VBLENDMPD.BCST data451<>(SB), Z26, K6, Z26
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data66<>(SB), Z1, Z27
-	VANDPD.BCST data66<>(SB), Z8, Z28
-	VCMPPD.BCST $1, data126<>(SB), Z27, K3
-	VCMPPD.BCST $1, data126<>(SB), Z28, K7
+	VANDPD.BCST data244<>(SB), Z1, Z27
+	VANDPD.BCST data244<>(SB), Z8, Z28
+	VCMPPD.BCST $1, data122<>(SB), Z27, K3
+	VCMPPD.BCST $1, data122<>(SB), Z28, K7
 	VMOVAPS     Z1, Z27
 	VMULPD.BCST data423<>(SB), Z1, K3, Z27
 	VMOVAPS     Z8, Z28
@@ -28347,16 +28237,16 @@ block4:
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z29
 	VBLENDMPD.BCST data450<>(SB), Z12, K7, Z30
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data134<>(SB), Z27, Z31
-	VPANDQ.BCST data134<>(SB), Z28, Z7
+	VPANDQ.BCST data247<>(SB), Z27, Z31
+	VPANDQ.BCST data247<>(SB), Z28, Z7
 	VPSRLQ      $52, Z31, Z31
 	VPSRLQ      $52, Z7, Z7
 	VPORQ.BCST  data448<>(SB), Z31, Z31
 	VPORQ.BCST  data448<>(SB), Z7, Z7
 	// unbounded.go:31: if x == 0 {
-	VCMPPD.BCST $0, data127<>(SB), Z27, K3
-	VPBROADCASTQ data134<>(SB), Z4
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z27, Z4
+	VCMPPD.BCST $0, data123<>(SB), Z27, K3
+	VPBROADCASTQ data247<>(SB), Z4
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z27, Z4
 	VBLENDMPD   Z27, Z4, K3, Z4
 	VSUBPD      Z29, Z31, Z27
 	VBLENDMPD.BCST data451<>(SB), Z27, K3, Z27
@@ -28432,7 +28322,7 @@ block4:
 	VMINPD      Z8, Z29, Z8
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
 	VMOVUPS     Z11, 0(DX)
-	VMULPD.BCST data264<>(SB), Z8, Z11
+	VMULPD.BCST data261<>(SB), Z8, Z11
 	VRNDSCALEPD $9, Z11, Z11
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z18, Z16, Z16
@@ -28449,18 +28339,18 @@ block4:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Z1, Z16, Z16
 	// unbounded.go:31: if x == 0 {
-	VPBROADCASTQ data134<>(SB), Z1
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z9, Z1
+	VPBROADCASTQ data247<>(SB), Z1
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z9, Z1
 	VBLENDMPD   Z9, Z1, K4, Z1
-	VPBROADCASTQ data134<>(SB), Z8
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z20, Z8
+	VPBROADCASTQ data247<>(SB), Z8
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z20, Z8
 	VBLENDMPD   Z20, Z8, K5, Z8
-	VPBROADCASTQ data134<>(SB), Z9
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z24, Z9
+	VPBROADCASTQ data247<>(SB), Z9
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z24, Z9
 	VBLENDMPD   Z24, Z9, K6, Z9
-	VCMPPD.BCST $0, data127<>(SB), Z28, K3
-	VPBROADCASTQ data134<>(SB), Z11
-	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z28, Z11
+	VCMPPD.BCST $0, data123<>(SB), Z28, K3
+	VPBROADCASTQ data247<>(SB), Z11
+	VPTERNLOGQ.BCST $0xae, data246<>(SB), Z28, Z11
 	VBLENDMPD   Z28, Z11, K3, Z11
 	VBLENDMPD.BCST data451<>(SB), Z7, K3, Z7
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
@@ -28524,7 +28414,7 @@ block4:
 	VMAXPD      Z20, Z24, Z20
 	VMINPD      Z20, Z29, Z20
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data264<>(SB), Z20, Z30
+	VMULPD.BCST data261<>(SB), Z20, Z30
 	VRNDSCALEPD $9, Z30, Z30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z19, Z17, Z17
@@ -28599,8 +28489,8 @@ block4:
 	VMINPD      Z4, Z29, Z4
 	VMINPD      Z7, Z29, Z7
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data264<>(SB), Z4, Z8
-	VMULPD.BCST data264<>(SB), Z7, Z9
+	VMULPD.BCST data261<>(SB), Z4, Z8
+	VMULPD.BCST data261<>(SB), Z7, Z9
 	VRNDSCALEPD $9, Z8, Z8
 	VRNDSCALEPD $9, Z9, Z9
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -28651,8 +28541,8 @@ block4:
 	VFPCLASSPDZ $0x99, Z1, K1
 	KNOTB       K1, K1
 	KANDB       K1, K2, K1
-	VCMPPD.BCST $0, data127<>(SB), Z10, K2
-	VCMPPD.BCST $0, data127<>(SB), Z1, K2, K2
+	VCMPPD.BCST $0, data123<>(SB), Z10, K2
+	VCMPPD.BCST $0, data123<>(SB), Z1, K2, K2
 	KANDNB      K1, K2, K1
 	KANDB       K1, K7, K2
 	VMOVUPS     192(DX), Z3
@@ -28668,8 +28558,8 @@ block4:
 	VFPCLASSPDZ $0x99, Z8, K7
 	KNOTB       K7, K7
 	KANDB       K7, K2, K2
-	VCMPPD.BCST $0, data127<>(SB), Z11, K7
-	VCMPPD.BCST $0, data127<>(SB), Z8, K7, K7
+	VCMPPD.BCST $0, data123<>(SB), Z11, K7
+	VCMPPD.BCST $0, data123<>(SB), Z8, K7, K7
 	KANDNB      K2, K7, K2
 	KANDB       K2, K4, K4
 	VMOVUPS     256(DX), Z3
@@ -28700,18 +28590,18 @@ block6:
 	KORTESTB    K2, K1
 	JEQ         block13
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPD.BCST $0, data127<>(SB), Z10, K4
+	VCMPPD.BCST $0, data123<>(SB), Z10, K4
 	VMOVUPS     64(DX), Z1
-	VCMPPD.BCST $0, data127<>(SB), Z1, K4, K4
+	VCMPPD.BCST $0, data123<>(SB), Z1, K4, K4
 	VMOVUPS     0(DX), Z11
-	VCMPPD.BCST $0, data127<>(SB), Z11, K7
+	VCMPPD.BCST $0, data123<>(SB), Z11, K7
 	VMOVUPS     128(DX), Z8
-	VCMPPD.BCST $0, data127<>(SB), Z8, K7, K7
+	VCMPPD.BCST $0, data123<>(SB), Z8, K7, K7
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPANDQ.BCST data53<>(SB), Z10, Z3
 	VPANDQ.BCST data53<>(SB), Z11, Z4
-	VPORQ.BCST  data134<>(SB), Z3, Z7
-	VPORQ.BCST  data134<>(SB), Z4, Z9
+	VPORQ.BCST  data247<>(SB), Z3, Z7
+	VPORQ.BCST  data247<>(SB), Z4, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z7, Z5, Z13
 	VMULPD      Z9, Z6, Z14
@@ -28775,17 +28665,17 @@ block6:
 	VPANDQ.BCST data53<>(SB), Z6, Z16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       544(DX), K1
-	VPORQ.BCST  data250<>(SB), Z15, K1, Z15
+	VPORQ.BCST  data246<>(SB), Z15, K1, Z15
 	KMOVQ       552(DX), K1
-	VPORQ.BCST  data250<>(SB), Z16, K1, Z16
+	VPORQ.BCST  data246<>(SB), Z16, K1, Z16
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ.BCST data53<>(SB), Z0, Z17
 	VPANDQ.BCST data53<>(SB), Z2, Z18
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       560(DX), K2
-	VPORQ.BCST  data250<>(SB), Z17, K2, Z17
+	VPORQ.BCST  data246<>(SB), Z17, K2, Z17
 	KMOVQ       568(DX), K1
-	VPORQ.BCST  data250<>(SB), Z18, K1, Z18
+	VPORQ.BCST  data246<>(SB), Z18, K1, Z18
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD.BCST data53<>(SB), Z1, Z19
 	VXORPD.BCST data53<>(SB), Z8, Z20
@@ -28811,10 +28701,10 @@ block6:
 	KMOVQ       584(DX), K3
 	KANDNB      K3, K7, K3
 	KANDB       K6, K3, K3
-	VMULPD.BCST data134<>(SB), Z21, K2, Z13
-	VMULPD.BCST data134<>(SB), Z22, K3, Z14
-	VMULPD.BCST data134<>(SB), Z15, K2, Z7
-	VMULPD.BCST data134<>(SB), Z16, K3, Z9
+	VMULPD.BCST data247<>(SB), Z21, K2, Z13
+	VMULPD.BCST data247<>(SB), Z22, K3, Z14
+	VMULPD.BCST data247<>(SB), Z15, K2, Z7
+	VMULPD.BCST data247<>(SB), Z16, K3, Z9
 
 block7:
 	KMOVQ       536(DX), K7
@@ -28859,17 +28749,17 @@ block8:
 	KORTESTB    K2, K1
 	JEQ         block9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ.BCST  data250<>(SB), Z3, K7, Z3
+	VPORQ.BCST  data246<>(SB), Z3, K7, Z3
 	KMOVQ       544(DX), K1
-	VPORQ.BCST  data250<>(SB), Z4, K1, Z4
+	VPORQ.BCST  data246<>(SB), Z4, K1, Z4
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ.BCST data53<>(SB), Z1, Z1
 	VPANDQ.BCST data53<>(SB), Z8, Z8
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       528(DX), K1
-	VPORQ.BCST  data250<>(SB), Z1, K1, Z1
+	VPORQ.BCST  data246<>(SB), Z1, K1, Z1
 	KMOVQ       552(DX), K1
-	VPORQ.BCST  data250<>(SB), Z8, K1, Z8
+	VPORQ.BCST  data246<>(SB), Z8, K1, Z8
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD.BCST data53<>(SB), Z1, Z1
 	VXORPD.BCST data53<>(SB), Z8, Z8
@@ -28978,13 +28868,13 @@ block15:
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, BX
 	VPBROADCASTQ data53<>(SB), Z1
-	VPBROADCASTQ data250<>(SB), Z3
-	VPBROADCASTQ data134<>(SB), Z0
+	VPBROADCASTQ data246<>(SB), Z3
+	VPBROADCASTQ data247<>(SB), Z0
 	VPBROADCASTQ data440<>(SB), Z12
 	VPBROADCASTQ data445<>(SB), Z29
 	VPBROADCASTQ data444<>(SB), Z19
 	VPBROADCASTQ data443<>(SB), Z17
-	VPBROADCASTQ data66<>(SB), Z5
+	VPBROADCASTQ data244<>(SB), Z5
 	VMOVUPS     data406<>(SB), Z7
 	VMOVUPS     data409<>(SB), Z4
 	MOVL        $8, SI
@@ -29071,7 +28961,7 @@ block18:
 	JEQ         block25
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      Z5, Z6, Z11
-	VCMPPD.BCST $1, data126<>(SB), Z11, K3
+	VCMPPD.BCST $1, data122<>(SB), Z11, K3
 	VMOVAPS     Z6, Z11
 	VMULPD.BCST data423<>(SB), Z6, K3, Z11
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z13
@@ -29088,7 +28978,7 @@ block18:
 	VBLENDMPD.BCST data451<>(SB), Z13, K3, Z13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      Z5, Z8, Z14
-	VCMPPD.BCST $1, data126<>(SB), Z14, K3
+	VCMPPD.BCST $1, data122<>(SB), Z14, K3
 	VMOVAPS     Z8, Z14
 	VMULPD.BCST data423<>(SB), Z8, K3, Z14
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z18
@@ -29105,7 +28995,7 @@ block18:
 	VBLENDMPD.BCST data451<>(SB), Z18, K3, Z18
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      Z5, Z9, Z20
-	VCMPPD.BCST $1, data126<>(SB), Z20, K3
+	VCMPPD.BCST $1, data122<>(SB), Z20, K3
 	VMOVAPS     Z9, Z20
 	VMULPD.BCST data423<>(SB), Z9, K3, Z20
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z21
@@ -29122,7 +29012,7 @@ block18:
 	VBLENDMPD.BCST data451<>(SB), Z21, K3, Z21
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      Z5, Z10, Z22
-	VCMPPD.BCST $1, data126<>(SB), Z22, K3
+	VCMPPD.BCST $1, data122<>(SB), Z22, K3
 	VMOVAPS     Z10, Z22
 	VMULPD.BCST data423<>(SB), Z10, K3, Z22
 	VBLENDMPD.BCST data450<>(SB), Z12, K3, Z23
@@ -29198,7 +29088,7 @@ block18:
 	VMAXPD      Z27, Z19, Z27
 	VMINPD      Z27, Z29, Z27
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data264<>(SB), Z27, Z28
+	VMULPD.BCST data261<>(SB), Z27, Z28
 	VRNDSCALEPD $9, Z28, Z28
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z24, Z25, Z25
@@ -29248,7 +29138,7 @@ block18:
 	VMAXPD      Z13, Z19, Z13
 	VMINPD      Z13, Z29, Z13
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data264<>(SB), Z13, Z14
+	VMULPD.BCST data261<>(SB), Z13, Z14
 	VRNDSCALEPD $9, Z14, Z14
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z24, Z11, Z11
@@ -29455,15 +29345,15 @@ block27:
 	MOVQ        BX, 448(DX)
 	MOVQ        $-9223372036854775808, SI
 	VPBROADCASTQ data53<>(SB), X9
-	VPBROADCASTQ data134<>(SB), X0
+	VPBROADCASTQ data247<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
 	VPBROADCASTQ data440<>(SB), X1
 	VPBROADCASTQ data445<>(SB), X8
 	VPBROADCASTQ data444<>(SB), X7
 	VPBROADCASTQ data443<>(SB), X2
-	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data66<>(SB), X6
+	VPBROADCASTQ data122<>(SB), X5
+	VPBROADCASTQ data244<>(SB), X6
 	VPBROADCASTQ data446<>(SB), X4
 	MOVQ        a_ptr+16(FP), R12
 
@@ -29560,7 +29450,7 @@ block30:
 	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R11
+	ANDQ        data247<>(SB), R11
 	SHRQ        $52, R11
 	ORQ         data448<>(SB), R11
 	VMOVQ       R11, X17
@@ -29585,7 +29475,7 @@ block30:
 	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R11
+	ANDQ        data247<>(SB), R11
 	SHRQ        $52, R11
 	ORQ         data448<>(SB), R11
 	VMOVQ       R11, X20
@@ -29610,7 +29500,7 @@ block30:
 	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R11
+	ANDQ        data247<>(SB), R11
 	SHRQ        $52, R11
 	ORQ         data448<>(SB), R11
 	VMOVQ       R11, X23
@@ -29635,7 +29525,7 @@ block30:
 	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R11
+	ANDQ        data247<>(SB), R11
 	SHRQ        $52, R11
 	ORQ         data448<>(SB), R11
 	VMOVQ       R11, X26
@@ -29715,7 +29605,7 @@ block30:
 	VMAXSD      X29, X7, X29
 	VMINSD      X29, X8, X29
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data264<>(SB), X29, X30
+	VMULSD      data261<>(SB), X29, X30
 	VRNDSCALESD $9, X30, X30, X30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X26, X26
@@ -29773,7 +29663,7 @@ block30:
 	VMAXSD      X15, X7, X15
 	VMINSD      X15, X8, X15
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data264<>(SB), X15, X17
+	VMULSD      data261<>(SB), X15, X17
 	VRNDSCALESD $9, X17, X17, X17
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X18, X18
@@ -29841,7 +29731,7 @@ block31:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X12, R11
 	ANDQ        SI, R11
-	ORQ         data134<>(SB), R11
+	ORQ         data247<>(SB), R11
 	VMOVQ       R11, X18
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X18, X10, X17
@@ -30015,15 +29905,15 @@ yield38:
 	MOVQ        600(DX), R10
 	MOVQ        $-9223372036854775808, SI
 	VPBROADCASTQ data53<>(SB), X9
-	VPBROADCASTQ data134<>(SB), X0
+	VPBROADCASTQ data247<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
 	VPBROADCASTQ data440<>(SB), X1
 	VPBROADCASTQ data445<>(SB), X8
 	VPBROADCASTQ data444<>(SB), X7
 	VPBROADCASTQ data443<>(SB), X2
-	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data66<>(SB), X6
+	VPBROADCASTQ data122<>(SB), X5
+	VPBROADCASTQ data244<>(SB), X6
 	VPBROADCASTQ data446<>(SB), X4
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
@@ -30104,34 +29994,31 @@ TEXT ·lanessumFloat32AVX2(SB), 0, $760-56
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, DI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), DI
+	LEAQ        -16(DI), R8
 	MOVQ        a_ptr+0(FP), R10
 	VPBROADCASTQ data53<>(SB), Y6
 	VPBROADCASTQ data53<>(SB), Y7
@@ -30146,8 +30033,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
 	PCALIGN     $64
 
 loop2:
@@ -30196,7 +30083,7 @@ loop2:
 	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -30213,12 +30100,12 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), DI
+	ADDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
 	VPBROADCASTQ data53<>(SB), Y6
 	VPBROADCASTQ data53<>(SB), Y7
@@ -30319,9 +30206,10 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
@@ -30353,11 +30241,11 @@ block13:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R13, R14
 	MOVQ        R9, CX
 	ANDL        $15, CX
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	CMOVQCS     CX, R14
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(R14*8), X0
@@ -30435,8 +30323,8 @@ rare15:
 	VMOVUPS     Y2, 528(SP)
 	VMOVUPS     Y1, 624(SP)
 	VMOVUPS     Y0, 592(SP)
-	MOVQ        DI, 744(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 744(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -30452,8 +30340,8 @@ rare15:
 	VMOVUPS     528(SP), Y2
 	VMOVUPS     624(SP), Y1
 	VMOVUPS     592(SP), Y0
-	MOVQ        744(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        744(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -30501,8 +30389,8 @@ done18:
 yield19:
 	MOVQ        R9, 744(SP)
 	MOVQ        R10, 752(SP)
-	MOVQ        DI, 736(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -30513,8 +30401,8 @@ yield19:
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R13
 	MOVQ        (TLS), R12
-	MOVQ        736(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         block13
 
@@ -30559,39 +30447,36 @@ TEXT ·lanessumFloat32AVX512(SB), 0, $760-56
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, DI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), Z1
 	VPBROADCASTQ data53<>(SB), Z0
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), DI
+	LEAQ        -16(DI), R8
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data220<>(SB), Z5
-	VMOVUPS     data223<>(SB), Z4
+	VMOVUPS     data215<>(SB), Z5
+	VMOVUPS     data218<>(SB), Z4
 	VPBROADCASTQ data53<>(SB), Z2
 	VPBROADCASTQ data53<>(SB), Z3
 
@@ -30599,8 +30484,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
 	PCALIGN     $64
 
 loop2:
@@ -30628,7 +30513,7 @@ loop2:
 	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z1, Z0, Z0
@@ -30636,12 +30521,12 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), DI
+	ADDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data452<>(SB), Z5
 	VMOVUPS     data453<>(SB), Z4
@@ -30733,9 +30618,10 @@ block9:
 
 block10:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
@@ -30761,11 +30647,11 @@ block12:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R13, R14
 	MOVQ        R9, CX
 	ANDL        $15, CX
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	CMOVQCS     CX, R14
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(R14*8), X0
@@ -30835,8 +30721,8 @@ rare14:
 	VMOVUPS     Z2, 400(SP)
 	VMOVUPS     Z1, 592(SP)
 	VMOVUPS     Z0, 528(SP)
-	MOVQ        DI, 744(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 744(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -30848,10 +30734,10 @@ rare14:
 	VMOVUPS     400(SP), Z2
 	VMOVUPS     592(SP), Z1
 	VMOVUPS     528(SP), Z0
-	VMOVUPS     data220<>(SB), Z5
-	VMOVUPS     data223<>(SB), Z4
-	MOVQ        744(SP), DI
-	MOVQ        728(SP), R8
+	VMOVUPS     data215<>(SB), Z5
+	VMOVUPS     data218<>(SB), Z4
+	MOVQ        744(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -30899,8 +30785,8 @@ done17:
 yield18:
 	MOVQ        R9, 744(SP)
 	MOVQ        R10, 752(SP)
-	MOVQ        DI, 736(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -30911,8 +30797,8 @@ yield18:
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R13
 	MOVQ        (TLS), R12
-	MOVQ        736(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         block12
 
@@ -30957,34 +30843,31 @@ TEXT ·lanessumFloat64AVX2(SB), 0, $760-56
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, DI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), DI
+	LEAQ        -16(DI), R8
 	MOVQ        a_ptr+0(FP), R10
 	VPBROADCASTQ data53<>(SB), Y7
 	VPBROADCASTQ data53<>(SB), Y6
@@ -30999,8 +30882,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
 	PCALIGN     $64
 
 loop2:
@@ -31055,7 +30938,7 @@ loop2:
 	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -31072,12 +30955,12 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), DI
+	ADDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
 	VPBROADCASTQ data53<>(SB), Y7
 	VPBROADCASTQ data53<>(SB), Y6
@@ -31180,9 +31063,10 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
@@ -31213,11 +31097,11 @@ block13:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R13, R14
 	MOVQ        R9, CX
 	ANDL        $15, CX
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	CMOVQCS     CX, R14
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(R14*8), X0
@@ -31296,8 +31180,8 @@ rare15:
 	VMOVUPS     Y2, 560(SP)
 	VMOVUPS     Y1, 592(SP)
 	VMOVUPS     Y0, 624(SP)
-	MOVQ        DI, 744(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 744(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -31313,8 +31197,8 @@ rare15:
 	VMOVUPS     560(SP), Y2
 	VMOVUPS     592(SP), Y1
 	VMOVUPS     624(SP), Y0
-	MOVQ        744(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        744(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -31363,8 +31247,8 @@ done18:
 yield19:
 	MOVQ        R9, 744(SP)
 	MOVQ        R10, 752(SP)
-	MOVQ        DI, 736(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -31374,8 +31258,8 @@ yield19:
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R13
 	MOVQ        (TLS), R12
-	MOVQ        736(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         block13
 
@@ -31422,36 +31306,33 @@ TEXT ·lanessumFloat64AVX512(SB), 0, $760-56
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, DI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), Z1
 	VPBROADCASTQ data53<>(SB), Z0
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), DI
+	LEAQ        -16(DI), R8
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
@@ -31462,8 +31343,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
 	PCALIGN     $64
 
 loop2:
@@ -31494,7 +31375,7 @@ loop2:
 	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -31502,12 +31383,12 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), DI
+	ADDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
@@ -31598,9 +31479,10 @@ block9:
 
 block10:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
@@ -31625,11 +31507,11 @@ block12:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R13, R14
 	MOVQ        R9, CX
 	ANDL        $15, CX
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	CMOVQCS     CX, R14
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(R14*8), X0
@@ -31700,8 +31582,8 @@ rare14:
 	VMOVUPS     Z2, 464(SP)
 	VMOVUPS     Z1, 528(SP)
 	VMOVUPS     Z0, 592(SP)
-	MOVQ        DI, 744(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 744(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -31715,8 +31597,8 @@ rare14:
 	VMOVUPS     464(SP), Z2
 	VMOVUPS     528(SP), Z1
 	VMOVUPS     592(SP), Z0
-	MOVQ        744(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        744(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -31765,8 +31647,8 @@ done17:
 yield18:
 	MOVQ        R9, 744(SP)
 	MOVQ        R10, 752(SP)
-	MOVQ        DI, 736(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -31776,8 +31658,8 @@ yield18:
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R13
 	MOVQ        (TLS), R12
-	MOVQ        736(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         block12
 
@@ -31826,46 +31708,43 @@ TEXT ·lanesdotFloat32AVX2(SB), 0, $816-72
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	MOVQ        b_len+24(FP), R8
-	TESTQ       R8, R8
+	MOVQ        b_len+24(FP), DI
+	TESTQ       DI, DI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $1
+	CMPQ        DI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	LEAQ        -2(R8), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	CMPQ        BX, R9
-	CMOVQCS     BX, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, DI
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	CMPQ        R9, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R10, DI
+	CMPQ        R9, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	XORL        R9, R9
-	CMPQ        R10, $8
+	XORL        R10, R10
+	CMPQ        R9, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R10, $16
+	CMPQ        R9, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R10), DI
+	LEAQ        -16(R9), R8
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VPBROADCASTQ data53<>(SB), Y6
@@ -31879,31 +31758,30 @@ TEXT ·lanesdotFloat32AVX2(SB), 0, $816-72
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R9*8), X8
-	VINSERTF128 $1, 32(R11)(R9*8), Y8, Y8
-	VMOVUPS     16(R11)(R9*8), X9
-	VINSERTF128 $1, 48(R11)(R9*8), Y9, Y9
+	VMOVUPS     (R11)(R10*8), X8
+	VINSERTF128 $1, 32(R11)(R10*8), Y8, Y8
+	VMOVUPS     16(R11)(R10*8), X9
+	VINSERTF128 $1, 48(R11)(R10*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X10, Y9
-	VEXTRACTF128 $1, Y8, X11
-	VCVTPS2PD   X8, Y8
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y8, Y8
+	VXORPS      data78<>(SB), Y8, Y8
+	VCVTPS2PD   X8, Y11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R9*8), X12
-	VINSERTF128 $1, 32(R12)(R9*8), Y12, Y12
-	VMOVUPS     16(R12)(R9*8), X13
-	VINSERTF128 $1, 48(R12)(R9*8), Y13, Y13
+	VMOVUPS     (R12)(R10*8), X12
+	VINSERTF128 $1, 32(R12)(R10*8), Y12, Y12
+	VMOVUPS     16(R12)(R10*8), X13
+	VINSERTF128 $1, 48(R12)(R10*8), Y13, Y13
 	VSHUFPS     $0x88, Y13, Y12, Y14
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X14, Y15
@@ -31913,32 +31791,32 @@ loop2:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF128 $1, Y10, X10
 	VCVTPS2PD   X10, Y10
-	VCVTPS2PD   X11, Y11
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y11, Y11
+	VEXTRACTF128 $1, Y8, X8
+	VCVTPS2PD   X8, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y15, Y8, Y15
+	VMULPD      Y15, Y11, Y15
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VSHUFPS     $0xdd, Y13, Y12, Y12
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X12, Y13
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y13, Y8, Y8
-	VSUBPD      Y8, Y7, Y8
+	VMULPD      Y13, Y11, Y11
+	VSUBPD      Y11, Y7, Y11
 	// kernels.go:86: re += z.re
-	VADDPD      Y8, Y0, Y0
+	VADDPD      Y11, Y0, Y0
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y14, X8
-	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y14, X11
+	VCVTPS2PD   X11, Y11
 	VEXTRACTF128 $1, Y12, X12
 	VCVTPS2PD   X12, Y12
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y8, Y10, Y14
-	VMULPD      Y12, Y11, Y7
+	VMULPD      Y11, Y10, Y14
+	VMULPD      Y12, Y8, Y7
 	VSUBPD      Y7, Y14, Y14
 	VMULPD      Y13, Y9, Y9
 	VMULPD      Y12, Y10, Y10
-	VMULPD      Y8, Y11, Y8
+	VMULPD      Y11, Y8, Y8
 	VADDPD      Y15, Y9, Y9
 	VADDPD      Y8, Y10, Y8
 	// kernels.go:86: re += z.re
@@ -31947,25 +31825,23 @@ loop2:
 	VADDPD      Y9, Y2, Y2
 	VADDPD      Y8, Y3, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R11)(R9*8), X8
-	VINSERTF128 $1, 96(R11)(R9*8), Y8, Y8
-	VMOVUPS     80(R11)(R9*8), X9
-	VINSERTF128 $1, 112(R11)(R9*8), Y9, Y9
+	VMOVUPS     64(R11)(R10*8), X8
+	VINSERTF128 $1, 96(R11)(R10*8), Y8, Y8
+	VMOVUPS     80(R11)(R10*8), X9
+	VINSERTF128 $1, 112(R11)(R10*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y7
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X7, Y9
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPS      data78<>(SB), Y8, Y8
 	VEXTRACTF128 $1, Y8, X10
 	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X10, Y10
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data52<>(SB), Y8, Y8
-	VXORPD      data52<>(SB), Y10, Y10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R12)(R9*8), X11
-	VINSERTF128 $1, 96(R12)(R9*8), Y11, Y11
-	VMOVUPS     80(R12)(R9*8), X12
-	VINSERTF128 $1, 112(R12)(R9*8), Y12, Y12
+	VMOVUPS     64(R12)(R10*8), X11
+	VINSERTF128 $1, 96(R12)(R10*8), Y11, Y11
+	VMOVUPS     80(R12)(R10*8), X12
+	VINSERTF128 $1, 112(R12)(R10*8), Y12, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y13
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X13, Y14
@@ -31974,8 +31850,10 @@ loop2:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF128 $1, Y7, X7
 	VCVTPS2PD   X7, Y7
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VCVTPS2PD   X10, Y10
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF128 $1, Y13, X13
-	VCVTPS2PD   X13, Y13
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y14, Y8, Y14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -31988,28 +31866,29 @@ loop2:
 	// kernels.go:86: re += z.re
 	VADDPD      Y8, Y4, Y4
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y11, X8
-	VCVTPS2PD   X8, Y8
+	VCVTPS2PD   X13, Y8
+	VEXTRACTF128 $1, Y11, X11
+	VCVTPS2PD   X11, Y11
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y13, Y7, Y11
-	VMULPD      Y8, Y10, Y15
-	VSUBPD      Y15, Y11, Y11
+	VMULPD      Y8, Y7, Y13
+	VMULPD      Y11, Y10, Y15
+	VSUBPD      Y15, Y13, Y13
 	VMULPD      Y12, Y9, Y9
-	VMULPD      Y8, Y7, Y7
-	VMULPD      Y13, Y10, Y8
+	VMULPD      Y11, Y7, Y7
+	VMULPD      Y8, Y10, Y8
 	VADDPD      Y14, Y9, Y9
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:86: re += z.re
-	VADDPD      Y11, Y5, Y5
+	VADDPD      Y13, Y5, Y5
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y6, Y6
 	VADDPD      0(DX), Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R10, R8
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -32026,18 +31905,18 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R10, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        R9, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R10), DI
+	LEAQ        -8(R9), R8
 	VMOVUPS     Y2, 96(DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y1, 64(DX)
-	VPBROADCASTQ data53<>(SB), Y5
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
+	VBROADCASTSS data0<>(SB), Y5
 	VPBROADCASTQ data53<>(SB), Y3
 	VPBROADCASTQ data53<>(SB), Y4
 	VPBROADCASTQ data53<>(SB), Y1
@@ -32045,23 +31924,22 @@ block4:
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R9*8), X6
-	VINSERTF128 $1, 32(R11)(R9*8), Y6, Y6
-	VMOVUPS     16(R11)(R9*8), X7
-	VINSERTF128 $1, 48(R11)(R9*8), Y7, Y7
+	VMOVUPS     (R11)(R10*8), X6
+	VINSERTF128 $1, 32(R11)(R10*8), Y6, Y6
+	VMOVUPS     16(R11)(R10*8), X7
+	VINSERTF128 $1, 48(R11)(R10*8), Y7, Y7
 	VSHUFPS     $0x88, Y7, Y6, Y8
 	VSHUFPS     $0xdd, Y7, Y6, Y6
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X8, Y7
-	VEXTRACTF128 $1, Y6, X9
-	VCVTPS2PD   X6, Y6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y5, Y6, Y6
+	VXORPS      Y5, Y6, Y6
+	VCVTPS2PD   X6, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R9*8), X10
-	VINSERTF128 $1, 32(R12)(R9*8), Y10, Y10
-	VMOVUPS     16(R12)(R9*8), X11
-	VINSERTF128 $1, 48(R12)(R9*8), Y11, Y11
+	VMOVUPS     (R12)(R10*8), X10
+	VINSERTF128 $1, 32(R12)(R10*8), Y10, Y10
+	VMOVUPS     16(R12)(R10*8), X11
+	VINSERTF128 $1, 48(R12)(R10*8), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y12
 	VSHUFPS     $0xdd, Y11, Y10, Y10
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -32069,16 +31947,16 @@ loop5:
 	VCVTPS2PD   X10, Y13
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y11, Y7, Y14
-	VMULPD      Y13, Y6, Y15
+	VMULPD      Y13, Y9, Y15
 	VSUBPD      Y15, Y14, Y14
 	// kernels.go:86: re += z.re
 	VADDPD      Y14, Y1, Y1
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF128 $1, Y8, X8
 	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y5, Y9, Y9
+	VEXTRACTF128 $1, Y6, X6
+	VCVTPS2PD   X6, Y6
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF128 $1, Y12, X12
 	VCVTPS2PD   X12, Y12
@@ -32086,22 +31964,22 @@ loop5:
 	VCVTPS2PD   X10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y12, Y8, Y14
-	VMULPD      Y10, Y9, Y15
+	VMULPD      Y10, Y6, Y15
 	VSUBPD      Y15, Y14, Y14
 	VMULPD      Y13, Y7, Y7
 	VMULPD      Y10, Y8, Y8
-	VMULPD      Y11, Y6, Y6
-	VMULPD      Y12, Y9, Y9
-	VADDPD      Y6, Y7, Y6
-	VADDPD      Y9, Y8, Y7
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y6, Y6
+	VADDPD      Y9, Y7, Y7
+	VADDPD      Y6, Y8, Y6
 	// kernels.go:86: re += z.re
 	VADDPD      Y14, Y2, Y2
 	// kernels.go:87: im += z.im
-	VADDPD      Y6, Y3, Y3
-	VADDPD      Y7, Y4, Y4
+	VADDPD      Y7, Y3, Y3
+	VADDPD      Y6, Y4, Y4
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
+	ADDQ        $8, R10
+	CMPQ        R10, R8
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y1, Y0, Y0
@@ -32126,11 +32004,11 @@ block7:
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), X3
 	VPBROADCASTQ data53<>(SB), X2
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         block10
-	VPBROADCASTQ data53<>(SB), X5
 	VXORPS      X4, X4, X4
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
@@ -32141,30 +32019,32 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
-	SHLQ        $1, DI
-	CMPQ        DI, SI
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	CMPQ        R8, SI
 	JCC         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R9*8), X6
-	LEAQ        1(DI), R10
-	CMPQ        R10, SI
+	VMOVSS      (R11)(R10*8), X6
+	LEAQ        1(R8), R9
+	CMPQ        R9, SI
 	JCC         done19
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVSS      4(R11)(R10*8), X7
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X6, X4, X6
-	VCVTSS2SD   4(R11)(R9*8), X4, X7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X5, X7, X7
+	VXORPS      X5, X7, X7
+	VCVTSS2SD   X7, X4, X7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R8
+	CMPQ        R8, DI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R9*8), X8
-	CMPQ        R10, R8
+	VMOVSS      (R12)(R10*8), X8
+	CMPQ        R9, DI
 	JCC         done17
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X8, X4, X8
-	VCVTSS2SD   4(R12)(R9*8), X4, X9
+	VCVTSS2SD   4(R12)(R10*8), X4, X9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X8, X6, X10
 	VMULSD      X9, X7, X11
@@ -32176,8 +32056,8 @@ block9:
 	VADDSD      X10, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop8
 
 block10:
@@ -32193,34 +32073,36 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
-	VPBROADCASTQ data53<>(SB), Y5
-	VMOVUPS     Y5, 0(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y5, 64(SP)
-	VMOVUPS     Y5, 96(SP)
-	VMOVUPS     Y5, 128(SP)
-	VMOVUPS     Y5, 160(SP)
-	VMOVSD      X0, 192(SP)
-	VMOVUPS     Y5, 200(SP)
-	VMOVUPS     Y5, 232(SP)
-	VMOVUPS     Y5, 264(SP)
-	VMOVUPS     Y5, 296(SP)
-	VMOVUPS     Y5, 328(SP)
-	VMOVUPS     Y5, 360(SP)
-	VMOVSD      X0, 392(SP)
-	MOVQ        DI, 328(DX)
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
+	VPBROADCASTQ data53<>(SB), Y0
+	VMOVUPS     Y0, 0(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y0, 96(SP)
+	VMOVUPS     Y0, 128(SP)
+	VMOVUPS     Y0, 160(SP)
+	VMOVSD      X1, 192(SP)
+	VMOVUPS     Y0, 200(SP)
+	VMOVUPS     Y0, 232(SP)
+	VMOVUPS     Y0, 264(SP)
+	VMOVUPS     Y0, 296(SP)
+	VMOVUPS     Y0, 328(SP)
+	VMOVUPS     Y0, 360(SP)
+	VMOVSD      X1, 392(SP)
+	MOVQ        R8, 328(DX)
 	MOVQ        BX, 320(DX)
 	VXORPS      X4, X4, X4
 	MOVQ        b_len+24(FP), R9
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	XORL        BX, BX
-	XORL        DI, DI
+	XORL        R8, R8
 
 loop12:
 	// kernels.go:84: for i := range n {
@@ -32231,56 +32113,58 @@ block13:
 	MOVQ        BX, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
-	CMPQ        BX, R8
+	CMPQ        BX, DI
 	CMOVQCC     R10, R14
 	MOVQ        BX, CX
 	ANDL        $15, CX
 	CMPQ        BX, 328(DX)
 	CMOVQCS     CX, R14
 	ADDQ        $1, BX
-	VMOVSD      0(SP)(R14*8), X1
-	VMOVSD      200(SP)(R14*8), X2
+	VMOVSD      0(SP)(R14*8), X0
+	VMOVSD      200(SP)(R14*8), X1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, CX
+	MOVQ        R8, CX
 	SHLQ        $1, CX
 	CMPQ        CX, SI
 	JCC         done25
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(DI*8), X3
+	VMOVSS      (R11)(R8*8), X2
 	LEAQ        1(CX), AX
 	CMPQ        AX, SI
 	JCC         done24
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVSS      4(R11)(R8*8), X3
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTSS2SD   X3, X4, X3
-	VCVTSS2SD   4(R11)(DI*8), X4, X5
+	VCVTSS2SD   X2, X4, X2
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X0, X5, X5
+	VXORPS      X5, X3, X3
+	VCVTSS2SD   X3, X4, X3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	CMPQ        CX, R9
 	JCC         done23
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(DI*8), X6
+	VMOVSS      (R12)(R8*8), X6
 	CMPQ        AX, R9
 	JCC         done22
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X6, X4, X6
-	VCVTSS2SD   4(R12)(DI*8), X4, X7
+	VCVTSS2SD   4(R12)(R8*8), X4, X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULSD      X6, X3, X8
-	VMULSD      X7, X5, X9
+	VMULSD      X6, X2, X8
+	VMULSD      X7, X3, X9
 	VSUBSD      X9, X8, X8
-	VMULSD      X7, X3, X3
-	VMULSD      X6, X5, X5
-	VADDSD      X5, X3, X3
+	VMULSD      X7, X2, X2
+	VMULSD      X6, X3, X3
+	VADDSD      X3, X2, X2
 	// kernels.go:87: im += z.im
-	ADDQ        $1, DI
+	ADDQ        $1, R8
 	// kernels.go:84: for i := range n {
-	VADDSD      X8, X1, X1
-	VMOVSD      X1, 0(SP)(R14*8)
-	VADDSD      X3, X2, X1
-	VMOVSD      X1, 200(SP)(R14*8)
+	VADDSD      X8, X0, X0
+	VMOVSD      X0, 0(SP)(R14*8)
+	VADDSD      X2, X1, X0
+	VMOVSD      X0, 200(SP)(R14*8)
 	// kernels.go:87: im += z.im
-	CMPQ        DI, 320(DX)
+	CMPQ        R8, 320(DX)
 	JLT         loop12
 	// kernels.go:84: for i := range n {
 	VMOVUPS     0(SP), Y0
@@ -32323,7 +32207,7 @@ rare15:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R9, 328(DX)
+	MOVQ        R10, 328(DX)
 	VMOVUPS     Y7, 0(DX)
 	VMOVUPS     Y6, 32(DX)
 	VMOVUPS     Y5, 96(DX)
@@ -32332,19 +32216,19 @@ rare15:
 	VMOVUPS     Y2, 128(DX)
 	VMOVUPS     Y1, 224(DX)
 	VMOVUPS     Y0, 192(DX)
-	MOVQ        DI, 344(DX)
-	MOVQ        R10, 336(DX)
+	MOVQ        R8, 344(DX)
+	MOVQ        R9, 336(DX)
 	MOVQ        BX, 320(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        456(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        328(DX), R9
+	MOVQ        328(DX), R10
 	VMOVUPS     0(DX), Y7
 	VMOVUPS     32(DX), Y6
 	VMOVUPS     96(DX), Y5
@@ -32353,8 +32237,8 @@ rare15:
 	VMOVUPS     128(DX), Y2
 	VMOVUPS     224(DX), Y1
 	VMOVUPS     192(DX), Y0
-	MOVQ        344(DX), DI
-	MOVQ        336(DX), R10
+	MOVQ        344(DX), R8
+	MOVQ        336(DX), R9
 	MOVQ        320(DX), BX
 	JMP         loop1
 
@@ -32363,22 +32247,22 @@ yield16:
 	VMOVUPS     X0, 256(DX)
 	VMOVUPS     X2, 304(DX)
 	VMOVUPS     X3, 288(DX)
-	MOVQ        R9, 328(DX)
+	MOVQ        R10, 328(DX)
 	MOVQ        BX, 320(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        456(SP), DX
 	ANDQ        $-64, DX
 	VMOVUPS     272(DX), X1
-	VPBROADCASTQ data53<>(SB), X5
 	VMOVUPS     256(DX), X0
 	VMOVUPS     304(DX), X2
 	VMOVUPS     288(DX), X3
-	MOVQ        328(DX), R9
+	MOVQ        328(DX), R10
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        320(DX), BX
@@ -32389,8 +32273,8 @@ done17:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        R9, r3+56(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32399,8 +32283,8 @@ done18:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        R8, r3+56(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32409,7 +32293,7 @@ done19:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
+	MOVQ        R9, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
@@ -32419,30 +32303,30 @@ done20:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        R8, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 yield21:
 	MOVQ        BX, 344(DX)
-	MOVQ        DI, 352(DX)
-	MOVQ        R8, 336(DX)
+	MOVQ        R8, 352(DX)
+	MOVQ        DI, 336(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        456(SP), DX
 	ANDQ        $-64, DX
-	VPBROADCASTQ data53<>(SB), X0
 	MOVQ        344(DX), BX
-	MOVQ        352(DX), DI
+	MOVQ        352(DX), R8
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
 	MOVQ        b_len+24(FP), R9
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R10
 	MOVQ        (TLS), R13
-	MOVQ        336(DX), R8
+	MOVQ        336(DX), DI
 	JMP         block13
 
 done22:
@@ -32506,68 +32390,65 @@ TEXT ·lanesdotFloat32AVX512(SB), 0, $760-72
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	MOVQ        b_len+24(FP), R8
-	TESTQ       R8, R8
+	MOVQ        b_len+24(FP), DI
+	TESTQ       DI, DI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $1
+	CMPQ        DI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	LEAQ        -2(R8), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	CMPQ        BX, R9
-	CMOVQCS     BX, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, DI
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	CMPQ        R9, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R10, DI
+	CMPQ        R9, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	XORL        R9, R9
-	CMPQ        R10, $8
+	XORL        R10, R10
+	CMPQ        R9, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), Z1
 	VPBROADCASTQ data53<>(SB), Z0
-	CMPQ        R10, $16
+	CMPQ        R9, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R10), DI
-	VPBROADCASTQ data53<>(SB), Z6
+	LEAQ        -16(R9), R8
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
-	VMOVUPS     data220<>(SB), Z5
-	VMOVUPS     data223<>(SB), Z4
+	VMOVUPS     data215<>(SB), Z5
+	VMOVUPS     data218<>(SB), Z4
+	VBROADCASTSS data0<>(SB), Z6
 	VPBROADCASTQ data53<>(SB), Z2
 	VPBROADCASTQ data53<>(SB), Z3
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R9*8), Z7
-	VMOVUPS     64(R11)(R9*8), Z8
+	VMOVUPS     (R11)(R10*8), Z7
+	VMOVUPS     64(R11)(R10*8), Z8
 	VMOVAPS     Z7, Z9
 	VPERMT2PS   Z8, Z4, Z9
 	VPERMT2PS   Z8, Z5, Z7
@@ -32575,15 +32456,14 @@ loop2:
 	VEXTRACTF64X4 $1, Z9, Y8
 	VCVTPS2PD   Y9, Z9
 	VCVTPS2PD   Y8, Z8
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPS      Z6, Z7, Z7
 	VEXTRACTF64X4 $1, Z7, Y10
 	VCVTPS2PD   Y7, Z7
 	VCVTPS2PD   Y10, Z10
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Z6, Z7, Z7
-	VXORPD      Z6, Z10, Z10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R9*8), Z11
-	VMOVUPS     64(R12)(R9*8), Z12
+	VMOVUPS     (R12)(R10*8), Z11
+	VMOVUPS     64(R12)(R10*8), Z12
 	VMOVAPS     Z11, Z13
 	VPERMT2PS   Z12, Z4, Z13
 	VPERMT2PS   Z12, Z5, Z11
@@ -32614,11 +32494,11 @@ loop2:
 	VADDPD      Z7, Z2, Z2
 	VADDPD      Z8, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R10, R8
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z1, Z0, Z0
@@ -32626,32 +32506,32 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R10, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        R9, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R10), DI
-	VPBROADCASTQ data53<>(SB), Z6
+	LEAQ        -8(R9), R8
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VMOVUPS     data452<>(SB), Z5
 	VMOVUPS     data453<>(SB), Z4
+	VBROADCASTSS data0<>(SB), Y6
 	VPBROADCASTQ data53<>(SB), Z3
 	VPBROADCASTQ data53<>(SB), Z2
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R9*8), Z7
+	VMOVUPS     (R11)(R10*8), Z7
 	VPERMPS     Z7, Z4, Z8
 	VPERMPS     Z7, Z5, Z7
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   Y8, Z8
-	VCVTPS2PD   Y7, Z7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Z6, Z7, Z7
+	VXORPS      Y6, Y7, Y7
+	VCVTPS2PD   Y7, Z7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R9*8), Z9
+	VMOVUPS     (R12)(R10*8), Z9
 	VPERMPS     Z9, Z4, Z10
 	VPERMPS     Z9, Z5, Z9
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -32669,8 +32549,8 @@ loop4:
 	// kernels.go:87: im += z.im
 	VADDPD      Z7, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
+	ADDQ        $8, R10
+	CMPQ        R10, R8
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -32695,11 +32575,11 @@ block6:
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), X3
 	VPBROADCASTQ data53<>(SB), X2
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         block9
-	VPBROADCASTQ data53<>(SB), X5
 	VXORPS      X4, X4, X4
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
@@ -32710,30 +32590,32 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
-	SHLQ        $1, DI
-	CMPQ        DI, SI
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	CMPQ        R8, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R9*8), X6
-	LEAQ        1(DI), R10
-	CMPQ        R10, SI
+	VMOVSS      (R11)(R10*8), X6
+	LEAQ        1(R8), R9
+	CMPQ        R9, SI
 	JCC         done18
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVSS      4(R11)(R10*8), X7
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X6, X4, X6
-	VCVTSS2SD   4(R11)(R9*8), X4, X7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X5, X7, X7
+	VXORPS      X5, X7, X7
+	VCVTSS2SD   X7, X4, X7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R8
+	CMPQ        R8, DI
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R9*8), X8
-	CMPQ        R10, R8
+	VMOVSS      (R12)(R10*8), X8
+	CMPQ        R9, DI
 	JCC         done16
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X8, X4, X8
-	VCVTSS2SD   4(R12)(R9*8), X4, X9
+	VCVTSS2SD   4(R12)(R10*8), X4, X9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X8, X6, X10
 	VMULSD      X9, X7, X11
@@ -32745,8 +32627,8 @@ block8:
 	VADDSD      X10, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop7
 
 block9:
@@ -32762,23 +32644,24 @@ block9:
 
 block10:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
-	VPBROADCASTQ data53<>(SB), Z6
-	VMOVUPS     Z6, 0(SP)
-	VMOVUPS     Z6, 64(SP)
-	VMOVUPS     Z6, 128(SP)
-	VPBROADCASTQ data53<>(SB), X5
-	VMOVSD      X5, 192(SP)
-	VMOVUPS     Z6, 200(SP)
-	VMOVUPS     Z6, 264(SP)
-	VMOVUPS     Z6, 328(SP)
-	VMOVSD      X5, 392(SP)
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
+	VPBROADCASTQ data53<>(SB), Z0
+	VMOVUPS     Z0, 0(SP)
+	VMOVUPS     Z0, 64(SP)
+	VMOVUPS     Z0, 128(SP)
+	VMOVSD      X1, 192(SP)
+	VMOVUPS     Z0, 200(SP)
+	VMOVUPS     Z0, 264(SP)
+	VMOVUPS     Z0, 328(SP)
+	VMOVSD      X1, 392(SP)
 	MOVQ        BX, 720(SP)
 	VXORPS      X4, X4, X4
 	MOVQ        b_len+24(FP), R10
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R13
@@ -32794,11 +32677,11 @@ block12:
 	MOVQ        BX, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
-	CMPQ        BX, R8
+	CMPQ        BX, DI
 	CMOVQCC     R14, CX
 	MOVQ        BX, AX
 	ANDL        $15, AX
-	CMPQ        BX, DI
+	CMPQ        BX, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, BX
 	VMOVSD      0(SP)(CX*8), X0
@@ -32813,11 +32696,13 @@ block12:
 	LEAQ        1(AX), DX
 	CMPQ        DX, SI
 	JCC         done23
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVSS      4(R11)(R9*8), X3
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X2, X4, X2
-	VCVTSS2SD   4(R11)(R9*8), X4, X3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      X5, X3, X3
+	VXORPS      X5, X3, X3
+	VCVTSS2SD   X3, X4, X3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	CMPQ        AX, R10
 	JCC         done22
@@ -32882,31 +32767,31 @@ rare14:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R9, 736(SP)
+	MOVQ        R10, 736(SP)
 	VMOVUPS     Z3, 464(SP)
 	VMOVUPS     Z2, 400(SP)
 	VMOVUPS     Z1, 592(SP)
 	VMOVUPS     Z0, 528(SP)
-	MOVQ        DI, 744(SP)
-	MOVQ        R10, 728(SP)
+	MOVQ        R8, 744(SP)
+	MOVQ        R9, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data53<>(SB), Z6
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        736(SP), R9
+	MOVQ        736(SP), R10
 	VMOVUPS     464(SP), Z3
 	VMOVUPS     400(SP), Z2
 	VMOVUPS     592(SP), Z1
 	VMOVUPS     528(SP), Z0
-	VMOVUPS     data220<>(SB), Z5
-	VMOVUPS     data223<>(SB), Z4
-	MOVQ        744(SP), DI
-	MOVQ        728(SP), R10
+	VMOVUPS     data215<>(SB), Z5
+	VMOVUPS     data218<>(SB), Z4
+	VBROADCASTSS data0<>(SB), Z6
+	MOVQ        744(SP), R8
+	MOVQ        728(SP), R9
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -32915,20 +32800,20 @@ yield15:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 736(SP)
+	MOVQ        R10, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     672(SP), X1
-	VPBROADCASTQ data53<>(SB), X5
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R9
+	MOVQ        736(SP), R10
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        720(SP), BX
@@ -32939,8 +32824,8 @@ done16:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        R9, r3+56(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32949,8 +32834,8 @@ done17:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        R8, r3+56(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32959,7 +32844,7 @@ done18:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R10, r3+56(FP)
+	MOVQ        R9, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
@@ -32969,7 +32854,7 @@ done19:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        R8, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
@@ -32977,22 +32862,22 @@ done19:
 yield20:
 	MOVQ        BX, 744(SP)
 	MOVQ        R9, 752(SP)
-	MOVQ        DI, 736(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 728(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data53<>(SB), X5
 	MOVQ        744(SP), BX
 	MOVQ        752(SP), R9
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
 	MOVQ        b_len+24(FP), R10
 	MOVQ        b_ptr+16(FP), R12
+	VBROADCASTSS data0<>(SB), X5
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R13
-	MOVQ        736(SP), DI
-	MOVQ        728(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        728(SP), DI
 	JMP         block12
 
 done21:
@@ -33056,46 +32941,43 @@ TEXT ·lanesdotFloat64AVX2(SB), 0, $760-72
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	MOVQ        b_len+24(FP), R8
-	TESTQ       R8, R8
+	MOVQ        b_len+24(FP), DI
+	TESTQ       DI, DI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $1
+	CMPQ        DI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	LEAQ        -2(R8), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	CMPQ        BX, R9
-	CMOVQCS     BX, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, DI
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	CMPQ        R9, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R10, DI
+	CMPQ        R9, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	XORL        R9, R9
-	CMPQ        R10, $8
+	XORL        R10, R10
+	CMPQ        R9, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R10, $16
+	CMPQ        R9, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R10), DI
+	LEAQ        -16(R9), R8
 	VPBROADCASTQ data53<>(SB), Y8
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
@@ -33110,15 +32992,15 @@ TEXT ·lanesdotFloat64AVX2(SB), 0, $760-72
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R14
+	MOVQ        R10, R14
 	SHLQ        $4, R14
 	VMOVUPS     (R11)(R14*1), X9
 	VINSERTF128 $1, 32(R11)(R14*1), Y9, Y9
@@ -33228,11 +33110,11 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R10, R8
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -33249,12 +33131,12 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R10, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        R9, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R10), DI
+	LEAQ        -8(R9), R8
 	VPBROADCASTQ data53<>(SB), Y8
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
@@ -33265,21 +33147,21 @@ block4:
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMOVUPS     (R11)(R10*1), X9
-	VINSERTF128 $1, 32(R11)(R10*1), Y9, Y9
-	VMOVUPS     16(R11)(R10*1), X10
-	VINSERTF128 $1, 48(R11)(R10*1), Y10, Y10
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVUPS     (R11)(R9*1), X9
+	VINSERTF128 $1, 32(R11)(R9*1), Y9, Y9
+	VMOVUPS     16(R11)(R9*1), X10
+	VINSERTF128 $1, 48(R11)(R9*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R10*1), X10
-	VINSERTF128 $1, 32(R12)(R10*1), Y10, Y10
-	VMOVUPS     16(R12)(R10*1), X12
-	VINSERTF128 $1, 48(R12)(R10*1), Y12, Y12
+	VMOVUPS     (R12)(R9*1), X10
+	VINSERTF128 $1, 32(R12)(R9*1), Y10, Y10
+	VMOVUPS     16(R12)(R9*1), X12
+	VINSERTF128 $1, 48(R12)(R9*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33294,19 +33176,19 @@ loop5:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R11)(R10*1), X9
-	VINSERTF128 $1, 96(R11)(R10*1), Y9, Y9
-	VMOVUPS     80(R11)(R10*1), X10
-	VINSERTF128 $1, 112(R11)(R10*1), Y10, Y10
+	VMOVUPS     64(R11)(R9*1), X9
+	VINSERTF128 $1, 96(R11)(R9*1), Y9, Y9
+	VMOVUPS     80(R11)(R9*1), X10
+	VINSERTF128 $1, 112(R11)(R9*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R12)(R10*1), X10
-	VINSERTF128 $1, 96(R12)(R10*1), Y10, Y10
-	VMOVUPS     80(R12)(R10*1), X12
-	VINSERTF128 $1, 112(R12)(R10*1), Y12, Y12
+	VMOVUPS     64(R12)(R9*1), X10
+	VINSERTF128 $1, 96(R12)(R9*1), Y10, Y10
+	VMOVUPS     80(R12)(R9*1), X12
+	VINSERTF128 $1, 112(R12)(R9*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33321,8 +33203,8 @@ loop5:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
+	ADDQ        $8, R10
+	CMPQ        R10, R8
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -33347,7 +33229,7 @@ block7:
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), X3
 	VPBROADCASTQ data53<>(SB), X2
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         block10
 	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        b_ptr+16(FP), R12
@@ -33361,30 +33243,30 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
-	SHLQ        $1, DI
-	CMPQ        DI, SI
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	CMPQ        R8, SI
 	JCC         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMOVSD      (R11)(R10*1), X5
-	LEAQ        1(DI), R14
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVSD      (R11)(R9*1), X5
+	LEAQ        1(R8), R14
 	CMPQ        R14, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(R10*1), X6
+	VMOVSD      8(R11)(R9*1), X6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X4, X6, X6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R8
+	CMPQ        R8, DI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R12)(R10*1), X7
-	CMPQ        R14, R8
+	VMOVSD      (R12)(R9*1), X7
+	CMPQ        R14, DI
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R10*1), X8
+	VMOVSD      8(R12)(R9*1), X8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X7, X5, X9
 	VMULSD      X8, X6, X10
@@ -33396,8 +33278,8 @@ block9:
 	VADDSD      X9, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X5, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop8
 
 block10:
@@ -33413,9 +33295,10 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Y8
 	VMOVUPS     Y8, 0(SP)
 	VMOVUPS     Y8, 32(SP)
@@ -33432,7 +33315,7 @@ block11:
 	VMOVUPS     Y8, 328(SP)
 	VMOVUPS     Y8, 360(SP)
 	VMOVSD      X4, 392(SP)
-	MOVQ        DI, 728(SP)
+	MOVQ        R8, 728(SP)
 	MOVQ        BX, 720(SP)
 	MOVQ        b_len+24(FP), R9
 	MOVQ        b_ptr+16(FP), R12
@@ -33440,7 +33323,7 @@ block11:
 	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	XORL        BX, BX
-	XORL        DI, DI
+	XORL        R8, R8
 
 loop12:
 	// kernels.go:84: for i := range n {
@@ -33451,7 +33334,7 @@ block13:
 	MOVQ        BX, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
-	CMPQ        BX, R8
+	CMPQ        BX, DI
 	CMOVQCC     R10, R14
 	MOVQ        BX, CX
 	ANDL        $15, CX
@@ -33461,12 +33344,12 @@ block13:
 	VMOVSD      0(SP)(R14*8), X0
 	VMOVSD      200(SP)(R14*8), X1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, CX
+	MOVQ        R8, CX
 	SHLQ        $1, CX
 	CMPQ        CX, SI
 	JCC         done25
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, AX
+	MOVQ        R8, AX
 	SHLQ        $4, AX
 	VMOVSD      (R11)(AX*1), X2
 	LEAQ        1(CX), DX
@@ -33493,14 +33376,14 @@ block13:
 	VMULSD      X5, X3, X3
 	VADDSD      X3, X2, X2
 	// kernels.go:87: im += z.im
-	ADDQ        $1, DI
+	ADDQ        $1, R8
 	// kernels.go:84: for i := range n {
 	VADDSD      X7, X0, X0
 	VMOVSD      X0, 0(SP)(R14*8)
 	VADDSD      X2, X1, X0
 	VMOVSD      X0, 200(SP)(R14*8)
 	// kernels.go:87: im += z.im
-	CMPQ        DI, 720(SP)
+	CMPQ        R8, 720(SP)
 	JLT         loop12
 	// kernels.go:84: for i := range n {
 	VMOVUPS     0(SP), Y0
@@ -33543,7 +33426,7 @@ rare15:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R9, 728(SP)
+	MOVQ        R10, 728(SP)
 	VMOVUPS     Y7, 400(SP)
 	VMOVUPS     Y6, 432(SP)
 	VMOVUPS     Y5, 464(SP)
@@ -33552,18 +33435,18 @@ rare15:
 	VMOVUPS     Y2, 560(SP)
 	VMOVUPS     Y1, 592(SP)
 	VMOVUPS     Y0, 624(SP)
-	MOVQ        DI, 744(SP)
-	MOVQ        R10, 736(SP)
+	MOVQ        R8, 744(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VPBROADCASTQ data53<>(SB), Y8
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R10
 	VMOVUPS     400(SP), Y7
 	VMOVUPS     432(SP), Y6
 	VMOVUPS     464(SP), Y5
@@ -33572,8 +33455,8 @@ rare15:
 	VMOVUPS     560(SP), Y2
 	VMOVUPS     592(SP), Y1
 	VMOVUPS     624(SP), Y0
-	MOVQ        744(SP), DI
-	MOVQ        736(SP), R10
+	MOVQ        744(SP), R8
+	MOVQ        736(SP), R9
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -33582,7 +33465,7 @@ yield16:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R10, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -33591,9 +33474,9 @@ yield16:
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R10
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
@@ -33607,7 +33490,7 @@ done17:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R14, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -33617,8 +33500,8 @@ done18:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        R8, r3+56(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -33639,27 +33522,27 @@ done20:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        R8, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 yield21:
 	MOVQ        BX, 744(SP)
-	MOVQ        DI, 752(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R8, 752(SP)
+	MOVQ        DI, 736(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        744(SP), BX
-	MOVQ        752(SP), DI
+	MOVQ        752(SP), R8
 	MOVQ        a_len+8(FP), SI
 	MOVQ        b_len+24(FP), R9
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R10
 	MOVQ        (TLS), R13
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), DI
 	JMP         block13
 
 done22:
@@ -33727,48 +33610,45 @@ TEXT ·lanesdotFloat64AVX512(SB), 0, $760-72
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, DI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), DI
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
 	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	MOVQ        b_len+24(FP), R8
-	TESTQ       R8, R8
+	MOVQ        b_len+24(FP), DI
+	TESTQ       DI, DI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $1
+	CMPQ        DI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	LEAQ        -2(R8), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	CMPQ        BX, R9
-	CMOVQCS     BX, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, DI
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	CMPQ        R9, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R10, DI
+	CMPQ        R9, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	XORL        R9, R9
-	CMPQ        R10, $8
+	XORL        R10, R10
+	CMPQ        R9, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), Z1
 	VPBROADCASTQ data53<>(SB), Z0
-	CMPQ        R10, $16
+	CMPQ        R9, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R10), DI
+	LEAQ        -16(R9), R8
 	VPBROADCASTQ data53<>(SB), Z6
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
@@ -33779,15 +33659,15 @@ TEXT ·lanesdotFloat64AVX512(SB), 0, $760-72
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R14
+	MOVQ        R10, R14
 	SHLQ        $4, R14
 	VMOVUPS     (R11)(R14*1), Z7
 	VMOVUPS     64(R11)(R14*1), Z8
@@ -33839,11 +33719,11 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Z7, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R10, R8
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -33851,12 +33731,12 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R10, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        R9, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R10), DI
+	LEAQ        -8(R9), R8
 	VPBROADCASTQ data53<>(SB), Z6
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
@@ -33867,18 +33747,18 @@ block3:
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMOVUPS     (R11)(R10*1), Z7
-	VMOVUPS     64(R11)(R10*1), Z8
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVUPS     (R11)(R9*1), Z7
+	VMOVUPS     64(R11)(R9*1), Z8
 	VMOVAPS     Z7, Z9
 	VPERMT2PS   Z8, Z4, Z9
 	VPERMT2PS   Z8, Z5, Z7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z6, Z7, Z7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R10*1), Z8
-	VMOVUPS     64(R12)(R10*1), Z10
+	VMOVUPS     (R12)(R9*1), Z8
+	VMOVUPS     64(R12)(R9*1), Z10
 	VMOVAPS     Z8, Z11
 	VPERMT2PS   Z10, Z4, Z11
 	VPERMT2PS   Z10, Z5, Z8
@@ -33894,8 +33774,8 @@ loop4:
 	// kernels.go:87: im += z.im
 	VADDPD      Z7, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
+	ADDQ        $8, R10
+	CMPQ        R10, R8
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -33920,7 +33800,7 @@ block6:
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), X3
 	VPBROADCASTQ data53<>(SB), X2
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         block9
 	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        b_ptr+16(FP), R12
@@ -33934,30 +33814,30 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
-	SHLQ        $1, DI
-	CMPQ        DI, SI
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	CMPQ        R8, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMOVSD      (R11)(R10*1), X5
-	LEAQ        1(DI), R14
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVSD      (R11)(R9*1), X5
+	LEAQ        1(R8), R14
 	CMPQ        R14, SI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(R10*1), X6
+	VMOVSD      8(R11)(R9*1), X6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X4, X6, X6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R8
+	CMPQ        R8, DI
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R12)(R10*1), X7
-	CMPQ        R14, R8
+	VMOVSD      (R12)(R9*1), X7
+	CMPQ        R14, DI
 	JCC         done16
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R10*1), X8
+	VMOVSD      8(R12)(R9*1), X8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X7, X5, X9
 	VMULSD      X8, X6, X10
@@ -33969,8 +33849,8 @@ block8:
 	VADDSD      X9, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X5, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop7
 
 block9:
@@ -33986,9 +33866,10 @@ block9:
 
 block10:
 	// kernels.go:84: for i := range n {
-	MOVQ        DI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, DI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Z6
 	VMOVUPS     Z6, 0(SP)
 	VMOVUPS     Z6, 64(SP)
@@ -33999,7 +33880,7 @@ block10:
 	VMOVUPS     Z6, 264(SP)
 	VMOVUPS     Z6, 328(SP)
 	VMOVSD      X4, 392(SP)
-	MOVQ        DI, 728(SP)
+	MOVQ        R8, 728(SP)
 	MOVQ        BX, 720(SP)
 	MOVQ        b_len+24(FP), R9
 	MOVQ        b_ptr+16(FP), R12
@@ -34007,7 +33888,7 @@ block10:
 	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	XORL        BX, BX
-	XORL        DI, DI
+	XORL        R8, R8
 
 loop11:
 	// kernels.go:84: for i := range n {
@@ -34018,7 +33899,7 @@ block12:
 	MOVQ        BX, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
-	CMPQ        BX, R8
+	CMPQ        BX, DI
 	CMOVQCC     R10, R14
 	MOVQ        BX, CX
 	ANDL        $15, CX
@@ -34028,12 +33909,12 @@ block12:
 	VMOVSD      0(SP)(R14*8), X0
 	VMOVSD      200(SP)(R14*8), X1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, CX
+	MOVQ        R8, CX
 	SHLQ        $1, CX
 	CMPQ        CX, SI
 	JCC         done24
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, AX
+	MOVQ        R8, AX
 	SHLQ        $4, AX
 	VMOVSD      (R11)(AX*1), X2
 	LEAQ        1(CX), DX
@@ -34060,14 +33941,14 @@ block12:
 	VMULSD      X5, X3, X3
 	VADDSD      X3, X2, X2
 	// kernels.go:87: im += z.im
-	ADDQ        $1, DI
+	ADDQ        $1, R8
 	// kernels.go:84: for i := range n {
 	VADDSD      X7, X0, X0
 	VMOVSD      X0, 0(SP)(R14*8)
 	VADDSD      X2, X1, X0
 	VMOVSD      X0, 200(SP)(R14*8)
 	// kernels.go:87: im += z.im
-	CMPQ        DI, 720(SP)
+	CMPQ        R8, 720(SP)
 	JLT         loop11
 	// kernels.go:84: for i := range n {
 	VMOVUPS     0(SP), Z0
@@ -34106,31 +33987,31 @@ rare14:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R9, 728(SP)
+	MOVQ        R10, 728(SP)
 	VMOVUPS     Z3, 400(SP)
 	VMOVUPS     Z2, 464(SP)
 	VMOVUPS     Z1, 528(SP)
 	VMOVUPS     Z0, 592(SP)
-	MOVQ        DI, 744(SP)
-	MOVQ        R10, 736(SP)
+	MOVQ        R8, 744(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VPBROADCASTQ data53<>(SB), Z6
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R10
 	VMOVUPS     400(SP), Z3
 	VMOVUPS     464(SP), Z2
 	VMOVUPS     528(SP), Z1
 	VMOVUPS     592(SP), Z0
-	MOVQ        744(SP), DI
-	MOVQ        736(SP), R10
+	MOVQ        744(SP), R8
+	MOVQ        736(SP), R9
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -34139,7 +34020,7 @@ yield15:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R10, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -34148,9 +34029,9 @@ yield15:
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R10
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R8
+	MOVQ        b_len+24(FP), DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
@@ -34164,7 +34045,7 @@ done16:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R14, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34174,8 +34055,8 @@ done17:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	MOVQ        R8, r4+64(FP)
+	MOVQ        R8, r3+56(FP)
+	MOVQ        DI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34196,27 +34077,27 @@ done19:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        R8, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 yield20:
 	MOVQ        BX, 744(SP)
-	MOVQ        DI, 752(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R8, 752(SP)
+	MOVQ        DI, 736(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        744(SP), BX
-	MOVQ        752(SP), DI
+	MOVQ        752(SP), R8
 	MOVQ        a_len+8(FP), SI
 	MOVQ        b_len+24(FP), R9
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R10
 	MOVQ        (TLS), R13
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), DI
 	JMP         block12
 
 done21:
@@ -34278,35 +34159,32 @@ TEXT ·lanesdotRealFloat32AVX2(SB), 0, $752-72
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), SI
-	MOVQ        b_len+24(FP), DI
-	TESTQ       DI, DI
+	MOVQ        b_len+24(FP), SI
+	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        DI, $1
+	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, SI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), SI
+	LEAQ        -16(DI), R8
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	VPBROADCASTQ data53<>(SB), Y6
@@ -34322,8 +34200,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -34388,7 +34266,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -34405,12 +34283,12 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	VPBROADCASTQ data53<>(SB), Y6
@@ -34449,7 +34327,7 @@ loop5:
 	VADDPD      Y11, Y7, Y7
 	// kernels.go:84: for i := range n {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -34488,14 +34366,14 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, SI
-	SHLQ        $1, SI
-	CMPQ        SI, DI
+	MOVQ        R9, DI
+	SHLQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R10)(R9*8), X5
-	ADDQ        $1, SI
-	CMPQ        SI, DI
+	ADDQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done18
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X4, X5
@@ -34529,9 +34407,10 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, SI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
@@ -34564,11 +34443,11 @@ block13:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $15, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(CX*8), X0
@@ -34576,12 +34455,12 @@ block13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, AX
 	SHLQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R11)(R10*8), X2
 	ADDQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done21
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X2, X4, X2
@@ -34651,11 +34530,11 @@ rare15:
 	VMOVUPS     Y2, 528(SP)
 	VMOVUPS     Y1, 624(SP)
 	VMOVUPS     Y0, 592(SP)
-	MOVQ        SI, 736(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
@@ -34669,8 +34548,8 @@ rare15:
 	VMOVUPS     528(SP), Y2
 	VMOVUPS     624(SP), Y1
 	VMOVUPS     592(SP), Y0
-	MOVQ        736(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        720(SP), DI
 	JMP         loop1
 
 yield16:
@@ -34687,7 +34566,7 @@ yield16:
 	VMOVUPS     688(SP), X3
 	MOVQ        728(SP), R9
 	VXORPS      X4, X4, X4
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
@@ -34709,8 +34588,8 @@ done18:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34719,48 +34598,48 @@ done19:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 yield20:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
-	MOVQ        SI, 728(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 728(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        736(SP), R9
 	MOVQ        744(SP), R10
 	VXORPS      X4, X4, X4
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R13
 	MOVQ        b_ptr+16(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        728(SP), R8
+	MOVQ        720(SP), DI
 	JMP         block13
 
 done21:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 done22:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34779,41 +34658,38 @@ TEXT ·lanesdotRealFloat32AVX512(SB), 0, $752-72
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), SI
-	MOVQ        b_len+24(FP), DI
-	TESTQ       DI, DI
+	MOVQ        b_len+24(FP), SI
+	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        DI, $1
+	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, SI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), Z1
 	VPBROADCASTQ data53<>(SB), Z0
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), SI
+	LEAQ        -16(DI), R8
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
-	VMOVUPS     data220<>(SB), Z5
-	VMOVUPS     data223<>(SB), Z4
+	VMOVUPS     data215<>(SB), Z5
+	VMOVUPS     data218<>(SB), Z4
 	VPBROADCASTQ data53<>(SB), Z2
 	VPBROADCASTQ data53<>(SB), Z3
 
@@ -34821,8 +34697,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -34858,7 +34734,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z1, Z0, Z0
@@ -34866,12 +34742,12 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	VMOVUPS     data452<>(SB), Z5
@@ -34898,7 +34774,7 @@ loop4:
 	VADDPD      Z6, Z3, Z3
 	// kernels.go:84: for i := range n {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -34937,14 +34813,14 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, SI
-	SHLQ        $1, SI
-	CMPQ        SI, DI
+	MOVQ        R9, DI
+	SHLQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R10)(R9*8), X5
-	ADDQ        $1, SI
-	CMPQ        SI, DI
+	ADDQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done17
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X4, X5
@@ -34978,9 +34854,10 @@ block9:
 
 block10:
 	// kernels.go:84: for i := range n {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, SI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
@@ -35007,11 +34884,11 @@ block12:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $15, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(CX*8), X0
@@ -35019,12 +34896,12 @@ block12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, AX
 	SHLQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R11)(R10*8), X2
 	ADDQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done20
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X2, X4, X2
@@ -35086,11 +34963,11 @@ rare14:
 	VMOVUPS     Z2, 400(SP)
 	VMOVUPS     Z1, 592(SP)
 	VMOVUPS     Z0, 528(SP)
-	MOVQ        SI, 736(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
@@ -35100,10 +34977,10 @@ rare14:
 	VMOVUPS     400(SP), Z2
 	VMOVUPS     592(SP), Z1
 	VMOVUPS     528(SP), Z0
-	VMOVUPS     data220<>(SB), Z5
-	VMOVUPS     data223<>(SB), Z4
-	MOVQ        736(SP), SI
-	MOVQ        720(SP), R8
+	VMOVUPS     data215<>(SB), Z5
+	VMOVUPS     data218<>(SB), Z4
+	MOVQ        736(SP), R8
+	MOVQ        720(SP), DI
 	JMP         loop1
 
 yield15:
@@ -35120,7 +34997,7 @@ yield15:
 	VMOVUPS     688(SP), X3
 	MOVQ        728(SP), R9
 	VXORPS      X4, X4, X4
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
@@ -35142,8 +35019,8 @@ done17:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -35152,48 +35029,48 @@ done18:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 yield19:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
-	MOVQ        SI, 728(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 728(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        736(SP), R9
 	MOVQ        744(SP), R10
 	VXORPS      X4, X4, X4
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R13
 	MOVQ        b_ptr+16(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        728(SP), R8
+	MOVQ        720(SP), DI
 	JMP         block12
 
 done20:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 done21:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -35212,35 +35089,32 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), SI
-	MOVQ        b_len+24(FP), DI
-	TESTQ       DI, DI
+	MOVQ        b_len+24(FP), SI
+	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        DI, $1
+	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, SI
+	CMPQ        DI, BX
 	JNE         block11
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), SI
+	LEAQ        -16(DI), R8
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	VPBROADCASTQ data53<>(SB), Y7
@@ -35256,8 +35130,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -35332,7 +35206,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -35349,12 +35223,12 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	VPBROADCASTQ data53<>(SB), Y7
@@ -35399,7 +35273,7 @@ loop5:
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:84: for i := range n {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -35437,16 +35311,16 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, SI
-	SHLQ        $1, SI
-	CMPQ        SI, DI
+	MOVQ        R9, DI
+	SHLQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R9, R8
 	SHLQ        $4, R8
 	VMOVSD      (R10)(R8*1), X4
-	ADDQ        $1, SI
-	CMPQ        SI, DI
+	ADDQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R10)(R8*1), X5
@@ -35479,9 +35353,10 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, SI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
@@ -35513,11 +35388,11 @@ block13:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $15, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(CX*8), X0
@@ -35525,14 +35400,14 @@ block13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, AX
 	SHLQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, DX
 	SHLQ        $4, DX
 	VMOVSD      (R11)(DX*1), X2
 	ADDQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done21
 	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVSD      (R13)(R10*8), X3
@@ -35599,11 +35474,11 @@ rare15:
 	VMOVUPS     Y2, 560(SP)
 	VMOVUPS     Y1, 592(SP)
 	VMOVUPS     Y0, 624(SP)
-	MOVQ        SI, 736(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
@@ -35617,8 +35492,8 @@ rare15:
 	VMOVUPS     560(SP), Y2
 	VMOVUPS     592(SP), Y1
 	VMOVUPS     624(SP), Y0
-	MOVQ        736(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        720(SP), DI
 	JMP         loop1
 
 yield16:
@@ -35634,7 +35509,7 @@ yield16:
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
 	MOVQ        728(SP), R9
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
@@ -35658,8 +35533,8 @@ done18:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -35669,38 +35544,38 @@ done19:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 yield20:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
-	MOVQ        SI, 728(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 728(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        736(SP), R9
 	MOVQ        744(SP), R10
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R13
 	MOVL        $24, R14
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        728(SP), R8
+	MOVQ        720(SP), DI
 	JMP         block13
 
 done21:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -35708,10 +35583,10 @@ done22:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -35730,37 +35605,34 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data127<>(SB), SI
-	MOVQ        b_len+24(FP), DI
-	TESTQ       DI, DI
+	MOVQ        b_len+24(FP), SI
+	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        DI, $1
+	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	LEAQ        -2(SI), DI
+	SHRQ        $1, DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, SI
+	CMPQ        DI, BX
 	JNE         block10
 	// kernels.go:84: for i := range n {
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
 	VPBROADCASTQ data53<>(SB), Z1
 	VPBROADCASTQ data53<>(SB), Z0
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R8), SI
+	LEAQ        -16(DI), R8
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	VMOVUPS     data406<>(SB), Z5
@@ -35772,8 +35644,8 @@ loop1:
 	// kernels.go:84: for i := range n {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -35814,7 +35686,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -35822,12 +35694,12 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	VMOVUPS     data406<>(SB), Z5
@@ -35855,7 +35727,7 @@ loop4:
 	VADDPD      Z6, Z3, Z3
 	// kernels.go:84: for i := range n {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -35893,16 +35765,16 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, SI
-	SHLQ        $1, SI
-	CMPQ        SI, DI
+	MOVQ        R9, DI
+	SHLQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R9, R8
 	SHLQ        $4, R8
 	VMOVSD      (R10)(R8*1), X4
-	ADDQ        $1, SI
-	CMPQ        SI, DI
+	ADDQ        $1, DI
+	CMPQ        DI, SI
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R10)(R8*1), X5
@@ -35935,9 +35807,10 @@ block9:
 
 block10:
 	// kernels.go:84: for i := range n {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, SI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
 	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
@@ -35963,11 +35836,11 @@ block12:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $15, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(CX*8), X0
@@ -35975,14 +35848,14 @@ block12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, AX
 	SHLQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, DX
 	SHLQ        $4, DX
 	VMOVSD      (R11)(DX*1), X2
 	ADDQ        $1, AX
-	CMPQ        AX, DI
+	CMPQ        AX, SI
 	JCC         done20
 	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVSD      (R13)(R10*8), X3
@@ -36041,11 +35914,11 @@ rare14:
 	VMOVUPS     Z2, 464(SP)
 	VMOVUPS     Z1, 528(SP)
 	VMOVUPS     Z0, 592(SP)
-	MOVQ        SI, 736(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
@@ -36057,8 +35930,8 @@ rare14:
 	VMOVUPS     464(SP), Z2
 	VMOVUPS     528(SP), Z1
 	VMOVUPS     592(SP), Z0
-	MOVQ        736(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        720(SP), DI
 	JMP         loop1
 
 yield15:
@@ -36074,7 +35947,7 @@ yield15:
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
 	MOVQ        728(SP), R9
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
@@ -36098,8 +35971,8 @@ done17:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -36109,38 +35982,38 @@ done18:
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
 yield19:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
-	MOVQ        SI, 728(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 728(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        736(SP), R9
 	MOVQ        744(SP), R10
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R13
 	MOVL        $24, R14
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        728(SP), R8
+	MOVQ        720(SP), DI
 	JMP         block12
 
 done20:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -36148,10 +36021,10 @@ done21:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -36508,1042 +36381,1042 @@ DATA data65<>+16(SB)/8, $0x3c91a62633145c06
 DATA data65<>+24(SB)/8, $0x3c91a62633145c06
 GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data66<>(SB), RODATA|NOPTR, $8
+DATA data66<>+0(SB)/8, $0x7f8000007f800000
+DATA data66<>+8(SB)/8, $0x7f8000007f800000
+DATA data66<>+16(SB)/8, $0x7f8000007f800000
+DATA data66<>+24(SB)/8, $0x7f8000007f800000
+GLOBL data66<>(SB), RODATA|NOPTR, $32
 
-DATA data67<>+0(SB)/8, $0x7ff0000000000000
-DATA data67<>+8(SB)/8, $0x7ff0000000000000
-DATA data67<>+16(SB)/8, $0x7ff0000000000000
-DATA data67<>+24(SB)/8, $0x7ff0000000000000
-GLOBL data67<>(SB), RODATA|NOPTR, $32
+DATA data67<>+0(SB)/8, $0x7ff8000000000000
+GLOBL data67<>(SB), RODATA|NOPTR, $8
 
-DATA data68<>+0(SB)/8, $0x7ff8000000000000
-GLOBL data68<>(SB), RODATA|NOPTR, $8
+DATA data68<>+0(SB)/8, $0x0000000000000003
+DATA data68<>+8(SB)/8, $0x0000000000000003
+DATA data68<>+16(SB)/8, $0x0000000000000003
+DATA data68<>+24(SB)/8, $0x0000000000000003
+GLOBL data68<>(SB), RODATA|NOPTR, $32
 
-DATA data69<>+0(SB)/8, $0x0000000000000003
-DATA data69<>+8(SB)/8, $0x0000000000000003
-DATA data69<>+16(SB)/8, $0x0000000000000003
-DATA data69<>+24(SB)/8, $0x0000000000000003
+DATA data69<>+0(SB)/8, $0x40c0000040c00000
+DATA data69<>+8(SB)/8, $0x40c0000040c00000
+DATA data69<>+16(SB)/8, $0x40c0000040c00000
+DATA data69<>+24(SB)/8, $0x40c0000040c00000
 GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/8, $0x40c0000040c00000
-DATA data70<>+8(SB)/8, $0x40c0000040c00000
-DATA data70<>+16(SB)/8, $0x40c0000040c00000
-DATA data70<>+24(SB)/8, $0x40c0000040c00000
-GLOBL data70<>(SB), RODATA|NOPTR, $32
+DATA data70<>+0(SB)/4, $0xb94c8e16
+GLOBL data70<>(SB), RODATA|NOPTR, $4
 
-DATA data71<>+0(SB)/4, $0xb94c8e16
-GLOBL data71<>(SB), RODATA|NOPTR, $4
+DATA data71<>+0(SB)/8, $0x3c0883633c088363
+DATA data71<>+8(SB)/8, $0x3c0883633c088363
+DATA data71<>+16(SB)/8, $0x3c0883633c088363
+DATA data71<>+24(SB)/8, $0x3c0883633c088363
+GLOBL data71<>(SB), RODATA|NOPTR, $32
 
-DATA data72<>+0(SB)/8, $0x3c0883633c088363
-DATA data72<>+8(SB)/8, $0x3c0883633c088363
-DATA data72<>+16(SB)/8, $0x3c0883633c088363
-DATA data72<>+24(SB)/8, $0x3c0883633c088363
+DATA data72<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data72<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data72<>+16(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data72<>+24(SB)/8, $0xbe2aaaa2be2aaaa2
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data73<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data73<>+16(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data73<>+24(SB)/8, $0xbe2aaaa2be2aaaa2
-GLOBL data73<>(SB), RODATA|NOPTR, $32
+DATA data73<>+0(SB)/4, $0x37ccf19b
+GLOBL data73<>(SB), RODATA|NOPTR, $4
 
-DATA data74<>+0(SB)/4, $0x37ccf19b
-GLOBL data74<>(SB), RODATA|NOPTR, $4
+DATA data74<>+0(SB)/8, $0xbab6060fbab6060f
+DATA data74<>+8(SB)/8, $0xbab6060fbab6060f
+DATA data74<>+16(SB)/8, $0xbab6060fbab6060f
+DATA data74<>+24(SB)/8, $0xbab6060fbab6060f
+GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+0(SB)/8, $0xbab6060fbab6060f
-DATA data75<>+8(SB)/8, $0xbab6060fbab6060f
-DATA data75<>+16(SB)/8, $0xbab6060fbab6060f
-DATA data75<>+24(SB)/8, $0xbab6060fbab6060f
+DATA data75<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data75<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data75<>+16(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data75<>+24(SB)/8, $0x3d2aaaa53d2aaaa5
 GLOBL data75<>(SB), RODATA|NOPTR, $32
 
-DATA data76<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data76<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data76<>+16(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data76<>+24(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data76<>+0(SB)/8, $0xbf000000bf000000
+DATA data76<>+8(SB)/8, $0xbf000000bf000000
+DATA data76<>+16(SB)/8, $0xbf000000bf000000
+DATA data76<>+24(SB)/8, $0xbf000000bf000000
 GLOBL data76<>(SB), RODATA|NOPTR, $32
 
-DATA data77<>+0(SB)/8, $0xbf000000bf000000
-DATA data77<>+8(SB)/8, $0xbf000000bf000000
-DATA data77<>+16(SB)/8, $0xbf000000bf000000
-DATA data77<>+24(SB)/8, $0xbf000000bf000000
+DATA data77<>+0(SB)/8, $0x3f8000003f800000
+DATA data77<>+8(SB)/8, $0x3f8000003f800000
+DATA data77<>+16(SB)/8, $0x3f8000003f800000
+DATA data77<>+24(SB)/8, $0x3f8000003f800000
 GLOBL data77<>(SB), RODATA|NOPTR, $32
 
-DATA data78<>+0(SB)/8, $0x3f8000003f800000
-DATA data78<>+8(SB)/8, $0x3f8000003f800000
-DATA data78<>+16(SB)/8, $0x3f8000003f800000
-DATA data78<>+24(SB)/8, $0x3f8000003f800000
+DATA data78<>+0(SB)/8, $0x8000000080000000
+DATA data78<>+8(SB)/8, $0x8000000080000000
+DATA data78<>+16(SB)/8, $0x8000000080000000
+DATA data78<>+24(SB)/8, $0x8000000080000000
 GLOBL data78<>(SB), RODATA|NOPTR, $32
 
-DATA data79<>+0(SB)/8, $0x8000000080000000
-DATA data79<>+8(SB)/8, $0x8000000080000000
-DATA data79<>+16(SB)/8, $0x8000000080000000
-DATA data79<>+24(SB)/8, $0x8000000080000000
+DATA data79<>+0(SB)/8, $0x42a0000042a00000
+DATA data79<>+8(SB)/8, $0x42a0000042a00000
+DATA data79<>+16(SB)/8, $0x42a0000042a00000
+DATA data79<>+24(SB)/8, $0x42a0000042a00000
 GLOBL data79<>(SB), RODATA|NOPTR, $32
 
-DATA data80<>+0(SB)/8, $0x42a0000042a00000
-DATA data80<>+8(SB)/8, $0x42a0000042a00000
-DATA data80<>+16(SB)/8, $0x42a0000042a00000
-DATA data80<>+24(SB)/8, $0x42a0000042a00000
+DATA data80<>+0(SB)/8, $0x792abbce792abbce
+DATA data80<>+8(SB)/8, $0x792abbce792abbce
+DATA data80<>+16(SB)/8, $0x792abbce792abbce
+DATA data80<>+24(SB)/8, $0x792abbce792abbce
 GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/8, $0x792abbce792abbce
-DATA data81<>+8(SB)/8, $0x792abbce792abbce
-DATA data81<>+16(SB)/8, $0x792abbce792abbce
-DATA data81<>+24(SB)/8, $0x792abbce792abbce
-GLOBL data81<>(SB), RODATA|NOPTR, $32
+DATA data81<>+0(SB)/4, $0x3fb8aa3b
+GLOBL data81<>(SB), RODATA|NOPTR, $4
 
-DATA data82<>+0(SB)/4, $0x3fb8aa3b
-GLOBL data82<>(SB), RODATA|NOPTR, $4
+DATA data82<>+0(SB)/8, $0xbf317218bf317218
+DATA data82<>+8(SB)/8, $0xbf317218bf317218
+DATA data82<>+16(SB)/8, $0xbf317218bf317218
+DATA data82<>+24(SB)/8, $0xbf317218bf317218
+GLOBL data82<>(SB), RODATA|NOPTR, $32
 
-DATA data83<>+0(SB)/8, $0xbf317218bf317218
-DATA data83<>+8(SB)/8, $0xbf317218bf317218
-DATA data83<>+16(SB)/8, $0xbf317218bf317218
-DATA data83<>+24(SB)/8, $0xbf317218bf317218
+DATA data83<>+0(SB)/8, $0x3102e3083102e308
+DATA data83<>+8(SB)/8, $0x3102e3083102e308
+DATA data83<>+16(SB)/8, $0x3102e3083102e308
+DATA data83<>+24(SB)/8, $0x3102e3083102e308
 GLOBL data83<>(SB), RODATA|NOPTR, $32
 
-DATA data84<>+0(SB)/8, $0x3102e3083102e308
-DATA data84<>+8(SB)/8, $0x3102e3083102e308
-DATA data84<>+16(SB)/8, $0x3102e3083102e308
-DATA data84<>+24(SB)/8, $0x3102e3083102e308
+DATA data84<>+0(SB)/8, $0x42fc000042fc0000
+DATA data84<>+8(SB)/8, $0x42fc000042fc0000
+DATA data84<>+16(SB)/8, $0x42fc000042fc0000
+DATA data84<>+24(SB)/8, $0x42fc000042fc0000
 GLOBL data84<>(SB), RODATA|NOPTR, $32
 
-DATA data85<>+0(SB)/8, $0x42fc000042fc0000
-DATA data85<>+8(SB)/8, $0x42fc000042fc0000
-DATA data85<>+16(SB)/8, $0x42fc000042fc0000
-DATA data85<>+24(SB)/8, $0x42fc000042fc0000
-GLOBL data85<>(SB), RODATA|NOPTR, $32
+DATA data85<>+0(SB)/4, $0x3ab5291b
+GLOBL data85<>(SB), RODATA|NOPTR, $4
 
-DATA data86<>+0(SB)/4, $0x3ab5291b
-GLOBL data86<>(SB), RODATA|NOPTR, $4
+DATA data86<>+0(SB)/8, $0x3c091cb63c091cb6
+DATA data86<>+8(SB)/8, $0x3c091cb63c091cb6
+DATA data86<>+16(SB)/8, $0x3c091cb63c091cb6
+DATA data86<>+24(SB)/8, $0x3c091cb63c091cb6
+GLOBL data86<>(SB), RODATA|NOPTR, $32
 
-DATA data87<>+0(SB)/8, $0x3c091cb63c091cb6
-DATA data87<>+8(SB)/8, $0x3c091cb63c091cb6
-DATA data87<>+16(SB)/8, $0x3c091cb63c091cb6
-DATA data87<>+24(SB)/8, $0x3c091cb63c091cb6
+DATA data87<>+0(SB)/8, $0x3d2aac553d2aac55
+DATA data87<>+8(SB)/8, $0x3d2aac553d2aac55
+DATA data87<>+16(SB)/8, $0x3d2aac553d2aac55
+DATA data87<>+24(SB)/8, $0x3d2aac553d2aac55
 GLOBL data87<>(SB), RODATA|NOPTR, $32
 
-DATA data88<>+0(SB)/8, $0x3d2aac553d2aac55
-DATA data88<>+8(SB)/8, $0x3d2aac553d2aac55
-DATA data88<>+16(SB)/8, $0x3d2aac553d2aac55
-DATA data88<>+24(SB)/8, $0x3d2aac553d2aac55
+DATA data88<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA data88<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA data88<>+16(SB)/8, $0x3e2aaa493e2aaa49
+DATA data88<>+24(SB)/8, $0x3e2aaa493e2aaa49
 GLOBL data88<>(SB), RODATA|NOPTR, $32
 
-DATA data89<>+0(SB)/8, $0x3e2aaa493e2aaa49
-DATA data89<>+8(SB)/8, $0x3e2aaa493e2aaa49
-DATA data89<>+16(SB)/8, $0x3e2aaa493e2aaa49
-DATA data89<>+24(SB)/8, $0x3e2aaa493e2aaa49
+DATA data89<>+0(SB)/8, $0x3efffffe3efffffe
+DATA data89<>+8(SB)/8, $0x3efffffe3efffffe
+DATA data89<>+16(SB)/8, $0x3efffffe3efffffe
+DATA data89<>+24(SB)/8, $0x3efffffe3efffffe
 GLOBL data89<>(SB), RODATA|NOPTR, $32
 
-DATA data90<>+0(SB)/8, $0x3efffffe3efffffe
-DATA data90<>+8(SB)/8, $0x3efffffe3efffffe
-DATA data90<>+16(SB)/8, $0x3efffffe3efffffe
-DATA data90<>+24(SB)/8, $0x3efffffe3efffffe
-GLOBL data90<>(SB), RODATA|NOPTR, $32
+DATA data90<>+0(SB)/8, $0x4b4000004b400000
+DATA data90<>+8(SB)/8, $0x4b4000004b400000
+GLOBL data90<>(SB), RODATA|NOPTR, $16
 
-DATA data91<>+0(SB)/8, $0x7f8000007f800000
-DATA data91<>+8(SB)/8, $0x7f8000007f800000
-DATA data91<>+16(SB)/8, $0x7f8000007f800000
-DATA data91<>+24(SB)/8, $0x7f8000007f800000
-GLOBL data91<>(SB), RODATA|NOPTR, $32
+DATA data91<>+0(SB)/8, $0xb3a22168b3a22168
+DATA data91<>+8(SB)/8, $0xb3a22168b3a22168
+GLOBL data91<>(SB), RODATA|NOPTR, $16
 
-DATA data92<>+0(SB)/8, $0x7fffffffffffffff
-DATA data92<>+8(SB)/8, $0x7fffffffffffffff
-DATA data92<>+16(SB)/8, $0x7fffffffffffffff
-DATA data92<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL data92<>(SB), RODATA|NOPTR, $32
+DATA data92<>+0(SB)/8, $0xa7c234c4a7c234c4
+DATA data92<>+8(SB)/8, $0xa7c234c4a7c234c4
+GLOBL data92<>(SB), RODATA|NOPTR, $16
 
-DATA data93<>+0(SB)/8, $0x4b4000004b400000
-DATA data93<>+8(SB)/8, $0x4b4000004b400000
+DATA data93<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data93<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL data93<>(SB), RODATA|NOPTR, $16
 
-DATA data94<>+0(SB)/8, $0xb3a22168b3a22168
-DATA data94<>+8(SB)/8, $0xb3a22168b3a22168
+DATA data94<>+0(SB)/8, $0x4800000048000000
+DATA data94<>+8(SB)/8, $0x4800000048000000
 GLOBL data94<>(SB), RODATA|NOPTR, $16
 
-DATA data95<>+0(SB)/8, $0xa7c234c4a7c234c4
-DATA data95<>+8(SB)/8, $0xa7c234c4a7c234c4
+DATA data95<>+0(SB)/8, $0x4f8000004f800000
+DATA data95<>+8(SB)/8, $0x4f8000004f800000
 GLOBL data95<>(SB), RODATA|NOPTR, $16
 
-DATA data96<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data96<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data96<>+0(SB)/8, $0x7f8000007f800000
+DATA data96<>+8(SB)/8, $0x7f8000007f800000
 GLOBL data96<>(SB), RODATA|NOPTR, $16
 
-DATA data97<>+0(SB)/8, $0x4800000048000000
-DATA data97<>+8(SB)/8, $0x4800000048000000
+DATA data97<>+0(SB)/8, $0x40c0000040c00000
+DATA data97<>+8(SB)/8, $0x40c0000040c00000
 GLOBL data97<>(SB), RODATA|NOPTR, $16
 
-DATA data98<>+0(SB)/8, $0x4f8000004f800000
-DATA data98<>+8(SB)/8, $0x4f8000004f800000
+DATA data98<>+0(SB)/8, $0x3c0883633c088363
+DATA data98<>+8(SB)/8, $0x3c0883633c088363
 GLOBL data98<>(SB), RODATA|NOPTR, $16
 
-DATA data99<>+0(SB)/8, $0x40c0000040c00000
-DATA data99<>+8(SB)/8, $0x40c0000040c00000
+DATA data99<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data99<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
 GLOBL data99<>(SB), RODATA|NOPTR, $16
 
-DATA data100<>+0(SB)/8, $0x3c0883633c088363
-DATA data100<>+8(SB)/8, $0x3c0883633c088363
+DATA data100<>+0(SB)/8, $0xbab6060fbab6060f
+DATA data100<>+8(SB)/8, $0xbab6060fbab6060f
 GLOBL data100<>(SB), RODATA|NOPTR, $16
 
-DATA data101<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data101<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data101<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data101<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
 GLOBL data101<>(SB), RODATA|NOPTR, $16
 
-DATA data102<>+0(SB)/8, $0xbab6060fbab6060f
-DATA data102<>+8(SB)/8, $0xbab6060fbab6060f
+DATA data102<>+0(SB)/8, $0xbf000000bf000000
+DATA data102<>+8(SB)/8, $0xbf000000bf000000
 GLOBL data102<>(SB), RODATA|NOPTR, $16
 
-DATA data103<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data103<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data103<>+0(SB)/8, $0x3f8000003f800000
+DATA data103<>+8(SB)/8, $0x3f8000003f800000
 GLOBL data103<>(SB), RODATA|NOPTR, $16
 
-DATA data104<>+0(SB)/8, $0xbf000000bf000000
-DATA data104<>+8(SB)/8, $0xbf000000bf000000
+DATA data104<>+0(SB)/8, $0x42a0000042a00000
+DATA data104<>+8(SB)/8, $0x42a0000042a00000
 GLOBL data104<>(SB), RODATA|NOPTR, $16
 
-DATA data105<>+0(SB)/8, $0x3f8000003f800000
-DATA data105<>+8(SB)/8, $0x3f8000003f800000
+DATA data105<>+0(SB)/8, $0x792abbce792abbce
+DATA data105<>+8(SB)/8, $0x792abbce792abbce
 GLOBL data105<>(SB), RODATA|NOPTR, $16
 
-DATA data106<>+0(SB)/8, $0x42a0000042a00000
-DATA data106<>+8(SB)/8, $0x42a0000042a00000
+DATA data106<>+0(SB)/8, $0xbf317218bf317218
+DATA data106<>+8(SB)/8, $0xbf317218bf317218
 GLOBL data106<>(SB), RODATA|NOPTR, $16
 
-DATA data107<>+0(SB)/8, $0x792abbce792abbce
-DATA data107<>+8(SB)/8, $0x792abbce792abbce
+DATA data107<>+0(SB)/8, $0x3102e3083102e308
+DATA data107<>+8(SB)/8, $0x3102e3083102e308
 GLOBL data107<>(SB), RODATA|NOPTR, $16
 
-DATA data108<>+0(SB)/8, $0xbf317218bf317218
-DATA data108<>+8(SB)/8, $0xbf317218bf317218
+DATA data108<>+0(SB)/8, $0x3c091cb63c091cb6
+DATA data108<>+8(SB)/8, $0x3c091cb63c091cb6
 GLOBL data108<>(SB), RODATA|NOPTR, $16
 
-DATA data109<>+0(SB)/8, $0x3102e3083102e308
-DATA data109<>+8(SB)/8, $0x3102e3083102e308
+DATA data109<>+0(SB)/8, $0x3d2aac553d2aac55
+DATA data109<>+8(SB)/8, $0x3d2aac553d2aac55
 GLOBL data109<>(SB), RODATA|NOPTR, $16
 
-DATA data110<>+0(SB)/8, $0x3c091cb63c091cb6
-DATA data110<>+8(SB)/8, $0x3c091cb63c091cb6
+DATA data110<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA data110<>+8(SB)/8, $0x3e2aaa493e2aaa49
 GLOBL data110<>(SB), RODATA|NOPTR, $16
 
-DATA data111<>+0(SB)/8, $0x3d2aac553d2aac55
-DATA data111<>+8(SB)/8, $0x3d2aac553d2aac55
+DATA data111<>+0(SB)/8, $0x3efffffe3efffffe
+DATA data111<>+8(SB)/8, $0x3efffffe3efffffe
 GLOBL data111<>(SB), RODATA|NOPTR, $16
 
-DATA data112<>+0(SB)/8, $0x3e2aaa493e2aaa49
-DATA data112<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA data112<>+0(SB)/8, $0x42fc000042fc0000
+DATA data112<>+8(SB)/8, $0x42fc000042fc0000
 GLOBL data112<>(SB), RODATA|NOPTR, $16
 
-DATA data113<>+0(SB)/8, $0x3efffffe3efffffe
-DATA data113<>+8(SB)/8, $0x3efffffe3efffffe
-GLOBL data113<>(SB), RODATA|NOPTR, $16
+DATA data113<>+0(SB)/4, $0x4b400000
+GLOBL data113<>(SB), RODATA|NOPTR, $4
 
-DATA data114<>+0(SB)/8, $0x42fc000042fc0000
-DATA data114<>+8(SB)/8, $0x42fc000042fc0000
-GLOBL data114<>(SB), RODATA|NOPTR, $16
+DATA data114<>+0(SB)/4, $0x42a00000
+GLOBL data114<>(SB), RODATA|NOPTR, $4
 
-DATA data115<>+0(SB)/8, $0x7f8000007f800000
-DATA data115<>+8(SB)/8, $0x7f8000007f800000
-GLOBL data115<>(SB), RODATA|NOPTR, $16
+DATA data115<>+0(SB)/4, $0xb3a22168
+GLOBL data115<>(SB), RODATA|NOPTR, $4
 
-DATA data116<>+0(SB)/4, $0x4b400000
+DATA data116<>+0(SB)/4, $0xa7c234c4
 GLOBL data116<>(SB), RODATA|NOPTR, $4
 
-DATA data117<>+0(SB)/4, $0x42a00000
+DATA data117<>+0(SB)/4, $0x48000000
 GLOBL data117<>(SB), RODATA|NOPTR, $4
 
-DATA data118<>+0(SB)/4, $0x792abbce
-GLOBL data118<>(SB), RODATA|NOPTR, $4
+DATA data118<>+0(SB)/8, $0x4338000000000000
+GLOBL data118<>(SB), RODATA|NOPTR, $8
 
-DATA data119<>+0(SB)/4, $0xb3a22168
-GLOBL data119<>(SB), RODATA|NOPTR, $4
+DATA data119<>+0(SB)/8, $0xbc91a62633145c06
+GLOBL data119<>(SB), RODATA|NOPTR, $8
 
-DATA data120<>+0(SB)/4, $0xa7c234c4
-GLOBL data120<>(SB), RODATA|NOPTR, $4
+DATA data120<>+0(SB)/8, $0xb94c1cd129024e08
+GLOBL data120<>(SB), RODATA|NOPTR, $8
 
-DATA data121<>+0(SB)/4, $0x48000000
+DATA data121<>+0(SB)/4, $0x4f800000
 GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/8, $0x4338000000000000
+DATA data122<>+0(SB)/8, $0x0010000000000000
 GLOBL data122<>(SB), RODATA|NOPTR, $8
 
-DATA data123<>+0(SB)/8, $0xbc91a62633145c06
 GLOBL data123<>(SB), RODATA|NOPTR, $8
 
-DATA data124<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data124<>+0(SB)/8, $0x3d50000000000000
 GLOBL data124<>(SB), RODATA|NOPTR, $8
 
-DATA data125<>+0(SB)/4, $0x4f800000
-GLOBL data125<>(SB), RODATA|NOPTR, $4
+DATA data125<>+0(SB)/8, $0x3ab0000000000000
+GLOBL data125<>(SB), RODATA|NOPTR, $8
 
-DATA data126<>+0(SB)/8, $0x0010000000000000
+DATA data126<>+0(SB)/8, $0x000003ffffffffff
 GLOBL data126<>(SB), RODATA|NOPTR, $8
 
+DATA data127<>+0(SB)/8, $0x3810000000000000
 GLOBL data127<>(SB), RODATA|NOPTR, $8
 
-DATA data128<>+0(SB)/8, $0x3d50000000000000
+DATA data128<>+0(SB)/8, $0x3c91a62633145c06
 GLOBL data128<>(SB), RODATA|NOPTR, $8
 
-DATA data129<>+0(SB)/8, $0x3ab0000000000000
-GLOBL data129<>(SB), RODATA|NOPTR, $8
+DATA data129<>+0(SB)/4, $0x40c00000
+GLOBL data129<>(SB), RODATA|NOPTR, $4
 
-DATA data130<>+0(SB)/8, $0x000003ffffffffff
-GLOBL data130<>(SB), RODATA|NOPTR, $8
+DATA data130<>+0(SB)/4, $0x3c088363
+GLOBL data130<>(SB), RODATA|NOPTR, $4
 
-DATA data131<>+0(SB)/8, $0x3810000000000000
-GLOBL data131<>(SB), RODATA|NOPTR, $8
+DATA data131<>+0(SB)/4, $0xbe2aaaa2
+GLOBL data131<>(SB), RODATA|NOPTR, $4
 
-DATA data132<>+0(SB)/8, $0x3c91a62633145c06
-GLOBL data132<>(SB), RODATA|NOPTR, $8
+DATA data132<>+0(SB)/4, $0xbab6060f
+GLOBL data132<>(SB), RODATA|NOPTR, $4
 
-DATA data133<>+0(SB)/8, $0x7fffffffffffffff
-DATA data133<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL data133<>(SB), RODATA|NOPTR, $16
+DATA data133<>+0(SB)/4, $0x3d2aaaa5
+GLOBL data133<>(SB), RODATA|NOPTR, $4
 
-DATA data134<>+0(SB)/8, $0x7ff0000000000000
-GLOBL data134<>(SB), RODATA|NOPTR, $8
+DATA data134<>+0(SB)/4, $0xbf000000
+GLOBL data134<>(SB), RODATA|NOPTR, $4
 
-DATA data135<>+0(SB)/4, $0x40c00000
+DATA data135<>+0(SB)/4, $0x792abbce
 GLOBL data135<>(SB), RODATA|NOPTR, $4
 
-DATA data136<>+0(SB)/4, $0x3c088363
+DATA data136<>+0(SB)/4, $0xbf317218
 GLOBL data136<>(SB), RODATA|NOPTR, $4
 
-DATA data137<>+0(SB)/4, $0xbe2aaaa2
+DATA data137<>+0(SB)/4, $0x3102e308
 GLOBL data137<>(SB), RODATA|NOPTR, $4
 
-DATA data138<>+0(SB)/4, $0xbab6060f
+DATA data138<>+0(SB)/4, $0x3c091cb6
 GLOBL data138<>(SB), RODATA|NOPTR, $4
 
-DATA data139<>+0(SB)/4, $0x3d2aaaa5
+DATA data139<>+0(SB)/4, $0x3d2aac55
 GLOBL data139<>(SB), RODATA|NOPTR, $4
 
-DATA data140<>+0(SB)/4, $0xbf000000
+DATA data140<>+0(SB)/4, $0x3e2aaa49
 GLOBL data140<>(SB), RODATA|NOPTR, $4
 
-DATA data141<>+0(SB)/4, $0xbf317218
+DATA data141<>+0(SB)/4, $0x3efffffe
 GLOBL data141<>(SB), RODATA|NOPTR, $4
 
-DATA data142<>+0(SB)/4, $0x3102e308
+DATA data142<>+0(SB)/4, $0x42fc0000
 GLOBL data142<>(SB), RODATA|NOPTR, $4
 
-DATA data143<>+0(SB)/4, $0x3c091cb6
-GLOBL data143<>(SB), RODATA|NOPTR, $4
+DATA data143<>+0(SB)/8, $0x428aa123428aa123
+DATA data143<>+8(SB)/8, $0x428aa123428aa123
+DATA data143<>+16(SB)/8, $0x428aa123428aa123
+DATA data143<>+24(SB)/8, $0x428aa123428aa123
+GLOBL data143<>(SB), RODATA|NOPTR, $32
 
-DATA data144<>+0(SB)/4, $0x3d2aac55
-GLOBL data144<>(SB), RODATA|NOPTR, $4
+DATA data144<>+0(SB)/8, $0xc28aa123c28aa123
+DATA data144<>+8(SB)/8, $0xc28aa123c28aa123
+DATA data144<>+16(SB)/8, $0xc28aa123c28aa123
+DATA data144<>+24(SB)/8, $0xc28aa123c28aa123
+GLOBL data144<>(SB), RODATA|NOPTR, $32
 
-DATA data145<>+0(SB)/4, $0x3e2aaa49
-GLOBL data145<>(SB), RODATA|NOPTR, $4
+DATA data145<>+0(SB)/8, $0x4000000040000000
+DATA data145<>+8(SB)/8, $0x4000000040000000
+DATA data145<>+16(SB)/8, $0x4000000040000000
+DATA data145<>+24(SB)/8, $0x4000000040000000
+GLOBL data145<>(SB), RODATA|NOPTR, $32
 
-DATA data146<>+0(SB)/4, $0x3efffffe
-GLOBL data146<>(SB), RODATA|NOPTR, $4
+DATA data146<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data146<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data146<>+16(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data146<>+24(SB)/8, $0xc0cafb0dc0cafb0d
+GLOBL data146<>(SB), RODATA|NOPTR, $32
 
-DATA data147<>+0(SB)/4, $0x42fc0000
+DATA data147<>+0(SB)/4, $0x007fffff
 GLOBL data147<>(SB), RODATA|NOPTR, $4
 
-DATA data148<>+0(SB)/8, $0x428aa123428aa123
-DATA data148<>+8(SB)/8, $0x428aa123428aa123
-DATA data148<>+16(SB)/8, $0x428aa123428aa123
-DATA data148<>+24(SB)/8, $0x428aa123428aa123
-GLOBL data148<>(SB), RODATA|NOPTR, $32
+DATA data148<>+0(SB)/4, $0xc0000000
+GLOBL data148<>(SB), RODATA|NOPTR, $4
 
-DATA data149<>+0(SB)/8, $0xc28aa123c28aa123
-DATA data149<>+8(SB)/8, $0xc28aa123c28aa123
-DATA data149<>+16(SB)/8, $0xc28aa123c28aa123
-DATA data149<>+24(SB)/8, $0xc28aa123c28aa123
-GLOBL data149<>(SB), RODATA|NOPTR, $32
+DATA data149<>+0(SB)/4, $0x3e98f04b
+GLOBL data149<>(SB), RODATA|NOPTR, $4
 
-DATA data150<>+0(SB)/8, $0x4000000040000000
-DATA data150<>+8(SB)/8, $0x4000000040000000
-DATA data150<>+16(SB)/8, $0x4000000040000000
-DATA data150<>+24(SB)/8, $0x4000000040000000
+DATA data150<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data150<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data150<>+16(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data150<>+24(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data150<>(SB), RODATA|NOPTR, $32
 
-DATA data151<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data151<>+8(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data151<>+16(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data151<>+24(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data151<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data151<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data151<>+16(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data151<>+24(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data151<>(SB), RODATA|NOPTR, $32
 
-DATA data152<>+0(SB)/4, $0x007fffff
-GLOBL data152<>(SB), RODATA|NOPTR, $4
+DATA data152<>+0(SB)/8, $0xb102e308b102e308
+DATA data152<>+8(SB)/8, $0xb102e308b102e308
+DATA data152<>+16(SB)/8, $0xb102e308b102e308
+DATA data152<>+24(SB)/8, $0xb102e308b102e308
+GLOBL data152<>(SB), RODATA|NOPTR, $32
 
-DATA data153<>+0(SB)/4, $0xc0000000
-GLOBL data153<>(SB), RODATA|NOPTR, $4
+DATA data153<>+0(SB)/8, $0x3f3172183f317218
+DATA data153<>+8(SB)/8, $0x3f3172183f317218
+DATA data153<>+16(SB)/8, $0x3f3172183f317218
+DATA data153<>+24(SB)/8, $0x3f3172183f317218
+GLOBL data153<>(SB), RODATA|NOPTR, $32
 
-DATA data154<>+0(SB)/4, $0x3e98f04b
+DATA data154<>+0(SB)/4, $0x01000000
 GLOBL data154<>(SB), RODATA|NOPTR, $4
 
-DATA data155<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data155<>+8(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data155<>+16(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data155<>+24(SB)/8, $0x3eccaf6b3eccaf6b
-GLOBL data155<>(SB), RODATA|NOPTR, $32
+DATA data155<>+0(SB)/4, $0xbae99ea7
+GLOBL data155<>(SB), RODATA|NOPTR, $4
 
-DATA data156<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data156<>+8(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data156<>+16(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data156<>+24(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data156<>+0(SB)/8, $0xbcfebb32bcfebb32
+DATA data156<>+8(SB)/8, $0xbcfebb32bcfebb32
+DATA data156<>+16(SB)/8, $0xbcfebb32bcfebb32
+DATA data156<>+24(SB)/8, $0xbcfebb32bcfebb32
 GLOBL data156<>(SB), RODATA|NOPTR, $32
 
-DATA data157<>+0(SB)/8, $0xb102e308b102e308
-DATA data157<>+8(SB)/8, $0xb102e308b102e308
-DATA data157<>+16(SB)/8, $0xb102e308b102e308
-DATA data157<>+24(SB)/8, $0xb102e308b102e308
+DATA data157<>+0(SB)/8, $0xbdac0461bdac0461
+DATA data157<>+8(SB)/8, $0xbdac0461bdac0461
+DATA data157<>+16(SB)/8, $0xbdac0461bdac0461
+DATA data157<>+24(SB)/8, $0xbdac0461bdac0461
 GLOBL data157<>(SB), RODATA|NOPTR, $32
 
-DATA data158<>+0(SB)/8, $0x3f3172183f317218
-DATA data158<>+8(SB)/8, $0x3f3172183f317218
-DATA data158<>+16(SB)/8, $0x3f3172183f317218
-DATA data158<>+24(SB)/8, $0x3f3172183f317218
-GLOBL data158<>(SB), RODATA|NOPTR, $32
+DATA data158<>+0(SB)/4, $0x3c320c70
+GLOBL data158<>(SB), RODATA|NOPTR, $4
 
-DATA data159<>+0(SB)/4, $0x01000000
-GLOBL data159<>(SB), RODATA|NOPTR, $4
+DATA data159<>+0(SB)/8, $0x3d6d13d63d6d13d6
+DATA data159<>+8(SB)/8, $0x3d6d13d63d6d13d6
+DATA data159<>+16(SB)/8, $0x3d6d13d63d6d13d6
+DATA data159<>+24(SB)/8, $0x3d6d13d63d6d13d6
+GLOBL data159<>(SB), RODATA|NOPTR, $32
 
-DATA data160<>+0(SB)/4, $0xbae99ea7
-GLOBL data160<>(SB), RODATA|NOPTR, $4
+DATA data160<>+0(SB)/8, $0x3de046223de04622
+DATA data160<>+8(SB)/8, $0x3de046223de04622
+DATA data160<>+16(SB)/8, $0x3de046223de04622
+DATA data160<>+24(SB)/8, $0x3de046223de04622
+GLOBL data160<>(SB), RODATA|NOPTR, $32
 
-DATA data161<>+0(SB)/8, $0xbcfebb32bcfebb32
-DATA data161<>+8(SB)/8, $0xbcfebb32bcfebb32
-DATA data161<>+16(SB)/8, $0xbcfebb32bcfebb32
-DATA data161<>+24(SB)/8, $0xbcfebb32bcfebb32
+DATA data161<>+0(SB)/8, $0xbe121043be121043
+DATA data161<>+8(SB)/8, $0xbe121043be121043
+DATA data161<>+16(SB)/8, $0xbe121043be121043
+DATA data161<>+24(SB)/8, $0xbe121043be121043
 GLOBL data161<>(SB), RODATA|NOPTR, $32
 
-DATA data162<>+0(SB)/8, $0xbdac0461bdac0461
-DATA data162<>+8(SB)/8, $0xbdac0461bdac0461
-DATA data162<>+16(SB)/8, $0xbdac0461bdac0461
-DATA data162<>+24(SB)/8, $0xbdac0461bdac0461
+DATA data162<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data162<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data162<>+16(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data162<>+24(SB)/8, $0x3e4cc8f23e4cc8f2
 GLOBL data162<>(SB), RODATA|NOPTR, $32
 
-DATA data163<>+0(SB)/4, $0x3c320c70
-GLOBL data163<>(SB), RODATA|NOPTR, $4
+DATA data163<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data163<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data163<>+16(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data163<>+24(SB)/8, $0xbeaaaa9fbeaaaa9f
+GLOBL data163<>(SB), RODATA|NOPTR, $32
 
-DATA data164<>+0(SB)/8, $0x3d6d13d63d6d13d6
-DATA data164<>+8(SB)/8, $0x3d6d13d63d6d13d6
-DATA data164<>+16(SB)/8, $0x3d6d13d63d6d13d6
-DATA data164<>+24(SB)/8, $0x3d6d13d63d6d13d6
+DATA data164<>+0(SB)/8, $0x33a2216833a22168
+DATA data164<>+8(SB)/8, $0x33a2216833a22168
+DATA data164<>+16(SB)/8, $0x33a2216833a22168
+DATA data164<>+24(SB)/8, $0x33a2216833a22168
 GLOBL data164<>(SB), RODATA|NOPTR, $32
 
-DATA data165<>+0(SB)/8, $0x3de046223de04622
-DATA data165<>+8(SB)/8, $0x3de046223de04622
-DATA data165<>+16(SB)/8, $0x3de046223de04622
-DATA data165<>+24(SB)/8, $0x3de046223de04622
+DATA data165<>+0(SB)/8, $0x3fc90fda3fc90fda
+DATA data165<>+8(SB)/8, $0x3fc90fda3fc90fda
+DATA data165<>+16(SB)/8, $0x3fc90fda3fc90fda
+DATA data165<>+24(SB)/8, $0x3fc90fda3fc90fda
 GLOBL data165<>(SB), RODATA|NOPTR, $32
 
-DATA data166<>+0(SB)/8, $0xbe121043be121043
-DATA data166<>+8(SB)/8, $0xbe121043be121043
-DATA data166<>+16(SB)/8, $0xbe121043be121043
-DATA data166<>+24(SB)/8, $0xbe121043be121043
-GLOBL data166<>(SB), RODATA|NOPTR, $32
+DATA data166<>+0(SB)/8, $0x5880000058800000
+DATA data166<>+8(SB)/8, $0x5880000058800000
+GLOBL data166<>(SB), RODATA|NOPTR, $16
 
-DATA data167<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data167<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data167<>+16(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data167<>+24(SB)/8, $0x3e4cc8f23e4cc8f2
-GLOBL data167<>(SB), RODATA|NOPTR, $32
+DATA data167<>+0(SB)/8, $0x428aa123428aa123
+DATA data167<>+8(SB)/8, $0x428aa123428aa123
+GLOBL data167<>(SB), RODATA|NOPTR, $16
 
-DATA data168<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data168<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data168<>+16(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data168<>+24(SB)/8, $0xbeaaaa9fbeaaaa9f
-GLOBL data168<>(SB), RODATA|NOPTR, $32
+DATA data168<>+0(SB)/8, $0xc28aa123c28aa123
+DATA data168<>+8(SB)/8, $0xc28aa123c28aa123
+GLOBL data168<>(SB), RODATA|NOPTR, $16
 
-DATA data169<>+0(SB)/8, $0x33a2216833a22168
-DATA data169<>+8(SB)/8, $0x33a2216833a22168
-DATA data169<>+16(SB)/8, $0x33a2216833a22168
-DATA data169<>+24(SB)/8, $0x33a2216833a22168
-GLOBL data169<>(SB), RODATA|NOPTR, $32
+DATA data169<>+0(SB)/8, $0x4000000040000000
+DATA data169<>+8(SB)/8, $0x4000000040000000
+GLOBL data169<>(SB), RODATA|NOPTR, $16
 
-DATA data170<>+0(SB)/8, $0x3fc90fda3fc90fda
-DATA data170<>+8(SB)/8, $0x3fc90fda3fc90fda
-DATA data170<>+16(SB)/8, $0x3fc90fda3fc90fda
-DATA data170<>+24(SB)/8, $0x3fc90fda3fc90fda
-GLOBL data170<>(SB), RODATA|NOPTR, $32
+DATA data170<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data170<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+GLOBL data170<>(SB), RODATA|NOPTR, $16
 
-DATA data171<>+0(SB)/8, $0x5880000058800000
-DATA data171<>+8(SB)/8, $0x5880000058800000
+DATA data171<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data171<>+8(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data171<>(SB), RODATA|NOPTR, $16
 
-DATA data172<>+0(SB)/8, $0x428aa123428aa123
-DATA data172<>+8(SB)/8, $0x428aa123428aa123
+DATA data172<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data172<>+8(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data172<>(SB), RODATA|NOPTR, $16
 
-DATA data173<>+0(SB)/8, $0xc28aa123c28aa123
-DATA data173<>+8(SB)/8, $0xc28aa123c28aa123
+DATA data173<>+0(SB)/8, $0xb102e308b102e308
+DATA data173<>+8(SB)/8, $0xb102e308b102e308
 GLOBL data173<>(SB), RODATA|NOPTR, $16
 
-DATA data174<>+0(SB)/8, $0x4000000040000000
-DATA data174<>+8(SB)/8, $0x4000000040000000
+DATA data174<>+0(SB)/8, $0x3f3172183f317218
+DATA data174<>+8(SB)/8, $0x3f3172183f317218
 GLOBL data174<>(SB), RODATA|NOPTR, $16
 
-DATA data175<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data175<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data175<>+0(SB)/8, $0x0080000000800000
+DATA data175<>+8(SB)/8, $0x0080000000800000
 GLOBL data175<>(SB), RODATA|NOPTR, $16
 
-DATA data176<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data176<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data176<>+0(SB)/8, $0xbcfebb32bcfebb32
+DATA data176<>+8(SB)/8, $0xbcfebb32bcfebb32
 GLOBL data176<>(SB), RODATA|NOPTR, $16
 
-DATA data177<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data177<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data177<>+0(SB)/8, $0xbdac0461bdac0461
+DATA data177<>+8(SB)/8, $0xbdac0461bdac0461
 GLOBL data177<>(SB), RODATA|NOPTR, $16
 
-DATA data178<>+0(SB)/8, $0xb102e308b102e308
-DATA data178<>+8(SB)/8, $0xb102e308b102e308
+DATA data178<>+0(SB)/8, $0x3d6d13d63d6d13d6
+DATA data178<>+8(SB)/8, $0x3d6d13d63d6d13d6
 GLOBL data178<>(SB), RODATA|NOPTR, $16
 
-DATA data179<>+0(SB)/8, $0x3f3172183f317218
-DATA data179<>+8(SB)/8, $0x3f3172183f317218
+DATA data179<>+0(SB)/8, $0x3de046223de04622
+DATA data179<>+8(SB)/8, $0x3de046223de04622
 GLOBL data179<>(SB), RODATA|NOPTR, $16
 
-DATA data180<>+0(SB)/8, $0x0080000000800000
-DATA data180<>+8(SB)/8, $0x0080000000800000
+DATA data180<>+0(SB)/8, $0xbe121043be121043
+DATA data180<>+8(SB)/8, $0xbe121043be121043
 GLOBL data180<>(SB), RODATA|NOPTR, $16
 
-DATA data181<>+0(SB)/8, $0xbcfebb32bcfebb32
-DATA data181<>+8(SB)/8, $0xbcfebb32bcfebb32
+DATA data181<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data181<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
 GLOBL data181<>(SB), RODATA|NOPTR, $16
 
-DATA data182<>+0(SB)/8, $0xbdac0461bdac0461
-DATA data182<>+8(SB)/8, $0xbdac0461bdac0461
+DATA data182<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data182<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
 GLOBL data182<>(SB), RODATA|NOPTR, $16
 
-DATA data183<>+0(SB)/8, $0x3d6d13d63d6d13d6
-DATA data183<>+8(SB)/8, $0x3d6d13d63d6d13d6
+DATA data183<>+0(SB)/8, $0x33a2216833a22168
+DATA data183<>+8(SB)/8, $0x33a2216833a22168
 GLOBL data183<>(SB), RODATA|NOPTR, $16
 
-DATA data184<>+0(SB)/8, $0x3de046223de04622
-DATA data184<>+8(SB)/8, $0x3de046223de04622
+DATA data184<>+0(SB)/8, $0x3fc90fda3fc90fda
+DATA data184<>+8(SB)/8, $0x3fc90fda3fc90fda
 GLOBL data184<>(SB), RODATA|NOPTR, $16
 
-DATA data185<>+0(SB)/8, $0xbe121043be121043
-DATA data185<>+8(SB)/8, $0xbe121043be121043
-GLOBL data185<>(SB), RODATA|NOPTR, $16
+DATA data185<>+0(SB)/4, $0x40000000
+GLOBL data185<>(SB), RODATA|NOPTR, $4
 
-DATA data186<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data186<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
-GLOBL data186<>(SB), RODATA|NOPTR, $16
+DATA data186<>+0(SB)/4, $0x3eccaf6b
+GLOBL data186<>(SB), RODATA|NOPTR, $4
 
-DATA data187<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data187<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
-GLOBL data187<>(SB), RODATA|NOPTR, $16
+DATA data187<>+0(SB)/4, $0x3f2aaabd
+GLOBL data187<>(SB), RODATA|NOPTR, $4
 
-DATA data188<>+0(SB)/8, $0x33a2216833a22168
-DATA data188<>+8(SB)/8, $0x33a2216833a22168
-GLOBL data188<>(SB), RODATA|NOPTR, $16
+DATA data188<>+0(SB)/4, $0xb102e308
+GLOBL data188<>(SB), RODATA|NOPTR, $4
 
-DATA data189<>+0(SB)/8, $0x3fc90fda3fc90fda
-DATA data189<>+8(SB)/8, $0x3fc90fda3fc90fda
-GLOBL data189<>(SB), RODATA|NOPTR, $16
+DATA data189<>+0(SB)/4, $0x3f317218
+GLOBL data189<>(SB), RODATA|NOPTR, $4
 
-DATA data190<>+0(SB)/4, $0x40000000
+DATA data190<>+0(SB)/4, $0xbcfebb32
 GLOBL data190<>(SB), RODATA|NOPTR, $4
 
-DATA data191<>+0(SB)/4, $0x3eccaf6b
+DATA data191<>+0(SB)/4, $0xbdac0461
 GLOBL data191<>(SB), RODATA|NOPTR, $4
 
-DATA data192<>+0(SB)/4, $0x3f2aaabd
+DATA data192<>+0(SB)/4, $0x3d6d13d6
 GLOBL data192<>(SB), RODATA|NOPTR, $4
 
-DATA data193<>+0(SB)/4, $0xb102e308
+DATA data193<>+0(SB)/4, $0x3de04622
 GLOBL data193<>(SB), RODATA|NOPTR, $4
 
-DATA data194<>+0(SB)/4, $0x3f317218
+DATA data194<>+0(SB)/4, $0xbe121043
 GLOBL data194<>(SB), RODATA|NOPTR, $4
 
-DATA data195<>+0(SB)/4, $0xbcfebb32
+DATA data195<>+0(SB)/4, $0x3e4cc8f2
 GLOBL data195<>(SB), RODATA|NOPTR, $4
 
-DATA data196<>+0(SB)/4, $0xbdac0461
+DATA data196<>+0(SB)/4, $0xbeaaaa9f
 GLOBL data196<>(SB), RODATA|NOPTR, $4
 
-DATA data197<>+0(SB)/4, $0x3d6d13d6
+DATA data197<>+0(SB)/4, $0x33a22168
 GLOBL data197<>(SB), RODATA|NOPTR, $4
 
-DATA data198<>+0(SB)/4, $0x3de04622
+DATA data198<>+0(SB)/4, $0x3fc90fda
 GLOBL data198<>(SB), RODATA|NOPTR, $4
 
-DATA data199<>+0(SB)/4, $0xbe121043
+DATA data199<>+0(SB)/4, $0x4b40007f
 GLOBL data199<>(SB), RODATA|NOPTR, $4
 
-DATA data200<>+0(SB)/4, $0x3e4cc8f2
-GLOBL data200<>(SB), RODATA|NOPTR, $4
+DATA data200<>+0(SB)/8, $0x433e8000433e8000
+DATA data200<>+8(SB)/8, $0x433e8000433e8000
+DATA data200<>+16(SB)/8, $0x433e8000433e8000
+DATA data200<>+24(SB)/8, $0x433e8000433e8000
+GLOBL data200<>(SB), RODATA|NOPTR, $32
 
-DATA data201<>+0(SB)/4, $0xbeaaaa9f
-GLOBL data201<>(SB), RODATA|NOPTR, $4
+DATA data201<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data201<>+8(SB)/8, $0xc33e8000c33e8000
+DATA data201<>+16(SB)/8, $0xc33e8000c33e8000
+DATA data201<>+24(SB)/8, $0xc33e8000c33e8000
+GLOBL data201<>(SB), RODATA|NOPTR, $32
 
-DATA data202<>+0(SB)/4, $0x33a22168
-GLOBL data202<>(SB), RODATA|NOPTR, $4
+DATA data202<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data202<>+8(SB)/8, $0x4b40007f4b40007f
+DATA data202<>+16(SB)/8, $0x4b40007f4b40007f
+DATA data202<>+24(SB)/8, $0x4b40007f4b40007f
+GLOBL data202<>(SB), RODATA|NOPTR, $32
 
-DATA data203<>+0(SB)/4, $0x3fc90fda
-GLOBL data203<>(SB), RODATA|NOPTR, $4
+DATA data203<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data203<>+8(SB)/8, $0x4b40007f4b40007f
+GLOBL data203<>(SB), RODATA|NOPTR, $16
 
-DATA data204<>+0(SB)/4, $0x4b40007f
-GLOBL data204<>(SB), RODATA|NOPTR, $4
+DATA data204<>+0(SB)/8, $0x433e8000433e8000
+DATA data204<>+8(SB)/8, $0x433e8000433e8000
+GLOBL data204<>(SB), RODATA|NOPTR, $16
 
-DATA data205<>+0(SB)/8, $0x433e8000433e8000
-DATA data205<>+8(SB)/8, $0x433e8000433e8000
-DATA data205<>+16(SB)/8, $0x433e8000433e8000
-DATA data205<>+24(SB)/8, $0x433e8000433e8000
-GLOBL data205<>(SB), RODATA|NOPTR, $32
+DATA data205<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data205<>+8(SB)/8, $0xc33e8000c33e8000
+GLOBL data205<>(SB), RODATA|NOPTR, $16
 
-DATA data206<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data206<>+8(SB)/8, $0xc33e8000c33e8000
-DATA data206<>+16(SB)/8, $0xc33e8000c33e8000
-DATA data206<>+24(SB)/8, $0xc33e8000c33e8000
-GLOBL data206<>(SB), RODATA|NOPTR, $32
+DATA data206<>+0(SB)/4, $0x433e8000
+GLOBL data206<>(SB), RODATA|NOPTR, $4
 
-DATA data207<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data207<>+8(SB)/8, $0x4b40007f4b40007f
-DATA data207<>+16(SB)/8, $0x4b40007f4b40007f
-DATA data207<>+24(SB)/8, $0x4b40007f4b40007f
-GLOBL data207<>(SB), RODATA|NOPTR, $32
+DATA data207<>+0(SB)/4, $0xc33e8000
+GLOBL data207<>(SB), RODATA|NOPTR, $4
 
-DATA data208<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data208<>+8(SB)/8, $0x4b40007f4b40007f
-GLOBL data208<>(SB), RODATA|NOPTR, $16
+DATA data208<>+0(SB)/8, $0x5f8000005f800000
+DATA data208<>+8(SB)/8, $0x5f8000005f800000
+DATA data208<>+16(SB)/8, $0x5f8000005f800000
+DATA data208<>+24(SB)/8, $0x5f8000005f800000
+GLOBL data208<>(SB), RODATA|NOPTR, $32
 
-DATA data209<>+0(SB)/8, $0x433e8000433e8000
-DATA data209<>+8(SB)/8, $0x433e8000433e8000
-GLOBL data209<>(SB), RODATA|NOPTR, $16
+DATA data209<>+0(SB)/8, $0x4280000042800000
+DATA data209<>+8(SB)/8, $0x4280000042800000
+DATA data209<>+16(SB)/8, $0x4280000042800000
+DATA data209<>+24(SB)/8, $0x4280000042800000
+GLOBL data209<>(SB), RODATA|NOPTR, $32
 
-DATA data210<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data210<>+8(SB)/8, $0xc33e8000c33e8000
-GLOBL data210<>(SB), RODATA|NOPTR, $16
+DATA data210<>+0(SB)/8, $0x7fc000007fc00000
+DATA data210<>+8(SB)/8, $0x7fc000007fc00000
+DATA data210<>+16(SB)/8, $0x7fc000007fc00000
+DATA data210<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL data210<>(SB), RODATA|NOPTR, $32
 
-DATA data211<>+0(SB)/4, $0x433e8000
+DATA data211<>+0(SB)/4, $0xff800000
 GLOBL data211<>(SB), RODATA|NOPTR, $4
 
-DATA data212<>+0(SB)/4, $0xc33e8000
-GLOBL data212<>(SB), RODATA|NOPTR, $4
+DATA data212<>+0(SB)/8, $0x5f8000005f800000
+DATA data212<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data212<>(SB), RODATA|NOPTR, $16
 
-DATA data213<>+0(SB)/8, $0x5f8000005f800000
-DATA data213<>+8(SB)/8, $0x5f8000005f800000
-DATA data213<>+16(SB)/8, $0x5f8000005f800000
-DATA data213<>+24(SB)/8, $0x5f8000005f800000
-GLOBL data213<>(SB), RODATA|NOPTR, $32
+DATA data213<>+0(SB)/8, $0x4280000042800000
+DATA data213<>+8(SB)/8, $0x4280000042800000
+GLOBL data213<>(SB), RODATA|NOPTR, $16
 
-DATA data214<>+0(SB)/8, $0x4280000042800000
-DATA data214<>+8(SB)/8, $0x4280000042800000
-DATA data214<>+16(SB)/8, $0x4280000042800000
-DATA data214<>+24(SB)/8, $0x4280000042800000
-GLOBL data214<>(SB), RODATA|NOPTR, $32
+DATA data214<>+0(SB)/8, $0x7fc000007fc00000
+DATA data214<>+8(SB)/8, $0x7fc000007fc00000
+GLOBL data214<>(SB), RODATA|NOPTR, $16
 
-DATA data215<>+0(SB)/8, $0x7fc000007fc00000
-DATA data215<>+8(SB)/8, $0x7fc000007fc00000
-DATA data215<>+16(SB)/8, $0x7fc000007fc00000
-DATA data215<>+24(SB)/8, $0x7fc000007fc00000
-GLOBL data215<>(SB), RODATA|NOPTR, $32
+DATA data215<>+0(SB)/8, $0x0000000300000001
+DATA data215<>+8(SB)/8, $0x0000000700000005
+DATA data215<>+16(SB)/8, $0x0000000b00000009
+DATA data215<>+24(SB)/8, $0x0000000f0000000d
+DATA data215<>+32(SB)/8, $0x0000001300000011
+DATA data215<>+40(SB)/8, $0x0000001700000015
+DATA data215<>+48(SB)/8, $0x0000001b00000019
+DATA data215<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data215<>(SB), RODATA|NOPTR, $64
 
-DATA data216<>+0(SB)/4, $0xff800000
-GLOBL data216<>(SB), RODATA|NOPTR, $4
+DATA data216<>+0(SB)/8, $0x0000001800000000
+DATA data216<>+8(SB)/8, $0x0000001900000002
+DATA data216<>+16(SB)/8, $0x0000001a00000004
+DATA data216<>+24(SB)/8, $0x0000001b00000006
+DATA data216<>+32(SB)/8, $0x0000001c00000008
+DATA data216<>+40(SB)/8, $0x0000001d0000000a
+DATA data216<>+48(SB)/8, $0x0000001e0000000c
+DATA data216<>+56(SB)/8, $0x0000001f0000000e
+GLOBL data216<>(SB), RODATA|NOPTR, $64
 
-DATA data217<>+0(SB)/8, $0x5f8000005f800000
-DATA data217<>+8(SB)/8, $0x5f8000005f800000
-GLOBL data217<>(SB), RODATA|NOPTR, $16
+DATA data217<>+0(SB)/8, $0x0000001000000000
+DATA data217<>+8(SB)/8, $0x0000001100000002
+DATA data217<>+16(SB)/8, $0x0000001200000004
+DATA data217<>+24(SB)/8, $0x0000001300000006
+DATA data217<>+32(SB)/8, $0x0000001400000008
+DATA data217<>+40(SB)/8, $0x000000150000000a
+DATA data217<>+48(SB)/8, $0x000000160000000c
+DATA data217<>+56(SB)/8, $0x000000170000000e
+GLOBL data217<>(SB), RODATA|NOPTR, $64
 
-DATA data218<>+0(SB)/8, $0x4280000042800000
-DATA data218<>+8(SB)/8, $0x4280000042800000
-GLOBL data218<>(SB), RODATA|NOPTR, $16
+DATA data218<>+0(SB)/8, $0x0000000200000000
+DATA data218<>+8(SB)/8, $0x0000000600000004
+DATA data218<>+16(SB)/8, $0x0000000a00000008
+DATA data218<>+24(SB)/8, $0x0000000e0000000c
+DATA data218<>+32(SB)/8, $0x0000001200000010
+DATA data218<>+40(SB)/8, $0x0000001600000014
+DATA data218<>+48(SB)/8, $0x0000001a00000018
+DATA data218<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data218<>(SB), RODATA|NOPTR, $64
 
-DATA data219<>+0(SB)/8, $0x7fc000007fc00000
-DATA data219<>+8(SB)/8, $0x7fc000007fc00000
-GLOBL data219<>(SB), RODATA|NOPTR, $16
+DATA data219<>+0(SB)/8, $0x0000000000000008
+DATA data219<>+8(SB)/8, $0x0000000000000009
+DATA data219<>+16(SB)/8, $0x000000000000000a
+DATA data219<>+24(SB)/8, $0x000000000000000b
+DATA data219<>+32(SB)/8, $0x000000000000000c
+DATA data219<>+40(SB)/8, $0x000000000000000d
+DATA data219<>+48(SB)/8, $0x000000000000000e
+DATA data219<>+56(SB)/8, $0x000000000000000f
+GLOBL data219<>(SB), RODATA|NOPTR, $64
 
-DATA data220<>+0(SB)/8, $0x0000000300000001
-DATA data220<>+8(SB)/8, $0x0000000700000005
-DATA data220<>+16(SB)/8, $0x0000000b00000009
-DATA data220<>+24(SB)/8, $0x0000000f0000000d
-DATA data220<>+32(SB)/8, $0x0000001300000011
-DATA data220<>+40(SB)/8, $0x0000001700000015
-DATA data220<>+48(SB)/8, $0x0000001b00000019
-DATA data220<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data220<>(SB), RODATA|NOPTR, $64
+DATA data220<>+0(SB)/8, $0x0000000000005555
+GLOBL data220<>(SB), RODATA|NOPTR, $8
 
-DATA data221<>+0(SB)/8, $0x0000001800000000
-DATA data221<>+8(SB)/8, $0x0000001900000002
-DATA data221<>+16(SB)/8, $0x0000001a00000004
-DATA data221<>+24(SB)/8, $0x0000001b00000006
-DATA data221<>+32(SB)/8, $0x0000001c00000008
-DATA data221<>+40(SB)/8, $0x0000001d0000000a
-DATA data221<>+48(SB)/8, $0x0000001e0000000c
-DATA data221<>+56(SB)/8, $0x0000001f0000000e
+DATA data221<>+0(SB)/8, $0x0000001800000008
+DATA data221<>+8(SB)/8, $0x0000001900000009
+DATA data221<>+16(SB)/8, $0x0000001a0000000a
+DATA data221<>+24(SB)/8, $0x0000001b0000000b
+DATA data221<>+32(SB)/8, $0x0000001c0000000c
+DATA data221<>+40(SB)/8, $0x0000001d0000000d
+DATA data221<>+48(SB)/8, $0x0000001e0000000e
+DATA data221<>+56(SB)/8, $0x0000001f0000000f
 GLOBL data221<>(SB), RODATA|NOPTR, $64
 
 DATA data222<>+0(SB)/8, $0x0000001000000000
-DATA data222<>+8(SB)/8, $0x0000001100000002
-DATA data222<>+16(SB)/8, $0x0000001200000004
-DATA data222<>+24(SB)/8, $0x0000001300000006
-DATA data222<>+32(SB)/8, $0x0000001400000008
-DATA data222<>+40(SB)/8, $0x000000150000000a
-DATA data222<>+48(SB)/8, $0x000000160000000c
-DATA data222<>+56(SB)/8, $0x000000170000000e
+DATA data222<>+8(SB)/8, $0x0000001100000001
+DATA data222<>+16(SB)/8, $0x0000001200000002
+DATA data222<>+24(SB)/8, $0x0000001300000003
+DATA data222<>+32(SB)/8, $0x0000001400000004
+DATA data222<>+40(SB)/8, $0x0000001500000005
+DATA data222<>+48(SB)/8, $0x0000001600000006
+DATA data222<>+56(SB)/8, $0x0000001700000007
 GLOBL data222<>(SB), RODATA|NOPTR, $64
 
-DATA data223<>+0(SB)/8, $0x0000000200000000
-DATA data223<>+8(SB)/8, $0x0000000600000004
-DATA data223<>+16(SB)/8, $0x0000000a00000008
-DATA data223<>+24(SB)/8, $0x0000000e0000000c
-DATA data223<>+32(SB)/8, $0x0000001200000010
-DATA data223<>+40(SB)/8, $0x0000001600000014
-DATA data223<>+48(SB)/8, $0x0000001a00000018
-DATA data223<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data223<>(SB), RODATA|NOPTR, $64
+DATA data223<>+0(SB)/4, $0x71800000
+GLOBL data223<>(SB), RODATA|NOPTR, $4
 
-DATA data224<>+0(SB)/8, $0x0000000000000008
-DATA data224<>+8(SB)/8, $0x0000000000000009
-DATA data224<>+16(SB)/8, $0x000000000000000a
-DATA data224<>+24(SB)/8, $0x000000000000000b
-DATA data224<>+32(SB)/8, $0x000000000000000c
-DATA data224<>+40(SB)/8, $0x000000000000000d
-DATA data224<>+48(SB)/8, $0x000000000000000e
-DATA data224<>+56(SB)/8, $0x000000000000000f
-GLOBL data224<>(SB), RODATA|NOPTR, $64
+DATA data224<>+0(SB)/8, $0x000fffffffffffff
+GLOBL data224<>(SB), RODATA|NOPTR, $8
 
-DATA data225<>+0(SB)/8, $0x0000000000005555
+DATA data225<>+0(SB)/8, $0x00000000000007ff
 GLOBL data225<>(SB), RODATA|NOPTR, $8
 
-DATA data226<>+0(SB)/8, $0x0000001800000008
-DATA data226<>+8(SB)/8, $0x0000001900000009
-DATA data226<>+16(SB)/8, $0x0000001a0000000a
-DATA data226<>+24(SB)/8, $0x0000001b0000000b
-DATA data226<>+32(SB)/8, $0x0000001c0000000c
-DATA data226<>+40(SB)/8, $0x0000001d0000000d
-DATA data226<>+48(SB)/8, $0x0000001e0000000e
-DATA data226<>+56(SB)/8, $0x0000001f0000000f
-GLOBL data226<>(SB), RODATA|NOPTR, $64
+DATA data226<>+0(SB)/8, $0xfffffffffffffc4b
+GLOBL data226<>(SB), RODATA|NOPTR, $8
 
-DATA data227<>+0(SB)/8, $0x0000001000000000
-DATA data227<>+8(SB)/8, $0x0000001100000001
-DATA data227<>+16(SB)/8, $0x0000001200000002
-DATA data227<>+24(SB)/8, $0x0000001300000003
-DATA data227<>+32(SB)/8, $0x0000001400000004
-DATA data227<>+40(SB)/8, $0x0000001500000005
-DATA data227<>+48(SB)/8, $0x0000001600000006
-DATA data227<>+56(SB)/8, $0x0000001700000007
-GLOBL data227<>(SB), RODATA|NOPTR, $64
+DATA data227<>+0(SB)/8, $0x000000000000003f
+GLOBL data227<>(SB), RODATA|NOPTR, $8
 
-DATA data228<>+0(SB)/4, $0x71800000
-GLOBL data228<>(SB), RODATA|NOPTR, $4
+DATA data228<>+0(SB)/8, $0x000000000000001f
+GLOBL data228<>(SB), RODATA|NOPTR, $8
 
-DATA data229<>+0(SB)/8, $0x000fffffffffffff
+DATA data229<>+0(SB)/8, $0x0000000000000001
 GLOBL data229<>(SB), RODATA|NOPTR, $8
 
-DATA data230<>+0(SB)/8, $0x00000000000007ff
+DATA data230<>+0(SB)/8, $0xfffffffffffffc8b
 GLOBL data230<>(SB), RODATA|NOPTR, $8
 
-DATA data231<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data231<>+0(SB)/8, $0xfffffffffffffccb
 GLOBL data231<>(SB), RODATA|NOPTR, $8
 
-DATA data232<>+0(SB)/8, $0x000000000000003f
+DATA data232<>+0(SB)/8, $0x00000000ffffffff
 GLOBL data232<>(SB), RODATA|NOPTR, $8
 
-DATA data233<>+0(SB)/8, $0x000000000000001f
+DATA data233<>+0(SB)/8, $0x2000000000000000
 GLOBL data233<>(SB), RODATA|NOPTR, $8
 
-DATA data234<>+0(SB)/8, $0x0000000000000001
+DATA data234<>+0(SB)/8, $0x0000000000000003
 GLOBL data234<>(SB), RODATA|NOPTR, $8
 
-DATA data235<>+0(SB)/8, $0xfffffffffffffc8b
-GLOBL data235<>(SB), RODATA|NOPTR, $8
+GLOBL data235<>(SB), RODATA|NOPTR, $4
 
-DATA data236<>+0(SB)/8, $0xfffffffffffffccb
-GLOBL data236<>(SB), RODATA|NOPTR, $8
+DATA data236<>+0(SB)/8, $0x428aa123428aa123
+DATA data236<>+8(SB)/8, $0x428aa123428aa123
+DATA data236<>+16(SB)/8, $0x428aa123428aa123
+DATA data236<>+24(SB)/8, $0x428aa123428aa123
+DATA data236<>+32(SB)/8, $0x428aa123428aa123
+DATA data236<>+40(SB)/8, $0x428aa123428aa123
+DATA data236<>+48(SB)/8, $0x428aa123428aa123
+DATA data236<>+56(SB)/8, $0x428aa123428aa123
+GLOBL data236<>(SB), RODATA|NOPTR, $64
 
-DATA data237<>+0(SB)/8, $0x00000000ffffffff
-GLOBL data237<>(SB), RODATA|NOPTR, $8
+DATA data237<>+0(SB)/4, $0xc28aa123
+GLOBL data237<>(SB), RODATA|NOPTR, $4
 
-DATA data238<>+0(SB)/8, $0x2000000000000000
-GLOBL data238<>(SB), RODATA|NOPTR, $8
+DATA data238<>+0(SB)/4, $0xc0cafb0d
+GLOBL data238<>(SB), RODATA|NOPTR, $4
 
-DATA data239<>+0(SB)/8, $0x0000000000000003
-GLOBL data239<>(SB), RODATA|NOPTR, $8
+DATA data239<>+0(SB)/4, $0x428aa123
+GLOBL data239<>(SB), RODATA|NOPTR, $4
 
+DATA data240<>+0(SB)/4, $0x5f800000
 GLOBL data240<>(SB), RODATA|NOPTR, $4
 
-DATA data241<>+0(SB)/8, $0x428aa123428aa123
-DATA data241<>+8(SB)/8, $0x428aa123428aa123
-DATA data241<>+16(SB)/8, $0x428aa123428aa123
-DATA data241<>+24(SB)/8, $0x428aa123428aa123
-DATA data241<>+32(SB)/8, $0x428aa123428aa123
-DATA data241<>+40(SB)/8, $0x428aa123428aa123
-DATA data241<>+48(SB)/8, $0x428aa123428aa123
-DATA data241<>+56(SB)/8, $0x428aa123428aa123
-GLOBL data241<>(SB), RODATA|NOPTR, $64
+DATA data241<>+0(SB)/4, $0x42800000
+GLOBL data241<>(SB), RODATA|NOPTR, $4
 
-DATA data242<>+0(SB)/4, $0xc28aa123
+DATA data242<>+0(SB)/4, $0x7fc00000
 GLOBL data242<>(SB), RODATA|NOPTR, $4
 
-DATA data243<>+0(SB)/4, $0xc0cafb0d
-GLOBL data243<>(SB), RODATA|NOPTR, $4
+DATA data243<>+0(SB)/8, $0x8000000000000000
+DATA data243<>+8(SB)/8, $0x8000000000000000
+GLOBL data243<>(SB), RODATA|NOPTR, $16
 
-DATA data244<>+0(SB)/4, $0x428aa123
-GLOBL data244<>(SB), RODATA|NOPTR, $4
+DATA data244<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data244<>(SB), RODATA|NOPTR, $8
 
-DATA data245<>+0(SB)/4, $0x5f800000
-GLOBL data245<>(SB), RODATA|NOPTR, $4
+DATA data245<>+0(SB)/8, $0x07c0000000000000
+GLOBL data245<>(SB), RODATA|NOPTR, $8
 
-DATA data246<>+0(SB)/4, $0x42800000
-GLOBL data246<>(SB), RODATA|NOPTR, $4
+DATA data246<>+0(SB)/8, $0x3ff0000000000000
+GLOBL data246<>(SB), RODATA|NOPTR, $8
 
-DATA data247<>+0(SB)/4, $0x7fc00000
-GLOBL data247<>(SB), RODATA|NOPTR, $4
+DATA data247<>+0(SB)/8, $0x7ff0000000000000
+GLOBL data247<>(SB), RODATA|NOPTR, $8
 
-DATA data248<>+0(SB)/8, $0x8000000000000000
-DATA data248<>+8(SB)/8, $0x8000000000000000
-GLOBL data248<>(SB), RODATA|NOPTR, $16
+DATA data248<>+0(SB)/8, $0x58f0000000000000
+DATA data248<>+8(SB)/8, $0x58f0000000000000
+DATA data248<>+16(SB)/8, $0x58f0000000000000
+DATA data248<>+24(SB)/8, $0x58f0000000000000
+GLOBL data248<>(SB), RODATA|NOPTR, $32
 
-DATA data249<>+0(SB)/8, $0x07c0000000000000
-GLOBL data249<>(SB), RODATA|NOPTR, $8
+DATA data249<>+0(SB)/8, $0x55d0000000000000
+DATA data249<>+8(SB)/8, $0x55d0000000000000
+DATA data249<>+16(SB)/8, $0x55d0000000000000
+DATA data249<>+24(SB)/8, $0x55d0000000000000
+GLOBL data249<>(SB), RODATA|NOPTR, $32
 
-DATA data250<>+0(SB)/8, $0x3ff0000000000000
-GLOBL data250<>(SB), RODATA|NOPTR, $8
+DATA data250<>+0(SB)/8, $0x1430000000000000
+DATA data250<>+8(SB)/8, $0x1430000000000000
+DATA data250<>+16(SB)/8, $0x1430000000000000
+DATA data250<>+24(SB)/8, $0x1430000000000000
+GLOBL data250<>(SB), RODATA|NOPTR, $32
 
-DATA data251<>+0(SB)/8, $0x58f0000000000000
-DATA data251<>+8(SB)/8, $0x58f0000000000000
-DATA data251<>+16(SB)/8, $0x58f0000000000000
-DATA data251<>+24(SB)/8, $0x58f0000000000000
+DATA data251<>+0(SB)/8, $0x26f0000000000000
+DATA data251<>+8(SB)/8, $0x26f0000000000000
+DATA data251<>+16(SB)/8, $0x26f0000000000000
+DATA data251<>+24(SB)/8, $0x26f0000000000000
 GLOBL data251<>(SB), RODATA|NOPTR, $32
 
-DATA data252<>+0(SB)/8, $0x55d0000000000000
-DATA data252<>+8(SB)/8, $0x55d0000000000000
-DATA data252<>+16(SB)/8, $0x55d0000000000000
-DATA data252<>+24(SB)/8, $0x55d0000000000000
+DATA data252<>+0(SB)/8, $0x2a10000000000000
+DATA data252<>+8(SB)/8, $0x2a10000000000000
+DATA data252<>+16(SB)/8, $0x2a10000000000000
+DATA data252<>+24(SB)/8, $0x2a10000000000000
 GLOBL data252<>(SB), RODATA|NOPTR, $32
 
-DATA data253<>+0(SB)/8, $0x1430000000000000
-DATA data253<>+8(SB)/8, $0x1430000000000000
-DATA data253<>+16(SB)/8, $0x1430000000000000
-DATA data253<>+24(SB)/8, $0x1430000000000000
+DATA data253<>+0(SB)/8, $0x6bb0000000000000
+DATA data253<>+8(SB)/8, $0x6bb0000000000000
+DATA data253<>+16(SB)/8, $0x6bb0000000000000
+DATA data253<>+24(SB)/8, $0x6bb0000000000000
 GLOBL data253<>(SB), RODATA|NOPTR, $32
 
-DATA data254<>+0(SB)/8, $0x26f0000000000000
-DATA data254<>+8(SB)/8, $0x26f0000000000000
-DATA data254<>+16(SB)/8, $0x26f0000000000000
-DATA data254<>+24(SB)/8, $0x26f0000000000000
+DATA data254<>+0(SB)/8, $0x3fe0000000000000
+DATA data254<>+8(SB)/8, $0x3fe0000000000000
+DATA data254<>+16(SB)/8, $0x3fe0000000000000
+DATA data254<>+24(SB)/8, $0x3fe0000000000000
 GLOBL data254<>(SB), RODATA|NOPTR, $32
 
-DATA data255<>+0(SB)/8, $0x2a10000000000000
-DATA data255<>+8(SB)/8, $0x2a10000000000000
-DATA data255<>+16(SB)/8, $0x2a10000000000000
-DATA data255<>+24(SB)/8, $0x2a10000000000000
-GLOBL data255<>(SB), RODATA|NOPTR, $32
+DATA data255<>+0(SB)/8, $0x58f0000000000000
+GLOBL data255<>(SB), RODATA|NOPTR, $8
 
-DATA data256<>+0(SB)/8, $0x6bb0000000000000
-DATA data256<>+8(SB)/8, $0x6bb0000000000000
-DATA data256<>+16(SB)/8, $0x6bb0000000000000
-DATA data256<>+24(SB)/8, $0x6bb0000000000000
-GLOBL data256<>(SB), RODATA|NOPTR, $32
+DATA data256<>+0(SB)/8, $0x55d0000000000000
+GLOBL data256<>(SB), RODATA|NOPTR, $8
 
-DATA data257<>+0(SB)/8, $0x3fe0000000000000
-DATA data257<>+8(SB)/8, $0x3fe0000000000000
-DATA data257<>+16(SB)/8, $0x3fe0000000000000
-DATA data257<>+24(SB)/8, $0x3fe0000000000000
-GLOBL data257<>(SB), RODATA|NOPTR, $32
+DATA data257<>+0(SB)/8, $0x26f0000000000000
+GLOBL data257<>(SB), RODATA|NOPTR, $8
 
-DATA data258<>+0(SB)/8, $0x58f0000000000000
-GLOBL data258<>(SB), RODATA|NOPTR, $8
+DATA data258<>+0(SB)/8, $0x1430000000000000
+DATA data258<>+8(SB)/8, $0x1430000000000000
+GLOBL data258<>(SB), RODATA|NOPTR, $16
 
-DATA data259<>+0(SB)/8, $0x55d0000000000000
-GLOBL data259<>(SB), RODATA|NOPTR, $8
+DATA data259<>+0(SB)/8, $0x2a10000000000000
+DATA data259<>+8(SB)/8, $0x2a10000000000000
+GLOBL data259<>(SB), RODATA|NOPTR, $16
 
-DATA data260<>+0(SB)/8, $0x26f0000000000000
-GLOBL data260<>(SB), RODATA|NOPTR, $8
+DATA data260<>+0(SB)/8, $0x6bb0000000000000
+DATA data260<>+8(SB)/8, $0x6bb0000000000000
+GLOBL data260<>(SB), RODATA|NOPTR, $16
 
-DATA data261<>+0(SB)/8, $0x1430000000000000
-DATA data261<>+8(SB)/8, $0x1430000000000000
-GLOBL data261<>(SB), RODATA|NOPTR, $16
+DATA data261<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data261<>(SB), RODATA|NOPTR, $8
 
-DATA data262<>+0(SB)/8, $0x2a10000000000000
-DATA data262<>+8(SB)/8, $0x2a10000000000000
-GLOBL data262<>(SB), RODATA|NOPTR, $16
+DATA data262<>+0(SB)/8, $0x7fffffffffffffff
+DATA data262<>+8(SB)/8, $0x7fffffffffffffff
+DATA data262<>+16(SB)/8, $0x7fffffffffffffff
+DATA data262<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL data262<>(SB), RODATA|NOPTR, $32
 
-DATA data263<>+0(SB)/8, $0x6bb0000000000000
-DATA data263<>+8(SB)/8, $0x6bb0000000000000
-GLOBL data263<>(SB), RODATA|NOPTR, $16
+DATA data263<>+0(SB)/8, $0x41f0000000000000
+DATA data263<>+8(SB)/8, $0x41f0000000000000
+DATA data263<>+16(SB)/8, $0x41f0000000000000
+DATA data263<>+24(SB)/8, $0x41f0000000000000
+GLOBL data263<>(SB), RODATA|NOPTR, $32
 
-DATA data264<>+0(SB)/8, $0x3fe0000000000000
-GLOBL data264<>(SB), RODATA|NOPTR, $8
+DATA data264<>+0(SB)/8, $0x7ff0000000000000
+DATA data264<>+8(SB)/8, $0x7ff0000000000000
+DATA data264<>+16(SB)/8, $0x7ff0000000000000
+DATA data264<>+24(SB)/8, $0x7ff0000000000000
+GLOBL data264<>(SB), RODATA|NOPTR, $32
 
-DATA data265<>+0(SB)/8, $0x41f0000000000000
-DATA data265<>+8(SB)/8, $0x41f0000000000000
-DATA data265<>+16(SB)/8, $0x41f0000000000000
-DATA data265<>+24(SB)/8, $0x41f0000000000000
+DATA data265<>+0(SB)/8, $0x4018000000000000
+DATA data265<>+8(SB)/8, $0x4018000000000000
+DATA data265<>+16(SB)/8, $0x4018000000000000
+DATA data265<>+24(SB)/8, $0x4018000000000000
 GLOBL data265<>(SB), RODATA|NOPTR, $32
 
-DATA data266<>+0(SB)/8, $0x4018000000000000
-DATA data266<>+8(SB)/8, $0x4018000000000000
-DATA data266<>+16(SB)/8, $0x4018000000000000
-DATA data266<>+24(SB)/8, $0x4018000000000000
-GLOBL data266<>(SB), RODATA|NOPTR, $32
+DATA data266<>+0(SB)/8, $0x3de5d803f78da65a
+GLOBL data266<>(SB), RODATA|NOPTR, $8
 
-DATA data267<>+0(SB)/8, $0x3de5d803f78da65a
-GLOBL data267<>(SB), RODATA|NOPTR, $8
+DATA data267<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data267<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data267<>+16(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data267<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+GLOBL data267<>(SB), RODATA|NOPTR, $32
 
-DATA data268<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data268<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data268<>+16(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data268<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data268<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data268<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data268<>+16(SB)/8, $0x3ec71de3526358ad
+DATA data268<>+24(SB)/8, $0x3ec71de3526358ad
 GLOBL data268<>(SB), RODATA|NOPTR, $32
 
-DATA data269<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data269<>+8(SB)/8, $0x3ec71de3526358ad
-DATA data269<>+16(SB)/8, $0x3ec71de3526358ad
-DATA data269<>+24(SB)/8, $0x3ec71de3526358ad
+DATA data269<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data269<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data269<>+16(SB)/8, $0xbf2a01a019bb4462
+DATA data269<>+24(SB)/8, $0xbf2a01a019bb4462
 GLOBL data269<>(SB), RODATA|NOPTR, $32
 
-DATA data270<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data270<>+8(SB)/8, $0xbf2a01a019bb4462
-DATA data270<>+16(SB)/8, $0xbf2a01a019bb4462
-DATA data270<>+24(SB)/8, $0xbf2a01a019bb4462
+DATA data270<>+0(SB)/8, $0x3f8111111110f595
+DATA data270<>+8(SB)/8, $0x3f8111111110f595
+DATA data270<>+16(SB)/8, $0x3f8111111110f595
+DATA data270<>+24(SB)/8, $0x3f8111111110f595
 GLOBL data270<>(SB), RODATA|NOPTR, $32
 
-DATA data271<>+0(SB)/8, $0x3f8111111110f595
-DATA data271<>+8(SB)/8, $0x3f8111111110f595
-DATA data271<>+16(SB)/8, $0x3f8111111110f595
-DATA data271<>+24(SB)/8, $0x3f8111111110f595
+DATA data271<>+0(SB)/8, $0xbfc5555555555547
+DATA data271<>+8(SB)/8, $0xbfc5555555555547
+DATA data271<>+16(SB)/8, $0xbfc5555555555547
+DATA data271<>+24(SB)/8, $0xbfc5555555555547
 GLOBL data271<>(SB), RODATA|NOPTR, $32
 
-DATA data272<>+0(SB)/8, $0xbfc5555555555547
-DATA data272<>+8(SB)/8, $0xbfc5555555555547
-DATA data272<>+16(SB)/8, $0xbfc5555555555547
-DATA data272<>+24(SB)/8, $0xbfc5555555555547
-GLOBL data272<>(SB), RODATA|NOPTR, $32
+DATA data272<>+0(SB)/8, $0xbda8f992557a2e85
+GLOBL data272<>(SB), RODATA|NOPTR, $8
 
-DATA data273<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data273<>(SB), RODATA|NOPTR, $8
+DATA data273<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data273<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data273<>+16(SB)/8, $0x3e21ee9c2176b1d7
+DATA data273<>+24(SB)/8, $0x3e21ee9c2176b1d7
+GLOBL data273<>(SB), RODATA|NOPTR, $32
 
-DATA data274<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data274<>+8(SB)/8, $0x3e21ee9c2176b1d7
-DATA data274<>+16(SB)/8, $0x3e21ee9c2176b1d7
-DATA data274<>+24(SB)/8, $0x3e21ee9c2176b1d7
+DATA data274<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data274<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data274<>+16(SB)/8, $0xbe927e4f7cbcca16
+DATA data274<>+24(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data274<>(SB), RODATA|NOPTR, $32
 
-DATA data275<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data275<>+8(SB)/8, $0xbe927e4f7cbcca16
-DATA data275<>+16(SB)/8, $0xbe927e4f7cbcca16
-DATA data275<>+24(SB)/8, $0xbe927e4f7cbcca16
+DATA data275<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data275<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data275<>+16(SB)/8, $0x3efa01a019c5abd5
+DATA data275<>+24(SB)/8, $0x3efa01a019c5abd5
 GLOBL data275<>(SB), RODATA|NOPTR, $32
 
-DATA data276<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data276<>+8(SB)/8, $0x3efa01a019c5abd5
-DATA data276<>+16(SB)/8, $0x3efa01a019c5abd5
-DATA data276<>+24(SB)/8, $0x3efa01a019c5abd5
+DATA data276<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data276<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data276<>+16(SB)/8, $0xbf56c16c16c14df7
+DATA data276<>+24(SB)/8, $0xbf56c16c16c14df7
 GLOBL data276<>(SB), RODATA|NOPTR, $32
 
-DATA data277<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data277<>+8(SB)/8, $0xbf56c16c16c14df7
-DATA data277<>+16(SB)/8, $0xbf56c16c16c14df7
-DATA data277<>+24(SB)/8, $0xbf56c16c16c14df7
+DATA data277<>+0(SB)/8, $0x3fa555555555554a
+DATA data277<>+8(SB)/8, $0x3fa555555555554a
+DATA data277<>+16(SB)/8, $0x3fa555555555554a
+DATA data277<>+24(SB)/8, $0x3fa555555555554a
 GLOBL data277<>(SB), RODATA|NOPTR, $32
 
-DATA data278<>+0(SB)/8, $0x3fa555555555554a
-DATA data278<>+8(SB)/8, $0x3fa555555555554a
-DATA data278<>+16(SB)/8, $0x3fa555555555554a
-DATA data278<>+24(SB)/8, $0x3fa555555555554a
+DATA data278<>+0(SB)/8, $0xbfe0000000000000
+DATA data278<>+8(SB)/8, $0xbfe0000000000000
+DATA data278<>+16(SB)/8, $0xbfe0000000000000
+DATA data278<>+24(SB)/8, $0xbfe0000000000000
 GLOBL data278<>(SB), RODATA|NOPTR, $32
 
-DATA data279<>+0(SB)/8, $0xbfe0000000000000
-DATA data279<>+8(SB)/8, $0xbfe0000000000000
-DATA data279<>+16(SB)/8, $0xbfe0000000000000
-DATA data279<>+24(SB)/8, $0xbfe0000000000000
+DATA data279<>+0(SB)/8, $0x3ff0000000000000
+DATA data279<>+8(SB)/8, $0x3ff0000000000000
+DATA data279<>+16(SB)/8, $0x3ff0000000000000
+DATA data279<>+24(SB)/8, $0x3ff0000000000000
 GLOBL data279<>(SB), RODATA|NOPTR, $32
 
-DATA data280<>+0(SB)/8, $0x3ff0000000000000
-DATA data280<>+8(SB)/8, $0x3ff0000000000000
-DATA data280<>+16(SB)/8, $0x3ff0000000000000
-DATA data280<>+24(SB)/8, $0x3ff0000000000000
+DATA data280<>+0(SB)/8, $0x4085e00000000000
+DATA data280<>+8(SB)/8, $0x4085e00000000000
+DATA data280<>+16(SB)/8, $0x4085e00000000000
+DATA data280<>+24(SB)/8, $0x4085e00000000000
 GLOBL data280<>(SB), RODATA|NOPTR, $32
 
-DATA data281<>+0(SB)/8, $0x4085e00000000000
-DATA data281<>+8(SB)/8, $0x4085e00000000000
-DATA data281<>+16(SB)/8, $0x4085e00000000000
-DATA data281<>+24(SB)/8, $0x4085e00000000000
+DATA data281<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data281<>+8(SB)/8, $0x7f0d945df4f8ec8e
+DATA data281<>+16(SB)/8, $0x7f0d945df4f8ec8e
+DATA data281<>+24(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data281<>(SB), RODATA|NOPTR, $32
 
-DATA data282<>+0(SB)/8, $0x7f0d945df4f8ec8e
-DATA data282<>+8(SB)/8, $0x7f0d945df4f8ec8e
-DATA data282<>+16(SB)/8, $0x7f0d945df4f8ec8e
-DATA data282<>+24(SB)/8, $0x7f0d945df4f8ec8e
-GLOBL data282<>(SB), RODATA|NOPTR, $32
+DATA data282<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL data282<>(SB), RODATA|NOPTR, $8
 
-DATA data283<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL data283<>(SB), RODATA|NOPTR, $8
+DATA data283<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data283<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data283<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA data283<>+24(SB)/8, $0xbfe62e42fefa39ef
+GLOBL data283<>(SB), RODATA|NOPTR, $32
 
-DATA data284<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data284<>+8(SB)/8, $0xbfe62e42fefa39ef
-DATA data284<>+16(SB)/8, $0xbfe62e42fefa39ef
-DATA data284<>+24(SB)/8, $0xbfe62e42fefa39ef
+DATA data284<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data284<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data284<>+16(SB)/8, $0xbc7abc9e3b39803f
+DATA data284<>+24(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data284<>(SB), RODATA|NOPTR, $32
 
-DATA data285<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data285<>+8(SB)/8, $0xbc7abc9e3b39803f
-DATA data285<>+16(SB)/8, $0xbc7abc9e3b39803f
-DATA data285<>+24(SB)/8, $0xbc7abc9e3b39803f
-GLOBL data285<>(SB), RODATA|NOPTR, $32
+DATA data285<>+0(SB)/8, $0x3e928ad504f6d836
+GLOBL data285<>(SB), RODATA|NOPTR, $8
 
-DATA data286<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data286<>(SB), RODATA|NOPTR, $8
+DATA data286<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data286<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data286<>+16(SB)/8, $0x3efa0199a1debf9e
+DATA data286<>+24(SB)/8, $0x3efa0199a1debf9e
+GLOBL data286<>(SB), RODATA|NOPTR, $32
 
-DATA data287<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data287<>+8(SB)/8, $0x3efa0199a1debf9e
-DATA data287<>+16(SB)/8, $0x3efa0199a1debf9e
-DATA data287<>+24(SB)/8, $0x3efa0199a1debf9e
+DATA data287<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data287<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data287<>+16(SB)/8, $0x3f56c16c18432b31
+DATA data287<>+24(SB)/8, $0x3f56c16c18432b31
 GLOBL data287<>(SB), RODATA|NOPTR, $32
 
-DATA data288<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data288<>+8(SB)/8, $0x3f56c16c18432b31
-DATA data288<>+16(SB)/8, $0x3f56c16c18432b31
-DATA data288<>+24(SB)/8, $0x3f56c16c18432b31
-GLOBL data288<>(SB), RODATA|NOPTR, $32
+DATA data288<>+0(SB)/8, $0x3e5ad9f1cff13f84
+GLOBL data288<>(SB), RODATA|NOPTR, $8
 
-DATA data289<>+0(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data289<>(SB), RODATA|NOPTR, $8
+DATA data289<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data289<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data289<>+16(SB)/8, $0x3ec71df0caf3a538
+DATA data289<>+24(SB)/8, $0x3ec71df0caf3a538
+GLOBL data289<>(SB), RODATA|NOPTR, $32
 
-DATA data290<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data290<>+8(SB)/8, $0x3ec71df0caf3a538
-DATA data290<>+16(SB)/8, $0x3ec71df0caf3a538
-DATA data290<>+24(SB)/8, $0x3ec71df0caf3a538
+DATA data290<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data290<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data290<>+16(SB)/8, $0x3f2a01a013854dc2
+DATA data290<>+24(SB)/8, $0x3f2a01a013854dc2
 GLOBL data290<>(SB), RODATA|NOPTR, $32
 
-DATA data291<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data291<>+8(SB)/8, $0x3f2a01a013854dc2
-DATA data291<>+16(SB)/8, $0x3f2a01a013854dc2
-DATA data291<>+24(SB)/8, $0x3f2a01a013854dc2
+DATA data291<>+0(SB)/8, $0x3f8111111112453a
+DATA data291<>+8(SB)/8, $0x3f8111111112453a
+DATA data291<>+16(SB)/8, $0x3f8111111112453a
+DATA data291<>+24(SB)/8, $0x3f8111111112453a
 GLOBL data291<>(SB), RODATA|NOPTR, $32
 
-DATA data292<>+0(SB)/8, $0x3f8111111112453a
-DATA data292<>+8(SB)/8, $0x3f8111111112453a
-DATA data292<>+16(SB)/8, $0x3f8111111112453a
-DATA data292<>+24(SB)/8, $0x3f8111111112453a
+DATA data292<>+0(SB)/8, $0x3fa55555555507b7
+DATA data292<>+8(SB)/8, $0x3fa55555555507b7
+DATA data292<>+16(SB)/8, $0x3fa55555555507b7
+DATA data292<>+24(SB)/8, $0x3fa55555555507b7
 GLOBL data292<>(SB), RODATA|NOPTR, $32
 
-DATA data293<>+0(SB)/8, $0x3fa55555555507b7
-DATA data293<>+8(SB)/8, $0x3fa55555555507b7
-DATA data293<>+16(SB)/8, $0x3fa55555555507b7
-DATA data293<>+24(SB)/8, $0x3fa55555555507b7
+DATA data293<>+0(SB)/8, $0x3fc555555555550d
+DATA data293<>+8(SB)/8, $0x3fc555555555550d
+DATA data293<>+16(SB)/8, $0x3fc555555555550d
+DATA data293<>+24(SB)/8, $0x3fc555555555550d
 GLOBL data293<>(SB), RODATA|NOPTR, $32
 
-DATA data294<>+0(SB)/8, $0x3fc555555555550d
-DATA data294<>+8(SB)/8, $0x3fc555555555550d
-DATA data294<>+16(SB)/8, $0x3fc555555555550d
-DATA data294<>+24(SB)/8, $0x3fc555555555550d
+DATA data294<>+0(SB)/8, $0x3fe000000000000a
+DATA data294<>+8(SB)/8, $0x3fe000000000000a
+DATA data294<>+16(SB)/8, $0x3fe000000000000a
+DATA data294<>+24(SB)/8, $0x3fe000000000000a
 GLOBL data294<>(SB), RODATA|NOPTR, $32
 
-DATA data295<>+0(SB)/8, $0x3fe000000000000a
-DATA data295<>+8(SB)/8, $0x3fe000000000000a
-DATA data295<>+16(SB)/8, $0x3fe000000000000a
-DATA data295<>+24(SB)/8, $0x3fe000000000000a
+DATA data295<>+0(SB)/8, $0x408ff00000000000
+DATA data295<>+8(SB)/8, $0x408ff00000000000
+DATA data295<>+16(SB)/8, $0x408ff00000000000
+DATA data295<>+24(SB)/8, $0x408ff00000000000
 GLOBL data295<>(SB), RODATA|NOPTR, $32
 
-DATA data296<>+0(SB)/8, $0x408ff00000000000
-DATA data296<>+8(SB)/8, $0x408ff00000000000
-DATA data296<>+16(SB)/8, $0x408ff00000000000
-DATA data296<>+24(SB)/8, $0x408ff00000000000
-GLOBL data296<>(SB), RODATA|NOPTR, $32
+DATA data296<>+0(SB)/8, $0x4085e00000000000
+GLOBL data296<>(SB), RODATA|NOPTR, $8
 
-DATA data297<>+0(SB)/8, $0x4085e00000000000
-GLOBL data297<>(SB), RODATA|NOPTR, $8
+DATA data297<>+0(SB)/8, $0x7fffffffffffffff
+DATA data297<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data297<>(SB), RODATA|NOPTR, $16
 
 DATA data298<>+0(SB)/8, $0x41f0000000000000
 GLOBL data298<>(SB), RODATA|NOPTR, $8

@@ -1080,731 +1080,744 @@ block33:
 	WORD        $0x4e083fca // mov x10, v30.d[0]
 	CBZ         R10, block34
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x6f4c061e // ushr v30.2d, v16.2d, #52
+	WORD        $0x6f4c062e // ushr v14.2d, v17.2d, #52
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1e0e // and v14.16b, v16.16b, v30.16b
-	WORD        $0x4e3e1e2d // and v13.16b, v17.16b, v30.16b
+	FMOVQ       (R27), F13
+	WORD        $0x4e2d1fde // and v30.16b, v30.16b, v13.16b
+	WORD        $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
 	MOVD        $data25<>(SB), R27
 	FMOVQ       (R27), F10
-	WORD        $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
-	WORD        $0x4eaa1dad // orr v13.16b, v13.16b, v10.16b
-	WORD        $0x6f4c0602 // ushr v2.2d, v16.2d, #52
-	WORD        $0x6f4c0627 // ushr v7.2d, v17.2d, #52
-	FMOVQ       F1, 64(RSP)
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	FMOVQ       F0, 48(RSP)
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F0
+	WORD        $0x4eea87c2 // add v2.2d, v30.2d, v10.2d
+	WORD        $0x4eea85c7 // add v7.2d, v14.2d, v10.2d
 	FMOVQ       F5, 32(RSP)
-	WORD        $0x4ee08445 // add v5.2d, v2.2d, v0.2d
+	WORD        $0x6f7a0445 // ushr v5.2d, v2.2d, #6
 	FMOVQ       F4, 16(RSP)
-	WORD        $0x4ee084e4 // add v4.2d, v7.2d, v0.2d
+	WORD        $0x6f7a04e4 // ushr v4.2d, v7.2d, #6
 	FMOVQ       F12, 128(RSP)
-	WORD        $0x6f7a04ac // ushr v12.2d, v5.2d, #6
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F12
 	FMOVQ       F11, 112(RSP)
-	WORD        $0x6f7a048b // ushr v11.2d, v4.2d, #6
+	WORD        $0x4eec84ab // add v11.2d, v5.2d, v12.2d
 	FMOVQ       F6, 96(RSP)
-	MOVD        $data28<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F6
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD        $0x4e261d6b // and v11.16b, v11.16b, v6.16b
 	FMOVQ       F15, 160(RSP)
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F15
-	FMOVQ       F3, 80(RSP)
-	WORD        $0x4e2f1d83 // and v3.16b, v12.16b, v15.16b
-	FMOVQ       F9, 144(RSP)
-	WORD        $0x4e2f1d69 // and v9.16b, v11.16b, v15.16b
-	WORD        $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
-	WORD        $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
-	WORD        $0x4e042c6a // smov x10, v3.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd49 // ld1r {v9.2d}, [x10]
-	WORD        $0x4e0c2c6a // smov x10, v3.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408549 // ld1 {v9.d}[1], [x10]
-	WORD        $0x6ee54529 // ushl v9.2d, v9.2d, v5.2d
-	FMOVQ       F8, 304(RSP)
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee8858c // add v12.2d, v12.2d, v8.2d
-	WORD        $0x4ee8856b // add v11.2d, v11.2d, v8.2d
-	WORD        $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD        $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD        $0x4e8b198b // uzp1 v11.4s, v12.4s, v11.4s
+	WORD        $0x4eec848f // add v15.2d, v4.2d, v12.2d
+	WORD        $0x4e261def // and v15.16b, v15.16b, v6.16b
+	WORD        $0x4e8f196b // uzp1 v11.4s, v11.4s, v15.4s
 	WORD        $0x4e2b1fab // and v11.16b, v29.16b, v11.16b
 	WORD        $0x4e042d6a // smov x10, v11.s[0]
 	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd4c // ld1r {v12.2d}, [x10]
+	WORD        $0x4d40cd4f // ld1r {v15.2d}, [x10]
 	WORD        $0x4e0c2d6a // smov x10, v11.s[1]
 	ADD         R10<<3, R7, R10
-	WORD        $0x4d40854c // ld1 {v12.d}[1], [x10]
-	WORD        $0x4e142d6a // smov x10, v11.s[2]
+	WORD        $0x4d40854f // ld1 {v15.d}[1], [x10]
+	FMOVQ       F3, 80(RSP)
+	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD        $0x4e8418a4 // uzp1 v4.4s, v5.4s, v4.4s
+	WORD        $0x4e241fa4 // and v4.16b, v29.16b, v4.16b
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F5
+	FMOVQ       F9, 144(RSP)
+	WORD        $0x6ee284a9 // sub v9.2d, v5.2d, v2.2d
+	WORD        $0x6f797529 // uqshl v9.2d, v9.2d, #57
+	WORD        $0x6f470529 // ushr v9.2d, v9.2d, #57
+	WORD        $0x6e20b929 // neg v9.16b, v9.16b
+	WORD        $0x6ee945e9 // ushl v9.2d, v15.2d, v9.2d
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F15
+	FMOVQ       F8, 288(RSP)
+	WORD        $0x4e2f1e08 // and v8.16b, v16.16b, v15.16b
+	WORD        $0x4e042c8a // smov x10, v4.s[0]
 	ADD         R10<<3, R7, R10
-	FMOVQ       F25, 288(RSP)
+	FMOVQ       F25, 272(RSP)
 	WORD        $0x4d40cd59 // ld1r {v25.2d}, [x10]
-	WORD        $0x4e1c2d6a // smov x10, v11.s[3]
+	WORD        $0x4e0c2c8a // smov x10, v4.s[1]
 	ADD         R10<<3, R7, R10
 	WORD        $0x4d408559 // ld1 {v25.d}[1], [x10]
+	WORD        $0x6ee24722 // ushl v2.2d, v25.2d, v2.2d
+	WORD        $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD        $0x4ea00849 // rev64 v9.4s, v2.4s
 	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6ee58565 // sub v5.2d, v11.2d, v5.2d
-	FMOVQ       F20, 272(RSP)
-	WORD        $0x6ee48574 // sub v20.2d, v11.2d, v4.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54585 // ushl v5.2d, v12.2d, v5.2d
-	WORD        $0x6f79768c // uqshl v12.2d, v20.2d, #57
-	WORD        $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	FMOVQ       (R27), F25
+	WORD        $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
+	FMOVQ       F1, 64(RSP)
 	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ee98454 // add v20.2d, v2.2d, v9.2d
-	FMOVQ       F31, 256(RSP)
-	WORD        $0x4ee984ff // add v31.2d, v7.2d, v9.2d
-	FMOVQ       F24, 240(RSP)
-	WORD        $0x6f7a0698 // ushr v24.2d, v20.2d, #6
-	FMOVQ       F23, 224(RSP)
-	WORD        $0x6f7a07f7 // ushr v23.2d, v31.2d, #6
-	WORD        $0x4e261e94 // and v20.16b, v20.16b, v6.16b
+	FMOVQ       (R27), F1
+	FMOVQ       F20, 256(RSP)
+	WORD        $0x4ee187d4 // add v20.2d, v30.2d, v1.2d
+	FMOVQ       F31, 240(RSP)
+	WORD        $0x6f7a069f // ushr v31.2d, v20.2d, #6
+	FMOVQ       F0, 48(RSP)
+	WORD        $0x4eec87e0 // add v0.2d, v31.2d, v12.2d
+	WORD        $0x4ea99d09 // mul v9.4s, v8.4s, v9.4s
+	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
+	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
+	FMOVQ       F24, 224(RSP)
+	WORD        $0x0ea12918 // xtn v24.2s, v8.2d
+	FMOVQ       F23, 208(RSP)
+	WORD        $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD        $0x2eb78309 // umlal v9.2d, v24.2s, v23.2s
+	WORD        $0x4ee185d7 // add v23.2d, v14.2d, v1.2d
+	WORD        $0x6f7a06f8 // ushr v24.2d, v23.2d, #6
+	WORD        $0x4eec8701 // add v1.2d, v24.2d, v12.2d
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD        $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD        $0x4e201fa0 // and v0.16b, v29.16b, v0.16b
+	WORD        $0x4e042c0a // smov x10, v0.s[0]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd41 // ld1r {v1.2d}, [x10]
+	WORD        $0x4e231e94 // and v20.16b, v20.16b, v3.16b
 	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
-	FMOVQ       F28, 320(RSP)
-	WORD        $0x4e2f1f1c // and v28.16b, v24.16b, v15.16b
-	WORD        $0x4e2f1ee9 // and v9.16b, v23.16b, v15.16b
-	WORD        $0x4e891b89 // uzp1 v9.4s, v28.4s, v9.4s
-	WORD        $0x4e291fa9 // and v9.16b, v29.16b, v9.16b
-	WORD        $0x4e042d2a // smov x10, v9.s[0]
+	WORD        $0x4e0c2c0a // smov x10, v0.s[1]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d408541 // ld1 {v1.d}[1], [x10]
+	FMOVQ       F28, 304(RSP)
+	WORD        $0x6ef484bc // sub v28.2d, v5.2d, v20.2d
+	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
+	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
+	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
+	WORD        $0x6efc4421 // ushl v1.2d, v1.2d, v28.2d
+	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
+	WORD        $0x4e981bf8 // uzp1 v24.4s, v31.4s, v24.4s
+	WORD        $0x4e381fb8 // and v24.16b, v29.16b, v24.16b
+	WORD        $0x4e042f0a // smov x10, v24.s[0]
 	ADD         R10<<3, R7, R10
 	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
-	WORD        $0x4e0c2d2a // smov x10, v9.s[1]
+	WORD        $0x4e0c2f0a // smov x10, v24.s[1]
 	ADD         R10<<3, R7, R10
 	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
-	WORD        $0x4e142d2a // smov x10, v9.s[2]
+	WORD        $0x6ef44794 // ushl v20.2d, v28.2d, v20.2d
+	WORD        $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
+	WORD        $0x4e083d0a // mov x10, v8.d[0]
+	WORD        $0x4e083c2b // mov x11, v1.d[0]
+	UMULH       R11, R10, R11
+	WORD        $0x4e080d74 // dup v20.2d, x11
+	WORD        $0x4e183d0b // mov x11, v8.d[1]
+	WORD        $0x4e183c2c // mov x12, v1.d[1]
+	UMULH       R12, R11, R12
+	WORD        $0x4e181d94 // mov v20.d[1], x12
+	WORD        $0x4ef48521 // add v1.2d, v9.2d, v20.2d
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ee987dc // add v28.2d, v30.2d, v9.2d
+	WORD        $0x4ee985ce // add v14.2d, v14.2d, v9.2d
+	WORD        $0x6f7a079e // ushr v30.2d, v28.2d, #6
+	WORD        $0x6f7a05df // ushr v31.2d, v14.2d, #6
+	WORD        $0x4eec87c9 // add v9.2d, v30.2d, v12.2d
+	WORD        $0x4eec87ec // add v12.2d, v31.2d, v12.2d
+	WORD        $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD        $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD        $0x4e8c1929 // uzp1 v9.4s, v9.4s, v12.4s
+	WORD        $0x6ee1368c // cmhi v12.2d, v20.2d, v1.2d
+	WORD        $0x4e231f94 // and v20.16b, v28.16b, v3.16b
+	WORD        $0x4e291fa9 // and v9.16b, v29.16b, v9.16b
+	WORD        $0x4e042d2c // smov x12, v9.s[0]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40cd9c // ld1r {v28.2d}, [x12]
+	WORD        $0x4e0c2d2c // smov x12, v9.s[1]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40859c // ld1 {v28.d}[1], [x12]
+	FMOVQ       F1, 320(RSP)
+	WORD        $0x6ef484a1 // sub v1.2d, v5.2d, v20.2d
+	WORD        $0x6f797421 // uqshl v1.2d, v1.2d, #57
+	WORD        $0x4e261fde // and v30.16b, v30.16b, v6.16b
+	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
+	WORD        $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
+	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD        $0x4e042fac // smov x12, v29.s[0]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40cd9e // ld1r {v30.2d}, [x12]
+	WORD        $0x6f470421 // ushr v1.2d, v1.2d, #57
+	WORD        $0x6e20b821 // neg v1.16b, v1.16b
+	WORD        $0x6ee14781 // ushl v1.2d, v28.2d, v1.2d
+	WORD        $0x4e0c2fac // smov x12, v29.s[1]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40859e // ld1 {v30.d}[1], [x12]
+	WORD        $0x6ef447d4 // ushl v20.2d, v30.2d, v20.2d
+	WORD        $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
+	WORD        $0x4ea00834 // rev64 v20.4s, v1.4s
+	WORD        $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
+	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
+	WORD        $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD        $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD        $0x2ea18114 // umlal v20.2d, v8.2s, v1.2s
+	WORD        $0x4e083c4c // mov x12, v2.d[0]
+	UMULH       R12, R10, R10
+	WORD        $0x4e080d41 // dup v1.2d, x10
+	WORD        $0x4e183c4a // mov x10, v2.d[1]
+	UMULH       R10, R11, R10
+	WORD        $0x4e181d41 // mov v1.d[1], x10
+	WORD        $0x4ee18681 // add v1.2d, v20.2d, v1.2d
+	WORD        $0x6eec8421 // sub v1.2d, v1.2d, v12.2d
+	WORD        $0x4e231ce2 // and v2.16b, v7.16b, v3.16b
+	WORD        $0x4e142d6a // smov x10, v11.s[2]
 	ADD         R10<<3, R7, R10
-	FMOVQ       F22, 208(RSP)
-	WORD        $0x4d40cd56 // ld1r {v22.2d}, [x10]
-	WORD        $0x4e1c2d2a // smov x10, v9.s[3]
+	WORD        $0x4d40cd47 // ld1r {v7.2d}, [x10]
+	WORD        $0x4e1c2d6a // smov x10, v11.s[3]
 	ADD         R10<<3, R7, R10
-	WORD        $0x4d408556 // ld1 {v22.d}[1], [x10]
-	WORD        $0x6ef44789 // ushl v9.2d, v28.2d, v20.2d
-	WORD        $0x6eff46d6 // ushl v22.2d, v22.2d, v31.2d
-	WORD        $0x4ee88718 // add v24.2d, v24.2d, v8.2d
-	WORD        $0x4ee886f7 // add v23.2d, v23.2d, v8.2d
-	WORD        $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-	WORD        $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
-	WORD        $0x4e971b17 // uzp1 v23.4s, v24.4s, v23.4s
-	WORD        $0x4e371fb7 // and v23.16b, v29.16b, v23.16b
+	WORD        $0x4d408547 // ld1 {v7.d}[1], [x10]
+	WORD        $0x6ee284a8 // sub v8.2d, v5.2d, v2.2d
+	MOVD        $data34<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eeb842c // add v12.2d, v1.2d, v11.2d
+	WORD        $0x6f42058c // ushr v12.2d, v12.2d, #62
+	WORD        $0x4e142c8a // smov x10, v4.s[2]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd54 // ld1r {v20.2d}, [x10]
+	WORD        $0x4e1c2c8a // smov x10, v4.s[3]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d408554 // ld1 {v20.d}[1], [x10]
+	WORD        $0x6f797504 // uqshl v4.2d, v8.2d, #57
+	WORD        $0x6f470484 // ushr v4.2d, v4.2d, #57
+	WORD        $0x6e20b884 // neg v4.16b, v4.16b
+	WORD        $0x6ee444e4 // ushl v4.2d, v7.2d, v4.2d
+	WORD        $0x4e2f1e27 // and v7.16b, v17.16b, v15.16b
+	WORD        $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
+	WORD        $0x6ee24682 // ushl v2.2d, v20.2d, v2.2d
+	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD        $0x4ea00844 // rev64 v4.4s, v2.4s
+	WORD        $0x4ea49ce4 // mul v4.4s, v7.4s, v4.4s
+	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
+	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
+	WORD        $0x0ea128e8 // xtn v8.2s, v7.2d
+	WORD        $0x0ea12854 // xtn v20.2s, v2.2d
+	WORD        $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	WORD        $0x4e142c0a // smov x10, v0.s[2]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
+	WORD        $0x4e1c2c0a // smov x10, v0.s[3]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
+	WORD        $0x6ef784a0 // sub v0.2d, v5.2d, v23.2d
+	WORD        $0x6f797400 // uqshl v0.2d, v0.2d, #57
+	WORD        $0x2eb48104 // umlal v4.2d, v8.2s, v20.2s
+	WORD        $0x4e142f0a // smov x10, v24.s[2]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd48 // ld1r {v8.2d}, [x10]
+	WORD        $0x4e1c2f0a // smov x10, v24.s[3]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d408548 // ld1 {v8.d}[1], [x10]
+	WORD        $0x6ef74508 // ushl v8.2d, v8.2d, v23.2d
+	WORD        $0x6f470400 // ushr v0.2d, v0.2d, #57
+	WORD        $0x6e20b800 // neg v0.16b, v0.16b
+	WORD        $0x6ee04780 // ushl v0.2d, v28.2d, v0.2d
+	WORD        $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD        $0x4e083cea // mov x10, v7.d[0]
+	WORD        $0x4e083c0b // mov x11, v0.d[0]
+	UMULH       R11, R10, R11
+	WORD        $0x4e080d68 // dup v8.2d, x11
+	WORD        $0x4e183ceb // mov x11, v7.d[1]
+	WORD        $0x4e183c0c // mov x12, v0.d[1]
+	UMULH       R12, R11, R12
+	WORD        $0x4e181d88 // mov v8.d[1], x12
+	WORD        $0x4ee88480 // add v0.2d, v4.2d, v8.2d
+	WORD        $0x4e231dc4 // and v4.16b, v14.16b, v3.16b
+	WORD        $0x4e142d2c // smov x12, v9.s[2]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40cd8e // ld1r {v14.2d}, [x12]
+	WORD        $0x4e1c2d2c // smov x12, v9.s[3]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40858e // ld1 {v14.d}[1], [x12]
+	WORD        $0x6ee484a9 // sub v9.2d, v5.2d, v4.2d
+	WORD        $0x6f797529 // uqshl v9.2d, v9.2d, #57
+	WORD        $0x6ee03508 // cmhi v8.2d, v8.2d, v0.2d
+	WORD        $0x4e142fac // smov x12, v29.s[2]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40cd94 // ld1r {v20.2d}, [x12]
+	WORD        $0x4e1c2fac // smov x12, v29.s[3]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d408594 // ld1 {v20.d}[1], [x12]
+	WORD        $0x6ee44684 // ushl v4.2d, v20.2d, v4.2d
+	WORD        $0x6f470529 // ushr v9.2d, v9.2d, #57
+	WORD        $0x6e20b929 // neg v9.16b, v9.16b
+	WORD        $0x6ee945c9 // ushl v9.2d, v14.2d, v9.2d
+	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	WORD        $0x4ea00889 // rev64 v9.4s, v4.4s
+	WORD        $0x4ea99ce9 // mul v9.4s, v7.4s, v9.4s
+	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
+	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD        $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD        $0x2ea480e9 // umlal v9.2d, v7.2s, v4.2s
+	WORD        $0x4e083c4c // mov x12, v2.d[0]
+	UMULH       R12, R10, R10
+	WORD        $0x4e080d44 // dup v4.2d, x10
+	WORD        $0x4e183c4a // mov x10, v2.d[1]
+	UMULH       R10, R11, R10
+	WORD        $0x4e181d44 // mov v4.d[1], x10
+	WORD        $0x4ee48522 // add v2.2d, v9.2d, v4.2d
+	WORD        $0x6ee88442 // sub v2.2d, v2.2d, v8.2d
+	WORD        $0x4eeb8444 // add v4.2d, v2.2d, v11.2d
+	WORD        $0x6f420484 // ushr v4.2d, v4.2d, #62
+	WORD        $0x4e841984 // uzp1 v4.4s, v12.4s, v4.4s
+	WORD        $0x0f20a487 // sxtl v7.2d, v4.2s
+	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e281e09 // and v9.16b, v16.16b, v8.16b
+	WORD        $0x4e281e2c // and v12.16b, v17.16b, v8.16b
+	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
+	WORD        $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	WORD        $0x0f20a770 // sxtl v16.2d, v27.2s
+	WORD        $0x6eb01cf5 // bit v21.16b, v7.16b, v16.16b
+	WORD        $0x6f4c0647 // ushr v7.2d, v18.2d, #52
+	WORD        $0x6f4c0671 // ushr v17.2d, v19.2d, #52
+	WORD        $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	WORD        $0x4eea84f4 // add v20.2d, v7.2d, v10.2d
+	WORD        $0x6f7a0697 // ushr v23.2d, v20.2d, #6
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4ef886fc // add v28.2d, v23.2d, v24.2d
+	WORD        $0x4e261f9c // and v28.16b, v28.16b, v6.16b
+	WORD        $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD        $0x4f20a77b // sxtl2 v27.2d, v27.4s
+	WORD        $0x6ebb1c96 // bit v22.16b, v4.16b, v27.16b
+	WORD        $0x4e2d1e24 // and v4.16b, v17.16b, v13.16b
+	WORD        $0x4eea8491 // add v17.2d, v4.2d, v10.2d
+	WORD        $0x6f7a063d // ushr v29.2d, v17.2d, #6
+	WORD        $0x4ef887be // add v30.2d, v29.2d, v24.2d
+	WORD        $0x4e261fde // and v30.16b, v30.16b, v6.16b
+	WORD        $0x4e9e1b9c // uzp1 v28.4s, v28.4s, v30.4s
+	WORD        $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
+	WORD        $0x4e042f8a // smov x10, v28.s[0]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd5e // ld1r {v30.2d}, [x10]
+	WORD        $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD        $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
+	WORD        $0x4e0c2f8a // smov x10, v28.s[1]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40855e // ld1 {v30.d}[1], [x10]
+	WORD        $0x6ef484bf // sub v31.2d, v5.2d, v20.2d
+	WORD        $0x6f7977ff // uqshl v31.2d, v31.2d, #57
+	WORD        $0x6f4707ff // ushr v31.2d, v31.2d, #57
+	WORD        $0x6e20bbff // neg v31.16b, v31.16b
+	WORD        $0x6eff47de // ushl v30.2d, v30.2d, v31.2d
+	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
+	WORD        $0x4e9d1af7 // uzp1 v23.4s, v23.4s, v29.4s
+	WORD        $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD        $0x4e042eea // smov x10, v23.s[0]
 	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd58 // ld1r {v24.2d}, [x10]
+	WORD        $0x4d40cd5d // ld1r {v29.2d}, [x10]
 	WORD        $0x4e0c2eea // smov x10, v23.s[1]
 	ADD         R10<<3, R7, R10
-	WORD        $0x4d408558 // ld1 {v24.d}[1], [x10]
+	WORD        $0x4d40855d // ld1 {v29.d}[1], [x10]
+	WORD        $0x6ef447b4 // ushl v20.2d, v29.2d, v20.2d
+	WORD        $0x4e2f1e5d // and v29.16b, v18.16b, v15.16b
+	WORD        $0x4eb91fbd // orr v29.16b, v29.16b, v25.16b
+	WORD        $0x4ebe1e94 // orr v20.16b, v20.16b, v30.16b
+	WORD        $0x4ea00a9e // rev64 v30.4s, v20.4s
+	WORD        $0x4ebe9fbe // mul v30.4s, v29.4s, v30.4s
+	WORD        $0x6ea02bde // uaddlp v30.2d, v30.4s
+	WORD        $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD        $0x0ea12bbf // xtn v31.2s, v29.2d
+	WORD        $0x0ea12a8a // xtn v10.2s, v20.2d
+	WORD        $0x2eaa83fe // umlal v30.2d, v31.2s, v10.2s
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4eea84ff // add v31.2d, v7.2d, v10.2d
+	WORD        $0x4eea848a // add v10.2d, v4.2d, v10.2d
+	WORD        $0x6f7a07ed // ushr v13.2d, v31.2d, #6
+	WORD        $0x6f7a054e // ushr v14.2d, v10.2d, #6
+	WORD        $0x4ef885a8 // add v8.2d, v13.2d, v24.2d
+	FMOVQ       F22, 192(RSP)
+	WORD        $0x4ef885d6 // add v22.2d, v14.2d, v24.2d
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
+	WORD        $0x4e961908 // uzp1 v8.4s, v8.4s, v22.4s
+	WORD        $0x4e281f48 // and v8.16b, v26.16b, v8.16b
+	WORD        $0x4e231ff6 // and v22.16b, v31.16b, v3.16b
+	WORD        $0x4e042d0a // smov x10, v8.s[0]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd5f // ld1r {v31.2d}, [x10]
+	WORD        $0x4e0c2d0a // smov x10, v8.s[1]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
+	FMOVQ       F21, 176(RSP)
+	WORD        $0x6ef684b5 // sub v21.2d, v5.2d, v22.2d
+	WORD        $0x6f7976b5 // uqshl v21.2d, v21.2d, #57
+	WORD        $0x6f4706b5 // ushr v21.2d, v21.2d, #57
+	WORD        $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	WORD        $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	WORD        $0x4e2d1f4d // and v13.16b, v26.16b, v13.16b
+	WORD        $0x4e042daa // smov x10, v13.s[0]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd4e // ld1r {v14.2d}, [x10]
+	WORD        $0x4e0c2daa // smov x10, v13.s[1]
+	WORD        $0x6e20bab5 // neg v21.16b, v21.16b
+	WORD        $0x6ef547f5 // ushl v21.2d, v31.2d, v21.2d
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40854e // ld1 {v14.d}[1], [x10]
+	WORD        $0x6ef645ce // ushl v14.2d, v14.2d, v22.2d
+	WORD        $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
+	WORD        $0x4e083faa // mov x10, v29.d[0]
+	WORD        $0x4e083dcb // mov x11, v14.d[0]
+	UMULH       R11, R10, R11
+	WORD        $0x4e080d75 // dup v21.2d, x11
+	WORD        $0x4e183fab // mov x11, v29.d[1]
+	WORD        $0x4e183dcc // mov x12, v14.d[1]
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eee84e7 // add v7.2d, v7.2d, v14.2d
+	WORD        $0x4eee8484 // add v4.2d, v4.2d, v14.2d
+	WORD        $0x6f7a04f6 // ushr v22.2d, v7.2d, #6
+	WORD        $0x6f7a049f // ushr v31.2d, v4.2d, #6
+	WORD        $0x4ef886ce // add v14.2d, v22.2d, v24.2d
+	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	UMULH       R12, R11, R12
+	WORD        $0x4e181d95 // mov v21.d[1], x12
+	WORD        $0x4ef587de // add v30.2d, v30.2d, v21.2d
+	WORD        $0x6efe36b5 // cmhi v21.2d, v21.2d, v30.2d
+	WORD        $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
+	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
+	WORD        $0x4e9819ce // uzp1 v14.4s, v14.4s, v24.4s
+	WORD        $0x4e2e1f4e // and v14.16b, v26.16b, v14.16b
+	WORD        $0x4e042dcc // smov x12, v14.s[0]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40cd98 // ld1r {v24.2d}, [x12]
+	WORD        $0x4e0c2dcc // smov x12, v14.s[1]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d408598 // ld1 {v24.d}[1], [x12]
+	WORD        $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD        $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
+	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
+	WORD        $0x4e9f1ad6 // uzp1 v22.4s, v22.4s, v31.4s
+	WORD        $0x4e361f56 // and v22.16b, v26.16b, v22.16b
+	WORD        $0x6ee784ba // sub v26.2d, v5.2d, v7.2d
+	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
+	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
+	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
+	WORD        $0x6efa4718 // ushl v24.2d, v24.2d, v26.2d
+	WORD        $0x4e042ecc // smov x12, v22.s[0]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40cd9a // ld1r {v26.2d}, [x12]
+	WORD        $0x4e0c2ecc // smov x12, v22.s[1]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40859a // ld1 {v26.d}[1], [x12]
+	WORD        $0x6ee74747 // ushl v7.2d, v26.2d, v7.2d
+	WORD        $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
+	WORD        $0x4ea008f8 // rev64 v24.4s, v7.4s
+	WORD        $0x4eb89fb8 // mul v24.4s, v29.4s, v24.4s
+	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
+	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD        $0x0ea12bba // xtn v26.2s, v29.2d
+	WORD        $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD        $0x2ea78358 // umlal v24.2d, v26.2s, v7.2s
+	WORD        $0x4e083e8c // mov x12, v20.d[0]
+	UMULH       R12, R10, R10
+	WORD        $0x4e080d47 // dup v7.2d, x10
+	WORD        $0x4e183e8a // mov x10, v20.d[1]
+	UMULH       R10, R11, R10
+	WORD        $0x4e142f8b // smov x11, v28.s[2]
+	ADD         R11<<3, R7, R11
+	WORD        $0x4d40cd74 // ld1r {v20.2d}, [x11]
+	WORD        $0x4e1c2f8b // smov x11, v28.s[3]
+	ADD         R11<<3, R7, R11
+	WORD        $0x4e181d47 // mov v7.d[1], x10
+	WORD        $0x4ee78707 // add v7.2d, v24.2d, v7.2d
+	WORD        $0x6ef584e7 // sub v7.2d, v7.2d, v21.2d
+	WORD        $0x4eeb84f8 // add v24.2d, v7.2d, v11.2d
+	WORD        $0x6f420718 // ushr v24.2d, v24.2d, #62
+	WORD        $0x4e231e31 // and v17.16b, v17.16b, v3.16b
 	WORD        $0x4e142eea // smov x10, v23.s[2]
 	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
+	WORD        $0x4d40cd55 // ld1r {v21.2d}, [x10]
+	WORD        $0x4d408574 // ld1 {v20.d}[1], [x11]
+	WORD        $0x6ef184ba // sub v26.2d, v5.2d, v17.2d
+	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
+	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
+	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
+	WORD        $0x6efa4694 // ushl v20.2d, v20.2d, v26.2d
+	WORD        $0x4e2f1e7a // and v26.16b, v19.16b, v15.16b
+	WORD        $0x4eb91f5a // orr v26.16b, v26.16b, v25.16b
 	WORD        $0x4e1c2eea // smov x10, v23.s[3]
 	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
-	WORD        $0x6ef48574 // sub v20.2d, v11.2d, v20.2d
-	WORD        $0x6eff8577 // sub v23.2d, v11.2d, v31.2d
+	WORD        $0x4d408555 // ld1 {v21.d}[1], [x10]
+	WORD        $0x6ef146b1 // ushl v17.2d, v21.2d, v17.2d
+	WORD        $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	WORD        $0x4ea00a34 // rev64 v20.4s, v17.4s
+	WORD        $0x4eb49f54 // mul v20.4s, v26.4s, v20.4s
+	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
+	WORD        $0x4e142d0a // smov x10, v8.s[2]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd55 // ld1r {v21.2d}, [x10]
+	WORD        $0x4e1c2d0a // smov x10, v8.s[3]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d408555 // ld1 {v21.d}[1], [x10]
+	WORD        $0x4f605688 // shl v8.2d, v20.2d, #32
+	WORD        $0x0ea12b54 // xtn v20.2s, v26.2d
+	WORD        $0x0ea12a37 // xtn v23.2s, v17.2d
+	WORD        $0x2eb78288 // umlal v8.2d, v20.2s, v23.2s
+	WORD        $0x4e231d4a // and v10.16b, v10.16b, v3.16b
+	WORD        $0x4e142daa // smov x10, v13.s[2]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d40cd54 // ld1r {v20.2d}, [x10]
+	WORD        $0x4e1c2daa // smov x10, v13.s[3]
+	WORD        $0x6eea84ad // sub v13.2d, v5.2d, v10.2d
+	WORD        $0x6f7975ad // uqshl v13.2d, v13.2d, #57
+	WORD        $0x6f4705ad // ushr v13.2d, v13.2d, #57
+	WORD        $0x6e20b9ad // neg v13.16b, v13.16b
+	WORD        $0x6eed46ad // ushl v13.2d, v21.2d, v13.2d
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d408554 // ld1 {v20.d}[1], [x10]
+	WORD        $0x6eea468a // ushl v10.2d, v20.2d, v10.2d
+	WORD        $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD        $0x4e083f4a // mov x10, v26.d[0]
+	WORD        $0x4e083d4b // mov x11, v10.d[0]
+	UMULH       R11, R10, R11
+	WORD        $0x4e080d6d // dup v13.2d, x11
+	WORD        $0x4e183f4b // mov x11, v26.d[1]
+	WORD        $0x4e183d4c // mov x12, v10.d[1]
+	WORD        $0x4e142dcd // smov x13, v14.s[2]
+	ADD         R13<<3, R7, R13
+	WORD        $0x4d40cdaa // ld1r {v10.2d}, [x13]
+	WORD        $0x4e1c2dcd // smov x13, v14.s[3]
+	ADD         R13<<3, R7, R13
+	WORD        $0x4d4085aa // ld1 {v10.d}[1], [x13]
+	UMULH       R12, R11, R12
+	WORD        $0x4e181d8d // mov v13.d[1], x12
+	WORD        $0x4eed8508 // add v8.2d, v8.2d, v13.2d
+	WORD        $0x6ee835ad // cmhi v13.2d, v13.2d, v8.2d
+	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD        $0x4e142ecc // smov x12, v22.s[2]
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40cd8e // ld1r {v14.2d}, [x12]
+	WORD        $0x4e1c2ecc // smov x12, v22.s[3]
+	WORD        $0x6ee484b4 // sub v20.2d, v5.2d, v4.2d
 	WORD        $0x6f797694 // uqshl v20.2d, v20.2d, #57
 	WORD        $0x6f470694 // ushr v20.2d, v20.2d, #57
 	WORD        $0x6e20ba94 // neg v20.16b, v20.16b
-	WORD        $0x6ef44714 // ushl v20.2d, v24.2d, v20.2d
-	WORD        $0x6f7976f7 // uqshl v23.2d, v23.2d, #57
-	WORD        $0x6f4706f7 // ushr v23.2d, v23.2d, #57
-	WORD        $0x6e20baf7 // neg v23.16b, v23.16b
-	WORD        $0x6ef74797 // ushl v23.2d, v28.2d, v23.2d
-	WORD        $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD        $0x4eb71ed4 // orr v20.16b, v22.16b, v23.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4ef68442 // add v2.2d, v2.2d, v22.2d
-	WORD        $0x4ef684e7 // add v7.2d, v7.2d, v22.2d
-	WORD        $0x6f7a0457 // ushr v23.2d, v2.2d, #6
-	WORD        $0x6f7a04f8 // ushr v24.2d, v7.2d, #6
-	WORD        $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD        $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD        $0x4e2f1efc // and v28.16b, v23.16b, v15.16b
-	WORD        $0x4e2f1f1f // and v31.16b, v24.16b, v15.16b
-	WORD        $0x4e9f1b9c // uzp1 v28.4s, v28.4s, v31.4s
-	WORD        $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	WORD        $0x4e042f8a // smov x10, v28.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5f // ld1r {v31.2d}, [x10]
-	WORD        $0x4e0c2f8a // smov x10, v28.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
-	WORD        $0x4e142f8a // smov x10, v28.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd56 // ld1r {v22.2d}, [x10]
-	WORD        $0x4e1c2f8a // smov x10, v28.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408556 // ld1 {v22.d}[1], [x10]
-	WORD        $0x6ee247fc // ushl v28.2d, v31.2d, v2.2d
-	WORD        $0x6ee746d6 // ushl v22.2d, v22.2d, v7.2d
-	WORD        $0x4ee886f7 // add v23.2d, v23.2d, v8.2d
-	WORD        $0x4ee88718 // add v24.2d, v24.2d, v8.2d
-	WORD        $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
-	WORD        $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-	WORD        $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
-	WORD        $0x4e371fb7 // and v23.16b, v29.16b, v23.16b
-	WORD        $0x4e042eea // smov x10, v23.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd58 // ld1r {v24.2d}, [x10]
-	WORD        $0x4e0c2eea // smov x10, v23.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408558 // ld1 {v24.d}[1], [x10]
-	WORD        $0x4e142eea // smov x10, v23.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5d // ld1r {v29.2d}, [x10]
-	WORD        $0x4e1c2eea // smov x10, v23.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855d // ld1 {v29.d}[1], [x10]
-	WORD        $0x6ee28562 // sub v2.2d, v11.2d, v2.2d
-	WORD        $0x6ee78567 // sub v7.2d, v11.2d, v7.2d
-	WORD        $0x6f797442 // uqshl v2.2d, v2.2d, #57
-	WORD        $0x6f470442 // ushr v2.2d, v2.2d, #57
-	WORD        $0x6e20b842 // neg v2.16b, v2.16b
-	WORD        $0x6ee24702 // ushl v2.2d, v24.2d, v2.2d
-	WORD        $0x6f7974e7 // uqshl v7.2d, v7.2d, #57
-	WORD        $0x6f4704e7 // ushr v7.2d, v7.2d, #57
-	WORD        $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD        $0x6ee747a7 // ushl v7.2d, v29.2d, v7.2d
-	WORD        $0x4ea21f82 // orr v2.16b, v28.16b, v2.16b
-	WORD        $0x4ea71ec7 // orr v7.16b, v22.16b, v7.16b
-	WORD        $0x4e083dca // mov x10, v14.d[0]
-	WORD        $0x4e083c4b // mov x11, v2.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d76 // dup v22.2d, x11
-	WORD        $0x4e183dcb // mov x11, v14.d[1]
-	WORD        $0x4e183c4c // mov x12, v2.d[1]
-	UMULH       R12, R11, R12
-	WORD        $0x4e181d96 // mov v22.d[1], x12
-	WORD        $0x4e083dac // mov x12, v13.d[0]
-	WORD        $0x4e083ced // mov x13, v7.d[0]
-	UMULH       R13, R12, R13
-	WORD        $0x4e080da2 // dup v2.2d, x13
-	WORD        $0x4e183dad // mov x13, v13.d[1]
-	WORD        $0x4e183cee // mov x14, v7.d[1]
-	UMULH       R14, R13, R14
-	WORD        $0x4e181dc2 // mov v2.d[1], x14
-	WORD        $0x4ea00927 // rev64 v7.4s, v9.4s
-	WORD        $0x4ea79dc7 // mul v7.4s, v14.4s, v7.4s
-	WORD        $0x6ea028e7 // uaddlp v7.2d, v7.4s
-	WORD        $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD        $0x0ea129d7 // xtn v23.2s, v14.2d
-	WORD        $0x0ea12938 // xtn v24.2s, v9.2d
-	WORD        $0x2eb882e7 // umlal v7.2d, v23.2s, v24.2s
-	WORD        $0x4ea00a97 // rev64 v23.4s, v20.4s
-	WORD        $0x4eb79db7 // mul v23.4s, v13.4s, v23.4s
-	WORD        $0x6ea02af7 // uaddlp v23.2d, v23.4s
-	WORD        $0x4f6056f7 // shl v23.2d, v23.2d, #32
-	WORD        $0x0ea129b8 // xtn v24.2s, v13.2d
-	WORD        $0x0ea12a9c // xtn v28.2s, v20.2d
-	WORD        $0x2ebc8317 // umlal v23.2d, v24.2s, v28.2s
-	WORD        $0x4ef684e7 // add v7.2d, v7.2d, v22.2d
-	WORD        $0x4ee286f7 // add v23.2d, v23.2d, v2.2d
-	WORD        $0x4ea008b8 // rev64 v24.4s, v5.4s
-	WORD        $0x4eb89dd8 // mul v24.4s, v14.4s, v24.4s
-	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
-	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
-	WORD        $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD        $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD        $0x2ea581d8 // umlal v24.2d, v14.2s, v5.2s
-	WORD        $0x4e083d2e // mov x14, v9.d[0]
-	UMULH       R14, R10, R10
-	WORD        $0x4e080d45 // dup v5.2d, x10
-	WORD        $0x4e183d2a // mov x10, v9.d[1]
-	UMULH       R10, R11, R10
-	WORD        $0x4e181d45 // mov v5.d[1], x10
-	WORD        $0x4ee58705 // add v5.2d, v24.2d, v5.2d
-	WORD        $0x6ee736c9 // cmhi v9.2d, v22.2d, v7.2d
-	WORD        $0x6ef73442 // cmhi v2.2d, v2.2d, v23.2d
-	WORD        $0x6ee984a5 // sub v5.2d, v5.2d, v9.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ee984b6 // add v22.2d, v5.2d, v9.2d
-	WORD        $0x6f4206d6 // ushr v22.2d, v22.2d, #62
-	WORD        $0x4e3e1e4e // and v14.16b, v18.16b, v30.16b
-	WORD        $0x4e3e1e78 // and v24.16b, v19.16b, v30.16b
-	WORD        $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
-	WORD        $0x4eaa1f18 // orr v24.16b, v24.16b, v10.16b
-	WORD        $0x6f4c065c // ushr v28.2d, v18.2d, #52
-	WORD        $0x6f4c067d // ushr v29.2d, v19.2d, #52
-	WORD        $0x4e211f9c // and v28.16b, v28.16b, v1.16b
-	WORD        $0x4e211fbd // and v29.16b, v29.16b, v1.16b
-	WORD        $0x4ee0879f // add v31.2d, v28.2d, v0.2d
-	WORD        $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
-	WORD        $0x6f7a07e1 // ushr v1.2d, v31.2d, #6
-	WORD        $0x6f7a040a // ushr v10.2d, v0.2d, #6
-	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
-	WORD        $0x4e2f1c3e // and v30.16b, v1.16b, v15.16b
-	FMOVQ       F19, 192(RSP)
-	WORD        $0x4e2f1d53 // and v19.16b, v10.16b, v15.16b
-	WORD        $0x4e931bd3 // uzp1 v19.4s, v30.4s, v19.4s
-	WORD        $0x4e331f53 // and v19.16b, v26.16b, v19.16b
-	WORD        $0x4e142c6a // smov x10, v3.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5e // ld1r {v30.2d}, [x10]
-	WORD        $0x4e1c2c6a // smov x10, v3.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855e // ld1 {v30.d}[1], [x10]
-	WORD        $0x4e042e6a // smov x10, v19.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd43 // ld1r {v3.2d}, [x10]
-	WORD        $0x4e0c2e6a // smov x10, v19.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408543 // ld1 {v3.d}[1], [x10]
-	WORD        $0x6ee447c4 // ushl v4.2d, v30.2d, v4.2d
-	WORD        $0x6eff4463 // ushl v3.2d, v3.2d, v31.2d
-	WORD        $0x4ee88421 // add v1.2d, v1.2d, v8.2d
-	WORD        $0x4ee8854a // add v10.2d, v10.2d, v8.2d
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD        $0x4e8a1821 // uzp1 v1.4s, v1.4s, v10.4s
-	WORD        $0x4e211f41 // and v1.16b, v26.16b, v1.16b
-	WORD        $0x4e042c2a // smov x10, v1.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd4a // ld1r {v10.2d}, [x10]
-	WORD        $0x4e0c2c2a // smov x10, v1.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40854a // ld1 {v10.d}[1], [x10]
-	WORD        $0x6eff857e // sub v30.2d, v11.2d, v31.2d
-	WORD        $0x6f47058c // ushr v12.2d, v12.2d, #57
-	WORD        $0x6e20b98c // neg v12.16b, v12.16b
-	WORD        $0x6eec472c // ushl v12.2d, v25.2d, v12.2d
-	WORD        $0x6f7977d9 // uqshl v25.2d, v30.2d, #57
-	WORD        $0x6f470739 // ushr v25.2d, v25.2d, #57
-	WORD        $0x6e20bb39 // neg v25.16b, v25.16b
-	WORD        $0x6ef9454a // ushl v10.2d, v10.2d, v25.2d
-	WORD        $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	WORD        $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eea878c // add v12.2d, v28.2d, v10.2d
-	WORD        $0x4eea87b9 // add v25.2d, v29.2d, v10.2d
-	WORD        $0x6f7a059e // ushr v30.2d, v12.2d, #6
-	WORD        $0x6f7a073f // ushr v31.2d, v25.2d, #6
-	WORD        $0x4e261d8c // and v12.16b, v12.16b, v6.16b
-	WORD        $0x4e261f39 // and v25.16b, v25.16b, v6.16b
-	WORD        $0x4e2f1fca // and v10.16b, v30.16b, v15.16b
-	FMOVQ       F18, 176(RSP)
-	WORD        $0x4e2f1ff2 // and v18.16b, v31.16b, v15.16b
-	WORD        $0x4e92194a // uzp1 v10.4s, v10.4s, v18.4s
-	WORD        $0x4e2a1f4a // and v10.16b, v26.16b, v10.16b
-	WORD        $0x4e042d4a // smov x10, v10.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd52 // ld1r {v18.2d}, [x10]
-	WORD        $0x4e0c2d4a // smov x10, v10.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408552 // ld1 {v18.d}[1], [x10]
-	WORD        $0x4e142d4a // smov x10, v10.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd49 // ld1r {v9.2d}, [x10]
-	WORD        $0x4e1c2d4a // smov x10, v10.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408549 // ld1 {v9.d}[1], [x10]
-	WORD        $0x6eec464a // ushl v10.2d, v18.2d, v12.2d
-	WORD        $0x6ef94529 // ushl v9.2d, v9.2d, v25.2d
-	WORD        $0x4ee887d2 // add v18.2d, v30.2d, v8.2d
-	WORD        $0x4ee887fe // add v30.2d, v31.2d, v8.2d
-	WORD        $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
-	WORD        $0x4e2f1fde // and v30.16b, v30.16b, v15.16b
-	WORD        $0x4e9e1a52 // uzp1 v18.4s, v18.4s, v30.4s
-	WORD        $0x4e321f52 // and v18.16b, v26.16b, v18.16b
-	WORD        $0x4e042e4a // smov x10, v18.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5e // ld1r {v30.2d}, [x10]
-	WORD        $0x4e0c2e4a // smov x10, v18.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855e // ld1 {v30.d}[1], [x10]
-	WORD        $0x4e142e4a // smov x10, v18.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5f // ld1r {v31.2d}, [x10]
-	WORD        $0x4e1c2e4a // smov x10, v18.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
-	WORD        $0x6eec856c // sub v12.2d, v11.2d, v12.2d
-	WORD        $0x6ef98572 // sub v18.2d, v11.2d, v25.2d
-	WORD        $0x6f79758c // uqshl v12.2d, v12.2d, #57
-	WORD        $0x6f47058c // ushr v12.2d, v12.2d, #57
-	WORD        $0x6e20b98c // neg v12.16b, v12.16b
-	WORD        $0x6eec47cc // ushl v12.2d, v30.2d, v12.2d
-	WORD        $0x6f797652 // uqshl v18.2d, v18.2d, #57
-	WORD        $0x6f470652 // ushr v18.2d, v18.2d, #57
-	WORD        $0x6e20ba52 // neg v18.16b, v18.16b
-	WORD        $0x6ef247f2 // ushl v18.2d, v31.2d, v18.2d
-	WORD        $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD        $0x4eb21d29 // orr v9.16b, v9.16b, v18.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec8792 // add v18.2d, v28.2d, v12.2d
-	WORD        $0x4eec87b9 // add v25.2d, v29.2d, v12.2d
-	WORD        $0x6f7a065c // ushr v28.2d, v18.2d, #6
-	WORD        $0x6f7a073d // ushr v29.2d, v25.2d, #6
-	WORD        $0x4e261e52 // and v18.16b, v18.16b, v6.16b
-	WORD        $0x4e2f1f9e // and v30.16b, v28.16b, v15.16b
-	WORD        $0x4e2f1fbf // and v31.16b, v29.16b, v15.16b
-	WORD        $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
-	WORD        $0x4e3e1f5e // and v30.16b, v26.16b, v30.16b
-	WORD        $0x4e042fca // smov x10, v30.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5f // ld1r {v31.2d}, [x10]
-	WORD        $0x4e0c2fca // smov x10, v30.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
-	WORD        $0x6ef247ff // ushl v31.2d, v31.2d, v18.2d
-	WORD        $0x4ee8879c // add v28.2d, v28.2d, v8.2d
-	WORD        $0x4ee887bd // add v29.2d, v29.2d, v8.2d
-	WORD        $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
-	WORD        $0x4e2f1fbd // and v29.16b, v29.16b, v15.16b
-	WORD        $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
-	WORD        $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD        $0x4e042f4a // smov x10, v26.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
-	WORD        $0x4e0c2f4a // smov x10, v26.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
-	WORD        $0x6ef28572 // sub v18.2d, v11.2d, v18.2d
-	WORD        $0x6f797652 // uqshl v18.2d, v18.2d, #57
-	WORD        $0x6f470652 // ushr v18.2d, v18.2d, #57
-	WORD        $0x6e20ba52 // neg v18.16b, v18.16b
-	WORD        $0x6ef24792 // ushl v18.2d, v28.2d, v18.2d
-	WORD        $0x4eb21ff2 // orr v18.16b, v31.16b, v18.16b
-	WORD        $0x4e083dca // mov x10, v14.d[0]
-	WORD        $0x4e083e4b // mov x11, v18.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d7c // dup v28.2d, x11
-	WORD        $0x4e183dcb // mov x11, v14.d[1]
-	WORD        $0x4e183e4e // mov x14, v18.d[1]
-	UMULH       R14, R11, R14
-	WORD        $0x4e181ddc // mov v28.d[1], x14
-	WORD        $0x4ea00952 // rev64 v18.4s, v10.4s
-	WORD        $0x4eb29dd2 // mul v18.4s, v14.4s, v18.4s
-	WORD        $0x6ea02a52 // uaddlp v18.2d, v18.4s
-	WORD        $0x4f605652 // shl v18.2d, v18.2d, #32
-	WORD        $0x0ea129dd // xtn v29.2s, v14.2d
-	WORD        $0x0ea1295f // xtn v31.2s, v10.2d
-	WORD        $0x2ebf83b2 // umlal v18.2d, v29.2s, v31.2s
-	WORD        $0x4ea0093d // rev64 v29.4s, v9.4s
-	WORD        $0x4ebd9f1d // mul v29.4s, v24.4s, v29.4s
-	WORD        $0x6ea02bbd // uaddlp v29.2d, v29.4s
-	WORD        $0x4efc8652 // add v18.2d, v18.2d, v28.2d
-	WORD        $0x4ea0089f // rev64 v31.4s, v4.4s
-	WORD        $0x4ebf9dbf // mul v31.4s, v13.4s, v31.4s
-	WORD        $0x6ea02bff // uaddlp v31.2d, v31.4s
-	WORD        $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD        $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD        $0x6ef4454a // ushl v10.2d, v10.2d, v20.2d
+	ADD         R12<<3, R7, R12
+	WORD        $0x4d40858e // ld1 {v14.d}[1], [x12]
+	WORD        $0x6ee445c4 // ushl v4.2d, v14.2d, v4.2d
+	WORD        $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
+	WORD        $0x4ea0088a // rev64 v10.4s, v4.4s
+	WORD        $0x4eaa9f4a // mul v10.4s, v26.4s, v10.4s
+	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
+	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD        $0x0ea12b4e // xtn v14.2s, v26.2d
 	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD        $0x2ea481bf // umlal v31.2d, v13.2s, v4.2s
-	WORD        $0x4ea00864 // rev64 v4.4s, v3.4s
-	WORD        $0x4ea49dc4 // mul v4.4s, v14.4s, v4.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea129cd // xtn v13.2s, v14.2d
-	WORD        $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD        $0x2ea381a4 // umlal v4.2d, v13.2s, v3.2s
-	WORD        $0x4e083e8e // mov x14, v20.d[0]
-	UMULH       R14, R12, R12
-	WORD        $0x4e080d83 // dup v3.2d, x12
-	WORD        $0x4e183e8c // mov x12, v20.d[1]
-	UMULH       R12, R13, R12
-	WORD        $0x4e181d83 // mov v3.d[1], x12
-	WORD        $0x4e083d4c // mov x12, v10.d[0]
+	WORD        $0x2ea481ca // umlal v10.2d, v14.2s, v4.2s
+	WORD        $0x4e083e2c // mov x12, v17.d[0]
 	UMULH       R12, R10, R10
-	WORD        $0x4e080d4d // dup v13.2d, x10
-	WORD        $0x4e183d4a // mov x10, v10.d[1]
+	WORD        $0x4e080d44 // dup v4.2d, x10
+	WORD        $0x4e183e2a // mov x10, v17.d[1]
 	UMULH       R10, R11, R10
-	WORD        $0x4e181d4d // mov v13.d[1], x10
-	WORD        $0x4ee387e3 // add v3.2d, v31.2d, v3.2d
-	WORD        $0x4eed8484 // add v4.2d, v4.2d, v13.2d
-	WORD        $0x6ef2378a // cmhi v10.2d, v28.2d, v18.2d
-	WORD        $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
-	WORD        $0x6eea8483 // sub v3.2d, v4.2d, v10.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ee4844a // add v10.2d, v2.2d, v4.2d
-	WORD        $0x4ee4846d // add v13.2d, v3.2d, v4.2d
+	WORD        $0x4e181d44 // mov v4.d[1], x10
+	WORD        $0x4ee48544 // add v4.2d, v10.2d, v4.2d
+	WORD        $0x6eed8484 // sub v4.2d, v4.2d, v13.2d
+	WORD        $0x4eeb848a // add v10.2d, v4.2d, v11.2d
 	WORD        $0x6f42054a // ushr v10.2d, v10.2d, #62
-	WORD        $0x6f4205ad // ushr v13.2d, v13.2d, #62
-	WORD        $0x4e8a1ad6 // uzp1 v22.4s, v22.4s, v10.4s
-	WORD        $0x0f20a6ca // sxtl v10.2d, v22.2s
-	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD        $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	WORD        $0x4e61dad6 // scvtf v22.2d, v22.2d
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2e1e14 // and v20.16b, v16.16b, v14.16b
-	WORD        $0x4e2e1e3c // and v28.16b, v17.16b, v14.16b
-	WORD        $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
-	WORD        $0x6e3c1ed6 // eor v22.16b, v22.16b, v28.16b
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7fd54a // fadd v10.2d, v10.2d, v31.2d
-	WORD        $0x4e7fd6d6 // fadd v22.2d, v22.2d, v31.2d
-	WORD        $0x0f20a76c // sxtl v12.2d, v27.2s
-	WORD        $0x4f20a77b // sxtl2 v27.2d, v27.4s
-	WORD        $0x6eac1d55 // bit v21.16b, v10.16b, v12.16b
-	FMOVQ       208(RSP), F10
-	WORD        $0x6efb1d56 // bif v22.16b, v10.16b, v27.16b
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x4e142e6a // smov x10, v19.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd4a // ld1r {v10.2d}, [x10]
-	WORD        $0x4e1c2e6a // smov x10, v19.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40854a // ld1 {v10.d}[1], [x10]
-	WORD        $0x6ee0454a // ushl v10.2d, v10.2d, v0.2d
-	WORD        $0x4e142c2a // smov x10, v1.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd53 // ld1r {v19.2d}, [x10]
-	WORD        $0x4e1c2c2a // smov x10, v1.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408553 // ld1 {v19.d}[1], [x10]
-	WORD        $0x6ee08560 // sub v0.2d, v11.2d, v0.2d
-	WORD        $0x6f797400 // uqshl v0.2d, v0.2d, #57
-	WORD        $0x6f470400 // ushr v0.2d, v0.2d, #57
-	WORD        $0x6e20b800 // neg v0.16b, v0.16b
-	WORD        $0x6ee04660 // ushl v0.2d, v19.2d, v0.2d
-	WORD        $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
-	WORD        $0x4e261f21 // and v1.16b, v25.16b, v6.16b
-	WORD        $0x4e142fca // smov x10, v30.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd4a // ld1r {v10.2d}, [x10]
-	WORD        $0x4e1c2fca // smov x10, v30.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40854a // ld1 {v10.d}[1], [x10]
-	WORD        $0x6ee1454a // ushl v10.2d, v10.2d, v1.2d
-	WORD        $0x4e142f4a // smov x10, v26.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd53 // ld1r {v19.2d}, [x10]
-	WORD        $0x4e1c2f4a // smov x10, v26.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408553 // ld1 {v19.d}[1], [x10]
-	WORD        $0x6ee18561 // sub v1.2d, v11.2d, v1.2d
-	WORD        $0x6f797421 // uqshl v1.2d, v1.2d, #57
-	WORD        $0x6f470421 // ushr v1.2d, v1.2d, #57
-	WORD        $0x6e20b821 // neg v1.16b, v1.16b
-	WORD        $0x6ee14661 // ushl v1.2d, v19.2d, v1.2d
-	WORD        $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	WORD        $0x4e083c2b // mov x11, v1.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d6a // dup v10.2d, x11
-	WORD        $0x4e183f0b // mov x11, v24.d[1]
-	WORD        $0x4e183c2c // mov x12, v1.d[1]
-	UMULH       R12, R11, R12
-	WORD        $0x4e181d8a // mov v10.d[1], x12
-	WORD        $0x4f6057a1 // shl v1.2d, v29.2d, #32
-	WORD        $0x0ea12b13 // xtn v19.2s, v24.2d
-	WORD        $0x0ea12939 // xtn v25.2s, v9.2d
-	WORD        $0x2eb98261 // umlal v1.2d, v19.2s, v25.2s
-	WORD        $0x4eea8421 // add v1.2d, v1.2d, v10.2d
-	WORD        $0x4ea00813 // rev64 v19.4s, v0.4s
-	WORD        $0x4eb39f13 // mul v19.4s, v24.4s, v19.4s
-	WORD        $0x6ea02a73 // uaddlp v19.2d, v19.4s
-	WORD        $0x4f605673 // shl v19.2d, v19.2d, #32
-	WORD        $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD        $0x2ea08313 // umlal v19.2d, v24.2s, v0.2s
-	WORD        $0x4e083d2c // mov x12, v9.d[0]
-	UMULH       R12, R10, R10
-	WORD        $0x4e080d40 // dup v0.2d, x10
-	WORD        $0x4e183d2a // mov x10, v9.d[1]
-	UMULH       R10, R11, R10
-	WORD        $0x4e181d40 // mov v0.d[1], x10
-	WORD        $0x4ee08660 // add v0.2d, v19.2d, v0.2d
-	WORD        $0x6ee13549 // cmhi v9.2d, v10.2d, v1.2d
-	WORD        $0x6ee98400 // sub v0.2d, v0.2d, v9.2d
-	WORD        $0x4ee48418 // add v24.2d, v0.2d, v4.2d
-	WORD        $0x6f420718 // ushr v24.2d, v24.2d, #62
-	WORD        $0x4e9819b8 // uzp1 v24.4s, v13.4s, v24.4s
-	WORD        $0x0f20a709 // sxtl v9.2d, v24.2s
-	WORD        $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD        $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD        $0x4f4254aa // shl v10.2d, v5.2d, #2
-	WORD        $0x4f42544d // shl v13.2d, v2.2d, #2
-	WORD        $0x4f425473 // shl v19.2d, v3.2d, #2
-	WORD        $0x4f425419 // shl v25.2d, v0.2d, #2
-	WORD        $0x4f6a054a // sshr v10.2d, v10.2d, #22
-	WORD        $0x4f6a05ad // sshr v13.2d, v13.2d, #22
-	WORD        $0x4f6a0673 // sshr v19.2d, v19.2d, #22
-	WORD        $0x4f6a0739 // sshr v25.2d, v25.2d, #22
-	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD        $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD        $0x4e61db39 // scvtf v25.2d, v25.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
-	WORD        $0x6e7addad // fmul v13.2d, v13.2d, v26.2d
-	WORD        $0x6e7ade73 // fmul v19.2d, v19.2d, v26.2d
-	WORD        $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD        $0x4f6c54a5 // shl v5.2d, v5.2d, #44
-	WORD        $0x4f6c5442 // shl v2.2d, v2.2d, #44
-	WORD        $0x4f6c5463 // shl v3.2d, v3.2d, #44
-	WORD        $0x4f6c5400 // shl v0.2d, v0.2d, #44
-	WORD        $0x6f6a04a5 // ushr v5.2d, v5.2d, #22
-	WORD        $0x6f6a0442 // ushr v2.2d, v2.2d, #22
-	WORD        $0x6f6a0463 // ushr v3.2d, v3.2d, #22
-	WORD        $0x6f6a0400 // ushr v0.2d, v0.2d, #22
-	WORD        $0x6f5604fd // ushr v29.2d, v7.2d, #42
-	WORD        $0x6f5606fe // ushr v30.2d, v23.2d, #42
-	WORD        $0x6f56065a // ushr v26.2d, v18.2d, #42
-	WORD        $0x6f560424 // ushr v4.2d, v1.2d, #42
-	WORD        $0x4ebd1ca5 // orr v5.16b, v5.16b, v29.16b
-	WORD        $0x4ebe1c42 // orr v2.16b, v2.16b, v30.16b
-	WORD        $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
-	WORD        $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD        $0x4e61d8a4 // scvtf v4.2d, v5.2d
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x4e61d800 // scvtf v0.2d, v0.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD        $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD        $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD        $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD        $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD        $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD        $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD        $0x4e8a1b18 // uzp1 v24.4s, v24.4s, v10.4s
+	WORD        $0x0f20a717 // sxtl v23.2d, v24.2s
 	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD        $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e2a1e4d // and v13.16b, v18.16b, v10.16b
+	WORD        $0x6e2d1ef7 // eor v23.16b, v23.16b, v13.16b
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e6ed6f7 // fadd v23.2d, v23.2d, v14.2d
+	FMOVQ       304(RSP), F28
+	WORD        $0x0f20a791 // sxtl v17.2d, v28.2s
+	FMOVQ       208(RSP), F18
+	WORD        $0x6ef11e57 // bif v23.16b, v18.16b, v17.16b
+	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD        $0x4f6c5432 // shl v18.2d, v1.2d, #44
+	WORD        $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	FMOVQ       320(RSP), F20
+	WORD        $0x6f560695 // ushr v21.2d, v20.2d, #42
+	WORD        $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	WORD        $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
+	WORD        $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
+	WORD        $0x4e6ed718 // fadd v24.2d, v24.2d, v14.2d
+	WORD        $0x4f20a795 // sxtl2 v21.2d, v28.4s
+	FMOVQ       224(RSP), F22
+	WORD        $0x6ef51ed8 // bif v24.16b, v22.16b, v21.16b
+	WORD        $0x4f425421 // shl v1.2d, v1.2d, #2
+	WORD        $0x4f6a0421 // sshr v1.2d, v1.2d, #22
 	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7ddce7 // fmul v7.2d, v7.2d, v29.2d
-	WORD        $0x6e7ddef7 // fmul v23.2d, v23.2d, v29.2d
-	WORD        $0x6e7dde52 // fmul v18.2d, v18.2d, v29.2d
-	WORD        $0x6e7ddc21 // fmul v1.2d, v1.2d, v29.2d
-	WORD        $0x4e64d55e // fadd v30.2d, v10.2d, v4.2d
-	WORD        $0x4e62d5bd // fadd v29.2d, v13.2d, v2.2d
-	WORD        $0x4e63d67a // fadd v26.2d, v19.2d, v3.2d
-	WORD        $0x4e60d725 // fadd v5.2d, v25.2d, v0.2d
-	WORD        $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
-	WORD        $0x4efdd5ad // fsub v13.2d, v13.2d, v29.2d
-	WORD        $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD        $0x4ee5d739 // fsub v25.2d, v25.2d, v5.2d
-	WORD        $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD        $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
-	WORD        $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
-	WORD        $0x4e60d720 // fadd v0.2d, v25.2d, v0.2d
-	WORD        $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD        $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
-	WORD        $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6e61dfc7 // fmul v7.2d, v30.2d, v1.2d
-	WORD        $0x6e61dfaa // fmul v10.2d, v29.2d, v1.2d
-	WORD        $0x6e61df4d // fmul v13.2d, v26.2d, v1.2d
-	WORD        $0x6e61dcb2 // fmul v18.2d, v5.2d, v1.2d
-	WORD        $0x6ee0f8f3 // fneg v19.2d, v7.2d
-	WORD        $0x6ee0f957 // fneg v23.2d, v10.2d
-	WORD        $0x6ee0f9b9 // fneg v25.2d, v13.2d
-	WORD        $0x6ee0fa4b // fneg v11.2d, v18.2d
-	WORD        $0x4e61cfd3 // fmla v19.2d, v30.2d, v1.2d
-	WORD        $0x4e61cfb7 // fmla v23.2d, v29.2d, v1.2d
-	WORD        $0x4e61cf59 // fmla v25.2d, v26.2d, v1.2d
-	WORD        $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e68cfd3 // fmla v19.2d, v30.2d, v8.2d
-	WORD        $0x4e68cfb7 // fmla v23.2d, v29.2d, v8.2d
-	WORD        $0x4e68cf59 // fmla v25.2d, v26.2d, v8.2d
-	WORD        $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
-	WORD        $0x4e61cc93 // fmla v19.2d, v4.2d, v1.2d
-	WORD        $0x4e61cc57 // fmla v23.2d, v2.2d, v1.2d
-	WORD        $0x4e61cc79 // fmla v25.2d, v3.2d, v1.2d
-	WORD        $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
-	WORD        $0x4e73d4e0 // fadd v0.2d, v7.2d, v19.2d
-	WORD        $0x4e77d542 // fadd v2.2d, v10.2d, v23.2d
-	WORD        $0x4e79d5a3 // fadd v3.2d, v13.2d, v25.2d
-	WORD        $0x4e6bd644 // fadd v4.2d, v18.2d, v11.2d
-	WORD        $0x4ee0d4e5 // fsub v5.2d, v7.2d, v0.2d
-	WORD        $0x4ee2d547 // fsub v7.2d, v10.2d, v2.2d
-	WORD        $0x4ee3d5aa // fsub v10.2d, v13.2d, v3.2d
-	WORD        $0x4ee4d64d // fsub v13.2d, v18.2d, v4.2d
-	WORD        $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD        $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	WORD        $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD        $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6ef0edb0 // facgt v16.2d, v13.2d, v16.2d
-	WORD        $0x6ef1edb1 // facgt v17.2d, v13.2d, v17.2d
-	FMOVQ       176(RSP), F18
-	WORD        $0x6ef2edb9 // facgt v25.2d, v13.2d, v18.2d
-	FMOVQ       192(RSP), F19
-	WORD        $0x6ef3edb7 // facgt v23.2d, v13.2d, v19.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data36<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x6e76dc21 // fmul v1.2d, v1.2d, v22.2d
+	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x6e7a1c10 // bsl v16.16b, v0.16b, v26.16b
-	WORD        $0x6e7a1c51 // bsl v17.16b, v2.16b, v26.16b
-	WORD        $0x6e7a1c79 // bsl v25.16b, v3.16b, v26.16b
-	WORD        $0x6e7a1c97 // bsl v23.16b, v4.16b, v26.16b
-	WORD        $0x4e2e1e40 // and v0.16b, v18.16b, v14.16b
-	WORD        $0x4e2e1e62 // and v2.16b, v19.16b, v14.16b
-	WORD        $0x6e201d23 // eor v3.16b, v9.16b, v0.16b
-	WORD        $0x6e221f18 // eor v24.16b, v24.16b, v2.16b
-	WORD        $0x4e7fd463 // fadd v3.2d, v3.2d, v31.2d
-	WORD        $0x4e7fd718 // fadd v24.2d, v24.2d, v31.2d
-	WORD        $0x6e341e04 // eor v4.16b, v16.16b, v20.16b
-	WORD        $0x6e3c1e29 // eor v9.16b, v17.16b, v28.16b
-	WORD        $0x6e201f39 // eor v25.16b, v25.16b, v0.16b
-	WORD        $0x6e221ef0 // eor v16.16b, v23.16b, v2.16b
-	WORD        $0x6e341ca5 // eor v5.16b, v5.16b, v20.16b
-	WORD        $0x6e3c1ce7 // eor v7.16b, v7.16b, v28.16b
-	WORD        $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
-	WORD        $0x6e221d62 // eor v2.16b, v11.16b, v2.16b
-	FMOVQ       320(RSP), F28
-	WORD        $0x0f20a78a // sxtl v10.2d, v28.2s
-	WORD        $0x4f20a78b // sxtl2 v11.2d, v28.4s
-	FMOVQ       224(RSP), F23
-	WORD        $0x6eea1ee3 // bif v3.16b, v23.16b, v10.16b
-	FMOVQ       240(RSP), F17
-	WORD        $0x6eeb1e38 // bif v24.16b, v17.16b, v11.16b
-	FMOVQ       256(RSP), F17
-	WORD        $0x6eec1e24 // bif v4.16b, v17.16b, v12.16b
-	FMOVQ       272(RSP), F20
-	WORD        $0x6efb1e89 // bif v9.16b, v20.16b, v27.16b
-	FMOVQ       288(RSP), F17
-	WORD        $0x6eea1e39 // bif v25.16b, v17.16b, v10.16b
-	FMOVQ       304(RSP), F17
-	WORD        $0x6eeb1e30 // bif v16.16b, v17.16b, v11.16b
-	WORD        $0x4e251d85 // and v5.16b, v12.16b, v5.16b
-	WORD        $0x4e271f67 // and v7.16b, v27.16b, v7.16b
-	WORD        $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD        $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD        $0x6e7ade52 // fmul v18.2d, v18.2d, v26.2d
+	WORD        $0x4e72d43c // fadd v28.2d, v1.2d, v18.2d
+	MOVD        $data38<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6e7ddf9f // fmul v31.2d, v28.2d, v29.2d
+	WORD        $0x6ee0fbea // fneg v10.2d, v31.2d
+	WORD        $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD        $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD        $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD        $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	MOVD        $data41<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e72cf8a // fmla v10.2d, v28.2d, v18.2d
+	WORD        $0x4e7dcc2a // fmla v10.2d, v1.2d, v29.2d
+	WORD        $0x4e6ad7e1 // fadd v1.2d, v31.2d, v10.2d
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F20
+	FMOVQ       48(RSP), F28
+	WORD        $0x6ebcee8f // facgt v15.4s, v20.4s, v28.4s
+	WORD        $0x4f6c5445 // shl v5.2d, v2.2d, #44
+	WORD        $0x6f6a04a5 // ushr v5.2d, v5.2d, #22
+	WORD        $0x6f560403 // ushr v3.2d, v0.2d, #42
+	WORD        $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
+	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD        $0x6e7adc63 // fmul v3.2d, v3.2d, v26.2d
+	WORD        $0x0f20a5e5 // sxtl v5.2d, v15.2s
+	MOVD        $data42<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x6e661c25 // bsl v5.16b, v1.16b, v6.16b
+	WORD        $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ       240(RSP), F14
+	WORD        $0x6ef01dc5 // bif v5.16b, v14.16b, v16.16b
+	WORD        $0x4f425442 // shl v2.2d, v2.2d, #2
+	WORD        $0x4f6a0442 // sshr v2.2d, v2.2d, #22
+	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD        $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
+	WORD        $0x4e63d44e // fadd v14.2d, v2.2d, v3.2d
+	WORD        $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD        $0x6e7ddddc // fmul v28.2d, v14.2d, v29.2d
+	FMOVQ       F24, 224(RSP)
+	WORD        $0x6ee0fb98 // fneg v24.2d, v28.2d
+	WORD        $0x4e7dcdd8 // fmla v24.2d, v14.2d, v29.2d
+	WORD        $0x4e72cdd8 // fmla v24.2d, v14.2d, v18.2d
+	WORD        $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD        $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD        $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD        $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD        $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD        $0x4e7dcc18 // fmla v24.2d, v0.2d, v29.2d
+	WORD        $0x4e78d780 // fadd v0.2d, v28.2d, v24.2d
+	WORD        $0x4f20a5e2 // sxtl2 v2.2d, v15.4s
+	WORD        $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
+	WORD        $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
+	WORD        $0x4f4254e3 // shl v3.2d, v7.2d, #2
+	WORD        $0x4f6a0463 // sshr v3.2d, v3.2d, #22
+	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD        $0x4f6c54e7 // shl v7.2d, v7.2d, #44
+	WORD        $0x6f6a04e7 // ushr v7.2d, v7.2d, #22
+	WORD        $0x6f5607ce // ushr v14.2d, v30.2d, #42
+	WORD        $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD        $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
+	FMOVQ       256(RSP), F14
+	WORD        $0x6efb1dc2 // bif v2.16b, v14.16b, v27.16b
+	WORD        $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
+	WORD        $0x4e2b1fce // and v14.16b, v30.16b, v11.16b
+	WORD        $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD        $0x4e67d46f // fadd v15.2d, v3.2d, v7.2d
+	WORD        $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
+	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD        $0x6e7ddde7 // fmul v7.2d, v15.2d, v29.2d
+	WORD        $0x6ee0f8fe // fneg v30.2d, v7.2d
+	WORD        $0x4e7dcdfe // fmla v30.2d, v15.2d, v29.2d
+	WORD        $0x4e72cdfe // fmla v30.2d, v15.2d, v18.2d
+	WORD        $0x4f6c548f // shl v15.2d, v4.2d, #44
+	WORD        $0x6e79ddce // fmul v14.2d, v14.2d, v25.2d
+	WORD        $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD        $0x4e7dcc7e // fmla v30.2d, v3.2d, v29.2d
+	WORD        $0x4e7ed4e3 // fadd v3.2d, v7.2d, v30.2d
+	FMOVQ       64(RSP), F14
+	WORD        $0x6eaeee94 // facgt v20.4s, v20.4s, v14.4s
+	WORD        $0x0f20a68e // sxtl v14.2d, v20.2s
+	WORD        $0x6e661c6e // bsl v14.16b, v3.16b, v6.16b
+	WORD        $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	FMOVQ       272(RSP), F25
+	WORD        $0x6ef11f2e // bif v14.16b, v25.16b, v17.16b
+	WORD        $0x4f425484 // shl v4.2d, v4.2d, #2
+	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
+	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD        $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD        $0x6f6a05ef // ushr v15.2d, v15.2d, #22
+	WORD        $0x6f560519 // ushr v25.2d, v8.2d, #42
+	WORD        $0x4eb91def // orr v15.16b, v15.16b, v25.16b
+	WORD        $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD        $0x6e7addef // fmul v15.2d, v15.2d, v26.2d
+	WORD        $0x4e6fd499 // fadd v25.2d, v4.2d, v15.2d
+	WORD        $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD        $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
+	WORD        $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD        $0x6e7ddf28 // fmul v8.2d, v25.2d, v29.2d
+	WORD        $0x6ee0f90f // fneg v15.2d, v8.2d
+	WORD        $0x4e7dcf2f // fmla v15.2d, v25.2d, v29.2d
+	WORD        $0x4e72cf2f // fmla v15.2d, v25.2d, v18.2d
+	WORD        $0x4e7dcc8f // fmla v15.2d, v4.2d, v29.2d
+	WORD        $0x4e6fd504 // fadd v4.2d, v8.2d, v15.2d
+	WORD        $0x4ee1d7e1 // fsub v1.2d, v31.2d, v1.2d
+	WORD        $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD        $0x4f20a68a // sxtl2 v10.2d, v20.4s
+	WORD        $0x6e661c8a // bsl v10.16b, v4.16b, v6.16b
+	WORD        $0x6e331d4a // eor v10.16b, v10.16b, v19.16b
+	WORD        $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
+	FMOVQ       288(RSP), F9
+	WORD        $0x6ef51d2a // bif v10.16b, v9.16b, v21.16b
+	WORD        $0x4e211e01 // and v1.16b, v16.16b, v1.16b
+	WORD        $0x4ee0d780 // fsub v0.2d, v28.2d, v0.2d
+	WORD        $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD        $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD        $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	WORD        $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD        $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD        $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
+	WORD        $0x6e2d1c63 // eor v3.16b, v3.16b, v13.16b
+	WORD        $0x4e201f60 // and v0.16b, v27.16b, v0.16b
+	WORD        $0x4e231e23 // and v3.16b, v17.16b, v3.16b
+	WORD        $0x6e331c84 // eor v4.16b, v4.16b, v19.16b
+	WORD        $0x4e241ea4 // and v4.16b, v21.16b, v4.16b
 	FMOVQ       160(RSP), F15
+	FMOVQ       144(RSP), F9
 	FMOVQ       128(RSP), F12
 	FMOVQ       112(RSP), F11
 	FMOVQ       96(RSP), F6
-	FMOVQ       64(RSP), F1
-	WORD        $0x4ea01c0a // mov v10.16b, v0.16b
+	WORD        $0x4ea01c07 // mov v7.16b, v0.16b
 	FMOVQ       48(RSP), F0
-	WORD        $0x4ea21c4d // mov v13.16b, v2.16b
-	WORD        $0x4ea51ca2 // mov v2.16b, v5.16b
-	FMOVQ       32(RSP), F5
-	WORD        $0x4ea41c9f // mov v31.16b, v4.16b
+	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
 	FMOVQ       16(RSP), F4
-	WORD        $0x4ea91d34 // mov v20.16b, v9.16b
-	FMOVQ       144(RSP), F9
-	WORD        $0x4eb01e08 // mov v8.16b, v16.16b
-	WORD        $0x4ea31c77 // mov v23.16b, v3.16b
+	WORD        $0x4ea51cbf // mov v31.16b, v5.16b
+	FMOVQ       32(RSP), F5
+	WORD        $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD        $0x4ea11c22 // mov v2.16b, v1.16b
+	FMOVQ       64(RSP), F1
+	WORD        $0x4eae1dd9 // mov v25.16b, v14.16b
+	WORD        $0x4eaa1d48 // mov v8.16b, v10.16b
+	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
 	FMOVQ       80(RSP), F3
+	FMOVQ       176(RSP), F21
+	FMOVQ       192(RSP), F22
+	FMOVQ       224(RSP), F24
 	JMP         block35
 
 block34:
@@ -1821,7 +1834,7 @@ block35:
 	WORD        $0x0e616912 // fcvtn v18.2s, v8.2d
 	WORD        $0x4ed039d3 // zip1 v19.2d, v14.2d, v16.2d
 	WORD        $0x4ed23a3a // zip1 v26.2d, v17.2d, v18.2d
-	MOVD        $data44<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
 	WORD        $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
@@ -1876,34 +1889,34 @@ block37:
 	WORD        $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
 	WORD        $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
 	WORD        $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	MOVD        $data45<>(SB), R27
+	MOVD        $data44<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data46<>(SB), R27
+	MOVD        $data45<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e2dcd2e // fmla v14.4s, v9.4s, v13.4s
-	MOVD        $data46<>(SB), R27
+	MOVD        $data45<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e2dcd4f // fmla v15.4s, v10.4s, v13.4s
-	MOVD        $data47<>(SB), R27
+	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e29cdd0 // fmla v16.4s, v14.4s, v9.4s
-	MOVD        $data47<>(SB), R27
+	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e2acdee // fmla v14.4s, v15.4s, v10.4s
 	WORD        $0x4e30cc4b // fmla v11.4s, v2.4s, v16.4s
 	WORD        $0x4e2ecd0c // fmla v12.4s, v8.4s, v14.4s
-	MOVD        $data48<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data49<>(SB), R27
+	MOVD        $data48<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
-	MOVD        $data49<>(SB), R27
+	MOVD        $data48<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e22cd4e // fmla v14.4s, v10.4s, v2.4s
-	MOVD        $data50<>(SB), R27
+	MOVD        $data49<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e29cd0f // fmla v15.4s, v8.4s, v9.4s
-	MOVD        $data50<>(SB), R27
+	MOVD        $data49<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4e2acdc8 // fmla v8.4s, v14.4s, v10.4s
 	WORD        $0x4f07f40e // fmov v14.4s, #-5.000000000000000000e-01
@@ -1925,11 +1938,11 @@ block37:
 	WORD        $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD        $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
 	// functions.go:61: if x > step {
-	MOVD        $data51<>(SB), R27
+	MOVD        $data50<>(SB), R27
 	FMOVQ       (R27), F17
 	WORD        $0x6eb1e493 // fcmgt v19.4s, v4.4s, v17.4s
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data52<>(SB), R27
+	MOVD        $data51<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
 	// functions.go:62: w, x = w.times(expStep), x-step
@@ -1992,7 +2005,7 @@ block37:
 	// functions.go:64: if x > step {
 	WORD        $0x6e6a1d83 // bsl v3.16b, v12.16b, v10.16b
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data53<>(SB), R27
+	MOVD        $data52<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4ea71cec // mov v12.16b, v7.16b
 	WORD        $0x4e2ace0c // fmla v12.4s, v16.4s, v10.4s
@@ -2000,38 +2013,38 @@ block37:
 	WORD        $0x4e2acc6e // fmla v14.4s, v3.4s, v10.4s
 	WORD        $0x4ea7d593 // fsub v19.4s, v12.4s, v7.4s
 	WORD        $0x4ea7d5d5 // fsub v21.4s, v14.4s, v7.4s
-	MOVD        $data54<>(SB), R27
+	MOVD        $data53<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e36ce70 // fmla v16.4s, v19.4s, v22.4s
 	WORD        $0x4e36cea3 // fmla v3.4s, v21.4s, v22.4s
-	MOVD        $data55<>(SB), R27
+	MOVD        $data54<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e38ce70 // fmla v16.4s, v19.4s, v24.4s
 	WORD        $0x4e38cea3 // fmla v3.4s, v21.4s, v24.4s
-	MOVD        $data56<>(SB), R27
+	MOVD        $data55<>(SB), R27
 	FMOVQ       (R27), F25
-	MOVD        $data57<>(SB), R27
+	MOVD        $data56<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
-	MOVD        $data57<>(SB), R27
+	MOVD        $data56<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e39cc7b // fmla v27.4s, v3.4s, v25.4s
-	MOVD        $data58<>(SB), R27
+	MOVD        $data57<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e30cf5c // fmla v28.4s, v26.4s, v16.4s
-	MOVD        $data58<>(SB), R27
+	MOVD        $data57<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e23cf7a // fmla v26.4s, v27.4s, v3.4s
-	MOVD        $data59<>(SB), R27
+	MOVD        $data58<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e30cf9b // fmla v27.4s, v28.4s, v16.4s
-	MOVD        $data59<>(SB), R27
+	MOVD        $data58<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
-	MOVD        $data60<>(SB), R27
+	MOVD        $data59<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e30cf7a // fmla v26.4s, v27.4s, v16.4s
-	MOVD        $data60<>(SB), R27
+	MOVD        $data59<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e23cf9b // fmla v27.4s, v28.4s, v3.4s
 	WORD        $0x4ea91d3c // mov v28.16b, v9.16b
@@ -2046,7 +2059,7 @@ block37:
 	WORD        $0x4f3755cc // shl v12.4s, v14.4s, #23
 	WORD        $0x4ea38763 // add v3.4s, v27.4s, v3.4s
 	WORD        $0x4eac860c // add v12.4s, v16.4s, v12.4s
-	MOVD        $data61<>(SB), R27
+	MOVD        $data60<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eb3edda // facgt v26.4s, v14.4s, v19.4s
 	WORD        $0x6eb5eddc // facgt v28.4s, v14.4s, v21.4s
@@ -2132,16 +2145,16 @@ block40:
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	MOVD        $data12<>(SB), R7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F11
+	MOVD        $data38<>(SB), R27
+	FMOVQ       (R27), F29
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F6
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F3
 
 loop41:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -2149,96 +2162,96 @@ loop41:
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R8, R5
-	WORD        $0xad4008a0 // ldp q0, q2, [x5]
-	WORD        $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
-	WORD        $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD        $0xad4004a0 // ldp q0, q1, [x5]
+	WORD        $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F1
 	MOVD        $data14<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	WORD        $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	MOVD        $data14<>(SB), R27
 	FMOVQ       (R27), F7
-	WORD        $0x4ea7d485 // fsub v5.4s, v4.4s, v7.4s
+	WORD        $0x4ea7d488 // fsub v8.4s, v4.4s, v7.4s
 	MOVD        $data15<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4ea01c09 // mov v9.16b, v0.16b
-	WORD        $0x4e2acca9 // fmla v9.4s, v5.4s, v10.4s
+	WORD        $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
 	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4e2dcca9 // fmla v9.4s, v5.4s, v13.4s
+	WORD        $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
 	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F14
-	WORD        $0x4e2ecca9 // fmla v9.4s, v5.4s, v14.4s
-	WORD        $0x4f026505 // movi v5.4s, #0x48, lsl #24
-	WORD        $0x6ea5ec0c // facgt v12.4s, v0.4s, v5.4s
-	WORD        $0x6e2ca590 // umaxp v16.16b, v12.16b, v12.16b
-	WORD        $0x4e083e05 // mov x5, v16.d[0]
+	WORD        $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
+	WORD        $0x4f026508 // movi v8.4s, #0x48, lsl #24
+	WORD        $0x6ea8ec0b // facgt v11.4s, v0.4s, v8.4s
+	WORD        $0x6e2ba56f // umaxp v15.16b, v11.16b, v11.16b
+	WORD        $0x4e083de5 // mov x5, v15.d[0]
 	CBZ         R5, block44
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x0e617810 // fcvtl v16.2d, v0.2s
-	WORD        $0x4e617811 // fcvtl2 v17.2d, v0.4s
+	WORD        $0x0e61780f // fcvtl v15.2d, v0.2s
+	WORD        $0x4e617810 // fcvtl2 v16.2d, v0.4s
 	MOVD        $data18<>(SB), R27
 	FMOVQ       (R27), F20
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
 	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
-	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F25
+	WORD        $0x4ef9d633 // fsub v19.2d, v17.2d, v25.2d
 	WORD        $0x4ef9d655 // fsub v21.2d, v18.2d, v25.2d
-	WORD        $0x4ef9d676 // fsub v22.2d, v19.2d, v25.2d
 	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F30
+	WORD        $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD        $0x4e7ece76 // fmla v22.2d, v19.2d, v30.2d
 	WORD        $0x4eb01e17 // mov v23.16b, v16.16b
 	WORD        $0x4e7eceb7 // fmla v23.2d, v21.2d, v30.2d
-	WORD        $0x4eb11e38 // mov v24.16b, v17.16b
-	WORD        $0x4e7eced8 // fmla v24.2d, v22.2d, v30.2d
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7aceb7 // fmla v23.2d, v21.2d, v26.2d
-	WORD        $0x4e7aced8 // fmla v24.2d, v22.2d, v26.2d
+	FMOVQ       (R27), F24
+	WORD        $0x4e78ce76 // fmla v22.2d, v19.2d, v24.2d
+	WORD        $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e7bceb7 // fmla v23.2d, v21.2d, v27.2d
-	WORD        $0x4e7bced8 // fmla v24.2d, v22.2d, v27.2d
+	FMOVQ       (R27), F26
+	WORD        $0x4e7ace76 // fmla v22.2d, v19.2d, v26.2d
+	WORD        $0x4e7aceb7 // fmla v23.2d, v21.2d, v26.2d
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6eb5ec16 // facgt v22.4s, v0.4s, v21.4s
-	WORD        $0x4e361d9c // and v28.16b, v12.16b, v22.16b
-	WORD        $0x6e3ca79d // umaxp v29.16b, v28.16b, v28.16b
-	WORD        $0x4e083fa5 // mov x5, v29.d[0]
+	FMOVQ       (R27), F19
+	WORD        $0x6eb3ec15 // facgt v21.4s, v0.4s, v19.4s
+	WORD        $0x4e351d7b // and v27.16b, v11.16b, v21.16b
+	WORD        $0x6e3ba77c // umaxp v28.16b, v27.16b, v27.16b
+	WORD        $0x4e083f85 // mov x5, v28.d[0]
 	CBZ         R5, block42
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1dff // and v31.16b, v15.16b, v28.16b
+	WORD        $0x4e3c1e1c // and v28.16b, v16.16b, v28.16b
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4eb31fff // orr v31.16b, v31.16b, v19.16b
+	WORD        $0x4eb31f9c // orr v28.16b, v28.16b, v19.16b
+	WORD        $0x6f4c05f3 // ushr v19.2d, v15.2d, #52
+	WORD        $0x6f4c061a // ushr v26.2d, v16.2d, #52
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3d1e1f // and v31.16b, v16.16b, v29.16b
-	WORD        $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4eb51fff // orr v31.16b, v31.16b, v21.16b
-	WORD        $0x4eb51fbd // orr v29.16b, v29.16b, v21.16b
-	WORD        $0x6f4c0615 // ushr v21.2d, v16.2d, #52
-	WORD        $0x6f4c063b // ushr v27.2d, v17.2d, #52
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD        $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4efa86be // add v30.2d, v21.2d, v26.2d
-	WORD        $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	FMOVQ       (R27), F24
+	WORD        $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD        $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4ef8867e // add v30.2d, v19.2d, v24.2d
+	WORD        $0x4ef88758 // add v24.2d, v26.2d, v24.2d
 	WORD        $0x6f7a07d4 // ushr v20.2d, v30.2d, #6
-	WORD        $0x6f7a0745 // ushr v5.2d, v26.2d, #6
-	WORD        $0x4e261fde // and v30.16b, v30.16b, v6.16b
-	WORD        $0x4e261f5a // and v26.16b, v26.16b, v6.16b
-	WORD        $0x4e2f1e8e // and v14.16b, v20.16b, v15.16b
-	WORD        $0x4e2f1cad // and v13.16b, v5.16b, v15.16b
+	WORD        $0x6f7a0708 // ushr v8.2d, v24.2d, #6
+	WORD        $0x4e231fde // and v30.16b, v30.16b, v3.16b
+	WORD        $0x4e231f18 // and v24.16b, v24.16b, v3.16b
+	WORD        $0x4e261e8e // and v14.16b, v20.16b, v6.16b
+	WORD        $0x4e261d0d // and v13.16b, v8.16b, v6.16b
 	WORD        $0x4e8d19cd // uzp1 v13.4s, v14.4s, v13.4s
-	WORD        $0x4e2d1f8d // and v13.16b, v28.16b, v13.16b
+	WORD        $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
 	WORD        $0x4e042da5 // smov x5, v13.s[0]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40ccae // ld1r {v14.2d}, [x5]
@@ -2252,217 +2265,217 @@ loop41:
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084aa // ld1 {v10.d}[1], [x5]
 	WORD        $0x6efe45cd // ushl v13.2d, v14.2d, v30.2d
-	WORD        $0x6efa454a // ushl v10.2d, v10.2d, v26.2d
-	WORD        $0x4ee8868e // add v14.2d, v20.2d, v8.2d
-	WORD        $0x4ee884a5 // add v5.2d, v5.2d, v8.2d
-	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD        $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
-	WORD        $0x4e8519c5 // uzp1 v5.4s, v14.4s, v5.4s
-	WORD        $0x4e251f85 // and v5.16b, v28.16b, v5.16b
-	WORD        $0x4e042ca5 // smov x5, v5.s[0]
+	WORD        $0x6ef8454a // ushl v10.2d, v10.2d, v24.2d
+	WORD        $0x4eec868e // add v14.2d, v20.2d, v12.2d
+	WORD        $0x4eec8508 // add v8.2d, v8.2d, v12.2d
+	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e8819c8 // uzp1 v8.4s, v14.4s, v8.4s
+	WORD        $0x4e281f68 // and v8.16b, v27.16b, v8.16b
+	WORD        $0x4e042d05 // smov x5, v8.s[0]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40ccae // ld1r {v14.2d}, [x5]
-	WORD        $0x4e0c2ca5 // smov x5, v5.s[1]
+	WORD        $0x4e0c2d05 // smov x5, v8.s[1]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084ae // ld1 {v14.d}[1], [x5]
-	WORD        $0x4e142ca5 // smov x5, v5.s[2]
+	WORD        $0x4e142d05 // smov x5, v8.s[2]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40ccb4 // ld1r {v20.2d}, [x5]
-	WORD        $0x4e1c2ca5 // smov x5, v5.s[3]
+	WORD        $0x4e1c2d05 // smov x5, v8.s[3]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084b4 // ld1 {v20.d}[1], [x5]
-	WORD        $0x6efe8565 // sub v5.2d, v11.2d, v30.2d
-	WORD        $0x6efa857a // sub v26.2d, v11.2d, v26.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee545c5 // ushl v5.2d, v14.2d, v5.2d
-	WORD        $0x6f79774e // uqshl v14.2d, v26.2d, #57
+	WORD        $0x6efe84a8 // sub v8.2d, v5.2d, v30.2d
+	WORD        $0x6ef884b8 // sub v24.2d, v5.2d, v24.2d
+	WORD        $0x6f797508 // uqshl v8.2d, v8.2d, #57
+	WORD        $0x6f470508 // ushr v8.2d, v8.2d, #57
+	WORD        $0x6e20b908 // neg v8.16b, v8.16b
+	WORD        $0x6ee845c8 // ushl v8.2d, v14.2d, v8.2d
+	WORD        $0x6f79770e // uqshl v14.2d, v24.2d, #57
 	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
 	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
 	WORD        $0x6eee468e // ushl v14.2d, v20.2d, v14.2d
-	WORD        $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD        $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
 	WORD        $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	MOVD        $data32<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4eed86ae // add v14.2d, v21.2d, v13.2d
-	WORD        $0x4eed8774 // add v20.2d, v27.2d, v13.2d
-	WORD        $0x6f7a05da // ushr v26.2d, v14.2d, #6
+	WORD        $0x4eed866e // add v14.2d, v19.2d, v13.2d
+	WORD        $0x4eed8754 // add v20.2d, v26.2d, v13.2d
+	WORD        $0x6f7a05d8 // ushr v24.2d, v14.2d, #6
 	WORD        $0x6f7a069e // ushr v30.2d, v20.2d, #6
-	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
-	WORD        $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD        $0x4e2f1f4d // and v13.16b, v26.16b, v15.16b
-	WORD        $0x4e2f1fc2 // and v2.16b, v30.16b, v15.16b
-	WORD        $0x4e8219a2 // uzp1 v2.4s, v13.4s, v2.4s
-	WORD        $0x4e221f82 // and v2.16b, v28.16b, v2.16b
-	WORD        $0x4e042c45 // smov x5, v2.s[0]
+	WORD        $0x4e231dce // and v14.16b, v14.16b, v3.16b
+	WORD        $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD        $0x4e261f0d // and v13.16b, v24.16b, v6.16b
+	WORD        $0x4e261fc1 // and v1.16b, v30.16b, v6.16b
+	WORD        $0x4e8119a1 // uzp1 v1.4s, v13.4s, v1.4s
+	WORD        $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD        $0x4e042c25 // smov x5, v1.s[0]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40ccad // ld1r {v13.2d}, [x5]
-	WORD        $0x4e0c2c45 // smov x5, v2.s[1]
+	WORD        $0x4e0c2c25 // smov x5, v1.s[1]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084ad // ld1 {v13.d}[1], [x5]
-	WORD        $0x4e142c45 // smov x5, v2.s[2]
+	WORD        $0x4e142c25 // smov x5, v1.s[2]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40cca7 // ld1r {v7.2d}, [x5]
-	WORD        $0x4e1c2c45 // smov x5, v2.s[3]
+	WORD        $0x4e1c2c25 // smov x5, v1.s[3]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084a7 // ld1 {v7.d}[1], [x5]
-	WORD        $0x6eee45a2 // ushl v2.2d, v13.2d, v14.2d
+	WORD        $0x6eee45a1 // ushl v1.2d, v13.2d, v14.2d
 	WORD        $0x6ef444e7 // ushl v7.2d, v7.2d, v20.2d
-	WORD        $0x4ee8874d // add v13.2d, v26.2d, v8.2d
-	WORD        $0x4ee887da // add v26.2d, v30.2d, v8.2d
-	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD        $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
-	WORD        $0x4e9a19ad // uzp1 v13.4s, v13.4s, v26.4s
-	WORD        $0x4e2d1f8d // and v13.16b, v28.16b, v13.16b
+	WORD        $0x4eec870d // add v13.2d, v24.2d, v12.2d
+	WORD        $0x4eec87d8 // add v24.2d, v30.2d, v12.2d
+	WORD        $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
+	WORD        $0x4e9819ad // uzp1 v13.4s, v13.4s, v24.4s
+	WORD        $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
 	WORD        $0x4e042da5 // smov x5, v13.s[0]
 	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccba // ld1r {v26.2d}, [x5]
+	WORD        $0x4d40ccb8 // ld1r {v24.2d}, [x5]
 	WORD        $0x4e0c2da5 // smov x5, v13.s[1]
 	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084ba // ld1 {v26.d}[1], [x5]
+	WORD        $0x4d4084b8 // ld1 {v24.d}[1], [x5]
 	WORD        $0x4e142da5 // smov x5, v13.s[2]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40ccbe // ld1r {v30.2d}, [x5]
 	WORD        $0x4e1c2da5 // smov x5, v13.s[3]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084be // ld1 {v30.d}[1], [x5]
-	WORD        $0x6eee856d // sub v13.2d, v11.2d, v14.2d
-	WORD        $0x6ef4856e // sub v14.2d, v11.2d, v20.2d
+	WORD        $0x6eee84ad // sub v13.2d, v5.2d, v14.2d
+	WORD        $0x6ef484ae // sub v14.2d, v5.2d, v20.2d
 	WORD        $0x6f7975ad // uqshl v13.2d, v13.2d, #57
 	WORD        $0x6f4705ad // ushr v13.2d, v13.2d, #57
 	WORD        $0x6e20b9ad // neg v13.16b, v13.16b
-	WORD        $0x6eed474d // ushl v13.2d, v26.2d, v13.2d
+	WORD        $0x6eed470d // ushl v13.2d, v24.2d, v13.2d
 	WORD        $0x6f7975ce // uqshl v14.2d, v14.2d, #57
 	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
 	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
 	WORD        $0x6eee47ce // ushl v14.2d, v30.2d, v14.2d
-	WORD        $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD        $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
 	WORD        $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	MOVD        $data33<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4eed86ae // add v14.2d, v21.2d, v13.2d
-	WORD        $0x4eed8774 // add v20.2d, v27.2d, v13.2d
-	WORD        $0x6f7a05d5 // ushr v21.2d, v14.2d, #6
-	WORD        $0x6f7a069a // ushr v26.2d, v20.2d, #6
-	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
-	WORD        $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD        $0x4e2f1ebb // and v27.16b, v21.16b, v15.16b
-	WORD        $0x4e2f1f5e // and v30.16b, v26.16b, v15.16b
-	WORD        $0x4e9e1b7b // uzp1 v27.4s, v27.4s, v30.4s
-	WORD        $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
-	WORD        $0x4e042f65 // smov x5, v27.s[0]
+	WORD        $0x4eed866e // add v14.2d, v19.2d, v13.2d
+	WORD        $0x4eed8753 // add v19.2d, v26.2d, v13.2d
+	WORD        $0x6f7a05d4 // ushr v20.2d, v14.2d, #6
+	WORD        $0x6f7a0678 // ushr v24.2d, v19.2d, #6
+	WORD        $0x4e231dce // and v14.16b, v14.16b, v3.16b
+	WORD        $0x4e231e73 // and v19.16b, v19.16b, v3.16b
+	WORD        $0x4e261e9a // and v26.16b, v20.16b, v6.16b
+	WORD        $0x4e261f1e // and v30.16b, v24.16b, v6.16b
+	WORD        $0x4e9e1b5a // uzp1 v26.4s, v26.4s, v30.4s
+	WORD        $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD        $0x4e042f45 // smov x5, v26.s[0]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40ccbe // ld1r {v30.2d}, [x5]
-	WORD        $0x4e0c2f65 // smov x5, v27.s[1]
+	WORD        $0x4e0c2f45 // smov x5, v26.s[1]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084be // ld1 {v30.d}[1], [x5]
-	WORD        $0x4e142f65 // smov x5, v27.s[2]
+	WORD        $0x4e142f45 // smov x5, v26.s[2]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d40ccad // ld1r {v13.2d}, [x5]
-	WORD        $0x4e1c2f65 // smov x5, v27.s[3]
+	WORD        $0x4e1c2f45 // smov x5, v26.s[3]
 	ADD         R5<<3, R7, R5
 	WORD        $0x4d4084ad // ld1 {v13.d}[1], [x5]
-	WORD        $0x6eee47db // ushl v27.2d, v30.2d, v14.2d
-	WORD        $0x6ef445ad // ushl v13.2d, v13.2d, v20.2d
-	WORD        $0x4ee886b5 // add v21.2d, v21.2d, v8.2d
-	WORD        $0x4ee8875a // add v26.2d, v26.2d, v8.2d
-	WORD        $0x4e2f1eb5 // and v21.16b, v21.16b, v15.16b
-	WORD        $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
-	WORD        $0x4e9a1ab5 // uzp1 v21.4s, v21.4s, v26.4s
-	WORD        $0x4e351f95 // and v21.16b, v28.16b, v21.16b
-	WORD        $0x4e042ea5 // smov x5, v21.s[0]
+	WORD        $0x6eee47da // ushl v26.2d, v30.2d, v14.2d
+	WORD        $0x6ef345ad // ushl v13.2d, v13.2d, v19.2d
+	WORD        $0x4eec8694 // add v20.2d, v20.2d, v12.2d
+	WORD        $0x4eec8718 // add v24.2d, v24.2d, v12.2d
+	WORD        $0x4e261e94 // and v20.16b, v20.16b, v6.16b
+	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
+	WORD        $0x4e981a94 // uzp1 v20.4s, v20.4s, v24.4s
+	WORD        $0x4e341f74 // and v20.16b, v27.16b, v20.16b
+	WORD        $0x4e042e85 // smov x5, v20.s[0]
 	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccba // ld1r {v26.2d}, [x5]
-	WORD        $0x4e0c2ea5 // smov x5, v21.s[1]
+	WORD        $0x4d40ccb8 // ld1r {v24.2d}, [x5]
+	WORD        $0x4e0c2e85 // smov x5, v20.s[1]
 	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084ba // ld1 {v26.d}[1], [x5]
-	WORD        $0x4e142ea5 // smov x5, v21.s[2]
+	WORD        $0x4d4084b8 // ld1 {v24.d}[1], [x5]
+	WORD        $0x4e142e85 // smov x5, v20.s[2]
 	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccbc // ld1r {v28.2d}, [x5]
-	WORD        $0x4e1c2ea5 // smov x5, v21.s[3]
+	WORD        $0x4d40ccbb // ld1r {v27.2d}, [x5]
+	WORD        $0x4e1c2e85 // smov x5, v20.s[3]
 	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084bc // ld1 {v28.d}[1], [x5]
-	WORD        $0x6eee856e // sub v14.2d, v11.2d, v14.2d
-	WORD        $0x6ef48574 // sub v20.2d, v11.2d, v20.2d
+	WORD        $0x4d4084bb // ld1 {v27.d}[1], [x5]
+	WORD        $0x6eee84ae // sub v14.2d, v5.2d, v14.2d
+	WORD        $0x6ef384b3 // sub v19.2d, v5.2d, v19.2d
 	WORD        $0x6f7975ce // uqshl v14.2d, v14.2d, #57
 	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
 	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
-	WORD        $0x6eee474e // ushl v14.2d, v26.2d, v14.2d
-	WORD        $0x6f797694 // uqshl v20.2d, v20.2d, #57
-	WORD        $0x6f470694 // ushr v20.2d, v20.2d, #57
-	WORD        $0x6e20ba94 // neg v20.16b, v20.16b
-	WORD        $0x6ef44794 // ushl v20.2d, v28.2d, v20.2d
-	WORD        $0x4eae1f6e // orr v14.16b, v27.16b, v14.16b
-	WORD        $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD        $0x6eee470e // ushl v14.2d, v24.2d, v14.2d
+	WORD        $0x6f797673 // uqshl v19.2d, v19.2d, #57
+	WORD        $0x6f470673 // ushr v19.2d, v19.2d, #57
+	WORD        $0x6e20ba73 // neg v19.16b, v19.16b
+	WORD        $0x6ef34773 // ushl v19.2d, v27.2d, v19.2d
+	WORD        $0x4eae1f4e // orr v14.16b, v26.16b, v14.16b
+	WORD        $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
 	WORD        $0x4e083fe5 // mov x5, v31.d[0]
 	WORD        $0x4e083dca // mov x10, v14.d[0]
 	UMULH       R10, R5, R10
-	WORD        $0x4e080d54 // dup v20.2d, x10
+	WORD        $0x4e080d53 // dup v19.2d, x10
 	WORD        $0x4e183fea // mov x10, v31.d[1]
 	WORD        $0x4e183dcb // mov x11, v14.d[1]
 	UMULH       R11, R10, R11
-	WORD        $0x4e181d74 // mov v20.d[1], x11
-	WORD        $0x4e083fab // mov x11, v29.d[0]
+	WORD        $0x4e181d73 // mov v19.d[1], x11
+	WORD        $0x4e083f8b // mov x11, v28.d[0]
 	WORD        $0x4e083dac // mov x12, v13.d[0]
 	UMULH       R12, R11, R12
 	WORD        $0x4e080d8e // dup v14.2d, x12
-	WORD        $0x4e183fac // mov x12, v29.d[1]
+	WORD        $0x4e183f8c // mov x12, v28.d[1]
 	WORD        $0x4e183dad // mov x13, v13.d[1]
 	UMULH       R13, R12, R13
 	WORD        $0x4e181dae // mov v14.d[1], x13
-	WORD        $0x4ea0084d // rev64 v13.4s, v2.4s
+	WORD        $0x4ea0082d // rev64 v13.4s, v1.4s
 	WORD        $0x4ead9fed // mul v13.4s, v31.4s, v13.4s
 	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
 	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea12bf5 // xtn v21.2s, v31.2d
-	WORD        $0x0ea1285a // xtn v26.2s, v2.2d
-	WORD        $0x2eba82ad // umlal v13.2d, v21.2s, v26.2s
-	WORD        $0x4ea008f5 // rev64 v21.4s, v7.4s
-	WORD        $0x4eb59fb5 // mul v21.4s, v29.4s, v21.4s
-	WORD        $0x6ea02ab5 // uaddlp v21.2d, v21.4s
-	WORD        $0x4f6056b5 // shl v21.2d, v21.2d, #32
-	WORD        $0x0ea12bba // xtn v26.2s, v29.2d
-	WORD        $0x0ea128fb // xtn v27.2s, v7.2d
-	WORD        $0x2ebb8355 // umlal v21.2d, v26.2s, v27.2s
-	WORD        $0x4ef485ad // add v13.2d, v13.2d, v20.2d
-	WORD        $0x4eee86b5 // add v21.2d, v21.2d, v14.2d
-	WORD        $0x4ea008ba // rev64 v26.4s, v5.4s
-	WORD        $0x4eba9ffa // mul v26.4s, v31.4s, v26.4s
-	WORD        $0x6ea02b5a // uaddlp v26.2d, v26.4s
-	WORD        $0x4f60575a // shl v26.2d, v26.2d, #32
-	WORD        $0x0ea12bfb // xtn v27.2s, v31.2d
-	WORD        $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD        $0x2ea5837a // umlal v26.2d, v27.2s, v5.2s
-	WORD        $0x4ea00945 // rev64 v5.4s, v10.4s
-	WORD        $0x4ea59fa5 // mul v5.4s, v29.4s, v5.4s
-	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
-	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD        $0x0ea12bbb // xtn v27.2s, v29.2d
+	WORD        $0x0ea12bf4 // xtn v20.2s, v31.2d
+	WORD        $0x0ea12838 // xtn v24.2s, v1.2d
+	WORD        $0x2eb8828d // umlal v13.2d, v20.2s, v24.2s
+	WORD        $0x4ea008f4 // rev64 v20.4s, v7.4s
+	WORD        $0x4eb49f94 // mul v20.4s, v28.4s, v20.4s
+	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
+	WORD        $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD        $0x0ea12b98 // xtn v24.2s, v28.2d
+	WORD        $0x0ea128fa // xtn v26.2s, v7.2d
+	WORD        $0x2eba8314 // umlal v20.2d, v24.2s, v26.2s
+	WORD        $0x4ef385ad // add v13.2d, v13.2d, v19.2d
+	WORD        $0x4eee8694 // add v20.2d, v20.2d, v14.2d
+	WORD        $0x4ea00918 // rev64 v24.4s, v8.4s
+	WORD        $0x4eb89ff8 // mul v24.4s, v31.4s, v24.4s
+	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
+	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD        $0x0ea12bfa // xtn v26.2s, v31.2d
+	WORD        $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD        $0x2ea88358 // umlal v24.2d, v26.2s, v8.2s
+	WORD        $0x4ea00948 // rev64 v8.4s, v10.4s
+	WORD        $0x4ea89f88 // mul v8.4s, v28.4s, v8.4s
+	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
+	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD        $0x0ea12b9a // xtn v26.2s, v28.2d
 	WORD        $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD        $0x2eaa8365 // umlal v5.2d, v27.2s, v10.2s
-	WORD        $0x4e083c4d // mov x13, v2.d[0]
+	WORD        $0x2eaa8348 // umlal v8.2d, v26.2s, v10.2s
+	WORD        $0x4e083c2d // mov x13, v1.d[0]
 	UMULH       R13, R5, R5
 	WORD        $0x4e080caa // dup v10.2d, x5
-	WORD        $0x4e183c45 // mov x5, v2.d[1]
+	WORD        $0x4e183c25 // mov x5, v1.d[1]
 	UMULH       R5, R10, R5
 	WORD        $0x4e181caa // mov v10.d[1], x5
 	WORD        $0x4e083ce5 // mov x5, v7.d[0]
 	UMULH       R5, R11, R5
-	WORD        $0x4e080ca2 // dup v2.2d, x5
+	WORD        $0x4e080ca1 // dup v1.2d, x5
 	WORD        $0x4e183ce5 // mov x5, v7.d[1]
 	UMULH       R5, R12, R5
-	WORD        $0x4e181ca2 // mov v2.d[1], x5
-	WORD        $0x4eea8747 // add v7.2d, v26.2d, v10.2d
-	WORD        $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
-	WORD        $0x6eed3685 // cmhi v5.2d, v20.2d, v13.2d
-	WORD        $0x6ef535ca // cmhi v10.2d, v14.2d, v21.2d
-	WORD        $0x6ee584e5 // sub v5.2d, v7.2d, v5.2d
-	WORD        $0x6eea8442 // sub v2.2d, v2.2d, v10.2d
+	WORD        $0x4e181ca1 // mov v1.d[1], x5
+	WORD        $0x4eea8707 // add v7.2d, v24.2d, v10.2d
+	WORD        $0x4ee18501 // add v1.2d, v8.2d, v1.2d
+	WORD        $0x6eed3668 // cmhi v8.2d, v19.2d, v13.2d
+	WORD        $0x6ef435ca // cmhi v10.2d, v14.2d, v20.2d
+	WORD        $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD        $0x6eea8421 // sub v1.2d, v1.2d, v10.2d
 	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ee784aa // add v10.2d, v5.2d, v7.2d
-	WORD        $0x4ee7844e // add v14.2d, v2.2d, v7.2d
+	FMOVQ       (R27), F8
+	WORD        $0x4ee884ea // add v10.2d, v7.2d, v8.2d
+	WORD        $0x4ee8842e // add v14.2d, v1.2d, v8.2d
 	WORD        $0x6f42054a // ushr v10.2d, v10.2d, #62
 	WORD        $0x6f4205ce // ushr v14.2d, v14.2d, #62
 	WORD        $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
@@ -2470,278 +2483,279 @@ loop41:
 	WORD        $0x4e61d9ce // scvtf v14.2d, v14.2d
 	WORD        $0x4f20a54a // sxtl2 v10.2d, v10.4s
 	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD        $0x4f4254b4 // shl v20.2d, v5.2d, #2
-	WORD        $0x4f42545a // shl v26.2d, v2.2d, #2
-	WORD        $0x4f6a0694 // sshr v20.2d, v20.2d, #22
-	WORD        $0x4f6a075a // sshr v26.2d, v26.2d, #22
-	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD        $0x4f4254f3 // shl v19.2d, v7.2d, #2
+	WORD        $0x4f425438 // shl v24.2d, v1.2d, #2
+	WORD        $0x4f6a0673 // sshr v19.2d, v19.2d, #22
+	WORD        $0x4f6a0718 // sshr v24.2d, v24.2d, #22
+	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
 	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
-	WORD        $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD        $0x4f6c54a5 // shl v5.2d, v5.2d, #44
-	WORD        $0x4f6c5442 // shl v2.2d, v2.2d, #44
-	WORD        $0x6f6a04a5 // ushr v5.2d, v5.2d, #22
-	WORD        $0x6f6a0442 // ushr v2.2d, v2.2d, #22
-	WORD        $0x6f5605bc // ushr v28.2d, v13.2d, #42
-	WORD        $0x6f5606bd // ushr v29.2d, v21.2d, #42
-	WORD        $0x4ebc1ca5 // orr v5.16b, v5.16b, v28.16b
-	WORD        $0x4ebd1c42 // orr v2.16b, v2.16b, v29.16b
-	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
+	FMOVQ       (R27), F26
+	WORD        $0x6e7ade73 // fmul v19.2d, v19.2d, v26.2d
+	WORD        $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD        $0x4f6c54e7 // shl v7.2d, v7.2d, #44
+	WORD        $0x4f6c5421 // shl v1.2d, v1.2d, #44
+	WORD        $0x6f6a04e7 // ushr v7.2d, v7.2d, #22
+	WORD        $0x6f6a0421 // ushr v1.2d, v1.2d, #22
+	WORD        $0x6f5605bb // ushr v27.2d, v13.2d, #42
+	WORD        $0x6f56069c // ushr v28.2d, v20.2d, #42
+	WORD        $0x4ebb1ce7 // orr v7.16b, v7.16b, v27.16b
+	WORD        $0x4ebc1c21 // orr v1.16b, v1.16b, v28.16b
+	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
 	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e7cdca5 // fmul v5.2d, v5.2d, v28.2d
-	WORD        $0x6e7cdc42 // fmul v2.2d, v2.2d, v28.2d
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3d1dad // and v13.16b, v13.16b, v29.16b
-	WORD        $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD        $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
+	FMOVQ       (R27), F27
+	WORD        $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
+	WORD        $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
 	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD        $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD        $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD        $0x6e7edeb5 // fmul v21.2d, v21.2d, v30.2d
-	WORD        $0x4e65d69f // fadd v31.2d, v20.2d, v5.2d
-	WORD        $0x4e62d75e // fadd v30.2d, v26.2d, v2.2d
-	WORD        $0x4effd694 // fsub v20.2d, v20.2d, v31.2d
-	WORD        $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
-	WORD        $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
-	WORD        $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
-	WORD        $0x6e61dfed // fmul v13.2d, v31.2d, v1.2d
-	WORD        $0x6e61dfd4 // fmul v20.2d, v30.2d, v1.2d
-	WORD        $0x6ee0f9b5 // fneg v21.2d, v13.2d
-	WORD        $0x6ee0fa9a // fneg v26.2d, v20.2d
-	WORD        $0x4e61cff5 // fmla v21.2d, v31.2d, v1.2d
-	WORD        $0x4e61cfda // fmla v26.2d, v30.2d, v1.2d
+	WORD        $0x6e7ede94 // fmul v20.2d, v20.2d, v30.2d
+	WORD        $0x4e67d67f // fadd v31.2d, v19.2d, v7.2d
+	WORD        $0x4e61d71e // fadd v30.2d, v24.2d, v1.2d
+	WORD        $0x4effd673 // fsub v19.2d, v19.2d, v31.2d
+	WORD        $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
+	WORD        $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
+	WORD        $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD        $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD        $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	WORD        $0x6e7ddfed // fmul v13.2d, v31.2d, v29.2d
+	WORD        $0x6e7ddfd3 // fmul v19.2d, v30.2d, v29.2d
+	WORD        $0x6ee0f9b4 // fneg v20.2d, v13.2d
+	WORD        $0x6ee0fa78 // fneg v24.2d, v19.2d
+	WORD        $0x4e7dcff4 // fmla v20.2d, v31.2d, v29.2d
+	WORD        $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
 	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7dcff5 // fmla v21.2d, v31.2d, v29.2d
-	WORD        $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
-	WORD        $0x4e61ccb5 // fmla v21.2d, v5.2d, v1.2d
-	WORD        $0x4e61cc5a // fmla v26.2d, v2.2d, v1.2d
-	WORD        $0x4e75d5a2 // fadd v2.2d, v13.2d, v21.2d
-	WORD        $0x4e7ad685 // fadd v5.2d, v20.2d, v26.2d
-	WORD        $0x4ee2d5ad // fsub v13.2d, v13.2d, v2.2d
-	WORD        $0x4ee5d694 // fsub v20.2d, v20.2d, v5.2d
-	WORD        $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	WORD        $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	FMOVQ       (R27), F28
+	WORD        $0x4e7ccff4 // fmla v20.2d, v31.2d, v28.2d
+	WORD        $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
+	WORD        $0x4e7dccf4 // fmla v20.2d, v7.2d, v29.2d
+	WORD        $0x4e7dcc38 // fmla v24.2d, v1.2d, v29.2d
+	WORD        $0x4e74d5a1 // fadd v1.2d, v13.2d, v20.2d
+	WORD        $0x4e78d667 // fadd v7.2d, v19.2d, v24.2d
+	WORD        $0x4ee1d5ad // fsub v13.2d, v13.2d, v1.2d
+	WORD        $0x4ee7d673 // fsub v19.2d, v19.2d, v7.2d
+	WORD        $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
+	WORD        $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6ea0ee98 // facgt v24.4s, v20.4s, v0.4s
+	WORD        $0x0f20a71e // sxtl v30.2d, v24.2s
+	WORD        $0x4f20a718 // sxtl2 v24.2d, v24.4s
 	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6ef0eeba // facgt v26.2d, v21.2d, v16.2d
-	WORD        $0x6ef1eebe // facgt v30.2d, v21.2d, v17.2d
-	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F31
-	WORD        $0x6e7f1c5a // bsl v26.16b, v2.16b, v31.16b
-	WORD        $0x6e7f1cbe // bsl v30.16b, v5.16b, v31.16b
+	WORD        $0x6e7f1c3e // bsl v30.16b, v1.16b, v31.16b
+	WORD        $0x6e7f1cf8 // bsl v24.16b, v7.16b, v31.16b
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221e05 // and v5.16b, v16.16b, v2.16b
-	WORD        $0x4e221e30 // and v16.16b, v17.16b, v2.16b
-	WORD        $0x6e251dce // eor v14.16b, v14.16b, v5.16b
-	WORD        $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	FMOVQ       (R27), F1
+	WORD        $0x4e211de7 // and v7.16b, v15.16b, v1.16b
+	WORD        $0x4e211e0f // and v15.16b, v16.16b, v1.16b
+	WORD        $0x6e271dce // eor v14.16b, v14.16b, v7.16b
+	WORD        $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
 	WORD        $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
 	WORD        $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD        $0x6e251f51 // eor v17.16b, v26.16b, v5.16b
-	WORD        $0x6e301fda // eor v26.16b, v30.16b, v16.16b
-	WORD        $0x6e251da5 // eor v5.16b, v13.16b, v5.16b
-	WORD        $0x6e301e8d // eor v13.16b, v20.16b, v16.16b
-	WORD        $0x0f20a6d0 // sxtl v16.2d, v22.2s
-	WORD        $0x4f20a6d4 // sxtl2 v20.2d, v22.4s
-	WORD        $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
-	WORD        $0x6eb41d53 // bit v19.16b, v10.16b, v20.16b
-	WORD        $0x6eb01e37 // bit v23.16b, v17.16b, v16.16b
-	WORD        $0x6eb41f58 // bit v24.16b, v26.16b, v20.16b
-	WORD        $0x4e251e05 // and v5.16b, v16.16b, v5.16b
-	WORD        $0x4e2d1e8a // and v10.16b, v20.16b, v13.16b
+	WORD        $0x6e271fd0 // eor v16.16b, v30.16b, v7.16b
+	WORD        $0x6e2f1f18 // eor v24.16b, v24.16b, v15.16b
+	WORD        $0x6e271da7 // eor v7.16b, v13.16b, v7.16b
+	WORD        $0x6e2f1e6d // eor v13.16b, v19.16b, v15.16b
+	WORD        $0x0f20a6af // sxtl v15.2d, v21.2s
+	WORD        $0x4f20a6b3 // sxtl2 v19.2d, v21.4s
+	WORD        $0x6eaf1dd1 // bit v17.16b, v14.16b, v15.16b
+	WORD        $0x6eb31d52 // bit v18.16b, v10.16b, v19.16b
+	WORD        $0x6eaf1e16 // bit v22.16b, v16.16b, v15.16b
+	WORD        $0x6eb31f17 // bit v23.16b, v24.16b, v19.16b
+	WORD        $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD        $0x4e2d1e6a // and v10.16b, v19.16b, v13.16b
 	JMP         block43
 
 block42:
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 
 block43:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x0e616ae2 // fcvtn v2.2s, v23.2d
-	WORD        $0x0e616b07 // fcvtn v7.2s, v24.2d
-	WORD        $0x4ec7384d // zip1 v13.2d, v2.2d, v7.2d
-	MOVD        $data44<>(SB), R27
+	WORD        $0x0e616ac1 // fcvtn v1.2s, v22.2d
+	WORD        $0x0e616ae8 // fcvtn v8.2s, v23.2d
+	WORD        $0x4ec8382d // zip1 v13.2d, v1.2d, v8.2d
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e3b1e4e // and v14.16b, v18.16b, v27.16b
-	WORD        $0x4e3b1e70 // and v16.16b, v19.16b, v27.16b
-	WORD        $0x4e9019ce // uzp1 v14.4s, v14.4s, v16.4s
+	WORD        $0x4e3b1e2e // and v14.16b, v17.16b, v27.16b
+	WORD        $0x4e3b1e4f // and v15.16b, v18.16b, v27.16b
+	WORD        $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
 	WORD        $0x4e21d9ce // scvtf v14.4s, v14.4s
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD        $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD        $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD        $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD        $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
-	WORD        $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD        $0x4eead4e5 // fsub v5.2d, v7.2d, v10.2d
-	WORD        $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD        $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD        $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
-	WORD        $0x4f00f705 // fmov v5.4s, #6.000000000000000000e+00
-	WORD        $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD        $0x6eac1dc4 // bit v4.16b, v14.16b, v12.16b
-	WORD        $0x6eac1da9 // bit v9.16b, v13.16b, v12.16b
-	WORD        $0x4e221d82 // and v2.16b, v12.16b, v2.16b
-	WORD        $0x4eb01e07 // mov v7.16b, v16.16b
+	FMOVQ       (R27), F15
+	WORD        $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD        $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD        $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD        $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD        $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
+	WORD        $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD        $0x4eead507 // fsub v7.2d, v8.2d, v10.2d
+	WORD        $0x0e616821 // fcvtn v1.2s, v1.2d
+	WORD        $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD        $0x4ec73821 // zip1 v1.2d, v1.2d, v7.2d
+	WORD        $0x4f00f708 // fmov v8.4s, #6.000000000000000000e+00
+	WORD        $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD        $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
+	WORD        $0x6eab1da9 // bit v9.16b, v13.16b, v11.16b
+	WORD        $0x4e211d61 // and v1.16b, v11.16b, v1.16b
+	WORD        $0x4eaf1de7 // mov v7.16b, v15.16b
 	JMP         block45
 
 block44:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
 block45:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
-	WORD        $0x4e25cd22 // fmla v2.4s, v9.4s, v5.4s
-	MOVD        $data45<>(SB), R27
+	WORD        $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD        $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
+	MOVD        $data44<>(SB), R27
 	FMOVQ       (R27), F13
+	MOVD        $data45<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e2dcd0a // fmla v10.4s, v8.4s, v13.4s
 	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2dccaa // fmla v10.4s, v5.4s, v13.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
+	WORD        $0x4e2bcc29 // fmla v9.4s, v1.4s, v11.4s
 	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	WORD        $0x4e2ccc49 // fmla v9.4s, v2.4s, v12.4s
+	FMOVQ       (R27), F1
 	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data49<>(SB), R27
 	FMOVQ       (R27), F10
-	WORD        $0x4e22ccaa // fmla v10.4s, v5.4s, v2.4s
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	WORD        $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
+	MOVD        $data49<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
 	WORD        $0x4f07f40a // fmov v10.4s, #-5.000000000000000000e-01
-	WORD        $0x4e25cd8a // fmla v10.4s, v12.4s, v5.4s
-	WORD        $0x4f03f60c // fmov v12.4s, #1.000000000000000000e+00
-	WORD        $0x4e2accac // fmla v12.4s, v5.4s, v10.4s
-	WORD        $0x4f3f5485 // shl v5.4s, v4.4s, #31
+	WORD        $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
+	WORD        $0x4f03f60b // fmov v11.4s, #1.000000000000000000e+00
+	WORD        $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	WORD        $0x4f3f5488 // shl v8.4s, v4.4s, #31
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x4ea53545 // cmgt v5.4s, v10.4s, v5.4s
-	WORD        $0x4ea51cae // mov v14.16b, v5.16b
-	WORD        $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
-	WORD        $0x6e6c1d25 // bsl v5.16b, v9.16b, v12.16b
+	WORD        $0x4ea83548 // cmgt v8.4s, v10.4s, v8.4s
+	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
+	WORD        $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
+	WORD        $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD        $0x4f3e5489 // shl v9.4s, v4.4s, #30
-	WORD        $0x4f04640c // movi v12.4s, #0x80, lsl #24
-	WORD        $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD        $0x4f04640b // movi v11.4s, #0x80, lsl #24
+	WORD        $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
 	WORD        $0x6e291dc9 // eor v9.16b, v14.16b, v9.16b
-	WORD        $0x4f03f60e // fmov v14.4s, #1.000000000000000000e+00
-	WORD        $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
+	WORD        $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	WORD        $0x4f3e5484 // shl v4.4s, v4.4s, #30
-	WORD        $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	WORD        $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD        $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
+	WORD        $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
 	// functions.go:61: if x > step {
-	MOVD        $data51<>(SB), R27
+	MOVD        $data50<>(SB), R27
 	FMOVQ       (R27), F17
-	WORD        $0x6eb1e465 // fcmgt v5.4s, v3.4s, v17.4s
+	WORD        $0x6eb1e448 // fcmgt v8.4s, v2.4s, v17.4s
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data52<>(SB), R27
+	MOVD        $data51<>(SB), R27
 	FMOVQ       (R27), F20
-	WORD        $0x6e34dc90 // fmul v16.4s, v4.4s, v20.4s
-	WORD        $0x6e34dd32 // fmul v18.4s, v9.4s, v20.4s
+	WORD        $0x6e34dc8e // fmul v14.4s, v4.4s, v20.4s
+	WORD        $0x6e34dd30 // fmul v16.4s, v9.4s, v20.4s
 	// functions.go:62: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d473 // fsub v19.4s, v3.4s, v17.4s
+	WORD        $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
 	// functions.go:61: if x > step {
-	WORD        $0x6ee51d32 // bif v18.16b, v9.16b, v5.16b
-	WORD        $0x6ee51c90 // bif v16.16b, v4.16b, v5.16b
-	WORD        $0x6e631e65 // bsl v5.16b, v19.16b, v3.16b
+	WORD        $0x6ee81d30 // bif v16.16b, v9.16b, v8.16b
+	WORD        $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
+	WORD        $0x6e621e48 // bsl v8.16b, v18.16b, v2.16b
 	// functions.go:64: if x > step {
-	WORD        $0x6eb1e4a4 // fcmgt v4.4s, v5.4s, v17.4s
+	WORD        $0x6eb1e504 // fcmgt v4.4s, v8.4s, v17.4s
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e34de09 // fmul v9.4s, v16.4s, v20.4s
-	WORD        $0x6e34de53 // fmul v19.4s, v18.4s, v20.4s
+	WORD        $0x6e34ddc9 // fmul v9.4s, v14.4s, v20.4s
+	WORD        $0x6e34de12 // fmul v18.4s, v16.4s, v20.4s
 	// functions.go:65: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d4b5 // fsub v21.4s, v5.4s, v17.4s
+	WORD        $0x4eb1d513 // fsub v19.4s, v8.4s, v17.4s
 	// functions.go:64: if x > step {
-	WORD        $0x6ee41e53 // bif v19.16b, v18.16b, v4.16b
-	WORD        $0x6ee41e09 // bif v9.16b, v16.16b, v4.16b
-	WORD        $0x6e651ea4 // bsl v4.16b, v21.16b, v5.16b
+	WORD        $0x6ee41e12 // bif v18.16b, v16.16b, v4.16b
+	WORD        $0x6ee41dc9 // bif v9.16b, v14.16b, v4.16b
+	WORD        $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
 	// functions.go:67: w = w.times(scalar.Exp(x))
+	MOVD        $data52<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4ea71cee // mov v14.16b, v7.16b
+	WORD        $0x4e28cc8e // fmla v14.4s, v4.4s, v8.4s
+	WORD        $0x4ea7d5d0 // fsub v16.4s, v14.4s, v7.4s
 	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD        $0x4e25cc90 // fmla v16.4s, v4.4s, v5.4s
-	WORD        $0x4ea7d612 // fsub v18.4s, v16.4s, v7.4s
-	MOVD        $data54<>(SB), R27
 	FMOVQ       (R27), F22
-	WORD        $0x4e36ce44 // fmla v4.4s, v18.4s, v22.4s
-	MOVD        $data55<>(SB), R27
+	WORD        $0x4e36ce04 // fmla v4.4s, v16.4s, v22.4s
+	MOVD        $data54<>(SB), R27
 	FMOVQ       (R27), F24
-	WORD        $0x4e38ce44 // fmla v4.4s, v18.4s, v24.4s
-	MOVD        $data56<>(SB), R27
+	WORD        $0x4e38ce04 // fmla v4.4s, v16.4s, v24.4s
+	MOVD        $data55<>(SB), R27
 	FMOVQ       (R27), F25
+	MOVD        $data56<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e39cc93 // fmla v19.4s, v4.4s, v25.4s
 	MOVD        $data57<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e39cc95 // fmla v21.4s, v4.4s, v25.4s
+	WORD        $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
 	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
+	FMOVQ       (R27), F19
+	WORD        $0x4e24ceb3 // fmla v19.4s, v21.4s, v4.4s
 	MOVD        $data59<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e24cef5 // fmla v21.4s, v23.4s, v4.4s
+	WORD        $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
+	WORD        $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD        $0x4e35cc93 // fmla v19.4s, v4.4s, v21.4s
+	WORD        $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD        $0x4e33cc95 // fmla v21.4s, v4.4s, v19.4s
+	WORD        $0x4f3755c4 // shl v4.4s, v14.4s, #23
+	WORD        $0x4ea486a4 // add v4.4s, v21.4s, v4.4s
 	MOVD        $data60<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
-	WORD        $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD        $0x4e37cc95 // fmla v21.4s, v4.4s, v23.4s
-	WORD        $0x4eae1dd7 // mov v23.16b, v14.16b
-	WORD        $0x4e35cc97 // fmla v23.4s, v4.4s, v21.4s
-	WORD        $0x4f375604 // shl v4.4s, v16.4s, #23
-	WORD        $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
-	MOVD        $data61<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6eb2ee15 // facgt v21.4s, v16.4s, v18.4s
-	WORD        $0x6e35aeba // uminp v26.16b, v21.16b, v21.16b
-	WORD        $0x4e083f45 // mov x5, v26.d[0]
+	FMOVQ       (R27), F14
+	WORD        $0x6eb0edd3 // facgt v19.4s, v14.4s, v16.4s
+	WORD        $0x6e33ae77 // uminp v23.16b, v19.16b, v19.16b
+	WORD        $0x4e083ee5 // mov x5, v23.d[0]
 	CMN         $1, R5
 	BNE         rare100
 
 block46:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD        $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
+	WORD        $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x4ea0f872 // fabs v18.4s, v3.4s
+	WORD        $0x4ea0f850 // fabs v16.4s, v2.4s
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e32e672 // fcmeq v18.4s, v19.4s, v18.4s
-	WORD        $0x6e32a655 // umaxp v21.16b, v18.16b, v18.16b
-	WORD        $0x4e083ea5 // mov x5, v21.d[0]
+	FMOVQ       (R27), F18
+	WORD        $0x4e30e650 // fcmeq v16.4s, v18.4s, v16.4s
+	WORD        $0x6e30a613 // umaxp v19.16b, v16.16b, v16.16b
+	WORD        $0x4e083e65 // mov x5, v19.d[0]
 	CBZ         R5, block47
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6ea0ee75 // facgt v21.4s, v19.4s, v0.4s
+	WORD        $0x6ea0ee53 // facgt v19.4s, v18.4s, v0.4s
 	// functions.go:70: if z.re < 0 {
-	WORD        $0x6ea3e557 // fcmgt v23.4s, v10.4s, v3.4s
+	WORD        $0x6ea2e555 // fcmgt v21.4s, v10.4s, v2.4s
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	WORD        $0x4eac1d9a // mov v26.16b, v12.16b
-	WORD        $0x6e6a1c1a // bsl v26.16b, v0.16b, v10.16b
+	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD        $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
 	// functions.go:70: if z.re < 0 {
-	WORD        $0x6ef71c9a // bif v26.16b, v4.16b, v23.16b
-	WORD        $0x4e771c63 // bic v3.16b, v3.16b, v23.16b
+	WORD        $0x6ef51c97 // bif v23.16b, v4.16b, v21.16b
+	WORD        $0x4e751c42 // bic v2.16b, v2.16b, v21.16b
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6eb51c9a // bit v26.16b, v4.16b, v21.16b
-	WORD        $0x6e631d35 // bsl v21.16b, v9.16b, v3.16b
-	WORD        $0x6eb21f44 // bit v4.16b, v26.16b, v18.16b
-	WORD        $0x6eb21ea9 // bit v9.16b, v21.16b, v18.16b
+	WORD        $0x6eb31c97 // bit v23.16b, v4.16b, v19.16b
+	WORD        $0x6e621d33 // bsl v19.16b, v9.16b, v2.16b
+	WORD        $0x6eb01ee4 // bit v4.16b, v23.16b, v16.16b
+	WORD        $0x6eb01e69 // bit v9.16b, v19.16b, v16.16b
 
 block47:
 	// functions.go:74: if z.im == 0 {
-	WORD        $0x4e20e543 // fcmeq v3.4s, v10.4s, v0.4s
-	WORD        $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	WORD        $0x4e20e542 // fcmeq v2.4s, v10.4s, v0.4s
+	WORD        $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4e833920 // zip1 v0.4s, v9.4s, v3.4s
-	WORD        $0x4e837923 // zip2 v3.4s, v9.4s, v3.4s
+	WORD        $0x4e823920 // zip1 v0.4s, v9.4s, v2.4s
+	WORD        $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R5
-	WORD        $0xad000ca0 // stp q0, q3, [x5]
+	WORD        $0xad0008a0 // stp q0, q2, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R3, R6
@@ -2759,45 +2773,45 @@ block49:
 	MOVD        $data7<>(SB), R27
 	FMOVS       (R27), F4
 	MOVD        a_ptr+24(FP), R8
-	MOVD        $data62<>(SB), R27
+	MOVD        $data61<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data63<>(SB), R27
+	MOVD        $data62<>(SB), R27
 	FMOVS       (R27), F0
-	MOVD        $data64<>(SB), R27
+	MOVD        $data63<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data65<>(SB), R27
+	MOVD        $data64<>(SB), R27
 	FMOVS       (R27), F19
-	MOVD        $data66<>(SB), R27
+	MOVD        $data65<>(SB), R27
 	FMOVS       (R27), F20
-	MOVD        $data67<>(SB), R27
+	MOVD        $data66<>(SB), R27
 	FMOVS       (R27), F16
-	MOVD        $data68<>(SB), R27
+	MOVD        $data67<>(SB), R27
 	FMOVS       (R27), F14
-	MOVD        $data69<>(SB), R27
+	MOVD        $data68<>(SB), R27
 	FMOVS       (R27), F15
-	MOVD        $data70<>(SB), R27
+	MOVD        $data69<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data71<>(SB), R27
+	MOVD        $data70<>(SB), R27
 	FMOVD       (R27), F5
 	MOVD        $2305843009213693952, R4
 	MOVD        $64, R3
 	MOVD        $data12<>(SB), R7
-	MOVD        $data72<>(SB), R27
+	MOVD        $data71<>(SB), R27
 	FMOVD       (R27), F21
-	MOVD        $data73<>(SB), R27
+	MOVD        $data72<>(SB), R27
 	FMOVD       (R27), F18
-	MOVD        $data74<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVD       (R27), F17
-	MOVD        $data75<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F13
 	WORD        $0x4f02650b // movi v11.4s, #0x48, lsl #24
-	MOVD        $data76<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVS       (R27), F10
-	MOVD        $data77<>(SB), R27
+	MOVD        $data76<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data78<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVS       (R27), F8
-	MOVD        $data79<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVS       (R27), F6
 
 loop50:
@@ -2835,7 +2849,7 @@ block51:
 	FMADDD      F17, F24, F27, F28
 	FMADDD      F18, F28, F27, F28
 	FMADDD      F21, F28, F27, F27
-	MOVD        $data80<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVS       (R27), F28
 	FCMPS       F26, F28
 	BPL         block75
@@ -2895,100 +2909,97 @@ block51:
 	CINC        LO, R12, R12
 	ADD         R4, R12, R13
 	UBFX        $62, R13, $2, R13
-	SCVTFWD     R13, F25
+	SCVTFWD     R13, F24
 	LSL         $2, R12, R13
 	SBFX        $22, R13, $42, R13
-	SCVTFD      R13, F27
-	MOVD        $data81<>(SB), R27
-	FMOVD       (R27), F29
-	FMULD       F29, F27, F27
+	SCVTFD      R13, F25
+	MOVD        $data80<>(SB), R27
+	FMOVD       (R27), F27
+	FMULD       F27, F25, F25
 	LSL         $44, R12, R12
 	UBFX        $42, R16, $22, R13
 	ORR         R12>>22, R13, R12
-	SCVTFD      R12, F30
-	MOVD        $data82<>(SB), R27
-	FMOVD       (R27), F31
-	FMULD       F31, F30, F30
+	SCVTFD      R12, F29
+	MOVD        $data81<>(SB), R27
+	FMOVD       (R27), F30
+	FMULD       F30, F29, F29
 	AND         $4398046511103, R16, R12
 	SCVTFD      R12, F31
-	MOVD        $data83<>(SB), R27
-	FMOVD       (R27), F29
-	FMULD       F29, F31, F31
-	FADDD       F30, F27, F29
-	FSUBD       F29, F27, F27
-	FADDD       F30, F27, F27
-	FADDD       F31, F27, F27
-	FMULD       F5, F29, F30
-	FNMSUBD     F5, F30, F29, F31
-	MOVD        $data84<>(SB), R27
-	FMOVD       (R27), F28
-	FMADDD      F28, F31, F29, F29
-	FMADDD      F5, F29, F27, F27
-	FADDD       F27, F30, F29
-	FSUBD       F29, F30, F30
-	FADDD       F27, F30, F27
-	FABSD       F24, F24
-	MOVD        $data85<>(SB), R27
+	MOVD        $data82<>(SB), R27
 	FMOVD       (R27), F30
-	MOVD        $data86<>(SB), R27
-	FMOVD       (R27), F31
-	FCMPD       F31, F24
-	FCSELD      MI, F29, F30, F24
-	FMOVD       F25, R12
+	FMULD       F30, F31, F31
+	FADDD       F29, F25, F30
+	FSUBD       F30, F25, F25
+	FADDD       F29, F25, F25
+	FADDD       F31, F25, F25
+	FMULD       F5, F30, F29
+	FNMSUBD     F5, F29, F30, F31
+	MOVD        $data83<>(SB), R27
+	FMOVD       (R27), F27
+	FMADDD      F27, F31, F30, F30
+	FMADDD      F5, F30, F25, F25
+	FADDD       F25, F29, F30
+	FSUBD       F30, F29, F29
+	FADDD       F25, F29, F25
+	MOVD        $data84<>(SB), R27
+	FMOVD       (R27), F29
+	FCMPS       F4, F26
+	FCSELD      MI, F30, F29, F30
+	FMOVD       F24, R12
 	AND         $-9223372036854775808, R10, R10
 	EOR         R10, R12, R12
-	FMOVD       R12, F25
-	FADDD       F3, F25, F25
-	FMOVD       F24, R12
-	EOR         R10, R12, R12
 	FMOVD       R12, F24
-	FMOVD       F27, R12
+	FADDD       F3, F24, F24
+	FMOVD       F30, R12
+	EOR         R10, R12, R12
+	FMOVD       R12, F30
+	FMOVD       F25, R12
 	EOR         R10, R12, R10
-	FMOVD       R10, F27
+	FMOVD       R10, F25
 
 block52:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	FCVTDS      F24, F28
-	FMOVD       F25, R10
+	FCVTDS      F30, F27
+	FMOVD       F24, R10
 	AND         $3, R10, R10
-	SCVTFWS     R10, F25
-	FADDS       F1, F25, F25
-	FCVTSD      F28, F29
-	FSUBD       F24, F29, F24
-	FSUBD       F27, F24, F24
-	FCVTDS      F24, F24
-	WORD        $0x4f00f71b // fmov v27.4s, #6.000000000000000000e+00
-	FMULS       F27, F24, F24
+	SCVTFWS     R10, F24
+	FADDS       F1, F24, F24
+	FCVTSD      F27, F29
+	FSUBD       F30, F29, F29
+	FSUBD       F25, F29, F25
+	FCVTDS      F25, F25
+	WORD        $0x4f00f71d // fmov v29.4s, #6.000000000000000000e+00
+	FMULS       F29, F25, F25
 
 block53:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	FMULS       F28, F28, F27
-	FMADDS      F27, F24, F28, F24
-	FMADDS      F14, F15, F27, F29
-	FMADDS      F27, F16, F29, F29
-	FMADDS      F29, F28, F24, F24
-	FMADDS      F19, F20, F27, F28
-	MOVD        $data87<>(SB), R27
+	FMULS       F27, F27, F28
+	FMADDS      F28, F25, F27, F25
+	FMADDS      F14, F15, F28, F29
+	FMADDS      F28, F16, F29, F29
+	FMADDS      F29, F27, F25, F25
+	FMADDS      F19, F20, F28, F27
+	MOVD        $data85<>(SB), R27
 	FMOVS       (R27), F29
-	FMADDS      F27, F29, F28, F28
+	FMADDS      F28, F29, F27, F27
 	WORD        $0x4f07f41e // fmov v30.4s, #-5.000000000000000000e-01
-	FMADDS      F27, F30, F28, F28
-	FMADDS      F28, F7, F27, F27
-	FMOVS       F25, R10
+	FMADDS      F28, F30, F27, F27
+	FMADDS      F27, F7, F28, F27
+	FMOVS       F24, R10
 	LSL         $31, R10, R12
 	CMPW        $0, R12
-	FCSELS      LT, F27, F24, F28
+	FCSELS      LT, F27, F25, F28
 	CMPW        $0, R12
-	FCSELS      LT, F24, F27, F24
+	FCSELS      LT, F25, F27, F25
 	LSL         $30, R10, R10
 	FMOVS       F28, R12
 	AND         $2147483648, R10, R10
 	EOR         R10, R12, R10
 	FMOVS       R10, F27
-	FADDS       F7, F25, F25
-	FMOVS       F25, R10
+	FADDS       F7, F24, F24
+	FMOVS       F24, R10
 	LSL         $30, R10, R10
-	FMOVS       F24, R12
+	FMOVS       F25, R12
 	AND         $2147483648, R10, R10
 	EOR         R10, R12, R10
 	FMOVS       R10, F24
@@ -3017,28 +3028,28 @@ block53:
 	FCMPS       F25, F0
 	FCSELS      MI, F30, F25, F25
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data88<>(SB), R27
+	MOVD        $data86<>(SB), R27
 	FMOVS       (R27), F28
 	FMADDS      F28, F1, F25, F30
 	FSUBS       F1, F30, F31
+	MOVD        $data87<>(SB), R27
+	FMOVS       (R27), F28
+	FMADDS      F28, F25, F31, F25
+	MOVD        $data88<>(SB), R27
+	FMOVS       (R27), F28
+	FMADDS      F28, F25, F31, F25
 	MOVD        $data89<>(SB), R27
 	FMOVS       (R27), F28
-	FMADDS      F28, F25, F31, F25
 	MOVD        $data90<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F28, F25, F31, F25
-	MOVD        $data91<>(SB), R27
-	FMOVS       (R27), F28
-	MOVD        $data92<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F28, F29, F25, F28
+	MOVD        $data91<>(SB), R27
+	FMOVS       (R27), F29
+	FMADDS      F25, F29, F28, F28
+	MOVD        $data92<>(SB), R27
+	FMOVS       (R27), F29
+	FMADDS      F25, F29, F28, F28
 	MOVD        $data93<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F25, F29, F28, F28
-	MOVD        $data94<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F25, F29, F28, F28
-	MOVD        $data95<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F25, F29, F28, F28
 	FMADDS      F28, F7, F25, F28
@@ -3048,7 +3059,7 @@ block53:
 	ADDW        R12<<23, R10, R10
 	FMOVS       R10, F28
 	FABSS       F31, F30
-	MOVD        $data96<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVS       (R27), F29
 	FCMPS       F29, F30
 	BPL         rare102
@@ -3182,7 +3193,7 @@ block58:
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	MOVD        $data97<>(SB), R27
+	MOVD        $data95<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
@@ -3192,7 +3203,7 @@ block58:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4134ec // ldp q12, q13, [x7,#32]
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data98<>(SB), R27
+	MOVD        $data96<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -3337,7 +3348,7 @@ block59:
 
 block60:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD        $data99<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4eaa84eb // add v11.4s, v7.4s, v10.4s
 	WORD        $0x4eaa872e // add v14.4s, v25.4s, v10.4s
@@ -3365,18 +3376,18 @@ block60:
 	WORD        $0x4eb7cf5d // fmls v29.4s, v26.4s, v23.4s
 	WORD        $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
 	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F30
-	MOVD        $data101<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e3ecedb // fmla v27.4s, v22.4s, v30.4s
-	MOVD        $data101<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e3ecef4 // fmla v20.4s, v23.4s, v30.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e37ce9b // fmla v27.4s, v20.4s, v23.4s
 	WORD        $0x6ea0fb94 // fneg v20.4s, v28.4s
@@ -3385,13 +3396,13 @@ block60:
 	WORD        $0x4e3bceea // fmla v10.4s, v23.4s, v27.4s
 	WORD        $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
 	WORD        $0x4e2acf5d // fmla v29.4s, v26.4s, v10.4s
-	MOVD        $data103<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4e2acd7c // fmla v28.4s, v11.4s, v10.4s
 	WORD        $0x4e2acddd // fmla v29.4s, v14.4s, v10.4s
 	WORD        $0x4e3fcf1c // fmla v28.4s, v24.4s, v31.4s
 	WORD        $0x4e3fcf5d // fmla v29.4s, v26.4s, v31.4s
-	MOVD        $data104<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e34cd7c // fmla v28.4s, v11.4s, v20.4s
 	WORD        $0x4e34cddd // fmla v29.4s, v14.4s, v20.4s
@@ -3455,57 +3466,57 @@ block61:
 	WORD        $0x6e301e43 // eor v3.16b, v18.16b, v16.16b
 	WORD        $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
 	WORD        $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
-	MOVD        $data105<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data106<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e32cdb3 // fmla v19.4s, v13.4s, v18.4s
-	MOVD        $data106<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e32ce16 // fmla v22.4s, v16.4s, v18.4s
-	MOVD        $data107<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e2dce78 // fmla v24.4s, v19.4s, v13.4s
-	MOVD        $data107<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e30ced3 // fmla v19.4s, v22.4s, v16.4s
-	MOVD        $data108<>(SB), R27
+	MOVD        $data106<>(SB), R27
 	FMOVQ       (R27), F22
-	MOVD        $data109<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4e36cdb9 // fmla v25.4s, v13.4s, v22.4s
-	MOVD        $data109<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e36ce1a // fmla v26.4s, v16.4s, v22.4s
-	MOVD        $data110<>(SB), R27
+	MOVD        $data108<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e2dcf3b // fmla v27.4s, v25.4s, v13.4s
-	MOVD        $data110<>(SB), R27
+	MOVD        $data108<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e30cf4d // fmla v13.4s, v26.4s, v16.4s
 	WORD        $0x4e24cf1b // fmla v27.4s, v24.4s, v4.4s
 	WORD        $0x4e25ce6d // fmla v13.4s, v19.4s, v5.4s
-	MOVD        $data111<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e24cf70 // fmla v16.4s, v27.4s, v4.4s
-	MOVD        $data111<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e25cdb3 // fmla v19.4s, v13.4s, v5.4s
-	MOVD        $data112<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e24ce0d // fmla v13.4s, v16.4s, v4.4s
-	MOVD        $data112<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e25ce70 // fmla v16.4s, v19.4s, v5.4s
-	MOVD        $data113<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e24cdb3 // fmla v19.4s, v13.4s, v4.4s
-	MOVD        $data113<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e25ce0d // fmla v13.4s, v16.4s, v5.4s
 	WORD        $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
 	WORD        $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	MOVD        $data114<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
 	WORD        $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
@@ -3513,7 +3524,7 @@ block61:
 	WORD        $0x4e2dccb9 // fmla v25.4s, v5.4s, v13.4s
 	WORD        $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD        $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	MOVD        $data115<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	WORD        $0x4e24ce23 // fmla v3.4s, v17.4s, v4.4s
@@ -3552,22 +3563,22 @@ block62:
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data104<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
-	MOVD        $data103<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data100<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4f06641b // movi v27.4s, #0xc0, lsl #24
 	WORD        $0x4f03d7f4 // movi v20.4s, #0x7f, msl #16
-	MOVD        $data99<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
 	WORD        $0x4f044406 // movi v6.4s, #0x80, lsl #16
 	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data97<>(SB), R27
+	MOVD        $data95<>(SB), R27
 	FMOVQ       (R27), F8
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
@@ -3598,7 +3609,7 @@ loop63:
 	WORD        $0x6e6f1eb2 // bsl v18.16b, v21.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	WORD        $0x6eb0e456 // fcmgt v22.4s, v2.4s, v16.4s
-	MOVD        $data98<>(SB), R27
+	MOVD        $data96<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6eb61f13 // bit v19.16b, v24.16b, v22.16b
 	MOVD        $data3<>(SB), R27
@@ -3674,10 +3685,10 @@ block65:
 	WORD        $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
 	WORD        $0x4eb8cf3a // fmls v26.4s, v25.4s, v24.4s
 	WORD        $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
-	MOVD        $data101<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3ecf1c // fmla v28.4s, v24.4s, v30.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e38cf9d // fmla v29.4s, v28.4s, v24.4s
 	WORD        $0x6ea0fb5c // fneg v28.4s, v26.4s
@@ -3717,39 +3728,39 @@ block66:
 	WORD        $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
 	WORD        $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
 	WORD        $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	MOVD        $data105<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F16
-	MOVD        $data106<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e30cd93 // fmla v19.4s, v12.4s, v16.4s
-	MOVD        $data107<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e2cce76 // fmla v22.4s, v19.4s, v12.4s
-	MOVD        $data108<>(SB), R27
+	MOVD        $data106<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data109<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e33cd98 // fmla v24.4s, v12.4s, v19.4s
-	MOVD        $data110<>(SB), R27
+	MOVD        $data108<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4e2ccf19 // fmla v25.4s, v24.4s, v12.4s
 	WORD        $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
-	MOVD        $data111<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
-	MOVD        $data112<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e2dcd96 // fmla v22.4s, v12.4s, v13.4s
-	MOVD        $data113<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2dcecc // fmla v12.4s, v22.4s, v13.4s
 	WORD        $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	MOVD        $data114<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x6e36ddd8 // fmul v24.4s, v14.4s, v22.4s
 	WORD        $0x4e2ccdb8 // fmla v24.4s, v13.4s, v12.4s
 	WORD        $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	MOVD        $data115<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
 	WORD        $0x4e241d29 // and v9.16b, v9.16b, v4.16b
@@ -3773,22 +3784,22 @@ block67:
 block68:
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data116<>(SB), R27
+	MOVD        $data114<>(SB), R27
 	FMOVS       (R27), F17
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
 	MOVD        $data7<>(SB), R27
 	FMOVS       (R27), F4
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data117<>(SB), R27
+	MOVD        $data115<>(SB), R27
 	FMOVS       (R27), F16
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        $data118<>(SB), R27
+	MOVD        $data116<>(SB), R27
 	FMOVS       (R27), F15
-	MOVD        $data119<>(SB), R27
+	MOVD        $data117<>(SB), R27
 	FMOVS       (R27), F14
-	MOVD        $data120<>(SB), R27
+	MOVD        $data118<>(SB), R27
 	FMOVS       (R27), F11
-	MOVD        $data121<>(SB), R27
+	MOVD        $data119<>(SB), R27
 	FMOVS       (R27), F13
 	WORD        $0x4f06640a // movi v10.4s, #0xc0, lsl #24
 	MOVD        $3234528013, R3
@@ -3797,13 +3808,13 @@ block68:
 	FMOVS       (R27), F2
 	MOVD        $data9<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data122<>(SB), R27
+	MOVD        $data120<>(SB), R27
 	FMOVS       (R27), F8
 	MOVD        $data10<>(SB), R27
 	FMOVS       (R27), F1
 	MOVD        $data11<>(SB), R27
 	FMOVS       (R27), F6
-	MOVD        $data123<>(SB), R27
+	MOVD        $data121<>(SB), R27
 	FMOVS       (R27), F5
 	MOVD        a_ptr+24(FP), R8
 
@@ -3951,37 +3962,37 @@ block72:
 	EOR         R7, R11, R7
 	FMOVS       R7, F20
 	FMULS       F21, F21, F22
-	MOVD        $data124<>(SB), R27
+	MOVD        $data122<>(SB), R27
 	FMOVS       (R27), F24
 	FMADDS      F17, F24, F22, F25
-	MOVD        $data125<>(SB), R27
+	MOVD        $data123<>(SB), R27
 	FMOVS       (R27), F26
 	FMADDS      F22, F26, F25, F25
-	MOVD        $data126<>(SB), R27
+	MOVD        $data124<>(SB), R27
 	FMOVS       (R27), F27
-	MOVD        $data127<>(SB), R27
+	MOVD        $data125<>(SB), R27
 	FMOVS       (R27), F28
 	FMADDS      F27, F28, F22, F29
-	MOVD        $data128<>(SB), R27
+	MOVD        $data126<>(SB), R27
 	FMOVS       (R27), F30
 	FMADDS      F22, F30, F29, F22
 	FMADDS      F21, F22, F25, F22
-	MOVD        $data129<>(SB), R27
+	MOVD        $data127<>(SB), R27
 	FMOVS       (R27), F25
 	FMADDS      F21, F25, F22, F22
-	MOVD        $data130<>(SB), R27
+	MOVD        $data128<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F21, F29, F22, F22
-	MOVD        $data131<>(SB), R27
+	MOVD        $data129<>(SB), R27
 	FMOVS       (R27), F31
 	FMADDS      F21, F31, F22, F22
 	FMULS       F21, F20, F21
-	MOVD        $data132<>(SB), R27
+	MOVD        $data130<>(SB), R27
 	FMOVS       (R27), F31
 	FMULS       F31, F18, F31
 	FMADDS      F22, F31, F21, F21
 	FADDS       F21, F20, F20
-	MOVD        $data133<>(SB), R27
+	MOVD        $data131<>(SB), R27
 	FMOVS       (R27), F21
 	FMADDS      F21, F20, F18, F18
 	FMOVS       F18, R7
@@ -4010,14 +4021,14 @@ done73:
 	RET
 
 block74:
-	WORD        $0x4eb91f3c // mov v28.16b, v25.16b
-	WORD        $0x4eb81f19 // mov v25.16b, v24.16b
-	WORD        $0x4eac1d98 // mov v24.16b, v12.16b
+	WORD        $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD        $0x4eac1d99 // mov v25.16b, v12.16b
 	JMP         block53
 
 block75:
-	WORD        $0x4ebb1f78 // mov v24.16b, v27.16b
-	WORD        $0x6f00e41b // movi v27.2d, #0x0
+	WORD        $0x4eb91f38 // mov v24.16b, v25.16b
+	WORD        $0x4ebb1f7e // mov v30.16b, v27.16b
+	WORD        $0x6f00e419 // movi v25.2d, #0x0
 	JMP         block52
 
 block76:
@@ -4383,17 +4394,17 @@ yield98:
 rare99:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x4f03f41d // fmov v29.4s, #5.000000000000000000e-01
-	MOVD        $data134<>(SB), R27
+	MOVD        $data132<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
-	MOVD        $data134<>(SB), R27
+	MOVD        $data132<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e3dcebf // fmla v31.4s, v21.4s, v29.4s
 	WORD        $0x4f3757dd // shl v29.4s, v30.4s, #23
 	WORD        $0x4f3757ee // shl v14.4s, v31.4s, #23
 	WORD        $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	WORD        $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	MOVD        $data134<>(SB), R27
+	MOVD        $data132<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4eb0d7dd // fsub v29.4s, v30.4s, v16.4s
 	WORD        $0x4eb0d7fe // fsub v30.4s, v31.4s, v16.4s
@@ -4405,7 +4416,7 @@ rare99:
 	WORD        $0x4f3757de // shl v30.4s, v30.4s, #23
 	WORD        $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	WORD        $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	MOVD        $data135<>(SB), R27
+	MOVD        $data133<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6ebde67e // fcmgt v30.4s, v19.4s, v29.4s
 	WORD        $0x6ebde6bf // fcmgt v31.4s, v21.4s, v29.4s
@@ -4413,7 +4424,7 @@ rare99:
 	FMOVQ       (R27), F29
 	WORD        $0x6e7b1fbe // bsl v30.16b, v29.16b, v27.16b
 	WORD        $0x6e6e1fbf // bsl v31.16b, v29.16b, v14.16b
-	MOVD        $data136<>(SB), R27
+	MOVD        $data134<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eb3e5d3 // fcmgt v19.4s, v14.4s, v19.4s
 	WORD        $0x6eb5e5d5 // fcmgt v21.4s, v14.4s, v21.4s
@@ -4421,36 +4432,36 @@ rare99:
 	WORD        $0x4e751ff5 // bic v21.16b, v31.16b, v21.16b
 	WORD        $0x6efa1e63 // bif v3.16b, v19.16b, v26.16b
 	WORD        $0x6efc1eac // bif v12.16b, v21.16b, v28.16b
-	MOVD        $data61<>(SB), R27
+	MOVD        $data60<>(SB), R27
 	FMOVQ       (R27), F14
 	JMP         block38
 
 rare100:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	WORD        $0x4f03f41a // fmov v26.4s, #5.000000000000000000e-01
-	MOVD        $data134<>(SB), R27
+	WORD        $0x4f03f417 // fmov v23.4s, #5.000000000000000000e-01
+	MOVD        $data132<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e37ce1a // fmla v26.4s, v16.4s, v23.4s
+	WORD        $0x4f37575b // shl v27.4s, v26.4s, #23
+	WORD        $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	MOVD        $data132<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e3ace5b // fmla v27.4s, v18.4s, v26.4s
-	WORD        $0x4f37577c // shl v28.4s, v27.4s, #23
-	WORD        $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	MOVD        $data134<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD        $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
-	WORD        $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD        $0x4f37577b // shl v27.4s, v27.4s, #23
-	WORD        $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	MOVD        $data135<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6ebde65b // fcmgt v27.4s, v18.4s, v29.4s
+	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD        $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
+	WORD        $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD        $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD        $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	MOVD        $data133<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x6ebae61c // fcmgt v28.4s, v16.4s, v26.4s
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x6e771fdb // bsl v27.16b, v30.16b, v23.16b
-	MOVD        $data136<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6eb2e6f2 // fcmgt v18.4s, v23.4s, v18.4s
-	WORD        $0x4e721f72 // bic v18.16b, v27.16b, v18.16b
-	WORD        $0x6ef51e44 // bif v4.16b, v18.16b, v21.16b
+	WORD        $0x6e751fdc // bsl v28.16b, v30.16b, v21.16b
+	MOVD        $data134<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
+	WORD        $0x4e701f90 // bic v16.16b, v28.16b, v16.16b
+	WORD        $0x6ef31e04 // bif v4.16b, v16.16b, v19.16b
 	JMP         block46
 
 yield101:
@@ -4466,45 +4477,45 @@ yield101:
 	MOVD        $data7<>(SB), R27
 	FMOVS       (R27), F4
 	MOVD        a_ptr+24(FP), R8
-	MOVD        $data62<>(SB), R27
+	MOVD        $data61<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data63<>(SB), R27
+	MOVD        $data62<>(SB), R27
 	FMOVS       (R27), F0
-	MOVD        $data64<>(SB), R27
+	MOVD        $data63<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data65<>(SB), R27
+	MOVD        $data64<>(SB), R27
 	FMOVS       (R27), F19
-	MOVD        $data66<>(SB), R27
+	MOVD        $data65<>(SB), R27
 	FMOVS       (R27), F20
-	MOVD        $data67<>(SB), R27
+	MOVD        $data66<>(SB), R27
 	FMOVS       (R27), F16
-	MOVD        $data68<>(SB), R27
+	MOVD        $data67<>(SB), R27
 	FMOVS       (R27), F14
-	MOVD        $data69<>(SB), R27
+	MOVD        $data68<>(SB), R27
 	FMOVS       (R27), F15
-	MOVD        $data70<>(SB), R27
+	MOVD        $data69<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data71<>(SB), R27
+	MOVD        $data70<>(SB), R27
 	FMOVD       (R27), F5
 	MOVD        $2305843009213693952, R4
 	MOVD        $64, R3
 	MOVD        $data12<>(SB), R7
-	MOVD        $data72<>(SB), R27
+	MOVD        $data71<>(SB), R27
 	FMOVD       (R27), F21
-	MOVD        $data73<>(SB), R27
+	MOVD        $data72<>(SB), R27
 	FMOVD       (R27), F18
-	MOVD        $data74<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVD       (R27), F17
-	MOVD        $data75<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F13
 	WORD        $0x4f02650b // movi v11.4s, #0x48, lsl #24
-	MOVD        $data76<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVS       (R27), F10
-	MOVD        $data77<>(SB), R27
+	MOVD        $data76<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data78<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVS       (R27), F8
-	MOVD        $data79<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVS       (R27), F6
 	MOVD        336(RSP), R1
 	JMP         block51
@@ -4512,7 +4523,7 @@ yield101:
 rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x4f03f41c // fmov v28.4s, #5.000000000000000000e-01
-	MOVD        $data137<>(SB), R27
+	MOVD        $data135<>(SB), R27
 	FMOVS       (R27), F30
 	FMADDS      F28, F30, F31, F28
 	FMOVS       F28, R10
@@ -4526,15 +4537,15 @@ rare102:
 	LSL         $23, R10, R10
 	FMOVS       R10, F28
 	FMULS       F28, F25, F28
-	MOVD        $data138<>(SB), R27
+	MOVD        $data136<>(SB), R27
 	FMOVS       (R27), F25
 	FCMPS       F31, F25
 	FCSELS      MI, F4, F28, F28
-	MOVD        $data139<>(SB), R27
+	MOVD        $data137<>(SB), R27
 	FMOVS       (R27), F29
 	FCMPS       F29, F31
 	FCSELS      MI, F12, F28, F28
-	MOVD        $data96<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVS       (R27), F29
 	JMP         block54
 
@@ -4588,11 +4599,11 @@ yield107:
 rare108:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6ea7e5f8 // fcmgt v24.4s, v15.4s, v7.4s
-	MOVD        $data140<>(SB), R27
+	MOVD        $data138<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x6ef81dfa // bif v26.16b, v15.16b, v24.16b
 	WORD        $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	MOVD        $data99<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4ebb875e // add v30.4s, v26.4s, v27.4s
 	WORD        $0x4f03d7f7 // movi v23.4s, #0x7f, msl #16
@@ -4607,26 +4618,26 @@ rare108:
 	WORD        $0x4eabcf5b // fmls v27.4s, v26.4s, v11.4s
 	WORD        $0x6ea0fb6b // fneg v11.4s, v27.4s
 	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F20
-	MOVD        $data101<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e34ceff // fmla v31.4s, v23.4s, v20.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e37cff4 // fmla v20.4s, v31.4s, v23.4s
 	WORD        $0x4e34ceeb // fmla v11.4s, v23.4s, v20.4s
 	WORD        $0x4e2bcf5b // fmla v27.4s, v26.4s, v11.4s
 	WORD        $0x4f2907cb // sshr v11.4s, v30.4s, #23
 	WORD        $0x4e21d96b // scvtf v11.4s, v11.4s
-	MOVD        $data141<>(SB), R27
+	MOVD        $data139<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e341f17 // and v23.16b, v24.16b, v20.16b
 	WORD        $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	WORD        $0x4e2acd7b // fmla v27.4s, v11.4s, v10.4s
 	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
 	WORD        $0x4e3fcf5b // fmla v27.4s, v26.4s, v31.4s
-	MOVD        $data104<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e37cd7b // fmla v27.4s, v11.4s, v23.4s
 	MOVD        $data2<>(SB), R27
@@ -4635,7 +4646,7 @@ rare108:
 	WORD        $0x6e671f78 // bsl v24.16b, v27.16b, v7.16b
 	WORD        $0x6f00e41a // movi v26.2d, #0x0
 	WORD        $0x6ea7e75b // fcmgt v27.4s, v26.4s, v7.4s
-	MOVD        $data142<>(SB), R27
+	MOVD        $data140<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e781fdb // bsl v27.16b, v30.16b, v24.16b
 	WORD        $0x4e3ae4e7 // fcmeq v7.4s, v7.4s, v26.4s
@@ -4643,11 +4654,11 @@ rare108:
 	WORD        $0x6e7b1f07 // bsl v7.16b, v24.16b, v27.16b
 	WORD        $0x6eae1cfc // bit v28.16b, v7.16b, v14.16b
 	WORD        $0x6eb9e5e7 // fcmgt v7.4s, v15.4s, v25.4s
-	MOVD        $data140<>(SB), R27
+	MOVD        $data138<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6ee71dee // bif v14.16b, v15.16b, v7.16b
 	WORD        $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	MOVD        $data99<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4ebb85db // add v27.4s, v14.4s, v27.4s
 	WORD        $0x4f03d7f8 // movi v24.4s, #0x7f, msl #16
@@ -4662,12 +4673,12 @@ rare108:
 	WORD        $0x4eaecf1a // fmls v26.4s, v24.4s, v14.4s
 	WORD        $0x6ea0fb4e // fneg v14.4s, v26.4s
 	WORD        $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data101<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e2bcfd7 // fmla v23.4s, v30.4s, v11.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e3eceeb // fmla v11.4s, v23.4s, v30.4s
 	WORD        $0x4e2bcfce // fmla v14.4s, v30.4s, v11.4s
@@ -4678,7 +4689,7 @@ rare108:
 	WORD        $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
 	WORD        $0x4e2accfa // fmla v26.4s, v7.4s, v10.4s
 	WORD        $0x4e3fcf1a // fmla v26.4s, v24.4s, v31.4s
-	MOVD        $data104<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e2bccfa // fmla v26.4s, v7.4s, v11.4s
 	MOVD        $data2<>(SB), R27
@@ -4687,7 +4698,7 @@ rare108:
 	WORD        $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
-	MOVD        $data142<>(SB), R27
+	MOVD        $data140<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e6e1fd8 // bsl v24.16b, v30.16b, v14.16b
 	WORD        $0x4e37e72e // fcmeq v14.4s, v25.4s, v23.4s
@@ -4702,11 +4713,11 @@ rare108:
 rare109:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6eb1e5f8 // fcmgt v24.4s, v15.4s, v17.4s
-	MOVD        $data140<>(SB), R27
+	MOVD        $data138<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6ef81df9 // bif v25.16b, v15.16b, v24.16b
 	WORD        $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	MOVD        $data141<>(SB), R27
+	MOVD        $data139<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
 	WORD        $0x4eaa873d // add v29.4s, v25.4s, v10.4s
@@ -4722,10 +4733,10 @@ rare109:
 	WORD        $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
 	WORD        $0x4eb9cf9d // fmls v29.4s, v28.4s, v25.4s
 	WORD        $0x6e3cdf99 // fmul v25.4s, v28.4s, v28.4s
-	MOVD        $data101<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F21
 	WORD        $0x4e3ecf35 // fmla v21.4s, v25.4s, v30.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e39ceb7 // fmla v23.4s, v21.4s, v25.4s
 	WORD        $0x6ea0fbb5 // fneg v21.4s, v29.4s
@@ -4738,7 +4749,7 @@ rare109:
 	WORD        $0x6eb1e6b8 // fcmgt v24.4s, v21.4s, v17.4s
 	WORD        $0x6eb1e4f9 // fcmgt v25.4s, v7.4s, v17.4s
 	WORD        $0x6e711fb9 // bsl v25.16b, v29.16b, v17.16b
-	MOVD        $data142<>(SB), R27
+	MOVD        $data140<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e791f98 // bsl v24.16b, v28.16b, v25.16b
 	WORD        $0x4e35e631 // fcmeq v17.4s, v17.4s, v21.4s
@@ -4759,22 +4770,22 @@ yield110:
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data116<>(SB), R27
+	MOVD        $data114<>(SB), R27
 	FMOVS       (R27), F17
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
 	MOVD        $data7<>(SB), R27
 	FMOVS       (R27), F4
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data117<>(SB), R27
+	MOVD        $data115<>(SB), R27
 	FMOVS       (R27), F16
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        $data118<>(SB), R27
+	MOVD        $data116<>(SB), R27
 	FMOVS       (R27), F15
-	MOVD        $data119<>(SB), R27
+	MOVD        $data117<>(SB), R27
 	FMOVS       (R27), F14
-	MOVD        $data120<>(SB), R27
+	MOVD        $data118<>(SB), R27
 	FMOVS       (R27), F11
-	MOVD        $data121<>(SB), R27
+	MOVD        $data119<>(SB), R27
 	FMOVS       (R27), F13
 	WORD        $0x4f06640a // movi v10.4s, #0xc0, lsl #24
 	MOVD        $3234528013, R3
@@ -4783,13 +4794,13 @@ yield110:
 	FMOVS       (R27), F2
 	MOVD        $data9<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data122<>(SB), R27
+	MOVD        $data120<>(SB), R27
 	FMOVS       (R27), F8
 	MOVD        $data10<>(SB), R27
 	FMOVS       (R27), F1
 	MOVD        $data11<>(SB), R27
 	FMOVS       (R27), F6
-	MOVD        $data123<>(SB), R27
+	MOVD        $data121<>(SB), R27
 	FMOVS       (R27), F5
 	MOVD        a_ptr+24(FP), R8
 	MOVD        336(RSP), R1
@@ -4797,12 +4808,12 @@ yield110:
 
 rare111:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD        $data143<>(SB), R27
+	MOVD        $data141<>(SB), R27
 	FMOVS       (R27), F25
 	FCMPS       F7, F28
 	FCSELS      MI, F25, F7, F26
 	FMULS       F26, F28, F26
-	MOVD        $data144<>(SB), R27
+	MOVD        $data142<>(SB), R27
 	FMOVS       (R27), F27
 	FCMPS       F7, F28
 	FCSELS      MI, F27, F12, F29
@@ -4829,7 +4840,7 @@ rare111:
 	FMADDS      F16, F25, F29, F25
 	FCMPS       F4, F28
 	FCSELS      MI, F25, F28, F25
-	MOVD        $data145<>(SB), R27
+	MOVD        $data143<>(SB), R27
 	FMOVS       (R27), F26
 	FCMPS       $(0.0), F28
 	FCSELS      MI, F26, F25, F25
@@ -5113,9 +5124,9 @@ block9:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data146<>(SB), R27
+	MOVD        $data144<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop10:
@@ -5207,9 +5218,9 @@ block13:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data146<>(SB), R27
+	MOVD        $data144<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop14:
@@ -5388,20 +5399,20 @@ block21:
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
-	MOVD        $data147<>(SB), R27
+	MOVD        $data146<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data148<>(SB), R27
+	MOVD        $data147<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data149<>(SB), R27
+	MOVD        $data148<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data150<>(SB), R27
+	MOVD        $data149<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data151<>(SB), R27
+	MOVD        $data150<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data152<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F5
 
 loop22:
@@ -5547,20 +5558,20 @@ block24:
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
-	MOVD        $data147<>(SB), R27
+	MOVD        $data146<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data148<>(SB), R27
+	MOVD        $data147<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data149<>(SB), R27
+	MOVD        $data148<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data150<>(SB), R27
+	MOVD        $data149<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data151<>(SB), R27
+	MOVD        $data150<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data152<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F5
 
 loop25:
@@ -5647,7 +5658,7 @@ block27:
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
 	MOVD        $data153<>(SB), R27
@@ -5833,7 +5844,7 @@ block30:
 	FMOVQ       (R27), F2
 	MOVD        $data160<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data29<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F6
@@ -5886,21 +5897,21 @@ block32:
 	WORD        $0x4e083eca // mov x10, v22.d[0]
 	CBZ         R10, block33
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e361cf7 // and v23.16b, v7.16b, v22.16b
 	WORD        $0x4e361d18 // and v24.16b, v8.16b, v22.16b
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
 	WORD        $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
 	WORD        $0x6f4c04fa // ushr v26.2d, v7.2d, #52
 	WORD        $0x6f4c051b // ushr v27.2d, v8.2d, #52
-	MOVD        $data26<>(SB), R27
+	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	MOVD        $data27<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4efd875e // add v30.2d, v26.2d, v29.2d
 	WORD        $0x4efd877f // add v31.2d, v27.2d, v29.2d
@@ -5927,7 +5938,7 @@ block32:
 	WORD        $0x4d408554 // ld1 {v20.d}[1], [x10]
 	WORD        $0x6efe45ce // ushl v14.2d, v14.2d, v30.2d
 	WORD        $0x6eff4694 // ushl v20.2d, v20.2d, v31.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4ef687bd // add v29.2d, v29.2d, v22.2d
 	WORD        $0x4ef6879c // add v28.2d, v28.2d, v22.2d
@@ -5947,7 +5958,7 @@ block32:
 	WORD        $0x4e1c2f8a // smov x10, v28.s[3]
 	ADD         R10<<3, R7, R10
 	WORD        $0x4d408553 // ld1 {v19.d}[1], [x10]
-	MOVD        $data31<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6efe879e // sub v30.2d, v28.2d, v30.2d
 	WORD        $0x6eff879f // sub v31.2d, v28.2d, v31.2d
@@ -5961,7 +5972,7 @@ block32:
 	WORD        $0x6efe4673 // ushl v19.2d, v19.2d, v30.2d
 	WORD        $0x4ebd1dce // orr v14.16b, v14.16b, v29.16b
 	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	MOVD        $data32<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4ef4875d // add v29.2d, v26.2d, v20.2d
 	WORD        $0x4ef4877e // add v30.2d, v27.2d, v20.2d
@@ -6005,7 +6016,7 @@ block32:
 	WORD        $0x4e1c2e8a // smov x10, v20.s[3]
 	ADD         R10<<3, R7, R10
 	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
-	MOVD        $data31<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x6efd869d // sub v29.2d, v20.2d, v29.2d
 	WORD        $0x6efe869e // sub v30.2d, v20.2d, v30.2d
@@ -6019,7 +6030,7 @@ block32:
 	WORD        $0x6efd47fd // ushl v29.2d, v31.2d, v29.2d
 	WORD        $0x4ebc1d29 // orr v9.16b, v9.16b, v28.16b
 	WORD        $0x4ebd1e10 // orr v16.16b, v16.16b, v29.16b
-	MOVD        $data33<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4efc875a // add v26.2d, v26.2d, v28.2d
 	WORD        $0x4efc877b // add v27.2d, v27.2d, v28.2d
@@ -6063,7 +6074,7 @@ block32:
 	WORD        $0x4e1c2f2a // smov x10, v25.s[3]
 	ADD         R10<<3, R7, R10
 	WORD        $0x4d40855e // ld1 {v30.d}[1], [x10]
-	MOVD        $data31<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6efa873a // sub v26.2d, v25.2d, v26.2d
 	WORD        $0x6efb873b // sub v27.2d, v25.2d, v27.2d
@@ -6176,13 +6187,13 @@ block32:
 	FMOVQ       (R27), F29
 	WORD        $0x6e7dddce // fmul v14.2d, v14.2d, v29.2d
 	WORD        $0x6e7ddd29 // fmul v9.2d, v9.2d, v29.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e3e1e94 // and v20.16b, v20.16b, v30.16b
 	WORD        $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
 	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e7fde94 // fmul v20.2d, v20.2d, v31.2d
 	WORD        $0x6e7fdf9c // fmul v28.2d, v28.2d, v31.2d
@@ -6194,7 +6205,7 @@ block32:
 	WORD        $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
 	WORD        $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
 	WORD        $0x4e7cd529 // fadd v9.2d, v9.2d, v28.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x6e74dff8 // fmul v24.2d, v31.2d, v20.2d
 	WORD        $0x6e74dfda // fmul v26.2d, v30.2d, v20.2d
@@ -6214,11 +6225,11 @@ block32:
 	WORD        $0x4eeed75a // fsub v26.2d, v26.2d, v14.2d
 	WORD        $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
 	WORD        $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6ee7ef9d // facgt v29.2d, v28.2d, v7.2d
 	WORD        $0x6ee8ef9e // facgt v30.2d, v28.2d, v8.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e7f1d3d // bsl v29.16b, v9.16b, v31.16b
 	WORD        $0x6e7f1dde // bsl v30.16b, v14.16b, v31.16b
@@ -6232,7 +6243,7 @@ block32:
 	WORD        $0x6e2e1fde // eor v30.16b, v30.16b, v14.16b
 	WORD        $0x6e291f09 // eor v9.16b, v24.16b, v9.16b
 	WORD        $0x6e2e1f4e // eor v14.16b, v26.16b, v14.16b
-	MOVD        $data44<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 	WORD        $0x4e381e73 // and v19.16b, v19.16b, v24.16b
@@ -6507,7 +6518,7 @@ block35:
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	WORD        $0x4ee0f972 // fabs v18.2d, v11.2d
 	WORD        $0x4ee0f995 // fabs v21.2d, v12.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e72e6d2 // fcmeq v18.2d, v22.2d, v18.2d
 	WORD        $0x4e75e6d5 // fcmeq v21.2d, v22.2d, v21.2d
@@ -6576,12 +6587,12 @@ block37:
 	MOVD        a_ptr+24(FP), R8
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data40<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F10
 	MOVD        $data12<>(SB), R7
 	MOVD        $data19<>(SB), R27
@@ -6590,11 +6601,11 @@ block37:
 	FMOVQ       (R27), F2
 	MOVD        $data160<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F28
 	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F28
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data30<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F22
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F6
@@ -6632,14 +6643,14 @@ loop38:
 	CBZ         R5, block39
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x4e2a1d75 // and v21.16b, v11.16b, v10.16b
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
 	WORD        $0x6f4c0578 // ushr v24.2d, v11.2d, #52
-	MOVD        $data26<>(SB), R27
+	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	MOVD        $data27<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4efd871a // add v26.2d, v24.2d, v29.2d
 	WORD        $0x6f7a075b // ushr v27.2d, v26.2d, #6
@@ -6671,7 +6682,7 @@ loop38:
 	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
 	WORD        $0x6efa47da // ushl v26.2d, v30.2d, v26.2d
 	WORD        $0x4eba1fba // orr v26.16b, v29.16b, v26.16b
-	MOVD        $data32<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4efb871d // add v29.2d, v24.2d, v27.2d
 	WORD        $0x6f7a07be // ushr v30.2d, v29.2d, #6
@@ -6702,7 +6713,7 @@ loop38:
 	WORD        $0x6e20bb7b // neg v27.16b, v27.16b
 	WORD        $0x6efb47db // ushl v27.2d, v30.2d, v27.2d
 	WORD        $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	MOVD        $data33<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4efb8718 // add v24.2d, v24.2d, v27.2d
 	WORD        $0x6f7a071d // ushr v29.2d, v24.2d, #6
@@ -6786,11 +6797,11 @@ loop38:
 	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e7edeb5 // fmul v21.2d, v21.2d, v30.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e3f1f18 // and v24.16b, v24.16b, v31.16b
 	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e7fdf18 // fmul v24.2d, v24.2d, v31.2d
 	WORD        $0x4e75d77f // fadd v31.2d, v27.2d, v21.2d
@@ -6808,7 +6819,7 @@ loop38:
 	WORD        $0x4ef5d718 // fsub v24.2d, v24.2d, v21.2d
 	WORD        $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
 	WORD        $0x6eebecfb // facgt v27.2d, v7.2d, v11.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e7f1ebb // bsl v27.16b, v21.16b, v31.16b
 	WORD        $0x4e251d75 // and v21.16b, v11.16b, v5.16b
@@ -6816,7 +6827,7 @@ loop38:
 	WORD        $0x4e61d75a // fadd v26.2d, v26.2d, v1.2d
 	WORD        $0x6e351f7b // eor v27.16b, v27.16b, v21.16b
 	WORD        $0x6e351f15 // eor v21.16b, v24.16b, v21.16b
-	MOVD        $data44<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e381f5a // and v26.16b, v26.16b, v24.16b
 	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
@@ -7017,13 +7028,13 @@ block43:
 block44:
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data71<>(SB), R27
+	MOVD        $data70<>(SB), R27
 	FMOVD       (R27), F3
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F4
 	MOVD        a_ptr+24(FP), R8
-	MOVD        $data70<>(SB), R27
+	MOVD        $data69<>(SB), R27
 	FMOVD       (R27), F1
 	MOVD        $data188<>(SB), R27
 	FMOVD       (R27), F0
@@ -7050,13 +7061,13 @@ block44:
 	MOVD        $data12<>(SB), R7
 	MOVD        $data198<>(SB), R27
 	FMOVD       (R27), F10
-	MOVD        $data72<>(SB), R27
+	MOVD        $data71<>(SB), R27
 	FMOVD       (R27), F9
-	MOVD        $data73<>(SB), R27
+	MOVD        $data72<>(SB), R27
 	FMOVD       (R27), F8
-	MOVD        $data74<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data75<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F5
 
 loop45:
@@ -7148,19 +7159,19 @@ block46:
 	LSL         $2, R13, R14
 	SBFX        $22, R14, $42, R14
 	SCVTFD      R14, F23
-	MOVD        $data81<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVD       (R27), F25
 	FMULD       F25, F23, F23
 	LSL         $44, R13, R13
 	UBFX        $42, R17, $22, R14
 	ORR         R13>>22, R14, R13
 	SCVTFD      R13, F26
-	MOVD        $data82<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVD       (R27), F27
 	FMULD       F27, F26, F26
 	AND         $4398046511103, R17, R13
 	SCVTFD      R13, F28
-	MOVD        $data83<>(SB), R27
+	MOVD        $data82<>(SB), R27
 	FMOVD       (R27), F29
 	FMULD       F29, F28, F28
 	FADDD       F26, F23, F30
@@ -7169,14 +7180,14 @@ block46:
 	FADDD       F28, F23, F23
 	FMULD       F3, F30, F26
 	FNMSUBD     F3, F26, F30, F28
-	MOVD        $data84<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F31, F28, F30, F28
 	FMADDD      F3, F28, F23, F23
 	FADDD       F23, F26, F28
 	FSUBD       F28, F26, F26
 	FADDD       F23, F26, F23
-	MOVD        $data85<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVD       (R27), F26
 	FCMPD       F4, F24
 	FCSELD      MI, F28, F26, F28
@@ -7447,14 +7458,14 @@ block52:
 	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
 	WORD        $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	MOVD        $data150<>(SB), R27
+	MOVD        $data149<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
 	MOVD        $data217<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data148<>(SB), R27
+	MOVD        $data147<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6ee5e54b // fcmgt v11.2d, v10.2d, v5.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -7482,11 +7493,11 @@ block52:
 	WORD        $0x6ef3e556 // fcmgt v22.2d, v10.2d, v19.2d
 	WORD        $0x6eb61dd5 // bit v21.16b, v14.16b, v22.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	MOVD        $data149<>(SB), R27
+	MOVD        $data148<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6e6f1ee7 // bsl v7.16b, v23.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data147<>(SB), R27
+	MOVD        $data146<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e671f0b // bsl v11.16b, v24.16b, v7.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -7615,7 +7626,7 @@ block54:
 	FMOVQ       (R27), F23
 	WORD        $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
 	WORD        $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e781d6b // bic v11.16b, v11.16b, v24.16b
 	WORD        $0x4e781dce // bic v14.16b, v14.16b, v24.16b
@@ -7692,7 +7703,7 @@ block54:
 	FMOVQ       (R27), F11
 	WORD        $0x4e6bce9d // fmla v29.2d, v20.2d, v11.2d
 	WORD        $0x4e6bcede // fmla v30.2d, v22.2d, v11.2d
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4eee84f4 // add v20.2d, v7.2d, v14.2d
 	WORD        $0x4eee8736 // add v22.2d, v25.2d, v14.2d
@@ -7713,7 +7724,7 @@ block55:
 	WORD        $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
 	WORD        $0x4e68ccf5 // fmla v21.2d, v7.2d, v8.2d
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e63e4e6 // fcmeq v6.2d, v7.2d, v3.2d
 	WORD        $0x4e72e4f4 // fcmeq v20.2d, v7.2d, v18.2d
@@ -7879,7 +7890,7 @@ block55:
 	WORD        $0x4e6dccb6 // fmla v22.2d, v5.2d, v13.2d
 	WORD        $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	WORD        $0x4e76d463 // fadd v3.2d, v3.2d, v22.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
 	WORD        $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
@@ -7916,7 +7927,7 @@ block56:
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
 	MOVD        $data229<>(SB), R27
@@ -7929,17 +7940,17 @@ block56:
 	WORD        $0x6f04f41c // fmov v28.2d, #-2.000000000000000000e+00
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F23
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $data219<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data148<>(SB), R27
+	MOVD        $data147<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $data217<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data150<>(SB), R27
+	MOVD        $data149<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop57:
@@ -7963,7 +7974,7 @@ loop57:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	WORD        $0x6ee1e654 // fcmgt v20.2d, v18.2d, v1.2d
 	WORD        $0x4e281e95 // and v21.16b, v20.16b, v8.16b
-	MOVD        $data149<>(SB), R27
+	MOVD        $data148<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x6e6f1ed4 // bsl v20.16b, v22.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
@@ -7971,7 +7982,7 @@ loop57:
 	MOVD        $data218<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6eb81f35 // bit v21.16b, v25.16b, v24.16b
-	MOVD        $data147<>(SB), R27
+	MOVD        $data146<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x6e741f58 // bsl v24.16b, v26.16b, v20.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -8167,7 +8178,7 @@ block60:
 	WORD        $0x6e7bde35 // fmul v21.2d, v17.2d, v27.2d
 	WORD        $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
 	WORD        $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
 	WORD        $0x4e251d8c // and v12.16b, v12.16b, v5.16b
@@ -8192,7 +8203,7 @@ block62:
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
 	WORD        $0x6f00f400 // fmov v0.2d, #2.000000000000000000e+00
@@ -8446,12 +8457,12 @@ block66:
 	FMOVD       (R27), F28
 	FMADDD      F21, F28, F22, F22
 	FMULD       F21, F20, F21
-	MOVD        $data84<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVD       (R27), F28
 	FMULD       F28, F18, F28
 	FMADDD      F22, F28, F21, F21
 	FADDD       F21, F20, F20
-	MOVD        $data71<>(SB), R27
+	MOVD        $data70<>(SB), R27
 	FMOVD       (R27), F21
 	FMADDD      F21, F20, F18, F18
 	FMOVD       F18, R12
@@ -8585,7 +8596,7 @@ rare76:
 	WORD        $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD        $0x6e70fc63 // fdiv v3.2d, v3.2d, v16.2d
 	WORD        $0x6e71fc84 // fdiv v4.2d, v4.2d, v17.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e65e4e5 // fcmeq v5.2d, v7.2d, v5.2d
 	WORD        $0x4e66e4e6 // fcmeq v6.2d, v7.2d, v6.2d
@@ -8617,9 +8628,9 @@ rare77:
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data146<>(SB), R27
+	MOVD        $data144<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        24(RSP), R6
 	MOVD        48(RSP), R5
@@ -8650,7 +8661,7 @@ rare78:
 	WORD        $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD        $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD        $0x6e69fc63 // fdiv v3.2d, v3.2d, v9.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e64e4a4 // fcmeq v4.2d, v5.2d, v4.2d
 	WORD        $0x4e65e4c6 // fcmeq v6.2d, v6.2d, v5.2d
@@ -8695,7 +8706,7 @@ rare80:
 	FADDD       F3, F10, F3
 	FSQRTD      F3, F3
 	FDIVD       F8, F3, F3
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F4
 	FCMPD       F4, F1
 	CSET        EQ, R10
@@ -8754,20 +8765,20 @@ rare85:
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
-	MOVD        $data147<>(SB), R27
+	MOVD        $data146<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data148<>(SB), R27
+	MOVD        $data147<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data149<>(SB), R27
+	MOVD        $data148<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data150<>(SB), R27
+	MOVD        $data149<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data151<>(SB), R27
+	MOVD        $data150<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data152<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F5
 	MOVD        24(RSP), R6
 	MOVD        48(RSP), R5
@@ -8786,7 +8797,7 @@ yield86:
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R8
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
 	MOVD        $data153<>(SB), R27
@@ -8855,7 +8866,7 @@ yield91:
 	FMOVQ       (R27), F2
 	MOVD        $data160<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data29<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F6
@@ -8894,7 +8905,7 @@ rare92:
 	FMOVQ       (R27), F29
 	WORD        $0x6efde6be // fcmgt v30.2d, v21.2d, v29.2d
 	WORD        $0x6efde6df // fcmgt v31.2d, v22.2d, v29.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6e7b1fbe // bsl v30.16b, v29.16b, v27.16b
 	WORD        $0x6e6a1fbf // bsl v31.16b, v29.16b, v10.16b
@@ -8943,13 +8954,13 @@ yield94:
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data71<>(SB), R27
+	MOVD        $data70<>(SB), R27
 	FMOVD       (R27), F3
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F4
 	MOVD        a_ptr+24(FP), R8
-	MOVD        $data70<>(SB), R27
+	MOVD        $data69<>(SB), R27
 	FMOVD       (R27), F1
 	MOVD        $data188<>(SB), R27
 	FMOVD       (R27), F0
@@ -8976,13 +8987,13 @@ yield94:
 	MOVD        $data12<>(SB), R7
 	MOVD        $data198<>(SB), R27
 	FMOVD       (R27), F10
-	MOVD        $data72<>(SB), R27
+	MOVD        $data71<>(SB), R27
 	FMOVD       (R27), F9
-	MOVD        $data73<>(SB), R27
+	MOVD        $data72<>(SB), R27
 	FMOVD       (R27), F8
-	MOVD        $data74<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data75<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F5
 	MOVD        16(RSP), R1
 	JMP         block46
@@ -9082,7 +9093,7 @@ rare101:
 	WORD        $0x6e3c1ef7 // eor v23.16b, v23.16b, v28.16b
 	WORD        $0x4efcd6f7 // fsub v23.2d, v23.2d, v28.2d
 	WORD        $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e7b1dce // bic v14.16b, v14.16b, v27.16b
 	WORD        $0x6eee870e // sub v14.2d, v24.2d, v14.2d
@@ -9122,13 +9133,13 @@ rare101:
 	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6ee7e6f8 // fcmgt v24.2d, v23.2d, v7.2d
 	WORD        $0x6e671d78 // bsl v24.16b, v11.16b, v7.16b
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6ee7e57b // fcmgt v27.2d, v11.2d, v7.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e781f9b // bsl v27.16b, v28.16b, v24.16b
 	WORD        $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
@@ -9153,7 +9164,7 @@ rare101:
 	WORD        $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
 	WORD        $0x4efcd718 // fsub v24.2d, v24.2d, v28.2d
 	WORD        $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e7b1e94 // bic v20.16b, v20.16b, v27.16b
 	WORD        $0x6ef484e7 // sub v7.2d, v7.2d, v20.2d
@@ -9194,7 +9205,7 @@ rare101:
 	WORD        $0x6e791d67 // bsl v7.16b, v11.16b, v25.16b
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6ef9e574 // fcmgt v20.2d, v11.2d, v25.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e671f14 // bsl v20.16b, v24.16b, v7.16b
 	WORD        $0x4e6be727 // fcmeq v7.2d, v25.2d, v11.2d
@@ -9205,7 +9216,7 @@ rare101:
 	WORD        $0x4eae1dcb // mov v11.16b, v14.16b
 	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F23
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F14
 	JMP         block55
 
@@ -9261,7 +9272,7 @@ rare102:
 	WORD        $0x6ef3e6d9 // fcmgt v25.2d, v22.2d, v19.2d
 	WORD        $0x6ef3e4fa // fcmgt v26.2d, v7.2d, v19.2d
 	WORD        $0x6e731fda // bsl v26.16b, v30.16b, v19.16b
-	MOVD        $data43<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6e7a1fb9 // bsl v25.16b, v29.16b, v26.16b
 	WORD        $0x4e76e673 // fcmeq v19.2d, v19.2d, v22.2d
@@ -9271,9 +9282,9 @@ rare102:
 	WORD        $0x6eb81e7b // bit v27.16b, v19.16b, v24.16b
 	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F25
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data149<>(SB), R27
+	MOVD        $data148<>(SB), R27
 	FMOVQ       (R27), F22
 	JMP         block60
 
@@ -9287,7 +9298,7 @@ yield103:
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
 	WORD        $0x6f00f400 // fmov v0.2d, #2.000000000000000000e+00
@@ -9372,7 +9383,7 @@ rare104:
 	FMADDD      F27, F26, F25, F25
 	FCMPD       F4, F28
 	FCSELD      MI, F25, F28, F25
-	MOVD        $data85<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVD       (R27), F26
 	FCMPD       $(0.0), F28
 	FCSELD      MI, F26, F25, F25
@@ -10644,7 +10655,7 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	WORD        $0x4e6ad4cc // fadd v12.2d, v6.2d, v10.2d
 	WORD        $0x4e6bd4ed // fadd v13.2d, v7.2d, v11.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eecedcc // facgt v12.2d, v14.2d, v12.2d
 	WORD        $0x6eededcd // facgt v13.2d, v14.2d, v13.2d
@@ -10808,7 +10819,7 @@ block5:
 	WORD        $0x4ee0f90e // fabs v14.2d, v8.2d
 	WORD        $0x4ee0f93f // fabs v31.2d, v9.2d
 	FMOVQ       F9, 32(RSP)
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e6ee52e // fcmeq v14.2d, v9.2d, v14.2d
 	WORD        $0x4e7fe53f // fcmeq v31.2d, v9.2d, v31.2d
@@ -10931,7 +10942,7 @@ block8:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ee0f900 // fabs v0.2d, v8.2d
 	WORD        $0x4ee0f921 // fabs v1.2d, v9.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e60e480 // fcmeq v0.2d, v4.2d, v0.2d
 	WORD        $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
@@ -11028,7 +11039,7 @@ block10:
 	WORD        $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	WORD        $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD        $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
@@ -11087,7 +11098,7 @@ block13:
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F14
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F0
@@ -11348,7 +11359,7 @@ block25:
 block26:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	MOVD        $data301<>(SB), R27
@@ -11608,7 +11619,7 @@ yield38:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	MOVD        $data301<>(SB), R27
@@ -11663,7 +11674,7 @@ done44:
 	RET
 
 // func lanesdivFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat32NEON(SB), 0, $952-72
+TEXT ·lanesdivFloat32NEON(SB), 0, $824-72
 	NO_LOCAL_POINTERS
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -11672,28 +11683,28 @@ TEXT ·lanesdivFloat32NEON(SB), 0, $952-72
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done25
+	BLE         done26
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
 	MOVD        $0, R8
 	CMP         $0, R2
-	BLS         block18
+	BLS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block18
+	BLS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        b_len+40(FP), R3
 	CMP         $0, R3
-	BLS         block18
+	BLS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMP         $1, R3
-	BLS         block18
+	BLS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block18
+	BLS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block18
+	BLS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        a_ptr+16(FP), R5
@@ -11704,7 +11715,7 @@ TEXT ·lanesdivFloat32NEON(SB), 0, $952-72
 	CMP         $0, R4
 	CSET        EQ, R6
 	ORR         R6, R5, R5
-	CBZW        R5, block18
+	CBZW        R5, block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        b_ptr+32(FP), R6
@@ -11715,7 +11726,7 @@ TEXT ·lanesdivFloat32NEON(SB), 0, $952-72
 	CMP         $0, R5
 	CSET        EQ, R7
 	ORR         R7, R6, R6
-	CBZW        R6, block18
+	CBZW        R6, block19
 	// kernels.go:61: for i := range len(dst) / 2 {
 	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
@@ -11734,7 +11745,7 @@ TEXT ·lanesdivFloat32NEON(SB), 0, $952-72
 	CSEL        LO, R6, R8, R6
 	MOVD        $0, R8
 	CMP         $4, R6
-	BLO         block17
+	BLO         block18
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMP         $8, R6
 	BLO         block10
@@ -11771,858 +11782,717 @@ loop2:
 	WORD        $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
 	WORD        $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f8e9 // fneg v9.2d, v7.2d
+	WORD        $0x6ea0f829 // fneg v9.4s, v1.4s
+	WORD        $0x0e61792a // fcvtl v10.2d, v9.2s
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e66dc6a // fmul v10.2d, v3.2d, v6.2d
-	WORD        $0x6e69dcab // fmul v11.2d, v5.2d, v9.2d
-	WORD        $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	WORD        $0x6e69dc6b // fmul v11.2d, v3.2d, v9.2d
-	WORD        $0x6e66dcac // fmul v12.2d, v5.2d, v6.2d
-	WORD        $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD        $0x6e66dc6b // fmul v11.2d, v3.2d, v6.2d
+	WORD        $0x6e6adcac // fmul v12.2d, v5.2d, v10.2d
+	WORD        $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD        $0x6e6adc6c // fmul v12.2d, v3.2d, v10.2d
+	WORD        $0x6e66dcad // fmul v13.2d, v5.2d, v6.2d
+	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	WORD        $0x6f03f60c // fmov v12.2d, #1.000000000000000000e+00
-	WORD        $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
+	WORD        $0x6f03f60d // fmov v13.2d, #1.000000000000000000e+00
+	WORD        $0x6e68fda8 // fdiv v8.2d, v13.2d, v8.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD        $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4139cd // ldp q13, q14, [x14,#32]
+	WORD        $0xad413dce // ldp q14, q15, [x14,#32]
+	WORD        $0x4e8f59d0 // uzp2 v16.4s, v14.4s, v15.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD        $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD        $0x4e61788f // fcvtl2 v15.2d, v4.4s
-	WORD        $0x4e617830 // fcvtl2 v16.2d, v1.4s
+	WORD        $0x4e617851 // fcvtl2 v17.2d, v2.4s
+	WORD        $0x4e617812 // fcvtl2 v18.2d, v0.4s
+	WORD        $0x4e617893 // fcvtl2 v19.2d, v4.4s
+	WORD        $0x4e617834 // fcvtl2 v20.2d, v1.4s
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	WORD        $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	WORD        $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD        $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD        $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD        $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
+	WORD        $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa12 // fneg v18.2d, v16.2d
+	WORD        $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e6fdc53 // fmul v19.2d, v2.2d, v15.2d
-	WORD        $0x6e72dc14 // fmul v20.2d, v0.2d, v18.2d
-	WORD        $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD        $0x6e72dc54 // fmul v20.2d, v2.2d, v18.2d
-	WORD        $0x6e6fdc15 // fmul v21.2d, v0.2d, v15.2d
-	WORD        $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD        $0x6e73de36 // fmul v22.2d, v17.2d, v19.2d
+	WORD        $0x6e69de57 // fmul v23.2d, v18.2d, v9.2d
+	WORD        $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
+	WORD        $0x6e69de37 // fmul v23.2d, v17.2d, v9.2d
+	WORD        $0x6e73de58 // fmul v24.2d, v18.2d, v19.2d
+	WORD        $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	WORD        $0x6e71fd91 // fdiv v17.2d, v12.2d, v17.2d
+	WORD        $0x6e75fdb5 // fdiv v21.2d, v13.2d, v21.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e71de73 // fmul v19.2d, v19.2d, v17.2d
-	WORD        $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
-	WORD        $0x6e71de8b // fmul v11.2d, v20.2d, v17.2d
+	WORD        $0x6e75ded6 // fmul v22.2d, v22.2d, v21.2d
+	WORD        $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD        $0x6e75deec // fmul v12.2d, v23.2d, v21.2d
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	WORD        $0x4e68d551 // fadd v17.2d, v10.2d, v8.2d
-	WORD        $0x4e6bd674 // fadd v20.2d, v19.2d, v11.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6ef1eeb1 // facgt v17.2d, v21.2d, v17.2d
-	WORD        $0x6ef4eeb4 // facgt v20.2d, v21.2d, v20.2d
-	WORD        $0x4e341e36 // and v22.16b, v17.16b, v20.16b
+	WORD        $0x4e68d575 // fadd v21.2d, v11.2d, v8.2d
+	WORD        $0x4e6cd6d7 // fadd v23.2d, v22.2d, v12.2d
+	MOVD        $data145<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6ef5ef15 // facgt v21.2d, v24.2d, v21.2d
+	WORD        $0x6ef7ef17 // facgt v23.2d, v24.2d, v23.2d
+	WORD        $0x4e371eb9 // and v25.16b, v21.16b, v23.16b
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4161b7 // ldp q23, q24, [x13,#32]
-	WORD        $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD        $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD        $0x4e8e19b8 // uzp1 v24.4s, v13.4s, v14.4s
-	WORD        $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD        $0xad416dba // ldp q26, q27, [x13,#32]
+	WORD        $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
+	WORD        $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD        $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617b2e // fcvtl v14.2d, v25.2s
-	WORD        $0x0e617afa // fcvtl v26.2d, v23.2s
-	WORD        $0x0e617b1b // fcvtl v27.2d, v24.2s
-	WORD        $0x0e6179bc // fcvtl v28.2d, v13.2s
+	WORD        $0x0e617b8f // fcvtl v15.2d, v28.2s
+	WORD        $0x0e617b5b // fcvtl v27.2d, v26.2s
+	WORD        $0x0e6179dd // fcvtl v29.2d, v14.2s
+	WORD        $0x0e617a1e // fcvtl v30.2d, v16.2s
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	WORD        $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
-	WORD        $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	WORD        $0x4e7ed7bd // fadd v29.2d, v29.2d, v30.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fb9e // fneg v30.2d, v28.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e7bdddf // fmul v31.2d, v14.2d, v27.2d
-	FMOVQ       F18, 144(RSP)
-	WORD        $0x6e7edf52 // fmul v18.2d, v26.2d, v30.2d
-	WORD        $0x4ef2d7f2 // fsub v18.2d, v31.2d, v18.2d
-	WORD        $0x6e7edddf // fmul v31.2d, v14.2d, v30.2d
-	FMOVQ       F30, 304(RSP)
-	WORD        $0x6e7bdf5e // fmul v30.2d, v26.2d, v27.2d
+	WORD        $0x6e7ddfbf // fmul v31.2d, v29.2d, v29.2d
+	FMOVQ       F30, 384(RSP)
+	WORD        $0x6e7edfde // fmul v30.2d, v30.2d, v30.2d
 	WORD        $0x4e7ed7fe // fadd v30.2d, v31.2d, v30.2d
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ea0fa1f // fneg v31.4s, v16.4s
+	FMOVQ       F20, 240(RSP)
+	WORD        $0x0e617bf4 // fcvtl v20.2d, v31.2s
+	WORD        $0x4e617bff // fcvtl2 v31.2d, v31.4s
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ       F7, 128(RSP)
+	WORD        $0x6e7ddde7 // fmul v7.2d, v15.2d, v29.2d
+	FMOVQ       F9, 256(RSP)
+	WORD        $0x6e74df69 // fmul v9.2d, v27.2d, v20.2d
+	WORD        $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD        $0x6e74dde9 // fmul v9.2d, v15.2d, v20.2d
+	FMOVQ       F20, 400(RSP)
+	WORD        $0x6e7ddf74 // fmul v20.2d, v27.2d, v29.2d
+	WORD        $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	WORD        $0x6e7dfd9d // fdiv v29.2d, v12.2d, v29.2d
+	WORD        $0x6e7efdb4 // fdiv v20.2d, v13.2d, v30.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e7dde52 // fmul v18.2d, v18.2d, v29.2d
-	WORD        $0x6e7ddfdd // fmul v29.2d, v30.2d, v29.2d
+	WORD        $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
+	WORD        $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	WORD        $0x4e7dd65e // fadd v30.2d, v18.2d, v29.2d
-	WORD        $0x6efeeebe // facgt v30.2d, v21.2d, v30.2d
+	WORD        $0x4e69d4f4 // fadd v20.2d, v7.2d, v9.2d
+	WORD        $0x6ef4ef14 // facgt v20.2d, v24.2d, v20.2d
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD        $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD        $0x4e617b1f // fcvtl2 v31.2d, v24.4s
-	FMOVQ       F9, 64(RSP)
-	WORD        $0x4e6179a9 // fcvtl2 v9.2d, v13.4s
+	WORD        $0x4e617b9e // fcvtl2 v30.2d, v28.4s
+	FMOVQ       F10, 144(RSP)
+	WORD        $0x4e617b4a // fcvtl2 v10.2d, v26.4s
+	FMOVQ       F26, 304(RSP)
+	WORD        $0x4e6179da // fcvtl2 v26.2d, v14.4s
+	FMOVQ       F0, 32(RSP)
+	WORD        $0x4e617a00 // fcvtl2 v0.2d, v16.4s
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
 	FMOVQ       F28, 288(RSP)
-	WORD        $0x6e7fdffc // fmul v28.2d, v31.2d, v31.2d
-	FMOVQ       F16, 128(RSP)
-	WORD        $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
-	WORD        $0x4e70d790 // fadd v16.2d, v28.2d, v16.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f93c // fneg v28.2d, v9.2d
+	WORD        $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	FMOVQ       F0, 528(RSP)
+	WORD        $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD        $0x4e60d780 // fadd v0.2d, v28.2d, v0.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       F9, 416(RSP)
-	WORD        $0x6e7fdf29 // fmul v9.2d, v25.2d, v31.2d
-	FMOVQ       F7, 48(RSP)
-	WORD        $0x6e7cdee7 // fmul v7.2d, v23.2d, v28.2d
-	WORD        $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
-	WORD        $0x6e7cdf29 // fmul v9.2d, v25.2d, v28.2d
-	FMOVQ       F28, 432(RSP)
-	WORD        $0x6e7fdefc // fmul v28.2d, v23.2d, v31.2d
-	WORD        $0x4e7cd529 // fadd v9.2d, v9.2d, v28.2d
+	WORD        $0x6e7adfdc // fmul v28.2d, v30.2d, v26.2d
+	FMOVQ       F2, 16(RSP)
+	WORD        $0x6e7fdd42 // fmul v2.2d, v10.2d, v31.2d
+	WORD        $0x4ee2d782 // fsub v2.2d, v28.2d, v2.2d
+	WORD        $0x6e7fdfdc // fmul v28.2d, v30.2d, v31.2d
+	FMOVQ       F31, 416(RSP)
+	WORD        $0x6e7add5f // fmul v31.2d, v10.2d, v26.2d
+	WORD        $0x4e7fd79c // fadd v28.2d, v28.2d, v31.2d
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	WORD        $0x6e70fd90 // fdiv v16.2d, v12.2d, v16.2d
+	WORD        $0x6e60fda0 // fdiv v0.2d, v13.2d, v0.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
-	WORD        $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD        $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD        $0x6e60df80 // fmul v0.2d, v28.2d, v0.2d
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	WORD        $0x4e69d4f0 // fadd v16.2d, v7.2d, v9.2d
-	WORD        $0x6ef0eeb0 // facgt v16.2d, v21.2d, v16.2d
-	WORD        $0x4e301fdc // and v28.16b, v30.16b, v16.16b
-	WORD        $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
-	WORD        $0x6e36aed6 // uminp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecd // mov x13, v22.d[0]
+	WORD        $0x4e60d45c // fadd v28.2d, v2.2d, v0.2d
+	WORD        $0x6efcef1c // facgt v28.2d, v24.2d, v28.2d
+	WORD        $0x4e3c1e9f // and v31.16b, v20.16b, v28.16b
+	WORD        $0x4e3f1f39 // and v25.16b, v25.16b, v31.16b
+	WORD        $0x6e39af39 // uminp v25.16b, v25.16b, v25.16b
+	WORD        $0x4e083f2d // mov x13, v25.d[0]
 	CMN         $1, R13
 	BEQ         block9
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x4e24e6c4 // fcmeq v4.4s, v22.4s, v4.4s
-	WORD        $0x4e38e6d8 // fcmeq v24.4s, v22.4s, v24.4s
-	WORD        $0x4e21e6c1 // fcmeq v1.4s, v22.4s, v1.4s
-	WORD        $0x4e2de6cd // fcmeq v13.4s, v22.4s, v13.4s
-	WORD        $0x0f20a49c // sxtl v28.2d, v4.2s
-	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x0f20a716 // sxtl v22.2d, v24.2s
-	WORD        $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD        $0x0f20a42c // sxtl v12.2d, v1.2s
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ       F7, 448(RSP)
-	WORD        $0x0f20a5a7 // sxtl v7.2d, v13.2s
-	WORD        $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD        $0x4e2c1f8c // and v12.16b, v28.16b, v12.16b
-	WORD        $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	WORD        $0x4e271ec4 // and v4.16b, v22.16b, v7.16b
-	WORD        $0x4e2d1f07 // and v7.16b, v24.16b, v13.16b
+	WORD        $0x6f00e419 // movi v25.2d, #0x0
+	WORD        $0x4e24e73f // fcmeq v31.4s, v25.4s, v4.4s
+	WORD        $0x4e2ee72d // fcmeq v13.4s, v25.4s, v14.4s
+	FMOVQ       F1, 64(RSP)
+	WORD        $0x4e21e721 // fcmeq v1.4s, v25.4s, v1.4s
+	WORD        $0x4e30e739 // fcmeq v25.4s, v25.4s, v16.4s
+	WORD        $0x4e211fe1 // and v1.16b, v31.16b, v1.16b
+	WORD        $0x4e391dad // and v13.16b, v13.16b, v25.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e751ccd // bsl v13.16b, v6.16b, v21.16b
+	FMOVQ       (R27), F25
+	WORD        $0x6e781cd9 // bsl v25.16b, v6.16b, v24.16b
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x6e751df6 // bsl v22.16b, v15.16b, v21.16b
+	FMOVQ       (R27), F31
+	WORD        $0x6e781e7f // bsl v31.16b, v19.16b, v24.16b
+	FMOVQ       F19, 224(RSP)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e751f78 // bsl v24.16b, v27.16b, v21.16b
+	FMOVQ       (R27), F19
+	WORD        $0x6e781fb3 // bsl v19.16b, v29.16b, v24.16b
+	FMOVQ       F29, 368(RSP)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
+	FMOVQ       (R27), F29
+	WORD        $0x6e781f5d // bsl v29.16b, v26.16b, v24.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6ddc75 // fmul v21.2d, v3.2d, v13.2d
-	FMOVQ       F31, 400(RSP)
-	WORD        $0x6e76dc5f // fmul v31.2d, v2.2d, v22.2d
-	FMOVQ       F27, 272(RSP)
-	WORD        $0x6e78dddb // fmul v27.2d, v14.2d, v24.2d
-	FMOVQ       F15, 112(RSP)
-	WORD        $0x6e7cdf2f // fmul v15.2d, v25.2d, v28.2d
-	WORD        $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
-	WORD        $0x6e76dc16 // fmul v22.2d, v0.2d, v22.2d
-	WORD        $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
-	WORD        $0x6e7cdefc // fmul v28.2d, v23.2d, v28.2d
-	FMOVQ       F12, 496(RSP)
-	WORD        $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	FMOVQ       F1, 512(RSP)
-	WORD        $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	FMOVQ       F4, 528(RSP)
-	WORD        $0x4ebe1c84 // orr v4.16b, v4.16b, v30.16b
-	FMOVQ       F7, 544(RSP)
-	WORD        $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
-	FMOVQ       F6, 32(RSP)
-	WORD        $0x4e211d86 // and v6.16b, v12.16b, v1.16b
-	FMOVQ       F7, 672(RSP)
-	WORD        $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD        $0x6e26acc6 // uminp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccd // mov x13, v6.d[0]
+	WORD        $0x6e79dc78 // fmul v24.2d, v3.2d, v25.2d
+	FMOVQ       F26, 512(RSP)
+	WORD        $0x6e7fde3a // fmul v26.2d, v17.2d, v31.2d
+	FMOVQ       F15, 336(RSP)
+	WORD        $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	FMOVQ       F30, 480(RSP)
+	WORD        $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
+	WORD        $0x6e79dcb9 // fmul v25.2d, v5.2d, v25.2d
+	WORD        $0x6e7fde5f // fmul v31.2d, v18.2d, v31.2d
+	WORD        $0x6e73df73 // fmul v19.2d, v27.2d, v19.2d
+	WORD        $0x6e7ddd5d // fmul v29.2d, v10.2d, v29.2d
+	FMOVQ       F10, 496(RSP)
+	WORD        $0x4e971aaa // uzp1 v10.4s, v21.4s, v23.4s
+	FMOVQ       F27, 352(RSP)
+	WORD        $0x4e9c1a9b // uzp1 v27.4s, v20.4s, v28.4s
+	WORD        $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
+	WORD        $0x4ebb1dbb // orr v27.16b, v13.16b, v27.16b
+	FMOVQ       F18, 208(RSP)
+	WORD        $0x4e3b1d52 // and v18.16b, v10.16b, v27.16b
+	WORD        $0x6e32ae52 // uminp v18.16b, v18.16b, v18.16b
+	WORD        $0x4e083e4d // mov x13, v18.d[0]
 	CMN         $1, R13
 	BEQ         block8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ee0f866 // fabs v6.2d, v3.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e66e4e6 // fcmeq v6.2d, v7.2d, v6.2d
+	FMOVQ       16(RSP), F18
+	FMOVQ       F31, 656(RSP)
+	WORD        $0x4ea0fa5f // fabs v31.4s, v18.4s
+	FMOVQ       F28, 576(RSP)
+	FMOVQ       288(RSP), F28
+	FMOVQ       F29, 688(RSP)
+	WORD        $0x4ea0fb9d // fabs v29.4s, v28.4s
+	FMOVQ       F17, 192(RSP)
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e3fe63f // fcmeq v31.4s, v17.4s, v31.4s
+	WORD        $0x4e3de63d // fcmeq v29.4s, v17.4s, v29.4s
+	FMOVQ       F0, 560(RSP)
+	FMOVQ       32(RSP), F0
+	WORD        $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ       F26, 624(RSP)
+	FMOVQ       304(RSP), F26
+	WORD        $0x4ea0fb5a // fabs v26.4s, v26.4s
+	WORD        $0x4e20e620 // fcmeq v0.4s, v17.4s, v0.4s
+	WORD        $0x4e3ae63a // fcmeq v26.4s, v17.4s, v26.4s
+	WORD        $0x4ebf1c11 // orr v17.16b, v0.16b, v31.16b
+	FMOVQ       F29, 720(RSP)
+	WORD        $0x4ebd1f5d // orr v29.16b, v26.16b, v29.16b
+	FMOVQ       F26, 752(RSP)
+	WORD        $0x6e205a3a // mvn v26.16b, v17.16b
+	FMOVQ       F6, 112(RSP)
+	WORD        $0x6e205ba6 // mvn v6.16b, v29.16b
+	FMOVQ       F0, 736(RSP)
+	WORD        $0x4e6a1e20 // bic v0.16b, v17.16b, v10.16b
+	FMOVQ       F5, 96(RSP)
+	WORD        $0x4e7b1fa5 // bic v5.16b, v29.16b, v27.16b
 	FMOVQ       F13, 608(RSP)
-	WORD        $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD        $0x4e6de4ed // fcmeq v13.2d, v7.2d, v13.2d
-	FMOVQ       F13, 704(RSP)
-	WORD        $0x4ea61dad // orr v13.16b, v13.16b, v6.16b
-	FMOVQ       F6, 688(RSP)
-	WORD        $0x4e6c1da6 // bic v6.16b, v13.16b, v12.16b
-	FMOVQ       F22, 624(RSP)
-	WORD        $0x4ee0f856 // fabs v22.2d, v2.2d
-	WORD        $0x4e76e4f6 // fcmeq v22.2d, v7.2d, v22.2d
-	FMOVQ       F15, 592(RSP)
-	WORD        $0x4ee0f80f // fabs v15.2d, v0.2d
-	WORD        $0x4e6fe4ef // fcmeq v15.2d, v7.2d, v15.2d
-	FMOVQ       F22, 736(RSP)
-	WORD        $0x4eb61df6 // orr v22.16b, v15.16b, v22.16b
-	FMOVQ       F15, 752(RSP)
-	WORD        $0x6e2059af // mvn v15.16b, v13.16b
-	FMOVQ       F24, 640(RSP)
-	WORD        $0x4ee0f9d8 // fabs v24.2d, v14.2d
-	FMOVQ       F18, 320(RSP)
-	WORD        $0x4ee0fb52 // fabs v18.2d, v26.2d
-	WORD        $0x4e72e4f2 // fcmeq v18.2d, v7.2d, v18.2d
-	FMOVQ       F26, 256(RSP)
-	WORD        $0x6e205ada // mvn v26.16b, v22.16b
-	FMOVQ       F27, 576(RSP)
-	WORD        $0x4e611edb // bic v27.16b, v22.16b, v1.16b
-	FMOVQ       F27, 784(RSP)
-	WORD        $0x4ebb1cdb // orr v27.16b, v6.16b, v27.16b
-	WORD        $0x4e78e4f8 // fcmeq v24.2d, v7.2d, v24.2d
-	FMOVQ       F28, 656(RSP)
-	WORD        $0x4ee0fafc // fabs v28.2d, v23.2d
-	WORD        $0x4e7ce4fc // fcmeq v28.2d, v7.2d, v28.2d
-	FMOVQ       F24, 800(RSP)
-	WORD        $0x4eb81e58 // orr v24.16b, v18.16b, v24.16b
-	FMOVQ       F18, 768(RSP)
-	WORD        $0x6e205b12 // mvn v18.16b, v24.16b
-	FMOVQ       F6, 720(RSP)
-	WORD        $0x4e641f06 // bic v6.16b, v24.16b, v4.16b
-	FMOVQ       F23, 384(RSP)
-	WORD        $0x4ee0fb37 // fabs v23.2d, v25.2d
-	WORD        $0x4e77e4f7 // fcmeq v23.2d, v7.2d, v23.2d
-	WORD        $0x4eb71f87 // orr v7.16b, v28.16b, v23.16b
-	FMOVQ       F28, 816(RSP)
-	FMOVQ       672(RSP), F28
-	FMOVQ       F23, 848(RSP)
-	WORD        $0x4e7c1cf7 // bic v23.16b, v7.16b, v28.16b
-	FMOVQ       F23, 880(RSP)
-	WORD        $0x4eb71cd7 // orr v23.16b, v6.16b, v23.16b
-	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD        $0x6e2058fb // mvn v27.16b, v7.16b
-	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eed // mov x13, v23.d[0]
+	WORD        $0x4ea51c0d // orr v13.16b, v0.16b, v5.16b
+	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
+	WORD        $0x4e083dad // mov x13, v13.d[0]
 	CBZ         R13, block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F15
-	FMOVQ       32(RSP), F18
-	WORD        $0x6ef2edf7 // facgt v23.2d, v15.2d, v18.2d
-	FMOVQ       112(RSP), F26
-	WORD        $0x6efaedfb // facgt v27.2d, v15.2d, v26.2d
-	FMOVQ       272(RSP), F26
-	WORD        $0x6efaedfa // facgt v26.2d, v15.2d, v26.2d
-	FMOVQ       F31, 560(RSP)
-	FMOVQ       400(RSP), F31
-	WORD        $0x6effedfc // facgt v28.2d, v15.2d, v31.2d
-	FMOVQ       48(RSP), F31
-	WORD        $0x6effedff // facgt v31.2d, v15.2d, v31.2d
-	FMOVQ       F16, 480(RSP)
-	FMOVQ       128(RSP), F16
-	WORD        $0x6ef0edf0 // facgt v16.2d, v15.2d, v16.2d
-	FMOVQ       288(RSP), F18
-	WORD        $0x6ef2edf2 // facgt v18.2d, v15.2d, v18.2d
-	FMOVQ       F9, 464(RSP)
-	FMOVQ       416(RSP), F9
-	WORD        $0x6ee9edef // facgt v15.2d, v15.2d, v9.2d
-	WORD        $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
-	WORD        $0x4e301f70 // and v16.16b, v27.16b, v16.16b
-	WORD        $0x4e321f52 // and v18.16b, v26.16b, v18.16b
-	WORD        $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
-	WORD        $0x4e771daf // bic v15.16b, v13.16b, v23.16b
-	WORD        $0x4e701eda // bic v26.16b, v22.16b, v16.16b
-	WORD        $0x4e721f1b // bic v27.16b, v24.16b, v18.16b
-	WORD        $0x4e7c1cff // bic v31.16b, v7.16b, v28.16b
-	WORD        $0x4eed1def // orn v15.16b, v15.16b, v13.16b
-	WORD        $0x4ef61f5a // orn v26.16b, v26.16b, v22.16b
-	WORD        $0x4ef81f7b // orn v27.16b, v27.16b, v24.16b
-	WORD        $0x4ee71fff // orn v31.16b, v31.16b, v7.16b
-	FMOVQ       720(RSP), F9
-	WORD        $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	FMOVQ       F7, 864(RSP)
-	FMOVQ       784(RSP), F7
-	WORD        $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD        $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	FMOVQ       F18, 896(RSP)
-	FMOVQ       880(RSP), F18
-	WORD        $0x4e3c1e52 // and v18.16b, v18.16b, v28.16b
-	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD        $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
-	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccd // mov x13, v6.d[0]
-	CBZ         R13, block3
-	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f606 // fmov v6.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e691c72 // bsl v18.16b, v3.16b, v9.16b
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       F19, 160(RSP)
-	FMOVQ       688(RSP), F19
-	WORD        $0x6ef31e47 // bif v7.16b, v18.16b, v19.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e661cb2 // bsl v18.16b, v5.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e691cb3 // bsl v19.16b, v5.16b, v9.16b
-	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       F5, 16(RSP)
-	FMOVQ       704(RSP), F5
-	WORD        $0x6ee51e72 // bif v18.16b, v19.16b, v5.16b
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       32(RSP), F5
-	WORD        $0x6e65dcf3 // fmul v19.2d, v7.2d, v5.2d
-	FMOVQ       F10, 80(RSP)
-	FMOVQ       64(RSP), F10
-	FMOVQ       F29, 336(RSP)
-	WORD        $0x6e6ade5d // fmul v29.2d, v18.2d, v10.2d
-	WORD        $0x4efdd673 // fsub v19.2d, v19.2d, v29.2d
-	WORD        $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD        $0x6e65de4a // fmul v10.2d, v18.2d, v5.2d
-	WORD        $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6e6ade72 // fmul v18.2d, v19.2d, v10.2d
-	WORD        $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	FMOVQ       496(RSP), F19
-	WORD        $0x4e731dad // bic v13.16b, v13.16b, v19.16b
-	WORD        $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD        $0x6ead1e55 // bit v21.16b, v18.16b, v13.16b
-	FMOVQ       608(RSP), F18
-	WORD        $0x6e721ced // bsl v13.16b, v7.16b, v18.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e691c52 // bsl v18.16b, v2.16b, v9.16b
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       736(RSP), F23
-	WORD        $0x6ef71e47 // bif v7.16b, v18.16b, v23.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e661c12 // bsl v18.16b, v0.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6e691c17 // bsl v23.16b, v0.16b, v9.16b
-	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       752(RSP), F29
-	WORD        $0x6efd1ef2 // bif v18.16b, v23.16b, v29.16b
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       112(RSP), F23
-	WORD        $0x6e77dcfd // fmul v29.2d, v7.2d, v23.2d
-	FMOVQ       144(RSP), F5
-	WORD        $0x6e65de53 // fmul v19.2d, v18.2d, v5.2d
-	WORD        $0x4ef3d7b3 // fsub v19.2d, v29.2d, v19.2d
-	WORD        $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD        $0x6e77de47 // fmul v7.2d, v18.2d, v23.2d
-	WORD        $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6ade67 // fmul v7.2d, v19.2d, v10.2d
-	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	FMOVQ       512(RSP), F18
-	WORD        $0x4e721ed6 // bic v22.16b, v22.16b, v18.16b
-	WORD        $0x4e301ed6 // and v22.16b, v22.16b, v16.16b
-	FMOVQ       560(RSP), F16
-	WORD        $0x6ef61e07 // bif v7.16b, v16.16b, v22.16b
-	FMOVQ       624(RSP), F16
-	WORD        $0x6e701cb6 // bsl v22.16b, v5.16b, v16.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e661dc5 // bsl v5.16b, v14.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6e691dd0 // bsl v16.16b, v14.16b, v9.16b
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       800(RSP), F19
-	WORD        $0x6ef31e05 // bif v5.16b, v16.16b, v19.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       256(RSP), F16
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e661e13 // bsl v19.16b, v16.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e691e1d // bsl v29.16b, v16.16b, v9.16b
-	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       768(RSP), F18
-	WORD        $0x6ef21fb3 // bif v19.16b, v29.16b, v18.16b
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       272(RSP), F18
-	WORD        $0x6e72dcbd // fmul v29.2d, v5.2d, v18.2d
-	FMOVQ       304(RSP), F23
-	FMOVQ       F27, 832(RSP)
-	WORD        $0x6e77de7b // fmul v27.2d, v19.2d, v23.2d
-	WORD        $0x4efbd7bb // fsub v27.2d, v29.2d, v27.2d
-	WORD        $0x6e77dca5 // fmul v5.2d, v5.2d, v23.2d
-	WORD        $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
-	WORD        $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6adf7b // fmul v27.2d, v27.2d, v10.2d
-	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	FMOVQ       528(RSP), F19
-	WORD        $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
-	FMOVQ       896(RSP), F23
-	WORD        $0x4e371f18 // and v24.16b, v24.16b, v23.16b
-	FMOVQ       576(RSP), F23
-	WORD        $0x6ef81efb // bif v27.16b, v23.16b, v24.16b
-	FMOVQ       640(RSP), F23
-	WORD        $0x6e771cb8 // bsl v24.16b, v5.16b, v23.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e661f25 // bsl v5.16b, v25.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6e691f37 // bsl v23.16b, v25.16b, v9.16b
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       848(RSP), F29
-	WORD        $0x6efd1ee5 // bif v5.16b, v23.16b, v29.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       384(RSP), F23
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e661efd // bsl v29.16b, v23.16b, v6.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F6
-	WORD        $0x6e691ee6 // bsl v6.16b, v23.16b, v9.16b
-	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       816(RSP), F9
-	WORD        $0x6ee91cdd // bif v29.16b, v6.16b, v9.16b
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       400(RSP), F6
-	WORD        $0x6e66dca9 // fmul v9.2d, v5.2d, v6.2d
-	FMOVQ       432(RSP), F18
-	WORD        $0x6e72dfb3 // fmul v19.2d, v29.2d, v18.2d
-	WORD        $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD        $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD        $0x6e66dfb2 // fmul v18.2d, v29.2d, v6.2d
-	WORD        $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	FMOVQ       864(RSP), F18
-	FMOVQ       544(RSP), F19
-	WORD        $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
-	WORD        $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
-	FMOVQ       592(RSP), F18
-	WORD        $0x6efc1e49 // bif v9.16b, v18.16b, v28.16b
-	FMOVQ       656(RSP), F18
-	WORD        $0x6e721cbc // bsl v28.16b, v5.16b, v18.16b
-	FMOVQ       F13, 608(RSP)
-	FMOVQ       F22, 624(RSP)
-	FMOVQ       F24, 640(RSP)
-	FMOVQ       F28, 656(RSP)
-	FMOVQ       F7, 560(RSP)
-	FMOVQ       F27, 576(RSP)
-	FMOVQ       F9, 592(RSP)
-	FMOVQ       832(RSP), F27
-	FMOVQ       336(RSP), F29
-	FMOVQ       160(RSP), F19
-	FMOVQ       80(RSP), F10
-	FMOVQ       16(RSP), F5
-
-block3:
-	FMOVQ       480(RSP), F16
-	FMOVQ       464(RSP), F9
-	WORD        $0x4ebb1f72 // mov v18.16b, v27.16b
-	WORD        $0x4ebf1ffb // mov v27.16b, v31.16b
-	FMOVQ       560(RSP), F31
-
-block4:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e6c1de6 // bic v6.16b, v15.16b, v12.16b
-	WORD        $0x4e611f41 // bic v1.16b, v26.16b, v1.16b
-	WORD        $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	FMOVQ       672(RSP), F7
-	WORD        $0x4e671f67 // bic v7.16b, v27.16b, v7.16b
-	WORD        $0x4ea11ccc // orr v12.16b, v6.16b, v1.16b
-	WORD        $0x4ea71c8d // orr v13.16b, v4.16b, v7.16b
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d8d // mov x13, v12.d[0]
-	CBZ         R13, block7
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x6ee3ed8d // facgt v13.2d, v12.2d, v3.2d
-	WORD        $0x6ee2ed96 // facgt v22.2d, v12.2d, v2.2d
-	WORD        $0x6eeeed98 // facgt v24.2d, v12.2d, v14.2d
-	WORD        $0x6ef9ed9c // facgt v28.2d, v12.2d, v25.2d
-	WORD        $0x6ee5ed97 // facgt v23.2d, v12.2d, v5.2d
-	FMOVQ       F25, 368(RSP)
-	WORD        $0x6ee0ed99 // facgt v25.2d, v12.2d, v0.2d
-	FMOVQ       F14, 240(RSP)
-	FMOVQ       256(RSP), F14
-	WORD        $0x6eeeed8e // facgt v14.2d, v12.2d, v14.2d
-	FMOVQ       F0, 96(RSP)
-	FMOVQ       384(RSP), F0
-	WORD        $0x6ee0ed8c // facgt v12.2d, v12.2d, v0.2d
-	WORD        $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD        $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD        $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
-	WORD        $0x4e2c1f9c // and v28.16b, v28.16b, v12.16b
-	WORD        $0x6e2059ac // mvn v12.16b, v13.16b
-	WORD        $0x6e205ace // mvn v14.16b, v22.16b
-	WORD        $0x6e205b17 // mvn v23.16b, v24.16b
-	WORD        $0x6e205b99 // mvn v25.16b, v28.16b
-	WORD        $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	WORD        $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD        $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD        $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
-	WORD        $0x4ea11cc0 // orr v0.16b, v6.16b, v1.16b
-	FMOVQ       F5, 16(RSP)
-	WORD        $0x4ea71c85 // orr v5.16b, v4.16b, v7.16b
+	WORD        $0x6ea4eccd // facgt v13.4s, v6.4s, v4.4s
+	WORD        $0x6eaeecda // facgt v26.4s, v6.4s, v14.4s
+	FMOVQ       F1, 592(RSP)
+	FMOVQ       64(RSP), F1
+	WORD        $0x6ea1ecc1 // facgt v1.4s, v6.4s, v1.4s
+	WORD        $0x6eb0ecc6 // facgt v6.4s, v6.4s, v16.4s
+	WORD        $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	WORD        $0x4e261f46 // and v6.16b, v26.16b, v6.16b
+	WORD        $0x4e611e3a // bic v26.16b, v17.16b, v1.16b
+	WORD        $0x4e661fad // bic v13.16b, v29.16b, v6.16b
+	WORD        $0x4ef11f5a // orn v26.16b, v26.16b, v17.16b
+	WORD        $0x4efd1dad // orn v13.16b, v13.16b, v29.16b
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
 	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
 	WORD        $0x4e083c0d // mov x13, v0.d[0]
+	CBZ         R13, block3
+	// number.go:44: return scalar.Copysign(1, x)
+	WORD        $0x6f03f600 // fmov v0.2d, #1.000000000000000000e+00
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	WORD        $0x6f00e41c // movi v28.2d, #0x0
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6e7c1c72 // bsl v18.16b, v3.16b, v28.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	FMOVQ       F3, 80(RSP)
+	WORD        $0x0f20a7e3 // sxtl v3.2d, v31.2s
+	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
+	WORD        $0x6e721ca3 // bsl v3.16b, v5.16b, v18.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       96(RSP), F5
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6e601cb2 // bsl v18.16b, v5.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       F16, 176(RSP)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6e7c1cb0 // bsl v16.16b, v5.16b, v28.16b
+	// number.go:43: if scalar.IsInf(x) {
+	FMOVQ       736(RSP), F5
+	FMOVQ       F14, 320(RSP)
+	WORD        $0x0f20a4ae // sxtl v14.2d, v5.2s
+	WORD        $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD        $0x6e701e4e // bsl v14.16b, v18.16b, v16.16b
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ       112(RSP), F16
+	WORD        $0x6e70dc72 // fmul v18.2d, v3.2d, v16.2d
+	FMOVQ       F10, 704(RSP)
+	FMOVQ       144(RSP), F10
+	FMOVQ       F4, 48(RSP)
+	WORD        $0x6e6addc4 // fmul v4.2d, v14.2d, v10.2d
+	WORD        $0x4ee4d644 // fsub v4.2d, v18.2d, v4.2d
+	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD        $0x6e70ddca // fmul v10.2d, v14.2d, v16.2d
+	WORD        $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	MOVD        $data145<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	FMOVQ       592(RSP), F14
+	WORD        $0x4e6e1e31 // bic v17.16b, v17.16b, v14.16b
+	WORD        $0x4e211e21 // and v1.16b, v17.16b, v1.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       192(RSP), F17
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6e601e32 // bsl v18.16b, v17.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6e7c1e30 // bsl v16.16b, v17.16b, v28.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e701e5f // bsl v31.16b, v18.16b, v16.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       208(RSP), F18
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6e601e50 // bsl v16.16b, v18.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e7c1e51 // bsl v17.16b, v18.16b, v28.16b
+	// number.go:43: if scalar.IsInf(x) {
+	WORD        $0x6e711e05 // bsl v5.16b, v16.16b, v17.16b
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ       224(RSP), F16
+	WORD        $0x6e70dff1 // fmul v17.2d, v31.2d, v16.2d
+	FMOVQ       256(RSP), F18
+	FMOVQ       F26, 768(RSP)
+	WORD        $0x6e72dcba // fmul v26.2d, v5.2d, v18.2d
+	WORD        $0x4efad63a // fsub v26.2d, v17.2d, v26.2d
+	WORD        $0x6e72dfff // fmul v31.2d, v31.2d, v18.2d
+	WORD        $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
+	WORD        $0x4e65d7ff // fadd v31.2d, v31.2d, v5.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6adf5a // fmul v26.2d, v26.2d, v10.2d
+	WORD        $0x6e6adfff // fmul v31.2d, v31.2d, v10.2d
+	WORD        $0x0f20a425 // sxtl v5.2d, v1.2s
+	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD        $0x6ea51c98 // bit v24.16b, v4.16b, v5.16b
+	FMOVQ       624(RSP), F4
+	WORD        $0x6ee11c9a // bif v26.16b, v4.16b, v1.16b
+	WORD        $0x6ea51c79 // bit v25.16b, v3.16b, v5.16b
+	FMOVQ       656(RSP), F3
+	WORD        $0x6ee11c7f // bif v31.16b, v3.16b, v1.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       336(RSP), F1
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x6e7c1c24 // bsl v4.16b, v1.16b, v28.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	FMOVQ       720(RSP), F5
+	WORD        $0x0f20a4b1 // sxtl v17.2d, v5.2s
+	WORD        $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD        $0x6e641c71 // bsl v17.16b, v3.16b, v4.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       352(RSP), F3
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6e7c1c72 // bsl v18.16b, v3.16b, v28.16b
+	// number.go:43: if scalar.IsInf(x) {
+	FMOVQ       752(RSP), F3
+	WORD        $0x0f20a461 // sxtl v1.2d, v3.2s
+	WORD        $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD        $0x6e721c81 // bsl v1.16b, v4.16b, v18.16b
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ       368(RSP), F4
+	WORD        $0x6e64de32 // fmul v18.2d, v17.2d, v4.2d
+	FMOVQ       400(RSP), F16
+	WORD        $0x6e70dc2e // fmul v14.2d, v1.2d, v16.2d
+	WORD        $0x4eeed64e // fsub v14.2d, v18.2d, v14.2d
+	WORD        $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
+	WORD        $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD        $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD        $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	FMOVQ       608(RSP), F16
+	WORD        $0x4e701fbd // bic v29.16b, v29.16b, v16.16b
+	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       480(RSP), F6
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e601cd1 // bsl v17.16b, v6.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6e7c1cd2 // bsl v18.16b, v6.16b, v28.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e721e25 // bsl v5.16b, v17.16b, v18.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       496(RSP), F17
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6e601e32 // bsl v18.16b, v17.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x6e7c1e20 // bsl v0.16b, v17.16b, v28.16b
+	// number.go:43: if scalar.IsInf(x) {
+	WORD        $0x6e601e43 // bsl v3.16b, v18.16b, v0.16b
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ       512(RSP), F0
+	WORD        $0x6e60dcb2 // fmul v18.2d, v5.2d, v0.2d
+	FMOVQ       416(RSP), F28
+	WORD        $0x6e7cdc71 // fmul v17.2d, v3.2d, v28.2d
+	WORD        $0x4ef1d651 // fsub v17.2d, v18.2d, v17.2d
+	WORD        $0x6e7cdca5 // fmul v5.2d, v5.2d, v28.2d
+	WORD        $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD        $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6ade25 // fmul v5.2d, v17.2d, v10.2d
+	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD        $0x0f20a7b1 // sxtl v17.2d, v29.2s
+	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
+	WORD        $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD        $0x6ebd1cbe // bit v30.16b, v5.16b, v29.16b
+	WORD        $0x6eb11c33 // bit v19.16b, v1.16b, v17.16b
+	FMOVQ       688(RSP), F1
+	WORD        $0x6e611c7d // bsl v29.16b, v3.16b, v1.16b
+	FMOVQ       F31, 656(RSP)
+	FMOVQ       F29, 688(RSP)
+	FMOVQ       F26, 624(RSP)
+	FMOVQ       768(RSP), F26
+	FMOVQ       704(RSP), F10
+	FMOVQ       80(RSP), F3
+	FMOVQ       176(RSP), F16
+	FMOVQ       320(RSP), F14
+	FMOVQ       48(RSP), F4
+
+block3:
+	FMOVQ       592(RSP), F1
+	WORD        $0x4ead1da6 // mov v6.16b, v13.16b
+
+block4:
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e6a1f40 // bic v0.16b, v26.16b, v10.16b
+	WORD        $0x4e7b1cc5 // bic v5.16b, v6.16b, v27.16b
+	WORD        $0x4ea51c0a // orr v10.16b, v0.16b, v5.16b
+	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	CBZ         R13, block7
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F17
+	FMOVQ       16(RSP), F10
+	WORD        $0x6eaaee3f // facgt v31.4s, v17.4s, v10.4s
+	FMOVQ       288(RSP), F28
+	WORD        $0x6ebcee3d // facgt v29.4s, v17.4s, v28.4s
+	FMOVQ       32(RSP), F10
+	WORD        $0x6eaaee2a // facgt v10.4s, v17.4s, v10.4s
+	FMOVQ       304(RSP), F13
+	WORD        $0x6eadee2d // facgt v13.4s, v17.4s, v13.4s
+	WORD        $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
+	WORD        $0x4e2d1fbd // and v29.16b, v29.16b, v13.16b
+	WORD        $0x6e205bea // mvn v10.16b, v31.16b
+	WORD        $0x6e205bad // mvn v13.16b, v29.16b
+	WORD        $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD        $0x4e3d1ca5 // and v5.16b, v5.16b, v29.16b
+	WORD        $0x4ea51c12 // orr v18.16b, v0.16b, v5.16b
+	WORD        $0x6e32a652 // umaxp v18.16b, v18.16b, v18.16b
+	WORD        $0x4e083e4d // mov x13, v18.d[0]
 	CBZ         R13, block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       32(RSP), F0
-	WORD        $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ       112(RSP), F12
-	WORD        $0x4ee0f98e // fabs v14.2d, v12.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e65e6e5 // fcmeq v5.2d, v23.2d, v5.2d
-	WORD        $0x4e6ee6ee // fcmeq v14.2d, v23.2d, v14.2d
-	FMOVQ       48(RSP), F25
-	WORD        $0x4ee0fb39 // fabs v25.2d, v25.2d
-	FMOVQ       F16, 480(RSP)
-	FMOVQ       128(RSP), F16
-	WORD        $0x4ee0fa10 // fabs v16.2d, v16.2d
-	FMOVQ       288(RSP), F12
-	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD        $0x4e79e6f9 // fcmeq v25.2d, v23.2d, v25.2d
-	WORD        $0x4e70e6f0 // fcmeq v16.2d, v23.2d, v16.2d
-	WORD        $0x4e6ce6ec // fcmeq v12.2d, v23.2d, v12.2d
-	WORD        $0x4ea51f20 // orr v0.16b, v25.16b, v5.16b
-	FMOVQ       F19, 160(RSP)
-	WORD        $0x4eae1e13 // orr v19.16b, v16.16b, v14.16b
-	FMOVQ       F10, 80(RSP)
-	WORD        $0x4e601daa // bic v10.16b, v13.16b, v0.16b
-	FMOVQ       F14, 144(RSP)
-	WORD        $0x4e731ece // bic v14.16b, v22.16b, v19.16b
-	WORD        $0x4eed1d4a // orn v10.16b, v10.16b, v13.16b
-	WORD        $0x4ef61dce // orn v14.16b, v14.16b, v22.16b
-	WORD        $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD        $0x4e331c21 // and v1.16b, v1.16b, v19.16b
-	WORD        $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	FMOVQ       272(RSP), F6
-	WORD        $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	FMOVQ       F31, 560(RSP)
-	FMOVQ       400(RSP), F31
-	WORD        $0x4ee0fbff // fabs v31.2d, v31.2d
-	WORD        $0x4e66e6e6 // fcmeq v6.2d, v23.2d, v6.2d
-	WORD        $0x4e7fe6ff // fcmeq v31.2d, v23.2d, v31.2d
-	FMOVQ       F9, 464(RSP)
-	FMOVQ       416(RSP), F9
-	WORD        $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD        $0x4e69e6e9 // fcmeq v9.2d, v23.2d, v9.2d
-	WORD        $0x4ea61d97 // orr v23.16b, v12.16b, v6.16b
-	FMOVQ       F9, 688(RSP)
-	WORD        $0x4ebf1d29 // orr v9.16b, v9.16b, v31.16b
-	FMOVQ       F12, 432(RSP)
-	WORD        $0x4e771f0c // bic v12.16b, v24.16b, v23.16b
-	FMOVQ       F25, 304(RSP)
-	WORD        $0x4e691f99 // bic v25.16b, v28.16b, v9.16b
-	WORD        $0x4ef81d8c // orn v12.16b, v12.16b, v24.16b
-	WORD        $0x4efc1f39 // orn v25.16b, v25.16b, v28.16b
-	WORD        $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	WORD        $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD        $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c2d // mov x13, v1.d[0]
+	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD        $0x4ea0f9ca // fabs v10.4s, v14.4s
+	WORD        $0x4e24e624 // fcmeq v4.4s, v17.4s, v4.4s
+	WORD        $0x4e2ae62a // fcmeq v10.4s, v17.4s, v10.4s
+	FMOVQ       64(RSP), F13
+	WORD        $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD        $0x4ea0fa0e // fabs v14.4s, v16.4s
+	WORD        $0x4e2de62d // fcmeq v13.4s, v17.4s, v13.4s
+	WORD        $0x4e2ee62e // fcmeq v14.4s, v17.4s, v14.4s
+	WORD        $0x4ea41db0 // orr v16.16b, v13.16b, v4.16b
+	WORD        $0x4eaa1dd2 // orr v18.16b, v14.16b, v10.16b
+	WORD        $0x4e701ffb // bic v27.16b, v31.16b, v16.16b
+	WORD        $0x4e721fbc // bic v28.16b, v29.16b, v18.16b
+	WORD        $0x4eff1f7b // orn v27.16b, v27.16b, v31.16b
+	WORD        $0x4efd1f9c // orn v28.16b, v28.16b, v29.16b
+	WORD        $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	WORD        $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e083c0d // mov x13, v0.d[0]
 	CBZ         R13, block5
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       32(RSP), F1
-	WORD        $0x6f03f604 // fmov v4.2d, #1.000000000000000000e+00
+	FMOVQ       112(RSP), F0
+	WORD        $0x6f03f605 // fmov v5.2d, #1.000000000000000000e+00
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e651c11 // bsl v17.16b, v0.16b, v5.16b
+	FMOVQ       F19, 672(RSP)
+	FMOVQ       224(RSP), F19
+	FMOVQ       F2, 544(RSP)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x6e651e62 // bsl v2.16b, v19.16b, v5.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       F7, 432(RSP)
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F7
-	WORD        $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
-	FMOVQ       F29, 336(RSP)
-	FMOVQ       112(RSP), F29
-	FMOVQ       F30, 352(RSP)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e641fbe // bsl v30.16b, v29.16b, v4.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F11, 192(RSP)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F11
-	FMOVQ       F20, 224(RSP)
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6eeb1e81 // bif v1.16b, v20.16b, v11.16b
-	WORD        $0x6eeb1e9d // bif v29.16b, v20.16b, v11.16b
+	FMOVQ       F22, 272(RSP)
+	WORD        $0x6f00e416 // movi v22.2d, #0x0
+	WORD        $0x6ee71ec0 // bif v0.16b, v22.16b, v7.16b
+	WORD        $0x6ee71ed3 // bif v19.16b, v22.16b, v7.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
-	FMOVQ       144(RSP), F1
-	WORD        $0x6ee11fbe // bif v30.16b, v29.16b, v1.16b
+	FMOVQ       F25, 640(RSP)
+	WORD        $0x0f20a499 // sxtl v25.2d, v4.2s
+	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD        $0x6e601e39 // bsl v25.16b, v17.16b, v0.16b
+	WORD        $0x6e731c44 // bsl v4.16b, v2.16b, v19.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       48(RSP), F1
-	WORD        $0x6eeb1c81 // bif v1.16b, v4.16b, v11.16b
-	FMOVQ       128(RSP), F7
-	WORD        $0x6eeb1c87 // bif v7.16b, v4.16b, v11.16b
+	FMOVQ       128(RSP), F0
+	WORD        $0x6ee71ca0 // bif v0.16b, v5.16b, v7.16b
+	FMOVQ       240(RSP), F2
+	WORD        $0x6ee71ca2 // bif v2.16b, v5.16b, v7.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       48(RSP), F29
-	WORD        $0x6eeb1e9d // bif v29.16b, v20.16b, v11.16b
-	FMOVQ       F8, 176(RSP)
-	FMOVQ       128(RSP), F8
-	WORD        $0x6eeb1e88 // bif v8.16b, v20.16b, v11.16b
+	FMOVQ       128(RSP), F17
+	WORD        $0x6ee71ed1 // bif v17.16b, v22.16b, v7.16b
+	FMOVQ       240(RSP), F19
+	WORD        $0x6ee71ed3 // bif v19.16b, v22.16b, v7.16b
 	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       F25, 64(RSP)
-	FMOVQ       304(RSP), F25
-	WORD        $0x6ef91fa1 // bif v1.16b, v29.16b, v25.16b
-	WORD        $0x6e681cf0 // bsl v16.16b, v7.16b, v8.16b
+	FMOVQ       F11, 160(RSP)
+	WORD        $0x0f20a5ab // sxtl v11.2d, v13.2s
+	WORD        $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD        $0x6e711c0b // bsl v11.16b, v0.16b, v17.16b
+	WORD        $0x6e731c4d // bsl v13.16b, v2.16b, v19.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD        $0x6ee0fa07 // fneg v7.2d, v16.2d
+	WORD        $0x6ee0f960 // fneg v0.2d, v11.2d
+	WORD        $0x6ee0f9a2 // fneg v2.2d, v13.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	WORD        $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
-	FMOVQ       16(RSP), F25
-	WORD        $0x6e61df3d // fmul v29.2d, v25.2d, v1.2d
-	FMOVQ       F17, 208(RSP)
-	FMOVQ       96(RSP), F17
-	FMOVQ       F31, 672(RSP)
-	WORD        $0x6e67de3f // fmul v31.2d, v17.2d, v7.2d
-	WORD        $0x4efdd508 // fsub v8.2d, v8.2d, v29.2d
-	WORD        $0x4effd61f // fsub v31.2d, v16.2d, v31.2d
-	WORD        $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD        $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD        $0x6e65df23 // fmul v3.2d, v25.2d, v5.2d
-	WORD        $0x6e7ede25 // fmul v5.2d, v17.2d, v30.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD        $0x6e79dc6b // fmul v11.2d, v3.2d, v25.2d
+	FMOVQ       192(RSP), F17
+	WORD        $0x6e64de2d // fmul v13.2d, v17.2d, v4.2d
+	FMOVQ       96(RSP), F19
+	FMOVQ       F9, 448(RSP)
+	WORD        $0x6e60de69 // fmul v9.2d, v19.2d, v0.2d
+	FMOVQ       F18, 16(RSP)
+	FMOVQ       208(RSP), F18
+	FMOVQ       F20, 464(RSP)
+	WORD        $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
+	WORD        $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
+	WORD        $0x4ef4d5ab // fsub v11.2d, v13.2d, v20.2d
+	WORD        $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
+	WORD        $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD        $0x6e79de79 // fmul v25.2d, v19.2d, v25.2d
+	WORD        $0x6e64de43 // fmul v3.2d, v18.2d, v4.2d
+	WORD        $0x4e79d419 // fadd v25.2d, v0.2d, v25.2d
+	WORD        $0x4e63d440 // fadd v0.2d, v2.2d, v3.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6eeb1e88 // bif v8.16b, v20.16b, v11.16b
-	WORD        $0x6eeb1e9f // bif v31.16b, v20.16b, v11.16b
-	WORD        $0x6eeb1e81 // bif v1.16b, v20.16b, v11.16b
-	WORD        $0x6eeb1e82 // bif v2.16b, v20.16b, v11.16b
-	FMOVQ       496(RSP), F3
-	WORD        $0x4e631de5 // bic v5.16b, v15.16b, v3.16b
-	FMOVQ       512(RSP), F7
-	WORD        $0x4e671f50 // bic v16.16b, v26.16b, v7.16b
-	WORD        $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
-	WORD        $0x4e361e16 // and v22.16b, v16.16b, v22.16b
-	WORD        $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	WORD        $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
-	WORD        $0x6ead1d15 // bit v21.16b, v8.16b, v13.16b
-	FMOVQ       560(RSP), F0
-	WORD        $0x6ef61c1f // bif v31.16b, v0.16b, v22.16b
-	FMOVQ       608(RSP), F0
-	WORD        $0x6e601c2d // bsl v13.16b, v1.16b, v0.16b
-	FMOVQ       624(RSP), F0
-	WORD        $0x6e601c56 // bsl v22.16b, v2.16b, v0.16b
+	WORD        $0x6ee71ec9 // bif v9.16b, v22.16b, v7.16b
+	WORD        $0x6ee71ecb // bif v11.16b, v22.16b, v7.16b
+	WORD        $0x6ee71ed9 // bif v25.16b, v22.16b, v7.16b
+	WORD        $0x6ee71ec0 // bif v0.16b, v22.16b, v7.16b
+	WORD        $0x4e611f42 // bic v2.16b, v26.16b, v1.16b
+	WORD        $0x4e3f1c5f // and v31.16b, v2.16b, v31.16b
+	WORD        $0x4e301fff // and v31.16b, v31.16b, v16.16b
+	WORD        $0x0f20a7e2 // sxtl v2.2d, v31.2s
+	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
+	WORD        $0x6ea21d38 // bit v24.16b, v9.16b, v2.16b
+	FMOVQ       624(RSP), F3
+	WORD        $0x6eff1c6b // bif v11.16b, v3.16b, v31.16b
+	FMOVQ       640(RSP), F3
+	WORD        $0x6ee21c79 // bif v25.16b, v3.16b, v2.16b
+	FMOVQ       656(RSP), F2
+	WORD        $0x6e621c1f // bsl v31.16b, v0.16b, v2.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       272(RSP), F0
-	WORD        $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
-	FMOVQ       400(RSP), F1
-	WORD        $0x6eeb1c81 // bif v1.16b, v4.16b, v11.16b
+	FMOVQ       368(RSP), F19
+	WORD        $0x6ee71cb3 // bif v19.16b, v5.16b, v7.16b
+	FMOVQ       512(RSP), F0
+	WORD        $0x6ee71ca0 // bif v0.16b, v5.16b, v7.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       272(RSP), F2
-	WORD        $0x6eeb1e82 // bif v2.16b, v20.16b, v11.16b
-	FMOVQ       400(RSP), F5
-	WORD        $0x6eeb1e85 // bif v5.16b, v20.16b, v11.16b
+	FMOVQ       368(RSP), F2
+	WORD        $0x6ee71ec2 // bif v2.16b, v22.16b, v7.16b
+	FMOVQ       512(RSP), F3
+	WORD        $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	FMOVQ       672(RSP), F0
-	WORD        $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
+	WORD        $0x0f20a544 // sxtl v4.2d, v10.2s
+	WORD        $0x4f20a549 // sxtl2 v9.2d, v10.4s
+	WORD        $0x6ee41c53 // bif v19.16b, v2.16b, v4.16b
+	WORD        $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       288(RSP), F0
-	WORD        $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
-	FMOVQ       416(RSP), F2
-	WORD        $0x6eeb1c82 // bif v2.16b, v4.16b, v11.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       288(RSP), F5
-	WORD        $0x6eeb1e85 // bif v5.16b, v20.16b, v11.16b
-	FMOVQ       416(RSP), F8
-	WORD        $0x6eeb1e88 // bif v8.16b, v20.16b, v11.16b
-	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       432(RSP), F16
-	WORD        $0x6ef01ca0 // bif v0.16b, v5.16b, v16.16b
-	FMOVQ       688(RSP), F5
-	WORD        $0x6ee51d02 // bif v2.16b, v8.16b, v5.16b
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD        $0x6ee0f842 // fneg v2.2d, v2.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       240(RSP), F5
-	WORD        $0x6e66dca8 // fmul v8.2d, v5.2d, v6.2d
-	FMOVQ       368(RSP), F25
-	WORD        $0x6e61df30 // fmul v16.2d, v25.2d, v1.2d
-	FMOVQ       256(RSP), F17
-	WORD        $0x6e60de33 // fmul v19.2d, v17.2d, v0.2d
-	FMOVQ       384(RSP), F29
-	WORD        $0x6e62dfbe // fmul v30.2d, v29.2d, v2.2d
-	WORD        $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
-	WORD        $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
-	WORD        $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	WORD        $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
-	WORD        $0x6e66de25 // fmul v5.2d, v17.2d, v6.2d
-	WORD        $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
-	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD        $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6eeb1e88 // bif v8.16b, v20.16b, v11.16b
-	WORD        $0x6eeb1e90 // bif v16.16b, v20.16b, v11.16b
-	WORD        $0x6eeb1e80 // bif v0.16b, v20.16b, v11.16b
-	WORD        $0x6eeb1e81 // bif v1.16b, v20.16b, v11.16b
+	FMOVQ       384(RSP), F0
+	WORD        $0x6ee71ca0 // bif v0.16b, v5.16b, v7.16b
 	FMOVQ       528(RSP), F2
-	WORD        $0x4e621e45 // bic v5.16b, v18.16b, v2.16b
-	FMOVQ       544(RSP), F6
-	WORD        $0x4e661f71 // bic v17.16b, v27.16b, v6.16b
-	WORD        $0x4e381cb8 // and v24.16b, v5.16b, v24.16b
-	WORD        $0x4e3c1e3c // and v28.16b, v17.16b, v28.16b
-	WORD        $0x4e371f18 // and v24.16b, v24.16b, v23.16b
-	WORD        $0x4e291f9c // and v28.16b, v28.16b, v9.16b
-	FMOVQ       576(RSP), F5
-	WORD        $0x6ef81ca8 // bif v8.16b, v5.16b, v24.16b
-	FMOVQ       592(RSP), F5
-	WORD        $0x6efc1cb0 // bif v16.16b, v5.16b, v28.16b
-	FMOVQ       640(RSP), F5
-	WORD        $0x6e651c18 // bsl v24.16b, v0.16b, v5.16b
-	FMOVQ       656(RSP), F0
-	WORD        $0x6e601c3c // bsl v28.16b, v1.16b, v0.16b
-	FMOVQ       F13, 608(RSP)
-	FMOVQ       F22, 624(RSP)
-	FMOVQ       F24, 640(RSP)
-	FMOVQ       F28, 656(RSP)
-	FMOVQ       F31, 560(RSP)
-	FMOVQ       F8, 576(RSP)
-	FMOVQ       F16, 592(RSP)
-	FMOVQ       64(RSP), F25
-	FMOVQ       352(RSP), F30
-	FMOVQ       224(RSP), F20
-	FMOVQ       208(RSP), F17
-	FMOVQ       336(RSP), F29
-	FMOVQ       192(RSP), F11
-	FMOVQ       176(RSP), F8
+	WORD        $0x6ee71ca2 // bif v2.16b, v5.16b, v7.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       384(RSP), F3
+	WORD        $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	FMOVQ       528(RSP), F4
+	WORD        $0x6ee71ec4 // bif v4.16b, v22.16b, v7.16b
+	// number.go:43: if scalar.IsInf(x) {
+	WORD        $0x0f20a5ca // sxtl v10.2d, v14.2s
+	WORD        $0x4f20a5cd // sxtl2 v13.2d, v14.4s
+	WORD        $0x6e631c0a // bsl v10.16b, v0.16b, v3.16b
+	WORD        $0x6e641c4d // bsl v13.16b, v2.16b, v4.16b
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ee0f940 // fneg v0.2d, v10.2d
+	WORD        $0x6ee0f9a2 // fneg v2.2d, v13.2d
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ       336(RSP), F3
+	WORD        $0x6e73dc64 // fmul v4.2d, v3.2d, v19.2d
+	FMOVQ       480(RSP), F10
+	WORD        $0x6e69dd4d // fmul v13.2d, v10.2d, v9.2d
+	FMOVQ       352(RSP), F14
+	WORD        $0x6e60ddd0 // fmul v16.2d, v14.2d, v0.2d
+	FMOVQ       496(RSP), F17
+	WORD        $0x6e62de32 // fmul v18.2d, v17.2d, v2.2d
+	WORD        $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD        $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD        $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
+	WORD        $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
+	WORD        $0x6e73ddd3 // fmul v19.2d, v14.2d, v19.2d
+	WORD        $0x6e69de23 // fmul v3.2d, v17.2d, v9.2d
+	WORD        $0x4e73d413 // fadd v19.2d, v0.2d, v19.2d
+	WORD        $0x4e63d440 // fadd v0.2d, v2.2d, v3.2d
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x6ee71ec4 // bif v4.16b, v22.16b, v7.16b
+	WORD        $0x6ee71ecd // bif v13.16b, v22.16b, v7.16b
+	WORD        $0x6ee71ed3 // bif v19.16b, v22.16b, v7.16b
+	WORD        $0x6ee71ec0 // bif v0.16b, v22.16b, v7.16b
+	FMOVQ       608(RSP), F2
+	WORD        $0x4e621cc3 // bic v3.16b, v6.16b, v2.16b
+	WORD        $0x4e3d1c7d // and v29.16b, v3.16b, v29.16b
+	FMOVQ       16(RSP), F18
+	WORD        $0x4e321fbd // and v29.16b, v29.16b, v18.16b
+	WORD        $0x0f20a7a3 // sxtl v3.2d, v29.2s
+	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
+	WORD        $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD        $0x6ebd1dbe // bit v30.16b, v13.16b, v29.16b
+	FMOVQ       672(RSP), F4
+	WORD        $0x6ee31c93 // bif v19.16b, v4.16b, v3.16b
+	FMOVQ       688(RSP), F3
+	WORD        $0x6e631c1d // bsl v29.16b, v0.16b, v3.16b
+	FMOVQ       F31, 656(RSP)
+	FMOVQ       F29, 688(RSP)
+	FMOVQ       F11, 624(RSP)
+	FMOVQ       464(RSP), F20
+	FMOVQ       448(RSP), F9
+	FMOVQ       544(RSP), F2
+	FMOVQ       432(RSP), F7
+	FMOVQ       272(RSP), F22
+	FMOVQ       160(RSP), F11
 
 block5:
-	FMOVQ       480(RSP), F16
-	FMOVQ       464(RSP), F9
-	FMOVQ       160(RSP), F19
-	FMOVQ       560(RSP), F31
-	WORD        $0x4eac1d97 // mov v23.16b, v12.16b
-	WORD        $0x4eaa1d4c // mov v12.16b, v10.16b
-	FMOVQ       80(RSP), F10
+	WORD        $0x4ebb1f6a // mov v10.16b, v27.16b
+	WORD        $0x4ebc1f8d // mov v13.16b, v28.16b
 
 block6:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	FMOVQ       496(RSP), F0
-	WORD        $0x4e601ded // bic v13.16b, v15.16b, v0.16b
-	FMOVQ       512(RSP), F1
-	WORD        $0x4e611f56 // bic v22.16b, v26.16b, v1.16b
-	FMOVQ       528(RSP), F4
-	WORD        $0x4e641e58 // bic v24.16b, v18.16b, v4.16b
-	FMOVQ       544(RSP), F7
-	WORD        $0x4e671f7c // bic v28.16b, v27.16b, v7.16b
-	WORD        $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-	WORD        $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD        $0x4e371f18 // and v24.16b, v24.16b, v23.16b
-	WORD        $0x4e391f9c // and v28.16b, v28.16b, v25.16b
+	WORD        $0x4e611f5f // bic v31.16b, v26.16b, v1.16b
+	FMOVQ       608(RSP), F0
+	WORD        $0x4e601cdd // bic v29.16b, v6.16b, v0.16b
+	WORD        $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
+	WORD        $0x4e2d1fbd // and v29.16b, v29.16b, v13.16b
+	WORD        $0x0f20a7e0 // sxtl v0.2d, v31.2s
+	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
+	WORD        $0x0f20a7a1 // sxtl v1.2d, v29.2s
+	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
 	MOVD        $data303<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x6ead1c15 // bit v21.16b, v0.16b, v13.16b
-	WORD        $0x6eb61c1f // bit v31.16b, v0.16b, v22.16b
-	FMOVQ       576(RSP), F27
-	WORD        $0x6eb81c1b // bit v27.16b, v0.16b, v24.16b
-	FMOVQ       592(RSP), F15
-	WORD        $0x6ebc1c0f // bit v15.16b, v0.16b, v28.16b
-	FMOVQ       608(RSP), F1
-	WORD        $0x6e611c0d // bsl v13.16b, v0.16b, v1.16b
-	FMOVQ       624(RSP), F1
-	WORD        $0x6e611c16 // bsl v22.16b, v0.16b, v1.16b
-	FMOVQ       640(RSP), F1
-	WORD        $0x6e611c18 // bsl v24.16b, v0.16b, v1.16b
-	FMOVQ       656(RSP), F1
-	WORD        $0x6e611c1c // bsl v28.16b, v0.16b, v1.16b
-	FMOVQ       F13, 608(RSP)
-	FMOVQ       F22, 624(RSP)
-	FMOVQ       F24, 640(RSP)
-	FMOVQ       F28, 656(RSP)
-	FMOVQ       F27, 576(RSP)
-	FMOVQ       F15, 592(RSP)
+	FMOVQ       (R27), F3
+	WORD        $0x6ea01c78 // bit v24.16b, v3.16b, v0.16b
+	FMOVQ       624(RSP), F26
+	WORD        $0x6ebf1c7a // bit v26.16b, v3.16b, v31.16b
+	WORD        $0x6ea11c6f // bit v15.16b, v3.16b, v1.16b
+	WORD        $0x6ebd1c7e // bit v30.16b, v3.16b, v29.16b
+	WORD        $0x6ea01c79 // bit v25.16b, v3.16b, v0.16b
+	FMOVQ       656(RSP), F0
+	WORD        $0x6e601c7f // bsl v31.16b, v3.16b, v0.16b
+	WORD        $0x6ea11c73 // bit v19.16b, v3.16b, v1.16b
+	FMOVQ       688(RSP), F0
+	WORD        $0x6e601c7d // bsl v29.16b, v3.16b, v0.16b
+	FMOVQ       F31, 656(RSP)
+	FMOVQ       F29, 688(RSP)
+	FMOVQ       F26, 624(RSP)
 
 block7:
-	FMOVQ       320(RSP), F18
-	FMOVQ       608(RSP), F13
-	FMOVQ       624(RSP), F22
-	FMOVQ       640(RSP), F24
-	FMOVQ       656(RSP), F28
-	FMOVQ       576(RSP), F27
-	FMOVQ       592(RSP), F15
+	FMOVQ       576(RSP), F28
+	FMOVQ       560(RSP), F0
+	FMOVQ       656(RSP), F31
+	FMOVQ       688(RSP), F29
+	FMOVQ       624(RSP), F26
 
 block8:
 	// arithmetic.go:62: q = divSpecial(z, w)
-	WORD        $0x6ef11da8 // bif v8.16b, v13.16b, v17.16b
-	WORD        $0x6ef41ecb // bif v11.16b, v22.16b, v20.16b
-	WORD        $0x6efe1f1d // bif v29.16b, v24.16b, v30.16b
-	WORD        $0x6ef01f89 // bif v9.16b, v28.16b, v16.16b
-	WORD        $0x6ef11eaa // bif v10.16b, v21.16b, v17.16b
-	WORD        $0x6ef41ff3 // bif v19.16b, v31.16b, v20.16b
-	WORD        $0x6efe1f72 // bif v18.16b, v27.16b, v30.16b
-	FMOVQ       448(RSP), F7
-	WORD        $0x6e6f1cf0 // bsl v16.16b, v7.16b, v15.16b
-	WORD        $0x4eb01e07 // mov v7.16b, v16.16b
+	WORD        $0x6ef51f28 // bif v8.16b, v25.16b, v21.16b
+	WORD        $0x6ef71fec // bif v12.16b, v31.16b, v23.16b
+	WORD        $0x6ef41e69 // bif v9.16b, v19.16b, v20.16b
+	WORD        $0x6efc1fa0 // bif v0.16b, v29.16b, v28.16b
+	WORD        $0x6ef51f0b // bif v11.16b, v24.16b, v21.16b
+	WORD        $0x6ef71f56 // bif v22.16b, v26.16b, v23.16b
+	WORD        $0x6ef41de7 // bif v7.16b, v15.16b, v20.16b
+	WORD        $0x6efc1fc2 // bif v2.16b, v30.16b, v28.16b
 
 block9:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	WORD        $0x0e616940 // fcvtn v0.2s, v10.2d
-	WORD        $0x0e616a61 // fcvtn v1.2s, v19.2d
-	WORD        $0x0e616a42 // fcvtn v2.2s, v18.2d
-	WORD        $0x0e6168e3 // fcvtn v3.2s, v7.2d
-	WORD        $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	WORD        $0x4ec33841 // zip1 v1.2d, v2.2d, v3.2d
-	WORD        $0x0e616902 // fcvtn v2.2s, v8.2d
-	WORD        $0x0e616963 // fcvtn v3.2s, v11.2d
-	WORD        $0x0e616ba4 // fcvtn v4.2s, v29.2d
+	WORD        $0x0e616961 // fcvtn v1.2s, v11.2d
+	WORD        $0x0e616ac3 // fcvtn v3.2s, v22.2d
+	WORD        $0x0e6168e4 // fcvtn v4.2s, v7.2d
+	WORD        $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD        $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
+	WORD        $0x4ec23882 // zip1 v2.2d, v4.2d, v2.2d
+	WORD        $0x0e616903 // fcvtn v3.2s, v8.2d
+	WORD        $0x0e616984 // fcvtn v4.2s, v12.2d
 	WORD        $0x0e616925 // fcvtn v5.2s, v9.2d
-	WORD        $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD        $0x4ec53883 // zip1 v3.2d, v4.2d, v5.2d
+	WORD        $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD        $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	WORD        $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	WORD        $0x4e823804 // zip1 v4.4s, v0.4s, v2.4s
-	WORD        $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
-	WORD        $0x4e833822 // zip1 v2.4s, v1.4s, v3.4s
+	WORD        $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
+	WORD        $0x4e803843 // zip1 v3.4s, v2.4s, v0.4s
+	WORD        $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R8<<3, R11, R13
-	WORD        $0xad0001a4 // stp q4, q0, [x13]
-	WORD        $0xad0105a2 // stp q2, q1, [x13,#32]
+	WORD        $0xad0005a4 // stp q4, q1, [x13]
+	WORD        $0xad0101a3 // stp q3, q0, [x13,#32]
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADD         $8, R8, R8
 	CMP         R12, R8
 	BLS         loop2
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMP         R7, R8
-	BLS         rare26
+	BLS         rare27
 
 block10:
 	// kernels.go:61: for i := range len(dst) / 2 {
@@ -12637,7 +12507,7 @@ block10:
 	CMPW        $0, R4
 	CSEL        NE, R6, R5, R4
 	CMP         R4, R8
-	BHS         block17
+	BHS         block18
 	// kernels.go:61: for i := range len(dst) / 2 {
 	SUB         $4, R6, R5
 	MOVD        dst_ptr+0(FP), R11
@@ -12659,358 +12529,312 @@ loop11:
 	WORD        $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD        $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD        $0x0e617805 // fcvtl v5.2d, v0.2s
-	WORD        $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD        $0x0e617886 // fcvtl v6.2d, v4.2s
-	WORD        $0x4e617887 // fcvtl2 v7.2d, v4.4s
-	WORD        $0x0e617828 // fcvtl v8.2d, v1.2s
-	WORD        $0x4e617829 // fcvtl2 v9.2d, v1.4s
+	WORD        $0x4e617845 // fcvtl2 v5.2d, v2.4s
+	WORD        $0x0e617806 // fcvtl v6.2d, v0.2s
+	WORD        $0x4e617807 // fcvtl2 v7.2d, v0.4s
+	WORD        $0x0e617888 // fcvtl v8.2d, v4.2s
+	WORD        $0x4e617889 // fcvtl2 v9.2d, v4.4s
+	WORD        $0x0e61782a // fcvtl v10.2d, v1.2s
+	WORD        $0x4e61782b // fcvtl2 v11.2d, v1.4s
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	WORD        $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD        $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
 	WORD        $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD        $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	WORD        $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD        $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD        $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
+	WORD        $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD        $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD        $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f90c // fneg v12.2d, v8.2d
-	WORD        $0x6ee0f92d // fneg v13.2d, v9.2d
+	WORD        $0x6ea0f82e // fneg v14.4s, v1.4s
+	WORD        $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD        $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e66dc6e // fmul v14.2d, v3.2d, v6.2d
-	WORD        $0x6e67dc4f // fmul v15.2d, v2.2d, v7.2d
-	WORD        $0x6e6cdcb0 // fmul v16.2d, v5.2d, v12.2d
-	WORD        $0x6e6ddc11 // fmul v17.2d, v0.2d, v13.2d
-	WORD        $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	WORD        $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
-	WORD        $0x6e6cdc70 // fmul v16.2d, v3.2d, v12.2d
-	WORD        $0x6e6ddc51 // fmul v17.2d, v2.2d, v13.2d
-	WORD        $0x6e66dcb2 // fmul v18.2d, v5.2d, v6.2d
-	WORD        $0x6e67dc13 // fmul v19.2d, v0.2d, v7.2d
-	WORD        $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD        $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD        $0x6e68dc70 // fmul v16.2d, v3.2d, v8.2d
+	WORD        $0x6e69dcb1 // fmul v17.2d, v5.2d, v9.2d
+	WORD        $0x6e6fdcd2 // fmul v18.2d, v6.2d, v15.2d
+	WORD        $0x6e6edcf3 // fmul v19.2d, v7.2d, v14.2d
+	WORD        $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD        $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
+	WORD        $0x6e6fdc72 // fmul v18.2d, v3.2d, v15.2d
+	WORD        $0x6e6edcb3 // fmul v19.2d, v5.2d, v14.2d
+	WORD        $0x6e68dcd4 // fmul v20.2d, v6.2d, v8.2d
+	WORD        $0x6e69dcf5 // fmul v21.2d, v7.2d, v9.2d
+	WORD        $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD        $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	WORD        $0x6f03f612 // fmov v18.2d, #1.000000000000000000e+00
-	WORD        $0x6e6afe4a // fdiv v10.2d, v18.2d, v10.2d
-	WORD        $0x6e6bfe4b // fdiv v11.2d, v18.2d, v11.2d
+	WORD        $0x6f03f614 // fmov v20.2d, #1.000000000000000000e+00
+	WORD        $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
+	WORD        $0x6e6dfe8d // fdiv v13.2d, v20.2d, v13.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
-	WORD        $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
-	WORD        $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	WORD        $0x6e6bde2b // fmul v11.2d, v17.2d, v11.2d
+	WORD        $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD        $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD        $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
+	WORD        $0x6e6dde6d // fmul v13.2d, v19.2d, v13.2d
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	WORD        $0x4e6ad5d0 // fadd v16.2d, v14.2d, v10.2d
-	WORD        $0x4e6bd5f1 // fadd v17.2d, v15.2d, v11.2d
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6ef0eeb0 // facgt v16.2d, v21.2d, v16.2d
-	WORD        $0x6ef1eeb1 // facgt v17.2d, v21.2d, v17.2d
-	WORD        $0x4e311e13 // and v19.16b, v16.16b, v17.16b
-	WORD        $0x6e33ae73 // uminp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
+	WORD        $0x4e6cd612 // fadd v18.2d, v16.2d, v12.2d
+	WORD        $0x4e6dd633 // fadd v19.2d, v17.2d, v13.2d
+	MOVD        $data145<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6ef2ef12 // facgt v18.2d, v24.2d, v18.2d
+	WORD        $0x6ef3ef13 // facgt v19.2d, v24.2d, v19.2d
+	WORD        $0x4e331e55 // and v21.16b, v18.16b, v19.16b
+	WORD        $0x6e35aeb5 // uminp v21.16b, v21.16b, v21.16b
+	WORD        $0x4e083ea6 // mov x6, v21.d[0]
 	CMN         $1, R6
-	BEQ         block16
+	BEQ         block17
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x4e24e6c4 // fcmeq v4.4s, v22.4s, v4.4s
-	WORD        $0x4e21e6c1 // fcmeq v1.4s, v22.4s, v1.4s
-	WORD        $0x0f20a493 // sxtl v19.2d, v4.2s
-	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x0f20a434 // sxtl v20.2d, v1.2s
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD        $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD        $0x4e211c81 // and v1.16b, v4.16b, v1.16b
+	WORD        $0x6f00e419 // movi v25.2d, #0x0
+	WORD        $0x4e24e735 // fcmeq v21.4s, v25.4s, v4.4s
+	WORD        $0x4e21e736 // fcmeq v22.4s, v25.4s, v1.4s
+	WORD        $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e751cc4 // bsl v4.16b, v6.16b, v21.16b
+	FMOVQ       (R27), F22
+	WORD        $0x6e781d16 // bsl v22.16b, v8.16b, v24.16b
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	FMOVQ       (R27), F23
+	WORD        $0x6e781d37 // bsl v23.16b, v9.16b, v24.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e64dc77 // fmul v23.2d, v3.2d, v4.2d
-	WORD        $0x6e74dc58 // fmul v24.2d, v2.2d, v20.2d
-	WORD        $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD        $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
-	WORD        $0x4eb01e79 // orr v25.16b, v19.16b, v16.16b
-	WORD        $0x4eb11c3a // orr v26.16b, v1.16b, v17.16b
-	WORD        $0x4e3a1f3b // and v27.16b, v25.16b, v26.16b
-	WORD        $0x6e3baf7b // uminp v27.16b, v27.16b, v27.16b
-	WORD        $0x4e083f66 // mov x6, v27.d[0]
+	WORD        $0x6e76dc7a // fmul v26.2d, v3.2d, v22.2d
+	WORD        $0x6e77dcbb // fmul v27.2d, v5.2d, v23.2d
+	WORD        $0x6e76dcd6 // fmul v22.2d, v6.2d, v22.2d
+	WORD        $0x6e77dcf7 // fmul v23.2d, v7.2d, v23.2d
+	WORD        $0x4e931a5c // uzp1 v28.4s, v18.4s, v19.4s
+	WORD        $0x4ebc1ebc // orr v28.16b, v21.16b, v28.16b
+	WORD        $0x6e3caf9d // uminp v29.16b, v28.16b, v28.16b
+	WORD        $0x4e083fa6 // mov x6, v29.d[0]
 	CMN         $1, R6
-	BEQ         block15
+	BEQ         block16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ee0f87b // fabs v27.2d, v3.2d
-	WORD        $0x4ee0f85c // fabs v28.2d, v2.2d
-	WORD        $0x4e7be6bb // fcmeq v27.2d, v21.2d, v27.2d
-	WORD        $0x4e7ce6bc // fcmeq v28.2d, v21.2d, v28.2d
-	WORD        $0x4ee0f8bd // fabs v29.2d, v5.2d
-	WORD        $0x4ee0f81e // fabs v30.2d, v0.2d
-	WORD        $0x4e7de6bd // fcmeq v29.2d, v21.2d, v29.2d
-	WORD        $0x4e7ee6be // fcmeq v30.2d, v21.2d, v30.2d
-	WORD        $0x4ebb1fbf // orr v31.16b, v29.16b, v27.16b
-	WORD        $0x4ebc1fd6 // orr v22.16b, v30.16b, v28.16b
-	WORD        $0x6e205bf2 // mvn v18.16b, v31.16b
-	WORD        $0x6e205ad5 // mvn v21.16b, v22.16b
-	FMOVQ       F13, 64(RSP)
-	WORD        $0x4e791fed // bic v13.16b, v31.16b, v25.16b
-	FMOVQ       F12, 48(RSP)
-	WORD        $0x4e7a1ecc // bic v12.16b, v22.16b, v26.16b
-	FMOVQ       F30, 160(RSP)
-	WORD        $0x4eac1dbe // orr v30.16b, v13.16b, v12.16b
-	WORD        $0x6e3ea7de // umaxp v30.16b, v30.16b, v30.16b
+	WORD        $0x4ea0f85d // fabs v29.4s, v2.4s
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3de7dd // fcmeq v29.4s, v30.4s, v29.4s
+	WORD        $0x4ea0f81f // fabs v31.4s, v0.4s
+	WORD        $0x4e3fe7df // fcmeq v31.4s, v30.4s, v31.4s
+	WORD        $0x4ebd1ff8 // orr v24.16b, v31.16b, v29.16b
+	WORD        $0x6e205b19 // mvn v25.16b, v24.16b
+	WORD        $0x4e7c1f14 // bic v20.16b, v24.16b, v28.16b
+	WORD        $0x6e34a69e // umaxp v30.16b, v20.16b, v20.16b
 	WORD        $0x4e083fc6 // mov x6, v30.d[0]
 	CBZ         R6, block13
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6ee6eeb2 // facgt v18.2d, v21.2d, v6.2d
-	WORD        $0x6ee7eebe // facgt v30.2d, v21.2d, v7.2d
-	FMOVQ       F4, 128(RSP)
-	WORD        $0x6ee8eea4 // facgt v4.2d, v21.2d, v8.2d
-	WORD        $0x6ee9eeb5 // facgt v21.2d, v21.2d, v9.2d
-	WORD        $0x4e241e44 // and v4.16b, v18.16b, v4.16b
-	WORD        $0x4e351fd2 // and v18.16b, v30.16b, v21.16b
-	WORD        $0x4e641ff5 // bic v21.16b, v31.16b, v4.16b
-	WORD        $0x4e721ede // bic v30.16b, v22.16b, v18.16b
-	WORD        $0x4eff1eb5 // orn v21.16b, v21.16b, v31.16b
-	WORD        $0x4ef61fde // orn v30.16b, v30.16b, v22.16b
-	WORD        $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	WORD        $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD        $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d86 // mov x6, v12.d[0]
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x6ea4ef3e // facgt v30.4s, v25.4s, v4.4s
+	WORD        $0x6ea1ef39 // facgt v25.4s, v25.4s, v1.4s
+	WORD        $0x4e391fd9 // and v25.16b, v30.16b, v25.16b
+	WORD        $0x4e791f1e // bic v30.16b, v24.16b, v25.16b
+	WORD        $0x4ef81fde // orn v30.16b, v30.16b, v24.16b
+	WORD        $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
+	WORD        $0x4e083e86 // mov x6, v20.d[0]
 	CBZ         R6, block12
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f60c // fmov v12.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f614 // fmov v20.2d, #1.000000000000000000e+00
+	FMOVQ       F22, 80(RSP)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6c1c6d // bsl v13.16b, v3.16b, v12.16b
-	FMOVQ       F20, 144(RSP)
+	FMOVQ       (R27), F22
+	WORD        $0x6e741c76 // bsl v22.16b, v3.16b, v20.16b
+	FMOVQ       F23, 96(RSP)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e6c1c54 // bsl v20.16b, v2.16b, v12.16b
+	FMOVQ       (R27), F23
+	WORD        $0x6e741cb7 // bsl v23.16b, v5.16b, v20.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F9, 32(RSP)
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	FMOVQ       F4, 176(RSP)
+	FMOVQ       F11, 64(RSP)
+	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	FMOVQ       F10, 48(RSP)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e691c64 // bsl v4.16b, v3.16b, v9.16b
-	FMOVQ       F8, 16(RSP)
+	FMOVQ       (R27), F10
+	WORD        $0x6e6b1c6a // bsl v10.16b, v3.16b, v11.16b
+	FMOVQ       F3, 16(RSP)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6e691c48 // bsl v8.16b, v2.16b, v9.16b
+	FMOVQ       (R27), F3
+	WORD        $0x6e6b1ca3 // bsl v3.16b, v5.16b, v11.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6ebb1da4 // bit v4.16b, v13.16b, v27.16b
-	WORD        $0x6efc1d14 // bif v20.16b, v8.16b, v28.16b
+	FMOVQ       F5, 32(RSP)
+	WORD        $0x0f20a7a5 // sxtl v5.2d, v29.2s
+	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
+	WORD        $0x6ee51d56 // bif v22.16b, v10.16b, v5.16b
+	WORD        $0x6efd1c77 // bif v23.16b, v3.16b, v29.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6e6c1ca8 // bsl v8.16b, v5.16b, v12.16b
+	FMOVQ       (R27), F3
+	WORD        $0x6e741cc3 // bsl v3.16b, v6.16b, v20.16b
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6c1c0d // bsl v13.16b, v0.16b, v12.16b
+	FMOVQ       (R27), F5
+	WORD        $0x6e741ce5 // bsl v5.16b, v7.16b, v20.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e691cbb // bsl v27.16b, v5.16b, v9.16b
+	FMOVQ       (R27), F10
+	WORD        $0x6e6b1cca // bsl v10.16b, v6.16b, v11.16b
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e691c1c // bsl v28.16b, v0.16b, v9.16b
+	FMOVQ       (R27), F29
+	WORD        $0x6e6b1cfd // bsl v29.16b, v7.16b, v11.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e7b1d1d // bsl v29.16b, v8.16b, v27.16b
-	FMOVQ       160(RSP), F8
-	WORD        $0x6ee81f8d // bif v13.16b, v28.16b, v8.16b
+	WORD        $0x0f20a7eb // sxtl v11.2d, v31.2s
+	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
+	WORD        $0x6e6a1c6b // bsl v11.16b, v3.16b, v10.16b
+	WORD        $0x6e7d1cbf // bsl v31.16b, v5.16b, v29.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
-	WORD        $0x6e67de9b // fmul v27.2d, v20.2d, v7.2d
-	FMOVQ       48(RSP), F28
-	WORD        $0x6e7cdfa9 // fmul v9.2d, v29.2d, v28.2d
-	FMOVQ       64(RSP), F12
-	FMOVQ       F24, 112(RSP)
-	WORD        $0x6e6cddb8 // fmul v24.2d, v13.2d, v12.2d
-	WORD        $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	WORD        $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD        $0x6e7cdc84 // fmul v4.2d, v4.2d, v28.2d
-	WORD        $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
-	WORD        $0x6e66dfa9 // fmul v9.2d, v29.2d, v6.2d
-	WORD        $0x6e67ddac // fmul v12.2d, v13.2d, v7.2d
-	WORD        $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD        $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
+	WORD        $0x6e68dec3 // fmul v3.2d, v22.2d, v8.2d
+	WORD        $0x6e69dee5 // fmul v5.2d, v23.2d, v9.2d
+	WORD        $0x6e6fdd6a // fmul v10.2d, v11.2d, v15.2d
+	WORD        $0x6e6edffd // fmul v29.2d, v31.2d, v14.2d
+	WORD        $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD        $0x4efdd4a5 // fsub v5.2d, v5.2d, v29.2d
+	WORD        $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
+	WORD        $0x6e6edef7 // fmul v23.2d, v23.2d, v14.2d
+	WORD        $0x6e68dd6a // fmul v10.2d, v11.2d, v8.2d
+	WORD        $0x6e69dfeb // fmul v11.2d, v31.2d, v9.2d
+	WORD        $0x4e6ad6d6 // fadd v22.2d, v22.2d, v10.2d
+	WORD        $0x4e6bd6f7 // fadd v23.2d, v23.2d, v11.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD        $0x6e69df18 // fmul v24.2d, v24.2d, v9.2d
-	WORD        $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD        $0x6e69de94 // fmul v20.2d, v20.2d, v9.2d
-	WORD        $0x4e731fec // bic v12.16b, v31.16b, v19.16b
-	WORD        $0x4e611ecd // bic v13.16b, v22.16b, v1.16b
-	FMOVQ       176(RSP), F22
-	WORD        $0x4e361d8c // and v12.16b, v12.16b, v22.16b
-	WORD        $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD        $0x6eac1d17 // bit v23.16b, v8.16b, v12.16b
-	FMOVQ       112(RSP), F8
-	WORD        $0x6eed1d18 // bif v24.16b, v8.16b, v13.16b
-	FMOVQ       128(RSP), F8
-	WORD        $0x6eec1d04 // bif v4.16b, v8.16b, v12.16b
-	FMOVQ       144(RSP), F8
-	WORD        $0x6eed1d14 // bif v20.16b, v8.16b, v13.16b
-	FMOVQ       F4, 128(RSP)
-	FMOVQ       32(RSP), F9
-	FMOVQ       16(RSP), F8
+	MOVD        $data145<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
+	WORD        $0x6e6aded6 // fmul v22.2d, v22.2d, v10.2d
+	WORD        $0x6e6adef7 // fmul v23.2d, v23.2d, v10.2d
+	WORD        $0x4e751f0b // bic v11.16b, v24.16b, v21.16b
+	WORD        $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	WORD        $0x0f20a56e // sxtl v14.2d, v11.2s
+	WORD        $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD        $0x6eae1c7a // bit v26.16b, v3.16b, v14.16b
+	WORD        $0x6eab1cbb // bit v27.16b, v5.16b, v11.16b
+	FMOVQ       80(RSP), F3
+	WORD        $0x6eee1c76 // bif v22.16b, v3.16b, v14.16b
+	FMOVQ       96(RSP), F3
+	WORD        $0x6eeb1c77 // bif v23.16b, v3.16b, v11.16b
+	FMOVQ       64(RSP), F11
+	FMOVQ       48(RSP), F10
+	FMOVQ       32(RSP), F5
+	FMOVQ       16(RSP), F3
 
 block12:
-	FMOVQ       128(RSP), F4
-	WORD        $0x4eb51eb2 // mov v18.16b, v21.16b
-	WORD        $0x4ebe1fd5 // mov v21.16b, v30.16b
+	WORD        $0x4ebe1fd9 // mov v25.16b, v30.16b
 
 block13:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e791e4c // bic v12.16b, v18.16b, v25.16b
-	WORD        $0x4e7a1ead // bic v13.16b, v21.16b, v26.16b
-	WORD        $0x4ead1d96 // orr v22.16b, v12.16b, v13.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ec6 // mov x6, v22.d[0]
-	CBZ         R6, block15
+	WORD        $0x4e7c1f2e // bic v14.16b, v25.16b, v28.16b
+	WORD        $0x6e2ea5cf // umaxp v15.16b, v14.16b, v14.16b
+	WORD        $0x4e083de6 // mov x6, v15.d[0]
+	CBZ         R6, block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x6ee3eed9 // facgt v25.2d, v22.2d, v3.2d
-	WORD        $0x6ee2eeda // facgt v26.2d, v22.2d, v2.2d
-	WORD        $0x6ee5eedb // facgt v27.2d, v22.2d, v5.2d
-	WORD        $0x6ee0eedc // facgt v28.2d, v22.2d, v0.2d
-	WORD        $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD        $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD        $0x6e205b3b // mvn v27.16b, v25.16b
-	WORD        $0x6e205b5c // mvn v28.16b, v26.16b
-	WORD        $0x4e391d8c // and v12.16b, v12.16b, v25.16b
-	WORD        $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
-	WORD        $0x4ead1d9d // orr v29.16b, v12.16b, v13.16b
-	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083fa6 // mov x6, v29.d[0]
-	CBZ         R6, block14
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ee0f8db // fabs v27.2d, v6.2d
-	WORD        $0x4ee0f8fc // fabs v28.2d, v7.2d
-	WORD        $0x4e7be6db // fcmeq v27.2d, v22.2d, v27.2d
-	WORD        $0x4e7ce6dc // fcmeq v28.2d, v22.2d, v28.2d
-	WORD        $0x4ee0f91d // fabs v29.2d, v8.2d
-	WORD        $0x4ee0f93e // fabs v30.2d, v9.2d
-	WORD        $0x4e7de6dd // fcmeq v29.2d, v22.2d, v29.2d
-	WORD        $0x4e7ee6de // fcmeq v30.2d, v22.2d, v30.2d
-	WORD        $0x4ebb1fbf // orr v31.16b, v29.16b, v27.16b
-	WORD        $0x4ebc1fd6 // orr v22.16b, v30.16b, v28.16b
-	FMOVQ       F27, 64(RSP)
-	WORD        $0x4e7f1f3b // bic v27.16b, v25.16b, v31.16b
-	FMOVQ       F28, 160(RSP)
-	WORD        $0x4e761f5c // bic v28.16b, v26.16b, v22.16b
-	WORD        $0x4ef91f7b // orn v27.16b, v27.16b, v25.16b
-	WORD        $0x4efa1f9c // orn v28.16b, v28.16b, v26.16b
-	WORD        $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
-	WORD        $0x4e361dad // and v13.16b, v13.16b, v22.16b
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d86 // mov x6, v12.d[0]
-	CBZ         R6, block14
-	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f60c // fmov v12.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6c1ccd // bsl v13.16b, v6.16b, v12.16b
-	FMOVQ       F20, 144(RSP)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e6c1cf4 // bsl v20.16b, v7.16b, v12.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F15, 96(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F15
-	FMOVQ       F14, 80(RSP)
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6eef1dc6 // bif v6.16b, v14.16b, v15.16b
-	WORD        $0x6eef1dc7 // bif v7.16b, v14.16b, v15.16b
+	WORD        $0x6ea2ede2 // facgt v2.4s, v15.4s, v2.4s
+	WORD        $0x6ea0ede0 // facgt v0.4s, v15.4s, v0.4s
+	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD        $0x6e205802 // mvn v2.16b, v0.16b
+	WORD        $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD        $0x6e2ea5d4 // umaxp v20.16b, v14.16b, v14.16b
+	WORD        $0x4e083e86 // mov x6, v20.d[0]
+	CBZ         R6, block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       F27, 48(RSP)
-	FMOVQ       64(RSP), F27
-	WORD        $0x6efb1ccd // bif v13.16b, v6.16b, v27.16b
-	FMOVQ       160(RSP), F6
-	WORD        $0x6ee61cf4 // bif v20.16b, v7.16b, v6.16b
+	WORD        $0x4ea0f882 // fabs v2.4s, v4.4s
+	WORD        $0x4e22e5e2 // fcmeq v2.4s, v15.4s, v2.4s
+	WORD        $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD        $0x4e21e5e1 // fcmeq v1.4s, v15.4s, v1.4s
+	WORD        $0x4ea21c24 // orr v4.16b, v1.16b, v2.16b
+	WORD        $0x4e641c14 // bic v20.16b, v0.16b, v4.16b
+	WORD        $0x4ee01e94 // orn v20.16b, v20.16b, v0.16b
+	WORD        $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dc6 // mov x6, v14.d[0]
+	CBZ         R6, block14
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4eaf1de6 // mov v6.16b, v15.16b
-	WORD        $0x6e6c1d06 // bsl v6.16b, v8.16b, v12.16b
-	WORD        $0x4eaf1de7 // mov v7.16b, v15.16b
-	WORD        $0x6e6c1d27 // bsl v7.16b, v9.16b, v12.16b
+	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6e6e1d18 // bsl v24.16b, v8.16b, v14.16b
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e6e1d3c // bsl v28.16b, v9.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6eef1dc8 // bif v8.16b, v14.16b, v15.16b
-	WORD        $0x6eef1dc9 // bif v9.16b, v14.16b, v15.16b
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6f00e41e // movi v30.2d, #0x0
+	WORD        $0x6efd1fc8 // bif v8.16b, v30.16b, v29.16b
+	WORD        $0x6efd1fc9 // bif v9.16b, v30.16b, v29.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x0f20a45f // sxtl v31.2d, v2.2s
+	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD        $0x6e681f1f // bsl v31.16b, v24.16b, v8.16b
+	WORD        $0x6e691f82 // bsl v2.16b, v28.16b, v9.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	WORD        $0x4ebd1fa8 // mov v8.16b, v29.16b
+	WORD        $0x6e6e1d48 // bsl v8.16b, v10.16b, v14.16b
+	WORD        $0x4ebd1fa9 // mov v9.16b, v29.16b
+	WORD        $0x6e6e1d69 // bsl v9.16b, v11.16b, v14.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	WORD        $0x6efd1fca // bif v10.16b, v30.16b, v29.16b
+	WORD        $0x6efd1fcb // bif v11.16b, v30.16b, v29.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e681cdd // bsl v29.16b, v6.16b, v8.16b
-	WORD        $0x6e691cfe // bsl v30.16b, v7.16b, v9.16b
+	WORD        $0x0f20a438 // sxtl v24.2d, v1.2s
+	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD        $0x6e6a1d18 // bsl v24.16b, v8.16b, v10.16b
+	WORD        $0x6e6b1d21 // bsl v1.16b, v9.16b, v11.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fba6 // fneg v6.2d, v29.2d
-	WORD        $0x6ee0fbc7 // fneg v7.2d, v30.2d
+	WORD        $0x6ee0fb08 // fneg v8.2d, v24.2d
+	WORD        $0x6ee0f821 // fneg v1.2d, v1.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e6ddc68 // fmul v8.2d, v3.2d, v13.2d
-	WORD        $0x6e74dc49 // fmul v9.2d, v2.2d, v20.2d
-	WORD        $0x6e66dcbb // fmul v27.2d, v5.2d, v6.2d
-	WORD        $0x6e67dc1d // fmul v29.2d, v0.2d, v7.2d
-	WORD        $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
-	WORD        $0x4efdd529 // fsub v9.2d, v9.2d, v29.2d
-	WORD        $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD        $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD        $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD        $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
-	WORD        $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD        $0x4e74d454 // fadd v20.2d, v2.2d, v20.2d
+	WORD        $0x6e7fdc69 // fmul v9.2d, v3.2d, v31.2d
+	WORD        $0x6e62dcaa // fmul v10.2d, v5.2d, v2.2d
+	WORD        $0x6e68dccb // fmul v11.2d, v6.2d, v8.2d
+	WORD        $0x6e61dcf8 // fmul v24.2d, v7.2d, v1.2d
+	WORD        $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	WORD        $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
+	WORD        $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD        $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD        $0x6e7fdcc5 // fmul v5.2d, v6.2d, v31.2d
+	WORD        $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	WORD        $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6eef1dc8 // bif v8.16b, v14.16b, v15.16b
-	WORD        $0x6eef1dc9 // bif v9.16b, v14.16b, v15.16b
-	WORD        $0x6eef1dc0 // bif v0.16b, v14.16b, v15.16b
-	WORD        $0x6eef1dd4 // bif v20.16b, v14.16b, v15.16b
-	WORD        $0x4e731e42 // bic v2.16b, v18.16b, v19.16b
-	WORD        $0x4e611ea3 // bic v3.16b, v21.16b, v1.16b
-	WORD        $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD        $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD        $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD        $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD        $0x6ea21d17 // bit v23.16b, v8.16b, v2.16b
-	WORD        $0x6ea31d38 // bit v24.16b, v9.16b, v3.16b
-	WORD        $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	FMOVQ       144(RSP), F0
-	WORD        $0x6ee31c14 // bif v20.16b, v0.16b, v3.16b
-	FMOVQ       48(RSP), F27
-	FMOVQ       96(RSP), F15
-	FMOVQ       80(RSP), F14
+	WORD        $0x6efd1fc9 // bif v9.16b, v30.16b, v29.16b
+	WORD        $0x6efd1fca // bif v10.16b, v30.16b, v29.16b
+	WORD        $0x6efd1fc3 // bif v3.16b, v30.16b, v29.16b
+	WORD        $0x6efd1fc1 // bif v1.16b, v30.16b, v29.16b
+	WORD        $0x4e751f22 // bic v2.16b, v25.16b, v21.16b
+	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD        $0x0f20a402 // sxtl v2.2d, v0.2s
+	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD        $0x6ea21d3a // bit v26.16b, v9.16b, v2.16b
+	WORD        $0x6ea01d5b // bit v27.16b, v10.16b, v0.16b
+	WORD        $0x6ea21c76 // bit v22.16b, v3.16b, v2.16b
+	WORD        $0x6ea01c37 // bit v23.16b, v1.16b, v0.16b
 
 block14:
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e731e40 // bic v0.16b, v18.16b, v19.16b
-	WORD        $0x4e611ea1 // bic v1.16b, v21.16b, v1.16b
-	WORD        $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD        $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	MOVD        $data303<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6ea01c57 // bit v23.16b, v2.16b, v0.16b
-	WORD        $0x6ea11c58 // bit v24.16b, v2.16b, v1.16b
-	WORD        $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	WORD        $0x6ea11c54 // bit v20.16b, v2.16b, v1.16b
+	WORD        $0x4eb41e82 // mov v2.16b, v20.16b
 
 block15:
-	// arithmetic.go:62: q = divSpecial(z, w)
-	WORD        $0x6ef01c8a // bif v10.16b, v4.16b, v16.16b
-	WORD        $0x6ef11e8b // bif v11.16b, v20.16b, v17.16b
-	WORD        $0x6ef01eee // bif v14.16b, v23.16b, v16.16b
-	WORD        $0x6ef11f0f // bif v15.16b, v24.16b, v17.16b
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e751f20 // bic v0.16b, v25.16b, v21.16b
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x0f20a401 // sxtl v1.2d, v0.2s
+	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	MOVD        $data303<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x6ea11c7a // bit v26.16b, v3.16b, v1.16b
+	WORD        $0x6ea01c7b // bit v27.16b, v3.16b, v0.16b
+	WORD        $0x6ea11c76 // bit v22.16b, v3.16b, v1.16b
+	WORD        $0x6ea01c77 // bit v23.16b, v3.16b, v0.16b
 
 block16:
+	// arithmetic.go:62: q = divSpecial(z, w)
+	WORD        $0x6ef21ecc // bif v12.16b, v22.16b, v18.16b
+	WORD        $0x6ef31eed // bif v13.16b, v23.16b, v19.16b
+	WORD        $0x6ef21f50 // bif v16.16b, v26.16b, v18.16b
+	WORD        $0x6ef31f71 // bif v17.16b, v27.16b, v19.16b
+
+block17:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	WORD        $0x0e6169c0 // fcvtn v0.2s, v14.2d
-	WORD        $0x0e6169e1 // fcvtn v1.2s, v15.2d
+	WORD        $0x0e616a00 // fcvtn v0.2s, v16.2d
+	WORD        $0x0e616a21 // fcvtn v1.2s, v17.2d
 	WORD        $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	WORD        $0x0e616941 // fcvtn v1.2s, v10.2d
-	WORD        $0x0e616962 // fcvtn v2.2s, v11.2d
+	WORD        $0x0e616981 // fcvtn v1.2s, v12.2d
+	WORD        $0x0e6169a2 // fcvtn v2.2s, v13.2d
 	WORD        $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
@@ -13023,240 +12847,243 @@ block16:
 	CMP         R4, R8
 	BLO         loop11
 
-block17:
+block18:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMP         R1, R8
-	BEQ         done25
+	BEQ         done26
 
-block18:
+block19:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data86<>(SB), R27
-	FMOVD       (R27), F0
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
+	MOVD        $data7<>(SB), R27
+	FMOVS       (R27), F0
+	MOVD        $data152<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x6f03f602 // fmov v2.2d, #1.000000000000000000e+00
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
 
-loop19:
+loop20:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield27
+	BLS         yield28
 
-block20:
+block21:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R8, R4
 	CMP         R2, R4
-	BHS         done33
+	BHS         done34
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R8<<3, R9, R5
-	WORD        $0xbd4000a2 // ldr s2, [x5]
+	WORD        $0xbd4000a3 // ldr s3, [x5]
 	ADD         $1, R4, R6
 	CMP         R2, R6
+	BHS         done33
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xbd4004a4 // ldr s4, [x5,#4]
+	CMP         R3, R4
 	BHS         done32
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd4004a3 // ldr s3, [x5,#4]
-	CMP         R3, R4
+	ADD         R8<<3, R10, R5
+	WORD        $0xbd4000a5 // ldr s5, [x5]
+	CMP         R3, R6
 	BHS         done31
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R8<<3, R10, R5
-	WORD        $0xbd4000a4 // ldr s4, [x5]
-	CMP         R3, R6
-	BHS         done30
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd4004a5 // ldr s5, [x5,#4]
+	WORD        $0xbd4004a6 // ldr s6, [x5,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	FCVTSD      F2, F2
-	FCVTSD      F3, F3
-	FCVTSD      F4, F6
-	FCVTSD      F5, F7
+	FCVTSD      F3, F7
+	FCVTSD      F4, F8
+	FCVTSD      F5, F9
+	FCVTSD      F6, F10
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	FMULD       F6, F6, F8
-	FMULD       F7, F7, F9
-	FADDD       F9, F8, F8
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGD       F7, F9
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD       F6, F2, F10
-	FMULD       F9, F3, F11
-	FSUBD       F11, F10, F10
-	FMULD       F9, F2, F11
-	FMULD       F6, F3, F12
+	FMULD       F9, F9, F11
+	FMULD       F10, F10, F12
 	FADDD       F12, F11, F11
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	FNEGS       F6, F12
+	FCVTSD      F12, F12
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMULD       F9, F7, F13
+	FMULD       F12, F8, F14
+	FSUBD       F14, F13, F13
+	FMULD       F12, F7, F14
+	FMULD       F9, F8, F15
+	FADDD       F15, F14, F14
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	FDIVD       F8, F1, F8
+	FDIVD       F11, F2, F11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	FMULD       F8, F10, F10
-	FMULD       F8, F11, F8
+	FMULD       F11, F13, F13
+	FMULD       F11, F14, F11
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	FADDD       F8, F10, F11
-	FABSD       F11, F11
-	FCMPD       F0, F11
-	BMI         block24
+	FADDD       F11, F13, F14
+	FABSD       F14, F14
+	FCMPD       F1, F14
+	BMI         block25
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	FCMPS       $(0.0), F4
-	CSET        EQ, R5
 	FCMPS       $(0.0), F5
+	CSET        EQ, R5
+	FCMPS       $(0.0), F6
 	CSET        EQ, R7
 	AND         R7, R5, R5
-	CBZW        R5, block21
+	CBZW        R5, block22
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	FMOVD       F6, R5
+	FMOVD       F9, R5
 	AND         $-9223372036854775808, R5, R5
 	ORR         $9218868437227405312, R5, R5
-	FMOVD       R5, F8
+	FMOVD       R5, F11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	FMULD       F8, F2, F10
-	FMULD       F8, F3, F8
-	JMP         block24
-
-block21:
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSD       F2, F8
-	FCMPD       F0, F8
-	CSET        EQ, R5
-	FABSD       F3, F4
-	FCMPD       F0, F4
-	CSET        EQ, R7
-	ORR         R5, R7, R5
-	CBZW        R5, block22
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	FABSD       F6, F5
-	FCMPD       F0, F5
-	CSET        MI, R5
-	FABSD       F7, F5
-	FCMPD       F0, F5
-	CSET        MI, R7
-	AND         R7, R5, R5
-	CBZW        R5, block22
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F2, R5
-	AND         $-9223372036854775808, R5, R5
-	ORR         $4607182418800017408, R5, R7
-	FMOVD       R7, F2
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R5, F5
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FCMPD       F0, F8
-	FCSELD      EQ, F2, F5, F8
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F3, R5
-	AND         $-9223372036854775808, R5, R5
-	ORR         $4607182418800017408, R5, R7
-	FMOVD       R7, F2
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R5, F3
-	// number.go:43: if scalar.IsInf(x) {
-	FCMPD       F0, F4
-	FCSELD      EQ, F2, F3, F2
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD       F6, F8, F10
-	FMULD       F9, F2, F3
-	FSUBD       F3, F10, F10
-	FMULD       F9, F8, F8
-	FMULD       F6, F2, F2
-	FADDD       F2, F8, F8
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	FMULD       F0, F10, F10
-	FMULD       F0, F8, F8
-	JMP         block24
+	FMULD       F11, F7, F13
+	FMULD       F11, F8, F11
+	JMP         block25
 
 block22:
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	FCMPD       F0, F8
-	CSET        MI, R5
-	FCMPD       F0, F4
-	CSET        MI, R7
-	AND         R7, R5, R5
-	CBZW        R5, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FABSD       F6, F4
-	FCMPD       F0, F4
+	FABSS       F3, F11
+	FCMPS       F0, F11
 	CSET        EQ, R5
-	FABSD       F7, F5
-	FCMPD       F0, F5
+	FABSS       F4, F3
+	FCMPS       F0, F3
 	CSET        EQ, R7
 	ORR         R5, R7, R5
 	CBZW        R5, block23
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F6, R5
-	AND         $-9223372036854775808, R5, R5
-	ORR         $4607182418800017408, R5, R7
-	FMOVD       R7, F6
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R5, F8
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FCMPD       F0, F4
-	FCSELD      EQ, F6, F8, F4
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	FABSS       F5, F4
+	FCMPS       F0, F4
+	CSET        MI, R5
+	FABSS       F6, F4
+	FCMPS       F0, F4
+	CSET        MI, R7
+	AND         R7, R5, R5
+	CBZW        R5, block23
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVD       F7, R5
 	AND         $-9223372036854775808, R5, R5
 	ORR         $4607182418800017408, R5, R7
-	FMOVD       R7, F6
+	FMOVD       R7, F4
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R5, F7
+	FMOVD       R5, F5
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	FCMPS       F0, F11
+	FCSELD      EQ, F4, F5, F11
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVD       F8, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $4607182418800017408, R5, R7
+	FMOVD       R7, F4
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVD       R5, F5
 	// number.go:43: if scalar.IsInf(x) {
-	FCMPD       F0, F5
-	FCSELD      EQ, F6, F7, F5
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGD       F5, F5
+	FCMPS       F0, F3
+	FCSELD      EQ, F4, F5, F3
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD       F4, F2, F6
-	FMULD       F5, F3, F7
-	FSUBD       F7, F6, F6
-	FMULD       F5, F2, F2
-	FMULD       F4, F3, F3
-	FADDD       F3, F2, F2
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	FMOVD       F6, R5
-	AND         $-9223372036854775808, R5, R5
-	FMOVD       R5, F10
-	FMOVD       F2, R5
-	AND         $-9223372036854775808, R5, R5
-	FMOVD       R5, F8
-	JMP         block24
+	FMULD       F9, F11, F13
+	FMULD       F12, F3, F4
+	FSUBD       F4, F13, F13
+	FMULD       F12, F11, F11
+	FMULD       F9, F3, F3
+	FADDD       F3, F11, F11
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	FMULD       F1, F13, F13
+	FMULD       F1, F11, F11
+	JMP         block25
 
 block23:
-	MOVD        $data304<>(SB), R27
-	FMOVD       (R27), F10
-	MOVD        $data304<>(SB), R27
-	FMOVD       (R27), F8
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	FCMPS       F0, F11
+	CSET        MI, R5
+	FCMPS       F0, F3
+	CSET        MI, R7
+	AND         R7, R5, R5
+	CBZW        R5, block24
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	FABSS       F5, F3
+	FCMPS       F0, F3
+	CSET        EQ, R5
+	FABSS       F6, F4
+	FCMPS       F0, F4
+	CSET        EQ, R7
+	ORR         R5, R7, R5
+	CBZW        R5, block24
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVD       F9, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $4607182418800017408, R5, R7
+	FMOVD       R7, F5
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVD       R5, F6
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	FCMPS       F0, F3
+	FCSELD      EQ, F5, F6, F3
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVD       F10, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $4607182418800017408, R5, R7
+	FMOVD       R7, F5
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVD       R5, F6
+	// number.go:43: if scalar.IsInf(x) {
+	FCMPS       F0, F4
+	FCSELD      EQ, F5, F6, F4
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	FNEGD       F4, F4
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMULD       F3, F7, F5
+	FMULD       F4, F8, F6
+	FSUBD       F6, F5, F5
+	FMULD       F4, F7, F4
+	FMULD       F3, F8, F3
+	FADDD       F3, F4, F3
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	FMOVD       F5, R5
+	AND         $-9223372036854775808, R5, R5
+	FMOVD       R5, F13
+	FMOVD       F3, R5
+	AND         $-9223372036854775808, R5, R5
+	FMOVD       R5, F11
+	JMP         block25
 
 block24:
+	MOVD        $data304<>(SB), R27
+	FMOVD       (R27), F13
+	MOVD        $data304<>(SB), R27
+	FMOVD       (R27), F11
+
+block25:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
-	FCVTDS      F10, F2
-	FCVTDS      F8, F3
+	FCVTDS      F13, F3
+	FCVTDS      F11, F4
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R4
-	BHS         done29
+	BHS         done30
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R8<<3, R11, R4
-	WORD        $0xbd000082 // str s2, [x4]
+	WORD        $0xbd000083 // str s3, [x4]
 	CMP         R0, R6
-	BHS         done28
+	BHS         done29
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xbd000483 // str s3, [x4,#4]
+	WORD        $0xbd000484 // str s4, [x4,#4]
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
 	ADD         $1, R8, R8
 	CMP         R1, R8
-	BLT         loop19
+	BLT         loop20
 
-done25:
+done26:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-rare26:
+rare27:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BHI         loop1
-	MOVD        R8, 920(RSP)
-	MOVD        R7, 952(RSP)
-	MOVD        R6, 944(RSP)
-	MOVD        R5, 936(RSP)
-	MOVD        R4, 928(RSP)
-	MOVD        R1, 912(RSP)
+	MOVD        R8, 792(RSP)
+	MOVD        R7, 824(RSP)
+	MOVD        R6, 816(RSP)
+	MOVD        R5, 808(RSP)
+	MOVD        R4, 800(RSP)
+	MOVD        R1, 784(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
@@ -13264,67 +13091,69 @@ rare26:
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        920(RSP), R8
-	MOVD        952(RSP), R7
-	MOVD        944(RSP), R6
-	MOVD        936(RSP), R5
-	MOVD        928(RSP), R4
-	MOVD        912(RSP), R1
+	MOVD        792(RSP), R8
+	MOVD        824(RSP), R7
+	MOVD        816(RSP), R6
+	MOVD        808(RSP), R5
+	MOVD        800(RSP), R4
+	MOVD        784(RSP), R1
 	JMP         loop1
 
-yield27:
-	MOVD        R8, 920(RSP)
-	MOVD        R1, 912(RSP)
+yield28:
+	MOVD        R8, 792(RSP)
+	MOVD        R1, 784(RSP)
 	CALL        yield<>(SB)
-	MOVD        920(RSP), R8
+	MOVD        792(RSP), R8
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data86<>(SB), R27
-	FMOVD       (R27), F0
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
+	MOVD        $data7<>(SB), R27
+	FMOVS       (R27), F0
+	MOVD        $data152<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x6f03f602 // fmov v2.2d, #1.000000000000000000e+00
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        912(RSP), R1
-	JMP         block20
-
-done28:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+	MOVD        784(RSP), R1
+	JMP         block21
 
 done29:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
+	MOVD        R6, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
 done30:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R3, r2+64(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R0, r2+64(FP)
 	RET
 
 done31:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
+	MOVD        R6, r1+56(FP)
 	MOVD        R3, r2+64(FP)
 	RET
 
 done32:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R3, r2+64(FP)
+	RET
+
+done33:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
 	MOVD        R6, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done33:
+done34:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
 	MOVD        R4, r1+56(FP)
@@ -13494,7 +13323,7 @@ block2:
 	WORD        $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD        $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
 	WORD        $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6ee6ed46 // facgt v6.2d, v10.2d, v6.2d
 	WORD        $0x6ee7ed47 // facgt v7.2d, v10.2d, v7.2d
@@ -13521,7 +13350,7 @@ block4:
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	WORD        $0x4ee0f886 // fabs v6.2d, v4.2d
 	WORD        $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6ee4ed4b // facgt v11.2d, v10.2d, v4.2d
 	WORD        $0x6ee5ed4c // facgt v12.2d, v10.2d, v5.2d
@@ -13540,7 +13369,7 @@ block4:
 	WORD        $0x6e781eeb // bsl v11.16b, v23.16b, v24.16b
 	WORD        $0x6e781eec // bsl v12.16b, v23.16b, v24.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4e791eba // bic v26.16b, v21.16b, v25.16b
 	WORD        $0x6f03f61b // fmov v27.2d, #1.000000000000000000e+00
@@ -14073,7 +13902,7 @@ block6:
 	WORD        $0x4e083d2c // mov x12, v9.d[0]
 	CBZ         R12, block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6ee2ed49 // facgt v9.2d, v10.2d, v2.2d
 	WORD        $0x6eebed5c // facgt v28.2d, v10.2d, v11.2d
@@ -14149,7 +13978,7 @@ block6:
 	WORD        $0x4e64d652 // fadd v18.2d, v18.2d, v4.2d
 	WORD        $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
 	WORD        $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
@@ -14188,7 +14017,7 @@ block8:
 	WORD        $0x4e083dac // mov x12, v13.d[0]
 	CBZ         R12, block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F8
 	FMOVQ       320(RSP), F12
 	WORD        $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
@@ -14346,7 +14175,7 @@ block14:
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
 	WORD        $0x6f03f61b // fmov v27.2d, #1.000000000000000000e+00
-	MOVD        $data42<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F10
 	MOVD        $data307<>(SB), R27
 	FMOVQ       (R27), F24
@@ -14419,7 +14248,7 @@ block17:
 	CBZ         R6, block25
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	WORD        $0x4ee0f843 // fabs v3.2d, v2.2d
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6ee2ecc7 // facgt v7.2d, v6.2d, v2.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
@@ -14838,7 +14667,7 @@ block26:
 block27:
 	MOVD        b_len+40(FP), R4
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F0
 	MOVD        $data313<>(SB), R27
 	FMOVD       (R27), F1
@@ -15380,7 +15209,7 @@ yield39:
 	MOVD        b_len+40(FP), R4
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data86<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVD       (R27), F0
 	MOVD        $data313<>(SB), R27
 	FMOVD       (R27), F1
@@ -15467,33 +15296,31 @@ TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 	CMP         $0, R1
 	BLE         done14
 	// kernels.go:84: for i := range n {
-	CMP         $0, R1
-	CSEL        GT, R1, ZR, R2
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
 	CMP         $1, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R2, R3
+	SUB         $2, R0, R2
+	UBFX        $1, R2, $63, R2
+	ADD         $1, R2, R2
+	CMP         R2, R1
+	CSEL        LO, R1, R2, R2
+	CMP         R1, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R2, R3
+	CMP         R1, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
 	MOVD        $0, R4
-	CMP         $8, R3
+	CMP         $8, R2
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R3
+	CMP         $16, R2
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R2
+	SUB         $16, R2, R3
 	MOVD        a_ptr+0(FP), R5
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F14
@@ -15531,8 +15358,8 @@ TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 loop1:
 	// kernels.go:84: for i := range n {
 	ORR         $16383, R4, R6
-	CMP         R6, R2
-	CSEL        LO, R2, R6, R6
+	CMP         R6, R3
+	CSEL        LO, R3, R6, R6
 	PCALIGN     $16
 
 loop2:
@@ -15602,7 +15429,7 @@ loop2:
 	CMP         R6, R4
 	BLS         loop2
 	// kernels.go:84: for i := range n {
-	CMP         R2, R4
+	CMP         R3, R4
 	BLS         rare15
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -15635,11 +15462,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R4, R3, R2
-	CMP         $8, R2
+	SUB         R4, R2, R3
+	CMP         $8, R3
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R2
+	SUB         $8, R2, R2
 	MOVD        a_ptr+0(FP), R5
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F14
@@ -15769,8 +15596,8 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	AND         $-8, R2, R3
-	AND         $-16, R2, R2
+	AND         $-8, R1, R2
+	AND         $-16, R1, R3
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -15802,11 +15629,13 @@ loop12:
 
 block13:
 	AND         $7, R4, R10
+	MOVBU       R10, R10
 	ADD         $16, R10, R10
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R10, R6, R10
 	AND         $15, R4, R11
-	CMP         R2, R4
+	MOVBU       R11, R11
+	CMP         R3, R4
 	CSEL        LO, R11, R10, R10
 	ADD         $1, R4, R4
 	ADD         R10<<3, R7, R11
@@ -15912,8 +15741,8 @@ rare15:
 	FMOVQ       F2, 624(RSP)
 	FMOVQ       F1, 672(RSP)
 	FMOVQ       F0, 656(RSP)
-	MOVD        R2, 712(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R3, 712(RSP)
+	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
@@ -15935,8 +15764,8 @@ rare15:
 	FMOVQ       624(RSP), F2
 	FMOVQ       672(RSP), F1
 	FMOVQ       656(RSP), F0
-	MOVD        712(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        712(RSP), R3
+	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         loop1
 
@@ -15981,8 +15810,8 @@ done18:
 yield19:
 	MOVD        R4, 712(RSP)
 	MOVD        R5, 720(RSP)
-	MOVD        R2, 704(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R3, 704(RSP)
+	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        712(RSP), R4
@@ -15992,8 +15821,8 @@ yield19:
 	MOVD        $224(RSP), R8
 	MOVD        $16(RSP), R7
 	MOVD        $24, R6
-	MOVD        704(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        704(RSP), R3
+	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         block13
 
@@ -16038,33 +15867,31 @@ TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 	CMP         $0, R1
 	BLE         done14
 	// kernels.go:84: for i := range n {
-	CMP         $0, R1
-	CSEL        GT, R1, ZR, R2
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
 	CMP         $1, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R2, R3
+	SUB         $2, R0, R2
+	UBFX        $1, R2, $63, R2
+	ADD         $1, R2, R2
+	CMP         R2, R1
+	CSEL        LO, R1, R2, R2
+	CMP         R1, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R2, R3
+	CMP         R1, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
 	MOVD        $0, R4
-	CMP         $8, R3
+	CMP         $8, R2
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R3
+	CMP         $16, R2
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R2
+	SUB         $16, R2, R3
 	MOVD        a_ptr+0(FP), R5
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F15
@@ -16102,8 +15929,8 @@ TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 loop1:
 	// kernels.go:84: for i := range n {
 	ORR         $16383, R4, R6
-	CMP         R6, R2
-	CSEL        LO, R2, R6, R6
+	CMP         R6, R3
+	CSEL        LO, R3, R6, R6
 	PCALIGN     $16
 
 loop2:
@@ -16177,7 +16004,7 @@ loop2:
 	CMP         R6, R4
 	BLS         loop2
 	// kernels.go:84: for i := range n {
-	CMP         R2, R4
+	CMP         R3, R4
 	BLS         rare15
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -16210,11 +16037,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R4, R3, R2
-	CMP         $8, R2
+	SUB         R4, R2, R3
+	CMP         $8, R3
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R2
+	SUB         $8, R2, R2
 	MOVD        a_ptr+0(FP), R5
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F15
@@ -16344,8 +16171,8 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	AND         $-8, R2, R3
-	AND         $-16, R2, R2
+	AND         $-8, R1, R2
+	AND         $-16, R1, R3
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -16377,11 +16204,13 @@ loop12:
 
 block13:
 	AND         $7, R4, R10
+	MOVBU       R10, R10
 	ADD         $16, R10, R10
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R10, R7, R10
 	AND         $15, R4, R11
-	CMP         R2, R4
+	MOVBU       R11, R11
+	CMP         R3, R4
 	CSEL        LO, R11, R10, R10
 	ADD         $1, R4, R4
 	ADD         R10<<3, R8, R11
@@ -16485,8 +16314,8 @@ rare15:
 	FMOVQ       F2, 640(RSP)
 	FMOVQ       F1, 656(RSP)
 	FMOVQ       F0, 672(RSP)
-	MOVD        R2, 712(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R3, 712(RSP)
+	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
@@ -16508,8 +16337,8 @@ rare15:
 	FMOVQ       640(RSP), F2
 	FMOVQ       656(RSP), F1
 	FMOVQ       672(RSP), F0
-	MOVD        712(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        712(RSP), R3
+	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         loop1
 
@@ -16554,8 +16383,8 @@ done18:
 yield19:
 	MOVD        R4, 712(RSP)
 	MOVD        R5, 720(RSP)
-	MOVD        R2, 704(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R3, 704(RSP)
+	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        712(RSP), R4
@@ -16565,8 +16394,8 @@ yield19:
 	MOVD        $224(RSP), R9
 	MOVD        $16(RSP), R8
 	MOVD        $24, R7
-	MOVD        704(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        704(RSP), R3
+	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         block13
 
@@ -16611,45 +16440,43 @@ TEXT ·lanesdotFloat32NEON(SB), 0, $728-72
 	CMP         $0, R1
 	BLE         done14
 	// kernels.go:84: for i := range n {
-	CMP         $0, R1
-	CSEL        GT, R1, ZR, R2
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
 	CMP         $1, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	MOVD        b_len+24(FP), R3
-	CMP         $0, R3
+	MOVD        b_len+24(FP), R2
+	CMP         $0, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	CMP         $1, R3
+	CMP         $1, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R4
+	SUB         $2, R0, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
+	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	SUB         $2, R3, R5
-	UBFX        $1, R5, $63, R5
-	ADD         $1, R5, R5
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	CMP         R5, R4
-	CSEL        LO, R4, R5, R4
-	CMP         R2, R4
+	CMP         R3, R1
+	CSEL        LO, R1, R3, R3
+	CMP         R4, R3
+	CSEL        LO, R3, R4, R3
+	CMP         R1, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R2, R4
+	CMP         R1, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
 	MOVD        $0, R5
-	CMP         $8, R4
+	CMP         $8, R3
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R4
+	CMP         $16, R3
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R4, R2
+	SUB         $16, R3, R4
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -16688,8 +16515,8 @@ TEXT ·lanesdotFloat32NEON(SB), 0, $728-72
 loop1:
 	// kernels.go:84: for i := range n {
 	ORR         $16383, R5, R8
-	CMP         R8, R2
-	CSEL        LO, R2, R8, R8
+	CMP         R8, R4
+	CSEL        LO, R4, R8, R8
 	PCALIGN     $16
 
 loop2:
@@ -16701,11 +16528,10 @@ loop2:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R5<<3, R7, R10
 	WORD        $0xad405554 // ldp q20, q21, [x10]
@@ -16742,11 +16568,10 @@ loop2:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad415554 // ldp q20, q21, [x10,#32]
 	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
@@ -16782,11 +16607,10 @@ loop2:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad425554 // ldp q20, q21, [x10,#64]
 	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
@@ -16822,11 +16646,10 @@ loop2:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad435554 // ldp q20, q21, [x10,#96]
 	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
@@ -16860,7 +16683,7 @@ loop2:
 	CMP         R8, R5
 	BLS         loop2
 	// kernels.go:84: for i := range n {
-	CMP         R2, R5
+	CMP         R4, R5
 	BLS         rare15
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -16893,11 +16716,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R5, R4, R2
-	CMP         $8, R2
+	SUB         R5, R3, R4
+	CMP         $8, R4
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R4, R2
+	SUB         $8, R3, R3
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -16926,11 +16749,10 @@ loop5:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R5<<3, R7, R8
 	WORD        $0xad405514 // ldp q20, q21, [x8]
@@ -16967,11 +16789,10 @@ loop5:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad415514 // ldp q20, q21, [x8,#32]
 	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
@@ -17002,7 +16823,7 @@ loop5:
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
 	ADD         $8, R5, R5
-	CMP         R2, R5
+	CMP         R3, R5
 	BLS         loop5
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -17040,38 +16861,38 @@ block7:
 
 loop8:
 	// kernels.go:84: for i := range n {
-	MOVD        16(g), R2
-	CMP         R2, RSP
+	MOVD        16(g), R3
+	CMP         R3, RSP
 	BLS         yield16
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R2
-	CMP         R0, R2
+	LSL         $1, R5, R3
+	CMP         R0, R3
 	BHS         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R5<<3, R6, R4
 	WORD        $0xbd400084 // ldr s4, [x4]
-	ADD         $1, R2, R8
+	ADD         $1, R3, R8
 	CMP         R0, R8
 	BHS         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd400485 // ldr s5, [x4,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F4, F4
-	FCVTSD      F5, F5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGD       F5, F5
+	FNEGS       F5, F5
+	FCVTSD      F5, F5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R3, R2
+	CMP         R2, R3
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R7, R2
-	WORD        $0xbd400046 // ldr s6, [x2]
-	CMP         R3, R8
+	ADD         R5<<3, R7, R3
+	WORD        $0xbd400066 // ldr s6, [x3]
+	CMP         R2, R8
 	BHS         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400447 // ldr s7, [x2,#4]
+	WORD        $0xbd400467 // ldr s7, [x3,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F6, F6
 	FCVTSD      F7, F7
@@ -17102,8 +16923,8 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	AND         $-8, R2, R3
-	AND         $-16, R2, R2
+	AND         $-8, R1, R2
+	AND         $-16, R1, R3
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -17137,11 +16958,13 @@ loop12:
 
 block13:
 	AND         $7, R4, R12
+	MOVBU       R12, R12
 	ADD         $16, R12, R12
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R12, R7, R12
 	AND         $15, R4, R13
-	CMP         R2, R4
+	MOVBU       R13, R13
+	CMP         R3, R4
 	CSEL        LO, R13, R12, R12
 	ADD         $1, R4, R4
 	ADD         R12<<3, R8, R13
@@ -17162,9 +16985,9 @@ block13:
 	WORD        $0xbd4005e3 // ldr s3, [x15,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F2, F2
-	FCVTSD      F3, F3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGD       F3, F3
+	FNEGS       F3, F3
+	FCVTSD      F3, F3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	CMP         R6, R14
 	BHS         done23
@@ -17269,12 +17092,12 @@ rare15:
 	FMOVQ       F2, 624(RSP)
 	FMOVQ       F1, 672(RSP)
 	FMOVQ       F0, 656(RSP)
-	MOVD        R2, 712(RSP)
-	MOVD        R4, 696(RSP)
+	MOVD        R4, 712(RSP)
+	MOVD        R3, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R3
+	MOVD        b_len+24(FP), R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        704(RSP), R5
@@ -17294,8 +17117,8 @@ rare15:
 	FMOVQ       624(RSP), F2
 	FMOVQ       672(RSP), F1
 	FMOVQ       656(RSP), F0
-	MOVD        712(RSP), R2
-	MOVD        696(RSP), R4
+	MOVD        712(RSP), R4
+	MOVD        696(RSP), R3
 	MOVD        688(RSP), R1
 	JMP         loop1
 
@@ -17313,7 +17136,7 @@ yield16:
 	FMOVD       720(RSP), F3
 	MOVD        704(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R3
+	MOVD        b_len+24(FP), R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        688(RSP), R1
@@ -17326,7 +17149,7 @@ done17:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R8, r3+56(FP)
-	MOVD        R3, r4+64(FP)
+	MOVD        R2, r4+64(FP)
 	RET
 
 done18:
@@ -17335,8 +17158,8 @@ done18:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R2, r3+56(FP)
-	MOVD        R3, r4+64(FP)
+	MOVD        R3, r3+56(FP)
+	MOVD        R2, r4+64(FP)
 	RET
 
 done19:
@@ -17355,15 +17178,15 @@ done20:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R1
 	MOVD        R1, r2+48(FP)
-	MOVD        R2, r3+56(FP)
+	MOVD        R3, r3+56(FP)
 	MOVD        R0, r4+64(FP)
 	RET
 
 yield21:
 	MOVD        R4, 712(RSP)
 	MOVD        R5, 720(RSP)
-	MOVD        R2, 704(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R3, 704(RSP)
+	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        712(RSP), R4
@@ -17375,8 +17198,8 @@ yield21:
 	MOVD        $224(RSP), R9
 	MOVD        $16(RSP), R8
 	MOVD        $24, R7
-	MOVD        704(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        704(RSP), R3
+	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         block13
 
@@ -17441,45 +17264,43 @@ TEXT ·lanesdotFloat64NEON(SB), 0, $728-72
 	CMP         $0, R1
 	BLE         done14
 	// kernels.go:84: for i := range n {
-	CMP         $0, R1
-	CSEL        GT, R1, ZR, R2
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
 	CMP         $1, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	MOVD        b_len+24(FP), R3
-	CMP         $0, R3
+	MOVD        b_len+24(FP), R2
+	CMP         $0, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	CMP         $1, R3
+	CMP         $1, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R4
+	SUB         $2, R0, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
+	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	SUB         $2, R3, R5
-	UBFX        $1, R5, $63, R5
-	ADD         $1, R5, R5
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	CMP         R5, R4
-	CSEL        LO, R4, R5, R4
-	CMP         R2, R4
+	CMP         R3, R1
+	CSEL        LO, R1, R3, R3
+	CMP         R4, R3
+	CSEL        LO, R3, R4, R3
+	CMP         R1, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R2, R4
+	CMP         R1, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
 	MOVD        $0, R5
-	CMP         $8, R4
+	CMP         $8, R3
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R4
+	CMP         $16, R3
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R4, R2
+	SUB         $16, R3, R4
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -17695,7 +17516,7 @@ block2:
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
 	ADD         $16, R5, R5
-	CMP         R2, R5
+	CMP         R4, R5
 	BLS         loop1
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -17728,11 +17549,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R5, R4, R2
-	CMP         $8, R2
+	SUB         R5, R3, R4
+	CMP         $8, R4
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R4, R2
+	SUB         $8, R3, R3
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -17841,7 +17662,7 @@ loop5:
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
 	ADD         $8, R5, R5
-	CMP         R2, R5
+	CMP         R3, R5
 	BLS         loop5
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -17879,20 +17700,20 @@ block7:
 
 loop8:
 	// kernels.go:84: for i := range n {
-	MOVD        16(g), R2
-	CMP         R2, RSP
+	MOVD        16(g), R3
+	CMP         R3, RSP
 	BLS         yield16
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R2
-	CMP         R0, R2
+	LSL         $1, R5, R3
+	CMP         R0, R3
 	BHS         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R5, R4
 	ADD         R5<<4, R6, R8
 	WORD        $0xfc6468c4 // ldr d4, [x6,x4]
-	ADD         $1, R2, R9
+	ADD         $1, R3, R9
 	CMP         R0, R9
 	BHS         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -17900,15 +17721,15 @@ block9:
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	FNEGD       F5, F5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R3, R2
+	CMP         R2, R3
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R7, R2
+	ADD         R5<<4, R7, R3
 	WORD        $0xfc6468e6 // ldr d6, [x7,x4]
-	CMP         R3, R9
+	CMP         R2, R9
 	BHS         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd400447 // ldr d7, [x2,#8]
+	WORD        $0xfd400467 // ldr d7, [x3,#8]
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMULD       F6, F4, F8
 	FMULD       F7, F5, F9
@@ -17936,8 +17757,8 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	AND         $-8, R2, R3
-	AND         $-16, R2, R2
+	AND         $-8, R1, R2
+	AND         $-16, R1, R3
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -17971,11 +17792,13 @@ loop12:
 
 block13:
 	AND         $7, R4, R12
+	MOVBU       R12, R12
 	ADD         $16, R12, R12
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R12, R9, R12
 	AND         $15, R4, R13
-	CMP         R2, R4
+	MOVBU       R13, R13
+	CMP         R3, R4
 	CSEL        LO, R13, R12, R12
 	ADD         $1, R4, R4
 	ADD         R12<<3, R10, R13
@@ -18094,8 +17917,8 @@ yield15:
 	FMOVQ       F1, 656(RSP)
 	FMOVQ       F0, 672(RSP)
 	MOVD        R5, 704(RSP)
-	MOVD        R2, 712(RSP)
-	MOVD        R4, 696(RSP)
+	MOVD        R4, 712(RSP)
+	MOVD        R3, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	FMOVQ       432(RSP), F15
@@ -18116,11 +17939,11 @@ yield15:
 	FMOVQ       672(RSP), F0
 	MOVD        704(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R3
+	MOVD        b_len+24(FP), R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
-	MOVD        712(RSP), R2
-	MOVD        696(RSP), R4
+	MOVD        712(RSP), R4
+	MOVD        696(RSP), R3
 	MOVD        688(RSP), R1
 	JMP         block2
 
@@ -18138,7 +17961,7 @@ yield16:
 	FMOVD       720(RSP), F3
 	MOVD        704(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R3
+	MOVD        b_len+24(FP), R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        688(RSP), R1
@@ -18151,7 +17974,7 @@ done17:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R9, r3+56(FP)
-	MOVD        R3, r4+64(FP)
+	MOVD        R2, r4+64(FP)
 	RET
 
 done18:
@@ -18160,8 +17983,8 @@ done18:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R2, r3+56(FP)
-	MOVD        R3, r4+64(FP)
+	MOVD        R3, r3+56(FP)
+	MOVD        R2, r4+64(FP)
 	RET
 
 done19:
@@ -18180,15 +18003,15 @@ done20:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R1
 	MOVD        R1, r2+48(FP)
-	MOVD        R2, r3+56(FP)
+	MOVD        R3, r3+56(FP)
 	MOVD        R0, r4+64(FP)
 	RET
 
 yield21:
 	MOVD        R4, 712(RSP)
 	MOVD        R5, 720(RSP)
-	MOVD        R2, 704(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R3, 704(RSP)
+	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        712(RSP), R4
@@ -18200,8 +18023,8 @@ yield21:
 	MOVD        $224(RSP), R11
 	MOVD        $16(RSP), R10
 	MOVD        $24, R9
-	MOVD        704(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        704(RSP), R3
+	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         block13
 
@@ -18261,34 +18084,32 @@ TEXT ·lanesdotRealFloat32NEON(SB), 0, $720-72
 	CMP         $0, R0
 	BLE         done14
 	// kernels.go:84: for i := range n {
-	CMP         $0, R0
-	CSEL        GT, R0, ZR, R1
-	MOVD        b_len+24(FP), R2
-	CMP         $0, R2
+	MOVD        b_len+24(FP), R1
+	CMP         $0, R1
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	CMP         $1, R2
+	CMP         $1, R1
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R3
-	CMP         R1, R3
+	SUB         $2, R1, R2
+	UBFX        $1, R2, $63, R2
+	ADD         $1, R2, R2
+	CMP         R2, R0
+	CSEL        LO, R0, R2, R2
+	CMP         R0, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R1, R3
+	CMP         R0, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
 	MOVD        $0, R4
-	CMP         $8, R3
+	CMP         $8, R2
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R3
+	CMP         $16, R2
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R1
+	SUB         $16, R2, R3
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
 	MOVD        $data35<>(SB), R27
@@ -18327,8 +18148,8 @@ TEXT ·lanesdotRealFloat32NEON(SB), 0, $720-72
 loop1:
 	// kernels.go:84: for i := range n {
 	ORR         $16383, R4, R7
-	CMP         R7, R1
-	CSEL        LO, R1, R7, R7
+	CMP         R7, R3
+	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
@@ -18435,7 +18256,7 @@ loop2:
 	CMP         R7, R4
 	BLS         loop2
 	// kernels.go:84: for i := range n {
-	CMP         R1, R4
+	CMP         R3, R4
 	BLS         rare15
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -18468,11 +18289,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R4, R3, R1
-	CMP         $8, R1
+	SUB         R4, R2, R3
+	CMP         $8, R3
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R1
+	SUB         $8, R2, R2
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
 	MOVD        $data35<>(SB), R27
@@ -18545,7 +18366,7 @@ loop5:
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
 	ADD         $8, R4, R4
-	CMP         R1, R4
+	CMP         R2, R4
 	BLS         loop5
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -18583,20 +18404,20 @@ block7:
 
 loop8:
 	// kernels.go:84: for i := range n {
-	MOVD        16(g), R1
-	CMP         R1, RSP
+	MOVD        16(g), R2
+	CMP         R2, RSP
 	BLS         yield16
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R4, R1
-	CMP         R2, R1
+	LSL         $1, R4, R2
+	CMP         R1, R2
 	BHS         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R4<<3, R5, R3
 	WORD        $0xbd400064 // ldr s4, [x3]
-	ADD         $1, R1, R1
-	CMP         R2, R1
+	ADD         $1, R2, R2
+	CMP         R1, R2
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd400465 // ldr s5, [x3,#4]
@@ -18632,8 +18453,8 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	AND         $-8, R1, R3
-	AND         $-16, R1, R1
+	AND         $-8, R0, R2
+	AND         $-16, R0, R3
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -18666,11 +18487,13 @@ loop12:
 
 block13:
 	AND         $7, R4, R11
+	MOVBU       R11, R11
 	ADD         $16, R11, R11
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R11, R6, R11
 	AND         $15, R4, R12
-	CMP         R1, R4
+	MOVBU       R12, R12
+	CMP         R3, R4
 	CSEL        LO, R12, R11, R11
 	ADD         $1, R4, R4
 	ADD         R11<<3, R7, R12
@@ -18679,13 +18502,13 @@ block13:
 	WORD        $0xfd400161 // ldr d1, [x11]
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R5, R13
-	CMP         R2, R13
+	CMP         R1, R13
 	BHS         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R5<<3, R9, R14
 	WORD        $0xbd4001c2 // ldr s2, [x14]
 	ADD         $1, R13, R13
-	CMP         R2, R13
+	CMP         R1, R13
 	BHS         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd4005c3 // ldr s3, [x14,#4]
@@ -18782,10 +18605,10 @@ rare15:
 	FMOVQ       F2, 624(RSP)
 	FMOVQ       F1, 672(RSP)
 	FMOVQ       F0, 656(RSP)
-	MOVD        R1, 704(RSP)
-	MOVD        R3, 688(RSP)
+	MOVD        R3, 704(RSP)
+	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
@@ -18806,8 +18629,8 @@ rare15:
 	FMOVQ       624(RSP), F2
 	FMOVQ       672(RSP), F1
 	FMOVQ       656(RSP), F0
-	MOVD        704(RSP), R1
-	MOVD        688(RSP), R3
+	MOVD        704(RSP), R3
+	MOVD        688(RSP), R2
 	JMP         loop1
 
 yield16:
@@ -18822,7 +18645,7 @@ yield16:
 	FMOVD       720(RSP), F2
 	FMOVD       712(RSP), F3
 	MOVD        696(RSP), R4
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
@@ -18844,8 +18667,8 @@ done18:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R2, r3+56(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 done19:
@@ -18854,47 +18677,47 @@ done19:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R2, r3+56(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 yield20:
 	MOVD        R4, 704(RSP)
 	MOVD        R5, 712(RSP)
-	MOVD        R1, 696(RSP)
-	MOVD        R3, 688(RSP)
+	MOVD        R3, 696(RSP)
+	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        704(RSP), R4
 	MOVD        712(RSP), R5
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R10
 	MOVD        b_ptr+16(FP), R9
 	MOVD        $224(RSP), R8
 	MOVD        $16(RSP), R7
 	MOVD        $24, R6
-	MOVD        696(RSP), R1
-	MOVD        688(RSP), R3
+	MOVD        696(RSP), R3
+	MOVD        688(RSP), R2
 	JMP         block13
 
 done21:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+48(FP)
 	MOVD        R13, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 done22:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+48(FP)
 	MOVD        R13, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 // func lanesdotRealFloat64NEON(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
@@ -18913,34 +18736,32 @@ TEXT ·lanesdotRealFloat64NEON(SB), 0, $720-72
 	CMP         $0, R0
 	BLE         done14
 	// kernels.go:84: for i := range n {
-	CMP         $0, R0
-	CSEL        GT, R0, ZR, R1
-	MOVD        b_len+24(FP), R2
-	CMP         $0, R2
+	MOVD        b_len+24(FP), R1
+	CMP         $0, R1
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	CMP         $1, R2
+	CMP         $1, R1
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R3
-	CMP         R1, R3
+	SUB         $2, R1, R2
+	UBFX        $1, R2, $63, R2
+	ADD         $1, R2, R2
+	CMP         R2, R0
+	CSEL        LO, R0, R2, R2
+	CMP         R0, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R1, R3
+	CMP         R0, R2
 	BNE         block11
 	// kernels.go:84: for i := range n {
 	MOVD        $0, R4
-	CMP         $8, R3
+	CMP         $8, R2
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R3
+	CMP         $16, R2
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R1
+	SUB         $16, R2, R3
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
 	MOVD        $data35<>(SB), R27
@@ -19084,7 +18905,7 @@ block2:
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
 	ADD         $16, R4, R4
-	CMP         R1, R4
+	CMP         R3, R4
 	BLS         loop1
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -19117,11 +18938,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R4, R3, R1
-	CMP         $8, R1
+	SUB         R4, R2, R3
+	CMP         $8, R3
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R1
+	SUB         $8, R2, R2
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
 	MOVD        $data35<>(SB), R27
@@ -19194,7 +19015,7 @@ loop5:
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
 	ADD         $8, R4, R4
-	CMP         R1, R4
+	CMP         R2, R4
 	BLS         loop5
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -19232,21 +19053,21 @@ block7:
 
 loop8:
 	// kernels.go:84: for i := range n {
-	MOVD        16(g), R1
-	CMP         R1, RSP
+	MOVD        16(g), R2
+	CMP         R2, RSP
 	BLS         yield16
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R4, R1
-	CMP         R2, R1
+	LSL         $1, R4, R2
+	CMP         R1, R2
 	BHS         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R4, R3
 	ADD         R4<<4, R5, R7
 	WORD        $0xfc6368a4 // ldr d4, [x5,x3]
-	ADD         $1, R1, R1
-	CMP         R2, R1
+	ADD         $1, R2, R2
+	CMP         R1, R2
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004e5 // ldr d5, [x7,#8]
@@ -19278,8 +19099,8 @@ block10:
 
 block11:
 	// kernels.go:84: for i := range n {
-	AND         $-8, R1, R3
-	AND         $-16, R1, R1
+	AND         $-8, R0, R2
+	AND         $-16, R0, R3
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -19312,11 +19133,13 @@ loop12:
 
 block13:
 	AND         $7, R4, R11
+	MOVBU       R11, R11
 	ADD         $16, R11, R11
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R11, R7, R11
 	AND         $15, R4, R12
-	CMP         R1, R4
+	MOVBU       R12, R12
+	CMP         R3, R4
 	CSEL        LO, R12, R11, R11
 	ADD         $1, R4, R4
 	ADD         R11<<3, R8, R12
@@ -19325,14 +19148,14 @@ block13:
 	WORD        $0xfd400161 // ldr d1, [x11]
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R5, R13
-	CMP         R2, R13
+	CMP         R1, R13
 	BHS         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R5, R14
 	ADD         R5<<4, R6, R15
 	WORD        $0xfc6e68c2 // ldr d2, [x6,x14]
 	ADD         $1, R13, R13
-	CMP         R2, R13
+	CMP         R1, R13
 	BHS         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4005e3 // ldr d3, [x15,#8]
@@ -19421,8 +19244,8 @@ yield15:
 	FMOVQ       F1, 656(RSP)
 	FMOVQ       F0, 672(RSP)
 	MOVD        R4, 696(RSP)
-	MOVD        R1, 704(RSP)
-	MOVD        R3, 688(RSP)
+	MOVD        R3, 704(RSP)
+	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
 	FMOVQ       432(RSP), F15
 	FMOVQ       448(RSP), F14
@@ -19441,12 +19264,12 @@ yield15:
 	FMOVQ       656(RSP), F1
 	FMOVQ       672(RSP), F0
 	MOVD        696(RSP), R4
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
-	MOVD        704(RSP), R1
-	MOVD        688(RSP), R3
+	MOVD        704(RSP), R3
+	MOVD        688(RSP), R2
 	JMP         block2
 
 yield16:
@@ -19461,7 +19284,7 @@ yield16:
 	FMOVD       720(RSP), F2
 	FMOVD       712(RSP), F3
 	MOVD        696(RSP), R4
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
@@ -19483,8 +19306,8 @@ done18:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R2, r3+56(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 done19:
@@ -19493,47 +19316,47 @@ done19:
 	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R2, r3+56(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 yield20:
 	MOVD        R4, 704(RSP)
 	MOVD        R5, 712(RSP)
-	MOVD        R1, 696(RSP)
-	MOVD        R3, 688(RSP)
+	MOVD        R3, 696(RSP)
+	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        704(RSP), R4
 	MOVD        712(RSP), R5
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R10
 	MOVD        b_ptr+16(FP), R6
 	MOVD        $224(RSP), R9
 	MOVD        $16(RSP), R8
 	MOVD        $24, R7
-	MOVD        696(RSP), R1
-	MOVD        688(RSP), R3
+	MOVD        696(RSP), R3
+	MOVD        688(RSP), R2
 	JMP         block13
 
 done21:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+48(FP)
 	MOVD        R13, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 done22:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+48(FP)
 	MOVD        R13, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
@@ -19660,44 +19483,44 @@ DATA data23<>+0(SB)/8, $0x4f8000004f800000
 DATA data23<>+8(SB)/8, $0x4f8000004f800000
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x000fffffffffffff
-DATA data24<>+8(SB)/8, $0x000fffffffffffff
+DATA data24<>+0(SB)/8, $0x00000000000007ff
+DATA data24<>+8(SB)/8, $0x00000000000007ff
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x0010000000000000
-DATA data25<>+8(SB)/8, $0x0010000000000000
+DATA data25<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data25<>+8(SB)/8, $0xfffffffffffffc8b
 GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x00000000000007ff
-DATA data26<>+8(SB)/8, $0x00000000000007ff
+DATA data26<>+0(SB)/8, $0x0000000000000001
+DATA data26<>+8(SB)/8, $0x0000000000000001
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data27<>+8(SB)/8, $0xfffffffffffffc4b
+DATA data27<>+0(SB)/8, $0x000000000000001f
+DATA data27<>+8(SB)/8, $0x000000000000001f
 GLOBL data27<>(SB), RODATA|NOPTR, $16
 
 DATA data28<>+0(SB)/8, $0x000000000000003f
 DATA data28<>+8(SB)/8, $0x000000000000003f
 GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0x000000000000001f
-DATA data29<>+8(SB)/8, $0x000000000000001f
+DATA data29<>+0(SB)/8, $0x0000000000000040
+DATA data29<>+8(SB)/8, $0x0000000000000040
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x0000000000000001
-DATA data30<>+8(SB)/8, $0x0000000000000001
+DATA data30<>+0(SB)/8, $0x000fffffffffffff
+DATA data30<>+8(SB)/8, $0x000fffffffffffff
 GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x0000000000000040
-DATA data31<>+8(SB)/8, $0x0000000000000040
+DATA data31<>+0(SB)/8, $0x0010000000000000
+DATA data31<>+8(SB)/8, $0x0010000000000000
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data32<>+8(SB)/8, $0xfffffffffffffc8b
+DATA data32<>+0(SB)/8, $0xfffffffffffffccb
+DATA data32<>+8(SB)/8, $0xfffffffffffffccb
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0xfffffffffffffccb
-DATA data33<>+8(SB)/8, $0xfffffffffffffccb
+DATA data33<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data33<>+8(SB)/8, $0xfffffffffffffc4b
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
 DATA data34<>+0(SB)/8, $0x2000000000000000
@@ -19716,406 +19539,406 @@ DATA data37<>+0(SB)/8, $0x3ab0000000000000
 DATA data37<>+8(SB)/8, $0x3ab0000000000000
 GLOBL data37<>(SB), RODATA|NOPTR, $16
 
-DATA data38<>+0(SB)/8, $0x000003ffffffffff
-DATA data38<>+8(SB)/8, $0x000003ffffffffff
+DATA data38<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data38<>+8(SB)/8, $0x3ff921fb54442d18
 GLOBL data38<>(SB), RODATA|NOPTR, $16
 
-DATA data39<>+0(SB)/8, $0x3810000000000000
-DATA data39<>+8(SB)/8, $0x3810000000000000
+DATA data39<>+0(SB)/8, $0x000003ffffffffff
+DATA data39<>+8(SB)/8, $0x000003ffffffffff
 GLOBL data39<>(SB), RODATA|NOPTR, $16
 
-DATA data40<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data40<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data40<>+0(SB)/8, $0x3810000000000000
+DATA data40<>+8(SB)/8, $0x3810000000000000
 GLOBL data40<>(SB), RODATA|NOPTR, $16
 
 DATA data41<>+0(SB)/8, $0x3c91a62633145c06
 DATA data41<>+8(SB)/8, $0x3c91a62633145c06
 GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/8, $0x7ff0000000000000
-DATA data42<>+8(SB)/8, $0x7ff0000000000000
+DATA data42<>+0(SB)/8, $0x7ff8000000000000
+DATA data42<>+8(SB)/8, $0x7ff8000000000000
 GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0x7ff8000000000000
-DATA data43<>+8(SB)/8, $0x7ff8000000000000
+DATA data43<>+0(SB)/8, $0x0000000000000003
+DATA data43<>+8(SB)/8, $0x0000000000000003
 GLOBL data43<>(SB), RODATA|NOPTR, $16
 
-DATA data44<>+0(SB)/8, $0x0000000000000003
-DATA data44<>+8(SB)/8, $0x0000000000000003
+DATA data44<>+0(SB)/8, $0xb94c8e16b94c8e16
+DATA data44<>+8(SB)/8, $0xb94c8e16b94c8e16
 GLOBL data44<>(SB), RODATA|NOPTR, $16
 
-DATA data45<>+0(SB)/8, $0xb94c8e16b94c8e16
-DATA data45<>+8(SB)/8, $0xb94c8e16b94c8e16
+DATA data45<>+0(SB)/8, $0x3c0883633c088363
+DATA data45<>+8(SB)/8, $0x3c0883633c088363
 GLOBL data45<>(SB), RODATA|NOPTR, $16
 
-DATA data46<>+0(SB)/8, $0x3c0883633c088363
-DATA data46<>+8(SB)/8, $0x3c0883633c088363
+DATA data46<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data46<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
 GLOBL data46<>(SB), RODATA|NOPTR, $16
 
-DATA data47<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data47<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data47<>+0(SB)/8, $0x37ccf19b37ccf19b
+DATA data47<>+8(SB)/8, $0x37ccf19b37ccf19b
 GLOBL data47<>(SB), RODATA|NOPTR, $16
 
-DATA data48<>+0(SB)/8, $0x37ccf19b37ccf19b
-DATA data48<>+8(SB)/8, $0x37ccf19b37ccf19b
+DATA data48<>+0(SB)/8, $0xbab6060fbab6060f
+DATA data48<>+8(SB)/8, $0xbab6060fbab6060f
 GLOBL data48<>(SB), RODATA|NOPTR, $16
 
-DATA data49<>+0(SB)/8, $0xbab6060fbab6060f
-DATA data49<>+8(SB)/8, $0xbab6060fbab6060f
+DATA data49<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data49<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
 GLOBL data49<>(SB), RODATA|NOPTR, $16
 
-DATA data50<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data50<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data50<>+0(SB)/8, $0x42a0000042a00000
+DATA data50<>+8(SB)/8, $0x42a0000042a00000
 GLOBL data50<>(SB), RODATA|NOPTR, $16
 
-DATA data51<>+0(SB)/8, $0x42a0000042a00000
-DATA data51<>+8(SB)/8, $0x42a0000042a00000
+DATA data51<>+0(SB)/8, $0x792abbce792abbce
+DATA data51<>+8(SB)/8, $0x792abbce792abbce
 GLOBL data51<>(SB), RODATA|NOPTR, $16
 
-DATA data52<>+0(SB)/8, $0x792abbce792abbce
-DATA data52<>+8(SB)/8, $0x792abbce792abbce
+DATA data52<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA data52<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
 GLOBL data52<>(SB), RODATA|NOPTR, $16
 
-DATA data53<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA data53<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA data53<>+0(SB)/8, $0xbf317218bf317218
+DATA data53<>+8(SB)/8, $0xbf317218bf317218
 GLOBL data53<>(SB), RODATA|NOPTR, $16
 
-DATA data54<>+0(SB)/8, $0xbf317218bf317218
-DATA data54<>+8(SB)/8, $0xbf317218bf317218
+DATA data54<>+0(SB)/8, $0x3102e3083102e308
+DATA data54<>+8(SB)/8, $0x3102e3083102e308
 GLOBL data54<>(SB), RODATA|NOPTR, $16
 
-DATA data55<>+0(SB)/8, $0x3102e3083102e308
-DATA data55<>+8(SB)/8, $0x3102e3083102e308
+DATA data55<>+0(SB)/8, $0x3ab5291b3ab5291b
+DATA data55<>+8(SB)/8, $0x3ab5291b3ab5291b
 GLOBL data55<>(SB), RODATA|NOPTR, $16
 
-DATA data56<>+0(SB)/8, $0x3ab5291b3ab5291b
-DATA data56<>+8(SB)/8, $0x3ab5291b3ab5291b
+DATA data56<>+0(SB)/8, $0x3c091cb63c091cb6
+DATA data56<>+8(SB)/8, $0x3c091cb63c091cb6
 GLOBL data56<>(SB), RODATA|NOPTR, $16
 
-DATA data57<>+0(SB)/8, $0x3c091cb63c091cb6
-DATA data57<>+8(SB)/8, $0x3c091cb63c091cb6
+DATA data57<>+0(SB)/8, $0x3d2aac553d2aac55
+DATA data57<>+8(SB)/8, $0x3d2aac553d2aac55
 GLOBL data57<>(SB), RODATA|NOPTR, $16
 
-DATA data58<>+0(SB)/8, $0x3d2aac553d2aac55
-DATA data58<>+8(SB)/8, $0x3d2aac553d2aac55
+DATA data58<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA data58<>+8(SB)/8, $0x3e2aaa493e2aaa49
 GLOBL data58<>(SB), RODATA|NOPTR, $16
 
-DATA data59<>+0(SB)/8, $0x3e2aaa493e2aaa49
-DATA data59<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA data59<>+0(SB)/8, $0x3efffffe3efffffe
+DATA data59<>+8(SB)/8, $0x3efffffe3efffffe
 GLOBL data59<>(SB), RODATA|NOPTR, $16
 
-DATA data60<>+0(SB)/8, $0x3efffffe3efffffe
-DATA data60<>+8(SB)/8, $0x3efffffe3efffffe
+DATA data60<>+0(SB)/8, $0x42fc000042fc0000
+DATA data60<>+8(SB)/8, $0x42fc000042fc0000
 GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/8, $0x42fc000042fc0000
-DATA data61<>+8(SB)/8, $0x42fc000042fc0000
-GLOBL data61<>(SB), RODATA|NOPTR, $16
+DATA data61<>+0(SB)/4, $0x4b400000
+GLOBL data61<>(SB), RODATA|NOPTR, $4
 
-DATA data62<>+0(SB)/4, $0x4b400000
+DATA data62<>+0(SB)/4, $0x42a00000
 GLOBL data62<>(SB), RODATA|NOPTR, $4
 
-DATA data63<>+0(SB)/4, $0x42a00000
+DATA data63<>+0(SB)/4, $0x792abbce
 GLOBL data63<>(SB), RODATA|NOPTR, $4
 
-DATA data64<>+0(SB)/4, $0x792abbce
+DATA data64<>+0(SB)/4, $0x37ccf19b
 GLOBL data64<>(SB), RODATA|NOPTR, $4
 
-DATA data65<>+0(SB)/4, $0x37ccf19b
+DATA data65<>+0(SB)/4, $0xbab6060f
 GLOBL data65<>(SB), RODATA|NOPTR, $4
 
-DATA data66<>+0(SB)/4, $0xbab6060f
+DATA data66<>+0(SB)/4, $0xbe2aaaa2
 GLOBL data66<>(SB), RODATA|NOPTR, $4
 
-DATA data67<>+0(SB)/4, $0xbe2aaaa2
+DATA data67<>+0(SB)/4, $0xb94c8e16
 GLOBL data67<>(SB), RODATA|NOPTR, $4
 
-DATA data68<>+0(SB)/4, $0xb94c8e16
+DATA data68<>+0(SB)/4, $0x3c088363
 GLOBL data68<>(SB), RODATA|NOPTR, $4
 
-DATA data69<>+0(SB)/4, $0x3c088363
-GLOBL data69<>(SB), RODATA|NOPTR, $4
+DATA data69<>+0(SB)/8, $0x4338000000000000
+GLOBL data69<>(SB), RODATA|NOPTR, $8
 
-DATA data70<>+0(SB)/8, $0x4338000000000000
+DATA data70<>+0(SB)/8, $0x3ff921fb54442d18
 GLOBL data70<>(SB), RODATA|NOPTR, $8
 
-DATA data71<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data71<>+0(SB)/8, $0xb94c1cd129024e08
 GLOBL data71<>(SB), RODATA|NOPTR, $8
 
-DATA data72<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data72<>+0(SB)/8, $0xbc91a62633145c06
 GLOBL data72<>(SB), RODATA|NOPTR, $8
 
-DATA data73<>+0(SB)/8, $0xbc91a62633145c06
+DATA data73<>+0(SB)/8, $0xbff921fb54442d18
 GLOBL data73<>(SB), RODATA|NOPTR, $8
 
-DATA data74<>+0(SB)/8, $0xbff921fb54442d18
+DATA data74<>+0(SB)/8, $0x3fe45f306dc9c883
 GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/8, $0x3fe45f306dc9c883
-GLOBL data75<>(SB), RODATA|NOPTR, $8
+DATA data75<>+0(SB)/4, $0xa7c234c4
+GLOBL data75<>(SB), RODATA|NOPTR, $4
 
-DATA data76<>+0(SB)/4, $0xa7c234c4
+DATA data76<>+0(SB)/4, $0xb3a22168
 GLOBL data76<>(SB), RODATA|NOPTR, $4
 
-DATA data77<>+0(SB)/4, $0xb3a22168
+DATA data77<>+0(SB)/4, $0xbfc90fda
 GLOBL data77<>(SB), RODATA|NOPTR, $4
 
-DATA data78<>+0(SB)/4, $0xbfc90fda
+DATA data78<>+0(SB)/4, $0x3f22f983
 GLOBL data78<>(SB), RODATA|NOPTR, $4
 
-DATA data79<>+0(SB)/4, $0x3f22f983
+DATA data79<>+0(SB)/4, $0x4f800000
 GLOBL data79<>(SB), RODATA|NOPTR, $4
 
-DATA data80<>+0(SB)/4, $0x4f800000
-GLOBL data80<>(SB), RODATA|NOPTR, $4
+DATA data80<>+0(SB)/8, $0x3d50000000000000
+GLOBL data80<>(SB), RODATA|NOPTR, $8
 
-DATA data81<>+0(SB)/8, $0x3d50000000000000
+DATA data81<>+0(SB)/8, $0x3ab0000000000000
 GLOBL data81<>(SB), RODATA|NOPTR, $8
 
-DATA data82<>+0(SB)/8, $0x3ab0000000000000
+DATA data82<>+0(SB)/8, $0x3810000000000000
 GLOBL data82<>(SB), RODATA|NOPTR, $8
 
-DATA data83<>+0(SB)/8, $0x3810000000000000
+DATA data83<>+0(SB)/8, $0x3c91a62633145c06
 GLOBL data83<>(SB), RODATA|NOPTR, $8
 
-DATA data84<>+0(SB)/8, $0x3c91a62633145c06
+DATA data84<>+0(SB)/8, $0x7ff8000000000000
 GLOBL data84<>(SB), RODATA|NOPTR, $8
 
-DATA data85<>+0(SB)/8, $0x7ff8000000000000
-GLOBL data85<>(SB), RODATA|NOPTR, $8
+DATA data85<>+0(SB)/4, $0x3d2aaaa5
+GLOBL data85<>(SB), RODATA|NOPTR, $4
 
-DATA data86<>+0(SB)/8, $0x7ff0000000000000
-GLOBL data86<>(SB), RODATA|NOPTR, $8
+DATA data86<>+0(SB)/4, $0x3fb8aa3b
+GLOBL data86<>(SB), RODATA|NOPTR, $4
 
-DATA data87<>+0(SB)/4, $0x3d2aaaa5
+DATA data87<>+0(SB)/4, $0xbf317218
 GLOBL data87<>(SB), RODATA|NOPTR, $4
 
-DATA data88<>+0(SB)/4, $0x3fb8aa3b
+DATA data88<>+0(SB)/4, $0x3102e308
 GLOBL data88<>(SB), RODATA|NOPTR, $4
 
-DATA data89<>+0(SB)/4, $0xbf317218
+DATA data89<>+0(SB)/4, $0x3ab5291b
 GLOBL data89<>(SB), RODATA|NOPTR, $4
 
-DATA data90<>+0(SB)/4, $0x3102e308
+DATA data90<>+0(SB)/4, $0x3c091cb6
 GLOBL data90<>(SB), RODATA|NOPTR, $4
 
-DATA data91<>+0(SB)/4, $0x3ab5291b
+DATA data91<>+0(SB)/4, $0x3d2aac55
 GLOBL data91<>(SB), RODATA|NOPTR, $4
 
-DATA data92<>+0(SB)/4, $0x3c091cb6
+DATA data92<>+0(SB)/4, $0x3e2aaa49
 GLOBL data92<>(SB), RODATA|NOPTR, $4
 
-DATA data93<>+0(SB)/4, $0x3d2aac55
+DATA data93<>+0(SB)/4, $0x3efffffe
 GLOBL data93<>(SB), RODATA|NOPTR, $4
 
-DATA data94<>+0(SB)/4, $0x3e2aaa49
+DATA data94<>+0(SB)/4, $0x42fc0000
 GLOBL data94<>(SB), RODATA|NOPTR, $4
 
-DATA data95<>+0(SB)/4, $0x3efffffe
-GLOBL data95<>(SB), RODATA|NOPTR, $4
+DATA data95<>+0(SB)/8, $0x428aa123428aa123
+DATA data95<>+8(SB)/8, $0x428aa123428aa123
+GLOBL data95<>(SB), RODATA|NOPTR, $16
 
-DATA data96<>+0(SB)/4, $0x42fc0000
-GLOBL data96<>(SB), RODATA|NOPTR, $4
+DATA data96<>+0(SB)/8, $0xc28aa123c28aa123
+DATA data96<>+8(SB)/8, $0xc28aa123c28aa123
+GLOBL data96<>(SB), RODATA|NOPTR, $16
 
-DATA data97<>+0(SB)/8, $0x428aa123428aa123
-DATA data97<>+8(SB)/8, $0x428aa123428aa123
+DATA data97<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data97<>+8(SB)/8, $0xc0cafb0dc0cafb0d
 GLOBL data97<>(SB), RODATA|NOPTR, $16
 
-DATA data98<>+0(SB)/8, $0xc28aa123c28aa123
-DATA data98<>+8(SB)/8, $0xc28aa123c28aa123
+DATA data98<>+0(SB)/8, $0x3e98f04b3e98f04b
+DATA data98<>+8(SB)/8, $0x3e98f04b3e98f04b
 GLOBL data98<>(SB), RODATA|NOPTR, $16
 
-DATA data99<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data99<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data99<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data99<>+8(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data99<>(SB), RODATA|NOPTR, $16
 
-DATA data100<>+0(SB)/8, $0x3e98f04b3e98f04b
-DATA data100<>+8(SB)/8, $0x3e98f04b3e98f04b
+DATA data100<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data100<>+8(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data100<>(SB), RODATA|NOPTR, $16
 
-DATA data101<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data101<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data101<>+0(SB)/8, $0xb102e308b102e308
+DATA data101<>+8(SB)/8, $0xb102e308b102e308
 GLOBL data101<>(SB), RODATA|NOPTR, $16
 
-DATA data102<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data102<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data102<>+0(SB)/8, $0x3f3172183f317218
+DATA data102<>+8(SB)/8, $0x3f3172183f317218
 GLOBL data102<>(SB), RODATA|NOPTR, $16
 
-DATA data103<>+0(SB)/8, $0xb102e308b102e308
-DATA data103<>+8(SB)/8, $0xb102e308b102e308
+DATA data103<>+0(SB)/8, $0xbae99ea7bae99ea7
+DATA data103<>+8(SB)/8, $0xbae99ea7bae99ea7
 GLOBL data103<>(SB), RODATA|NOPTR, $16
 
-DATA data104<>+0(SB)/8, $0x3f3172183f317218
-DATA data104<>+8(SB)/8, $0x3f3172183f317218
+DATA data104<>+0(SB)/8, $0xbcfebb32bcfebb32
+DATA data104<>+8(SB)/8, $0xbcfebb32bcfebb32
 GLOBL data104<>(SB), RODATA|NOPTR, $16
 
-DATA data105<>+0(SB)/8, $0xbae99ea7bae99ea7
-DATA data105<>+8(SB)/8, $0xbae99ea7bae99ea7
+DATA data105<>+0(SB)/8, $0xbdac0461bdac0461
+DATA data105<>+8(SB)/8, $0xbdac0461bdac0461
 GLOBL data105<>(SB), RODATA|NOPTR, $16
 
-DATA data106<>+0(SB)/8, $0xbcfebb32bcfebb32
-DATA data106<>+8(SB)/8, $0xbcfebb32bcfebb32
+DATA data106<>+0(SB)/8, $0x3c320c703c320c70
+DATA data106<>+8(SB)/8, $0x3c320c703c320c70
 GLOBL data106<>(SB), RODATA|NOPTR, $16
 
-DATA data107<>+0(SB)/8, $0xbdac0461bdac0461
-DATA data107<>+8(SB)/8, $0xbdac0461bdac0461
+DATA data107<>+0(SB)/8, $0x3d6d13d63d6d13d6
+DATA data107<>+8(SB)/8, $0x3d6d13d63d6d13d6
 GLOBL data107<>(SB), RODATA|NOPTR, $16
 
-DATA data108<>+0(SB)/8, $0x3c320c703c320c70
-DATA data108<>+8(SB)/8, $0x3c320c703c320c70
+DATA data108<>+0(SB)/8, $0x3de046223de04622
+DATA data108<>+8(SB)/8, $0x3de046223de04622
 GLOBL data108<>(SB), RODATA|NOPTR, $16
 
-DATA data109<>+0(SB)/8, $0x3d6d13d63d6d13d6
-DATA data109<>+8(SB)/8, $0x3d6d13d63d6d13d6
+DATA data109<>+0(SB)/8, $0xbe121043be121043
+DATA data109<>+8(SB)/8, $0xbe121043be121043
 GLOBL data109<>(SB), RODATA|NOPTR, $16
 
-DATA data110<>+0(SB)/8, $0x3de046223de04622
-DATA data110<>+8(SB)/8, $0x3de046223de04622
+DATA data110<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data110<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
 GLOBL data110<>(SB), RODATA|NOPTR, $16
 
-DATA data111<>+0(SB)/8, $0xbe121043be121043
-DATA data111<>+8(SB)/8, $0xbe121043be121043
+DATA data111<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data111<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
 GLOBL data111<>(SB), RODATA|NOPTR, $16
 
-DATA data112<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data112<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data112<>+0(SB)/8, $0x33a2216833a22168
+DATA data112<>+8(SB)/8, $0x33a2216833a22168
 GLOBL data112<>(SB), RODATA|NOPTR, $16
 
-DATA data113<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data113<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data113<>+0(SB)/8, $0x3fc90fda3fc90fda
+DATA data113<>+8(SB)/8, $0x3fc90fda3fc90fda
 GLOBL data113<>(SB), RODATA|NOPTR, $16
 
-DATA data114<>+0(SB)/8, $0x33a2216833a22168
-DATA data114<>+8(SB)/8, $0x33a2216833a22168
-GLOBL data114<>(SB), RODATA|NOPTR, $16
+DATA data114<>+0(SB)/4, $0xbae99ea7
+GLOBL data114<>(SB), RODATA|NOPTR, $4
 
-DATA data115<>+0(SB)/8, $0x3fc90fda3fc90fda
-DATA data115<>+8(SB)/8, $0x3fc90fda3fc90fda
-GLOBL data115<>(SB), RODATA|NOPTR, $16
+DATA data115<>+0(SB)/4, $0x3f317218
+GLOBL data115<>(SB), RODATA|NOPTR, $4
 
-DATA data116<>+0(SB)/4, $0xbae99ea7
+DATA data116<>+0(SB)/4, $0xb102e308
 GLOBL data116<>(SB), RODATA|NOPTR, $4
 
-DATA data117<>+0(SB)/4, $0x3f317218
+DATA data117<>+0(SB)/4, $0x3f2aaabd
 GLOBL data117<>(SB), RODATA|NOPTR, $4
 
-DATA data118<>+0(SB)/4, $0xb102e308
+DATA data118<>+0(SB)/4, $0x3e98f04b
 GLOBL data118<>(SB), RODATA|NOPTR, $4
 
-DATA data119<>+0(SB)/4, $0x3f2aaabd
+DATA data119<>+0(SB)/4, $0x3eccaf6b
 GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/4, $0x3e98f04b
+DATA data120<>+0(SB)/4, $0xc28aa123
 GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/4, $0x3eccaf6b
+DATA data121<>+0(SB)/4, $0x428aa123
 GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/4, $0xc28aa123
+DATA data122<>+0(SB)/4, $0xbcfebb32
 GLOBL data122<>(SB), RODATA|NOPTR, $4
 
-DATA data123<>+0(SB)/4, $0x428aa123
+DATA data123<>+0(SB)/4, $0xbdac0461
 GLOBL data123<>(SB), RODATA|NOPTR, $4
 
-DATA data124<>+0(SB)/4, $0xbcfebb32
+DATA data124<>+0(SB)/4, $0x3c320c70
 GLOBL data124<>(SB), RODATA|NOPTR, $4
 
-DATA data125<>+0(SB)/4, $0xbdac0461
+DATA data125<>+0(SB)/4, $0x3d6d13d6
 GLOBL data125<>(SB), RODATA|NOPTR, $4
 
-DATA data126<>+0(SB)/4, $0x3c320c70
+DATA data126<>+0(SB)/4, $0x3de04622
 GLOBL data126<>(SB), RODATA|NOPTR, $4
 
-DATA data127<>+0(SB)/4, $0x3d6d13d6
+DATA data127<>+0(SB)/4, $0xbe121043
 GLOBL data127<>(SB), RODATA|NOPTR, $4
 
-DATA data128<>+0(SB)/4, $0x3de04622
+DATA data128<>+0(SB)/4, $0x3e4cc8f2
 GLOBL data128<>(SB), RODATA|NOPTR, $4
 
-DATA data129<>+0(SB)/4, $0xbe121043
+DATA data129<>+0(SB)/4, $0xbeaaaa9f
 GLOBL data129<>(SB), RODATA|NOPTR, $4
 
-DATA data130<>+0(SB)/4, $0x3e4cc8f2
+DATA data130<>+0(SB)/4, $0x33a22168
 GLOBL data130<>(SB), RODATA|NOPTR, $4
 
-DATA data131<>+0(SB)/4, $0xbeaaaa9f
+DATA data131<>+0(SB)/4, $0x3fc90fda
 GLOBL data131<>(SB), RODATA|NOPTR, $4
 
-DATA data132<>+0(SB)/4, $0x33a22168
-GLOBL data132<>(SB), RODATA|NOPTR, $4
+DATA data132<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data132<>+8(SB)/8, $0x4b40007f4b40007f
+GLOBL data132<>(SB), RODATA|NOPTR, $16
 
-DATA data133<>+0(SB)/4, $0x3fc90fda
-GLOBL data133<>(SB), RODATA|NOPTR, $4
+DATA data133<>+0(SB)/8, $0x433e8000433e8000
+DATA data133<>+8(SB)/8, $0x433e8000433e8000
+GLOBL data133<>(SB), RODATA|NOPTR, $16
 
-DATA data134<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data134<>+8(SB)/8, $0x4b40007f4b40007f
+DATA data134<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data134<>+8(SB)/8, $0xc33e8000c33e8000
 GLOBL data134<>(SB), RODATA|NOPTR, $16
 
-DATA data135<>+0(SB)/8, $0x433e8000433e8000
-DATA data135<>+8(SB)/8, $0x433e8000433e8000
-GLOBL data135<>(SB), RODATA|NOPTR, $16
+DATA data135<>+0(SB)/4, $0x4b40007f
+GLOBL data135<>(SB), RODATA|NOPTR, $4
 
-DATA data136<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data136<>+8(SB)/8, $0xc33e8000c33e8000
-GLOBL data136<>(SB), RODATA|NOPTR, $16
+DATA data136<>+0(SB)/4, $0x433e8000
+GLOBL data136<>(SB), RODATA|NOPTR, $4
 
-DATA data137<>+0(SB)/4, $0x4b40007f
+DATA data137<>+0(SB)/4, $0xc33e8000
 GLOBL data137<>(SB), RODATA|NOPTR, $4
 
-DATA data138<>+0(SB)/4, $0x433e8000
-GLOBL data138<>(SB), RODATA|NOPTR, $4
+DATA data138<>+0(SB)/8, $0x5f8000005f800000
+DATA data138<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data138<>(SB), RODATA|NOPTR, $16
 
-DATA data139<>+0(SB)/4, $0xc33e8000
-GLOBL data139<>(SB), RODATA|NOPTR, $4
+DATA data139<>+0(SB)/8, $0x4280000042800000
+DATA data139<>+8(SB)/8, $0x4280000042800000
+GLOBL data139<>(SB), RODATA|NOPTR, $16
 
-DATA data140<>+0(SB)/8, $0x5f8000005f800000
-DATA data140<>+8(SB)/8, $0x5f8000005f800000
+DATA data140<>+0(SB)/8, $0x7fc000007fc00000
+DATA data140<>+8(SB)/8, $0x7fc000007fc00000
 GLOBL data140<>(SB), RODATA|NOPTR, $16
 
-DATA data141<>+0(SB)/8, $0x4280000042800000
-DATA data141<>+8(SB)/8, $0x4280000042800000
-GLOBL data141<>(SB), RODATA|NOPTR, $16
+DATA data141<>+0(SB)/4, $0x5f800000
+GLOBL data141<>(SB), RODATA|NOPTR, $4
 
-DATA data142<>+0(SB)/8, $0x7fc000007fc00000
-DATA data142<>+8(SB)/8, $0x7fc000007fc00000
-GLOBL data142<>(SB), RODATA|NOPTR, $16
+DATA data142<>+0(SB)/4, $0x42800000
+GLOBL data142<>(SB), RODATA|NOPTR, $4
 
-DATA data143<>+0(SB)/4, $0x5f800000
+DATA data143<>+0(SB)/4, $0x7fc00000
 GLOBL data143<>(SB), RODATA|NOPTR, $4
 
-DATA data144<>+0(SB)/4, $0x42800000
-GLOBL data144<>(SB), RODATA|NOPTR, $4
+DATA data144<>+0(SB)/8, $0x07c0000000000000
+DATA data144<>+8(SB)/8, $0x07c0000000000000
+GLOBL data144<>(SB), RODATA|NOPTR, $16
 
-DATA data145<>+0(SB)/4, $0x7fc00000
-GLOBL data145<>(SB), RODATA|NOPTR, $4
+DATA data145<>+0(SB)/8, $0x7ff0000000000000
+DATA data145<>+8(SB)/8, $0x7ff0000000000000
+GLOBL data145<>(SB), RODATA|NOPTR, $16
 
-DATA data146<>+0(SB)/8, $0x07c0000000000000
-DATA data146<>+8(SB)/8, $0x07c0000000000000
+DATA data146<>+0(SB)/8, $0x6bb0000000000000
+DATA data146<>+8(SB)/8, $0x6bb0000000000000
 GLOBL data146<>(SB), RODATA|NOPTR, $16
 
-DATA data147<>+0(SB)/8, $0x6bb0000000000000
-DATA data147<>+8(SB)/8, $0x6bb0000000000000
+DATA data147<>+0(SB)/8, $0x26f0000000000000
+DATA data147<>+8(SB)/8, $0x26f0000000000000
 GLOBL data147<>(SB), RODATA|NOPTR, $16
 
-DATA data148<>+0(SB)/8, $0x26f0000000000000
-DATA data148<>+8(SB)/8, $0x26f0000000000000
+DATA data148<>+0(SB)/8, $0x1430000000000000
+DATA data148<>+8(SB)/8, $0x1430000000000000
 GLOBL data148<>(SB), RODATA|NOPTR, $16
 
-DATA data149<>+0(SB)/8, $0x1430000000000000
-DATA data149<>+8(SB)/8, $0x1430000000000000
+DATA data149<>+0(SB)/8, $0x58f0000000000000
+DATA data149<>+8(SB)/8, $0x58f0000000000000
 GLOBL data149<>(SB), RODATA|NOPTR, $16
 
-DATA data150<>+0(SB)/8, $0x58f0000000000000
-DATA data150<>+8(SB)/8, $0x58f0000000000000
+DATA data150<>+0(SB)/8, $0x2a10000000000000
+DATA data150<>+8(SB)/8, $0x2a10000000000000
 GLOBL data150<>(SB), RODATA|NOPTR, $16
 
-DATA data151<>+0(SB)/8, $0x2a10000000000000
-DATA data151<>+8(SB)/8, $0x2a10000000000000
+DATA data151<>+0(SB)/8, $0x55d0000000000000
+DATA data151<>+8(SB)/8, $0x55d0000000000000
 GLOBL data151<>(SB), RODATA|NOPTR, $16
 
-DATA data152<>+0(SB)/8, $0x55d0000000000000
-DATA data152<>+8(SB)/8, $0x55d0000000000000
-GLOBL data152<>(SB), RODATA|NOPTR, $16
+DATA data152<>+0(SB)/8, $0x7ff0000000000000
+GLOBL data152<>(SB), RODATA|NOPTR, $8
 
 DATA data153<>+0(SB)/8, $0x26f0000000000000
 GLOBL data153<>(SB), RODATA|NOPTR, $8

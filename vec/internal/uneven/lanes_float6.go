@@ -578,35 +578,55 @@ func (a Float6) ScalarCopysign(s float32) Float6 {
 }
 
 // MinNumber returns, for each lane, the lesser of a and b, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MinNumber(b Float6) (r Float6) {
-	lanes.MinNumber(r.slice(), a.slice(), b.slice())
-	return r
+func (a Float6) MinNumber(b Float6) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MinNumber(a.Lo.X, b.Lo.X),
+			Y: scalar.MinNumber(a.Lo.Y, b.Lo.Y),
+			Z: scalar.MinNumber(a.Lo.Z, b.Lo.Z),
+			W: scalar.MinNumber(a.Lo.W, b.Lo.W),
+		},
+		vec.Float2{X: scalar.MinNumber(a.Hi.X, b.Hi.X), Y: scalar.MinNumber(a.Hi.Y, b.Hi.Y)},
+	}
 }
 
 // MinNumberScalar returns, for each lane, the lesser of a and s, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MinNumberScalar(s float32) (r Float6) {
-	lanes.MinNumberScalar(r.slice(), a.slice(), s)
-	return r
+func (a Float6) MinNumberScalar(s float32) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MinNumber(a.Lo.X, s),
+			Y: scalar.MinNumber(a.Lo.Y, s),
+			Z: scalar.MinNumber(a.Lo.Z, s),
+			W: scalar.MinNumber(a.Lo.W, s),
+		},
+		vec.Float2{X: scalar.MinNumber(a.Hi.X, s), Y: scalar.MinNumber(a.Hi.Y, s)},
+	}
 }
 
 // MaxNumber returns, for each lane, the greater of a and b, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MaxNumber(b Float6) (r Float6) {
-	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
-	return r
+func (a Float6) MaxNumber(b Float6) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MaxNumber(a.Lo.X, b.Lo.X),
+			Y: scalar.MaxNumber(a.Lo.Y, b.Lo.Y),
+			Z: scalar.MaxNumber(a.Lo.Z, b.Lo.Z),
+			W: scalar.MaxNumber(a.Lo.W, b.Lo.W),
+		},
+		vec.Float2{X: scalar.MaxNumber(a.Hi.X, b.Hi.X), Y: scalar.MaxNumber(a.Hi.Y, b.Hi.Y)},
+	}
 }
 
 // MaxNumberScalar returns, for each lane, the greater of a and s, ignoring a NaN.
-//
-//go:noinline
-func (a Float6) MaxNumberScalar(s float32) (r Float6) {
-	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
-	return r
+func (a Float6) MaxNumberScalar(s float32) Float6 {
+	return Float6{
+		vec.Float4{
+			X: scalar.MaxNumber(a.Lo.X, s),
+			Y: scalar.MaxNumber(a.Lo.Y, s),
+			Z: scalar.MaxNumber(a.Lo.Z, s),
+			W: scalar.MaxNumber(a.Lo.W, s),
+		},
+		vec.Float2{X: scalar.MaxNumber(a.Hi.X, s), Y: scalar.MaxNumber(a.Hi.Y, s)},
+	}
 }
 
 // Dim returns, for each lane, 0 if a <= b, and otherwise a - b.
@@ -747,12 +767,13 @@ func (a Float6) IsFinite() Mask6 {
 }
 
 // IsNormal returns, for each lane, whether a is finite, and neither zero nor denormal.
-//
-//go:noinline
 func (a Float6) IsNormal() Mask6 {
-	var set [8]bool
-	lanes.IsNormal(set[:6], a.slice())
-	return Mask6FromBits(laneops.Pack(set[:]))
+	return Mask6FromBits(laneops.Bit(scalar.IsNormal(a.Lo.X))<<0 |
+		laneops.Bit(scalar.IsNormal(a.Lo.Y))<<1 |
+		laneops.Bit(scalar.IsNormal(a.Lo.Z))<<2 |
+		laneops.Bit(scalar.IsNormal(a.Lo.W))<<3 |
+		laneops.Bit(scalar.IsNormal(a.Hi.X))<<4 |
+		laneops.Bit(scalar.IsNormal(a.Hi.Y))<<5)
 }
 
 // Signbit returns, for each lane, whether the sign bit of a is set.
@@ -1144,10 +1165,11 @@ func (a Float6) Compress(mask Mask6) (r Float6) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Float6) PrefixSum() Float6 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Lo.W += a.Lo.Z
+	a.Hi.X += a.Lo.W
+	a.Hi.Y += a.Hi.X
 	return a
 }
 

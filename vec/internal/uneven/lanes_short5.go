@@ -949,9 +949,9 @@ func (a Short5) Compress(mask Mask5) (r Short5) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a Short5) PrefixSum() Short5 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Hi.X += a.Lo.Z
+	a.Hi.Y += a.Hi.X
 	return a
 }

@@ -461,111 +461,195 @@ func (a UChar12) ClampScalar(lo uint8, hi uint8) (r UChar12) {
 }
 
 // Equal returns, for each lane, a == b.
-//
-//go:noinline
 func (a UChar12) Equal(b UChar12) Mask12 {
-	var set [16]bool
-	lanes.Equal(set[:12], a.slice(), b.slice())
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X == b.Lo.Lo.X)<<0 |
+		laneops.Bit(a.Lo.Lo.Y == b.Lo.Lo.Y)<<1 |
+		laneops.Bit(a.Lo.Lo.Z == b.Lo.Lo.Z)<<2 |
+		laneops.Bit(a.Lo.Lo.W == b.Lo.Lo.W)<<3 |
+		laneops.Bit(a.Lo.Hi.X == b.Lo.Hi.X)<<4 |
+		laneops.Bit(a.Lo.Hi.Y == b.Lo.Hi.Y)<<5 |
+		laneops.Bit(a.Lo.Hi.Z == b.Lo.Hi.Z)<<6 |
+		laneops.Bit(a.Lo.Hi.W == b.Lo.Hi.W)<<7 |
+		laneops.Bit(a.Hi.X == b.Hi.X)<<8 |
+		laneops.Bit(a.Hi.Y == b.Hi.Y)<<9 |
+		laneops.Bit(a.Hi.Z == b.Hi.Z)<<10 |
+		laneops.Bit(a.Hi.W == b.Hi.W)<<11)
 }
 
 // EqualScalar returns, for each lane, a == s.
-//
-//go:noinline
 func (a UChar12) EqualScalar(s uint8) Mask12 {
-	var set [16]bool
-	lanes.EqualScalar(set[:12], a.slice(), s)
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X == s)<<0 |
+		laneops.Bit(a.Lo.Lo.Y == s)<<1 |
+		laneops.Bit(a.Lo.Lo.Z == s)<<2 |
+		laneops.Bit(a.Lo.Lo.W == s)<<3 |
+		laneops.Bit(a.Lo.Hi.X == s)<<4 |
+		laneops.Bit(a.Lo.Hi.Y == s)<<5 |
+		laneops.Bit(a.Lo.Hi.Z == s)<<6 |
+		laneops.Bit(a.Lo.Hi.W == s)<<7 |
+		laneops.Bit(a.Hi.X == s)<<8 |
+		laneops.Bit(a.Hi.Y == s)<<9 |
+		laneops.Bit(a.Hi.Z == s)<<10 |
+		laneops.Bit(a.Hi.W == s)<<11)
 }
 
 // NotEqual returns, for each lane, a != b.
-//
-//go:noinline
 func (a UChar12) NotEqual(b UChar12) Mask12 {
-	var set [16]bool
-	lanes.NotEqual(set[:12], a.slice(), b.slice())
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X != b.Lo.Lo.X)<<0 |
+		laneops.Bit(a.Lo.Lo.Y != b.Lo.Lo.Y)<<1 |
+		laneops.Bit(a.Lo.Lo.Z != b.Lo.Lo.Z)<<2 |
+		laneops.Bit(a.Lo.Lo.W != b.Lo.Lo.W)<<3 |
+		laneops.Bit(a.Lo.Hi.X != b.Lo.Hi.X)<<4 |
+		laneops.Bit(a.Lo.Hi.Y != b.Lo.Hi.Y)<<5 |
+		laneops.Bit(a.Lo.Hi.Z != b.Lo.Hi.Z)<<6 |
+		laneops.Bit(a.Lo.Hi.W != b.Lo.Hi.W)<<7 |
+		laneops.Bit(a.Hi.X != b.Hi.X)<<8 |
+		laneops.Bit(a.Hi.Y != b.Hi.Y)<<9 |
+		laneops.Bit(a.Hi.Z != b.Hi.Z)<<10 |
+		laneops.Bit(a.Hi.W != b.Hi.W)<<11)
 }
 
 // NotEqualScalar returns, for each lane, a != s.
-//
-//go:noinline
 func (a UChar12) NotEqualScalar(s uint8) Mask12 {
-	var set [16]bool
-	lanes.NotEqualScalar(set[:12], a.slice(), s)
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X != s)<<0 |
+		laneops.Bit(a.Lo.Lo.Y != s)<<1 |
+		laneops.Bit(a.Lo.Lo.Z != s)<<2 |
+		laneops.Bit(a.Lo.Lo.W != s)<<3 |
+		laneops.Bit(a.Lo.Hi.X != s)<<4 |
+		laneops.Bit(a.Lo.Hi.Y != s)<<5 |
+		laneops.Bit(a.Lo.Hi.Z != s)<<6 |
+		laneops.Bit(a.Lo.Hi.W != s)<<7 |
+		laneops.Bit(a.Hi.X != s)<<8 |
+		laneops.Bit(a.Hi.Y != s)<<9 |
+		laneops.Bit(a.Hi.Z != s)<<10 |
+		laneops.Bit(a.Hi.W != s)<<11)
 }
 
 // Less returns, for each lane, a < b.
-//
-//go:noinline
 func (a UChar12) Less(b UChar12) Mask12 {
-	var set [16]bool
-	lanes.Less(set[:12], a.slice(), b.slice())
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X < b.Lo.Lo.X)<<0 |
+		laneops.Bit(a.Lo.Lo.Y < b.Lo.Lo.Y)<<1 |
+		laneops.Bit(a.Lo.Lo.Z < b.Lo.Lo.Z)<<2 |
+		laneops.Bit(a.Lo.Lo.W < b.Lo.Lo.W)<<3 |
+		laneops.Bit(a.Lo.Hi.X < b.Lo.Hi.X)<<4 |
+		laneops.Bit(a.Lo.Hi.Y < b.Lo.Hi.Y)<<5 |
+		laneops.Bit(a.Lo.Hi.Z < b.Lo.Hi.Z)<<6 |
+		laneops.Bit(a.Lo.Hi.W < b.Lo.Hi.W)<<7 |
+		laneops.Bit(a.Hi.X < b.Hi.X)<<8 |
+		laneops.Bit(a.Hi.Y < b.Hi.Y)<<9 |
+		laneops.Bit(a.Hi.Z < b.Hi.Z)<<10 |
+		laneops.Bit(a.Hi.W < b.Hi.W)<<11)
 }
 
 // LessScalar returns, for each lane, a < s.
-//
-//go:noinline
 func (a UChar12) LessScalar(s uint8) Mask12 {
-	var set [16]bool
-	lanes.LessScalar(set[:12], a.slice(), s)
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X < s)<<0 |
+		laneops.Bit(a.Lo.Lo.Y < s)<<1 |
+		laneops.Bit(a.Lo.Lo.Z < s)<<2 |
+		laneops.Bit(a.Lo.Lo.W < s)<<3 |
+		laneops.Bit(a.Lo.Hi.X < s)<<4 |
+		laneops.Bit(a.Lo.Hi.Y < s)<<5 |
+		laneops.Bit(a.Lo.Hi.Z < s)<<6 |
+		laneops.Bit(a.Lo.Hi.W < s)<<7 |
+		laneops.Bit(a.Hi.X < s)<<8 |
+		laneops.Bit(a.Hi.Y < s)<<9 |
+		laneops.Bit(a.Hi.Z < s)<<10 |
+		laneops.Bit(a.Hi.W < s)<<11)
 }
 
 // LessEqual returns, for each lane, a <= b.
-//
-//go:noinline
 func (a UChar12) LessEqual(b UChar12) Mask12 {
-	var set [16]bool
-	lanes.LessEqual(set[:12], a.slice(), b.slice())
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X <= b.Lo.Lo.X)<<0 |
+		laneops.Bit(a.Lo.Lo.Y <= b.Lo.Lo.Y)<<1 |
+		laneops.Bit(a.Lo.Lo.Z <= b.Lo.Lo.Z)<<2 |
+		laneops.Bit(a.Lo.Lo.W <= b.Lo.Lo.W)<<3 |
+		laneops.Bit(a.Lo.Hi.X <= b.Lo.Hi.X)<<4 |
+		laneops.Bit(a.Lo.Hi.Y <= b.Lo.Hi.Y)<<5 |
+		laneops.Bit(a.Lo.Hi.Z <= b.Lo.Hi.Z)<<6 |
+		laneops.Bit(a.Lo.Hi.W <= b.Lo.Hi.W)<<7 |
+		laneops.Bit(a.Hi.X <= b.Hi.X)<<8 |
+		laneops.Bit(a.Hi.Y <= b.Hi.Y)<<9 |
+		laneops.Bit(a.Hi.Z <= b.Hi.Z)<<10 |
+		laneops.Bit(a.Hi.W <= b.Hi.W)<<11)
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
-//
-//go:noinline
 func (a UChar12) LessEqualScalar(s uint8) Mask12 {
-	var set [16]bool
-	lanes.LessEqualScalar(set[:12], a.slice(), s)
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X <= s)<<0 |
+		laneops.Bit(a.Lo.Lo.Y <= s)<<1 |
+		laneops.Bit(a.Lo.Lo.Z <= s)<<2 |
+		laneops.Bit(a.Lo.Lo.W <= s)<<3 |
+		laneops.Bit(a.Lo.Hi.X <= s)<<4 |
+		laneops.Bit(a.Lo.Hi.Y <= s)<<5 |
+		laneops.Bit(a.Lo.Hi.Z <= s)<<6 |
+		laneops.Bit(a.Lo.Hi.W <= s)<<7 |
+		laneops.Bit(a.Hi.X <= s)<<8 |
+		laneops.Bit(a.Hi.Y <= s)<<9 |
+		laneops.Bit(a.Hi.Z <= s)<<10 |
+		laneops.Bit(a.Hi.W <= s)<<11)
 }
 
 // Greater returns, for each lane, a > b.
-//
-//go:noinline
 func (a UChar12) Greater(b UChar12) Mask12 {
-	var set [16]bool
-	lanes.Greater(set[:12], a.slice(), b.slice())
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X > b.Lo.Lo.X)<<0 |
+		laneops.Bit(a.Lo.Lo.Y > b.Lo.Lo.Y)<<1 |
+		laneops.Bit(a.Lo.Lo.Z > b.Lo.Lo.Z)<<2 |
+		laneops.Bit(a.Lo.Lo.W > b.Lo.Lo.W)<<3 |
+		laneops.Bit(a.Lo.Hi.X > b.Lo.Hi.X)<<4 |
+		laneops.Bit(a.Lo.Hi.Y > b.Lo.Hi.Y)<<5 |
+		laneops.Bit(a.Lo.Hi.Z > b.Lo.Hi.Z)<<6 |
+		laneops.Bit(a.Lo.Hi.W > b.Lo.Hi.W)<<7 |
+		laneops.Bit(a.Hi.X > b.Hi.X)<<8 |
+		laneops.Bit(a.Hi.Y > b.Hi.Y)<<9 |
+		laneops.Bit(a.Hi.Z > b.Hi.Z)<<10 |
+		laneops.Bit(a.Hi.W > b.Hi.W)<<11)
 }
 
 // GreaterScalar returns, for each lane, a > s.
-//
-//go:noinline
 func (a UChar12) GreaterScalar(s uint8) Mask12 {
-	var set [16]bool
-	lanes.GreaterScalar(set[:12], a.slice(), s)
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X > s)<<0 |
+		laneops.Bit(a.Lo.Lo.Y > s)<<1 |
+		laneops.Bit(a.Lo.Lo.Z > s)<<2 |
+		laneops.Bit(a.Lo.Lo.W > s)<<3 |
+		laneops.Bit(a.Lo.Hi.X > s)<<4 |
+		laneops.Bit(a.Lo.Hi.Y > s)<<5 |
+		laneops.Bit(a.Lo.Hi.Z > s)<<6 |
+		laneops.Bit(a.Lo.Hi.W > s)<<7 |
+		laneops.Bit(a.Hi.X > s)<<8 |
+		laneops.Bit(a.Hi.Y > s)<<9 |
+		laneops.Bit(a.Hi.Z > s)<<10 |
+		laneops.Bit(a.Hi.W > s)<<11)
 }
 
 // GreaterEqual returns, for each lane, a >= b.
-//
-//go:noinline
 func (a UChar12) GreaterEqual(b UChar12) Mask12 {
-	var set [16]bool
-	lanes.GreaterEqual(set[:12], a.slice(), b.slice())
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X >= b.Lo.Lo.X)<<0 |
+		laneops.Bit(a.Lo.Lo.Y >= b.Lo.Lo.Y)<<1 |
+		laneops.Bit(a.Lo.Lo.Z >= b.Lo.Lo.Z)<<2 |
+		laneops.Bit(a.Lo.Lo.W >= b.Lo.Lo.W)<<3 |
+		laneops.Bit(a.Lo.Hi.X >= b.Lo.Hi.X)<<4 |
+		laneops.Bit(a.Lo.Hi.Y >= b.Lo.Hi.Y)<<5 |
+		laneops.Bit(a.Lo.Hi.Z >= b.Lo.Hi.Z)<<6 |
+		laneops.Bit(a.Lo.Hi.W >= b.Lo.Hi.W)<<7 |
+		laneops.Bit(a.Hi.X >= b.Hi.X)<<8 |
+		laneops.Bit(a.Hi.Y >= b.Hi.Y)<<9 |
+		laneops.Bit(a.Hi.Z >= b.Hi.Z)<<10 |
+		laneops.Bit(a.Hi.W >= b.Hi.W)<<11)
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
-//
-//go:noinline
 func (a UChar12) GreaterEqualScalar(s uint8) Mask12 {
-	var set [16]bool
-	lanes.GreaterEqualScalar(set[:12], a.slice(), s)
-	return Mask12FromBits(laneops.Pack(set[:]))
+	return Mask12FromBits(laneops.Bit(a.Lo.Lo.X >= s)<<0 |
+		laneops.Bit(a.Lo.Lo.Y >= s)<<1 |
+		laneops.Bit(a.Lo.Lo.Z >= s)<<2 |
+		laneops.Bit(a.Lo.Lo.W >= s)<<3 |
+		laneops.Bit(a.Lo.Hi.X >= s)<<4 |
+		laneops.Bit(a.Lo.Hi.Y >= s)<<5 |
+		laneops.Bit(a.Lo.Hi.Z >= s)<<6 |
+		laneops.Bit(a.Lo.Hi.W >= s)<<7 |
+		laneops.Bit(a.Hi.X >= s)<<8 |
+		laneops.Bit(a.Hi.Y >= s)<<9 |
+		laneops.Bit(a.Hi.Z >= s)<<10 |
+		laneops.Bit(a.Hi.W >= s)<<11)
 }
 
 // And returns, for each lane, a & b.
@@ -1090,19 +1174,55 @@ func (a UChar12) ScalarRotateRight(s uint8) UChar12 {
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-//
-//go:noinline
-func (a UChar12) AbsDiff(b UChar12) (r UChar12) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
-	return r
+func (a UChar12) AbsDiff(b UChar12) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.AbsDiff(a.Lo.Lo.X, b.Lo.Lo.X),
+				Y: scalar.AbsDiff(a.Lo.Lo.Y, b.Lo.Lo.Y),
+				Z: scalar.AbsDiff(a.Lo.Lo.Z, b.Lo.Lo.Z),
+				W: scalar.AbsDiff(a.Lo.Lo.W, b.Lo.Lo.W),
+			},
+			Hi: vec.UChar4{
+				X: scalar.AbsDiff(a.Lo.Hi.X, b.Lo.Hi.X),
+				Y: scalar.AbsDiff(a.Lo.Hi.Y, b.Lo.Hi.Y),
+				Z: scalar.AbsDiff(a.Lo.Hi.Z, b.Lo.Hi.Z),
+				W: scalar.AbsDiff(a.Lo.Hi.W, b.Lo.Hi.W),
+			},
+		},
+		vec.UChar4{
+			X: scalar.AbsDiff(a.Hi.X, b.Hi.X),
+			Y: scalar.AbsDiff(a.Hi.Y, b.Hi.Y),
+			Z: scalar.AbsDiff(a.Hi.Z, b.Hi.Z),
+			W: scalar.AbsDiff(a.Hi.W, b.Hi.W),
+		},
+	}
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-//
-//go:noinline
-func (a UChar12) AbsDiffScalar(s uint8) (r UChar12) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
-	return r
+func (a UChar12) AbsDiffScalar(s uint8) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.AbsDiff(a.Lo.Lo.X, s),
+				Y: scalar.AbsDiff(a.Lo.Lo.Y, s),
+				Z: scalar.AbsDiff(a.Lo.Lo.Z, s),
+				W: scalar.AbsDiff(a.Lo.Lo.W, s),
+			},
+			Hi: vec.UChar4{
+				X: scalar.AbsDiff(a.Lo.Hi.X, s),
+				Y: scalar.AbsDiff(a.Lo.Hi.Y, s),
+				Z: scalar.AbsDiff(a.Lo.Hi.Z, s),
+				W: scalar.AbsDiff(a.Lo.Hi.W, s),
+			},
+		},
+		vec.UChar4{
+			X: scalar.AbsDiff(a.Hi.X, s),
+			Y: scalar.AbsDiff(a.Hi.Y, s),
+			Z: scalar.AbsDiff(a.Hi.Z, s),
+			W: scalar.AbsDiff(a.Hi.W, s),
+		},
+	}
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
@@ -1146,51 +1266,159 @@ func (a UChar12) ScalarSubSaturated(s uint8) (r UChar12) {
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-//
-//go:noinline
-func (a UChar12) Average(b UChar12) (r UChar12) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
-	return r
+func (a UChar12) Average(b UChar12) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.Average(a.Lo.Lo.X, b.Lo.Lo.X),
+				Y: scalar.Average(a.Lo.Lo.Y, b.Lo.Lo.Y),
+				Z: scalar.Average(a.Lo.Lo.Z, b.Lo.Lo.Z),
+				W: scalar.Average(a.Lo.Lo.W, b.Lo.Lo.W),
+			},
+			Hi: vec.UChar4{
+				X: scalar.Average(a.Lo.Hi.X, b.Lo.Hi.X),
+				Y: scalar.Average(a.Lo.Hi.Y, b.Lo.Hi.Y),
+				Z: scalar.Average(a.Lo.Hi.Z, b.Lo.Hi.Z),
+				W: scalar.Average(a.Lo.Hi.W, b.Lo.Hi.W),
+			},
+		},
+		vec.UChar4{
+			X: scalar.Average(a.Hi.X, b.Hi.X),
+			Y: scalar.Average(a.Hi.Y, b.Hi.Y),
+			Z: scalar.Average(a.Hi.Z, b.Hi.Z),
+			W: scalar.Average(a.Hi.W, b.Hi.W),
+		},
+	}
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-//
-//go:noinline
-func (a UChar12) AverageScalar(s uint8) (r UChar12) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
-	return r
+func (a UChar12) AverageScalar(s uint8) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.Average(a.Lo.Lo.X, s),
+				Y: scalar.Average(a.Lo.Lo.Y, s),
+				Z: scalar.Average(a.Lo.Lo.Z, s),
+				W: scalar.Average(a.Lo.Lo.W, s),
+			},
+			Hi: vec.UChar4{
+				X: scalar.Average(a.Lo.Hi.X, s),
+				Y: scalar.Average(a.Lo.Hi.Y, s),
+				Z: scalar.Average(a.Lo.Hi.Z, s),
+				W: scalar.Average(a.Lo.Hi.W, s),
+			},
+		},
+		vec.UChar4{
+			X: scalar.Average(a.Hi.X, s),
+			Y: scalar.Average(a.Hi.Y, s),
+			Z: scalar.Average(a.Hi.Z, s),
+			W: scalar.Average(a.Hi.W, s),
+		},
+	}
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-//
-//go:noinline
-func (a UChar12) AverageFloor(b UChar12) (r UChar12) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
-	return r
+func (a UChar12) AverageFloor(b UChar12) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.AverageFloor(a.Lo.Lo.X, b.Lo.Lo.X),
+				Y: scalar.AverageFloor(a.Lo.Lo.Y, b.Lo.Lo.Y),
+				Z: scalar.AverageFloor(a.Lo.Lo.Z, b.Lo.Lo.Z),
+				W: scalar.AverageFloor(a.Lo.Lo.W, b.Lo.Lo.W),
+			},
+			Hi: vec.UChar4{
+				X: scalar.AverageFloor(a.Lo.Hi.X, b.Lo.Hi.X),
+				Y: scalar.AverageFloor(a.Lo.Hi.Y, b.Lo.Hi.Y),
+				Z: scalar.AverageFloor(a.Lo.Hi.Z, b.Lo.Hi.Z),
+				W: scalar.AverageFloor(a.Lo.Hi.W, b.Lo.Hi.W),
+			},
+		},
+		vec.UChar4{
+			X: scalar.AverageFloor(a.Hi.X, b.Hi.X),
+			Y: scalar.AverageFloor(a.Hi.Y, b.Hi.Y),
+			Z: scalar.AverageFloor(a.Hi.Z, b.Hi.Z),
+			W: scalar.AverageFloor(a.Hi.W, b.Hi.W),
+		},
+	}
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-//
-//go:noinline
-func (a UChar12) AverageFloorScalar(s uint8) (r UChar12) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
-	return r
+func (a UChar12) AverageFloorScalar(s uint8) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.AverageFloor(a.Lo.Lo.X, s),
+				Y: scalar.AverageFloor(a.Lo.Lo.Y, s),
+				Z: scalar.AverageFloor(a.Lo.Lo.Z, s),
+				W: scalar.AverageFloor(a.Lo.Lo.W, s),
+			},
+			Hi: vec.UChar4{
+				X: scalar.AverageFloor(a.Lo.Hi.X, s),
+				Y: scalar.AverageFloor(a.Lo.Hi.Y, s),
+				Z: scalar.AverageFloor(a.Lo.Hi.Z, s),
+				W: scalar.AverageFloor(a.Lo.Hi.W, s),
+			},
+		},
+		vec.UChar4{
+			X: scalar.AverageFloor(a.Hi.X, s),
+			Y: scalar.AverageFloor(a.Hi.Y, s),
+			Z: scalar.AverageFloor(a.Hi.Z, s),
+			W: scalar.AverageFloor(a.Hi.W, s),
+		},
+	}
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-//
-//go:noinline
-func (a UChar12) MulHigh(b UChar12) (r UChar12) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
-	return r
+func (a UChar12) MulHigh(b UChar12) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.MulHigh(a.Lo.Lo.X, b.Lo.Lo.X),
+				Y: scalar.MulHigh(a.Lo.Lo.Y, b.Lo.Lo.Y),
+				Z: scalar.MulHigh(a.Lo.Lo.Z, b.Lo.Lo.Z),
+				W: scalar.MulHigh(a.Lo.Lo.W, b.Lo.Lo.W),
+			},
+			Hi: vec.UChar4{
+				X: scalar.MulHigh(a.Lo.Hi.X, b.Lo.Hi.X),
+				Y: scalar.MulHigh(a.Lo.Hi.Y, b.Lo.Hi.Y),
+				Z: scalar.MulHigh(a.Lo.Hi.Z, b.Lo.Hi.Z),
+				W: scalar.MulHigh(a.Lo.Hi.W, b.Lo.Hi.W),
+			},
+		},
+		vec.UChar4{
+			X: scalar.MulHigh(a.Hi.X, b.Hi.X),
+			Y: scalar.MulHigh(a.Hi.Y, b.Hi.Y),
+			Z: scalar.MulHigh(a.Hi.Z, b.Hi.Z),
+			W: scalar.MulHigh(a.Hi.W, b.Hi.W),
+		},
+	}
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-//
-//go:noinline
-func (a UChar12) MulHighScalar(s uint8) (r UChar12) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
-	return r
+func (a UChar12) MulHighScalar(s uint8) UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.MulHigh(a.Lo.Lo.X, s),
+				Y: scalar.MulHigh(a.Lo.Lo.Y, s),
+				Z: scalar.MulHigh(a.Lo.Lo.Z, s),
+				W: scalar.MulHigh(a.Lo.Lo.W, s),
+			},
+			Hi: vec.UChar4{
+				X: scalar.MulHigh(a.Lo.Hi.X, s),
+				Y: scalar.MulHigh(a.Lo.Hi.Y, s),
+				Z: scalar.MulHigh(a.Lo.Hi.Z, s),
+				W: scalar.MulHigh(a.Lo.Hi.W, s),
+			},
+		},
+		vec.UChar4{
+			X: scalar.MulHigh(a.Hi.X, s),
+			Y: scalar.MulHigh(a.Hi.Y, s),
+			Z: scalar.MulHigh(a.Hi.Z, s),
+			W: scalar.MulHigh(a.Hi.W, s),
+		},
+	}
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
@@ -1210,19 +1438,55 @@ func (a UChar12) MulAddSaturated(b UChar12, c UChar12) (r UChar12) {
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-//
-//go:noinline
-func (a UChar12) LeadingZeros() (r UChar12) {
-	lanes.LeadingZeros(r.slice(), a.slice())
-	return r
+func (a UChar12) LeadingZeros() UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.LeadingZeros(a.Lo.Lo.X),
+				Y: scalar.LeadingZeros(a.Lo.Lo.Y),
+				Z: scalar.LeadingZeros(a.Lo.Lo.Z),
+				W: scalar.LeadingZeros(a.Lo.Lo.W),
+			},
+			Hi: vec.UChar4{
+				X: scalar.LeadingZeros(a.Lo.Hi.X),
+				Y: scalar.LeadingZeros(a.Lo.Hi.Y),
+				Z: scalar.LeadingZeros(a.Lo.Hi.Z),
+				W: scalar.LeadingZeros(a.Lo.Hi.W),
+			},
+		},
+		vec.UChar4{
+			X: scalar.LeadingZeros(a.Hi.X),
+			Y: scalar.LeadingZeros(a.Hi.Y),
+			Z: scalar.LeadingZeros(a.Hi.Z),
+			W: scalar.LeadingZeros(a.Hi.W),
+		},
+	}
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-//
-//go:noinline
-func (a UChar12) TrailingZeros() (r UChar12) {
-	lanes.TrailingZeros(r.slice(), a.slice())
-	return r
+func (a UChar12) TrailingZeros() UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.TrailingZeros(a.Lo.Lo.X),
+				Y: scalar.TrailingZeros(a.Lo.Lo.Y),
+				Z: scalar.TrailingZeros(a.Lo.Lo.Z),
+				W: scalar.TrailingZeros(a.Lo.Lo.W),
+			},
+			Hi: vec.UChar4{
+				X: scalar.TrailingZeros(a.Lo.Hi.X),
+				Y: scalar.TrailingZeros(a.Lo.Hi.Y),
+				Z: scalar.TrailingZeros(a.Lo.Hi.Z),
+				W: scalar.TrailingZeros(a.Lo.Hi.W),
+			},
+		},
+		vec.UChar4{
+			X: scalar.TrailingZeros(a.Hi.X),
+			Y: scalar.TrailingZeros(a.Hi.Y),
+			Z: scalar.TrailingZeros(a.Hi.Z),
+			W: scalar.TrailingZeros(a.Hi.W),
+		},
+	}
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
@@ -1288,18 +1552,38 @@ func (a UChar12) ConvertToUint8() UChar12 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-//
-//go:noinline
-func (a UChar12) SaturateToUint8() (r UChar12) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a UChar12) SaturateToUint8() UChar12 {
+	return UChar12{
+		vec.UChar8{
+			Lo: vec.UChar4{
+				X: scalar.Saturate[uint8](a.Lo.Lo.X),
+				Y: scalar.Saturate[uint8](a.Lo.Lo.Y),
+				Z: scalar.Saturate[uint8](a.Lo.Lo.Z),
+				W: scalar.Saturate[uint8](a.Lo.Lo.W),
+			},
+			Hi: vec.UChar4{
+				X: scalar.Saturate[uint8](a.Lo.Hi.X),
+				Y: scalar.Saturate[uint8](a.Lo.Hi.Y),
+				Z: scalar.Saturate[uint8](a.Lo.Hi.Z),
+				W: scalar.Saturate[uint8](a.Lo.Hi.W),
+			},
+		},
+		vec.UChar4{
+			X: scalar.Saturate[uint8](a.Hi.X),
+			Y: scalar.Saturate[uint8](a.Hi.Y),
+			Z: scalar.Saturate[uint8](a.Hi.Z),
+			W: scalar.Saturate[uint8](a.Hi.W),
+		},
+	}
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-//
-//go:noinline
 func (a UChar12) ReshapeToUint32s() (r vec.UInt3) {
-	laneops.Reshape((*[3]uint32)(unsafe.Pointer(&r))[:], a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape((*[3]uint32)(unsafe.Pointer(&r))[:], a.slice())
+		return r
+	}
+	*(*UChar12)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -1434,10 +1718,17 @@ func (a UChar12) Compress(mask Mask12) (r UChar12) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UChar12) PrefixSum() UChar12 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Lo.Y += a.Lo.Lo.X
+	a.Lo.Lo.Z += a.Lo.Lo.Y
+	a.Lo.Lo.W += a.Lo.Lo.Z
+	a.Lo.Hi.X += a.Lo.Lo.W
+	a.Lo.Hi.Y += a.Lo.Hi.X
+	a.Lo.Hi.Z += a.Lo.Hi.Y
+	a.Lo.Hi.W += a.Lo.Hi.Z
+	a.Hi.X += a.Lo.Hi.W
+	a.Hi.Y += a.Hi.X
+	a.Hi.Z += a.Hi.Y
+	a.Hi.W += a.Hi.Z
 	return a
 }
 

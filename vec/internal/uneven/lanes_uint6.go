@@ -983,10 +983,12 @@ func (a UInt6) SaturateToUint32() UInt6 {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-//
-//go:noinline
 func (a UInt6) ReshapeToUint64s() (r vec.ULong3) {
-	laneops.Reshape((*[3]uint64)(unsafe.Pointer(&r))[:], a.slice())
+	if laneops.BigEndian {
+		laneops.Reshape((*[3]uint64)(unsafe.Pointer(&r))[:], a.slice())
+		return r
+	}
+	*(*UInt6)(unsafe.Pointer(&r)) = a
 	return r
 }
 
@@ -1129,9 +1131,10 @@ func (a UInt6) Compress(mask Mask6) (r UInt6) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UInt6) PrefixSum() UInt6 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Lo.W += a.Lo.Z
+	a.Hi.X += a.Lo.W
+	a.Hi.Y += a.Hi.X
 	return a
 }

@@ -951,9 +951,9 @@ func (a UShort5) Compress(mask Mask5) (r UShort5) {
 
 // PrefixSum returns the running totals a0, a0+a1, a0+a1+a2 and so on, added in turn.
 func (a UShort5) PrefixSum() UShort5 {
-	s := a.slice()
-	for i := 1; i < len(s); i++ {
-		s[i] += s[i-1]
-	}
+	a.Lo.Y += a.Lo.X
+	a.Lo.Z += a.Lo.Y
+	a.Hi.X += a.Lo.Z
+	a.Hi.Y += a.Hi.X
 	return a
 }
