@@ -138,7 +138,7 @@ func variance[T lanes.Float](a []T) T {
 	quarter := func(i int) T { return a[len(a)/4*i] - a[0] }
 	guess := a[0] + T((quarter(1)+quarter(2)+quarter(3))/4)
 	residue, squares, excess := about(guess)
-	if !(excess <= squares-excess) || math.IsInf(float64(squares), 0) {
+	if guessWillDo := excess <= squares-excess; !guessWillDo || math.IsInf(float64(squares), 0) {
 		_, squares, excess = about(guess + residue/n)
 	}
 	return max(squares-excess, 0) / n

@@ -11,6 +11,6 @@ func ExampleBox() {
 	src, dst := make([]uint8, width*height), make([]uint8, width*height)
 	src[width+3] = 90
 	blur.Box(dst, src, width, height)
-	fmt.Println(dst[width : 2*width])
+	fmt.Printf("%d\n", dst[width:2*width])
 	// Output: [0 0 10 10 10 0 0]
 }
