@@ -3105,13 +3105,13 @@ func differingBits(a, b []uint8) int {
 // bytesToBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
 func bytesToBits(dst, mask []uint8) {
 	dstPtr, maskPtr := base(dst), base(mask)
-	bytesToBitsKernel(dstPtr, maskPtr, int64(len(mask)))
+	bytesToBitsKernel(dstPtr, int64(len(dst)), maskPtr, int64(len(mask)))
 }
 
 // bitsToBytes undoes BytesToBits.
 func bitsToBytes(mask, bits []uint8) {
 	maskPtr, bitsPtr := base(mask), base(bits)
-	bitsToBytesKernel(maskPtr, int64(len(mask)), bitsPtr)
+	bitsToBytesKernel(maskPtr, int64(len(mask)), bitsPtr, int64(len(bits)))
 }
 
 // IfElse stores in dst the elements of a where mask is set, and those of b elsewhere.

@@ -5601,22 +5601,22 @@ func differingBitsKernelAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.P
 func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func bytesToBitsKernelAVX2(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelAVX2(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bytesToBitsKernelAVX512(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelAVX512(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bytesToBitsKernel(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bitsToBytesKernelAVX2(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
+func bitsToBytesKernelAVX2(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
-func bitsToBytesKernelAVX512(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
+func bitsToBytesKernelAVX512(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
-func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
 func ifElseUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer)

@@ -3745,16 +3745,16 @@ func differingBitsKernelNEONDotProduct(a_ptr unsafe.Pointer, a_len int64, b_ptr 
 func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func bytesToBitsKernelNEON(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelNEON(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bytesToBitsKernel(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func bitsToBytesKernelNEON(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
+func bitsToBytesKernelNEON(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
-func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
 func ifElseUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer)

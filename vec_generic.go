@@ -4710,9 +4710,9 @@ func differingBitsKernelGo(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Point
 	return int64(total)
 }
 
-func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64) {
-	dst, mask := unsafe.Slice((*uint8)(dst_ptr), mask_len), unsafe.Slice((*uint8)(mask_ptr), mask_len)
-	blocks := len(mask) >> 7
+func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
+	dst, mask := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(mask_ptr), mask_len)
+	blocks := min(len(mask)>>7, len(dst)>>4)
 	for i := 0; i < blocks; i++ {
 		v := mask[128*i:]
 		v2 := len(v)
@@ -5018,9 +5018,9 @@ func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_l
 	}
 }
 
-func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer) {
-	mask, bits := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), mask_len)
-	blocks := len(mask) >> 7
+func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
+	mask, bits := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), bits_len)
+	blocks := min(len(mask)>>7, len(bits)>>4)
 	for i := 0; i < blocks; i++ {
 		v := bits[16*i:]
 		v2 := len(v)

@@ -2492,12 +2492,12 @@ func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer
 	return differingBitsKernelGo(a_ptr, a_len, b_ptr)
 }
 
-func bytesToBitsKernel(dst_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, mask_len int64) {
-	bytesToBitsKernelGo(dst_ptr, mask_ptr, mask_len)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
+	bytesToBitsKernelGo(dst_ptr, dst_len, mask_ptr, mask_len)
 }
 
-func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer) {
-	bitsToBytesKernelGo(mask_ptr, mask_len, bits_ptr)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
+	bitsToBytesKernelGo(mask_ptr, mask_len, bits_ptr, bits_len)
 }
 
 func ifElseUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {

@@ -16,7 +16,7 @@ func DifferingBits(a, b []uint8) int {
 
 // BytesToBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
 func BytesToBits(dst, mask []uint8) {
-	blocks := len(mask) >> 7
+	blocks := wholeBlocks(mask, dst)
 	for i := range blocks {
 		packed(vec.LoadUChar64(mask[128*i:]), vec.LoadUChar64(mask[128*i+64:])).Store(dst[16*i:])
 	}
@@ -30,13 +30,16 @@ func BytesToBits(dst, mask []uint8) {
 	}
 }
 
+// wholeBlocks counts runs of 128 lanes. It reads both lengths, as they differ and so must both be passed.
+func wholeBlocks(mask, bits []uint8) int { return min(len(mask)>>7, len(bits)>>4) }
+
 func packed(lo, hi vec.UChar64) vec.UChar16 {
 	return vec.ULong2{X: lo.EqualScalar(1).Bits(), Y: hi.EqualScalar(1).Bits()}.ReshapeToUint8s()
 }
 
 // BitsToBytes undoes BytesToBits.
 func BitsToBytes(mask, bits []uint8) {
-	blocks := len(mask) >> 7
+	blocks := wholeBlocks(mask, bits)
 	for i := range blocks {
 		lo, hi := unpacked(vec.LoadUChar16(bits[16*i:]))
 		lo.Store(mask[128*i:])

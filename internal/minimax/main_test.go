@@ -13,15 +13,14 @@ import (
 )
 
 func TestCoefficientsAreCurrent(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads another package's source, which an emulator may lack")
+	}
 	committed, err := os.ReadFile("../../scalar/coefficients.go")
 	require.NoError(t, err)
-	want, subset := strings.ReplaceAll(string(committed), "\r\n", "\n"), polynomials
-	if testing.Short() {
-		want, _, _ = strings.Cut(want, "\n// "+polynomials[0].Name)
-		subset = nil
-	}
+	want := strings.ReplaceAll(string(committed), "\r\n", "\n")
 	var got strings.Builder
-	require.NoError(t, write(&got, subset))
+	require.NoError(t, write(&got, polynomials))
 	assert.Equal(t, want, got.String(), "go run ./internal/minimax > scalar/coefficients.go")
 }
 

@@ -8,6 +8,7 @@ package kerneltest
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"testing"
@@ -69,6 +70,9 @@ func compare(t testing.TB, kernel, reference reflect.Value, referenceName string
 
 const noPanic = "no panic"
 
+// bounds matches the indices in a run-time error. On arm64, Go 1.26 reports some constant ones wrongly.
+var bounds = regexp.MustCompile(`\[[-\d:]+\]`)
+
 // An outcome is all that a call has done.
 type outcome struct {
 	panicked                 string
@@ -86,7 +90,9 @@ func run(f reflect.Value, b backend.Backend, args arguments, state globalState, 
 		defer func() {
 			if cause := recover(); cause != nil {
 				o.panicked = fmt.Sprintf("the panic %q", fmt.Sprint(cause))
-				_, o.trapped = cause.(runtime.Error)
+				if _, o.trapped = cause.(runtime.Error); o.trapped && runtime.GOARCH == "arm64" {
+					o.panicked = bounds.ReplaceAllString(o.panicked, "[...]")
+				}
 			}
 			done <- o
 		}()
