@@ -55,15 +55,18 @@ func (c longCall) during(x []uint32, f func(running func() bool)) {
 // that never yields. On a busy machine the call may just end first, so there are
 // many tries, on more and more data.
 func TestCollectorRunsDuringLongCalls(t *testing.T) {
-	size := gibibyte
-	if testing.Short() {
-		size /= 8
+	vast := func(size int) func() []uint32 {
+		return sync.OnceValue(func() []uint32 { return support.View[uint32](lanetest.Vast(t, size)) })
 	}
-	all := support.View[uint32](lanetest.Vast(t, size))
+	small, large := vast(gibibyte/8), vast(gibibyte)
 	lanetest.EachBackend(t, func(t *testing.T) {
 		for name, call := range longCalls {
 			collected := false
-			for try := 0; try < 40 && !collected; try++ {
+			for try := 0; try < 100 && !collected; try++ {
+				all := small()
+				if try > 6 { // A call must outlast the operating system's time slices.
+					all = large()
+				}
 				x := all[:len(all)>>max(6-try, 0)]
 				if name == "slice function" { // Its last word must not be shared with others.
 					x = all
