@@ -36,11 +36,12 @@ type Package struct {
 	global     map[string]bool
 	local      map[string]bool   // in any function
 	imports    map[string]string // name by path
+	numbers    map[string]int
 }
 
 // NewPackage starts on a package that has the given top-level names.
 func NewPackage(name, importPath string, declared []string) *Package {
-	p := &Package{name, importPath, map[string]bool{}, map[string]bool{}, map[string]string{}}
+	p := &Package{name, importPath, map[string]bool{}, map[string]bool{}, map[string]string{}, map[string]int{}}
 	for _, name := range declared {
 		p.global[name] = true
 	}
@@ -54,18 +55,20 @@ func (p *Package) Hides(name string) bool { return p.global[name] }
 
 // Declare returns a new top-level name, which is hint if that is free.
 func (p *Package) Declare(hint string) string {
-	name := p.free(hint, p.local)
+	name := p.free(hint, p.local, p.numbers)
 	p.global[name] = true
 	return name
 }
 
-func (p *Package) free(hint string, taken map[string]bool) string {
+// free numbers hint until it is not taken. It resumes at the last number that it gave that hint.
+func (p *Package) free(hint string, taken map[string]bool, numbers map[string]int) string {
 	name, stem := hint, hint
 	if strings.TrimRight(hint, "0123456789") != hint {
 		stem += "_"
 	}
-	for n := 2; taken[name] || p.global[name] || types.Universe.Lookup(name) != nil; n++ {
-		name = stem + strconv.Itoa(n)
+	for taken[name] || p.global[name] || types.Universe.Lookup(name) != nil {
+		numbers[hint] = max(numbers[hint], 1) + 1
+		name = stem + strconv.Itoa(numbers[hint])
 	}
 	return name
 }
@@ -105,19 +108,20 @@ func (p *Package) qualifier(pkg *types.Package) string {
 
 // Scope holds the names within one function.
 type Scope struct {
-	pkg   *Package
-	taken map[string]bool
+	pkg     *Package
+	taken   map[string]bool
+	numbers map[string]int
 }
 
 // NewScope starts on a function.
-func (p *Package) NewScope() *Scope { return &Scope{p, map[string]bool{}} }
+func (p *Package) NewScope() *Scope { return &Scope{p, map[string]bool{}, map[string]int{}} }
 
 // Declare returns a new local name, which is hint if that is usable and free.
 func (s *Scope) Declare(hint string) string {
 	if !token.IsIdentifier(hint) || hint == "_" {
 		hint = "v"
 	}
-	name := s.pkg.free(hint, s.taken)
+	name := s.pkg.free(hint, s.taken, s.numbers)
 	s.taken[name], s.pkg.local[name] = true, true
 	return name
 }

@@ -38,6 +38,7 @@ func (f *Func) promoteVars() {
 	var exposed []*Value
 	for v := range f.Values {
 		switch here := (place{v.Var, v.Block}); {
+		case v.Var == nil:
 		case v.Op == Set:
 			atEnd[here] = v.Args[0]
 			v.Remove()
@@ -158,7 +159,7 @@ func (f *Func) mergeBlocks() {
 // postorder with each loop contiguous.
 func (f *Func) orderBlocks() {
 	seen := make([]bool, f.NumBlocks)
-	var order []*Block
+	order := make([]*Block, 0, len(f.Blocks))
 	var visit func(b *Block)
 	visit = func(b *Block) {
 		seen[b.ID] = true

@@ -26,9 +26,14 @@ func (f *Func) Loops() *Nest {
 		place[b.ID] = i
 	}
 	for _, header := range slices.Backward(f.Blocks) {
-		work := slices.DeleteFunc(slices.Clone(header.Preds), func(p *Block) bool { return place[p.ID] < place[header.ID] })
-		if len(work) > 0 {
-			nest.grow(header, work)
+		var latches []*Block
+		for _, pred := range header.Preds {
+			if place[pred.ID] >= place[header.ID] {
+				latches = append(latches, pred)
+			}
+		}
+		if len(latches) > 0 {
+			nest.grow(header, latches)
 		}
 	}
 	for _, b := range f.Blocks {
@@ -186,6 +191,7 @@ func (b *Block) funnel(outside []bool) {
 // Dominators holds the dominator tree of a function.
 type Dominators struct {
 	parent []*Block // by block ID
+	leap   []*Block // a further ancestor, so placed that any is reached in a logarithmic number of leaps and steps
 	depth  []int
 	// In preorder, a block is number first, and those that it dominates take size numbers from there.
 	first, size []int
@@ -194,8 +200,8 @@ type Dominators struct {
 // Dominators finds the dominator tree of f, whose blocks are in reverse postorder.
 func (f *Func) Dominators() *Dominators {
 	n := f.NumBlocks
-	d := &Dominators{make([]*Block, n), make([]int, n), make([]int, n), make([]int, n)}
-	d.depth[f.Entry().ID] = 1
+	d := &Dominators{make([]*Block, n), make([]*Block, n), make([]int, n), make([]int, n), make([]int, n)}
+	d.depth[f.Entry().ID], d.leap[f.Entry().ID] = 1, f.Entry()
 	for _, b := range f.Blocks[1:] {
 		var parent *Block
 		for _, pred := range b.Preds {
@@ -204,7 +210,10 @@ func (f *Func) Dominators() *Dominators {
 				parent = d.Common(parent, pred)
 			}
 		}
-		d.parent[b.ID], d.depth[b.ID] = parent, d.depth[parent.ID]+1
+		d.parent[b.ID], d.leap[b.ID], d.depth[b.ID] = parent, parent, d.depth[parent.ID]+1
+		if far := d.leap[parent.ID]; d.depth[parent.ID]-d.depth[far.ID] == d.depth[far.ID]-d.depth[d.leap[far.ID].ID] {
+			d.leap[b.ID] = d.leap[far.ID]
+		}
 	}
 	for _, b := range slices.Backward(f.Blocks) {
 		d.size[b.ID]++
@@ -227,8 +236,14 @@ func (d *Dominators) Parent(b *Block) *Block { return d.parent[b.ID] }
 func (d *Dominators) Common(a, b *Block) *Block {
 	for a != nil && a != b {
 		if d.depth[a.ID] > d.depth[b.ID] {
-			a = d.Parent(a)
-		} else {
+			a, b = b, a
+		}
+		switch far := d.leap[b.ID]; {
+		case d.depth[far.ID] >= d.depth[a.ID]:
+			b = far
+		case d.depth[a.ID] == d.depth[b.ID] && d.leap[a.ID] != far:
+			a, b = d.leap[a.ID], far
+		default:
 			b = d.Parent(b)
 		}
 	}

@@ -181,40 +181,33 @@ const (
 	derived
 )
 
-var classes = classify(map[Class][]Op{
-	LaneWise | Commutative: {Add, Mul, Min, Max, And, Or, Xor, MulHigh, MulAdd},
-	LaneWise: {
-		Sub, Div, Rem, Neg, Abs, AndNot, Not, ShiftLeft, ShiftRight, RotateLeft, LeadingZeros, TrailingZeros,
-		OnesCount, ReverseBytes, Sqrt, Floor, Ceil, Trunc, RoundToEven, Select, Convert, Saturate,
-	},
-	LaneWise | Compares | Commutative: {Equal, NotEqual},
-	LaneWise | Compares:               {Less, LessEqual},
-	Commutative:                       {MulAddGroups, MulHalves},
-	Reads:                             {Load, LoadPart, Gather},
-	Writes:                            {Store, Zero, StorePart, StoreMasked, StoreCompress, StoreStream},
-	Pinned:                            {Check, Reorder, Poll, Fence, Anchor, Set},
-	0: {
-		Const, Bitcast, Splat, Extract, Insert, Shuffle, Permute, Lookup, Compress, AddGroups, Pack, PackSaturated,
-		Any, All, Count, First, MaskBits, FromBits, Param, Local, Table, AddPtr, Address,
-		Len, Cap, Reslice, Element, Field, Recast, Phi, Get, alias,
-	},
-})
-
-func classify(groups map[Class][]Op) map[Op]Class {
-	byOp := map[Op]Class{}
-	for class, ops := range groups {
-		for _, op := range ops {
-			byOp[op] = class
-		}
-	}
-	return byOp
-}
-
 // Is reports whether op has any of the facts in c.
-func (op Op) Is(c Class) bool {
-	class, primitive := classes[op]
-	if !primitive {
-		class = LaneWise | derived
+func (op Op) Is(c Class) bool { return op.class()&c != 0 }
+
+// class is a switch, not a map, since every pass asks it of every value.
+func (op Op) class() Class {
+	switch op {
+	case Add, Mul, Min, Max, And, Or, Xor, MulHigh, MulAdd:
+		return LaneWise | Commutative
+	case Sub, Div, Rem, Neg, Abs, AndNot, Not, ShiftLeft, ShiftRight, RotateLeft, LeadingZeros, TrailingZeros,
+		OnesCount, ReverseBytes, Sqrt, Floor, Ceil, Trunc, RoundToEven, Select, Convert, Saturate:
+		return LaneWise
+	case Equal, NotEqual:
+		return LaneWise | Compares | Commutative
+	case Less, LessEqual:
+		return LaneWise | Compares
+	case MulAddGroups, MulHalves:
+		return Commutative
+	case Load, LoadPart, Gather:
+		return Reads
+	case Store, Zero, StorePart, StoreMasked, StoreCompress, StoreStream:
+		return Writes
+	case Check, Reorder, Poll, Fence, Anchor, Set:
+		return Pinned
+	case Const, Bitcast, Splat, Extract, Insert, Shuffle, Permute, Lookup, Compress, AddGroups, Pack, PackSaturated,
+		Any, All, Count, First, MaskBits, FromBits, Param, Local, Table, AddPtr, Address,
+		Len, Cap, Reslice, Element, Field, Recast, Phi, Get, alias:
+		return 0
 	}
-	return class&c != 0
+	return LaneWise | derived
 }

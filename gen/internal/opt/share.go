@@ -1,54 +1,11 @@
 package opt
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
-
-// signature is equal for two values that compute the same thing.
-type signature struct {
-	op      ir.Op
-	t       ir.Type
-	args    [3]*ir.Value
-	n       int
-	symbol  *ir.Symbol
-	inRange bool
-	rest    string
-}
-
-func signatureOf(v *ir.Value) signature {
-	s := signature{op: v.Op, t: v.Type, n: v.Int, symbol: v.Symbol, inRange: v.InRange}
-	args := v.Args
-	switch v.Op {
-	case ir.Check:
-		args = args[:1]
-	case ir.Anchor:
-		s.n = 0
-	case ir.Phi:
-		s.n = v.Block.ID
-	case ir.Table:
-		s.symbol, s.rest = nil, string(v.Symbol.Data)
-		return s
-	}
-	var rest []byte
-	for _, arg := range args[copy(s.args[:], args):] {
-		rest = binary.AppendUvarint(rest, uint64(arg.ID))
-	}
-	for _, bits := range v.Bits {
-		rest = binary.AppendUvarint(rest, bits)
-	}
-	for _, i := range v.Index {
-		rest = binary.AppendVarint(rest, int64(i))
-	}
-	s.rest = string(rest)
-	if v.Op.Is(ir.Commutative) && s.args[0].ID > s.args[1].ID {
-		s.args[0], s.args[1] = s.args[1], s.args[0]
-	}
-	return s
-}
 
 // content is a value that some memory is known to hold.
 type content struct {
@@ -65,7 +22,7 @@ type sharer struct {
 	nest     *ir.Nest
 	children [][]*ir.Block
 	place    []int
-	reaching map[signature]*ir.Value
+	reaching valueTable
 	changed  bool
 }
 
@@ -74,7 +31,7 @@ type sharer struct {
 func shareValues(f *ir.Func) bool {
 	s := sharer{
 		f: f, nest: f.Loops(), children: make([][]*ir.Block, f.NumBlocks),
-		place: make([]int, f.NumBlocks), reaching: map[signature]*ir.Value{},
+		place: make([]int, f.NumBlocks), reaching: valueTable{latest: make([]int32, f.NumValues)},
 	}
 	dom := f.Dominators()
 	for i, b := range f.Blocks {
@@ -89,7 +46,7 @@ func shareValues(f *ir.Func) bool {
 }
 
 func (s *sharer) visit(b *ir.Block, memory []content) {
-	var added []signature
+	defer s.reaching.truncate(len(s.reaching.entries))
 	for _, v := range b.Values {
 		for i, arg := range v.Args {
 			v.Args[i] = arg.Resolve()
@@ -103,11 +60,8 @@ func (s *sharer) visit(b *ir.Block, memory []content) {
 			}
 		case v.Op.Is(ir.Reads|ir.Pinned) && v.Op != ir.Check && v.Op != ir.Anchor, v.Op == ir.Address:
 		default:
-			sig := signatureOf(v)
-			switch first := s.reaching[sig]; {
-			case first == nil:
-				s.reaching[sig] = v
-				added = append(added, sig)
+			switch first := s.reaching.first(v); {
+			case first == v:
 			case v.Op == ir.Check:
 				v.Remove()
 			default:
@@ -118,9 +72,6 @@ func (s *sharer) visit(b *ir.Block, memory []content) {
 	}
 	for _, child := range s.children[b.ID] {
 		s.visit(child, s.surviving(memory, b, child))
-	}
-	for _, sig := range added {
-		delete(s.reaching, sig)
 	}
 }
 
@@ -151,7 +102,7 @@ func overwrite(memory []content, store *ir.Value) []content {
 // surviving is what is still known of memory on the way from a block to one that it dominates.
 func (s *sharer) surviving(memory []content, from, to *ir.Block) []content {
 	memory = slices.Clone(memory)
-	if len(to.Preds) == 1 {
+	if len(to.Preds) == 1 || len(memory) == 0 {
 		return memory
 	}
 	end := s.place[to.ID]
