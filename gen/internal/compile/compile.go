@@ -71,7 +71,12 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 	opt.BeforeVectors(flat)
 	r.Faults = numberFaults(flat)
 
-	for _, t := range targets {
+	var distinct []*ir.Func
+	for i, t := range targets {
+		if i > 0 && targets[i-1].Traits().Needs != "" { // t is the base of that variant
+			r.Native = append(r.Native, r.Native[i-1])
+			continue
+		}
 		native := flat.Clone()
 		loops := vectorize.Loops(native, t.Traits())
 		if err := judge(native, loops); err != nil {
@@ -81,9 +86,9 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 		if err := r.lower(native, lib, t); err != nil {
 			return nil, fmt.Errorf("compiling %s for %s: %w", f.Name, t.Traits().Name, err)
 		}
-		r.Native, r.Results = append(r.Native, native), native.Results
+		distinct, r.Native, r.Results = append(distinct, native), append(r.Native, native), native.Results
 	}
-	r.Params = dropUnusedParams(separateAnchors(flat.Params, r.Native), r.Native)
+	r.Params = dropUnusedParams(separateAnchors(flat.Params, distinct), distinct)
 	return r, nil
 }
 

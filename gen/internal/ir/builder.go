@@ -254,8 +254,8 @@ func (b *Builder) Repeat(body func() (again *Value)) *Block {
 // [Value.Remove]. What it builds is not offered again. Rewrite ends with [Func.Clean],
 // and reports whether anything changed.
 func (f *Func) Rewrite(change func(b *Builder, v *Value) *Value) (changed bool) {
+	var parked Block
 	for _, block := range slices.Clone(f.Blocks) {
-		var parked Block
 		block.moveExit(&parked)
 		values := block.Values
 		block.Values = make([]*Value, 0, len(values))

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -31,6 +32,7 @@ const (
 var explain = flag.String("explain", "", "write nothing, but print the loops and assembly of the kernels that match this `regexp`")
 
 func main() {
+	debug.SetGCPercent(400)
 	flag.Parse()
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, err)

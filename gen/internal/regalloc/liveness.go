@@ -32,6 +32,7 @@ type liveness struct {
 
 	next    []int64 // during a walk: where each value is next used
 	touched []Reg   // the entries of next that may not be never
+	scratch []nextUse
 }
 
 func newLiveness(f *Func) *liveness {
@@ -114,14 +115,15 @@ func (l *liveness) use(r Reg, at int64) {
 }
 
 func (l *liveness) snapshot() []nextUse {
-	var live []nextUse
+	live := l.scratch[:0]
 	for _, r := range l.touched {
 		if l.next[r] != never {
 			live = append(live, nextUse{r, l.next[r]})
 		}
 	}
 	slices.SortFunc(live, func(a, b nextUse) int { return cmp.Compare(a.reg, b.reg) })
-	return live
+	l.scratch = live
+	return slices.Clone(live)
 }
 
 // walk visits b backwards. During each visit, next is as it is just after the

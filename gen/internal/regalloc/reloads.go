@@ -15,7 +15,7 @@ func dropReloads(f *Func) {
 			known := *entry[b.Index]
 			known.run(f, b, false, func(succ *Block, arriving contents) {
 				if entry[succ.Index] == nil {
-					entry[succ.Index] = &arriving
+					entry[succ.Index] = new(arriving)
 				}
 				changed = entry[succ.Index].meet(&arriving) && succ.Index <= b.Index || changed
 			})

@@ -49,7 +49,8 @@ type Traits struct {
 	Name string // as package backend spells it
 	Arch string // GOARCH
 	// Needs names a function of package backend, such as "HasDotProduct", that
-	// must hold too. Such a variant is used only where its code differs.
+	// must hold too. Such a variant is used only where its code differs. It
+	// shares its legal code with its base, so Assemble must leave that as it is.
 	Needs           string
 	VectorBytes     int
 	VectorRegisters int
