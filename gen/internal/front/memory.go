@@ -158,7 +158,7 @@ func (t *translator) view(address *ir.Value, typ types.Type) value {
 func (t *translator) freeze(address *ir.Value, typ types.Type) snapshot {
 	original := snapshot{address, typ}
 	// The kernel works on copies of its arguments, so it never writes those.
-	if root := rootOf(address); root.Op == ir.Table || root.Op == ir.Param && t.f.Params[root.Int].Private {
+	if root := address.Root(); root.Op == ir.Table || root.Op == ir.Param && t.f.Params[root.Int].Private {
 		return original
 	}
 	return t.spill(original, typ)
@@ -169,18 +169,6 @@ func (t *translator) spill(array value, typ types.Type) snapshot {
 	address := t.local("array", typ)
 	t.store(address, typ, array)
 	return snapshot{address, typ}
-}
-
-// rootOf returns the Ref that ref was derived from.
-func rootOf(ref *ir.Value) *ir.Value {
-	for isDerivedRef(ref) {
-		ref = ref.Args[0]
-	}
-	return ref
-}
-
-func isDerivedRef(v *ir.Value) bool {
-	return v.Op == ir.Element || v.Op == ir.Field || v.Op == ir.Reslice || v.Op == ir.Recast
 }
 
 // store writes x, of type typ, at pointer.
@@ -216,7 +204,7 @@ func (t *translator) store(pointer value, typ types.Type, x value) {
 		again := t.times(t.integer(partsOf(typ)), func(i *ir.Value) {
 			t.store(t.element(address, i, true), ir.ElemOf(typ), t.view(t.element(array.address, i, true), ir.ElemOf(typ)))
 		})
-		t.copies[again] = rootOf(address)
+		t.copies[again] = address.Root()
 	default:
 		for i := range partsOf(typ) {
 			if !isBlank(typ, i) {
@@ -246,7 +234,7 @@ func wholeVector(x value, typ types.Type) (vector *ir.Value) {
 func (t *translator) copySlice(dst, src *ir.Value, elem types.Type) *ir.Value {
 	n := t.Op(ir.Min, t.length(dst), t.length(src))
 	move := func(i *ir.Value) { t.store(t.element(dst, i, true), elem, t.load(t.element(src, i, true), elem)) }
-	if isString(src.Go) || areApart(rootOf(dst), rootOf(src)) {
+	if isString(src.Go) || areApart(dst.Root(), src.Root()) {
 		t.times(n, move)
 		return n
 	}

@@ -17,8 +17,8 @@ func (t *translator) tidy() {
 		changed = t.f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 			switch {
 			case v.Op == ir.Check && v.Args[0].IsInt(1),
-				isDerivedRef(v) && uses[v.ID] == 0 && !mayPanic(v),
-				v.Op.Is(ir.Writes) && unread(rootOf(v.Args[0])):
+				v.IsDerivedRef() && uses[v.ID] == 0 && !mayPanic(v),
+				v.Op.Is(ir.Writes) && unread(v.Args[0].Root()):
 				v.Remove()
 				return nil
 			case unread(t.copies[v]): // as when a struct is copied for the sake of its other fields
@@ -35,8 +35,8 @@ func (t *translator) rootsRead() map[*ir.Value]bool {
 	read := map[*ir.Value]bool{}
 	for v := range t.f.Values {
 		for _, arg := range v.Args {
-			if arg.Type == refType && !isDerivedRef(v) && !v.Op.Is(ir.Writes) {
-				read[rootOf(arg)] = true
+			if arg.Type == refType && !v.IsDerivedRef() && !v.Op.Is(ir.Writes) {
+				read[arg.Root()] = true
 			}
 		}
 	}
@@ -154,7 +154,7 @@ func (t *translator) checkLifetimes() {
 }
 
 func mayPointTo(ref, local *ir.Value, seen map[*ir.Value]bool) bool {
-	if ref = rootOf(ref); ref.Op != ir.Phi || ref.Type != refType || seen[ref] {
+	if ref = ref.Root(); ref.Op != ir.Phi || ref.Type != refType || seen[ref] {
 		return ref == local
 	}
 	seen[ref] = true

@@ -160,12 +160,17 @@ func (v *Value) HasEffect() bool {
 	return v.Block.Func.Portable && v.Op != Load && v.Op != LoadPart && v.MayTrap()
 }
 
-// Root is the Param, Local, Table or Anchor that a Ptr is an offset from.
+// Root is the Param, Local, Table or Anchor that a Ptr is an offset from, or the Ref that another derives from.
 func (v *Value) Root() *Value {
-	for v = v.Resolve(); v.Op == AddPtr; {
+	for v = v.Resolve(); v.Op == AddPtr || v.IsDerivedRef(); {
 		v = v.Args[0].Resolve()
 	}
 	return v
+}
+
+// IsDerivedRef reports whether v is a Ref to a part of what its first operand refers to.
+func (v *Value) IsDerivedRef() bool {
+	return v.Op == Element || v.Op == Field || v.Op == Reslice || v.Op == Recast
 }
 
 // Incoming is the operand of a Phi for the edge from pred.

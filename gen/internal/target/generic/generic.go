@@ -90,6 +90,9 @@ func (w *Writer) write(name string, f *ir.Func, opening func(*function) string) 
 			fmt.Fprintf(&out, "var %s %s\n", fn.locals[v.Symbol], w.pkg.Type(v.Symbol.Go))
 		}
 	}
+	for _, local := range chosenLocals(f) {
+		fmt.Fprintf(&out, "%s(&%s)\n", w.pkg.Qualify("runtime", "KeepAlive"), fn.locals[local])
+	}
 	for _, b := range f.Blocks {
 		fn.fold(b)
 	}
@@ -117,9 +120,27 @@ func (fn *function) signature() string {
 	return "(" + strings.Join(params, ", ") + ") (" + strings.Join(results, ", ") + ")"
 }
 
+// chosenLocals lists the variables that a pointer may or may not lead to. If one is never
+// read, Go 1.26 and 1.27 drop the stores through that pointer, wherever it leads.
+func chosenLocals(f *ir.Func) (locals []*ir.Symbol) {
+	for v := range f.Values {
+		if v.Kind() != ir.Ref || v.Op != ir.Phi && v.Op != ir.Select {
+			continue
+		}
+		roots := slices.DeleteFunc(terse.Map(v.Args, (*ir.Value).Root), func(root *ir.Value) bool { return root == v })
+		for _, root := range roots {
+			other := func(r *ir.Value) bool { return r != root }
+			if root.Op == ir.Local && slices.ContainsFunc(roots, other) && !slices.Contains(locals, root.Symbol) {
+				locals = append(locals, root.Symbol)
+			}
+		}
+	}
+	return locals
+}
+
 // Pins reports whether the Go of f may differ from its source on some machine,
 // because Go is free to fuse one of its products or to convert a float out of
-// range as it likes. Vector methods do neither.
+// range as it likes, or may lose one of its stores. Vector methods do none of these.
 func Pins(f *ir.Func) bool {
 	var multiplies, adds bool
 	for v := range f.Values {
@@ -132,7 +153,7 @@ func Pins(f *ir.Func) bool {
 			adds = true
 		}
 	}
-	return multiplies && adds
+	return multiplies && adds || len(chosenLocals(f)) > 0
 }
 
 // isProduct reports whether Go may fuse v into a sum. It turns some divisions into products.
