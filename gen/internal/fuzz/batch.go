@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,7 +26,7 @@ import (
 type stage string
 
 const (
-	refused   stage = "refused" // for having no vector code, or a float sum; that is no failure
+	refused   stage = "refused" // for a float sum, or for having no vector code; that is no failure
 	compiling stage = "compiling"
 	building  stage = "building"
 	running   stage = "running"
@@ -184,48 +183,6 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 		return fmt.Errorf("%w: %s", err, output)
 	}
 	return nil
-}
-
-// testFile hands the kernels to package trial.
-func testFile(verdicts []*verdict) []byte {
-	file := fmt.Appendf(nil, "%s", strings.Replace(header, "(", fmt.Sprintf("(\n\"testing\"\n\"unsafe\"\n%q", trialPath), 1))
-	var list strings.Builder
-	for _, v := range verdicts {
-		reference := fmt.Sprint("kernel", v.index)
-		if text, differs := v.reference(v.index); differs {
-			file, reference = append(file, text...), fmt.Sprint("reference", v.index)
-		}
-		names, call := adapter(v.wrapper.Kernel.Func)
-		fmt.Fprintf(&list, "{Kernel%d, %s, %q, func(f any, base unsafe.Pointer, a []trial.Arg) []any { %s }},\n", v.index, reference, names, call)
-	}
-	return fmt.Appendf(file, "var kernels = []trial.Kernel{\n%s}\n\nfunc Test(t *testing.T) { trial.Run(t, kernels) }\n", &list)
-}
-
-// adapter gives the names of a kernel's parameters, and the body of its [trial.Kernel.Call].
-func adapter(f *types.Func) (names, body string) {
-	spell := func(t types.Type) string {
-		return types.TypeString(t, func(p *types.Package) string { return strings.TrimPrefix(p.Name(), f.Pkg().Name()) })
-	}
-	var args []string
-	for p := range f.Signature().Params().Variables() {
-		getter := "*trial.Pointer[" + spell(p.Type()) + "]"
-		switch t := p.Type().(type) {
-		case *types.Slice:
-			getter = "trial.Slice[" + spell(t.Elem()) + "]"
-		case *types.Pointer:
-			getter = "trial.Pointer[" + spell(t.Elem()) + "]"
-		case *types.Basic:
-			if t.Kind() == types.String {
-				getter = "trial.String"
-			}
-		}
-		names, args = names+" "+p.Name(), append(args, fmt.Sprintf("%s(base, a[%d])", getter, len(args)))
-	}
-	call := fmt.Sprintf("f.(%s)(%s)", spell(f.Type()), strings.Join(args, ", "))
-	if f.Signature().Results().Len() == 0 {
-		return names, call + "; return nil"
-	}
-	return names, "return trial.Results(" + call + ")"
 }
 
 // execute runs the binary, and starts it again after each kernel that crashes it.

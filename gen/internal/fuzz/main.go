@@ -17,6 +17,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -70,7 +71,7 @@ type tally struct {
 }
 
 func (t tally) String() string {
-	return fmt.Sprintf("%d clean (%d with a vectorised loop), %d refused as sequential, %d failed; %d inputs (%d panic), %d stack moves in a call",
+	return fmt.Sprintf("%d clean (%d with a vectorised loop), %d refused, %d failed; %d inputs (%d panic), %d stack moves in a call",
 		t.clean, t.vectorized, t.refused, t.failed, t.calls, t.panicked, t.moved)
 }
 
@@ -81,6 +82,9 @@ func fuzz(o options, out io.Writer) (err error) {
 			return err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(o.dir)) }()
+	}
+	if o.dir, err = filepath.Abs(o.dir); err != nil {
+		return err
 	}
 	defer func(all []target.Target) { emit.Targets = all }(emit.Targets)
 	emit.Targets = slices.DeleteFunc(slices.Clone(emit.Targets), func(t target.Target) bool {

@@ -7,10 +7,12 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -30,21 +32,21 @@ const (
 // oddTypes are the generated widths that kernels use, beside those of package vec.
 var oddTypes = []string{"Float6", "Short5", "UChar12", "ULong5"}
 
+// imported gives a value from each package that kernels may use.
+var imported = map[string]string{
+	"cmp": "cmp.Less[int]", "encoding/binary": "binary.Size", "image": "image.Pt", "image/color": "color.Black",
+	"math": "math.Pi", "math/bits": "bits.Len", "slices": "slices.Max[[]int]", "unicode/utf8": "utf8.RuneLen", "unsafe": "unsafe.Pointer(nil)",
+	gofile.Scalar: "scalar.Abs[int8]", gofile.Vec: "vec.Int2{}", oddPath: "odd.Float6{}",
+}
+
 // header starts a file of kernels.
-var header = fmt.Sprintf(`package fuzzed
-
-import (
-	"math"
-	"math/bits"
-
-	%q
-	%q
-	%q
-)
-
-var _, _, _, _, _ = math.Pi, bits.UintSize, scalar.Abs[int8], vec.Int2{}, odd.Float6{}
-
-`, gofile.Scalar, gofile.Vec, oddPath)
+var header = func() string {
+	var imports, uses string
+	for _, path := range slices.Sorted(maps.Keys(imported)) {
+		imports, uses = imports+fmt.Sprintf("\t%q\n", path), uses+fmt.Sprintf("var _ = %s\n", imported[path])
+	}
+	return fmt.Sprintf("package fuzzed\n\nimport (\n%s)\n\n%s\n", imports, uses)
+}()
 
 // A workshop is a module in which kernels are built and run.
 type workshop struct {
@@ -70,7 +72,7 @@ func newWorkshop(o options) (*workshop, error) {
 		return nil, err
 	}
 	config := &packages.Config{Dir: w.dir, Mode: packages.NeedName | packages.NeedTypes, Env: w.environment()}
-	loaded, err := packages.Load(config, "math", "math/bits", gofile.Scalar, gofile.Vec, oddPath, trialPath)
+	loaded, err := packages.Load(config, append(slices.Collect(maps.Keys(imported)), trialPath)...)
 	for _, p := range loaded {
 		if w.imports[p.PkgPath] = p.Types; len(p.Errors) > 0 {
 			err = p.Errors[0]

@@ -28,6 +28,7 @@ type generator struct {
 	*rand.Rand
 	palette []*typ // the types that it mostly uses
 	depth   int    // how many more levels an expression may have
+	holders bool   // some of its slices lie in other values
 
 	params, results, starts, lines []string
 
@@ -41,7 +42,7 @@ type generator struct {
 // on the seed and the attempt. A few are not valid Go, as when constants overflow.
 func (g *Grammar) Kernel(seed, attempt uint64) string {
 	w := &generator{Grammar: g, Rand: rand.New(rand.NewPCG(seed, attempt)), named: map[string][]string{}, scopes: [][]variable{nil}}
-	w.depth = 1 + w.IntN(3)
+	w.depth, w.holders = 1+w.IntN(3), w.IntN(6) == 0
 	rule, word := "kernel", ""
 	switch style := w.IntN(20); {
 	case style < 2:
@@ -61,6 +62,7 @@ func (g *Grammar) Kernel(seed, attempt uint64) string {
 		w.palette = append(w.palette, g.byName["bool"])
 	}
 	top := &frame{typ: w.palette[0], bound: map[string]string{"statement": "@nested", "low": "0", "i": "k"}}
+	w.write(w.expand("start", top))
 	w.write(w.expand(rule, top))
 	list := func(items []string) string { return strings.Join(append(items, ""), "\n") }
 	return fmt.Sprintf("//lanes:kernel Kernel%s\nfunc kernel(\n\tn int,\n\tm int,\n\tk int,\n%s) (\n%s) {\n%s%s\treturn\n}\n",
@@ -270,7 +272,12 @@ func (g *generator) apply(rule string, f *frame) string {
 		return g.result(t, pick(g.Rand, []string{"param", "const"}), f)
 	case "cursor":
 		return g.result(t, "0..1", f)
-	case "in", "out", "param", "pointer":
+	case "in", "out":
+		if g.holders && g.byName[t.name] != nil && g.IntN(2) == 0 {
+			return g.expand(rule+"Held", f)
+		}
+		fallthrough
+	case "param", "pointer":
 		return g.parameter(rule, t)
 	case "x0":
 		if g.named[rule] == nil {

@@ -26,7 +26,7 @@ func String(base unsafe.Pointer, a Arg) string {
 	return unsafe.String(Pointer[byte](base, a), a.length)
 }
 
-// A param is a parameter of a kernel.
+// A param is a parameter of a kernel, or a part of one that holds slices or pointers.
 type param struct {
 	name   string
 	kind   reflect.Kind
@@ -36,7 +36,7 @@ type param struct {
 
 func paramsOf(k Kernel) (params []param) {
 	for i, name := range strings.Fields(k.Names) {
-		t := reflect.TypeOf(k.Source).In(i)
+		t := reflect.TypeOf(k.Parts).In(i)
 		kind := t.Kind()
 		switch kind {
 		case reflect.Slice, reflect.Pointer:
@@ -76,7 +76,9 @@ func newInput(params []param, number int) *input {
 	r := in.random("")
 	in.n = []int{r.IntN(10), r.IntN(40), r.IntN(140), 8<<r.IntN(6) + r.IntN(3) - 1, r.IntN(700)}[number%5]
 	for _, p := range params {
-		in.n = min(in.n, longest/p.size+number%8)
+		if p.hasLength() {
+			in.n = min(in.n, longest/p.size+number%8)
+		}
 	}
 	equal := r.IntN(8) == 0
 	for _, p := range params {
@@ -172,7 +174,7 @@ func (in *input) newRegion(p param, a *placed, s style, r *rand.Rand) region {
 	}
 	a.at, to.content = before, make([]byte, before+a.capacity*p.size+after)
 	p.layout.fill(to.content, s, r)
-	if value, ok := map[string]int{"n": in.n, "m": r.IntN(10) - 1, "k": r.IntN(6)}[p.name]; ok {
+	if value, ok := map[string]int{"n": in.n, "m": r.IntN(10) - 1, "k": r.IntN(6)}[p.name[strings.LastIndex(p.name, ".")+1:]]; ok {
 		*(*int)(unsafe.Pointer(&to.content[a.at])) = value
 	}
 	return to

@@ -72,7 +72,7 @@ func onStack(k Kernel, regions []region, args []placed, want outcome, done *atom
 			copy(room[starts[i]:], r.content)
 		}
 		before := uintptr(unsafe.Pointer(room))
-		got := call(k, k.Compiled, hidden(unsafe.Pointer(room)), located)
+		got := call(k, k.Compiled, OnStack(unsafe.Pointer(room)), located)
 		if uintptr(unsafe.Pointer(room)) == before {
 			continue
 		}
@@ -85,12 +85,12 @@ func onStack(k Kernel, regions []region, args []placed, want outcome, done *atom
 	return moved, err
 }
 
-// hidden is p, which escape analysis loses sight of.
+// OnStack returns x. Escape analysis loses sight of it, so what it points to stays on the stack.
 //
 //go:nosplit
-func hidden(p unsafe.Pointer) unsafe.Pointer {
-	address := uintptr(p)
-	return *(*unsafe.Pointer)(unsafe.Pointer(&address))
+func OnStack[T any](x T) T {
+	address := uintptr(unsafe.Pointer(&x))
+	return **(**T)(unsafe.Pointer(&address))
 }
 
 // growStack leaves the stack so empty that the next collection halves it.
@@ -99,7 +99,7 @@ func hidden(p unsafe.Pointer) unsafe.Pointer {
 func growStack(use bool) byte {
 	if use {
 		var frame [4 * stackRoom]byte
-		return *(*byte)(hidden(unsafe.Pointer(&frame)))
+		return *OnStack(&frame[0])
 	}
 	return 0
 }

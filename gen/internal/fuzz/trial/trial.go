@@ -27,8 +27,9 @@ import (
 // A Kernel is a compiled function and its source.
 type Kernel struct {
 	Compiled, Source any
-	Names            string // of the parameters
-	// Call calls one of the two. Reflection would move the arguments to the heap.
+	Names            string // of the parts of its arguments
+	Parts            any    // a function whose parameters have their types
+	// Call calls one of the two with the parts. Reflection would move the arguments to the heap.
 	Call func(f any, base unsafe.Pointer, args []Arg) []any
 }
 

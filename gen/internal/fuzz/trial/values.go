@@ -96,7 +96,8 @@ func pool(kind reflect.Kind, s style) []byte {
 var makers = map[reflect.Kind]func(style) []byte{
 	reflect.Int8: numbers[int8], reflect.Int16: numbers[int16], reflect.Int32: numbers[int32], reflect.Int64: numbers[int64],
 	reflect.Uint8: numbers[uint8], reflect.Uint16: numbers[uint16], reflect.Uint32: numbers[uint32], reflect.Uint64: numbers[uint64],
-	reflect.Int: numbers[int64], reflect.Uint: numbers[uint64], reflect.Float32: numbers[float32], reflect.Float64: numbers[float64],
+	reflect.Int: numbers[int64], reflect.Uint: numbers[uint64], reflect.Uintptr: numbers[uint64],
+	reflect.Float32: numbers[float32], reflect.Float64: numbers[float64],
 	reflect.Bool: func(s style) []byte {
 		bools := numbers[uint8](s)
 		for i, b := range bools {
