@@ -12,12 +12,10 @@ import (
 // does can be seen until it is sure that no lane exits or panics.
 type iteration struct {
 	*widener
-	k         *skeleton
-	t         *ir.Value // the number of the iteration in lane 0
-	count     *ir.Value // of the lanes in use, as an Int64; nil if all are
-	streaming bool
-	eval      evaluator
-	giveUp    *ir.Block
+	span
+	k      *skeleton
+	eval   evaluator
+	giveUp *ir.Block
 
 	events   *ir.Var // the lanes that leave the loop
 	pending  map[*cell]pendingStore
@@ -26,25 +24,38 @@ type iteration struct {
 	drafted  []*ir.Var
 }
 
+// span places a pass among the iterations.
+type span struct {
+	t         *ir.Value // the number of the iteration in lane 0
+	count     *ir.Value // of the first lanes that stand for an iteration, as an Int64; nil if all do
+	fresh     *ir.Value // of the last lanes whose iterations have not run before; nil if all count
+	streaming bool
+}
+
 type pendingStore struct {
 	value, mask *ir.Var
 	indices     *ir.Var // of a scattered store
 	at          indexed
 }
 
-// pass builds the iterations from t on.
-func (k *skeleton) pass(lanes int, t, count *ir.Value, own *partials, streaming bool, giveUp *ir.Block) {
+// pass builds some iterations, up to where their effects would show.
+func (k *skeleton) pass(lanes int, at span, own *partials, giveUp *ir.Block) *iteration {
 	it := &iteration{
-		k: k, t: t, count: count, streaming: streaming, partials: own, giveUp: giveUp,
+		k: k, span: at, partials: own, giveUp: giveUp,
 		pending: map[*cell]pendingStore{}, drafts: map[*ir.Var]*ir.Var{},
 	}
 	it.widener = newWidener(k.region, k.b, lanes, it)
-	it.eval = k.evaluatorAt(t)
+	it.eval = k.evaluatorAt(at.t)
 	it.runSerials()
 	it.prepareCells()
 	it.run(it.live())
 	it.testEvents(len(k.cells) == 0 && len(k.carried) == 0)
+	return it
+}
 
+// commit makes the stores of a pass, and updates what it carries.
+func (it *iteration) commit() {
+	k := it.k
 	for _, c := range k.carried {
 		if c.role == delay {
 			last := it.vector(c.next(), k.loop.Latch())
@@ -67,8 +78,13 @@ func (k *skeleton) pass(lanes int, t, count *ir.Value, own *partials, streaming 
 	}
 }
 
-// live is the lanes that stand for an iteration.
+// live is the lanes that count.
 func (it *iteration) live() *ir.Value {
+	if it.fresh != nil {
+		t := ir.IntegerKind(it.k.laneSize(), true).Vector(it.lanes)
+		following := it.b.ConstOf(t, func(i int) uint64 { return uint64(it.lanes - 1 - i) })
+		return it.b.Op(ir.Less, following, it.b.Splat(it.b.Convert(t.Kind, it.fresh), it.lanes))
+	}
 	if it.count == nil {
 		return nil
 	}

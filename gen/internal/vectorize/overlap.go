@@ -17,7 +17,7 @@ type hazard struct{ store, other *stream }
 const mostLanes = 256
 
 func (p *plan) findHazards() error {
-	p.safeLanes, p.repeatable = mostLanes, true
+	p.safeLanes, p.repeatable, p.unordered = mostLanes, true, true
 	for i, s := range p.streams {
 		for j, other := range p.streams {
 			if s.stores && (!other.stores || i <= j) {
@@ -44,7 +44,7 @@ func (p *plan) relate(s, other *stream) error {
 		if slices.ContainsFunc(s.members, func(x *access) bool { return x.cell != a.cell }) && s.hi-s.lo > elementSize(a) {
 			return obstacleAt(a.v, "the stores of different iterations may overlap")
 		}
-		p.repeatable = false
+		p.repeatable, p.unordered = false, false
 	case a.Parallel(b.Form) && !s.dynamic && s.shape == other.shape:
 		lanes, same, clean := p.conflicts(s, other)
 		if p.safeLanes = min(p.safeLanes, lanes); lanes < 2 || !clean {
@@ -54,14 +54,23 @@ func (p *plan) relate(s, other *stream) error {
 			pair[1].cell = pair[0].cell
 		}
 		p.repeatable = p.repeatable && s == other
+		p.unordered = p.unordered && !s.leads(other)
 	case (s.dynamic || other.dynamic) && a.Root == b.Root:
 		return obstacleAt(b.v, "an iteration may read or overwrite what an earlier one has stored")
 	case s.dynamic && !hasExtent(a.Root) || other.dynamic && !hasExtent(b.Root):
 		return obstacleAt(b.v, "the slices may overlap, and cannot be compared before the loop; pass them as parameters")
 	default:
 		p.hazards = append(p.hazards, hazard{s, other})
+		// Within one slice, stores that lead by many iterations are common, and must not end up in scalar code.
+		p.unordered = p.unordered && a.Root != b.Root
 	}
 	return nil
+}
+
+// leads reports whether a later iteration of other may meet the stores of s, if they have one base and step.
+func (s *stream) leads(other *stream) bool {
+	above, below := s.hi > other.lo+abs(s.step), s.lo < other.hi-abs(s.step)
+	return above && (s.step > 0 || other.stores) || below && (s.step < 0 || other.stores)
 }
 
 // elementSize is a number that divides the distance between any two addresses of a.
@@ -125,26 +134,32 @@ func (k *skeleton) separate(h hazard) (safe, apart *ir.Value) {
 	}
 
 	distance := b.Op(ir.Sub, k.base(s), k.base(other))
-	if trusted {
-		return b.Bool(true), b.OpInt(ir.NotEqual, distance, 0)
-	}
 	// misses tests that no store meets the other stream from first to last iterations later.
-	misses := func(first, last int64) *ir.Value {
-		lo := other.lo + min(first*s.step, last*s.step) - s.hi + 1
-		hi := other.hi + max(first*s.step, last*s.step) - s.lo
-		return b.Op(ir.LessEqual, b.Int(ir.Uint64.Scalar(), hi-lo), b.Convert(ir.Uint64, b.OpInt(ir.Sub, distance, lo)))
+	misses := func(first, last *ir.Value) *ir.Value {
+		near, far := facts.Times(b, first, s.step), facts.Times(b, last, s.step)
+		if s.step < 0 {
+			near, far = far, near
+		}
+		lo, hi := b.OpInt(ir.Add, near, other.lo-s.hi+1), b.OpInt(ir.Add, far, other.hi-s.lo)
+		return b.Op(ir.LessEqual, b.Convert(ir.Uint64, b.Op(ir.Sub, hi, lo)), b.Convert(ir.Uint64, b.Op(ir.Sub, distance, lo)))
 	}
-	reach := int64(k.widest() - 1)
-	apart = misses(-reach, reach)
+	reach := b.Int64(int64(k.widest() - 1))
+	if k.holdsTail() {
+		reach = b.OpInt(ir.Sub, b.Convert(ir.Int64, b.Get(k.total)), 1)
+	}
+	apart = misses(b.Op(ir.Neg, reach), reach)
 	switch {
+	case trusted:
+		return b.Bool(true), apart
 	case other.stores:
 		return apart, apart
 	case k.loadsAfter(s, other):
-		safe = misses(0, reach)
+		safe = misses(b.Int64(0), reach)
 	default:
-		safe = misses(1, reach)
+		safe = misses(b.Int64(1), reach)
 	}
-	if lanes, same, clean := k.conflicts(s, other); clean && len(same) == 0 && lanes >= k.widest() && (s.hi-s.lo < abs(s.step) || len(s.members) > 1) {
+	lanes, same, clean := k.conflicts(s, other)
+	if clean && len(same) == 0 && lanes >= k.widest() && (!k.holdsTail() || !s.leads(other)) && (s.hi-s.lo < abs(s.step) || len(s.members) > 1) {
 		safe = b.Op(ir.Or, safe, b.OpInt(ir.Equal, distance, 0))
 	}
 	return safe, apart

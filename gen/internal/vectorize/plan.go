@@ -31,6 +31,7 @@ type plan struct {
 	hazards    []hazard
 	safeLanes  int  // the most iterations that may run together
 	repeatable bool // as far as is known before run time, an iteration may run twice
+	unordered  bool // and no iteration meets what an earlier one has stored
 
 	constantTrips int // if the loop always runs so many iterations, unless it panics
 
@@ -79,7 +80,7 @@ func (p *plan) findClamps() {
 	}
 	for v := range p.values {
 		if (v.Op == ir.Min || v.Op == ir.Max) && v.Type == ir.Int64.Scalar() {
-			p.clamps[v] = indexes(v, 8) && !slices.ContainsFunc(p.carried, (*carried).reordered)
+			p.clamps[v] = indexes(v, 8) && !p.reorders()
 		}
 	}
 }
@@ -112,6 +113,9 @@ func (p *plan) findLimits() error {
 	p.bounded[p.loop.Latch()] = p.bounded[p.loop.Latch()] || p.counted()
 	return p.admitOrder()
 }
+
+// reorders reports whether the loop holds a reordered sum.
+func (p *plan) reorders() bool { return slices.ContainsFunc(p.carried, (*carried).reordered) }
 
 // admitOrder makes sure that vector code will take every whole block of a reordered sum.
 func (p *plan) admitOrder() error {

@@ -111,9 +111,11 @@ func (p *plan) schedule() [][]stage {
 	main := p.mainStage()
 	last := stage{lanes: p.lanes, copies: 1, partial: p.masksTail()}
 	runs := [][]stage{slices.Compact([]stage{main, last})}
-	for lanes := p.lanes; !last.partial && lanes > 4 && len(p.loop.Children) == 0 && !p.halvesTail(); {
+	for lanes := p.lanes; !last.partial && lanes > 4 && len(p.loop.Children) == 0 && !p.holdsTail(); {
 		lanes = max(lanes/4, 4)
-		runs = append(runs, []stage{{lanes: lanes, copies: 1}})
+		if runs = append(runs, []stage{{lanes: lanes, copies: 1}}); p.revisitsTail() {
+			break
+		}
 	}
 	return runs
 }
@@ -170,19 +172,6 @@ func (p *plan) canWiden() bool {
 
 func (p *plan) scatters() bool {
 	return slices.ContainsFunc(p.cells, func(c *cell) bool { return c.window == nil })
-}
-
-// masksTail reports whether the last iterations run as one partial pass.
-func (p *plan) masksTail() bool {
-	return p.traits.MaskRegisters && !p.scatters() &&
-		!slices.ContainsFunc(p.windows, func(w *window) bool { return w.stream.step < 0 }) &&
-		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == serial })
-}
-
-// halvesTail reports whether the last iterations run as one pass for each bit of
-// their number. That needs no loop, but a copy of the body for each.
-func (p *plan) halvesTail() bool {
-	return !p.masksTail() && len(p.carried) == 0 && len(p.loop.Children) == 0 && !p.eventful && p.cost <= lightCost
 }
 
 // widest is the most lanes of any pass.

@@ -25,6 +25,7 @@ type skeleton struct {
 	apart       *ir.Value            // whether an iteration may run twice
 
 	restart   *ir.Block // runs the scalar loop from the first iteration
+	allDone   *ir.Block // if not nil, ends the loop once the total has run
 	limitless bool      // the total is the number of the loop's iterations
 }
 
@@ -45,7 +46,7 @@ func (p *plan) build() {
 		}
 	}
 	results := f.Seal(l.Blocks)
-	ordered := slices.ContainsFunc(p.carried, (*carried).reordered)
+	ordered := p.reorders()
 
 	// Every way into the scalar loop sets these, for its Phis.
 	phis := header.Phis()
@@ -74,6 +75,10 @@ func (p *plan) build() {
 		b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Sub, trips, 1)))
 		k.limitless = false
 	}
+	finished := b.NewBlock()
+	if p.finishes && exact && k.limitless {
+		k.allDone = finished
+	}
 	k.runs()
 
 	now := k.evaluatorAt(b.Get(k.done))
@@ -84,7 +89,6 @@ func (p *plan) build() {
 		exit = k.addBlocks(exit, results)
 	}
 	if p.finishes {
-		finished := b.NewBlock()
 		b.LeaveIf(k.reached(trips, exact), finished)
 		k.skipScalarLoop(finished, exit, results)
 	}

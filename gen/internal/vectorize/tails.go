@@ -1,0 +1,96 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// The last iterations seldom fill a register. They run in the first of these
+// ways that suits the loop: masked, held, revisited, or by stepping back. What
+// is left goes to narrower stages, and then to the scalar loop.
+
+// masksTail reports whether the last iterations run as one partial pass.
+func (p *plan) masksTail() bool {
+	return p.traits.MaskRegisters && !p.scatters() &&
+		!slices.ContainsFunc(p.windows, func(w *window) bool { return w.stream.step < 0 }) &&
+		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == serial })
+}
+
+func (k *skeleton) partialPass(count *ir.Value, own *partials, giveUp *ir.Block) {
+	b := k.b
+	start := b.Get(k.done)
+	k.pass(k.lanes, span{t: start, count: b.Convert(ir.Int64, count)}, own, giveUp).commit()
+	b.Pos = k.loop.Header.Pos
+	b.Set(k.done, b.Op(ir.Add, start, count))
+}
+
+// holdsTail reports whether the last register's worth is worked out first and
+// stored last. That takes no branch, and is right for a loop that works in place.
+func (p *plan) holdsTail() bool {
+	return !p.masksTail() && p.unordered && !p.scatters() && !p.eventful && len(p.loop.Children) == 0 && p.cost <= lightCost &&
+		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role != stepping })
+}
+
+// lastSpan is the pass that ends with the last iteration.
+func (k *skeleton) lastSpan(lanes int) span {
+	return span{t: k.b.OpInt(ir.Sub, k.b.Get(k.total), int64(lanes))}
+}
+
+// pair runs two passes that may overlap, so both load before either stores.
+func (k *skeleton) pair(lanes int, second span) {
+	passes := []*iteration{k.pass(lanes, span{t: k.b.Get(k.done)}, nil, nil), k.pass(lanes, second, nil, nil)}
+	for _, it := range passes {
+		it.commit()
+	}
+	k.b.Pos = k.loop.Header.Pos
+	k.b.Set(k.done, k.b.OpInt(ir.Add, second.t, int64(lanes)))
+}
+
+// pairs runs a loop that is shorter than a register as two narrow passes, one from each end.
+func (k *skeleton) pairs(end *ir.Block) {
+	for lanes := k.lanes / 2; lanes >= max(min(k.lanes/2, 4), 2); lanes /= 2 {
+		k.b.If(k.atLeast(k.b.Get(k.total), lanes), func() {
+			k.pair(lanes, k.lastSpan(lanes))
+			k.leave(end)
+		})
+	}
+}
+
+// revisitsTail reports whether a loop that only reads ends with a whole pass,
+// in which the iterations that have run before are switched off.
+func (p *plan) revisitsTail() bool {
+	return !p.masksTail() && len(p.carried) > 0 && len(p.cells) == 0 && len(p.loop.Children) == 0 && !p.reorders() &&
+		!slices.ContainsFunc(p.carried, func(c *carried) bool {
+			return !slices.Contains([]role{stepping, reduction, choice, extreme}, c.role)
+		})
+}
+
+func (k *skeleton) revisit(lanes int, own *partials, giveUp *ir.Block) {
+	b := k.b
+	countsRepeats := func(c *carried) bool {
+		return c.role != reduction || !slices.Contains([]ir.Op{ir.Min, ir.Max, ir.And, ir.Or}, c.op)
+	}
+	b.If(b.Op(ir.Less, b.Get(k.done), b.Get(k.total)), func() {
+		at := k.lastSpan(lanes)
+		if slices.ContainsFunc(k.carried, countsRepeats) {
+			at.fresh = k.remaining()
+		}
+		k.pass(lanes, at, own, giveUp).commit()
+		b.Pos = k.loop.Header.Pos
+	})
+	b.Set(k.done, b.Get(k.total))
+}
+
+// stepsBack reports whether the last pass of a stage may run some iterations again, to end with the last one.
+func (k *skeleton) stepsBack(s stage) bool {
+	return !s.partial && s.copies == 1 && s.lanes <= k.lanes && !k.apart.IsInt(0) && !k.holdsTail()
+}
+
+// stop is the iteration before which a pass of the last stage must start, if the tail is held or steps back.
+func (k *skeleton) stop(s stage) *ir.Value {
+	if k.holdsTail() {
+		return k.lastSpan(s.lanes).t
+	}
+	return k.b.Op(ir.Select, k.apart, k.b.Get(k.total), k.lastSpan(s.lanes-1).t)
+}
