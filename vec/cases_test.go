@@ -1,10 +1,14 @@
 package vec_test
 
 import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
 	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/internal/lanetest"
 	"github.com/lanes/lanes/vec"
@@ -71,12 +75,65 @@ func TestMisusePanicsWithAnError(t *testing.T) {
 		"vec.Int4.Swizzle: lane 7 is out of range for 4 lanes":                      func() { v.Swizzle(0, 7, 1, 2) },
 		"vec.Int4.Slide: n = 5, but it must be from 0 to 4":                         func() { v.Slide(v, 5) },
 		"vec.GatherInt4: index 4 is out of range for len(table) = 4":                func() { vec.GatherInt4(page[:4], v.ToBits()) },
-		"runtime error: integer divide by zero":                                     func() { v = v.Div(vec.Int4{}) },
 	} {
 		assert.PanicsWithError(t, message, misuse)
 	}
 	assert.Equal(t, make([]int32, 8), page, "nothing is written")
-	assert.Panics(t, func() { vec.BroadcastChar64(1).Rem(vec.Char64{}) })
+}
+
+func TestZeroDivisorPanicsAsInGoAtEveryWidth(t *testing.T) {
+	for _, divide := range []func() any{
+		func() any { return vec.Int4{}.Div(vec.NewInt4(1, 1, 0, 1)) },
+		func() any { return vec.Int16{}.DivScalar(0) },
+		func() any { return vec.ULong16{}.ScalarRem(1) },
+		func() any { return vec.Char64{}.Rem(vec.BroadcastChar64(1).WithLane(63, 0)) },
+		func() any { return uneven.UChar12{}.Div(uneven.UChar12{}) },
+	} {
+		assert.PanicsWithError(t, "runtime error: integer divide by zero", func() { divide() })
+	}
+}
+
+func TestFormat(t *testing.T) {
+	ints, floats := vec.NewInt2(255, -1), vec.NewFloat2(1.5, 2)
+	for _, c := range []struct {
+		format string
+		value  any
+		want   string
+	}{
+		{"%d", ints, "Int2{ 255, -1 }"},
+		{"%#x", &ints, "Int2{ 0xff, -0x1 }"},
+		{"%+v", struct{ V vec.Int2 }{ints}, "{V:Int2{ 255, -1 }}"},
+		{"%17s", ints, "  Int2{ 255, -1 }"},
+		{"%q", ints, `"Int2{ 255, -1 }"`},
+		{"%5.2f", floats, "Float2{  1.50,  2.00 }"},
+		{"%.1f", floats.ConvertToHalf(), "Half2{ 1.5, 2.0 }"},
+		{"%#v", uneven.NewShort5(1, 2, 3, 4, 5), "uneven.Short5{Lo:vec.Short3{X:1, Y:2, Z:3}, Hi:vec.Short2{X:4, Y:5}}"},
+		{"%v", vec.Mask2FromBits(2), "Mask2{ false, true }"},
+		{"%04b", vec.Mask4FromBits(6), "0110"},
+		{"%#v", vec.Mask4FromBits(6), "vec.Mask4{Set:0x6}"},
+	} {
+		assert.Equal(t, c.want, fmt.Sprintf(c.format, c.value))
+	}
+}
+
+// Gob leaves out a field that is not a pointer and equals zero, before it looks at its methods.
+func TestGobKeepsNegativeZeros(t *testing.T) {
+	type holder struct {
+		Field     vec.Float2
+		Pointer   *vec.Float2
+		Array     [1]vec.Float2
+		Slice     []vec.Float2
+		Map       map[int]vec.Float2
+		Interface any
+	}
+	zeros := vec.Float2{}.Neg()
+	gob.Register(zeros)
+	sent := holder{zeros.WithLane(1, 7), &zeros, [1]vec.Float2{zeros}, []vec.Float2{zeros}, map[int]vec.Float2{1: zeros}, zeros}
+	var wire bytes.Buffer
+	var got holder
+	require.NoError(t, gob.NewEncoder(&wire).Encode(sent))
+	require.NoError(t, gob.NewDecoder(&wire).Decode(&got))
+	assert.Equal(t, "{Float2{ -0, 7 } Float2{ -0, -0 } [Float2{ -0, -0 }] [Float2{ -0, -0 }] map[1:Float2{ -0, -0 }] Float2{ -0, -0 }}", fmt.Sprint(got))
 }
 
 func TestGobDecodeRefusesAnotherWidth(t *testing.T) {

@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -110,7 +112,10 @@ func GatherChar2(table []int8, indices UChar2) Char2 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Char2) String() string { return laneops.Format("Char2", a.slice()) }
+func (a Char2) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Char2) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Char2) Add(b Char2) Char2 {
@@ -536,7 +541,7 @@ func (a Char2) ConvertToInt8() Char2 {
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
 func (a Char2) SaturateToInt8() Char2 {
-	return Char2{scalar.Saturate[int8](a.X), scalar.Saturate[int8](a.Y)}
+	return a
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
@@ -556,7 +561,7 @@ func (a Char2) ConvertToInt16() Short2 {
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a Char2) SaturateToInt16() Short2 {
-	return Short2{scalar.Saturate[int16](a.X), scalar.Saturate[int16](a.Y)}
+	return Short2{int16(a.X), int16(a.Y)}
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
@@ -576,7 +581,7 @@ func (a Char2) ConvertToInt32() Int2 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a Char2) SaturateToInt32() Int2 {
-	return Int2{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y)}
+	return Int2{int32(a.X), int32(a.Y)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -596,7 +601,7 @@ func (a Char2) ConvertToInt64() Long2 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Char2) SaturateToInt64() Long2 {
-	return Long2{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y)}
+	return Long2{int64(a.X), int64(a.Y)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -682,7 +687,7 @@ func (a Char2) MaxOf(rest ...Char2) Char2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Char2) IfElse(mask Mask2, b Char2) Char2 {
-	return Char2{laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X), laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	return Char2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -116,7 +118,10 @@ func GatherChar3(table []int8, indices UChar3) Char3 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Char3) String() string { return laneops.Format("Char3", a.slice()) }
+func (a Char3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Char3) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Char3) Add(b Char3) Char3 {
@@ -558,7 +563,7 @@ func (a Char3) ConvertToInt8() Char3 {
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
 func (a Char3) SaturateToInt8() Char3 {
-	return Char3{scalar.Saturate[int8](a.X), scalar.Saturate[int8](a.Y), scalar.Saturate[int8](a.Z)}
+	return a
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
@@ -578,7 +583,7 @@ func (a Char3) ConvertToInt16() Short3 {
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a Char3) SaturateToInt16() Short3 {
-	return Short3{scalar.Saturate[int16](a.X), scalar.Saturate[int16](a.Y), scalar.Saturate[int16](a.Z)}
+	return Short3{int16(a.X), int16(a.Y), int16(a.Z)}
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
@@ -598,7 +603,7 @@ func (a Char3) ConvertToInt32() Int3 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a Char3) SaturateToInt32() Int3 {
-	return Int3{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y), scalar.Saturate[int32](a.Z)}
+	return Int3{int32(a.X), int32(a.Y), int32(a.Z)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -618,7 +623,7 @@ func (a Char3) ConvertToInt64() Long3 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Char3) SaturateToInt64() Long3 {
-	return Long3{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y), scalar.Saturate[int64](a.Z)}
+	return Long3{int64(a.X), int64(a.Y), int64(a.Z)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -720,9 +725,9 @@ func (a Char3) MaxOf(rest ...Char3) Char3 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Char3) IfElse(mask Mask3, b Char3) Char3 {
 	return Char3{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
 	}
 }
 

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -97,7 +98,10 @@ func GatherChar32(table []int8, indices UChar32) (r Char32) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Char32) String() string { return laneops.Format("Char32", a.slice()) }
+func (a Char32) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Char32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -175,6 +179,7 @@ func (a Char32) ScalarMul(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Div(b Char32) (r Char32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -183,6 +188,7 @@ func (a Char32) Div(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) DivScalar(s int8) (r Char32) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -191,6 +197,7 @@ func (a Char32) DivScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarDiv(s int8) (r Char32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -199,6 +206,7 @@ func (a Char32) ScalarDiv(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Rem(b Char32) (r Char32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -207,6 +215,7 @@ func (a Char32) Rem(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) RemScalar(s int8) (r Char32) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -215,6 +224,7 @@ func (a Char32) RemScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarRem(s int8) (r Char32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -762,11 +772,8 @@ func (a Char32) ConvertToInt8() Char32 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-//
-//go:noinline
-func (a Char32) SaturateToInt8() (r Char32) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a Char32) SaturateToInt8() Char32 {
+	return a
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
@@ -797,7 +804,7 @@ func (a Char32) ConvertToInt16() (r Short32) {
 //
 //go:noinline
 func (a Char32) SaturateToInt16() (r Short32) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 

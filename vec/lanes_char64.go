@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -103,7 +104,10 @@ func GatherChar64(table []int8, indices UChar64) (r Char64) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Char64) String() string { return laneops.Format("Char64", a.slice()) }
+func (a Char64) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Char64) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -181,6 +185,7 @@ func (a Char64) ScalarMul(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Div(b Char64) (r Char64) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -189,6 +194,7 @@ func (a Char64) Div(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) DivScalar(s int8) (r Char64) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -197,6 +203,7 @@ func (a Char64) DivScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarDiv(s int8) (r Char64) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -205,6 +212,7 @@ func (a Char64) ScalarDiv(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Rem(b Char64) (r Char64) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -213,6 +221,7 @@ func (a Char64) Rem(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) RemScalar(s int8) (r Char64) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -221,6 +230,7 @@ func (a Char64) RemScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarRem(s int8) (r Char64) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -768,11 +778,8 @@ func (a Char64) ConvertToInt8() Char64 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-//
-//go:noinline
-func (a Char64) SaturateToInt8() (r Char64) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a Char64) SaturateToInt8() Char64 {
+	return a
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.

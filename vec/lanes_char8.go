@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -148,7 +149,10 @@ func GatherChar8(table []int8, indices UChar8) (r Char8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Char8) String() string { return laneops.Format("Char8", a.slice()) }
+func (a Char8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Char8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Char8) Add(b Char8) Char8 {
@@ -1174,20 +1178,7 @@ func (a Char8) ConvertToInt8() Char8 {
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
 func (a Char8) SaturateToInt8() Char8 {
-	return Char8{
-		Char4{
-			scalar.Saturate[int8](a.Lo.X),
-			scalar.Saturate[int8](a.Lo.Y),
-			scalar.Saturate[int8](a.Lo.Z),
-			scalar.Saturate[int8](a.Lo.W),
-		},
-		Char4{
-			scalar.Saturate[int8](a.Hi.X),
-			scalar.Saturate[int8](a.Hi.Y),
-			scalar.Saturate[int8](a.Hi.Z),
-			scalar.Saturate[int8](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
@@ -1227,18 +1218,8 @@ func (a Char8) ConvertToInt16() Short8 {
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a Char8) SaturateToInt16() Short8 {
 	return Short8{
-		Short4{
-			scalar.Saturate[int16](a.Lo.X),
-			scalar.Saturate[int16](a.Lo.Y),
-			scalar.Saturate[int16](a.Lo.Z),
-			scalar.Saturate[int16](a.Lo.W),
-		},
-		Short4{
-			scalar.Saturate[int16](a.Hi.X),
-			scalar.Saturate[int16](a.Hi.Y),
-			scalar.Saturate[int16](a.Hi.Z),
-			scalar.Saturate[int16](a.Hi.W),
-		},
+		Short4{int16(a.Lo.X), int16(a.Lo.Y), int16(a.Lo.Z), int16(a.Lo.W)},
+		Short4{int16(a.Hi.X), int16(a.Hi.Y), int16(a.Hi.Z), int16(a.Hi.W)},
 	}
 }
 
@@ -1279,18 +1260,8 @@ func (a Char8) ConvertToInt32() Int8 {
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a Char8) SaturateToInt32() Int8 {
 	return Int8{
-		Int4{
-			scalar.Saturate[int32](a.Lo.X),
-			scalar.Saturate[int32](a.Lo.Y),
-			scalar.Saturate[int32](a.Lo.Z),
-			scalar.Saturate[int32](a.Lo.W),
-		},
-		Int4{
-			scalar.Saturate[int32](a.Hi.X),
-			scalar.Saturate[int32](a.Hi.Y),
-			scalar.Saturate[int32](a.Hi.Z),
-			scalar.Saturate[int32](a.Hi.W),
-		},
+		Int4{int32(a.Lo.X), int32(a.Lo.Y), int32(a.Lo.Z), int32(a.Lo.W)},
+		Int4{int32(a.Hi.X), int32(a.Hi.Y), int32(a.Hi.Z), int32(a.Hi.W)},
 	}
 }
 
@@ -1331,18 +1302,8 @@ func (a Char8) ConvertToInt64() Long8 {
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Char8) SaturateToInt64() Long8 {
 	return Long8{
-		Long4{
-			scalar.Saturate[int64](a.Lo.X),
-			scalar.Saturate[int64](a.Lo.Y),
-			scalar.Saturate[int64](a.Lo.Z),
-			scalar.Saturate[int64](a.Lo.W),
-		},
-		Long4{
-			scalar.Saturate[int64](a.Hi.X),
-			scalar.Saturate[int64](a.Hi.Y),
-			scalar.Saturate[int64](a.Hi.Z),
-			scalar.Saturate[int64](a.Hi.W),
-		},
+		Long4{int64(a.Lo.X), int64(a.Lo.Y), int64(a.Lo.Z), int64(a.Lo.W)},
+		Long4{int64(a.Hi.X), int64(a.Hi.Y), int64(a.Hi.Z), int64(a.Hi.W)},
 	}
 }
 

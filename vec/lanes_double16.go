@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -199,7 +200,10 @@ func GatherDouble16(table []float64, indices ULong16) (r Double16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Double16) String() string { return laneops.Format("Double16", a.slice()) }
+func (a Double16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Double16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Double16) Add(b Double16) Double16 {
@@ -1308,7 +1312,13 @@ func (a Double16) Norm() float64 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Double16) Distance(b Double16) float64 { return a.Sub(b).Norm() }
+func (a Double16) Distance(b Double16) float64 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double16) Normalize() Double16 {

@@ -3,12 +3,14 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -124,7 +126,10 @@ func GatherDouble4(table []float64, indices ULong4) Double4 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Double4) String() string { return laneops.Format("Double4", a.slice()) }
+func (a Double4) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Double4) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Double4) Add(b Double4) Double4 {
@@ -801,6 +806,12 @@ func (a Double4) ToBits() ULong4 {
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToInt8() Char4 {
+	if -0x1p7 < a.X && a.X < 0x1p7 &&
+		-0x1p7 < a.Y && a.Y < 0x1p7 &&
+		-0x1p7 < a.Z && a.Z < 0x1p7 &&
+		-0x1p7 < a.W && a.W < 0x1p7 {
+		return Char4{int8(a.X), int8(a.Y), int8(a.Z), int8(a.W)}
+	}
 	return Char4{
 		scalar.Convert[int8](a.X),
 		scalar.Convert[int8](a.Y),
@@ -811,6 +822,12 @@ func (a Double4) ConvertToInt8() Char4 {
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToUint8() UChar4 {
+	if -1 < a.X && a.X < 0x1p8 &&
+		-1 < a.Y && a.Y < 0x1p8 &&
+		-1 < a.Z && a.Z < 0x1p8 &&
+		-1 < a.W && a.W < 0x1p8 {
+		return UChar4{uint8(a.X), uint8(a.Y), uint8(a.Z), uint8(a.W)}
+	}
 	return UChar4{
 		scalar.Convert[uint8](a.X),
 		scalar.Convert[uint8](a.Y),
@@ -821,6 +838,12 @@ func (a Double4) ConvertToUint8() UChar4 {
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToInt16() Short4 {
+	if -0x1p15 < a.X && a.X < 0x1p15 &&
+		-0x1p15 < a.Y && a.Y < 0x1p15 &&
+		-0x1p15 < a.Z && a.Z < 0x1p15 &&
+		-0x1p15 < a.W && a.W < 0x1p15 {
+		return Short4{int16(a.X), int16(a.Y), int16(a.Z), int16(a.W)}
+	}
 	return Short4{
 		scalar.Convert[int16](a.X),
 		scalar.Convert[int16](a.Y),
@@ -831,6 +854,12 @@ func (a Double4) ConvertToInt16() Short4 {
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToUint16() UShort4 {
+	if -1 < a.X && a.X < 0x1p16 &&
+		-1 < a.Y && a.Y < 0x1p16 &&
+		-1 < a.Z && a.Z < 0x1p16 &&
+		-1 < a.W && a.W < 0x1p16 {
+		return UShort4{uint16(a.X), uint16(a.Y), uint16(a.Z), uint16(a.W)}
+	}
 	return UShort4{
 		scalar.Convert[uint16](a.X),
 		scalar.Convert[uint16](a.Y),
@@ -841,6 +870,12 @@ func (a Double4) ConvertToUint16() UShort4 {
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToInt32() Int4 {
+	if -0x1p31 < a.X && a.X < 0x1p31 &&
+		-0x1p31 < a.Y && a.Y < 0x1p31 &&
+		-0x1p31 < a.Z && a.Z < 0x1p31 &&
+		-0x1p31 < a.W && a.W < 0x1p31 {
+		return Int4{int32(a.X), int32(a.Y), int32(a.Z), int32(a.W)}
+	}
 	return Int4{
 		scalar.Convert[int32](a.X),
 		scalar.Convert[int32](a.Y),
@@ -851,6 +886,12 @@ func (a Double4) ConvertToInt32() Int4 {
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToUint32() UInt4 {
+	if -1 < a.X && a.X < 0x1p32 &&
+		-1 < a.Y && a.Y < 0x1p32 &&
+		-1 < a.Z && a.Z < 0x1p32 &&
+		-1 < a.W && a.W < 0x1p32 {
+		return UInt4{uint32(a.X), uint32(a.Y), uint32(a.Z), uint32(a.W)}
+	}
 	return UInt4{
 		scalar.Convert[uint32](a.X),
 		scalar.Convert[uint32](a.Y),
@@ -861,6 +902,12 @@ func (a Double4) ConvertToUint32() UInt4 {
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToInt64() Long4 {
+	if -0x1p63 < a.X && a.X < 0x1p63 &&
+		-0x1p63 < a.Y && a.Y < 0x1p63 &&
+		-0x1p63 < a.Z && a.Z < 0x1p63 &&
+		-0x1p63 < a.W && a.W < 0x1p63 {
+		return Long4{int64(a.X), int64(a.Y), int64(a.Z), int64(a.W)}
+	}
 	return Long4{
 		scalar.Convert[int64](a.X),
 		scalar.Convert[int64](a.Y),
@@ -871,6 +918,12 @@ func (a Double4) ConvertToInt64() Long4 {
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
 func (a Double4) ConvertToUint64() ULong4 {
+	if -1 < a.X && a.X < 0x1p64 &&
+		-1 < a.Y && a.Y < 0x1p64 &&
+		-1 < a.Z && a.Z < 0x1p64 &&
+		-1 < a.W && a.W < 0x1p64 {
+		return ULong4{uint64(a.X), uint64(a.Y), uint64(a.Z), uint64(a.W)}
+	}
 	return ULong4{
 		scalar.Convert[uint64](a.X),
 		scalar.Convert[uint64](a.Y),
@@ -983,10 +1036,10 @@ func (a Double4) MaxOf(rest ...Double4) Double4 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Double4) IfElse(mask Mask4, b Double4) Double4 {
 	return Double4{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
-		laneops.Pick(mask.Set>>3&1 != 0, a.W, b.W),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
 	}
 }
 
@@ -1045,7 +1098,13 @@ func (a Double4) Norm() float64 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Double4) Distance(b Double4) float64 { return a.Sub(b).Norm() }
+func (a Double4) Distance(b Double4) float64 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double4) Normalize() Double4 {

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -149,7 +150,10 @@ func GatherDouble8(table []float64, indices ULong8) (r Double8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Double8) String() string { return laneops.Format("Double8", a.slice()) }
+func (a Double8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Double8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Double8) Add(b Double8) Double8 {
@@ -1092,6 +1096,19 @@ func (a Double8) ToBits() ULong8 {
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToInt8() Char8 {
+	if -0x1p7 < a.Lo.X && a.Lo.X < 0x1p7 &&
+		-0x1p7 < a.Lo.Y && a.Lo.Y < 0x1p7 &&
+		-0x1p7 < a.Lo.Z && a.Lo.Z < 0x1p7 &&
+		-0x1p7 < a.Lo.W && a.Lo.W < 0x1p7 &&
+		-0x1p7 < a.Hi.X && a.Hi.X < 0x1p7 &&
+		-0x1p7 < a.Hi.Y && a.Hi.Y < 0x1p7 &&
+		-0x1p7 < a.Hi.Z && a.Hi.Z < 0x1p7 &&
+		-0x1p7 < a.Hi.W && a.Hi.W < 0x1p7 {
+		return Char8{
+			Char4{int8(a.Lo.X), int8(a.Lo.Y), int8(a.Lo.Z), int8(a.Lo.W)},
+			Char4{int8(a.Hi.X), int8(a.Hi.Y), int8(a.Hi.Z), int8(a.Hi.W)},
+		}
+	}
 	return Char8{
 		Char4{
 			scalar.Convert[int8](a.Lo.X),
@@ -1110,6 +1127,19 @@ func (a Double8) ConvertToInt8() Char8 {
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToUint8() UChar8 {
+	if -1 < a.Lo.X && a.Lo.X < 0x1p8 &&
+		-1 < a.Lo.Y && a.Lo.Y < 0x1p8 &&
+		-1 < a.Lo.Z && a.Lo.Z < 0x1p8 &&
+		-1 < a.Lo.W && a.Lo.W < 0x1p8 &&
+		-1 < a.Hi.X && a.Hi.X < 0x1p8 &&
+		-1 < a.Hi.Y && a.Hi.Y < 0x1p8 &&
+		-1 < a.Hi.Z && a.Hi.Z < 0x1p8 &&
+		-1 < a.Hi.W && a.Hi.W < 0x1p8 {
+		return UChar8{
+			UChar4{uint8(a.Lo.X), uint8(a.Lo.Y), uint8(a.Lo.Z), uint8(a.Lo.W)},
+			UChar4{uint8(a.Hi.X), uint8(a.Hi.Y), uint8(a.Hi.Z), uint8(a.Hi.W)},
+		}
+	}
 	return UChar8{
 		UChar4{
 			scalar.Convert[uint8](a.Lo.X),
@@ -1128,6 +1158,19 @@ func (a Double8) ConvertToUint8() UChar8 {
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToInt16() Short8 {
+	if -0x1p15 < a.Lo.X && a.Lo.X < 0x1p15 &&
+		-0x1p15 < a.Lo.Y && a.Lo.Y < 0x1p15 &&
+		-0x1p15 < a.Lo.Z && a.Lo.Z < 0x1p15 &&
+		-0x1p15 < a.Lo.W && a.Lo.W < 0x1p15 &&
+		-0x1p15 < a.Hi.X && a.Hi.X < 0x1p15 &&
+		-0x1p15 < a.Hi.Y && a.Hi.Y < 0x1p15 &&
+		-0x1p15 < a.Hi.Z && a.Hi.Z < 0x1p15 &&
+		-0x1p15 < a.Hi.W && a.Hi.W < 0x1p15 {
+		return Short8{
+			Short4{int16(a.Lo.X), int16(a.Lo.Y), int16(a.Lo.Z), int16(a.Lo.W)},
+			Short4{int16(a.Hi.X), int16(a.Hi.Y), int16(a.Hi.Z), int16(a.Hi.W)},
+		}
+	}
 	return Short8{
 		Short4{
 			scalar.Convert[int16](a.Lo.X),
@@ -1146,6 +1189,19 @@ func (a Double8) ConvertToInt16() Short8 {
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToUint16() UShort8 {
+	if -1 < a.Lo.X && a.Lo.X < 0x1p16 &&
+		-1 < a.Lo.Y && a.Lo.Y < 0x1p16 &&
+		-1 < a.Lo.Z && a.Lo.Z < 0x1p16 &&
+		-1 < a.Lo.W && a.Lo.W < 0x1p16 &&
+		-1 < a.Hi.X && a.Hi.X < 0x1p16 &&
+		-1 < a.Hi.Y && a.Hi.Y < 0x1p16 &&
+		-1 < a.Hi.Z && a.Hi.Z < 0x1p16 &&
+		-1 < a.Hi.W && a.Hi.W < 0x1p16 {
+		return UShort8{
+			UShort4{uint16(a.Lo.X), uint16(a.Lo.Y), uint16(a.Lo.Z), uint16(a.Lo.W)},
+			UShort4{uint16(a.Hi.X), uint16(a.Hi.Y), uint16(a.Hi.Z), uint16(a.Hi.W)},
+		}
+	}
 	return UShort8{
 		UShort4{
 			scalar.Convert[uint16](a.Lo.X),
@@ -1164,6 +1220,19 @@ func (a Double8) ConvertToUint16() UShort8 {
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToInt32() Int8 {
+	if -0x1p31 < a.Lo.X && a.Lo.X < 0x1p31 &&
+		-0x1p31 < a.Lo.Y && a.Lo.Y < 0x1p31 &&
+		-0x1p31 < a.Lo.Z && a.Lo.Z < 0x1p31 &&
+		-0x1p31 < a.Lo.W && a.Lo.W < 0x1p31 &&
+		-0x1p31 < a.Hi.X && a.Hi.X < 0x1p31 &&
+		-0x1p31 < a.Hi.Y && a.Hi.Y < 0x1p31 &&
+		-0x1p31 < a.Hi.Z && a.Hi.Z < 0x1p31 &&
+		-0x1p31 < a.Hi.W && a.Hi.W < 0x1p31 {
+		return Int8{
+			Int4{int32(a.Lo.X), int32(a.Lo.Y), int32(a.Lo.Z), int32(a.Lo.W)},
+			Int4{int32(a.Hi.X), int32(a.Hi.Y), int32(a.Hi.Z), int32(a.Hi.W)},
+		}
+	}
 	return Int8{
 		Int4{
 			scalar.Convert[int32](a.Lo.X),
@@ -1182,6 +1251,19 @@ func (a Double8) ConvertToInt32() Int8 {
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToUint32() UInt8 {
+	if -1 < a.Lo.X && a.Lo.X < 0x1p32 &&
+		-1 < a.Lo.Y && a.Lo.Y < 0x1p32 &&
+		-1 < a.Lo.Z && a.Lo.Z < 0x1p32 &&
+		-1 < a.Lo.W && a.Lo.W < 0x1p32 &&
+		-1 < a.Hi.X && a.Hi.X < 0x1p32 &&
+		-1 < a.Hi.Y && a.Hi.Y < 0x1p32 &&
+		-1 < a.Hi.Z && a.Hi.Z < 0x1p32 &&
+		-1 < a.Hi.W && a.Hi.W < 0x1p32 {
+		return UInt8{
+			UInt4{uint32(a.Lo.X), uint32(a.Lo.Y), uint32(a.Lo.Z), uint32(a.Lo.W)},
+			UInt4{uint32(a.Hi.X), uint32(a.Hi.Y), uint32(a.Hi.Z), uint32(a.Hi.W)},
+		}
+	}
 	return UInt8{
 		UInt4{
 			scalar.Convert[uint32](a.Lo.X),
@@ -1200,6 +1282,19 @@ func (a Double8) ConvertToUint32() UInt8 {
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToInt64() Long8 {
+	if -0x1p63 < a.Lo.X && a.Lo.X < 0x1p63 &&
+		-0x1p63 < a.Lo.Y && a.Lo.Y < 0x1p63 &&
+		-0x1p63 < a.Lo.Z && a.Lo.Z < 0x1p63 &&
+		-0x1p63 < a.Lo.W && a.Lo.W < 0x1p63 &&
+		-0x1p63 < a.Hi.X && a.Hi.X < 0x1p63 &&
+		-0x1p63 < a.Hi.Y && a.Hi.Y < 0x1p63 &&
+		-0x1p63 < a.Hi.Z && a.Hi.Z < 0x1p63 &&
+		-0x1p63 < a.Hi.W && a.Hi.W < 0x1p63 {
+		return Long8{
+			Long4{int64(a.Lo.X), int64(a.Lo.Y), int64(a.Lo.Z), int64(a.Lo.W)},
+			Long4{int64(a.Hi.X), int64(a.Hi.Y), int64(a.Hi.Z), int64(a.Hi.W)},
+		}
+	}
 	return Long8{
 		Long4{
 			scalar.Convert[int64](a.Lo.X),
@@ -1218,6 +1313,19 @@ func (a Double8) ConvertToInt64() Long8 {
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
 func (a Double8) ConvertToUint64() ULong8 {
+	if -1 < a.Lo.X && a.Lo.X < 0x1p64 &&
+		-1 < a.Lo.Y && a.Lo.Y < 0x1p64 &&
+		-1 < a.Lo.Z && a.Lo.Z < 0x1p64 &&
+		-1 < a.Lo.W && a.Lo.W < 0x1p64 &&
+		-1 < a.Hi.X && a.Hi.X < 0x1p64 &&
+		-1 < a.Hi.Y && a.Hi.Y < 0x1p64 &&
+		-1 < a.Hi.Z && a.Hi.Z < 0x1p64 &&
+		-1 < a.Hi.W && a.Hi.W < 0x1p64 {
+		return ULong8{
+			ULong4{uint64(a.Lo.X), uint64(a.Lo.Y), uint64(a.Lo.Z), uint64(a.Lo.W)},
+			ULong4{uint64(a.Hi.X), uint64(a.Hi.Y), uint64(a.Hi.Z), uint64(a.Hi.W)},
+		}
+	}
 	return ULong8{
 		ULong4{
 			scalar.Convert[uint64](a.Lo.X),
@@ -1376,7 +1484,13 @@ func (a Double8) Norm() float64 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Double8) Distance(b Double8) float64 { return a.Sub(b).Norm() }
+func (a Double8) Distance(b Double8) float64 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double8) Normalize() Double8 {

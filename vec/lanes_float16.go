@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -199,7 +200,10 @@ func GatherFloat16(table []float32, indices UInt16) (r Float16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Float16) String() string { return laneops.Format("Float16", a.slice()) }
+func (a Float16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Float16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Float16) Add(b Float16) Float16 {
@@ -1316,7 +1320,13 @@ func (a Float16) Norm() float32 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Float16) Distance(b Float16) float32 { return a.Sub(b).Norm() }
+func (a Float16) Distance(b Float16) float32 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Float16) Normalize() Float16 {

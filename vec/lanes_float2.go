@@ -3,12 +3,14 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -112,7 +114,10 @@ func GatherFloat2(table []float32, indices UInt2) Float2 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Float2) String() string { return laneops.Format("Float2", a.slice()) }
+func (a Float2) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Float2) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Float2) Add(b Float2) Float2 {
@@ -710,41 +715,73 @@ func (a Float2) ToBits() UInt2 {
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToInt8() Char2 {
+	if -0x1p7 < a.X && a.X < 0x1p7 &&
+		-0x1p7 < a.Y && a.Y < 0x1p7 {
+		return Char2{int8(a.X), int8(a.Y)}
+	}
 	return Char2{scalar.Convert[int8](a.X), scalar.Convert[int8](a.Y)}
 }
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToUint8() UChar2 {
+	if -1 < a.X && a.X < 0x1p8 &&
+		-1 < a.Y && a.Y < 0x1p8 {
+		return UChar2{uint8(a.X), uint8(a.Y)}
+	}
 	return UChar2{scalar.Convert[uint8](a.X), scalar.Convert[uint8](a.Y)}
 }
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToInt16() Short2 {
+	if -0x1p15 < a.X && a.X < 0x1p15 &&
+		-0x1p15 < a.Y && a.Y < 0x1p15 {
+		return Short2{int16(a.X), int16(a.Y)}
+	}
 	return Short2{scalar.Convert[int16](a.X), scalar.Convert[int16](a.Y)}
 }
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToUint16() UShort2 {
+	if -1 < a.X && a.X < 0x1p16 &&
+		-1 < a.Y && a.Y < 0x1p16 {
+		return UShort2{uint16(a.X), uint16(a.Y)}
+	}
 	return UShort2{scalar.Convert[uint16](a.X), scalar.Convert[uint16](a.Y)}
 }
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToInt32() Int2 {
+	if -0x1p31 < a.X && a.X < 0x1p31 &&
+		-0x1p31 < a.Y && a.Y < 0x1p31 {
+		return Int2{int32(a.X), int32(a.Y)}
+	}
 	return Int2{scalar.Convert[int32](a.X), scalar.Convert[int32](a.Y)}
 }
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToUint32() UInt2 {
+	if -1 < a.X && a.X < 0x1p32 &&
+		-1 < a.Y && a.Y < 0x1p32 {
+		return UInt2{uint32(a.X), uint32(a.Y)}
+	}
 	return UInt2{scalar.Convert[uint32](a.X), scalar.Convert[uint32](a.Y)}
 }
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToInt64() Long2 {
+	if -0x1p63 < a.X && a.X < 0x1p63 &&
+		-0x1p63 < a.Y && a.Y < 0x1p63 {
+		return Long2{int64(a.X), int64(a.Y)}
+	}
 	return Long2{scalar.Convert[int64](a.X), scalar.Convert[int64](a.Y)}
 }
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
 func (a Float2) ConvertToUint64() ULong2 {
+	if -1 < a.X && a.X < 0x1p64 &&
+		-1 < a.Y && a.Y < 0x1p64 {
+		return ULong2{uint64(a.X), uint64(a.Y)}
+	}
 	return ULong2{scalar.Convert[uint64](a.X), scalar.Convert[uint64](a.Y)}
 }
 
@@ -826,7 +863,7 @@ func (a Float2) MaxOf(rest ...Float2) Float2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Float2) IfElse(mask Mask2, b Float2) Float2 {
-	return Float2{laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X), laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	return Float2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
@@ -882,7 +919,13 @@ func (a Float2) Norm() float32 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Float2) Distance(b Float2) float32 { return a.Sub(b).Norm() }
+func (a Float2) Distance(b Float2) float32 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Float2) Normalize() Float2 {

@@ -3,12 +3,14 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -118,7 +120,10 @@ func GatherFloat3(table []float32, indices UInt3) Float3 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Float3) String() string { return laneops.Format("Float3", a.slice()) }
+func (a Float3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Float3) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Float3) Add(b Float3) Float3 {
@@ -737,41 +742,81 @@ func (a Float3) ToBits() UInt3 {
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToInt8() Char3 {
+	if -0x1p7 < a.X && a.X < 0x1p7 &&
+		-0x1p7 < a.Y && a.Y < 0x1p7 &&
+		-0x1p7 < a.Z && a.Z < 0x1p7 {
+		return Char3{int8(a.X), int8(a.Y), int8(a.Z)}
+	}
 	return Char3{scalar.Convert[int8](a.X), scalar.Convert[int8](a.Y), scalar.Convert[int8](a.Z)}
 }
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToUint8() UChar3 {
+	if -1 < a.X && a.X < 0x1p8 &&
+		-1 < a.Y && a.Y < 0x1p8 &&
+		-1 < a.Z && a.Z < 0x1p8 {
+		return UChar3{uint8(a.X), uint8(a.Y), uint8(a.Z)}
+	}
 	return UChar3{scalar.Convert[uint8](a.X), scalar.Convert[uint8](a.Y), scalar.Convert[uint8](a.Z)}
 }
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToInt16() Short3 {
+	if -0x1p15 < a.X && a.X < 0x1p15 &&
+		-0x1p15 < a.Y && a.Y < 0x1p15 &&
+		-0x1p15 < a.Z && a.Z < 0x1p15 {
+		return Short3{int16(a.X), int16(a.Y), int16(a.Z)}
+	}
 	return Short3{scalar.Convert[int16](a.X), scalar.Convert[int16](a.Y), scalar.Convert[int16](a.Z)}
 }
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToUint16() UShort3 {
+	if -1 < a.X && a.X < 0x1p16 &&
+		-1 < a.Y && a.Y < 0x1p16 &&
+		-1 < a.Z && a.Z < 0x1p16 {
+		return UShort3{uint16(a.X), uint16(a.Y), uint16(a.Z)}
+	}
 	return UShort3{scalar.Convert[uint16](a.X), scalar.Convert[uint16](a.Y), scalar.Convert[uint16](a.Z)}
 }
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToInt32() Int3 {
+	if -0x1p31 < a.X && a.X < 0x1p31 &&
+		-0x1p31 < a.Y && a.Y < 0x1p31 &&
+		-0x1p31 < a.Z && a.Z < 0x1p31 {
+		return Int3{int32(a.X), int32(a.Y), int32(a.Z)}
+	}
 	return Int3{scalar.Convert[int32](a.X), scalar.Convert[int32](a.Y), scalar.Convert[int32](a.Z)}
 }
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToUint32() UInt3 {
+	if -1 < a.X && a.X < 0x1p32 &&
+		-1 < a.Y && a.Y < 0x1p32 &&
+		-1 < a.Z && a.Z < 0x1p32 {
+		return UInt3{uint32(a.X), uint32(a.Y), uint32(a.Z)}
+	}
 	return UInt3{scalar.Convert[uint32](a.X), scalar.Convert[uint32](a.Y), scalar.Convert[uint32](a.Z)}
 }
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToInt64() Long3 {
+	if -0x1p63 < a.X && a.X < 0x1p63 &&
+		-0x1p63 < a.Y && a.Y < 0x1p63 &&
+		-0x1p63 < a.Z && a.Z < 0x1p63 {
+		return Long3{int64(a.X), int64(a.Y), int64(a.Z)}
+	}
 	return Long3{scalar.Convert[int64](a.X), scalar.Convert[int64](a.Y), scalar.Convert[int64](a.Z)}
 }
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
 func (a Float3) ConvertToUint64() ULong3 {
+	if -1 < a.X && a.X < 0x1p64 &&
+		-1 < a.Y && a.Y < 0x1p64 &&
+		-1 < a.Z && a.Z < 0x1p64 {
+		return ULong3{uint64(a.X), uint64(a.Y), uint64(a.Z)}
+	}
 	return ULong3{scalar.Convert[uint64](a.X), scalar.Convert[uint64](a.Y), scalar.Convert[uint64](a.Z)}
 }
 
@@ -873,9 +918,9 @@ func (a Float3) MaxOf(rest ...Float3) Float3 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Float3) IfElse(mask Mask3, b Float3) Float3 {
 	return Float3{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
 	}
 }
 
@@ -933,7 +978,13 @@ func (a Float3) Norm() float32 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Float3) Distance(b Float3) float32 { return a.Sub(b).Norm() }
+func (a Float3) Distance(b Float3) float32 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Float3) Normalize() Float3 {

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/lanes/lanes"
@@ -189,9 +190,12 @@ func (a Half16) S15() uint16 { return a.Hi.Hi.W }
 func (a *Half16) SetS15(x uint16) { a.Hi.Hi.W = x }
 
 // String returns the name of the type and the value of each lane.
-func (a Half16) String() string {
+func (a Half16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %.2f, to the value of each lane.
+func (a Half16) Format(f fmt.State, verb rune) {
 	values := a.ConvertToFloat32().Array()
-	return laneops.Format("Half16", values[:])
+	laneops.Format(f, verb, a, values[:])
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
@@ -101,9 +102,12 @@ func (a Half2) S1() uint16 { return a.Y }
 func (a *Half2) SetS1(x uint16) { a.Y = x }
 
 // String returns the name of the type and the value of each lane.
-func (a Half2) String() string {
+func (a Half2) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %.2f, to the value of each lane.
+func (a Half2) Format(f fmt.State, verb rune) {
 	values := a.ConvertToFloat32().Array()
-	return laneops.Format("Half2", values[:])
+	laneops.Format(f, verb, a, values[:])
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.

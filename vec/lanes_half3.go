@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
@@ -107,9 +108,12 @@ func (a Half3) S2() uint16 { return a.Z }
 func (a *Half3) SetS2(x uint16) { a.Z = x }
 
 // String returns the name of the type and the value of each lane.
-func (a Half3) String() string {
+func (a Half3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %.2f, to the value of each lane.
+func (a Half3) Format(f fmt.State, verb rune) {
 	values := a.ConvertToFloat32().Array()
-	return laneops.Format("Half3", values[:])
+	laneops.Format(f, verb, a, values[:])
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.

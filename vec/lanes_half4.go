@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
@@ -113,9 +114,12 @@ func (a Half4) S3() uint16 { return a.W }
 func (a *Half4) SetS3(x uint16) { a.W = x }
 
 // String returns the name of the type and the value of each lane.
-func (a Half4) String() string {
+func (a Half4) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %.2f, to the value of each lane.
+func (a Half4) Format(f fmt.State, verb rune) {
 	values := a.ConvertToFloat32().Array()
-	return laneops.Format("Half4", values[:])
+	laneops.Format(f, verb, a, values[:])
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.

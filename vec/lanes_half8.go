@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/lanes/lanes"
@@ -138,9 +139,12 @@ func (a Half8) S7() uint16 { return a.Hi.W }
 func (a *Half8) SetS7(x uint16) { a.Hi.W = x }
 
 // String returns the name of the type and the value of each lane.
-func (a Half8) String() string {
+func (a Half8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %.2f, to the value of each lane.
+func (a Half8) Format(f fmt.State, verb rune) {
 	values := a.ConvertToFloat32().Array()
-	return laneops.Format("Half8", values[:])
+	laneops.Format(f, verb, a, values[:])
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -198,7 +199,10 @@ func GatherInt16(table []int32, indices UInt16) (r Int16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Int16) String() string { return laneops.Format("Int16", a.slice()) }
+func (a Int16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Int16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Int16) Add(b Int16) Int16 {
@@ -330,6 +334,7 @@ func (a Int16) ScalarMul(s int32) Int16 {
 //
 //go:noinline
 func (a Int16) Div(b Int16) (r Int16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -338,6 +343,7 @@ func (a Int16) Div(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) DivScalar(s int32) (r Int16) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -346,6 +352,7 @@ func (a Int16) DivScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ScalarDiv(s int32) (r Int16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -354,6 +361,7 @@ func (a Int16) ScalarDiv(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) Rem(b Int16) (r Int16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -362,6 +370,7 @@ func (a Int16) Rem(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) RemScalar(s int32) (r Int16) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -370,6 +379,7 @@ func (a Int16) RemScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ScalarRem(s int32) (r Int16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -1065,11 +1075,8 @@ func (a Int16) ConvertToInt32() Int16 {
 }
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
-//
-//go:noinline
-func (a Int16) SaturateToInt32() (r Int16) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a Int16) SaturateToInt32() Int16 {
+	return a
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -1100,7 +1107,7 @@ func (a Int16) ConvertToInt64() (r Long16) {
 //
 //go:noinline
 func (a Int16) SaturateToInt64() (r Long16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 

@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -116,7 +118,10 @@ func GatherInt3(table []int32, indices UInt3) Int3 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Int3) String() string { return laneops.Format("Int3", a.slice()) }
+func (a Int3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Int3) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Int3) Add(b Int3) Int3 {
@@ -598,7 +603,7 @@ func (a Int3) ConvertToInt32() Int3 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a Int3) SaturateToInt32() Int3 {
-	return Int3{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y), scalar.Saturate[int32](a.Z)}
+	return a
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -618,7 +623,7 @@ func (a Int3) ConvertToInt64() Long3 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Int3) SaturateToInt64() Long3 {
-	return Long3{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y), scalar.Saturate[int64](a.Z)}
+	return Long3{int64(a.X), int64(a.Y), int64(a.Z)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -720,9 +725,9 @@ func (a Int3) MaxOf(rest ...Int3) Int3 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Int3) IfElse(mask Mask3, b Int3) Int3 {
 	return Int3{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
 	}
 }
 

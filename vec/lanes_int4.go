@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -122,7 +124,10 @@ func GatherInt4(table []int32, indices UInt4) Int4 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Int4) String() string { return laneops.Format("Int4", a.slice()) }
+func (a Int4) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Int4) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Int4) Add(b Int4) Int4 {
@@ -782,12 +787,7 @@ func (a Int4) ConvertToInt32() Int4 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a Int4) SaturateToInt32() Int4 {
-	return Int4{
-		scalar.Saturate[int32](a.X),
-		scalar.Saturate[int32](a.Y),
-		scalar.Saturate[int32](a.Z),
-		scalar.Saturate[int32](a.W),
-	}
+	return a
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -812,12 +812,7 @@ func (a Int4) ConvertToInt64() Long4 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Int4) SaturateToInt64() Long4 {
-	return Long4{
-		scalar.Saturate[int64](a.X),
-		scalar.Saturate[int64](a.Y),
-		scalar.Saturate[int64](a.Z),
-		scalar.Saturate[int64](a.W),
-	}
+	return Long4{int64(a.X), int64(a.Y), int64(a.Z), int64(a.W)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -944,10 +939,10 @@ func (a Int4) MaxOf(rest ...Int4) Int4 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Int4) IfElse(mask Mask4, b Int4) Int4 {
 	return Int4{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
-		laneops.Pick(mask.Set>>3&1 != 0, a.W, b.W),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
 	}
 }
 

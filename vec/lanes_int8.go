@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -148,7 +149,10 @@ func GatherInt8(table []int32, indices UInt8) (r Int8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Int8) String() string { return laneops.Format("Int8", a.slice()) }
+func (a Int8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Int8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Int8) Add(b Int8) Int8 {
@@ -1278,20 +1282,7 @@ func (a Int8) ConvertToInt32() Int8 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a Int8) SaturateToInt32() Int8 {
-	return Int8{
-		Int4{
-			scalar.Saturate[int32](a.Lo.X),
-			scalar.Saturate[int32](a.Lo.Y),
-			scalar.Saturate[int32](a.Lo.Z),
-			scalar.Saturate[int32](a.Lo.W),
-		},
-		Int4{
-			scalar.Saturate[int32](a.Hi.X),
-			scalar.Saturate[int32](a.Hi.Y),
-			scalar.Saturate[int32](a.Hi.Z),
-			scalar.Saturate[int32](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -1331,18 +1322,8 @@ func (a Int8) ConvertToInt64() Long8 {
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Int8) SaturateToInt64() Long8 {
 	return Long8{
-		Long4{
-			scalar.Saturate[int64](a.Lo.X),
-			scalar.Saturate[int64](a.Lo.Y),
-			scalar.Saturate[int64](a.Lo.Z),
-			scalar.Saturate[int64](a.Lo.W),
-		},
-		Long4{
-			scalar.Saturate[int64](a.Hi.X),
-			scalar.Saturate[int64](a.Hi.Y),
-			scalar.Saturate[int64](a.Hi.Z),
-			scalar.Saturate[int64](a.Hi.W),
-		},
+		Long4{int64(a.Lo.X), int64(a.Lo.Y), int64(a.Lo.Z), int64(a.Lo.W)},
+		Long4{int64(a.Hi.X), int64(a.Hi.Y), int64(a.Hi.Z), int64(a.Hi.W)},
 	}
 }
 

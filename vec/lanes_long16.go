@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -198,7 +199,10 @@ func GatherLong16(table []int64, indices ULong16) (r Long16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Long16) String() string { return laneops.Format("Long16", a.slice()) }
+func (a Long16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Long16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Long16) Add(b Long16) Long16 {
@@ -330,6 +334,7 @@ func (a Long16) ScalarMul(s int64) Long16 {
 //
 //go:noinline
 func (a Long16) Div(b Long16) (r Long16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -338,6 +343,7 @@ func (a Long16) Div(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) DivScalar(s int64) (r Long16) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -346,6 +352,7 @@ func (a Long16) DivScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarDiv(s int64) (r Long16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -354,6 +361,7 @@ func (a Long16) ScalarDiv(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Rem(b Long16) (r Long16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -362,6 +370,7 @@ func (a Long16) Rem(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) RemScalar(s int64) (r Long16) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -370,6 +379,7 @@ func (a Long16) RemScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarRem(s int64) (r Long16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -1097,11 +1107,8 @@ func (a Long16) ConvertToInt64() Long16 {
 }
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
-//
-//go:noinline
-func (a Long16) SaturateToInt64() (r Long16) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a Long16) SaturateToInt64() Long16 {
+	return a
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -148,7 +149,10 @@ func GatherLong8(table []int64, indices ULong8) (r Long8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Long8) String() string { return laneops.Format("Long8", a.slice()) }
+func (a Long8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Long8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Long8) Add(b Long8) Long8 {
@@ -1330,20 +1334,7 @@ func (a Long8) ConvertToInt64() Long8 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Long8) SaturateToInt64() Long8 {
-	return Long8{
-		Long4{
-			scalar.Saturate[int64](a.Lo.X),
-			scalar.Saturate[int64](a.Lo.Y),
-			scalar.Saturate[int64](a.Lo.Z),
-			scalar.Saturate[int64](a.Lo.W),
-		},
-		Long4{
-			scalar.Saturate[int64](a.Hi.X),
-			scalar.Saturate[int64](a.Hi.Y),
-			scalar.Saturate[int64](a.Hi.Z),
-			scalar.Saturate[int64](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.

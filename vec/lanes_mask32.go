@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/lanes/lanes/vec/laneops"
@@ -58,4 +59,7 @@ func (a Mask32) First() int {
 func (Mask32) Len() int { return 32 }
 
 // String returns the name of the type and the value of each lane.
-func (a Mask32) String() string { return laneops.FormatMask("Mask32", a.Bits(), 32) }
+func (a Mask32) String() string { return fmt.Sprint(a) }
+
+// Format prints as String does, but for the integer verbs, such as %b and %x, which print a.Bits().
+func (a Mask32) Format(f fmt.State, verb rune) { laneops.FormatMask(f, verb, a) }

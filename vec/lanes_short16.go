@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -198,7 +199,10 @@ func GatherShort16(table []int16, indices UShort16) (r Short16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Short16) String() string { return laneops.Format("Short16", a.slice()) }
+func (a Short16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Short16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -276,6 +280,7 @@ func (a Short16) ScalarMul(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Div(b Short16) (r Short16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -284,6 +289,7 @@ func (a Short16) Div(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) DivScalar(s int16) (r Short16) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -292,6 +298,7 @@ func (a Short16) DivScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarDiv(s int16) (r Short16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -300,6 +307,7 @@ func (a Short16) ScalarDiv(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Rem(b Short16) (r Short16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -308,6 +316,7 @@ func (a Short16) Rem(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) RemScalar(s int16) (r Short16) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -316,6 +325,7 @@ func (a Short16) RemScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarRem(s int16) (r Short16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -895,11 +905,8 @@ func (a Short16) ConvertToInt16() Short16 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-//
-//go:noinline
-func (a Short16) SaturateToInt16() (r Short16) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a Short16) SaturateToInt16() Short16 {
+	return a
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
@@ -930,7 +937,7 @@ func (a Short16) ConvertToInt32() (r Int16) {
 //
 //go:noinline
 func (a Short16) SaturateToInt32() (r Int16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -962,7 +969,7 @@ func (a Short16) ConvertToInt64() (r Long16) {
 //
 //go:noinline
 func (a Short16) SaturateToInt64() (r Long16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 

@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -110,7 +112,10 @@ func GatherShort2(table []int16, indices UShort2) Short2 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Short2) String() string { return laneops.Format("Short2", a.slice()) }
+func (a Short2) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Short2) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Short2) Add(b Short2) Short2 {
@@ -556,7 +561,7 @@ func (a Short2) ConvertToInt16() Short2 {
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a Short2) SaturateToInt16() Short2 {
-	return Short2{scalar.Saturate[int16](a.X), scalar.Saturate[int16](a.Y)}
+	return a
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
@@ -576,7 +581,7 @@ func (a Short2) ConvertToInt32() Int2 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a Short2) SaturateToInt32() Int2 {
-	return Int2{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y)}
+	return Int2{int32(a.X), int32(a.Y)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -596,7 +601,7 @@ func (a Short2) ConvertToInt64() Long2 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a Short2) SaturateToInt64() Long2 {
-	return Long2{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y)}
+	return Long2{int64(a.X), int64(a.Y)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -682,7 +687,7 @@ func (a Short2) MaxOf(rest ...Short2) Short2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Short2) IfElse(mask Mask2, b Short2) Short2 {
-	return Short2{laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X), laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	return Short2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -97,7 +98,10 @@ func GatherShort32(table []int16, indices UShort32) (r Short32) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Short32) String() string { return laneops.Format("Short32", a.slice()) }
+func (a Short32) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Short32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -175,6 +179,7 @@ func (a Short32) ScalarMul(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Div(b Short32) (r Short32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -183,6 +188,7 @@ func (a Short32) Div(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) DivScalar(s int16) (r Short32) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -191,6 +197,7 @@ func (a Short32) DivScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarDiv(s int16) (r Short32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -199,6 +206,7 @@ func (a Short32) ScalarDiv(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Rem(b Short32) (r Short32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -207,6 +215,7 @@ func (a Short32) Rem(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) RemScalar(s int16) (r Short32) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -215,6 +224,7 @@ func (a Short32) RemScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarRem(s int16) (r Short32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -794,11 +804,8 @@ func (a Short32) ConvertToInt16() Short32 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-//
-//go:noinline
-func (a Short32) SaturateToInt16() (r Short32) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a Short32) SaturateToInt16() Short32 {
+	return a
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.

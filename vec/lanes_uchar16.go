@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -198,7 +199,10 @@ func GatherUChar16(table []uint8, indices UChar16) (r UChar16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UChar16) String() string { return laneops.Format("UChar16", a.slice()) }
+func (a UChar16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UChar16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -276,6 +280,7 @@ func (a UChar16) ScalarMul(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Div(b UChar16) (r UChar16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -284,6 +289,7 @@ func (a UChar16) Div(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) DivScalar(s uint8) (r UChar16) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -292,6 +298,7 @@ func (a UChar16) DivScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarDiv(s uint8) (r UChar16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -300,6 +307,7 @@ func (a UChar16) ScalarDiv(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Rem(b UChar16) (r UChar16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -308,6 +316,7 @@ func (a UChar16) Rem(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) RemScalar(s uint8) (r UChar16) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -316,6 +325,7 @@ func (a UChar16) RemScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarRem(s uint8) (r UChar16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -884,11 +894,8 @@ func (a UChar16) ConvertToUint8() UChar16 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-//
-//go:noinline
-func (a UChar16) SaturateToUint8() (r UChar16) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a UChar16) SaturateToUint8() UChar16 {
+	return a
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
@@ -903,7 +910,7 @@ func (a UChar16) ConvertToInt16() (r Short16) {
 //
 //go:noinline
 func (a UChar16) SaturateToInt16() (r Short16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -919,7 +926,7 @@ func (a UChar16) ConvertToUint16() (r UShort16) {
 //
 //go:noinline
 func (a UChar16) SaturateToUint16() (r UShort16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -945,7 +952,7 @@ func (a UChar16) ConvertToInt32() (r Int16) {
 //
 //go:noinline
 func (a UChar16) SaturateToInt32() (r Int16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -961,7 +968,7 @@ func (a UChar16) ConvertToUint32() (r UInt16) {
 //
 //go:noinline
 func (a UChar16) SaturateToUint32() (r UInt16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -987,7 +994,7 @@ func (a UChar16) ConvertToInt64() (r Long16) {
 //
 //go:noinline
 func (a UChar16) SaturateToInt64() (r Long16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1003,7 +1010,7 @@ func (a UChar16) ConvertToUint64() (r ULong16) {
 //
 //go:noinline
 func (a UChar16) SaturateToUint64() (r ULong16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1246,10 +1253,9 @@ func (a UChar16) PrefixSum() UChar16 {
 
 // Lookup returns the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more.
 func (a UChar16) Lookup(table UChar16) (r UChar16) {
+	t := (*[16]uint8)(table.slice())
 	for i, j := range a.slice() {
-		if j < 16 {
-			r.slice()[i] = table.slice()[j]
-		}
+		r.slice()[i] = laneops.Lookup(t, j)
 	}
 	return r
 }

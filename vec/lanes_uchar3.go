@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -116,7 +118,10 @@ func GatherUChar3(table []uint8, indices UChar3) UChar3 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UChar3) String() string { return laneops.Format("UChar3", a.slice()) }
+func (a UChar3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UChar3) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UChar3) Add(b UChar3) UChar3 {
@@ -573,7 +578,7 @@ func (a UChar3) ConvertToUint8() UChar3 {
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
 func (a UChar3) SaturateToUint8() UChar3 {
-	return UChar3{scalar.Saturate[uint8](a.X), scalar.Saturate[uint8](a.Y), scalar.Saturate[uint8](a.Z)}
+	return a
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
@@ -583,7 +588,7 @@ func (a UChar3) ConvertToInt16() Short3 {
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a UChar3) SaturateToInt16() Short3 {
-	return Short3{scalar.Saturate[int16](a.X), scalar.Saturate[int16](a.Y), scalar.Saturate[int16](a.Z)}
+	return Short3{int16(a.X), int16(a.Y), int16(a.Z)}
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
@@ -593,7 +598,7 @@ func (a UChar3) ConvertToUint16() UShort3 {
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UChar3) SaturateToUint16() UShort3 {
-	return UShort3{scalar.Saturate[uint16](a.X), scalar.Saturate[uint16](a.Y), scalar.Saturate[uint16](a.Z)}
+	return UShort3{uint16(a.X), uint16(a.Y), uint16(a.Z)}
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
@@ -603,7 +608,7 @@ func (a UChar3) ConvertToInt32() Int3 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a UChar3) SaturateToInt32() Int3 {
-	return Int3{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y), scalar.Saturate[int32](a.Z)}
+	return Int3{int32(a.X), int32(a.Y), int32(a.Z)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -613,7 +618,7 @@ func (a UChar3) ConvertToUint32() UInt3 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UChar3) SaturateToUint32() UInt3 {
-	return UInt3{scalar.Saturate[uint32](a.X), scalar.Saturate[uint32](a.Y), scalar.Saturate[uint32](a.Z)}
+	return UInt3{uint32(a.X), uint32(a.Y), uint32(a.Z)}
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -623,7 +628,7 @@ func (a UChar3) ConvertToInt64() Long3 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UChar3) SaturateToInt64() Long3 {
-	return Long3{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y), scalar.Saturate[int64](a.Z)}
+	return Long3{int64(a.X), int64(a.Y), int64(a.Z)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -633,7 +638,7 @@ func (a UChar3) ConvertToUint64() ULong3 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UChar3) SaturateToUint64() ULong3 {
-	return ULong3{scalar.Saturate[uint64](a.X), scalar.Saturate[uint64](a.Y), scalar.Saturate[uint64](a.Z)}
+	return ULong3{uint64(a.X), uint64(a.Y), uint64(a.Z)}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -725,9 +730,9 @@ func (a UChar3) MaxOf(rest ...UChar3) UChar3 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UChar3) IfElse(mask Mask3, b UChar3) UChar3 {
 	return UChar3{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
 	}
 }
 
@@ -776,10 +781,6 @@ func (a UChar3) PrefixSum() UChar3 {
 
 // Lookup returns the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more.
 func (a UChar3) Lookup(table UChar16) (r UChar3) {
-	for i, j := range a.slice() {
-		if j < 16 {
-			r.slice()[i] = table.slice()[j]
-		}
-	}
-	return r
+	t := (*[16]uint8)(table.slice())
+	return UChar3{laneops.Lookup(t, a.X), laneops.Lookup(t, a.Y), laneops.Lookup(t, a.Z)}
 }

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -97,7 +98,10 @@ func GatherUChar32(table []uint8, indices UChar32) (r UChar32) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UChar32) String() string { return laneops.Format("UChar32", a.slice()) }
+func (a UChar32) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UChar32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -175,6 +179,7 @@ func (a UChar32) ScalarMul(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Div(b UChar32) (r UChar32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -183,6 +188,7 @@ func (a UChar32) Div(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) DivScalar(s uint8) (r UChar32) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -191,6 +197,7 @@ func (a UChar32) DivScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarDiv(s uint8) (r UChar32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -199,6 +206,7 @@ func (a UChar32) ScalarDiv(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Rem(b UChar32) (r UChar32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -207,6 +215,7 @@ func (a UChar32) Rem(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) RemScalar(s uint8) (r UChar32) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -215,6 +224,7 @@ func (a UChar32) RemScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarRem(s uint8) (r UChar32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -783,11 +793,8 @@ func (a UChar32) ConvertToUint8() UChar32 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-//
-//go:noinline
-func (a UChar32) SaturateToUint8() (r UChar32) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a UChar32) SaturateToUint8() UChar32 {
+	return a
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
@@ -802,7 +809,7 @@ func (a UChar32) ConvertToInt16() (r Short32) {
 //
 //go:noinline
 func (a UChar32) SaturateToInt16() (r Short32) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -818,7 +825,7 @@ func (a UChar32) ConvertToUint16() (r UShort32) {
 //
 //go:noinline
 func (a UChar32) SaturateToUint16() (r UShort32) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1146,10 +1153,9 @@ func (a UChar32) PrefixSum() UChar32 {
 
 // Lookup returns the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more.
 func (a UChar32) Lookup(table UChar16) (r UChar32) {
+	t := (*[16]uint8)(table.slice())
 	for i, j := range a.slice() {
-		if j < 16 {
-			r.slice()[i] = table.slice()[j]
-		}
+		r.slice()[i] = laneops.Lookup(t, j)
 	}
 	return r
 }

@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -122,7 +124,10 @@ func GatherUChar4(table []uint8, indices UChar4) UChar4 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UChar4) String() string { return laneops.Format("UChar4", a.slice()) }
+func (a UChar4) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UChar4) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UChar4) Add(b UChar4) UChar4 {
@@ -742,12 +747,7 @@ func (a UChar4) ConvertToUint8() UChar4 {
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
 func (a UChar4) SaturateToUint8() UChar4 {
-	return UChar4{
-		scalar.Saturate[uint8](a.X),
-		scalar.Saturate[uint8](a.Y),
-		scalar.Saturate[uint8](a.Z),
-		scalar.Saturate[uint8](a.W),
-	}
+	return a
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
@@ -757,12 +757,7 @@ func (a UChar4) ConvertToInt16() Short4 {
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a UChar4) SaturateToInt16() Short4 {
-	return Short4{
-		scalar.Saturate[int16](a.X),
-		scalar.Saturate[int16](a.Y),
-		scalar.Saturate[int16](a.Z),
-		scalar.Saturate[int16](a.W),
-	}
+	return Short4{int16(a.X), int16(a.Y), int16(a.Z), int16(a.W)}
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
@@ -772,12 +767,7 @@ func (a UChar4) ConvertToUint16() UShort4 {
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UChar4) SaturateToUint16() UShort4 {
-	return UShort4{
-		scalar.Saturate[uint16](a.X),
-		scalar.Saturate[uint16](a.Y),
-		scalar.Saturate[uint16](a.Z),
-		scalar.Saturate[uint16](a.W),
-	}
+	return UShort4{uint16(a.X), uint16(a.Y), uint16(a.Z), uint16(a.W)}
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
@@ -797,12 +787,7 @@ func (a UChar4) ConvertToInt32() Int4 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a UChar4) SaturateToInt32() Int4 {
-	return Int4{
-		scalar.Saturate[int32](a.X),
-		scalar.Saturate[int32](a.Y),
-		scalar.Saturate[int32](a.Z),
-		scalar.Saturate[int32](a.W),
-	}
+	return Int4{int32(a.X), int32(a.Y), int32(a.Z), int32(a.W)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -812,12 +797,7 @@ func (a UChar4) ConvertToUint32() UInt4 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UChar4) SaturateToUint32() UInt4 {
-	return UInt4{
-		scalar.Saturate[uint32](a.X),
-		scalar.Saturate[uint32](a.Y),
-		scalar.Saturate[uint32](a.Z),
-		scalar.Saturate[uint32](a.W),
-	}
+	return UInt4{uint32(a.X), uint32(a.Y), uint32(a.Z), uint32(a.W)}
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -827,12 +807,7 @@ func (a UChar4) ConvertToInt64() Long4 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UChar4) SaturateToInt64() Long4 {
-	return Long4{
-		scalar.Saturate[int64](a.X),
-		scalar.Saturate[int64](a.Y),
-		scalar.Saturate[int64](a.Z),
-		scalar.Saturate[int64](a.W),
-	}
+	return Long4{int64(a.X), int64(a.Y), int64(a.Z), int64(a.W)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -842,12 +817,7 @@ func (a UChar4) ConvertToUint64() ULong4 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UChar4) SaturateToUint64() ULong4 {
-	return ULong4{
-		scalar.Saturate[uint64](a.X),
-		scalar.Saturate[uint64](a.Y),
-		scalar.Saturate[uint64](a.Z),
-		scalar.Saturate[uint64](a.W),
-	}
+	return ULong4{uint64(a.X), uint64(a.Y), uint64(a.Z), uint64(a.W)}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -959,10 +929,10 @@ func (a UChar4) MaxOf(rest ...UChar4) UChar4 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UChar4) IfElse(mask Mask4, b UChar4) UChar4 {
 	return UChar4{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
-		laneops.Pick(mask.Set>>3&1 != 0, a.W, b.W),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
 	}
 }
 
@@ -1012,10 +982,6 @@ func (a UChar4) PrefixSum() UChar4 {
 
 // Lookup returns the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more.
 func (a UChar4) Lookup(table UChar16) (r UChar4) {
-	for i, j := range a.slice() {
-		if j < 16 {
-			r.slice()[i] = table.slice()[j]
-		}
-	}
-	return r
+	t := (*[16]uint8)(table.slice())
+	return UChar4{laneops.Lookup(t, a.X), laneops.Lookup(t, a.Y), laneops.Lookup(t, a.Z), laneops.Lookup(t, a.W)}
 }

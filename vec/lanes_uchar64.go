@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -103,7 +104,10 @@ func GatherUChar64(table []uint8, indices UChar64) (r UChar64) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UChar64) String() string { return laneops.Format("UChar64", a.slice()) }
+func (a UChar64) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UChar64) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -181,6 +185,7 @@ func (a UChar64) ScalarMul(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Div(b UChar64) (r UChar64) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -189,6 +194,7 @@ func (a UChar64) Div(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) DivScalar(s uint8) (r UChar64) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -197,6 +203,7 @@ func (a UChar64) DivScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarDiv(s uint8) (r UChar64) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -205,6 +212,7 @@ func (a UChar64) ScalarDiv(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Rem(b UChar64) (r UChar64) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -213,6 +221,7 @@ func (a UChar64) Rem(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RemScalar(s uint8) (r UChar64) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -221,6 +230,7 @@ func (a UChar64) RemScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarRem(s uint8) (r UChar64) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -789,11 +799,8 @@ func (a UChar64) ConvertToUint8() UChar64 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-//
-//go:noinline
-func (a UChar64) SaturateToUint8() (r UChar64) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a UChar64) SaturateToUint8() UChar64 {
+	return a
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
@@ -1296,10 +1303,9 @@ func (a UChar64) PrefixSum() UChar64 {
 
 // Lookup returns the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more.
 func (a UChar64) Lookup(table UChar16) (r UChar64) {
+	t := (*[16]uint8)(table.slice())
 	for i, j := range a.slice() {
-		if j < 16 {
-			r.slice()[i] = table.slice()[j]
-		}
+		r.slice()[i] = laneops.Lookup(t, j)
 	}
 	return r
 }

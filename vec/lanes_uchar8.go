@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -148,7 +149,10 @@ func GatherUChar8(table []uint8, indices UChar8) (r UChar8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UChar8) String() string { return laneops.Format("UChar8", a.slice()) }
+func (a UChar8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UChar8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UChar8) Add(b UChar8) UChar8 {
@@ -1202,20 +1206,7 @@ func (a UChar8) ConvertToUint8() UChar8 {
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
 func (a UChar8) SaturateToUint8() UChar8 {
-	return UChar8{
-		UChar4{
-			scalar.Saturate[uint8](a.Lo.X),
-			scalar.Saturate[uint8](a.Lo.Y),
-			scalar.Saturate[uint8](a.Lo.Z),
-			scalar.Saturate[uint8](a.Lo.W),
-		},
-		UChar4{
-			scalar.Saturate[uint8](a.Hi.X),
-			scalar.Saturate[uint8](a.Hi.Y),
-			scalar.Saturate[uint8](a.Hi.Z),
-			scalar.Saturate[uint8](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
@@ -1229,18 +1220,8 @@ func (a UChar8) ConvertToInt16() Short8 {
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a UChar8) SaturateToInt16() Short8 {
 	return Short8{
-		Short4{
-			scalar.Saturate[int16](a.Lo.X),
-			scalar.Saturate[int16](a.Lo.Y),
-			scalar.Saturate[int16](a.Lo.Z),
-			scalar.Saturate[int16](a.Lo.W),
-		},
-		Short4{
-			scalar.Saturate[int16](a.Hi.X),
-			scalar.Saturate[int16](a.Hi.Y),
-			scalar.Saturate[int16](a.Hi.Z),
-			scalar.Saturate[int16](a.Hi.W),
-		},
+		Short4{int16(a.Lo.X), int16(a.Lo.Y), int16(a.Lo.Z), int16(a.Lo.W)},
+		Short4{int16(a.Hi.X), int16(a.Hi.Y), int16(a.Hi.Z), int16(a.Hi.W)},
 	}
 }
 
@@ -1255,18 +1236,8 @@ func (a UChar8) ConvertToUint16() UShort8 {
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UChar8) SaturateToUint16() UShort8 {
 	return UShort8{
-		UShort4{
-			scalar.Saturate[uint16](a.Lo.X),
-			scalar.Saturate[uint16](a.Lo.Y),
-			scalar.Saturate[uint16](a.Lo.Z),
-			scalar.Saturate[uint16](a.Lo.W),
-		},
-		UShort4{
-			scalar.Saturate[uint16](a.Hi.X),
-			scalar.Saturate[uint16](a.Hi.Y),
-			scalar.Saturate[uint16](a.Hi.Z),
-			scalar.Saturate[uint16](a.Hi.W),
-		},
+		UShort4{uint16(a.Lo.X), uint16(a.Lo.Y), uint16(a.Lo.Z), uint16(a.Lo.W)},
+		UShort4{uint16(a.Hi.X), uint16(a.Hi.Y), uint16(a.Hi.Z), uint16(a.Hi.W)},
 	}
 }
 
@@ -1291,18 +1262,8 @@ func (a UChar8) ConvertToInt32() Int8 {
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a UChar8) SaturateToInt32() Int8 {
 	return Int8{
-		Int4{
-			scalar.Saturate[int32](a.Lo.X),
-			scalar.Saturate[int32](a.Lo.Y),
-			scalar.Saturate[int32](a.Lo.Z),
-			scalar.Saturate[int32](a.Lo.W),
-		},
-		Int4{
-			scalar.Saturate[int32](a.Hi.X),
-			scalar.Saturate[int32](a.Hi.Y),
-			scalar.Saturate[int32](a.Hi.Z),
-			scalar.Saturate[int32](a.Hi.W),
-		},
+		Int4{int32(a.Lo.X), int32(a.Lo.Y), int32(a.Lo.Z), int32(a.Lo.W)},
+		Int4{int32(a.Hi.X), int32(a.Hi.Y), int32(a.Hi.Z), int32(a.Hi.W)},
 	}
 }
 
@@ -1317,18 +1278,8 @@ func (a UChar8) ConvertToUint32() UInt8 {
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UChar8) SaturateToUint32() UInt8 {
 	return UInt8{
-		UInt4{
-			scalar.Saturate[uint32](a.Lo.X),
-			scalar.Saturate[uint32](a.Lo.Y),
-			scalar.Saturate[uint32](a.Lo.Z),
-			scalar.Saturate[uint32](a.Lo.W),
-		},
-		UInt4{
-			scalar.Saturate[uint32](a.Hi.X),
-			scalar.Saturate[uint32](a.Hi.Y),
-			scalar.Saturate[uint32](a.Hi.Z),
-			scalar.Saturate[uint32](a.Hi.W),
-		},
+		UInt4{uint32(a.Lo.X), uint32(a.Lo.Y), uint32(a.Lo.Z), uint32(a.Lo.W)},
+		UInt4{uint32(a.Hi.X), uint32(a.Hi.Y), uint32(a.Hi.Z), uint32(a.Hi.W)},
 	}
 }
 
@@ -1353,18 +1304,8 @@ func (a UChar8) ConvertToInt64() Long8 {
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UChar8) SaturateToInt64() Long8 {
 	return Long8{
-		Long4{
-			scalar.Saturate[int64](a.Lo.X),
-			scalar.Saturate[int64](a.Lo.Y),
-			scalar.Saturate[int64](a.Lo.Z),
-			scalar.Saturate[int64](a.Lo.W),
-		},
-		Long4{
-			scalar.Saturate[int64](a.Hi.X),
-			scalar.Saturate[int64](a.Hi.Y),
-			scalar.Saturate[int64](a.Hi.Z),
-			scalar.Saturate[int64](a.Hi.W),
-		},
+		Long4{int64(a.Lo.X), int64(a.Lo.Y), int64(a.Lo.Z), int64(a.Lo.W)},
+		Long4{int64(a.Hi.X), int64(a.Hi.Y), int64(a.Hi.Z), int64(a.Hi.W)},
 	}
 }
 
@@ -1379,18 +1320,8 @@ func (a UChar8) ConvertToUint64() ULong8 {
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UChar8) SaturateToUint64() ULong8 {
 	return ULong8{
-		ULong4{
-			scalar.Saturate[uint64](a.Lo.X),
-			scalar.Saturate[uint64](a.Lo.Y),
-			scalar.Saturate[uint64](a.Lo.Z),
-			scalar.Saturate[uint64](a.Lo.W),
-		},
-		ULong4{
-			scalar.Saturate[uint64](a.Hi.X),
-			scalar.Saturate[uint64](a.Hi.Y),
-			scalar.Saturate[uint64](a.Hi.Z),
-			scalar.Saturate[uint64](a.Hi.W),
-		},
+		ULong4{uint64(a.Lo.X), uint64(a.Lo.Y), uint64(a.Lo.Z), uint64(a.Lo.W)},
+		ULong4{uint64(a.Hi.X), uint64(a.Hi.Y), uint64(a.Hi.Z), uint64(a.Hi.W)},
 	}
 }
 
@@ -1558,10 +1489,19 @@ func (a UChar8) PrefixSum() UChar8 {
 
 // Lookup returns the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more.
 func (a UChar8) Lookup(table UChar16) (r UChar8) {
-	for i, j := range a.slice() {
-		if j < 16 {
-			r.slice()[i] = table.slice()[j]
-		}
+	t := (*[16]uint8)(table.slice())
+	return UChar8{
+		UChar4{
+			laneops.Lookup(t, a.Lo.X),
+			laneops.Lookup(t, a.Lo.Y),
+			laneops.Lookup(t, a.Lo.Z),
+			laneops.Lookup(t, a.Lo.W),
+		},
+		UChar4{
+			laneops.Lookup(t, a.Hi.X),
+			laneops.Lookup(t, a.Hi.Y),
+			laneops.Lookup(t, a.Hi.Z),
+			laneops.Lookup(t, a.Hi.W),
+		},
 	}
-	return r
 }

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -198,7 +199,10 @@ func GatherUInt16(table []uint32, indices UInt16) (r UInt16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UInt16) String() string { return laneops.Format("UInt16", a.slice()) }
+func (a UInt16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UInt16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UInt16) Add(b UInt16) UInt16 {
@@ -330,6 +334,7 @@ func (a UInt16) ScalarMul(s uint32) UInt16 {
 //
 //go:noinline
 func (a UInt16) Div(b UInt16) (r UInt16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -338,6 +343,7 @@ func (a UInt16) Div(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) DivScalar(s uint32) (r UInt16) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -346,6 +352,7 @@ func (a UInt16) DivScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ScalarDiv(s uint32) (r UInt16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -354,6 +361,7 @@ func (a UInt16) ScalarDiv(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) Rem(b UInt16) (r UInt16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -362,6 +370,7 @@ func (a UInt16) Rem(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) RemScalar(s uint32) (r UInt16) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -370,6 +379,7 @@ func (a UInt16) RemScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ScalarRem(s uint32) (r UInt16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -1106,11 +1116,8 @@ func (a UInt16) ConvertToUint32() UInt16 {
 }
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
-//
-//go:noinline
-func (a UInt16) SaturateToUint32() (r UInt16) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a UInt16) SaturateToUint32() UInt16 {
+	return a
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -1125,7 +1132,7 @@ func (a UInt16) ConvertToInt64() (r Long16) {
 //
 //go:noinline
 func (a UInt16) SaturateToInt64() (r Long16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1141,7 +1148,7 @@ func (a UInt16) ConvertToUint64() (r ULong16) {
 //
 //go:noinline
 func (a UInt16) SaturateToUint64() (r ULong16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 

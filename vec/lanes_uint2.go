@@ -3,11 +3,13 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -111,7 +113,10 @@ func GatherUInt2(table []uint32, indices UInt2) UInt2 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UInt2) String() string { return laneops.Format("UInt2", a.slice()) }
+func (a UInt2) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UInt2) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UInt2) Add(b UInt2) UInt2 {
@@ -612,7 +617,7 @@ func (a UInt2) ConvertToUint32() UInt2 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UInt2) SaturateToUint32() UInt2 {
-	return UInt2{scalar.Saturate[uint32](a.X), scalar.Saturate[uint32](a.Y)}
+	return a
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -622,7 +627,7 @@ func (a UInt2) ConvertToInt64() Long2 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UInt2) SaturateToInt64() Long2 {
-	return Long2{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y)}
+	return Long2{int64(a.X), int64(a.Y)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -632,7 +637,7 @@ func (a UInt2) ConvertToUint64() ULong2 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UInt2) SaturateToUint64() ULong2 {
-	return ULong2{scalar.Saturate[uint64](a.X), scalar.Saturate[uint64](a.Y)}
+	return ULong2{uint64(a.X), uint64(a.Y)}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -713,7 +718,7 @@ func (a UInt2) MaxOf(rest ...UInt2) UInt2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UInt2) IfElse(mask Mask2, b UInt2) UInt2 {
-	return UInt2{laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X), laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	return UInt2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -3,11 +3,13 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -117,7 +119,10 @@ func GatherUInt3(table []uint32, indices UInt3) UInt3 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UInt3) String() string { return laneops.Format("UInt3", a.slice()) }
+func (a UInt3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UInt3) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UInt3) Add(b UInt3) UInt3 {
@@ -614,7 +619,7 @@ func (a UInt3) ConvertToUint32() UInt3 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UInt3) SaturateToUint32() UInt3 {
-	return UInt3{scalar.Saturate[uint32](a.X), scalar.Saturate[uint32](a.Y), scalar.Saturate[uint32](a.Z)}
+	return a
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -624,7 +629,7 @@ func (a UInt3) ConvertToInt64() Long3 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UInt3) SaturateToInt64() Long3 {
-	return Long3{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y), scalar.Saturate[int64](a.Z)}
+	return Long3{int64(a.X), int64(a.Y), int64(a.Z)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -634,7 +639,7 @@ func (a UInt3) ConvertToUint64() ULong3 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UInt3) SaturateToUint64() ULong3 {
-	return ULong3{scalar.Saturate[uint64](a.X), scalar.Saturate[uint64](a.Y), scalar.Saturate[uint64](a.Z)}
+	return ULong3{uint64(a.X), uint64(a.Y), uint64(a.Z)}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -731,9 +736,9 @@ func (a UInt3) MaxOf(rest ...UInt3) UInt3 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UInt3) IfElse(mask Mask3, b UInt3) UInt3 {
 	return UInt3{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
 	}
 }
 

@@ -3,11 +3,13 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -123,7 +125,10 @@ func GatherUInt4(table []uint32, indices UInt4) UInt4 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UInt4) String() string { return laneops.Format("UInt4", a.slice()) }
+func (a UInt4) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UInt4) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UInt4) Add(b UInt4) UInt4 {
@@ -823,12 +828,7 @@ func (a UInt4) ConvertToUint32() UInt4 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UInt4) SaturateToUint32() UInt4 {
-	return UInt4{
-		scalar.Saturate[uint32](a.X),
-		scalar.Saturate[uint32](a.Y),
-		scalar.Saturate[uint32](a.Z),
-		scalar.Saturate[uint32](a.W),
-	}
+	return a
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -838,12 +838,7 @@ func (a UInt4) ConvertToInt64() Long4 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UInt4) SaturateToInt64() Long4 {
-	return Long4{
-		scalar.Saturate[int64](a.X),
-		scalar.Saturate[int64](a.Y),
-		scalar.Saturate[int64](a.Z),
-		scalar.Saturate[int64](a.W),
-	}
+	return Long4{int64(a.X), int64(a.Y), int64(a.Z), int64(a.W)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -853,12 +848,7 @@ func (a UInt4) ConvertToUint64() ULong4 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UInt4) SaturateToUint64() ULong4 {
-	return ULong4{
-		scalar.Saturate[uint64](a.X),
-		scalar.Saturate[uint64](a.Y),
-		scalar.Saturate[uint64](a.Z),
-		scalar.Saturate[uint64](a.W),
-	}
+	return ULong4{uint64(a.X), uint64(a.Y), uint64(a.Z), uint64(a.W)}
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
@@ -990,10 +980,10 @@ func (a UInt4) MaxOf(rest ...UInt4) UInt4 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UInt4) IfElse(mask Mask4, b UInt4) UInt4 {
 	return UInt4{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
-		laneops.Pick(mask.Set>>3&1 != 0, a.W, b.W),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
 	}
 }
 

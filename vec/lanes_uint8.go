@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -148,7 +149,10 @@ func GatherUInt8(table []uint32, indices UInt8) (r UInt8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UInt8) String() string { return laneops.Format("UInt8", a.slice()) }
+func (a UInt8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UInt8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UInt8) Add(b UInt8) UInt8 {
@@ -1326,20 +1330,7 @@ func (a UInt8) ConvertToUint32() UInt8 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UInt8) SaturateToUint32() UInt8 {
-	return UInt8{
-		UInt4{
-			scalar.Saturate[uint32](a.Lo.X),
-			scalar.Saturate[uint32](a.Lo.Y),
-			scalar.Saturate[uint32](a.Lo.Z),
-			scalar.Saturate[uint32](a.Lo.W),
-		},
-		UInt4{
-			scalar.Saturate[uint32](a.Hi.X),
-			scalar.Saturate[uint32](a.Hi.Y),
-			scalar.Saturate[uint32](a.Hi.Z),
-			scalar.Saturate[uint32](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -1353,18 +1344,8 @@ func (a UInt8) ConvertToInt64() Long8 {
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UInt8) SaturateToInt64() Long8 {
 	return Long8{
-		Long4{
-			scalar.Saturate[int64](a.Lo.X),
-			scalar.Saturate[int64](a.Lo.Y),
-			scalar.Saturate[int64](a.Lo.Z),
-			scalar.Saturate[int64](a.Lo.W),
-		},
-		Long4{
-			scalar.Saturate[int64](a.Hi.X),
-			scalar.Saturate[int64](a.Hi.Y),
-			scalar.Saturate[int64](a.Hi.Z),
-			scalar.Saturate[int64](a.Hi.W),
-		},
+		Long4{int64(a.Lo.X), int64(a.Lo.Y), int64(a.Lo.Z), int64(a.Lo.W)},
+		Long4{int64(a.Hi.X), int64(a.Hi.Y), int64(a.Hi.Z), int64(a.Hi.W)},
 	}
 }
 
@@ -1379,18 +1360,8 @@ func (a UInt8) ConvertToUint64() ULong8 {
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UInt8) SaturateToUint64() ULong8 {
 	return ULong8{
-		ULong4{
-			scalar.Saturate[uint64](a.Lo.X),
-			scalar.Saturate[uint64](a.Lo.Y),
-			scalar.Saturate[uint64](a.Lo.Z),
-			scalar.Saturate[uint64](a.Lo.W),
-		},
-		ULong4{
-			scalar.Saturate[uint64](a.Hi.X),
-			scalar.Saturate[uint64](a.Hi.Y),
-			scalar.Saturate[uint64](a.Hi.Z),
-			scalar.Saturate[uint64](a.Hi.W),
-		},
+		ULong4{uint64(a.Lo.X), uint64(a.Lo.Y), uint64(a.Lo.Z), uint64(a.Lo.W)},
+		ULong4{uint64(a.Hi.X), uint64(a.Hi.Y), uint64(a.Hi.Z), uint64(a.Hi.W)},
 	}
 }
 

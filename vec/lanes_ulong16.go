@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -198,7 +199,10 @@ func GatherULong16(table []uint64, indices ULong16) (r ULong16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a ULong16) String() string { return laneops.Format("ULong16", a.slice()) }
+func (a ULong16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a ULong16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a ULong16) Add(b ULong16) ULong16 {
@@ -330,6 +334,7 @@ func (a ULong16) ScalarMul(s uint64) ULong16 {
 //
 //go:noinline
 func (a ULong16) Div(b ULong16) (r ULong16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -338,6 +343,7 @@ func (a ULong16) Div(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) DivScalar(s uint64) (r ULong16) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -346,6 +352,7 @@ func (a ULong16) DivScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarDiv(s uint64) (r ULong16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -354,6 +361,7 @@ func (a ULong16) ScalarDiv(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Rem(b ULong16) (r ULong16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -362,6 +370,7 @@ func (a ULong16) Rem(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RemScalar(s uint64) (r ULong16) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -370,6 +379,7 @@ func (a ULong16) RemScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarRem(s uint64) (r ULong16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -1118,11 +1128,8 @@ func (a ULong16) ConvertToUint64() ULong16 {
 }
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
-//
-//go:noinline
-func (a ULong16) SaturateToUint64() (r ULong16) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a ULong16) SaturateToUint64() ULong16 {
+	return a
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.

@@ -3,11 +3,13 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -111,7 +113,10 @@ func GatherULong2(table []uint64, indices ULong2) ULong2 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a ULong2) String() string { return laneops.Format("ULong2", a.slice()) }
+func (a ULong2) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a ULong2) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a ULong2) Add(b ULong2) ULong2 {
@@ -642,7 +647,7 @@ func (a ULong2) ConvertToUint64() ULong2 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a ULong2) SaturateToUint64() ULong2 {
-	return ULong2{scalar.Saturate[uint64](a.X), scalar.Saturate[uint64](a.Y)}
+	return a
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -723,7 +728,7 @@ func (a ULong2) MaxOf(rest ...ULong2) ULong2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a ULong2) IfElse(mask Mask2, b ULong2) ULong2 {
-	return ULong2{laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X), laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	return ULong2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -3,11 +3,13 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -117,7 +119,10 @@ func GatherULong3(table []uint64, indices ULong3) ULong3 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a ULong3) String() string { return laneops.Format("ULong3", a.slice()) }
+func (a ULong3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a ULong3) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a ULong3) Add(b ULong3) ULong3 {
@@ -634,7 +639,7 @@ func (a ULong3) ConvertToUint64() ULong3 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a ULong3) SaturateToUint64() ULong3 {
-	return ULong3{scalar.Saturate[uint64](a.X), scalar.Saturate[uint64](a.Y), scalar.Saturate[uint64](a.Z)}
+	return a
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -731,9 +736,9 @@ func (a ULong3) MaxOf(rest ...ULong3) ULong3 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a ULong3) IfElse(mask Mask3, b ULong3) ULong3 {
 	return ULong3{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
 	}
 }
 

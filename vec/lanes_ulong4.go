@@ -3,11 +3,13 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -123,7 +125,10 @@ func GatherULong4(table []uint64, indices ULong4) ULong4 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a ULong4) String() string { return laneops.Format("ULong4", a.slice()) }
+func (a ULong4) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a ULong4) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a ULong4) Add(b ULong4) ULong4 {
@@ -863,12 +868,7 @@ func (a ULong4) ConvertToUint64() ULong4 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a ULong4) SaturateToUint64() ULong4 {
-	return ULong4{
-		scalar.Saturate[uint64](a.X),
-		scalar.Saturate[uint64](a.Y),
-		scalar.Saturate[uint64](a.Z),
-		scalar.Saturate[uint64](a.W),
-	}
+	return a
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -980,10 +980,10 @@ func (a ULong4) MaxOf(rest ...ULong4) ULong4 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a ULong4) IfElse(mask Mask4, b ULong4) ULong4 {
 	return ULong4{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
-		laneops.Pick(mask.Set>>3&1 != 0, a.W, b.W),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
 	}
 }
 

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -148,7 +149,10 @@ func GatherULong8(table []uint64, indices ULong8) (r ULong8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a ULong8) String() string { return laneops.Format("ULong8", a.slice()) }
+func (a ULong8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a ULong8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a ULong8) Add(b ULong8) ULong8 {
@@ -1388,20 +1392,7 @@ func (a ULong8) ConvertToUint64() ULong8 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a ULong8) SaturateToUint64() ULong8 {
-	return ULong8{
-		ULong4{
-			scalar.Saturate[uint64](a.Lo.X),
-			scalar.Saturate[uint64](a.Lo.Y),
-			scalar.Saturate[uint64](a.Lo.Z),
-			scalar.Saturate[uint64](a.Lo.W),
-		},
-		ULong4{
-			scalar.Saturate[uint64](a.Hi.X),
-			scalar.Saturate[uint64](a.Hi.Y),
-			scalar.Saturate[uint64](a.Hi.Z),
-			scalar.Saturate[uint64](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -198,7 +199,10 @@ func GatherUShort16(table []uint16, indices UShort16) (r UShort16) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UShort16) String() string { return laneops.Format("UShort16", a.slice()) }
+func (a UShort16) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UShort16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -276,6 +280,7 @@ func (a UShort16) ScalarMul(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Div(b UShort16) (r UShort16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -284,6 +289,7 @@ func (a UShort16) Div(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) DivScalar(s uint16) (r UShort16) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -292,6 +298,7 @@ func (a UShort16) DivScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarDiv(s uint16) (r UShort16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -300,6 +307,7 @@ func (a UShort16) ScalarDiv(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Rem(b UShort16) (r UShort16) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -308,6 +316,7 @@ func (a UShort16) Rem(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) RemScalar(s uint16) (r UShort16) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -316,6 +325,7 @@ func (a UShort16) RemScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarRem(s uint16) (r UShort16) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -926,11 +936,8 @@ func (a UShort16) ConvertToUint16() UShort16 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-//
-//go:noinline
-func (a UShort16) SaturateToUint16() (r UShort16) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a UShort16) SaturateToUint16() UShort16 {
+	return a
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
@@ -945,7 +952,7 @@ func (a UShort16) ConvertToInt32() (r Int16) {
 //
 //go:noinline
 func (a UShort16) SaturateToInt32() (r Int16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -961,7 +968,7 @@ func (a UShort16) ConvertToUint32() (r UInt16) {
 //
 //go:noinline
 func (a UShort16) SaturateToUint32() (r UInt16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -987,7 +994,7 @@ func (a UShort16) ConvertToInt64() (r Long16) {
 //
 //go:noinline
 func (a UShort16) SaturateToInt64() (r Long16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1003,7 +1010,7 @@ func (a UShort16) ConvertToUint64() (r ULong16) {
 //
 //go:noinline
 func (a UShort16) SaturateToUint64() (r ULong16) {
-	lanes.Saturate(r.slice(), a.slice())
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 

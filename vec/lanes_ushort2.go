@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -110,7 +112,10 @@ func GatherUShort2(table []uint16, indices UShort2) UShort2 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UShort2) String() string { return laneops.Format("UShort2", a.slice()) }
+func (a UShort2) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UShort2) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UShort2) Add(b UShort2) UShort2 {
@@ -581,7 +586,7 @@ func (a UShort2) ConvertToUint16() UShort2 {
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UShort2) SaturateToUint16() UShort2 {
-	return UShort2{scalar.Saturate[uint16](a.X), scalar.Saturate[uint16](a.Y)}
+	return a
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
@@ -591,7 +596,7 @@ func (a UShort2) ConvertToInt32() Int2 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a UShort2) SaturateToInt32() Int2 {
-	return Int2{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y)}
+	return Int2{int32(a.X), int32(a.Y)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -601,7 +606,7 @@ func (a UShort2) ConvertToUint32() UInt2 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UShort2) SaturateToUint32() UInt2 {
-	return UInt2{scalar.Saturate[uint32](a.X), scalar.Saturate[uint32](a.Y)}
+	return UInt2{uint32(a.X), uint32(a.Y)}
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -611,7 +616,7 @@ func (a UShort2) ConvertToInt64() Long2 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UShort2) SaturateToInt64() Long2 {
-	return Long2{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y)}
+	return Long2{int64(a.X), int64(a.Y)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -621,7 +626,7 @@ func (a UShort2) ConvertToUint64() ULong2 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UShort2) SaturateToUint64() ULong2 {
-	return ULong2{scalar.Saturate[uint64](a.X), scalar.Saturate[uint64](a.Y)}
+	return ULong2{uint64(a.X), uint64(a.Y)}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -697,7 +702,7 @@ func (a UShort2) MaxOf(rest ...UShort2) UShort2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UShort2) IfElse(mask Mask2, b UShort2) UShort2 {
-	return UShort2{laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X), laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	return UShort2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -116,7 +118,10 @@ func GatherUShort3(table []uint16, indices UShort3) UShort3 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UShort3) String() string { return laneops.Format("UShort3", a.slice()) }
+func (a UShort3) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UShort3) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UShort3) Add(b UShort3) UShort3 {
@@ -593,7 +598,7 @@ func (a UShort3) ConvertToUint16() UShort3 {
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UShort3) SaturateToUint16() UShort3 {
-	return UShort3{scalar.Saturate[uint16](a.X), scalar.Saturate[uint16](a.Y), scalar.Saturate[uint16](a.Z)}
+	return a
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
@@ -603,7 +608,7 @@ func (a UShort3) ConvertToInt32() Int3 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a UShort3) SaturateToInt32() Int3 {
-	return Int3{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y), scalar.Saturate[int32](a.Z)}
+	return Int3{int32(a.X), int32(a.Y), int32(a.Z)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -613,7 +618,7 @@ func (a UShort3) ConvertToUint32() UInt3 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UShort3) SaturateToUint32() UInt3 {
-	return UInt3{scalar.Saturate[uint32](a.X), scalar.Saturate[uint32](a.Y), scalar.Saturate[uint32](a.Z)}
+	return UInt3{uint32(a.X), uint32(a.Y), uint32(a.Z)}
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
@@ -623,7 +628,7 @@ func (a UShort3) ConvertToInt64() Long3 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UShort3) SaturateToInt64() Long3 {
-	return Long3{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y), scalar.Saturate[int64](a.Z)}
+	return Long3{int64(a.X), int64(a.Y), int64(a.Z)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -633,7 +638,7 @@ func (a UShort3) ConvertToUint64() ULong3 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UShort3) SaturateToUint64() ULong3 {
-	return ULong3{scalar.Saturate[uint64](a.X), scalar.Saturate[uint64](a.Y), scalar.Saturate[uint64](a.Z)}
+	return ULong3{uint64(a.X), uint64(a.Y), uint64(a.Z)}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -725,9 +730,9 @@ func (a UShort3) MaxOf(rest ...UShort3) UShort3 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UShort3) IfElse(mask Mask3, b UShort3) UShort3 {
 	return UShort3{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
 	}
 }
 

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -97,7 +98,10 @@ func GatherUShort32(table []uint16, indices UShort32) (r UShort32) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UShort32) String() string { return laneops.Format("UShort32", a.slice()) }
+func (a UShort32) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UShort32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -175,6 +179,7 @@ func (a UShort32) ScalarMul(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Div(b UShort32) (r UShort32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -183,6 +188,7 @@ func (a UShort32) Div(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) DivScalar(s uint16) (r UShort32) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -191,6 +197,7 @@ func (a UShort32) DivScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarDiv(s uint16) (r UShort32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -199,6 +206,7 @@ func (a UShort32) ScalarDiv(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Rem(b UShort32) (r UShort32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -207,6 +215,7 @@ func (a UShort32) Rem(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) RemScalar(s uint16) (r UShort32) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -215,6 +224,7 @@ func (a UShort32) RemScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarRem(s uint16) (r UShort32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -825,11 +835,8 @@ func (a UShort32) ConvertToUint16() UShort32 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-//
-//go:noinline
-func (a UShort32) SaturateToUint16() (r UShort32) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a UShort32) SaturateToUint16() UShort32 {
+	return a
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.

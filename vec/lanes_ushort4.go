@@ -3,10 +3,12 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -122,7 +124,10 @@ func GatherUShort4(table []uint16, indices UShort4) UShort4 {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UShort4) String() string { return laneops.Format("UShort4", a.slice()) }
+func (a UShort4) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UShort4) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UShort4) Add(b UShort4) UShort4 {
@@ -782,12 +787,7 @@ func (a UShort4) ConvertToUint16() UShort4 {
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UShort4) SaturateToUint16() UShort4 {
-	return UShort4{
-		scalar.Saturate[uint16](a.X),
-		scalar.Saturate[uint16](a.Y),
-		scalar.Saturate[uint16](a.Z),
-		scalar.Saturate[uint16](a.W),
-	}
+	return a
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
@@ -797,12 +797,7 @@ func (a UShort4) ConvertToInt32() Int4 {
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a UShort4) SaturateToInt32() Int4 {
-	return Int4{
-		scalar.Saturate[int32](a.X),
-		scalar.Saturate[int32](a.Y),
-		scalar.Saturate[int32](a.Z),
-		scalar.Saturate[int32](a.W),
-	}
+	return Int4{int32(a.X), int32(a.Y), int32(a.Z), int32(a.W)}
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
@@ -812,12 +807,7 @@ func (a UShort4) ConvertToUint32() UInt4 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UShort4) SaturateToUint32() UInt4 {
-	return UInt4{
-		scalar.Saturate[uint32](a.X),
-		scalar.Saturate[uint32](a.Y),
-		scalar.Saturate[uint32](a.Z),
-		scalar.Saturate[uint32](a.W),
-	}
+	return UInt4{uint32(a.X), uint32(a.Y), uint32(a.Z), uint32(a.W)}
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
@@ -837,12 +827,7 @@ func (a UShort4) ConvertToInt64() Long4 {
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UShort4) SaturateToInt64() Long4 {
-	return Long4{
-		scalar.Saturate[int64](a.X),
-		scalar.Saturate[int64](a.Y),
-		scalar.Saturate[int64](a.Z),
-		scalar.Saturate[int64](a.W),
-	}
+	return Long4{int64(a.X), int64(a.Y), int64(a.Z), int64(a.W)}
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
@@ -852,12 +837,7 @@ func (a UShort4) ConvertToUint64() ULong4 {
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UShort4) SaturateToUint64() ULong4 {
-	return ULong4{
-		scalar.Saturate[uint64](a.X),
-		scalar.Saturate[uint64](a.Y),
-		scalar.Saturate[uint64](a.Z),
-		scalar.Saturate[uint64](a.W),
-	}
+	return ULong4{uint64(a.X), uint64(a.Y), uint64(a.Z), uint64(a.W)}
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
@@ -969,10 +949,10 @@ func (a UShort4) MaxOf(rest ...UShort4) UShort4 {
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UShort4) IfElse(mask Mask4, b UShort4) UShort4 {
 	return UShort4{
-		laneops.Pick(mask.Set>>0&1 != 0, a.X, b.X),
-		laneops.Pick(mask.Set>>1&1 != 0, a.Y, b.Y),
-		laneops.Pick(mask.Set>>2&1 != 0, a.Z, b.Z),
-		laneops.Pick(mask.Set>>3&1 != 0, a.W, b.W),
+		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
+		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
+		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
 	}
 }
 

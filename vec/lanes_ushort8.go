@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -148,7 +149,10 @@ func GatherUShort8(table []uint16, indices UShort8) (r UShort8) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UShort8) String() string { return laneops.Format("UShort8", a.slice()) }
+func (a UShort8) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UShort8) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UShort8) Add(b UShort8) UShort8 {
@@ -1264,20 +1268,7 @@ func (a UShort8) ConvertToUint16() UShort8 {
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UShort8) SaturateToUint16() UShort8 {
-	return UShort8{
-		UShort4{
-			scalar.Saturate[uint16](a.Lo.X),
-			scalar.Saturate[uint16](a.Lo.Y),
-			scalar.Saturate[uint16](a.Lo.Z),
-			scalar.Saturate[uint16](a.Lo.W),
-		},
-		UShort4{
-			scalar.Saturate[uint16](a.Hi.X),
-			scalar.Saturate[uint16](a.Hi.Y),
-			scalar.Saturate[uint16](a.Hi.Z),
-			scalar.Saturate[uint16](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
@@ -1291,18 +1282,8 @@ func (a UShort8) ConvertToInt32() Int8 {
 // SaturateToInt32 converts each lane to int32, clamped to its range.
 func (a UShort8) SaturateToInt32() Int8 {
 	return Int8{
-		Int4{
-			scalar.Saturate[int32](a.Lo.X),
-			scalar.Saturate[int32](a.Lo.Y),
-			scalar.Saturate[int32](a.Lo.Z),
-			scalar.Saturate[int32](a.Lo.W),
-		},
-		Int4{
-			scalar.Saturate[int32](a.Hi.X),
-			scalar.Saturate[int32](a.Hi.Y),
-			scalar.Saturate[int32](a.Hi.Z),
-			scalar.Saturate[int32](a.Hi.W),
-		},
+		Int4{int32(a.Lo.X), int32(a.Lo.Y), int32(a.Lo.Z), int32(a.Lo.W)},
+		Int4{int32(a.Hi.X), int32(a.Hi.Y), int32(a.Hi.Z), int32(a.Hi.W)},
 	}
 }
 
@@ -1317,18 +1298,8 @@ func (a UShort8) ConvertToUint32() UInt8 {
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UShort8) SaturateToUint32() UInt8 {
 	return UInt8{
-		UInt4{
-			scalar.Saturate[uint32](a.Lo.X),
-			scalar.Saturate[uint32](a.Lo.Y),
-			scalar.Saturate[uint32](a.Lo.Z),
-			scalar.Saturate[uint32](a.Lo.W),
-		},
-		UInt4{
-			scalar.Saturate[uint32](a.Hi.X),
-			scalar.Saturate[uint32](a.Hi.Y),
-			scalar.Saturate[uint32](a.Hi.Z),
-			scalar.Saturate[uint32](a.Hi.W),
-		},
+		UInt4{uint32(a.Lo.X), uint32(a.Lo.Y), uint32(a.Lo.Z), uint32(a.Lo.W)},
+		UInt4{uint32(a.Hi.X), uint32(a.Hi.Y), uint32(a.Hi.Z), uint32(a.Hi.W)},
 	}
 }
 
@@ -1353,18 +1324,8 @@ func (a UShort8) ConvertToInt64() Long8 {
 // SaturateToInt64 converts each lane to int64, clamped to its range.
 func (a UShort8) SaturateToInt64() Long8 {
 	return Long8{
-		Long4{
-			scalar.Saturate[int64](a.Lo.X),
-			scalar.Saturate[int64](a.Lo.Y),
-			scalar.Saturate[int64](a.Lo.Z),
-			scalar.Saturate[int64](a.Lo.W),
-		},
-		Long4{
-			scalar.Saturate[int64](a.Hi.X),
-			scalar.Saturate[int64](a.Hi.Y),
-			scalar.Saturate[int64](a.Hi.Z),
-			scalar.Saturate[int64](a.Hi.W),
-		},
+		Long4{int64(a.Lo.X), int64(a.Lo.Y), int64(a.Lo.Z), int64(a.Lo.W)},
+		Long4{int64(a.Hi.X), int64(a.Hi.Y), int64(a.Hi.Z), int64(a.Hi.W)},
 	}
 }
 
@@ -1379,18 +1340,8 @@ func (a UShort8) ConvertToUint64() ULong8 {
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
 func (a UShort8) SaturateToUint64() ULong8 {
 	return ULong8{
-		ULong4{
-			scalar.Saturate[uint64](a.Lo.X),
-			scalar.Saturate[uint64](a.Lo.Y),
-			scalar.Saturate[uint64](a.Lo.Z),
-			scalar.Saturate[uint64](a.Lo.W),
-		},
-		ULong4{
-			scalar.Saturate[uint64](a.Hi.X),
-			scalar.Saturate[uint64](a.Hi.Y),
-			scalar.Saturate[uint64](a.Hi.Z),
-			scalar.Saturate[uint64](a.Hi.W),
-		},
+		ULong4{uint64(a.Lo.X), uint64(a.Lo.Y), uint64(a.Lo.Z), uint64(a.Lo.W)},
+		ULong4{uint64(a.Hi.X), uint64(a.Hi.Y), uint64(a.Hi.Z), uint64(a.Hi.W)},
 	}
 }
 

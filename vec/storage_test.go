@@ -40,6 +40,9 @@ func (s subject[T]) checkAccess() {
 	require.Equal(s, fmt.Sprint(a), fmt.Sprint(s.call("Array", a)[0]))
 	lanes := tabulate(s.n, func(i int) string { return fmt.Sprint(a[i]) })
 	require.Equal(s, s.typ.Name()+"{ "+strings.Join(lanes, ", ")+" }", s.call("String", a)[0].String())
+	lanes = tabulate(s.n, func(i int) string { return fmt.Sprintf("%04x", a[i]) })
+	require.Equal(s, s.typ.Name()+"{ "+strings.Join(lanes, ", ")+" }", fmt.Sprintf("%04x", build(s.typ, toBits(a))))
+	s.called["Format"] = true
 
 	for i := range a {
 		changed := slices.Concat(a[:i], b[i:i+1], a[i+1:])

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/lanes/lanes"
@@ -127,9 +128,12 @@ func (a Half6) S5() uint16 { return a.Hi.Y }
 func (a *Half6) SetS5(x uint16) { a.Hi.Y = x }
 
 // String returns the name of the type and the value of each lane.
-func (a Half6) String() string {
+func (a Half6) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %.2f, to the value of each lane.
+func (a Half6) Format(f fmt.State, verb rune) {
 	values := a.ConvertToFloat32().Array()
-	return laneops.Format("Half6", values[:])
+	laneops.Format(f, verb, a, values[:])
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.

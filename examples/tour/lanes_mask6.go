@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/lanes/lanes/vec/laneops"
@@ -58,4 +59,7 @@ func (a Mask6) First() int {
 func (Mask6) Len() int { return 6 }
 
 // String returns the name of the type and the value of each lane.
-func (a Mask6) String() string { return laneops.FormatMask("Mask6", a.Bits(), 6) }
+func (a Mask6) String() string { return fmt.Sprint(a) }
+
+// Format prints as String does, but for the integer verbs, such as %b and %x, which print a.Bits().
+func (a Mask6) Format(f fmt.State, verb rune) { laneops.FormatMask(f, verb, a) }

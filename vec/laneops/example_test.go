@@ -6,8 +6,9 @@ import (
 	"github.com/lanes/lanes/vec/laneops"
 )
 
-// A generated String method is one call.
-func ExampleFormat() {
-	fmt.Println(laneops.Format("Short5", []int16{1, 2, 3, 4, 5}))
-	// Output: Short5{ 1, 2, 3, 4, 5 }
+// A generated Lookup method makes this call for each lane.
+func ExampleLookup() {
+	digits := [16]uint8([]byte("0123456789abcdef"))
+	fmt.Println(laneops.Lookup(&digits, 10), laneops.Lookup(&digits, 16))
+	// Output: 97 0
 }

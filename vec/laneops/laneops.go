@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 )
 
 // misuse puts off formatting until the message is wanted.
@@ -139,30 +140,15 @@ func Pack(set []bool) (bits uint64) {
 	return bits
 }
 
-// Pick returns a if set, and otherwise b.
-func Pick[T scalar.Number](set bool, a, b T) T {
-	if set {
-		return a
-	}
-	return b
-}
+// Lookup returns table[i], or 0 if there is no such entry.
+func Lookup(table *[16]uint8, i uint8) uint8 { return table[i%16] & -uint8(Bit(i < 16)) }
 
-// Format prints a vector, as in "Int2{ 1, 2 }".
-func Format[T scalar.Number | bool](name string, lanes []T) string {
-	text := append([]byte(name), '{')
-	for _, x := range lanes {
-		text = fmt.Appendf(text, " %v,", x)
+// AsZeroDivisor, deferred, replaces the panic of a slice function that divides
+// with Go's own, which small types and kernels raise.
+func AsZeroDivisor() {
+	if recover() != nil {
+		panic(support.ZeroDivisor())
 	}
-	return string(text[:len(text)-1]) + " }"
-}
-
-// FormatMask prints a mask, as in "Mask2{ true, false }".
-func FormatMask(name string, bits uint64, lanes int) string {
-	set := make([]bool, lanes)
-	for i := range set {
-		set[i] = bits>>i&1 != 0
-	}
-	return Format(name, set)
 }
 
 // Encode returns the little-endian bits of lanes.

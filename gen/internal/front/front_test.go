@@ -48,7 +48,7 @@ func TestEveryMethodDoesWhatItDoesInGo(t *testing.T) {
 	} {
 		typ := reflect.TypeOf(vector)
 		for method := range typ.Methods() {
-			if method.Name != "String" && method.Name != "GobEncode" && method.Name != "StoreAligned" {
+			if !slices.Contains([]string{"String", "Format", "GobEncode", "StoreAligned"}, method.Name) {
 				name := typ.Name() + method.Name
 				references[name] = method.Func
 				src += methodKernel(name, method)

@@ -37,9 +37,6 @@ func compare(t *testing.T, program *front.Program, k *source.Kernel, reference r
 	for seed := range runs {
 		want := callGo(reference, newInput(reference.Type(), seed))
 		got := callFlat(t, f, k.Func.Signature(), reference.Type(), newInput(reference.Type(), seed))
-		if strings.Contains(want.panicked, "integer divide by zero") {
-			want.panicked = "runtime error: integer divide by zero" // Only outside a kernel do wide methods name the lane.
-		}
 		require.Equal(t, want, got, "seed %d", seed)
 		returned = returned || want.panicked == ""
 	}

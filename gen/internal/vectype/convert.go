@@ -16,8 +16,7 @@ func (r *ref) conversions() []method {
 		if to := r.vector(e, r.Lanes); to != nil {
 			methods = append(methods, r.convert("ConvertTo"+title, to))
 			if saturate.Types.Has(r.Elem) && saturate.Types.Has(e) {
-				methods = append(methods, r.conversion(saturate, fmt.Sprintf("scalar.Saturate[%v]", e), to).
-					named("SaturateTo"+title, fmt.Sprintf("converts each lane to %v, clamped to its range.", e)))
+				methods = append(methods, r.saturate(to).named("SaturateTo"+title, fmt.Sprintf("converts each lane to %v, clamped to its range.", e)))
 			}
 			if e != r.Elem && e.Unsigned() == r.Elem {
 				methods = append(methods, r.bitCast("BitsTo"+title, to))
@@ -44,17 +43,50 @@ func (r *ref) fromHalf() method {
 }
 
 func (r *ref) convert(name string, to *ref) method {
-	op, function, how := row("Convert"), to.Elem.String(), "wrapping as Go does"
+	m, how := r.plainConversion(to), "wrapping as Go does"
 	switch {
 	case to.Type == r.Type:
-		return returning(r, "a").named(name, "returns a.")
+		return m.named(name, "returns a.")
 	case to.Elem.IsFloat():
 		how = "rounding to nearest"
 	case r.Elem.IsFloat():
-		function, how = fmt.Sprintf("scalar.Convert[%v]", to.Elem), "truncating and saturating; NaN gives 0"
-		op.Cost += row("Saturate").Cost
+		m, how = r.truncation(to), "truncating and saturating; NaN gives 0"
 	}
-	return r.conversion(op, function, to).named(name, fmt.Sprintf("converts each lane to %v, %s.", to.Elem, how))
+	return m.named(name, fmt.Sprintf("converts each lane to %v, %s.", to.Elem, how))
+}
+
+// plainConversion returns the result and body of a method that applies Go's conversion to each lane.
+func (r *ref) plainConversion(to *ref) method {
+	if to.Type == r.Type {
+		return returning(r, "a")
+	}
+	return r.conversion(row("Convert"), to.Elem.String(), to)
+}
+
+// truncation leaves only the vectors with a lane out of range to scalar.Convert, which does not inline.
+func (r *ref) truncation(to *ref) method {
+	op := row("Convert")
+	op.Cost += row("Saturate").Cost
+	m := r.conversion(op, fmt.Sprintf("scalar.Convert[%v]", to.Elem), to)
+	if r.callsSlices(op) {
+		return m
+	}
+	below, above := "-1", fmt.Sprint("0x1p", 8*to.Elem.Size())
+	if to.Elem.IsSigned() {
+		above = fmt.Sprint("0x1p", 8*to.Elem.Size()-1)
+		below = "-" + above
+	}
+	inRange := r.Each(below + " < a.%[2]s && a.%[2]s < " + above)
+	m.Body = fmt.Sprintf("if %s {\n%s\n}\n%s", strings.Join(inRange, " &&\n"), r.plainConversion(to).Body, m.Body)
+	return m
+}
+
+func (r *ref) saturate(to *ref) method {
+	from, into := r.Elem, to.Elem
+	if from == into || from.Size() < into.Size() && (into.IsSigned() || !from.IsSigned()) { // every value fits
+		return r.plainConversion(to)
+	}
+	return r.conversion(row("Saturate"), fmt.Sprintf("scalar.Saturate[%v]", into), to)
 }
 
 // conversion returns the result and body of a method that calls function on each lane.

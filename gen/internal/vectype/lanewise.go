@@ -177,6 +177,9 @@ func (r *ref) bySlices(m mapping) method {
 		return fmt.Sprintf("lanes.%s(%s)\n", m.function, strings.Join(append(dsts, m.args(r.Slice)...), ", "))
 	}
 	result, body := fmt.Sprintf("(r %v)", m.result), call(m.result.Slice("r"))+"return r"
+	if (m.op.Operator == "/" || m.op.Operator == "%") && !r.Elem.IsFloat() {
+		body = "defer laneops.AsZeroDivisor()\n" + body
+	}
 	switch m.op.Result {
 	case intrinsic.Bool:
 		result = m.result.String()

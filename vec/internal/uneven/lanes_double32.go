@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -105,7 +106,10 @@ func GatherDouble32(table []float64, indices ULong32) (r Double32) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Double32) String() string { return laneops.Format("Double32", a.slice()) }
+func (a Double32) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Double32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -1143,7 +1147,13 @@ func (a Double32) Norm() float64 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Double32) Distance(b Double32) float64 { return a.Sub(b).Norm() }
+func (a Double32) Distance(b Double32) float64 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double32) Normalize() Double32 {

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -108,7 +109,10 @@ func GatherDouble40(table []float64, indices ULong40) (r Double40) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Double40) String() string { return laneops.Format("Double40", a.slice()) }
+func (a Double40) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Double40) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -1104,7 +1108,13 @@ func (a Double40) Norm() float64 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Double40) Distance(b Double40) float64 { return a.Sub(b).Norm() }
+func (a Double40) Distance(b Double40) float64 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double40) Normalize() Double40 {

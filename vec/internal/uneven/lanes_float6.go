@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -138,7 +139,10 @@ func GatherFloat6(table []float32, indices UInt6) (r Float6) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Float6) String() string { return laneops.Format("Float6", a.slice()) }
+func (a Float6) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Float6) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Float6) Add(b Float6) Float6 {
@@ -1033,6 +1037,17 @@ func (a Float6) ToBits() UInt6 {
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
 func (a Float6) ConvertToUint32() UInt6 {
+	if -1 < a.Lo.X && a.Lo.X < 0x1p32 &&
+		-1 < a.Lo.Y && a.Lo.Y < 0x1p32 &&
+		-1 < a.Lo.Z && a.Lo.Z < 0x1p32 &&
+		-1 < a.Lo.W && a.Lo.W < 0x1p32 &&
+		-1 < a.Hi.X && a.Hi.X < 0x1p32 &&
+		-1 < a.Hi.Y && a.Hi.Y < 0x1p32 {
+		return UInt6{
+			vec.UInt4{X: uint32(a.Lo.X), Y: uint32(a.Lo.Y), Z: uint32(a.Lo.Z), W: uint32(a.Lo.W)},
+			vec.UInt2{X: uint32(a.Hi.X), Y: uint32(a.Hi.Y)},
+		}
+	}
 	return UInt6{
 		vec.UInt4{
 			X: scalar.Convert[uint32](a.Lo.X),
@@ -1184,7 +1199,13 @@ func (a Float6) Norm() float32 {
 }
 
 // Distance returns the Norm of a - b.
-func (a Float6) Distance(b Float6) float32 { return a.Sub(b).Norm() }
+func (a Float6) Distance(b Float6) float32 {
+	a = a.Sub(b)
+	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
+		return scalar.Sqrt(squares)
+	}
+	return a.Norm()
+}
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Float6) Normalize() Float6 {

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/lanes/lanes/vec/laneops"
@@ -58,4 +59,7 @@ func (a Mask12) First() int {
 func (Mask12) Len() int { return 12 }
 
 // String returns the name of the type and the value of each lane.
-func (a Mask12) String() string { return laneops.FormatMask("Mask12", a.Bits(), 12) }
+func (a Mask12) String() string { return fmt.Sprint(a) }
+
+// Format prints as String does, but for the integer verbs, such as %b and %x, which print a.Bits().
+func (a Mask12) Format(f fmt.State, verb rune) { laneops.FormatMask(f, verb, a) }

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/lanes/lanes/vec/laneops"
@@ -58,4 +59,7 @@ func (a Mask40) First() int {
 func (Mask40) Len() int { return 40 }
 
 // String returns the name of the type and the value of each lane.
-func (a Mask40) String() string { return laneops.FormatMask("Mask40", a.Bits(), 40) }
+func (a Mask40) String() string { return fmt.Sprint(a) }
+
+// Format prints as String does, but for the integer verbs, such as %b and %x, which print a.Bits().
+func (a Mask40) Format(f fmt.State, verb rune) { laneops.FormatMask(f, verb, a) }

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/lanes/lanes/vec/laneops"
@@ -58,4 +59,7 @@ func (a Mask5) First() int {
 func (Mask5) Len() int { return 5 }
 
 // String returns the name of the type and the value of each lane.
-func (a Mask5) String() string { return laneops.FormatMask("Mask5", a.Bits(), 5) }
+func (a Mask5) String() string { return fmt.Sprint(a) }
+
+// Format prints as String does, but for the integer verbs, such as %b and %x, which print a.Bits().
+func (a Mask5) Format(f fmt.State, verb rune) { laneops.FormatMask(f, verb, a) }

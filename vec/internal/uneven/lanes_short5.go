@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -131,7 +132,10 @@ func GatherShort5(table []int16, indices UShort5) (r Short5) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a Short5) String() string { return laneops.Format("Short5", a.slice()) }
+func (a Short5) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a Short5) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a Short5) Add(b Short5) Short5 {
@@ -811,14 +815,7 @@ func (a Short5) ConvertToInt16() Short5 {
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
 func (a Short5) SaturateToInt16() Short5 {
-	return Short5{
-		vec.Short3{
-			X: scalar.Saturate[int16](a.Lo.X),
-			Y: scalar.Saturate[int16](a.Lo.Y),
-			Z: scalar.Saturate[int16](a.Lo.Z),
-		},
-		vec.Short2{X: scalar.Saturate[int16](a.Hi.X), Y: scalar.Saturate[int16](a.Hi.Y)},
-	}
+	return a
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -179,7 +180,10 @@ func GatherUChar12(table []uint8, indices UChar12) (r UChar12) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UChar12) String() string { return laneops.Format("UChar12", a.slice()) }
+func (a UChar12) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UChar12) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UChar12) Add(b UChar12) UChar12 {
@@ -314,6 +318,7 @@ func (a UChar12) ScalarMul(s uint8) UChar12 {
 //
 //go:noinline
 func (a UChar12) Div(b UChar12) (r UChar12) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -322,6 +327,7 @@ func (a UChar12) Div(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) DivScalar(s uint8) (r UChar12) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -330,6 +336,7 @@ func (a UChar12) DivScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ScalarDiv(s uint8) (r UChar12) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -338,6 +345,7 @@ func (a UChar12) ScalarDiv(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) Rem(b UChar12) (r UChar12) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -346,6 +354,7 @@ func (a UChar12) Rem(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) RemScalar(s uint8) (r UChar12) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -354,6 +363,7 @@ func (a UChar12) RemScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ScalarRem(s uint8) (r UChar12) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -1553,28 +1563,7 @@ func (a UChar12) ConvertToUint8() UChar12 {
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
 func (a UChar12) SaturateToUint8() UChar12 {
-	return UChar12{
-		vec.UChar8{
-			Lo: vec.UChar4{
-				X: scalar.Saturate[uint8](a.Lo.Lo.X),
-				Y: scalar.Saturate[uint8](a.Lo.Lo.Y),
-				Z: scalar.Saturate[uint8](a.Lo.Lo.Z),
-				W: scalar.Saturate[uint8](a.Lo.Lo.W),
-			},
-			Hi: vec.UChar4{
-				X: scalar.Saturate[uint8](a.Lo.Hi.X),
-				Y: scalar.Saturate[uint8](a.Lo.Hi.Y),
-				Z: scalar.Saturate[uint8](a.Lo.Hi.Z),
-				W: scalar.Saturate[uint8](a.Lo.Hi.W),
-			},
-		},
-		vec.UChar4{
-			X: scalar.Saturate[uint8](a.Hi.X),
-			Y: scalar.Saturate[uint8](a.Hi.Y),
-			Z: scalar.Saturate[uint8](a.Hi.Z),
-			W: scalar.Saturate[uint8](a.Hi.W),
-		},
-	}
+	return a
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
@@ -1734,10 +1723,9 @@ func (a UChar12) PrefixSum() UChar12 {
 
 // Lookup returns the bytes of a 16-byte table that the lanes of a name, and 0 for an index of 16 or more.
 func (a UChar12) Lookup(table vec.UChar16) (r UChar12) {
+	t := (*[16]uint8)((*[16]uint8)(unsafe.Pointer(&table))[:])
 	for i, j := range a.slice() {
-		if j < 16 {
-			r.slice()[i] = (*[16]uint8)(unsafe.Pointer(&table))[:][j]
-		}
+		r.slice()[i] = laneops.Lookup(t, j)
 	}
 	return r
 }

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -137,7 +138,10 @@ func GatherUInt6(table []uint32, indices UInt6) (r UInt6) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UInt6) String() string { return laneops.Format("UInt6", a.slice()) }
+func (a UInt6) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UInt6) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UInt6) Add(b UInt6) UInt6 {
@@ -971,15 +975,7 @@ func (a UInt6) ConvertToUint32() UInt6 {
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
 func (a UInt6) SaturateToUint32() UInt6 {
-	return UInt6{
-		vec.UInt4{
-			X: scalar.Saturate[uint32](a.Lo.X),
-			Y: scalar.Saturate[uint32](a.Lo.Y),
-			Z: scalar.Saturate[uint32](a.Lo.Z),
-			W: scalar.Saturate[uint32](a.Lo.W),
-		},
-		vec.UInt2{X: scalar.Saturate[uint32](a.Hi.X), Y: scalar.Saturate[uint32](a.Hi.Y)},
-	}
+	return a
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -104,7 +105,10 @@ func GatherULong32(table []uint64, indices ULong32) (r ULong32) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a ULong32) String() string { return laneops.Format("ULong32", a.slice()) }
+func (a ULong32) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a ULong32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -182,6 +186,7 @@ func (a ULong32) ScalarMul(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Div(b ULong32) (r ULong32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -190,6 +195,7 @@ func (a ULong32) Div(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) DivScalar(s uint64) (r ULong32) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -198,6 +204,7 @@ func (a ULong32) DivScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarDiv(s uint64) (r ULong32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -206,6 +213,7 @@ func (a ULong32) ScalarDiv(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Rem(b ULong32) (r ULong32) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -214,6 +222,7 @@ func (a ULong32) Rem(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RemScalar(s uint64) (r ULong32) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -222,6 +231,7 @@ func (a ULong32) RemScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarRem(s uint64) (r ULong32) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -833,11 +843,8 @@ func (a ULong32) ConvertToUint64() ULong32 {
 }
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
-//
-//go:noinline
-func (a ULong32) SaturateToUint64() (r ULong32) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a ULong32) SaturateToUint64() ULong32 {
+	return a
 }
 
 // ConvertToFloat64 converts each lane to float64, rounding to nearest.

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -107,7 +108,10 @@ func GatherULong40(table []uint64, indices ULong40) (r ULong40) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a ULong40) String() string { return laneops.Format("ULong40", a.slice()) }
+func (a ULong40) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a ULong40) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 //
@@ -185,6 +189,7 @@ func (a ULong40) ScalarMul(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Div(b ULong40) (r ULong40) {
+	defer laneops.AsZeroDivisor()
 	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -193,6 +198,7 @@ func (a ULong40) Div(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) DivScalar(s uint64) (r ULong40) {
+	defer laneops.AsZeroDivisor()
 	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -201,6 +207,7 @@ func (a ULong40) DivScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarDiv(s uint64) (r ULong40) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
@@ -209,6 +216,7 @@ func (a ULong40) ScalarDiv(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Rem(b ULong40) (r ULong40) {
+	defer laneops.AsZeroDivisor()
 	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
@@ -217,6 +225,7 @@ func (a ULong40) Rem(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RemScalar(s uint64) (r ULong40) {
+	defer laneops.AsZeroDivisor()
 	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
@@ -225,6 +234,7 @@ func (a ULong40) RemScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarRem(s uint64) (r ULong40) {
+	defer laneops.AsZeroDivisor()
 	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
@@ -772,11 +782,8 @@ func (a ULong40) ConvertToUint64() ULong40 {
 }
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
-//
-//go:noinline
-func (a ULong40) SaturateToUint64() (r ULong40) {
-	lanes.Saturate(r.slice(), a.slice())
-	return r
+func (a ULong40) SaturateToUint64() ULong40 {
+	return a
 }
 
 // ConvertToFloat64 converts each lane to float64, rounding to nearest.

@@ -3,6 +3,7 @@
 package uneven
 
 import (
+	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -131,7 +132,10 @@ func GatherUShort5(table []uint16, indices UShort5) (r UShort5) {
 }
 
 // String returns the name of the type and the value of each lane.
-func (a UShort5) String() string { return laneops.Format("UShort5", a.slice()) }
+func (a UShort5) String() string { return fmt.Sprint(a) }
+
+// Format applies a verb of package fmt, such as %x or %.2f, to each lane.
+func (a UShort5) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.slice()) }
 
 // Add returns, for each lane, a + b.
 func (a UShort5) Add(b UShort5) UShort5 {
@@ -833,14 +837,7 @@ func (a UShort5) ConvertToUint16() UShort5 {
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
 func (a UShort5) SaturateToUint16() UShort5 {
-	return UShort5{
-		vec.UShort3{
-			X: scalar.Saturate[uint16](a.Lo.X),
-			Y: scalar.Saturate[uint16](a.Lo.Y),
-			Z: scalar.Saturate[uint16](a.Lo.Z),
-		},
-		vec.UShort2{X: scalar.Saturate[uint16](a.Hi.X), Y: scalar.Saturate[uint16](a.Hi.Y)},
-	}
+	return a
 }
 
 // Sum returns the sum of the lanes of a.

@@ -198,15 +198,10 @@ func (b *bench) guarded(k Kernel, f any, be backend.Backend, regions []region, a
 	return o
 }
 
-const zeroDivisor = "integer divide by zero"
-
 func call(k Kernel, f any, base unsafe.Pointer, args []Arg) (o outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			// Outside a kernel, the methods of wide vectors also say which lane it was.
-			if o.panicked = fmt.Sprint(cause); strings.Contains(o.panicked, zeroDivisor) {
-				o.panicked = zeroDivisor
-			}
+			o.panicked = fmt.Sprint(cause)
 		}
 	}()
 	return outcome{results: k.Call(f, base, args)}
