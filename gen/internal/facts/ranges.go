@@ -25,6 +25,9 @@ func Whole(k ir.Kind) Range {
 	return Range{k.Min(), int64(k.Max())}
 }
 
+// Magnitude is the range of the numbers whose magnitude has at most so many bits.
+func Magnitude(bits int) Range { return Range{1 - 1<<bits, 1<<bits - 1} }
+
 // Fits reports whether the kind holds all of a known range.
 func (r Range) Fits(k ir.Kind) bool {
 	return r != Unknown && r.Lo >= k.Min() && (r.Hi < 0 || uint64(r.Hi) <= k.Max())
@@ -73,6 +76,9 @@ func (rs Ranges) derive(v *ir.Value) Range {
 		if from := v.Args[0]; from.Kind().IsInteger() && from.Type.Lanes == v.Type.Lanes {
 			return rs.Of(from)
 		}
+		if v.Op == ir.Convert && v.Int > 0 {
+			return Magnitude(v.Int)
+		}
 	case ir.OnesCount, ir.LeadingZeros, ir.TrailingZeros:
 		return Range{0, int64(v.Kind().Bits())}
 	case ir.Count, ir.First:
@@ -84,9 +90,36 @@ func (rs Ranges) derive(v *ir.Value) Range {
 			return Range{0, max(a.Hi, -a.Lo)}
 		}
 	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.Min, ir.Max, ir.And, ir.Or, ir.Xor, ir.ShiftLeft, ir.ShiftRight, ir.MulHigh:
+		if r, ok := rs.related(v); ok {
+			return r
+		}
 		return binary(v.Op, v.Kind(), rs.Of(v.Args[0]), rs.Of(v.Args[1]))
 	}
 	return Unknown
+}
+
+// related bounds what the ranges of the operands alone do not: a clamp of any
+// number, and a blend, whose weights are never both great.
+func (rs Ranges) related(v *ir.Value) (Range, bool) {
+	x, y := v.Args[0].Resolve(), v.Args[1].Resolve()
+	switch {
+	case (v.Op == ir.Min && x.Op == ir.Max || v.Op == ir.Max && x.Op == ir.Min) && rs.Of(x) == Unknown:
+		return rs.Of(y).Join(rs.Of(x.Args[1])), true
+	case v.Op != ir.Add || x.Op != ir.Mul || y.Op != ir.Mul:
+		return Unknown, false
+	}
+	for _, pair := range [][2]*ir.Value{{x, y}, {y, x}} {
+		for i := range 4 {
+			weight, rest := pair[0].Args[i/2].Resolve(), pair[1].Args[i%2].Resolve()
+			if rest.Op != ir.Sub || rest.Args[1].Resolve() != weight || rest.Args[0].Op != ir.Const {
+				continue
+			}
+			if whole, w := rs.Of(rest.Args[0]), rs.Of(weight); 0 <= w.Lo && w.Hi <= whole.Lo {
+				return binary(ir.Mul, v.Kind(), whole, rs.Of(pair[0].Args[1-i/2]).Join(rs.Of(pair[1].Args[1-i%2]))), true
+			}
+		}
+	}
+	return Unknown, false
 }
 
 func (rs Ranges) join(values []*ir.Value) Range {
@@ -111,6 +144,13 @@ func binary(op ir.Op, k ir.Kind, a, b Range) Range {
 		return Range{1 - b.Hi, b.Hi - 1}
 	case op == ir.ShiftRight && a == Unknown && k.IsUnsigned() && b.Lo > 0:
 		return Range{0, int64(uint64(math.MaxUint64) >> b.Lo)}
+	case a != Unknown && (op == ir.ShiftRight && b.Lo < 0 || op == ir.Rem || op == ir.Div && b.Lo <= 0 && k.IsUnsigned()):
+		return a.Join(Range{})
+	case a != Unknown && op == ir.Div && b.Lo <= 0:
+		if a.Lo >= 0 && b.Lo == 0 {
+			return a.Join(Range{})
+		}
+		return a.Join(Range{-a.Hi, -a.Lo})
 	case a == Unknown || b == Unknown:
 		return Unknown
 	}

@@ -52,8 +52,18 @@ func (l *lowering) convert(w wide, to ir.Kind, inRange bool) wide {
 		return l.convert(l.convert(w, ir.Float64, false), to, inRange)
 	case inRange:
 		return l.truncate(w, to)
+	case w.lanes > 0 && to == ir.Int64 && !l.can(ir.Convert, l.partType(to.Vector(w.lanes)), ir.Aux{InRange: true}, w.partType()):
+		return w.each(l.truncateToWords)
 	}
 	return l.truncateSaturated(w, to)
+}
+
+// truncateToWords converts float64 lanes to int64, in few operations if all are of moderate size.
+func (l *lowering) truncateToWords(x *ir.Value) *ir.Value {
+	moderate := l.op(ir.All, l.opFloat(ir.Less, l.op(ir.Abs, x), 0x1p51))
+	return l.branch(moderate, x.Type.With(ir.Int64),
+		func() *ir.Value { return l.opInt(ir.Sub, l.lowBitsOfFloat(x), floatBits(integerBias)) },
+		func() *ir.Value { return l.truncateSaturated(single(x), ir.Int64).parts[0] })
 }
 
 func (l *lowering) convertInteger(w wide, to ir.Kind, inRange bool) wide {

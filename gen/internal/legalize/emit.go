@@ -72,6 +72,9 @@ func (l *lowering) expand(v *ir.Value) *ir.Value {
 	case ir.Min, ir.Max:
 		return l.extreme(v.Op, a, b)
 	case ir.Mul:
+		if v.InRange && l.hasMulHalves(a) {
+			return l.op(ir.MulHalves, a, b)
+		}
 		return l.mul(a, b)
 	case ir.MulHigh:
 		return l.mulHigh(a, b)

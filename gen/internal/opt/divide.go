@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 
@@ -8,34 +9,97 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// divideByConstants turns integer division by a constant into multiplication
-// by a rounded-up reciprocal, after Granlund and Montgomery.
-func divideByConstants(f *ir.Func) {
+// reduceDivisions turns integer division by a constant into multiplication, and
+// that of vectors of small numbers into work on floats.
+func reduceDivisions(f *ir.Func) {
 	ranges := facts.Ranges{}
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if v.Op != ir.Div && v.Op != ir.Rem {
 			return nil
 		}
 		x, k := v.Args[0], v.Kind()
-		d, ok := v.Args[1].ConstInt()
-		if !ok || d == 0 {
+		if !k.IsInteger() {
 			return nil
 		}
-		var quotient *ir.Value
+		d, isConst := v.Args[1].ConstInt()
+		_, isPower := facts.Log2(uint64(d))
 		r := ranges.Of(x)
-		if k.IsUnsigned() || r.Lo >= 0 && d > 0 {
-			if _, isPower := facts.Log2(uint64(d)); isPower && v.Op == ir.Rem {
-				return b.OpInt(ir.And, x, d-1)
-			}
-			quotient = b.Convert(k, divideUnsigned(b, b.Convert(k.Unsigned(), x), uint64(d), min(uint64(r.Hi)|uint64(r.Lo>>63), k.Max())))
-		} else {
-			quotient = divideSigned(b, x, d)
+		inLanes := v.Type.IsVector() && !(isConst && isPower)
+		switch {
+		case inLanes && k.Size() == 4 && r.Join(floatDividends) == floatDividends && ranges.Of(v.Args[1]).Fits(ir.Int32) &&
+			(!isConst || r.Lo < 0 || r.Hi > math.MaxInt16):
+			return divideAsFloat32(b, v)
+		case !isConst || d == 0:
+			return nil
+		case inLanes && k.Size() == 8 && 0 < d && d < 1<<wordDividendBits && !r.Fits(ir.Int32):
+			result := &ir.Var{Type: v.Type}
+			high := b.OpInt(ir.ShiftRight, b.Convert(ir.Uint64, x), wordDividendBits)
+			b.IfElse(b.Op(ir.All, b.OpInt(ir.Equal, high, 0)),
+				func() { b.Set(result, divideAsFloat64(b, v, float64(d))) },
+				func() { b.Set(result, divideByMultiplying(b, v, d, r)) })
+			return b.Get(result)
 		}
-		if v.Op == ir.Rem {
-			return b.Op(ir.Sub, x, facts.Times(b, quotient, d))
-		}
-		return quotient
+		return divideByMultiplying(b, v, d, r)
 	})
+}
+
+// floatDividends is those whose quotients survive two roundings to float32.
+var floatDividends = facts.Magnitude(22)
+
+// wordDividendBits is the same for natural numbers and float64.
+const wordDividendBits = 50
+
+func divideAsFloat32(b *ir.Builder, v *ir.Value) *ir.Value {
+	x, y := b.Convert(ir.Float32, b.Convert(ir.Int32, v.Args[0])), b.Convert(ir.Float32, b.Convert(ir.Int32, v.Args[1]))
+	var quotient *ir.Value
+	if d, ok := v.Args[1].ConstInt(); ok {
+		// A reciprocal that is rounded away from 0 keeps a whole quotient from falling short.
+		m := float32(1 / float64(d))
+		if math.FMA(float64(m), float64(d), -1) < 0 {
+			m = math.Nextafter32(m, 2*m)
+		}
+		quotient = b.Op(ir.Mul, x, b.Float(x.Type, float64(m)))
+	} else {
+		quotient = b.Op(ir.Div, x, y)
+	}
+	quotient = b.Convert(v.Kind(), b.Emit(ir.Convert, v.Type.With(ir.Int32), ir.Aux{InRange: true}, quotient))
+	if v.Op == ir.Rem {
+		return b.Op(ir.Sub, v.Args[0], b.Op(ir.Mul, quotient, v.Args[1]))
+	}
+	return quotient
+}
+
+// divideAsFloat64 rounds (x - (d-1)/2) / d, which is never near a tie, to the nearest integer.
+// Adding 1.5 * 2**52 does that, and leaves the integer in the low bits.
+func divideAsFloat64(b *ir.Builder, v *ir.Value, d float64) *ir.Value {
+	float := func(x float64) *ir.Value { return b.Float(v.Type.With(ir.Float64), x) }
+	bias := float(0x1p52)
+	biased := b.Bitcast(ir.Float64, b.Op(ir.Or, v.Args[0], b.Bitcast(v.Kind(), bias)))
+	centred := b.Op(ir.Sub, b.Op(ir.Sub, biased, bias), float((d-1)/2))
+	result := b.Op(ir.MulAdd, centred, float(1/d), float(0x1.8p52))
+	if v.Op == ir.Div {
+		return b.Op(ir.Xor, b.Bitcast(v.Kind(), result), b.Bitcast(v.Kind(), float(0x1.8p52)))
+	}
+	result = b.Op(ir.MulAdd, b.Op(ir.Sub, result, float(0x1.8p52)), float(-d), biased)
+	return b.Op(ir.Xor, b.Bitcast(v.Kind(), result), b.Bitcast(v.Kind(), bias))
+}
+
+// divideByMultiplying uses a rounded-up reciprocal, after Granlund and Montgomery. The dividend lies in r.
+func divideByMultiplying(b *ir.Builder, v *ir.Value, d int64, r facts.Range) *ir.Value {
+	x, k := v.Args[0], v.Kind()
+	var quotient *ir.Value
+	if k.IsUnsigned() || r.Lo >= 0 && d > 0 {
+		if _, isPower := facts.Log2(uint64(d)); isPower && v.Op == ir.Rem {
+			return b.OpInt(ir.And, x, d-1)
+		}
+		quotient = b.Convert(k, divideUnsigned(b, b.Convert(k.Unsigned(), x), uint64(d), min(uint64(r.Hi)|uint64(r.Lo>>63), k.Max())))
+	} else {
+		quotient = divideSigned(b, x, d)
+	}
+	if v.Op == ir.Rem {
+		return b.Op(ir.Sub, x, facts.Times(b, quotient, d))
+	}
+	return quotient
 }
 
 // reciprocal is the least shift from first on, with the m = ceil(2**shift / d),

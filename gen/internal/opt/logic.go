@@ -48,6 +48,13 @@ func (s simplifier) comparison(v *ir.Value) *ir.Value {
 	if a.Op == ir.Select && b.Op == ir.Const && a.Args[1].Op == ir.Const && a.Args[2].Op == ir.Const {
 		return s.Op(ir.Select, a.Args[0], s.Op(v.Op, a.Args[1], b), s.Op(v.Op, a.Args[2], b))
 	}
+	if a.Op == ir.Rem && b.IsInt(0) && (v.Op == ir.Equal || v.Op == ir.NotEqual) {
+		// Whether a power of two divides a number does not depend on its sign.
+		d, uniform := a.Args[1].ConstBits()
+		if _, isPower := facts.Log2(d); uniform && isPower {
+			return s.Op(v.Op, s.OpInt(ir.And, a.Args[0], int64(d-1)), b)
+		}
+	}
 	x, y := s.ranges.Of(a), s.ranges.Of(b)
 	switch {
 	case x == facts.Unknown || y == facts.Unknown:

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -10,37 +11,65 @@ import (
 // wraps reports whether the low bits of v depend only on the low bits of its data operands.
 func wraps(v *ir.Value) bool {
 	switch v.Op {
-	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.And, ir.Or, ir.Xor, ir.AndNot, ir.Not, ir.Select, ir.Phi:
+	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.And, ir.Or, ir.Xor, ir.AndNot, ir.Not, ir.Select, ir.Phi, ir.ShiftLeft:
 		return v.Kind().IsInteger()
-	case ir.ShiftLeft:
-		return v.Args[1].Op == ir.Const
 	}
 	return false
 }
 
+// lowBits is how many low bits of its data operands decide so many low bits of v.
+func lowBits(v *ir.Value, n int) int {
+	var constant uint64
+	isConst := false
+	if len(v.Args) == 2 {
+		constant, isConst = v.Args[1].ConstBits()
+	}
+	switch {
+	case v.Op == ir.ShiftRight && isConst:
+		return n + int(min(constant, 64))
+	case v.Op == ir.And && isConst && wraps(v):
+		return min(n, bits.Len64(constant))
+	case wraps(v) || isIntegerCast(v):
+		return n
+	}
+	return 64
+}
+
 // data is the operands of v that narrow with it.
 func data(v *ir.Value) []*ir.Value {
-	switch v.Op {
-	case ir.Select:
+	switch {
+	case v.Op == ir.Select:
 		return v.Args[1:]
-	case ir.ShiftLeft, ir.ShiftRight:
+	case isShift(v):
 		return v.Args[:1]
 	}
 	return v.Args
 }
 
+func isShift(v *ir.Value) bool { return v.Op == ir.ShiftLeft || v.Op == ir.ShiftRight }
+
 // narrower computes the integers of loops in the smallest lanes that give the same result.
 type narrower struct {
 	nest    *ir.Nest
 	ranges  facts.Ranges
-	needed  []int  // by ID, the low bytes that the users read
+	needed  []int  // by ID, the low bits that the users read
 	offsets []bool // by ID, part of an address
 	fed     map[*ir.Value]bool
 }
 
-func narrow(f *ir.Func) (changed bool) {
-	n := narrower{nest: f.Loops(), ranges: facts.Ranges{}, fed: map[*ir.Value]bool{}}
+func newNarrower(f *ir.Func, nest *ir.Nest) *narrower {
+	n := &narrower{nest: nest, ranges: facts.Ranges{}, fed: map[*ir.Value]bool{}}
 	n.findNeeds(f)
+	return n
+}
+
+func narrow(f *ir.Func) (changed bool) {
+	n := newNarrower(f, f.Loops())
+	for v := range f.Values {
+		if v.Op == ir.Add && v.Kind().IsInteger() {
+			n.ranges.Of(v) // while its operands can still be told to be a blend
+		}
+	}
 	for _, b := range f.Blocks {
 		// Blocks go one by one, as a Phi must see its operands narrowed and its users must see it.
 		for _, phi := range slices.Clone(b.Phis()) {
@@ -67,26 +96,26 @@ func narrow(f *ir.Func) (changed bool) {
 
 func (n *narrower) findNeeds(f *ir.Func) {
 	n.needed, n.offsets = make([]int, f.NumValues), make([]bool, f.NumValues)
-	var need func(v *ir.Value, bytes int)
-	need = func(v *ir.Value, bytes int) {
-		if bytes = min(bytes, v.Kind().Size()); bytes <= n.needed[v.ID] {
+	passes := func(v *ir.Value) bool { return lowBits(v, 0) < 64 }
+	var need func(v *ir.Value, low int)
+	need = func(v *ir.Value, low int) {
+		if low = min(low, v.Kind().Bits()); low <= n.needed[v.ID] {
 			return
 		}
-		n.needed[v.ID] = bytes
-		if wraps(v) || isIntegerCast(v) {
+		if n.needed[v.ID] = low; passes(v) {
 			for _, arg := range data(v) {
-				need(arg, bytes)
+				need(arg, lowBits(v, low))
 			}
 		}
 	}
 	for _, b := range f.Blocks {
 		for _, v := range b.Controls {
-			need(v, 8)
+			need(v, 64)
 		}
 		for _, v := range b.Values {
-			for _, arg := range v.Args {
-				if !wraps(v) && !isIntegerCast(v) {
-					need(arg, 8)
+			for i, arg := range v.Args {
+				if !passes(v) || isShift(v) && i == 1 {
+					need(arg, 64)
 				}
 				n.offsets[arg.ID] = n.offsets[arg.ID] || v.Op == ir.AddPtr && arg.Op != ir.And
 			}
@@ -146,21 +175,40 @@ func (n *narrower) choose(v *ir.Value) ir.Kind {
 		size = max(size, 2) // no target multiplies bytes
 	}
 	size = max(size, 1)
-	if wraps(v) {
-		k := kindFor(n.ranges.Of(v), size)
-		if v.ID < len(n.needed) && max(size, n.needed[v.ID]) < k.Size() {
-			return ir.IntegerKind(max(size, n.needed[v.ID]), false)
-		}
-		return k
+	k := kindFor(span(n.ranges, v), size)
+	if low := ir.IntegerKind(max(size, (n.readBits(v)+7)/8), false); low.Size() < k.Size() {
+		return low
 	}
-	r := n.ranges.Of(v.Args[0])
+	return k
+}
+
+// readBits is how many low bits of its operands decide all that the users of v read.
+func (n *narrower) readBits(v *ir.Value) int {
+	if v.ID >= len(n.needed) {
+		return 64
+	}
+	return min(max(n.needed[v.ID], lowBits(v, n.needed[v.ID])), 64)
+}
+
+// span is what lanes must hold to compute all the bits of v.
+func span(ranges facts.Ranges, v *ir.Value) facts.Range {
+	if wraps(v) {
+		return ranges.Of(v)
+	}
+	r := ranges.Of(v.Args[0])
 	for _, arg := range data(v) {
-		r = r.Join(n.ranges.Of(arg))
+		r = r.Join(ranges.Of(arg))
 	}
 	if v.Kind() != ir.Bool {
-		r = r.Join(n.ranges.Of(v))
+		r = r.Join(ranges.Of(v))
 	}
-	return kindFor(r, size)
+	return r
+}
+
+// narrows reports whether v is an operation on integers that narrower lanes may be able to do.
+func narrows(v *ir.Value) bool {
+	exact := v.Op.Is(ir.Compares) || slices.Contains([]ir.Op{ir.Min, ir.Max, ir.Abs, ir.ShiftRight, ir.Div, ir.Rem}, v.Op)
+	return wraps(v) || exact && v.Args[0].Kind().IsInteger()
 }
 
 func (n *narrower) value(b *ir.Builder, v *ir.Value, l *ir.Loop) *ir.Value {
@@ -170,18 +218,11 @@ func (n *narrower) value(b *ir.Builder, v *ir.Value, l *ir.Loop) *ir.Value {
 	if w := n.idiom(b, v); w != nil {
 		return w
 	}
-	switch v.Op {
-	case ir.Min, ir.Max, ir.Abs:
-	case ir.ShiftRight, ir.Div, ir.Rem:
-		if by, ok := v.Args[1].ConstInt(); !ok || by <= 0 || by > 1<<31 {
-			return nil
-		}
-	case ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual:
+	if !narrows(v) {
+		return nil
+	}
+	if v.Op.Is(ir.Compares) {
 		n.clampInvariant(b, v, l)
-	default:
-		if !wraps(v) {
-			return nil
-		}
 	}
 	k := n.choose(v)
 	if k.Size() >= v.Args[len(v.Args)-1].Kind().Size() {
@@ -189,8 +230,8 @@ func (n *narrower) value(b *ir.Builder, v *ir.Value, l *ir.Loop) *ir.Value {
 	}
 	args := slices.Clone(v.Args)
 	for i, arg := range args {
-		if count, ok := arg.ConstBits(); ok && i == 1 && (v.Op == ir.ShiftLeft || v.Op == ir.ShiftRight) {
-			args[i] = b.Const(arg.Type.With(k), min(count, uint64(k.Bits())))
+		if isShift(v) && i == 1 {
+			args[i] = n.count(b, k, arg)
 		} else if arg.Kind() != ir.Bool {
 			args[i] = cast(b, k, arg)
 		}
@@ -199,6 +240,17 @@ func (n *narrower) value(b *ir.Builder, v *ir.Value, l *ir.Loop) *ir.Value {
 		return b.Op(v.Op, args...)
 	}
 	return b.Convert(v.Kind(), b.Op(v.Op, args...))
+}
+
+// count is a shift count in the narrower kind k, where it must not wrap.
+func (n *narrower) count(b *ir.Builder, k ir.Kind, v *ir.Value) *ir.Value {
+	switch {
+	case v.Op == ir.Splat:
+		return b.Splat(n.count(b, k, v.Args[0]), v.Type.Lanes)
+	case v.Op != ir.Const && n.ranges.Of(v).Fits(k.Unsigned()):
+		return cast(b, k, v)
+	}
+	return b.Convert(k, b.OpInt(ir.Min, b.Convert(v.Kind().Unsigned(), v), int64(k.Bits())))
 }
 
 // cast converts v to the narrower kind k, from where it was extended if it was.
@@ -236,7 +288,7 @@ func (n *narrower) phi(v *ir.Value) bool {
 		return false
 	}
 	k := n.choose(v)
-	if k.Size() >= v.Kind().Size() || n.ranges.Of(v).Fits(k) && !n.isFed(v) && n.needed[v.ID] > k.Size() {
+	if k.Size() >= v.Kind().Size() || n.ranges.Of(v).Fits(k) && !n.isFed(v) && n.needed[v.ID] > k.Bits() {
 		return false
 	}
 	narrowed := b.NewPhi(v.Type.With(k))

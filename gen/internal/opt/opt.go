@@ -9,6 +9,9 @@ import "github.com/lanes/lanes/gen/internal/ir"
 // checks are how the vectoriser learns where it may load.
 func BeforeVectors(f *ir.Func) {
 	Definition(f)
+	if joinBytes(f) {
+		settle(f)
+	}
 	hoist(f)
 	if peelFirst(f) {
 		settle(f)
@@ -22,6 +25,9 @@ func BeforeVectors(f *ir.Func) {
 		settle(f)
 	}
 	if narrow(f) {
+		Tidy(f)
+	}
+	if assumeSmall(f) && narrow(f) {
 		Tidy(f)
 	}
 	shareValues(f)
@@ -70,7 +76,7 @@ func AfterVectors(f *ir.Func) {
 
 // BeforeLegal prepares addresses and promises for instruction selection.
 func BeforeLegal(f *ir.Func) {
-	divideByConstants(f)
+	reduceDivisions(f)
 	Tidy(f)
 	arrangeAddresses(f)
 	markInRange(f)
