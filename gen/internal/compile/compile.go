@@ -101,7 +101,7 @@ func (r *Result) lower(f *ir.Func, lib Library, t target.Target) error {
 		(*ir.Func).Verify,
 		sure(opt.AfterVectors),
 		func(f *ir.Func) error { return expandDerived(f, lib, t) },
-		sure(opt.BeforeLegal),
+		sure(func(f *ir.Func) { opt.BeforeLegal(f, t.Traits()) }),
 		sure(addPolls),
 		func(f *ir.Func) error { lowerChecks(f, r.Faults); return f.Verify() },
 		func(f *ir.Func) error { return legalize.Func(f, t) },

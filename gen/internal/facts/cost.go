@@ -22,3 +22,18 @@ func Cost(v *ir.Value) int {
 	}
 	return 1
 }
+
+// Latency is about how many cycles pass before the result of a primitive on vectors can be used.
+func Latency(v *ir.Value) int {
+	switch {
+	case !v.Type.IsVector() || Cost(v) == 0:
+		return 0
+	case v.Op == ir.Div || v.Op == ir.Rem || v.Op == ir.Sqrt:
+		return 14
+	case v.Op == ir.Mul || v.Op == ir.MulHigh || v.Op == ir.MulAdd || v.Op == ir.Convert:
+		return 4
+	case v.Kind().IsFloat() && (v.Op == ir.Add || v.Op == ir.Sub):
+		return 3
+	}
+	return 1
+}

@@ -23,7 +23,7 @@ func (f *Func) CopyRegion(blocks []*Block) Copy {
 	c := Copy{map[*Block]*Block{}, map[*Value]*Value{}}
 	for _, b := range blocks {
 		twin := f.NewBlock()
-		twin.Exit, twin.Pos, twin.Unlikely, twin.Brief = b.Exit, b.Pos, b.Unlikely, b.Brief
+		twin.Exit, twin.Pos, twin.Unlikely, twin.Brief, twin.LoadsAhead = b.Exit, b.Pos, b.Unlikely, b.Brief, b.LoadsAhead
 		c.Blocks[b] = twin
 		for _, v := range b.Values {
 			w := twin.newValue(v.Op, v.Type, v.Aux)

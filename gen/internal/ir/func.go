@@ -69,6 +69,7 @@ type Block struct {
 	Pos          token.Pos // of the loop statement, on a loop's header
 	Unlikely     bool      // rarely runs, so it is laid out of line and spills are cheap in it
 	Brief        bool      // heads a loop that ends too soon to need a Poll
+	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
 }
 
 // NewBlock adds an empty block. The first is the entry, which has no Preds.

@@ -2,7 +2,10 @@
 // Each exported function is a list of passes, for one place in the pipeline.
 package opt
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/target"
+)
 
 // BeforeVectors brings loops into the few shapes that the vectoriser knows. It
 // drops a check only if it can never fail or repeats an earlier one, since
@@ -74,10 +77,14 @@ func AfterVectors(f *ir.Func) {
 	}
 }
 
-// BeforeLegal prepares addresses and promises for instruction selection.
-func BeforeLegal(f *ir.Func) {
+// BeforeLegal overlaps iterations, and prepares addresses and promises for instruction selection.
+func BeforeLegal(f *ir.Func, traits target.Traits) {
 	reduceDivisions(f)
+	if traits.SlowDivider {
+		relieveDivider(f)
+	}
 	Tidy(f)
+	pipeline(f, traits.VectorBytes)
 	arrangeAddresses(f)
 	markInRange(f)
 }

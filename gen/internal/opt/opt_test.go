@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/opt"
+	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/internal/lanetest"
 )
 
@@ -49,17 +50,17 @@ func optimised(f *ir.Func) *ir.Func {
 	f = f.Clone()
 	opt.BeforeVectors(f)
 	opt.AfterVectors(f)
-	opt.BeforeLegal(f)
+	opt.BeforeLegal(f, target.Traits{VectorBytes: 16, SlowDivider: true})
 	return f
 }
 
-func run(t require.TestingT, f *ir.Func, words []uint64) []uint64 {
+func run[T uint64 | float32 | float64](t require.TestingT, f *ir.Func, words []T) []T {
 	require.NoError(t, f.Verify())
 	memory, err := binary.Append(nil, binary.LittleEndian, words)
 	require.NoError(t, err)
 	_, err = interp.Run(f, interp.Arg{Memory: memory})
 	require.NoError(t, err)
-	result := make([]uint64, len(words))
+	result := make([]T, len(words))
 	_, err = binary.Decode(memory, binary.LittleEndian, result)
 	require.NoError(t, err)
 	return result

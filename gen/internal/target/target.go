@@ -61,6 +61,8 @@ type Traits struct {
 	MaskBits bool
 	// Streams says that StoreStream passes the caches by.
 	Streams bool
+	// SlowDivider says that a division of vectors takes longer than ten simple instructions and a branch.
+	SlowDivider bool
 	// BlockBytes, if not 0, is the size of the blocks of a register between which
 	// lanes are slow to move. Only then does a Pack work within blocks.
 	BlockBytes int

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // isData reports whether v is computed in vector registers, in its own type.
@@ -174,8 +175,17 @@ func (p *plan) scatters() bool {
 	return slices.ContainsFunc(p.cells, func(c *cell) bool { return c.window == nil })
 }
 
-// widest is the most lanes of any pass.
-func (p *plan) widest() int { return p.schedule()[0][0].lanes }
+// loadsAhead reports whether the main stage may start on a pass before it has stored the last, and is heavy enough to gain.
+func (p *plan) loadsAhead() bool {
+	main := p.schedule()[0][0]
+	return p.cost > lightCost && !p.eventful && len(p.loop.Children) == 0 && (main.copies == 1 || len(p.cells) == 0) && 2*main.width() <= p.safeLanes
+}
+
+// widest is the most iterations whose loads may all run before their stores.
+func (p *plan) widest() int {
+	main := p.schedule()[0][0]
+	return terse.If(p.loadsAhead(), 2*main.width(), main.lanes)
+}
 
 // isAllSerial reports whether serial variables leave vector code nothing to do.
 func (p *plan) isAllSerial() bool {

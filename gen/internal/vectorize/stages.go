@@ -80,7 +80,8 @@ func (k *skeleton) run(stages []stage, isFirst bool, end *ir.Block) {
 			if isFirst && i == 0 {
 				k.prepareLong(s, copies[0], giveUp)
 			}
-			k.stage(s, copies, false, giveUp).Brief = (!isFirst || i > 0) && len(k.loop.Children) == 0
+			header := k.stage(s, copies, false, giveUp)
+			header.Brief, header.LoadsAhead = (!isFirst || i > 0) && len(k.loop.Children) == 0, isFirst && i == 0 && k.loadsAhead()
 		}
 		switch {
 		case len(stages) == 1:
