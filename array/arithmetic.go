@@ -45,6 +45,10 @@ const left, right side = true, false
 
 // arithmetic sets v to a o b, of which one or both are complex.
 func (v *Vector[T]) arithmetic(op string, o operator, a, b *Vector[T]) *Vector[T] {
+	if dst, p, q := v.complexes(), a.complexes(), b.complexes(); len(dst) > 0 && len(p) == len(dst) && len(q) == len(dst) {
+		operate(o, dst, detached(dst, p), detached(dst, q))
+		return v
+	}
 	x, y := a.readWith(op, b)
 	dst := v.reshape(op, x.len(), complexKind)
 	p, q := detached(dst, x.values), detached(dst, y.values)

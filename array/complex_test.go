@@ -289,3 +289,16 @@ func TestReductionsAtExtremes(t *testing.T) {
 	require.Equal(t, 0x5p1000, huge.Norm())
 	require.Equal(t, complex(inf, 0), huge.DotComplex(huge))
 }
+
+func TestDotComplexKeepsZeros(t *testing.T) {
+	lanetest.EachBackend(t, func(t *testing.T) {
+		for _, n := range []int{3, 8, 41} {
+			v := ordinary[float64](5, n, true)
+			require.Zero(t, imag(v.DotComplex(v)))
+
+			// Each term's imaginary part is 1*-0 - 0*1.
+			ones := array.OfComplex128(slices.Repeat([]complex128{1}, n)...)
+			require.True(t, math.Signbit(imag(ones.DotComplex(new(array.Vector[float64]).ConjOf(ones)))))
+		}
+	})
+}

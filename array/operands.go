@@ -22,6 +22,15 @@ func (v *Vector[T]) reals() []T {
 	return o.values[start:end:end]
 }
 
+// complexes is reals for a complex vector.
+func (v *Vector[T]) complexes() []T {
+	o := v.whole()
+	if o.kind != complexKind || v.index+v.n > o.n {
+		return nil
+	}
+	return o.values[2*v.index : 2*(v.index+v.n)]
+}
+
 // The next methods turn a receiver and its sources into the arguments of a slice
 // function. Each checks every source before it reshapes the receiver, since a
 // source may be the receiver or a range of it.
@@ -53,12 +62,20 @@ const fewSources = 16
 
 // variadic appends the floats of rest to others.
 func (v *Vector[T]) variadic(op string, a *Vector[T], rest []*Vector[T], others [][]T) (dst, x []T, _ [][]T) {
-	x = a.require(op, realKind)
+	if x = a.reals(); len(x) == 0 {
+		x = a.require(op, realKind)
+	}
 	for _, b := range rest {
-		_, y := a.with(op, b)
+		y := b.reals()
+		if len(y) == 0 || len(y) != len(x) {
+			_, y = a.with(op, b)
+		}
 		others = append(others, y)
 	}
-	return v.reshape(op, len(x), realKind), x, others
+	if dst = v.reals(); len(dst) == 0 || len(dst) != len(x) {
+		dst = v.reshape(op, len(x), realKind)
+	}
+	return dst, x, others
 }
 
 // twoResults is for an operation that writes to w as well as v.

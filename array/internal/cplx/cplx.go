@@ -74,14 +74,22 @@ func Sum[T float](a []T) complex128 {
 
 // Dot returns the sum of the products of the conjugate of a with b, taken in float64.
 func Dot[T float](a, b []T) complex128 {
-	var z number[float64]
-	if isSingle[T]() {
-		z.re, z.im = dotFloat32(singles(a), singles(b))
-	} else {
-		z.re, z.im = dotFloat64(doubles(a), doubles(b))
+	if len(a) == 0 {
+		return 0
 	}
-	if !z.isFinite() { // The kernels leave out the rare branch of mul, which is most of its code.
-		z.re, z.im = dot(a, b, mul)
+	var z number[float64]
+	var done int
+	if isSingle[T]() {
+		z.re, z.im, done = products.DotFloat32(singles(a), singles(b))
+	} else {
+		z.re, z.im, done = products.DotFloat64(doubles(a), doubles(b))
+	}
+	if !z.isFinite() { // The kernels leave out the rare branch of mul.
+		z, done = number[float64]{}.times(-1), 0
+	}
+	for i := done / 2; i < len(a)/2; i++ {
+		term := mul(conj(at(a, i).double()), at(b, i).double())
+		z.re, z.im = z.re+term.re, z.im+term.im
 	}
 	return complex(z.re, z.im)
 }

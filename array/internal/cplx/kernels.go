@@ -1,5 +1,7 @@
 package cplx
 
+import "math"
+
 //lanes:kernel applyFloat32
 func apply32(f Function, dst, a []float32) { apply(f, dst, a) }
 
@@ -24,12 +26,6 @@ func sum32(a []float32) (re, im float64) { return sum(a) }
 //lanes:kernel sumFloat64 reorder
 func sum64(a []float64) (re, im float64) { return sum(a) }
 
-//lanes:kernel dotFloat32 reorder
-func dot32(a, b []float32) (re, im float64) { return dot(a, b, product) }
-
-//lanes:kernel dotFloat64 reorder
-func dot64(a, b []float64) (re, im float64) { return dot(a, b, product) }
-
 //lanes:kernel dotRealFloat32 reorder
 func dotReal32(x, b []float32) (re, im float64) { return dotReal(x, b) }
 
@@ -39,7 +35,7 @@ func dotReal64(x, b []float64) (re, im float64) { return dotReal(x, b) }
 func apply[T float](f Function, dst, a []T) {
 	switch f {
 	case Conj:
-		each(dst, a, conj)
+		negateOdd(dst, a)
 	case Abs:
 		each(dst, a, abs)
 	case Sqrt:
@@ -48,6 +44,17 @@ func apply[T float](f Function, dst, a []T) {
 		each(dst, a, exp)
 	case Log:
 		each(dst, a, log)
+	}
+}
+
+// negateOdd conjugates without parting real and imaginary parts.
+func negateOdd[T float](dst, a []T) {
+	for i := range dst {
+		if isSingle[T]() {
+			dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+		} else {
+			dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+		}
 	}
 }
 
@@ -65,10 +72,6 @@ func eachPair[T float](dst, a, b []T, f func(z, w number[T]) number[T]) {
 
 func sum[T float](a []T) (re, im float64) {
 	return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
-}
-
-func dot[T float](a, b []T, multiply func(z, w number[float64]) number[float64]) (re, im float64) {
-	return total(len(a)/2, func(i int) number[float64] { return multiply(conj(at(a, i).double()), at(b, i).double()) })
 }
 
 func dotReal[T float](x, b []T) (re, im float64) {

@@ -12,26 +12,22 @@ import (
 // lanesapplyFloat32Go is applyFloat32 in plain Go.
 func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 	if f == 0 {
-		v := len(dst) / 2
-		for i := 0; i < v; i++ {
-			v2 := a[2*i]
-			v3 := a[2*i+1]
-			dst[2*i] = v2
-			dst[2*i+1] = -v3
+		for i := 0; i < len(dst); i++ {
+			dst[i] = math.Float32frombits(math.Float32bits(a[i]) ^ uint32(i)<<31)
 		}
 	} else if f == 1 {
-		v4 := len(dst) / 2
-		for i2 := 0; i2 < v4; i2++ {
+		v := len(dst) / 2
+		for i2 := 0; i2 < v; i2++ {
 			dst[2*i2] = scalar.Hypot(a[2*i2], a[2*i2+1])
 			dst[2*i2+1] = 0
 		}
 	} else if f == 2 {
-		v5 := len(dst) / 2
-		for i3 := 0; i3 < v5; i3++ {
-			v6 := a[2*i3]
-			v7 := a[2*i3+1]
-			large := scalar.Abs(v6)
-			small := scalar.Abs(v7)
+		v2 := len(dst) / 2
+		for i3 := 0; i3 < v2; i3++ {
+			v3 := a[2*i3]
+			v4 := a[2*i3+1]
+			large := scalar.Abs(v3)
+			small := scalar.Abs(v4)
 			if large < small {
 				small, large = large, small
 			}
@@ -51,14 +47,14 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 			large2 := float32(large * scale)
 			small2 := float32(small * scale)
 			var x float32
-			if scalar.Abs(v7) <= scalar.Abs(v6) {
+			if scalar.Abs(v4) <= scalar.Abs(v3) {
 				x = large2
 			} else {
 				x = small2
 			}
 			modulus := scalar.Sqrt(scalar.MulAdd(large2, large2, float32(small2*small2)))
 			var greater float32
-			if scalar.IsInf(v6) {
+			if scalar.IsInf(v3) {
 				greater = math.Float32frombits(0x7f800000)
 			} else {
 				greater = float32(scalar.Sqrt(float32((x+modulus)*0.5)) * root)
@@ -67,26 +63,26 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 			if greater == 0 {
 				lesser = 0
 			} else {
-				lesser = scalar.Abs(v7) / (greater + greater)
+				lesser = scalar.Abs(v4) / (greater + greater)
 			}
-			if scalar.IsInf(v7) {
+			if scalar.IsInf(v4) {
 				greater = math.Float32frombits(0x7f800000)
 				lesser = math.Float32frombits(0x7f800000)
 			}
-			var v8 float32
-			if v6 < 0 {
-				v8 = scalar.Copysign(greater, v7)
+			var v5 float32
+			if v3 < 0 {
+				v5 = scalar.Copysign(greater, v4)
 			} else {
-				v8 = scalar.Copysign(lesser, v7)
+				v5 = scalar.Copysign(lesser, v4)
 				lesser = greater
 			}
 			dst[2*i3] = lesser
-			dst[2*i3+1] = v8
+			dst[2*i3+1] = v5
 		}
 	} else if f == 3 {
-		v9 := len(dst) / 2
-		for i4 := 0; i4 < v9; i4++ {
-			v10 := a[2*i4]
+		v6 := len(dst) / 2
+		for i4 := 0; i4 < v6; i4++ {
+			v7 := a[2*i4]
 			x2 := a[2*i4+1]
 			z := scalar.MulAdd(x2, float32(0.63661975), float32(1.2582912e+07))
 			n := z - 1.2582912e+07
@@ -167,14 +163,14 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 			var w_im float32
 			var w_re float32
 			var x3 float32
-			if v10 > 80 {
+			if v7 > 80 {
 				w_im = float32(sin2 * 5.5406225e+34)
 				w_re = float32(cos2 * 5.5406225e+34)
-				x3 = v10 - 80
+				x3 = v7 - 80
 			} else {
 				w_im = sin2
 				w_re = cos2
-				x3 = v10
+				x3 = v7
 			}
 			if x3 > 80 {
 				w_im = float32(w_im * 5.5406225e+34)
@@ -184,13 +180,13 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 			x4 := scalar.Exp(x3)
 			w_re2 := float32(w_re * x4)
 			w_im2 := float32(w_im * x4)
-			if scalar.IsInf(v10) {
+			if scalar.IsInf(v7) {
 				if !scalar.IsFinite(x2) {
-					if v10 < 0 {
+					if v7 < 0 {
 						w_im2 = scalar.Copysign(float32(0), x2)
 						w_re2 = 0
 					} else {
-						w_re2 = v10
+						w_re2 = v7
 					}
 				}
 			}
@@ -201,12 +197,12 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 			dst[2*i4+1] = w_im2
 		}
 	} else if f == 4 {
-		v11 := len(dst) / 2
-		for i8 := 0; i8 < v11; i8++ {
-			v12 := a[2*i8]
-			v13 := a[2*i8+1]
-			large3 := scalar.Abs(v12)
-			small3 := scalar.Abs(v13)
+		v8 := len(dst) / 2
+		for i8 := 0; i8 < v8; i8++ {
+			v9 := a[2*i8]
+			v10 := a[2*i8+1]
+			large3 := scalar.Abs(v9)
+			small3 := scalar.Abs(v10)
 			if large3 < small3 {
 				small3, large3 = large3, small3
 			}
@@ -251,17 +247,17 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 				correction = 0
 			}
 			re := scalar.MulAdd(scalar.Log(squares)+correction, float32(0.5), logScale)
-			var v14 bool
-			if scalar.IsInf(v12) {
-				v14 = true
+			var v11 bool
+			if scalar.IsInf(v9) {
+				v11 = true
 			} else {
-				v14 = scalar.IsInf(v13)
+				v11 = scalar.IsInf(v10)
 			}
-			if v14 {
+			if v11 {
 				re = math.Float32frombits(0x7f800000)
 			}
 			dst[2*i8] = re
-			dst[2*i8+1] = scalar.Atan2(v13, v12)
+			dst[2*i8+1] = scalar.Atan2(v10, v9)
 		}
 	}
 }
@@ -269,26 +265,22 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 // lanesapplyFloat64Go is applyFloat64 in plain Go.
 func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 	if f == 0 {
-		v := len(dst) / 2
-		for i := 0; i < v; i++ {
-			v2 := a[2*i]
-			v3 := a[2*i+1]
-			dst[2*i] = v2
-			dst[2*i+1] = -v3
+		for i := 0; i < len(dst); i++ {
+			dst[i] = math.Float64frombits(math.Float64bits(a[i]) ^ uint64(i)<<63)
 		}
 	} else if f == 1 {
-		v4 := len(dst) / 2
-		for i2 := 0; i2 < v4; i2++ {
+		v := len(dst) / 2
+		for i2 := 0; i2 < v; i2++ {
 			dst[2*i2] = scalar.Hypot(a[2*i2], a[2*i2+1])
 			dst[2*i2+1] = 0
 		}
 	} else if f == 2 {
-		v5 := len(dst) / 2
-		for i3 := 0; i3 < v5; i3++ {
-			v6 := a[2*i3]
-			v7 := a[2*i3+1]
-			large := scalar.Abs(v6)
-			small := scalar.Abs(v7)
+		v2 := len(dst) / 2
+		for i3 := 0; i3 < v2; i3++ {
+			v3 := a[2*i3]
+			v4 := a[2*i3+1]
+			large := scalar.Abs(v3)
+			small := scalar.Abs(v4)
 			if large < small {
 				small, large = large, small
 			}
@@ -308,14 +300,14 @@ func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 			large2 := float64(large * scale)
 			small2 := float64(small * scale)
 			var x float64
-			if scalar.Abs(v7) <= scalar.Abs(v6) {
+			if scalar.Abs(v4) <= scalar.Abs(v3) {
 				x = large2
 			} else {
 				x = small2
 			}
 			modulus := scalar.Sqrt(scalar.MulAdd(large2, large2, float64(small2*small2)))
 			var greater float64
-			if scalar.IsInf(v6) {
+			if scalar.IsInf(v3) {
 				greater = math.Float64frombits(0x7ff0000000000000)
 			} else {
 				greater = float64(scalar.Sqrt(float64((x+modulus)*0.5)) * root)
@@ -324,26 +316,26 @@ func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 			if greater == 0 {
 				lesser = 0
 			} else {
-				lesser = scalar.Abs(v7) / (greater + greater)
+				lesser = scalar.Abs(v4) / (greater + greater)
 			}
-			if scalar.IsInf(v7) {
+			if scalar.IsInf(v4) {
 				greater = math.Float64frombits(0x7ff0000000000000)
 				lesser = math.Float64frombits(0x7ff0000000000000)
 			}
-			var v8 float64
-			if v6 < 0 {
-				v8 = scalar.Copysign(greater, v7)
+			var v5 float64
+			if v3 < 0 {
+				v5 = scalar.Copysign(greater, v4)
 			} else {
-				v8 = scalar.Copysign(lesser, v7)
+				v5 = scalar.Copysign(lesser, v4)
 				lesser = greater
 			}
 			dst[2*i3] = lesser
-			dst[2*i3+1] = v8
+			dst[2*i3+1] = v5
 		}
 	} else if f == 3 {
-		v9 := len(dst) / 2
-		for i4 := 0; i4 < v9; i4++ {
-			v10 := a[2*i4]
+		v6 := len(dst) / 2
+		for i4 := 0; i4 < v6; i4++ {
+			v7 := a[2*i4]
 			x2 := a[2*i4+1]
 			z := scalar.MulAdd(x2, float64(0.6366197723675814), float64(6.755399441055744e+15))
 			n := z - 6.755399441055744e+15
@@ -418,14 +410,14 @@ func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 			var w_im float64
 			var w_re float64
 			var x3 float64
-			if v10 > 700 {
+			if v7 > 700 {
 				w_im = float64(sin2 * 1.0142320547350045e+304)
 				w_re = float64(cos2 * 1.0142320547350045e+304)
-				x3 = v10 - 700
+				x3 = v7 - 700
 			} else {
 				w_im = sin2
 				w_re = cos2
-				x3 = v10
+				x3 = v7
 			}
 			if x3 > 700 {
 				w_im = float64(w_im * 1.0142320547350045e+304)
@@ -435,13 +427,13 @@ func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 			x4 := scalar.Exp(x3)
 			w_re2 := float64(w_re * x4)
 			w_im2 := float64(w_im * x4)
-			if scalar.IsInf(v10) {
+			if scalar.IsInf(v7) {
 				if !scalar.IsFinite(x2) {
-					if v10 < 0 {
+					if v7 < 0 {
 						w_im2 = scalar.Copysign(float64(0), x2)
 						w_re2 = 0
 					} else {
-						w_re2 = v10
+						w_re2 = v7
 					}
 				}
 			}
@@ -452,12 +444,12 @@ func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 			dst[2*i4+1] = w_im2
 		}
 	} else if f == 4 {
-		v11 := len(dst) / 2
-		for i8 := 0; i8 < v11; i8++ {
-			v12 := a[2*i8]
-			v13 := a[2*i8+1]
-			large3 := scalar.Abs(v12)
-			small3 := scalar.Abs(v13)
+		v8 := len(dst) / 2
+		for i8 := 0; i8 < v8; i8++ {
+			v9 := a[2*i8]
+			v10 := a[2*i8+1]
+			large3 := scalar.Abs(v9)
+			small3 := scalar.Abs(v10)
 			if large3 < small3 {
 				small3, large3 = large3, small3
 			}
@@ -502,17 +494,17 @@ func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 				correction = 0
 			}
 			re := scalar.MulAdd(scalar.Log(squares)+correction, float64(0.5), logScale)
-			var v14 bool
-			if scalar.IsInf(v12) {
-				v14 = true
+			var v11 bool
+			if scalar.IsInf(v9) {
+				v11 = true
 			} else {
-				v14 = scalar.IsInf(v13)
+				v11 = scalar.IsInf(v10)
 			}
-			if v14 {
+			if v11 {
 				re = math.Float64frombits(0x7ff0000000000000)
 			}
 			dst[2*i8] = re
-			dst[2*i8+1] = scalar.Atan2(v13, v12)
+			dst[2*i8+1] = scalar.Atan2(v10, v9)
 		}
 	}
 }
@@ -1431,334 +1423,6 @@ func lanessumFloat64Go(a []float64) (float64, float64) {
 			for {
 				re2 += a[2*i2]
 				im2 += a[2*i2+1]
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		}
-	} else {
-		re2 = math.Float64frombits(0x8000000000000000)
-		im2 = math.Float64frombits(0x8000000000000000)
-	}
-	return re2, im2
-}
-
-// lanesdotFloat32Go is dotFloat32 in plain Go.
-func lanesdotFloat32Go(a []float32, b []float32) (float64, float64) {
-	var reParts [25]float64
-	var imParts [25]float64
-	n := len(a) / 2
-	if n == 0 {
-		return 0, 0
-	}
-	var im2 float64
-	var re2 float64
-	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff0
-			reParts[0] = math.Float64frombits(0x8000000000000000)
-			reParts[1] = math.Float64frombits(0x8000000000000000)
-			reParts[2] = math.Float64frombits(0x8000000000000000)
-			reParts[3] = math.Float64frombits(0x8000000000000000)
-			reParts[4] = math.Float64frombits(0x8000000000000000)
-			reParts[5] = math.Float64frombits(0x8000000000000000)
-			reParts[6] = math.Float64frombits(0x8000000000000000)
-			reParts[7] = math.Float64frombits(0x8000000000000000)
-			reParts[8] = math.Float64frombits(0x8000000000000000)
-			reParts[9] = math.Float64frombits(0x8000000000000000)
-			reParts[10] = math.Float64frombits(0x8000000000000000)
-			reParts[11] = math.Float64frombits(0x8000000000000000)
-			reParts[12] = math.Float64frombits(0x8000000000000000)
-			reParts[13] = math.Float64frombits(0x8000000000000000)
-			reParts[14] = math.Float64frombits(0x8000000000000000)
-			reParts[15] = math.Float64frombits(0x8000000000000000)
-			reParts[16] = math.Float64frombits(0x8000000000000000)
-			reParts[17] = math.Float64frombits(0x8000000000000000)
-			reParts[18] = math.Float64frombits(0x8000000000000000)
-			reParts[19] = math.Float64frombits(0x8000000000000000)
-			reParts[20] = math.Float64frombits(0x8000000000000000)
-			reParts[21] = math.Float64frombits(0x8000000000000000)
-			reParts[22] = math.Float64frombits(0x8000000000000000)
-			reParts[23] = math.Float64frombits(0x8000000000000000)
-			reParts[24] = math.Float64frombits(0x8000000000000000)
-			imParts[0] = math.Float64frombits(0x8000000000000000)
-			imParts[1] = math.Float64frombits(0x8000000000000000)
-			imParts[2] = math.Float64frombits(0x8000000000000000)
-			imParts[3] = math.Float64frombits(0x8000000000000000)
-			imParts[4] = math.Float64frombits(0x8000000000000000)
-			imParts[5] = math.Float64frombits(0x8000000000000000)
-			imParts[6] = math.Float64frombits(0x8000000000000000)
-			imParts[7] = math.Float64frombits(0x8000000000000000)
-			imParts[8] = math.Float64frombits(0x8000000000000000)
-			imParts[9] = math.Float64frombits(0x8000000000000000)
-			imParts[10] = math.Float64frombits(0x8000000000000000)
-			imParts[11] = math.Float64frombits(0x8000000000000000)
-			imParts[12] = math.Float64frombits(0x8000000000000000)
-			imParts[13] = math.Float64frombits(0x8000000000000000)
-			imParts[14] = math.Float64frombits(0x8000000000000000)
-			imParts[15] = math.Float64frombits(0x8000000000000000)
-			imParts[16] = math.Float64frombits(0x8000000000000000)
-			imParts[17] = math.Float64frombits(0x8000000000000000)
-			imParts[18] = math.Float64frombits(0x8000000000000000)
-			imParts[19] = math.Float64frombits(0x8000000000000000)
-			imParts[20] = math.Float64frombits(0x8000000000000000)
-			imParts[21] = math.Float64frombits(0x8000000000000000)
-			imParts[22] = math.Float64frombits(0x8000000000000000)
-			imParts[23] = math.Float64frombits(0x8000000000000000)
-			imParts[24] = math.Float64frombits(0x8000000000000000)
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&15, support.Select(v4 < v2, v4&7+16, uint64(24)))
-				v6 := &reParts[v5]
-				v7 := *v6
-				v8 := &imParts[v5]
-				v9 := *v8
-				v10 := float64(a[2*i])
-				v11 := -float64(a[2*i+1])
-				v12 := float64(b[2*i])
-				v13 := float64(b[2*i+1])
-				re := v7 + (float64(v10*v12) - float64(v11*v13))
-				im := v9 + (float64(v10*v13) + float64(v11*v12))
-				i++
-				*v6 = re
-				*v8 = im
-				if i >= n {
-					break
-				}
-				v4++
-			}
-			v14 := reParts[0]
-			v15 := reParts[1]
-			v16 := reParts[2]
-			v17 := reParts[3]
-			v18 := reParts[4]
-			v19 := reParts[5]
-			v20 := reParts[6]
-			v21 := reParts[7]
-			v22 := reParts[8]
-			v23 := reParts[9]
-			v24 := reParts[10]
-			v25 := reParts[11]
-			v26 := reParts[12]
-			v27 := reParts[13]
-			v28 := reParts[14]
-			v29 := reParts[15]
-			v30 := reParts[16]
-			v31 := reParts[17]
-			v32 := reParts[18]
-			v33 := reParts[19]
-			v34 := reParts[20]
-			v35 := reParts[21]
-			v36 := reParts[22]
-			v37 := reParts[23]
-			v38 := reParts[24]
-			v39 := v14 + v22 + v30 + (v18 + v26 + v34)
-			v40 := v16 + v24 + v32 + (v20 + v28 + v36)
-			v41 := imParts[0]
-			v42 := imParts[1]
-			v43 := imParts[2]
-			v44 := imParts[3]
-			v45 := imParts[4]
-			v46 := imParts[5]
-			v47 := imParts[6]
-			v48 := imParts[7]
-			v49 := imParts[8]
-			v50 := imParts[9]
-			v51 := imParts[10]
-			v52 := imParts[11]
-			v53 := imParts[12]
-			v54 := imParts[13]
-			v55 := imParts[14]
-			v56 := imParts[15]
-			v57 := imParts[16]
-			v58 := imParts[17]
-			v59 := imParts[18]
-			v60 := imParts[19]
-			v61 := imParts[20]
-			v62 := imParts[21]
-			v63 := v42 + v50
-			v64 := v41 + v49 + v57 + (v45 + v53 + v61) + (v43 + v51 + v59 + (v47 + v55 + imParts[22]))
-			im2 = v64 + (v63 + v58 + (v46 + v54 + v62) + (v44 + v52 + v60 + (v48 + v56 + imParts[23]))) + imParts[24]
-			re2 = v39 + v40 + (v15 + v23 + v31 + (v19 + v27 + v35) + (v17 + v25 + v33 + (v21 + v29 + v37))) + v38
-		} else {
-			re2 = math.Float64frombits(0x8000000000000000)
-			im2 = math.Float64frombits(0x8000000000000000)
-			i2 := 0
-			for {
-				v65 := float64(a[2*i2])
-				v66 := -float64(a[2*i2+1])
-				v67 := float64(b[2*i2])
-				v68 := float64(b[2*i2+1])
-				re2 += float64(v65*v67) - float64(v66*v68)
-				im2 += float64(v65*v68) + float64(v66*v67)
-				i2++
-				if i2 >= n {
-					break
-				}
-			}
-		}
-	} else {
-		re2 = math.Float64frombits(0x8000000000000000)
-		im2 = math.Float64frombits(0x8000000000000000)
-	}
-	return re2, im2
-}
-
-// lanesdotFloat64Go is dotFloat64 in plain Go.
-func lanesdotFloat64Go(a []float64, b []float64) (float64, float64) {
-	var reParts [25]float64
-	var imParts [25]float64
-	n := len(a) / 2
-	if n == 0 {
-		return 0, 0
-	}
-	var im2 float64
-	var re2 float64
-	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff0
-			reParts[0] = math.Float64frombits(0x8000000000000000)
-			reParts[1] = math.Float64frombits(0x8000000000000000)
-			reParts[2] = math.Float64frombits(0x8000000000000000)
-			reParts[3] = math.Float64frombits(0x8000000000000000)
-			reParts[4] = math.Float64frombits(0x8000000000000000)
-			reParts[5] = math.Float64frombits(0x8000000000000000)
-			reParts[6] = math.Float64frombits(0x8000000000000000)
-			reParts[7] = math.Float64frombits(0x8000000000000000)
-			reParts[8] = math.Float64frombits(0x8000000000000000)
-			reParts[9] = math.Float64frombits(0x8000000000000000)
-			reParts[10] = math.Float64frombits(0x8000000000000000)
-			reParts[11] = math.Float64frombits(0x8000000000000000)
-			reParts[12] = math.Float64frombits(0x8000000000000000)
-			reParts[13] = math.Float64frombits(0x8000000000000000)
-			reParts[14] = math.Float64frombits(0x8000000000000000)
-			reParts[15] = math.Float64frombits(0x8000000000000000)
-			reParts[16] = math.Float64frombits(0x8000000000000000)
-			reParts[17] = math.Float64frombits(0x8000000000000000)
-			reParts[18] = math.Float64frombits(0x8000000000000000)
-			reParts[19] = math.Float64frombits(0x8000000000000000)
-			reParts[20] = math.Float64frombits(0x8000000000000000)
-			reParts[21] = math.Float64frombits(0x8000000000000000)
-			reParts[22] = math.Float64frombits(0x8000000000000000)
-			reParts[23] = math.Float64frombits(0x8000000000000000)
-			reParts[24] = math.Float64frombits(0x8000000000000000)
-			imParts[0] = math.Float64frombits(0x8000000000000000)
-			imParts[1] = math.Float64frombits(0x8000000000000000)
-			imParts[2] = math.Float64frombits(0x8000000000000000)
-			imParts[3] = math.Float64frombits(0x8000000000000000)
-			imParts[4] = math.Float64frombits(0x8000000000000000)
-			imParts[5] = math.Float64frombits(0x8000000000000000)
-			imParts[6] = math.Float64frombits(0x8000000000000000)
-			imParts[7] = math.Float64frombits(0x8000000000000000)
-			imParts[8] = math.Float64frombits(0x8000000000000000)
-			imParts[9] = math.Float64frombits(0x8000000000000000)
-			imParts[10] = math.Float64frombits(0x8000000000000000)
-			imParts[11] = math.Float64frombits(0x8000000000000000)
-			imParts[12] = math.Float64frombits(0x8000000000000000)
-			imParts[13] = math.Float64frombits(0x8000000000000000)
-			imParts[14] = math.Float64frombits(0x8000000000000000)
-			imParts[15] = math.Float64frombits(0x8000000000000000)
-			imParts[16] = math.Float64frombits(0x8000000000000000)
-			imParts[17] = math.Float64frombits(0x8000000000000000)
-			imParts[18] = math.Float64frombits(0x8000000000000000)
-			imParts[19] = math.Float64frombits(0x8000000000000000)
-			imParts[20] = math.Float64frombits(0x8000000000000000)
-			imParts[21] = math.Float64frombits(0x8000000000000000)
-			imParts[22] = math.Float64frombits(0x8000000000000000)
-			imParts[23] = math.Float64frombits(0x8000000000000000)
-			imParts[24] = math.Float64frombits(0x8000000000000000)
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&15, support.Select(v4 < v2, v4&7+16, uint64(24)))
-				v6 := &reParts[v5]
-				v7 := *v6
-				v8 := &imParts[v5]
-				v9 := *v8
-				v10 := a[2*i]
-				v11 := -a[2*i+1]
-				v12 := b[2*i]
-				v13 := b[2*i+1]
-				re := v7 + (float64(v10*v12) - float64(v11*v13))
-				im := v9 + (float64(v10*v13) + float64(v11*v12))
-				i++
-				*v6 = re
-				*v8 = im
-				if i >= n {
-					break
-				}
-				v4++
-			}
-			v14 := reParts[0]
-			v15 := reParts[1]
-			v16 := reParts[2]
-			v17 := reParts[3]
-			v18 := reParts[4]
-			v19 := reParts[5]
-			v20 := reParts[6]
-			v21 := reParts[7]
-			v22 := reParts[8]
-			v23 := reParts[9]
-			v24 := reParts[10]
-			v25 := reParts[11]
-			v26 := reParts[12]
-			v27 := reParts[13]
-			v28 := reParts[14]
-			v29 := reParts[15]
-			v30 := reParts[16]
-			v31 := reParts[17]
-			v32 := reParts[18]
-			v33 := reParts[19]
-			v34 := reParts[20]
-			v35 := reParts[21]
-			v36 := reParts[22]
-			v37 := reParts[23]
-			v38 := reParts[24]
-			v39 := v14 + v22 + v30 + (v18 + v26 + v34)
-			v40 := v16 + v24 + v32 + (v20 + v28 + v36)
-			v41 := imParts[0]
-			v42 := imParts[1]
-			v43 := imParts[2]
-			v44 := imParts[3]
-			v45 := imParts[4]
-			v46 := imParts[5]
-			v47 := imParts[6]
-			v48 := imParts[7]
-			v49 := imParts[8]
-			v50 := imParts[9]
-			v51 := imParts[10]
-			v52 := imParts[11]
-			v53 := imParts[12]
-			v54 := imParts[13]
-			v55 := imParts[14]
-			v56 := imParts[15]
-			v57 := imParts[16]
-			v58 := imParts[17]
-			v59 := imParts[18]
-			v60 := imParts[19]
-			v61 := imParts[20]
-			v62 := imParts[21]
-			v63 := v42 + v50
-			v64 := v41 + v49 + v57 + (v45 + v53 + v61) + (v43 + v51 + v59 + (v47 + v55 + imParts[22]))
-			im2 = v64 + (v63 + v58 + (v46 + v54 + v62) + (v44 + v52 + v60 + (v48 + v56 + imParts[23]))) + imParts[24]
-			re2 = v39 + v40 + (v15 + v23 + v31 + (v19 + v27 + v35) + (v17 + v25 + v33 + (v21 + v29 + v37))) + v38
-		} else {
-			re2 = math.Float64frombits(0x8000000000000000)
-			im2 = math.Float64frombits(0x8000000000000000)
-			i2 := 0
-			for {
-				v65 := a[2*i2]
-				v66 := -a[2*i2+1]
-				v67 := b[2*i2]
-				v68 := b[2*i2+1]
-				re2 += float64(v65*v67) - float64(v66*v68)
-				im2 += float64(v65*v68) + float64(v66*v67)
 				i2++
 				if i2 >= n {
 					break

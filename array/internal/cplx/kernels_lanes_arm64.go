@@ -199,56 +199,6 @@ func lanessumFloat64Panic(fault, got, limit int64) {
 	}
 }
 
-// dotFloat32 does what dot32 does, with the best instructions that the machine has.
-func dotFloat32(a []float32, b []float32) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesdotFloat32NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotFloat32Panic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesdotFloat32Go(a, b)
-		return r, r2
-	}
-}
-
-// lanesdotFloat32Panic raises the panic that the assembly of dotFloat32 has ended in.
-//
-//go:noinline
-func lanesdotFloat32Panic(fault, got, limit int64) {
-	switch fault {
-	case 1:
-		panic(support.BadIndex(got, limit))
-	}
-}
-
-// dotFloat64 does what dot64 does, with the best instructions that the machine has.
-func dotFloat64(a []float64, b []float64) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesdotFloat64NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotFloat64Panic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesdotFloat64Go(a, b)
-		return r, r2
-	}
-}
-
-// lanesdotFloat64Panic raises the panic that the assembly of dotFloat64 has ended in.
-//
-//go:noinline
-func lanesdotFloat64Panic(fault, got, limit int64) {
-	switch fault {
-	case 1:
-		panic(support.BadIndex(got, limit))
-	}
-}
-
 // dotRealFloat32 does what dotReal32 does, with the best instructions that the machine has.
 func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
 	switch backend.Active() {
@@ -322,12 +272,6 @@ func lanessumFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 floa
 
 //go:noescape
 func lanessumFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
-
-//go:noescape
-func lanesdotFloat32NEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
-
-//go:noescape
-func lanesdotFloat64NEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 
 //go:noescape
 func lanesdotRealFloat32NEON(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)

@@ -6,261 +6,229 @@
 #include "funcdata.h"
 
 // func lanesapplyFloat32NEON(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesapplyFloat32NEON(SB), NOSPLIT, $368-64
+TEXT ·lanesapplyFloat32NEON(SB), NOSPLIT, $520-64
 	NO_LOCAL_POINTERS
-	// kernels.go:41: case Conj:
+	// kernels.go:37: case Conj:
 	MOVBU       f_arg+0(FP), R0
-	CBNZW       R0, block10
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBNZW       R0, block12
+	// kernels.go:52: for i := range dst {
 	MOVD        dst_len+16(FP), R0
-	SBFX        $63, R0, $1, R1
-	AND         $1, R1, R1
-	ADD         R1, R0, R1
-	SBFX        $1, R1, $63, R1
-	CMP         $0, R1
-	BLE         done73
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        a_len+32(FP), R2
-	MOVD        $0, R5
-	CMP         $0, R2
-	BLS         block7
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $1, R2
-	BLS         block7
-	// kernels.go:55: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block7
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $1, R0
-	BLS         block7
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done75
+	// kernels.go:52: for i := range dst {
+	MOVD        a_len+32(FP), R1
+	MOVD        $0, R2
+	CMP         $0, R1
+	BLS         block9
+	// kernels.go:52: for i := range dst {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $63, R4
-	CSET        HS, R4
-	CMP         $0, R3
-	CSET        EQ, R3
-	ORR         R3, R4, R3
-	CBZW        R3, block7
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	SUB         $2, R0, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         $4, R3
-	BLO         block5
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $16, R3
+	SUB         $1, R2, R4
+	LSL         $2, R4, R4
+	ADD         $3, R4, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block76
+	// kernels.go:52: for i := range dst {
+	CMP         $4, R2
+	BLO         block6
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	MOVD        a_ptr+24(FP), R3
+	ADD         R2<<2, R3, R4
+	WORD        $0x3cdf0080 // ldur q0, [x4,#-16]
+	// kernels.go:52: for i := range dst {
+	MOVD        $0, R5
+	CMP         $16, R2
 	BLO         block3
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $16, R3, R4
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
+	// kernels.go:52: for i := range dst {
+	SUB         $16, R2, R4
+	MOVD        dst_ptr+8(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F1
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
 
 loop1:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ORR         $16383, R5, R8
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R8
+	// kernels.go:52: for i := range dst {
+	ORR         $16383, R5, R7
+	CMP         R7, R4
+	CSEL        LO, R4, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R6, R9
-	WORD        $0xad400d22 // ldp q2, q3, [x9]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0x4e835846 // uzp2 v6.4s, v2.4s, v3.4s
-	WORD        $0x4e855887 // uzp2 v7.4s, v4.4s, v5.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD        $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4e0010c2 // tbx v2.16b, {v6.16b}, v0.16b
-	WORD        $0x4e0110c3 // tbx v3.16b, {v6.16b}, v1.16b
-	WORD        $0x4e0010e4 // tbx v4.16b, {v7.16b}, v0.16b
-	WORD        $0x4e0110e5 // tbx v5.16b, {v7.16b}, v1.16b
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R5<<3, R7, R10
-	WORD        $0xad000d42 // stp q2, q3, [x10]
-	WORD        $0xad011544 // stp q4, q5, [x10,#32]
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad420d22 // ldp q2, q3, [x9,#64]
-	WORD        $0xad431524 // ldp q4, q5, [x9,#96]
-	WORD        $0x4e835846 // uzp2 v6.4s, v2.4s, v3.4s
-	WORD        $0x4e855887 // uzp2 v7.4s, v4.4s, v5.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD        $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4e0010c2 // tbx v2.16b, {v6.16b}, v0.16b
-	WORD        $0x4e0110c3 // tbx v3.16b, {v6.16b}, v1.16b
-	WORD        $0x4e0010e4 // tbx v4.16b, {v7.16b}, v0.16b
-	WORD        $0x4e0110e5 // tbx v5.16b, {v7.16b}, v1.16b
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xad020d42 // stp q2, q3, [x10,#64]
-	WORD        $0xad031544 // stp q4, q5, [x10,#96]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	ADD         R5<<2, R3, R8
+	WORD        $0xad401905 // ldp q5, q6, [x8]
+	WORD        $0x4e040ca7 // dup v7.4s, w5
+	WORD        $0x4ea184e8 // add v8.4s, v7.4s, v1.4s
+	WORD        $0x4ea284e9 // add v9.4s, v7.4s, v2.4s
+	WORD        $0x4f3f5508 // shl v8.4s, v8.4s, #31
+	WORD        $0x4f3f5529 // shl v9.4s, v9.4s, #31
+	WORD        $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD        $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
+	ADD         R5<<2, R6, R9
+	WORD        $0xad001925 // stp q5, q6, [x9]
+	WORD        $0xad411905 // ldp q5, q6, [x8,#32]
+	WORD        $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
+	WORD        $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD        $0x4f3f5508 // shl v8.4s, v8.4s, #31
+	WORD        $0x4f3f54e7 // shl v7.4s, v7.4s, #31
+	WORD        $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD        $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD        $0xad011925 // stp q5, q6, [x9,#32]
+	// kernels.go:52: for i := range dst {
 	ADD         $16, R5, R5
-	CMP         R8, R5
+	CMP         R7, R5
 	BLS         loop2
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:52: for i := range dst {
 	CMP         R4, R5
-	BLS         rare77
+	BLS         rare80
 
 block3:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         R5, R3, R4
-	CMP         $4, R4
-	BLO         block5
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R4
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
+	// kernels.go:52: for i := range dst {
+	SUB         $4, R2, R4
+	CMP         R4, R5
+	BHS         block5
+	MOVD        dst_ptr+8(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop4:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R6, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
-	WORD        $0x4e835844 // uzp2 v4.4s, v2.4s, v3.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0f884 // fneg v4.4s, v4.4s
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4e001082 // tbx v2.16b, {v4.16b}, v0.16b
-	WORD        $0x4e011083 // tbx v3.16b, {v4.16b}, v1.16b
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R5<<3, R7, R8
-	WORD        $0xad000d02 // stp q2, q3, [x8]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	ADD         R5<<2, R3, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
+	WORD        $0x4e040ca3 // dup v3.4s, w5
+	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD        $0x4f3f5463 // shl v3.4s, v3.4s, #31
+	WORD        $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	ADD         R5<<2, R6, R7
+	WORD        $0x3d8000e2 // str q2, [x7]
+	// kernels.go:52: for i := range dst {
 	ADD         $4, R5, R5
 	CMP         R4, R5
-	BLS         loop4
+	BLO         loop4
 
 block5:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         R5, R3, R3
-	CBZ         R3, block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	AND         $2, R3, R3
-	CBZ         R3, block6
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVD        a_ptr+24(FP), R6
-	ADD         R5<<3, R6, R3
-	WORD        $0x3dc00060 // ldr q0, [x3]
-	WORD        $0x4e805801 // uzp2 v1.4s, v0.4s, v0.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x2ea0f821 // fneg v1.2s, v1.2s
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	MOVD        $data0<>(SB), R27
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	WORD        $0x4e040c41 // dup v1.4s, w2
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F2
-	WORD        $0x4e021020 // tbx v0.16b, {v1.16b}, v2.16b
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	MOVD        dst_ptr+8(FP), R7
-	ADD         R5<<3, R7, R3
-	WORD        $0x3d800060 // str q0, [x3]
-	ADD         $2, R5, R5
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4f3f5421 // shl v1.4s, v1.4s, #31
+	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	MOVD        dst_ptr+8(FP), R6
+	ADD         R2<<2, R6, R4
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block8
 
 block6:
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP         R1, R5
-	BEQ         done73
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	CMP         $2, R2
+	BLO         block7
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	MOVD        a_ptr+24(FP), R3
+	WORD        $0xfd400060 // ldr d0, [x3]
+	MOVD        $data5<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x2e211c00 // eor v0.8b, v0.8b, v1.8b
+	ADD         R2<<2, R3, R4
+	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
+	WORD        $0x4e040c42 // dup v2.4s, w2
+	MOVD        $data6<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0ea38442 // add v2.2s, v2.2s, v3.2s
+	WORD        $0x0f3f5442 // shl v2.2s, v2.2s, #31
+	WORD        $0x2e221c21 // eor v1.8b, v1.8b, v2.8b
+	MOVD        dst_ptr+8(FP), R6
+	WORD        $0xfd0000c0 // str d0, [x6]
+	ADD         R2<<2, R6, R4
+	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
+	JMP         block8
 
 block7:
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
+	MOVD        $0, R2
 
-loop8:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield78
+block8:
+	// kernels.go:52: for i := range dst {
+	CMP         R0, R2
+	BEQ         done75
 
 block9:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R3
-	CMP         R2, R3
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        a_ptr+24(FP), R3
+
+loop10:
+	// kernels.go:52: for i := range dst {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield81
+
+block11:
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	CMP         R1, R2
+	BHS         done83
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	WORD        $0xbc627860 // ldr s0, [x3,x2,lsl #2]
+	FMOVS       F0, R4
+	EORW        R2<<31, R4, R4
+	FMOVS       R4, F0
+	CMP         R0, R2
 	BHS         done82
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R6, R4
-	WORD        $0xbd400080 // ldr s0, [x4]
-	ADD         $1, R3, R8
-	CMP         R2, R8
-	BHS         done81
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400481 // ldr s1, [x4,#4]
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGS       F1, F1
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP         R0, R3
-	BHS         done80
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R5<<3, R7, R3
-	WORD        $0xbd000060 // str s0, [x3]
-	CMP         R0, R8
-	BHS         done79
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xbd000461 // str s1, [x3,#4]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADD         $1, R5, R5
-	CMP         R1, R5
-	BLT         loop8
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	WORD        $0xbc2278c0 // str s0, [x6,x2,lsl #2]
+	// kernels.go:52: for i := range dst {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop10
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block10:
-	// kernels.go:43: case Abs:
+block12:
+	// kernels.go:39: case Abs:
 	CMPW        $1, R0
-	BNE         block22
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         block24
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done73
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done75
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block18
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block20
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block18
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block20
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block18
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block20
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block18
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block20
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block18
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block20
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -272,11 +240,11 @@ block10:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $4, R4
-	BLO         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block19
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $8, R4
-	BLO         block14
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block16
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $8, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
@@ -284,14 +252,14 @@ block10:
 	WORD        $0x4f044401 // movi v1.4s, #0x80, lsl #16
 	WORD        $0x4f006662 // movi v2.4s, #0x13, lsl #24
 
-loop11:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop13:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
 	CMP         R9, R5
 	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
-loop12:
+loop14:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R10
 	WORD        $0xad401143 // ldp q3, q4, [x10]
@@ -340,10 +308,10 @@ loop12:
 	WORD        $0x4eac1d6f // orr v15.16b, v11.16b, v12.16b
 	WORD        $0x6e2fa5ef // umaxp v15.16b, v15.16b, v15.16b
 	WORD        $0x4e083dea // mov x10, v15.d[0]
-	CBNZ        R10, rare83
+	CBNZ        R10, rare84
 
-block13:
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+block15:
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e8039a3 // zip1 v3.4s, v13.4s, v0.4s
 	WORD        $0x4e8079a4 // zip2 v4.4s, v13.4s, v0.4s
 	WORD        $0x4e8039c5 // zip1 v5.4s, v14.4s, v0.4s
@@ -352,23 +320,23 @@ block13:
 	ADD         R6<<3, R8, R10
 	WORD        $0xad001143 // stp q3, q4, [x10]
 	WORD        $0xad011945 // stp q5, q6, [x10,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
 	CMP         R9, R6
-	BLS         loop12
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         loop14
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R5, R6
-	BLS         rare84
+	BLS         rare85
 
-block14:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
+block16:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
 	SUB         $3, R4, R5
-	CMP         $127, R3
+	CMP         $255, R3
 	CSEL        HS, R4, R5, R3
 	CMP         R3, R6
-	BHS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BHS         block19
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
@@ -376,8 +344,8 @@ block14:
 	WORD        $0x4f044401 // movi v1.4s, #0x80, lsl #16
 	WORD        $0x4f006662 // movi v2.4s, #0x13, lsl #24
 
-loop15:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop17:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R4, R6
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -406,48 +374,48 @@ loop15:
 	WORD        $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
 	WORD        $0x6e27a4e9 // umaxp v9.16b, v7.16b, v7.16b
 	WORD        $0x4e083d25 // mov x5, v9.d[0]
-	CBNZ        R5, rare85
+	CBNZ        R5, rare86
 
-block16:
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+block18:
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e803903 // zip1 v3.4s, v8.4s, v0.4s
 	WORD        $0x4e807904 // zip2 v4.4s, v8.4s, v0.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R8, R5
 	WORD        $0xad0010a3 // stp q3, q4, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R3, R6
-	BLO         loop15
+	BLO         loop17
 
-block17:
-	// kernels.go:55: for i := range len(dst) / 2 {
+block19:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R1, R6
-	BEQ         done73
+	BEQ         done75
 
-block18:
+block20:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
 	MOVD        $318767104, R3
 
-loop19:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop21:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield86
+	BLS         yield87
 
-block20:
+block22:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R4
 	CMP         R2, R4
-	BHS         done91
+	BHS         done92
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R5
 	WORD        $0xbd4000a1 // ldr s1, [x5]
 	ADD         $1, R4, R9
 	CMP         R2, R9
-	BHS         done90
+	BHS         done91
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd4004a2 // ldr s2, [x5,#4]
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -468,65 +436,65 @@ block20:
 	FMOVS       F5, R5
 	ADD         $8388608, R5, R5
 	CMPW        R3, R5
-	BLT         rare87
+	BLT         rare88
 
-block21:
+block23:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R4
-	BHS         done89
+	BHS         done90
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R8, R4
 	WORD        $0xbd000086 // str s6, [x4]
 	CMP         R0, R9
-	BHS         done88
+	BHS         done89
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd000480 // str s0, [x4,#4]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop19
+	BLT         loop21
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block22:
-	// kernels.go:45: case Sqrt:
+block24:
+	// kernels.go:41: case Sqrt:
 	CMPW        $2, R0
-	BNE         block31
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         block33
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done73
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done75
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block28
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block30
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block28
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block30
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block28
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block30
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block28
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block30
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block28
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block30
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -538,37 +506,37 @@ block22:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $4, R4
-	BLO         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block29
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $8, R4
-	BLO         block25
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block27
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $8, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data3<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data4<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F1
 
-loop23:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop25:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
 	CMP         R9, R5
 	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
-loop24:
+loop26:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R10
 	WORD        $0xad401945 // ldp q5, q6, [x10]
@@ -671,7 +639,7 @@ loop24:
 	WORD        $0x6eeb1d2d // bif v13.16b, v9.16b, v11.16b
 	WORD        $0x6e651dca // bsl v10.16b, v14.16b, v5.16b
 	WORD        $0x6e661e0b // bsl v11.16b, v16.16b, v6.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e8a3985 // zip1 v5.4s, v12.4s, v10.4s
 	WORD        $0x4e8a7986 // zip2 v6.4s, v12.4s, v10.4s
 	WORD        $0x4e8b39a8 // zip1 v8.4s, v13.4s, v11.4s
@@ -680,43 +648,43 @@ loop24:
 	ADD         R6<<3, R8, R10
 	WORD        $0xad001945 // stp q5, q6, [x10]
 	WORD        $0xad012548 // stp q8, q9, [x10,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
 	CMP         R9, R6
-	BLS         loop24
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         loop26
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R5, R6
-	BLS         rare92
+	BLS         rare93
 
-block25:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
+block27:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
 	SUB         $3, R4, R5
-	CMP         $127, R3
+	CMP         $255, R3
 	CSEL        HS, R4, R5, R3
 	CMP         R3, R6
-	BHS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BHS         block29
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data3<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data4<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F1
 
-loop26:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop28:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R4, R6
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -779,56 +747,56 @@ loop26:
 	// functions.go:50: if z.re < 0 {
 	WORD        $0x6ee81cc9 // bif v9.16b, v6.16b, v8.16b
 	WORD        $0x6e651d48 // bsl v8.16b, v10.16b, v5.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e883925 // zip1 v5.4s, v9.4s, v8.4s
 	WORD        $0x4e887926 // zip2 v6.4s, v9.4s, v8.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R8, R5
 	WORD        $0xad0018a5 // stp q5, q6, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R3, R6
-	BLO         loop26
+	BLO         loop28
 
-block27:
-	// kernels.go:55: for i := range len(dst) / 2 {
+block29:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R1, R6
-	BEQ         done73
+	BEQ         done75
 
-block28:
+block30:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
 	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
-	MOVD        $data8<>(SB), R27
+	MOVD        $data13<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data9<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVS       (R27), F5
-	MOVD        $data10<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVS       (R27), F0
-	MOVD        $data11<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVS       (R27), F6
 	MOVD        a_ptr+24(FP), R7
 
-loop29:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop31:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield93
+	BLS         yield94
 
-block30:
+block32:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R3
 	CMP         R2, R3
-	BHS         done97
+	BHS         done98
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R4
 	WORD        $0xbd400088 // ldr s8, [x4]
 	ADD         $1, R3, R5
 	CMP         R2, R5
-	BHS         done96
+	BHS         done97
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd400489 // ldr s9, [x4,#4]
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -897,60 +865,60 @@ block30:
 	FCSELS      MI, F9, F12, F8
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R3
-	BHS         done95
+	BHS         done96
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R8, R3
 	WORD        $0xbd00006a // str s10, [x3]
 	CMP         R0, R5
-	BHS         done94
+	BHS         done95
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd000468 // str s8, [x3,#4]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop29
+	BLT         loop31
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block31:
-	// kernels.go:47: case Exp:
+block33:
+	// kernels.go:43: case Exp:
 	CMPW        $3, R0
-	BNE         block56
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         block58
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done73
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done75
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
-	MOVD        $0, R6
+	MOVD        $0, R10
 	CMP         $0, R2
-	BLS         block49
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block51
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block49
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block51
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block49
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block51
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block49
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block51
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block49
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block51
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -962,1877 +930,1929 @@ block31:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $4, R4
-	BLO         block48
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block50
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $8, R4
-	BLO         block40
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block42
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $8, R4, R5
-	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data12<>(SB), R7
-	PCALIGN     $16
-
-loop32:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield98
-
-block33:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R8, R10
-	WORD        $0xad400540 // ldp q0, q1, [x10]
-	WORD        $0xad410d42 // ldp q2, q3, [x10,#32]
-	WORD        $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD        $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	MOVD        a_ptr+24(FP), R7
+	WORD        $0xad4004e0 // ldp q0, q1, [x7]
+	WORD        $0xad410ce2 // ldp q2, q3, [x7,#32]
 	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD        $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
-	WORD        $0x4ea7d4c9 // fsub v9.4s, v6.4s, v7.4s
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4ea01c0b // mov v11.16b, v0.16b
-	WORD        $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
-	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
-	WORD        $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	MOVD        $data16<>(SB), R27
+	WORD        $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD        $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD        $0x4f026504 // movi v4.4s, #0x48, lsl #24
+	WORD        $0x6ea4ec05 // facgt v5.4s, v0.4s, v4.4s
+	WORD        $0x6ea4ec26 // facgt v6.4s, v1.4s, v4.4s
+	MOVD        dst_ptr+8(FP), R9
+	MOVD        $data17<>(SB), R8
+	MOVD        $0, R6
+	PCALIGN     $16
+
+loop34:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVD        16(g), R10
+	CMP         R10, RSP
+	BLS         yield99
+
+block35:
+	ADD         $8, R6, R10
+	CMP         R5, R10
+	CSEL        LS, R10, R6, R11
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R11<<3, R7, R11
+	WORD        $0xad401d64 // ldp q4, q7, [x11]
+	WORD        $0xad412568 // ldp q8, q9, [x11,#32]
+	WORD        $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	WORD        $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD        $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R6<<3, R7, R11
+	WORD        $0xad402d6a // ldp q10, q11, [x11]
+	WORD        $0xad41356c // ldp q12, q13, [x11,#32]
+	WORD        $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD        $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4e2dcd0b // fmla v11.4s, v8.4s, v13.4s
-	WORD        $0x4e2dcd2c // fmla v12.4s, v9.4s, v13.4s
-	MOVD        $data17<>(SB), R27
+	WORD        $0x4e2ccc0d // fmla v13.4s, v0.4s, v12.4s
+	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F14
-	WORD        $0x4e2ecd0b // fmla v11.4s, v8.4s, v14.4s
-	WORD        $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
-	WORD        $0x4f026508 // movi v8.4s, #0x48, lsl #24
-	WORD        $0x6ea8ec09 // facgt v9.4s, v0.4s, v8.4s
-	WORD        $0x6ea8ec2f // facgt v15.4s, v1.4s, v8.4s
-	WORD        $0x4eaf1d30 // orr v16.16b, v9.16b, v15.16b
+	WORD        $0x4e2ccc2e // fmla v14.4s, v1.4s, v12.4s
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4eafd5b0 // fsub v16.4s, v13.4s, v15.4s
+	WORD        $0x4eafd5d1 // fsub v17.4s, v14.4s, v15.4s
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
+	WORD        $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD        $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD        $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
+	MOVD        $data21<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
+	WORD        $0x4e35ce34 // fmla v20.4s, v17.4s, v21.4s
+	MOVD        $data22<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e36ce13 // fmla v19.4s, v16.4s, v22.4s
+	WORD        $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
+	WORD        $0x4ea61cb0 // orr v16.16b, v5.16b, v6.16b
+	WORD        $0x4f026511 // movi v17.4s, #0x48, lsl #24
+	WORD        $0x6eb1ecf7 // facgt v23.4s, v7.4s, v17.4s
+	WORD        $0x6eb1ec98 // facgt v24.4s, v4.4s, v17.4s
 	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
-	WORD        $0x4e083e0a // mov x10, v16.d[0]
-	CBZ         R10, block36
+	WORD        $0x4e083e0b // mov x11, v16.d[0]
+	CBZ         R11, block38
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x0e617810 // fcvtl v16.2d, v0.2s
-	WORD        $0x4e617811 // fcvtl2 v17.2d, v0.4s
-	WORD        $0x0e617832 // fcvtl v18.2d, v1.2s
-	WORD        $0x4e617833 // fcvtl2 v19.2d, v1.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F20
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e74ce15 // fmla v21.2d, v16.2d, v20.2d
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e74ce36 // fmla v22.2d, v17.2d, v20.2d
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e74ce57 // fmla v23.2d, v18.2d, v20.2d
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e74ce78 // fmla v24.2d, v19.2d, v20.2d
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4ef9d6ba // fsub v26.2d, v21.2d, v25.2d
-	WORD        $0x4ef9d6db // fsub v27.2d, v22.2d, v25.2d
-	WORD        $0x4ef9d6fc // fsub v28.2d, v23.2d, v25.2d
-	WORD        $0x4ef9d71d // fsub v29.2d, v24.2d, v25.2d
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4eb01e1f // mov v31.16b, v16.16b
-	WORD        $0x4e7ecf5f // fmla v31.2d, v26.2d, v30.2d
-	WORD        $0x4eb11e34 // mov v20.16b, v17.16b
-	WORD        $0x4e7ecf74 // fmla v20.2d, v27.2d, v30.2d
-	WORD        $0x4eb21e59 // mov v25.16b, v18.16b
-	WORD        $0x4e7ecf99 // fmla v25.2d, v28.2d, v30.2d
-	WORD        $0x4eb31e68 // mov v8.16b, v19.16b
-	WORD        $0x4e7ecfa8 // fmla v8.2d, v29.2d, v30.2d
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ecf5f // fmla v31.2d, v26.2d, v30.2d
-	WORD        $0x4e7ecf74 // fmla v20.2d, v27.2d, v30.2d
-	WORD        $0x4e7ecf99 // fmla v25.2d, v28.2d, v30.2d
-	WORD        $0x4e7ecfa8 // fmla v8.2d, v29.2d, v30.2d
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ecf5f // fmla v31.2d, v26.2d, v30.2d
-	WORD        $0x4e7ecf74 // fmla v20.2d, v27.2d, v30.2d
-	WORD        $0x4e7ecf99 // fmla v25.2d, v28.2d, v30.2d
-	WORD        $0x4e7ecfa8 // fmla v8.2d, v29.2d, v30.2d
+	WORD        $0x4e617819 // fcvtl2 v25.2d, v0.4s
+	WORD        $0x0e61783a // fcvtl v26.2d, v1.2s
+	WORD        $0x4e61783b // fcvtl2 v27.2d, v1.4s
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6ebaec1b // facgt v27.4s, v0.4s, v26.4s
-	WORD        $0x6ebaec3c // facgt v28.4s, v1.4s, v26.4s
-	WORD        $0x4e3b1d3d // and v29.16b, v9.16b, v27.16b
-	WORD        $0x4e3c1dfa // and v26.16b, v15.16b, v28.16b
-	WORD        $0x4eba1fbe // orr v30.16b, v29.16b, v26.16b
-	WORD        $0x6e3ea7de // umaxp v30.16b, v30.16b, v30.16b
-	WORD        $0x4e083fca // mov x10, v30.d[0]
-	CBZ         R10, block34
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x6f4c061e // ushr v30.2d, v16.2d, #52
-	WORD        $0x6f4c062e // ushr v14.2d, v17.2d, #52
+	FMOVQ       (R27), F28
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e2d1fde // and v30.16b, v30.16b, v13.16b
-	WORD        $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	FMOVQ       (R27), F29
+	WORD        $0x4e7cce1d // fmla v29.2d, v16.2d, v28.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e7ccf3e // fmla v30.2d, v25.2d, v28.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e7ccf5f // fmla v31.2d, v26.2d, v28.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e7ccf71 // fmla v17.2d, v27.2d, v28.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4efcd7b6 // fsub v22.2d, v29.2d, v28.2d
+	WORD        $0x4efcd7d5 // fsub v21.2d, v30.2d, v28.2d
+	WORD        $0x4efcd7f2 // fsub v18.2d, v31.2d, v28.2d
+	WORD        $0x4efcd63c // fsub v28.2d, v17.2d, v28.2d
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eea87c2 // add v2.2d, v30.2d, v10.2d
-	WORD        $0x4eea85c7 // add v7.2d, v14.2d, v10.2d
-	FMOVQ       F5, 32(RSP)
-	WORD        $0x6f7a0445 // ushr v5.2d, v2.2d, #6
-	FMOVQ       F4, 16(RSP)
-	WORD        $0x6f7a04e4 // ushr v4.2d, v7.2d, #6
-	FMOVQ       F12, 128(RSP)
+	FMOVQ       (R27), F12
+	WORD        $0x4eb01e0f // mov v15.16b, v16.16b
+	WORD        $0x4e6ccecf // fmla v15.2d, v22.2d, v12.2d
+	FMOVQ       F9, 160(RSP)
+	WORD        $0x4eb91f29 // mov v9.16b, v25.16b
+	WORD        $0x4e6ccea9 // fmla v9.2d, v21.2d, v12.2d
+	FMOVQ       F26, 304(RSP)
+	WORD        $0x4e6cce5a // fmla v26.2d, v18.2d, v12.2d
+	FMOVQ       F27, 320(RSP)
+	WORD        $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
 	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F12
-	FMOVQ       F11, 112(RSP)
-	WORD        $0x4eec84ab // add v11.2d, v5.2d, v12.2d
-	FMOVQ       F6, 96(RSP)
+	WORD        $0x4e6ccecf // fmla v15.2d, v22.2d, v12.2d
+	WORD        $0x4e6ccea9 // fmla v9.2d, v21.2d, v12.2d
+	WORD        $0x4e6cce5a // fmla v26.2d, v18.2d, v12.2d
+	WORD        $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
 	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e261d6b // and v11.16b, v11.16b, v6.16b
-	FMOVQ       F15, 160(RSP)
-	WORD        $0x4eec848f // add v15.2d, v4.2d, v12.2d
-	WORD        $0x4e261def // and v15.16b, v15.16b, v6.16b
-	WORD        $0x4e8f196b // uzp1 v11.4s, v11.4s, v15.4s
-	WORD        $0x4e2b1fab // and v11.16b, v29.16b, v11.16b
-	WORD        $0x4e042d6a // smov x10, v11.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd4f // ld1r {v15.2d}, [x10]
-	WORD        $0x4e0c2d6a // smov x10, v11.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40854f // ld1 {v15.d}[1], [x10]
-	FMOVQ       F3, 80(RSP)
+	FMOVQ       (R27), F12
+	WORD        $0x4e6ccecf // fmla v15.2d, v22.2d, v12.2d
+	WORD        $0x4e6ccea9 // fmla v9.2d, v21.2d, v12.2d
+	WORD        $0x4e6cce5a // fmla v26.2d, v18.2d, v12.2d
+	WORD        $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
 	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD        $0x4e8418a4 // uzp1 v4.4s, v5.4s, v4.4s
-	WORD        $0x4e241fa4 // and v4.16b, v29.16b, v4.16b
+	FMOVQ       (R27), F18
+	WORD        $0x6eb2e455 // fcmgt v21.4s, v2.4s, v18.4s
+	WORD        $0x6eb2e476 // fcmgt v22.4s, v3.4s, v18.4s
+	WORD        $0x4e351cbc // and v28.16b, v5.16b, v21.16b
+	WORD        $0x4e361cd2 // and v18.16b, v6.16b, v22.16b
+	WORD        $0x4eb21f8c // orr v12.16b, v28.16b, v18.16b
+	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d8b // mov x11, v12.d[0]
+	CBZ         R11, block36
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x6f4c060c // ushr v12.2d, v16.2d, #52
+	FMOVQ       F8, 144(RSP)
+	WORD        $0x6f4c0728 // ushr v8.2d, v25.2d, #52
+	FMOVQ       F23, 272(RSP)
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F5
-	FMOVQ       F9, 144(RSP)
-	WORD        $0x6ee284a9 // sub v9.2d, v5.2d, v2.2d
-	WORD        $0x6f797529 // uqshl v9.2d, v9.2d, #57
-	WORD        $0x6f470529 // ushr v9.2d, v9.2d, #57
-	WORD        $0x6e20b929 // neg v9.16b, v9.16b
-	WORD        $0x6ee945e9 // ushl v9.2d, v15.2d, v9.2d
+	FMOVQ       (R27), F23
+	WORD        $0x4e371d8c // and v12.16b, v12.16b, v23.16b
+	WORD        $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	FMOVQ       F24, 288(RSP)
 	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F15
-	FMOVQ       F8, 288(RSP)
-	WORD        $0x4e2f1e08 // and v8.16b, v16.16b, v15.16b
-	WORD        $0x4e042c8a // smov x10, v4.s[0]
-	ADD         R10<<3, R7, R10
-	FMOVQ       F25, 272(RSP)
-	WORD        $0x4d40cd59 // ld1r {v25.2d}, [x10]
-	WORD        $0x4e0c2c8a // smov x10, v4.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408559 // ld1 {v25.d}[1], [x10]
-	WORD        $0x6ee24722 // ushl v2.2d, v25.2d, v2.2d
-	WORD        $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD        $0x4ea00849 // rev64 v9.4s, v2.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
-	FMOVQ       F1, 64(RSP)
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F1
-	FMOVQ       F20, 256(RSP)
-	WORD        $0x4ee187d4 // add v20.2d, v30.2d, v1.2d
-	FMOVQ       F31, 240(RSP)
-	WORD        $0x6f7a069f // ushr v31.2d, v20.2d, #6
-	FMOVQ       F0, 48(RSP)
-	WORD        $0x4eec87e0 // add v0.2d, v31.2d, v12.2d
-	WORD        $0x4ea99d09 // mul v9.4s, v8.4s, v9.4s
-	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
-	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
-	FMOVQ       F24, 224(RSP)
-	WORD        $0x0ea12918 // xtn v24.2s, v8.2d
-	FMOVQ       F23, 208(RSP)
-	WORD        $0x0ea12857 // xtn v23.2s, v2.2d
-	WORD        $0x2eb78309 // umlal v9.2d, v24.2s, v23.2s
-	WORD        $0x4ee185d7 // add v23.2d, v14.2d, v1.2d
-	WORD        $0x6f7a06f8 // ushr v24.2d, v23.2d, #6
-	WORD        $0x4eec8701 // add v1.2d, v24.2d, v12.2d
-	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD        $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD        $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD        $0x4e201fa0 // and v0.16b, v29.16b, v0.16b
-	WORD        $0x4e042c0a // smov x10, v0.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd41 // ld1r {v1.2d}, [x10]
-	WORD        $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
-	WORD        $0x4e0c2c0a // smov x10, v0.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408541 // ld1 {v1.d}[1], [x10]
-	FMOVQ       F28, 304(RSP)
-	WORD        $0x6ef484bc // sub v28.2d, v5.2d, v20.2d
-	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
-	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
-	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
-	WORD        $0x6efc4421 // ushl v1.2d, v1.2d, v28.2d
-	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-	WORD        $0x4e981bf8 // uzp1 v24.4s, v31.4s, v24.4s
-	WORD        $0x4e381fb8 // and v24.16b, v29.16b, v24.16b
-	WORD        $0x4e042f0a // smov x10, v24.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
-	WORD        $0x4e0c2f0a // smov x10, v24.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
-	WORD        $0x6ef44794 // ushl v20.2d, v28.2d, v20.2d
-	WORD        $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
-	WORD        $0x4e083d0a // mov x10, v8.d[0]
-	WORD        $0x4e083c2b // mov x11, v1.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d74 // dup v20.2d, x11
-	WORD        $0x4e183d0b // mov x11, v8.d[1]
-	WORD        $0x4e183c2c // mov x12, v1.d[1]
-	UMULH       R12, R11, R12
-	WORD        $0x4e181d94 // mov v20.d[1], x12
-	WORD        $0x4ef48521 // add v1.2d, v9.2d, v20.2d
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ee987dc // add v28.2d, v30.2d, v9.2d
-	WORD        $0x4ee985ce // add v14.2d, v14.2d, v9.2d
-	WORD        $0x6f7a079e // ushr v30.2d, v28.2d, #6
-	WORD        $0x6f7a05df // ushr v31.2d, v14.2d, #6
-	WORD        $0x4eec87c9 // add v9.2d, v30.2d, v12.2d
-	WORD        $0x4eec87ec // add v12.2d, v31.2d, v12.2d
-	WORD        $0x4e261d29 // and v9.16b, v9.16b, v6.16b
-	WORD        $0x4e261d8c // and v12.16b, v12.16b, v6.16b
-	WORD        $0x4e8c1929 // uzp1 v9.4s, v9.4s, v12.4s
-	WORD        $0x6ee1368c // cmhi v12.2d, v20.2d, v1.2d
-	WORD        $0x4e231f94 // and v20.16b, v28.16b, v3.16b
-	WORD        $0x4e291fa9 // and v9.16b, v29.16b, v9.16b
-	WORD        $0x4e042d2c // smov x12, v9.s[0]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40cd9c // ld1r {v28.2d}, [x12]
-	WORD        $0x4e0c2d2c // smov x12, v9.s[1]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40859c // ld1 {v28.d}[1], [x12]
-	FMOVQ       F1, 320(RSP)
-	WORD        $0x6ef484a1 // sub v1.2d, v5.2d, v20.2d
-	WORD        $0x6f797421 // uqshl v1.2d, v1.2d, #57
-	WORD        $0x4e261fde // and v30.16b, v30.16b, v6.16b
-	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
-	WORD        $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
-	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD        $0x4e042fac // smov x12, v29.s[0]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40cd9e // ld1r {v30.2d}, [x12]
-	WORD        $0x6f470421 // ushr v1.2d, v1.2d, #57
-	WORD        $0x6e20b821 // neg v1.16b, v1.16b
-	WORD        $0x6ee14781 // ushl v1.2d, v28.2d, v1.2d
-	WORD        $0x4e0c2fac // smov x12, v29.s[1]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40859e // ld1 {v30.d}[1], [x12]
-	WORD        $0x6ef447d4 // ushl v20.2d, v30.2d, v20.2d
-	WORD        $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
-	WORD        $0x4ea00834 // rev64 v20.4s, v1.4s
-	WORD        $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
-	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
-	WORD        $0x4f605694 // shl v20.2d, v20.2d, #32
-	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD        $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD        $0x2ea18114 // umlal v20.2d, v8.2s, v1.2s
-	WORD        $0x4e083c4c // mov x12, v2.d[0]
-	UMULH       R12, R10, R10
-	WORD        $0x4e080d41 // dup v1.2d, x10
-	WORD        $0x4e183c4a // mov x10, v2.d[1]
-	UMULH       R10, R11, R10
-	WORD        $0x4e181d41 // mov v1.d[1], x10
-	WORD        $0x4ee18681 // add v1.2d, v20.2d, v1.2d
-	WORD        $0x6eec8421 // sub v1.2d, v1.2d, v12.2d
-	WORD        $0x4e231ce2 // and v2.16b, v7.16b, v3.16b
-	WORD        $0x4e142d6a // smov x10, v11.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd47 // ld1r {v7.2d}, [x10]
-	WORD        $0x4e1c2d6a // smov x10, v11.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408547 // ld1 {v7.d}[1], [x10]
-	WORD        $0x6ee284a8 // sub v8.2d, v5.2d, v2.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eeb842c // add v12.2d, v1.2d, v11.2d
-	WORD        $0x6f42058c // ushr v12.2d, v12.2d, #62
-	WORD        $0x4e142c8a // smov x10, v4.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd54 // ld1r {v20.2d}, [x10]
-	WORD        $0x4e1c2c8a // smov x10, v4.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408554 // ld1 {v20.d}[1], [x10]
-	WORD        $0x6f797504 // uqshl v4.2d, v8.2d, #57
-	WORD        $0x6f470484 // ushr v4.2d, v4.2d, #57
-	WORD        $0x6e20b884 // neg v4.16b, v4.16b
-	WORD        $0x6ee444e4 // ushl v4.2d, v7.2d, v4.2d
-	WORD        $0x4e2f1e27 // and v7.16b, v17.16b, v15.16b
-	WORD        $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	WORD        $0x6ee24682 // ushl v2.2d, v20.2d, v2.2d
-	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD        $0x4ea00844 // rev64 v4.4s, v2.4s
-	WORD        $0x4ea49ce4 // mul v4.4s, v7.4s, v4.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea128e8 // xtn v8.2s, v7.2d
-	WORD        $0x0ea12854 // xtn v20.2s, v2.2d
-	WORD        $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
-	WORD        $0x4e142c0a // smov x10, v0.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
-	WORD        $0x4e1c2c0a // smov x10, v0.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
-	WORD        $0x6ef784a0 // sub v0.2d, v5.2d, v23.2d
-	WORD        $0x6f797400 // uqshl v0.2d, v0.2d, #57
-	WORD        $0x2eb48104 // umlal v4.2d, v8.2s, v20.2s
-	WORD        $0x4e142f0a // smov x10, v24.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd48 // ld1r {v8.2d}, [x10]
-	WORD        $0x4e1c2f0a // smov x10, v24.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408548 // ld1 {v8.d}[1], [x10]
-	WORD        $0x6ef74508 // ushl v8.2d, v8.2d, v23.2d
-	WORD        $0x6f470400 // ushr v0.2d, v0.2d, #57
-	WORD        $0x6e20b800 // neg v0.16b, v0.16b
-	WORD        $0x6ee04780 // ushl v0.2d, v28.2d, v0.2d
-	WORD        $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD        $0x4e083cea // mov x10, v7.d[0]
-	WORD        $0x4e083c0b // mov x11, v0.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d68 // dup v8.2d, x11
-	WORD        $0x4e183ceb // mov x11, v7.d[1]
-	WORD        $0x4e183c0c // mov x12, v0.d[1]
-	UMULH       R12, R11, R12
-	WORD        $0x4e181d88 // mov v8.d[1], x12
-	WORD        $0x4ee88480 // add v0.2d, v4.2d, v8.2d
-	WORD        $0x4e231dc4 // and v4.16b, v14.16b, v3.16b
-	WORD        $0x4e142d2c // smov x12, v9.s[2]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40cd8e // ld1r {v14.2d}, [x12]
-	WORD        $0x4e1c2d2c // smov x12, v9.s[3]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40858e // ld1 {v14.d}[1], [x12]
-	WORD        $0x6ee484a9 // sub v9.2d, v5.2d, v4.2d
-	WORD        $0x6f797529 // uqshl v9.2d, v9.2d, #57
-	WORD        $0x6ee03508 // cmhi v8.2d, v8.2d, v0.2d
-	WORD        $0x4e142fac // smov x12, v29.s[2]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40cd94 // ld1r {v20.2d}, [x12]
-	WORD        $0x4e1c2fac // smov x12, v29.s[3]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d408594 // ld1 {v20.d}[1], [x12]
-	WORD        $0x6ee44684 // ushl v4.2d, v20.2d, v4.2d
-	WORD        $0x6f470529 // ushr v9.2d, v9.2d, #57
-	WORD        $0x6e20b929 // neg v9.16b, v9.16b
-	WORD        $0x6ee945c9 // ushl v9.2d, v14.2d, v9.2d
-	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD        $0x4ea00889 // rev64 v9.4s, v4.4s
-	WORD        $0x4ea99ce9 // mul v9.4s, v7.4s, v9.4s
-	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
-	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD        $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD        $0x2ea480e9 // umlal v9.2d, v7.2s, v4.2s
-	WORD        $0x4e083c4c // mov x12, v2.d[0]
-	UMULH       R12, R10, R10
-	WORD        $0x4e080d44 // dup v4.2d, x10
-	WORD        $0x4e183c4a // mov x10, v2.d[1]
-	UMULH       R10, R11, R10
-	WORD        $0x4e181d44 // mov v4.d[1], x10
-	WORD        $0x4ee48522 // add v2.2d, v9.2d, v4.2d
-	WORD        $0x6ee88442 // sub v2.2d, v2.2d, v8.2d
-	WORD        $0x4eeb8444 // add v4.2d, v2.2d, v11.2d
-	WORD        $0x6f420484 // ushr v4.2d, v4.2d, #62
-	WORD        $0x4e841984 // uzp1 v4.4s, v12.4s, v4.4s
-	WORD        $0x0f20a487 // sxtl v7.2d, v4.2s
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e281e09 // and v9.16b, v16.16b, v8.16b
-	WORD        $0x4e281e2c // and v12.16b, v17.16b, v8.16b
-	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	WORD        $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
-	WORD        $0x0f20a770 // sxtl v16.2d, v27.2s
-	WORD        $0x6eb01cf5 // bit v21.16b, v7.16b, v16.16b
-	WORD        $0x6f4c0647 // ushr v7.2d, v18.2d, #52
-	WORD        $0x6f4c0671 // ushr v17.2d, v19.2d, #52
-	WORD        $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	WORD        $0x4eea84f4 // add v20.2d, v7.2d, v10.2d
-	WORD        $0x6f7a0697 // ushr v23.2d, v20.2d, #6
-	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F24
-	WORD        $0x4ef886fc // add v28.2d, v23.2d, v24.2d
-	WORD        $0x4e261f9c // and v28.16b, v28.16b, v6.16b
-	WORD        $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	WORD        $0x4f20a77b // sxtl2 v27.2d, v27.4s
-	WORD        $0x6ebb1c96 // bit v22.16b, v4.16b, v27.16b
-	WORD        $0x4e2d1e24 // and v4.16b, v17.16b, v13.16b
-	WORD        $0x4eea8491 // add v17.2d, v4.2d, v10.2d
-	WORD        $0x6f7a063d // ushr v29.2d, v17.2d, #6
-	WORD        $0x4ef887be // add v30.2d, v29.2d, v24.2d
-	WORD        $0x4e261fde // and v30.16b, v30.16b, v6.16b
-	WORD        $0x4e9e1b9c // uzp1 v28.4s, v28.4s, v30.4s
-	WORD        $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
-	WORD        $0x4e042f8a // smov x10, v28.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5e // ld1r {v30.2d}, [x10]
-	WORD        $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD        $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
-	WORD        $0x4e0c2f8a // smov x10, v28.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855e // ld1 {v30.d}[1], [x10]
-	WORD        $0x6ef484bf // sub v31.2d, v5.2d, v20.2d
-	WORD        $0x6f7977ff // uqshl v31.2d, v31.2d, #57
-	WORD        $0x6f4707ff // ushr v31.2d, v31.2d, #57
-	WORD        $0x6e20bbff // neg v31.16b, v31.16b
-	WORD        $0x6eff47de // ushl v30.2d, v30.2d, v31.2d
-	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
-	WORD        $0x4e9d1af7 // uzp1 v23.4s, v23.4s, v29.4s
-	WORD        $0x4e371f57 // and v23.16b, v26.16b, v23.16b
-	WORD        $0x4e042eea // smov x10, v23.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5d // ld1r {v29.2d}, [x10]
-	WORD        $0x4e0c2eea // smov x10, v23.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855d // ld1 {v29.d}[1], [x10]
-	WORD        $0x6ef447b4 // ushl v20.2d, v29.2d, v20.2d
-	WORD        $0x4e2f1e5d // and v29.16b, v18.16b, v15.16b
-	WORD        $0x4eb91fbd // orr v29.16b, v29.16b, v25.16b
-	WORD        $0x4ebe1e94 // orr v20.16b, v20.16b, v30.16b
-	WORD        $0x4ea00a9e // rev64 v30.4s, v20.4s
-	WORD        $0x4ebe9fbe // mul v30.4s, v29.4s, v30.4s
-	WORD        $0x6ea02bde // uaddlp v30.2d, v30.4s
-	WORD        $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD        $0x0ea12bbf // xtn v31.2s, v29.2d
-	WORD        $0x0ea12a8a // xtn v10.2s, v20.2d
-	WORD        $0x2eaa83fe // umlal v30.2d, v31.2s, v10.2s
+	FMOVQ       F7, 128(RSP)
+	WORD        $0x4ef88587 // add v7.2d, v12.2d, v24.2d
+	FMOVQ       F4, 112(RSP)
+	WORD        $0x4ef88504 // add v4.2d, v8.2d, v24.2d
+	FMOVQ       F1, 32(RSP)
+	WORD        $0x6f7a04e1 // ushr v1.2d, v7.2d, #6
+	FMOVQ       F0, 16(RSP)
+	WORD        $0x6f7a0480 // ushr v0.2d, v4.2d, #6
+	FMOVQ       F11, 192(RSP)
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F11
+	FMOVQ       F10, 176(RSP)
+	WORD        $0x4eeb842a // add v10.2d, v1.2d, v11.2d
+	FMOVQ       F20, 256(RSP)
 	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eea84ff // add v31.2d, v7.2d, v10.2d
-	WORD        $0x4eea848a // add v10.2d, v4.2d, v10.2d
-	WORD        $0x6f7a07ed // ushr v13.2d, v31.2d, #6
-	WORD        $0x6f7a054e // ushr v14.2d, v10.2d, #6
-	WORD        $0x4ef885a8 // add v8.2d, v13.2d, v24.2d
-	FMOVQ       F22, 192(RSP)
-	WORD        $0x4ef885d6 // add v22.2d, v14.2d, v24.2d
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
-	WORD        $0x4e961908 // uzp1 v8.4s, v8.4s, v22.4s
-	WORD        $0x4e281f48 // and v8.16b, v26.16b, v8.16b
-	WORD        $0x4e231ff6 // and v22.16b, v31.16b, v3.16b
-	WORD        $0x4e042d0a // smov x10, v8.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5f // ld1r {v31.2d}, [x10]
-	WORD        $0x4e0c2d0a // smov x10, v8.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
-	FMOVQ       F21, 176(RSP)
-	WORD        $0x6ef684b5 // sub v21.2d, v5.2d, v22.2d
-	WORD        $0x6f7976b5 // uqshl v21.2d, v21.2d, #57
-	WORD        $0x6f4706b5 // ushr v21.2d, v21.2d, #57
-	WORD        $0x4e261dad // and v13.16b, v13.16b, v6.16b
-	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
-	WORD        $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD        $0x4e2d1f4d // and v13.16b, v26.16b, v13.16b
-	WORD        $0x4e042daa // smov x10, v13.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd4e // ld1r {v14.2d}, [x10]
-	WORD        $0x4e0c2daa // smov x10, v13.s[1]
-	WORD        $0x6e20bab5 // neg v21.16b, v21.16b
-	WORD        $0x6ef547f5 // ushl v21.2d, v31.2d, v21.2d
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40854e // ld1 {v14.d}[1], [x10]
-	WORD        $0x6ef645ce // ushl v14.2d, v14.2d, v22.2d
-	WORD        $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	WORD        $0x4e083dcb // mov x11, v14.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d75 // dup v21.2d, x11
-	WORD        $0x4e183fab // mov x11, v29.d[1]
-	WORD        $0x4e183dcc // mov x12, v14.d[1]
+	FMOVQ       (R27), F20
+	WORD        $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	FMOVQ       F19, 240(RSP)
+	WORD        $0x4eeb8413 // add v19.2d, v0.2d, v11.2d
+	WORD        $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD        $0x4e93194a // uzp1 v10.4s, v10.4s, v19.4s
+	WORD        $0x4e2a1f8a // and v10.16b, v28.16b, v10.16b
+	WORD        $0x4e042d4b // smov x11, v10.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd73 // ld1r {v19.2d}, [x11]
+	WORD        $0x4e0c2d4b // smov x11, v10.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408573 // ld1 {v19.d}[1], [x11]
+	FMOVQ       F6, 96(RSP)
 	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD        $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD        $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD        $0x4e801820 // uzp1 v0.4s, v1.4s, v0.4s
+	WORD        $0x4e201f80 // and v0.16b, v28.16b, v0.16b
+	MOVD        $data34<>(SB), R27
+	FMOVQ       (R27), F1
+	FMOVQ       F14, 224(RSP)
+	WORD        $0x6ee7842e // sub v14.2d, v1.2d, v7.2d
+	WORD        $0x6f7975ce // uqshl v14.2d, v14.2d, #57
+	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
+	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
+	WORD        $0x6eee466e // ushl v14.2d, v19.2d, v14.2d
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F19
+	FMOVQ       F5, 80(RSP)
+	WORD        $0x4e331e05 // and v5.16b, v16.16b, v19.16b
+	WORD        $0x4e042c0b // smov x11, v0.s[0]
+	ADD         R11<<3, R8, R11
+	FMOVQ       F13, 208(RSP)
+	WORD        $0x4d40cd6d // ld1r {v13.2d}, [x11]
+	WORD        $0x4e0c2c0b // smov x11, v0.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40856d // ld1 {v13.d}[1], [x11]
+	WORD        $0x6ee745a7 // ushl v7.2d, v13.2d, v7.2d
+	WORD        $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	WORD        $0x4ea008ed // rev64 v13.4s, v7.4s
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F14
-	WORD        $0x4eee84e7 // add v7.2d, v7.2d, v14.2d
-	WORD        $0x4eee8484 // add v4.2d, v4.2d, v14.2d
-	WORD        $0x6f7a04f6 // ushr v22.2d, v7.2d, #6
-	WORD        $0x6f7a049f // ushr v31.2d, v4.2d, #6
-	WORD        $0x4ef886ce // add v14.2d, v22.2d, v24.2d
-	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	WORD        $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
+	FMOVQ       F27, 448(RSP)
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F27
+	FMOVQ       F26, 432(RSP)
+	WORD        $0x4efb859a // add v26.2d, v12.2d, v27.2d
+	FMOVQ       F3, 64(RSP)
+	WORD        $0x6f7a0743 // ushr v3.2d, v26.2d, #6
+	FMOVQ       F9, 416(RSP)
+	WORD        $0x4eeb8469 // add v9.2d, v3.2d, v11.2d
+	WORD        $0x4ead9cad // mul v13.4s, v5.4s, v13.4s
+	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
+	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
+	FMOVQ       F15, 400(RSP)
+	WORD        $0x0ea128af // xtn v15.2s, v5.2d
+	FMOVQ       F2, 48(RSP)
+	WORD        $0x0ea128e2 // xtn v2.2s, v7.2d
+	WORD        $0x2ea281ed // umlal v13.2d, v15.2s, v2.2s
+	WORD        $0x4efb850f // add v15.2d, v8.2d, v27.2d
+	WORD        $0x6f7a05e2 // ushr v2.2d, v15.2d, #6
+	WORD        $0x4eeb845b // add v27.2d, v2.2d, v11.2d
+	WORD        $0x4e341d29 // and v9.16b, v9.16b, v20.16b
+	WORD        $0x4e341f7b // and v27.16b, v27.16b, v20.16b
+	WORD        $0x4e9b1929 // uzp1 v9.4s, v9.4s, v27.4s
+	WORD        $0x4e291f89 // and v9.16b, v28.16b, v9.16b
+	WORD        $0x4e042d2b // smov x11, v9.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7b // ld1r {v27.2d}, [x11]
+	WORD        $0x4e261f5a // and v26.16b, v26.16b, v6.16b
+	WORD        $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD        $0x4e0c2d2b // smov x11, v9.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857b // ld1 {v27.d}[1], [x11]
+	FMOVQ       F17, 384(RSP)
+	WORD        $0x6efa8431 // sub v17.2d, v1.2d, v26.2d
+	WORD        $0x6f797631 // uqshl v17.2d, v17.2d, #57
+	WORD        $0x6f470631 // ushr v17.2d, v17.2d, #57
+	WORD        $0x6e20ba31 // neg v17.16b, v17.16b
+	WORD        $0x6ef14771 // ushl v17.2d, v27.2d, v17.2d
+	WORD        $0x4e341c5b // and v27.16b, v2.16b, v20.16b
+	WORD        $0x4e9b187b // uzp1 v27.4s, v3.4s, v27.4s
+	WORD        $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
+	WORD        $0x4e042f6b // smov x11, v27.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd62 // ld1r {v2.2d}, [x11]
+	WORD        $0x4e0c2f6b // smov x11, v27.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408562 // ld1 {v2.d}[1], [x11]
+	WORD        $0x6efa445a // ushl v26.2d, v2.2d, v26.2d
+	WORD        $0x4eb11f51 // orr v17.16b, v26.16b, v17.16b
+	WORD        $0x4e083cab // mov x11, v5.d[0]
+	WORD        $0x4e083e2c // mov x12, v17.d[0]
 	UMULH       R12, R11, R12
-	WORD        $0x4e181d95 // mov v21.d[1], x12
-	WORD        $0x4ef587de // add v30.2d, v30.2d, v21.2d
-	WORD        $0x6efe36b5 // cmhi v21.2d, v21.2d, v30.2d
-	WORD        $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
-	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-	WORD        $0x4e9819ce // uzp1 v14.4s, v14.4s, v24.4s
-	WORD        $0x4e2e1f4e // and v14.16b, v26.16b, v14.16b
-	WORD        $0x4e042dcc // smov x12, v14.s[0]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40cd98 // ld1r {v24.2d}, [x12]
-	WORD        $0x4e0c2dcc // smov x12, v14.s[1]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d408598 // ld1 {v24.d}[1], [x12]
-	WORD        $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD        $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
-	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
-	WORD        $0x4e9f1ad6 // uzp1 v22.4s, v22.4s, v31.4s
-	WORD        $0x4e361f56 // and v22.16b, v26.16b, v22.16b
-	WORD        $0x6ee784ba // sub v26.2d, v5.2d, v7.2d
-	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
-	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
-	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
-	WORD        $0x6efa4718 // ushl v24.2d, v24.2d, v26.2d
-	WORD        $0x4e042ecc // smov x12, v22.s[0]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40cd9a // ld1r {v26.2d}, [x12]
-	WORD        $0x4e0c2ecc // smov x12, v22.s[1]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40859a // ld1 {v26.d}[1], [x12]
-	WORD        $0x6ee74747 // ushl v7.2d, v26.2d, v7.2d
-	WORD        $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
-	WORD        $0x4ea008f8 // rev64 v24.4s, v7.4s
-	WORD        $0x4eb89fb8 // mul v24.4s, v29.4s, v24.4s
-	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
-	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
-	WORD        $0x0ea12bba // xtn v26.2s, v29.2d
-	WORD        $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD        $0x2ea78358 // umlal v24.2d, v26.2s, v7.2s
-	WORD        $0x4e083e8c // mov x12, v20.d[0]
-	UMULH       R12, R10, R10
-	WORD        $0x4e080d47 // dup v7.2d, x10
-	WORD        $0x4e183e8a // mov x10, v20.d[1]
-	UMULH       R10, R11, R10
-	WORD        $0x4e142f8b // smov x11, v28.s[2]
-	ADD         R11<<3, R7, R11
-	WORD        $0x4d40cd74 // ld1r {v20.2d}, [x11]
-	WORD        $0x4e1c2f8b // smov x11, v28.s[3]
-	ADD         R11<<3, R7, R11
-	WORD        $0x4e181d47 // mov v7.d[1], x10
-	WORD        $0x4ee78707 // add v7.2d, v24.2d, v7.2d
-	WORD        $0x6ef584e7 // sub v7.2d, v7.2d, v21.2d
-	WORD        $0x4eeb84f8 // add v24.2d, v7.2d, v11.2d
-	WORD        $0x6f420718 // ushr v24.2d, v24.2d, #62
-	WORD        $0x4e231e31 // and v17.16b, v17.16b, v3.16b
-	WORD        $0x4e142eea // smov x10, v23.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd55 // ld1r {v21.2d}, [x10]
-	WORD        $0x4d408574 // ld1 {v20.d}[1], [x11]
-	WORD        $0x6ef184ba // sub v26.2d, v5.2d, v17.2d
-	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
-	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
-	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
-	WORD        $0x6efa4694 // ushl v20.2d, v20.2d, v26.2d
-	WORD        $0x4e2f1e7a // and v26.16b, v19.16b, v15.16b
-	WORD        $0x4eb91f5a // orr v26.16b, v26.16b, v25.16b
-	WORD        $0x4e1c2eea // smov x10, v23.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408555 // ld1 {v21.d}[1], [x10]
-	WORD        $0x6ef146b1 // ushl v17.2d, v21.2d, v17.2d
-	WORD        $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	WORD        $0x4ea00a34 // rev64 v20.4s, v17.4s
-	WORD        $0x4eb49f54 // mul v20.4s, v26.4s, v20.4s
-	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
-	WORD        $0x4e142d0a // smov x10, v8.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd55 // ld1r {v21.2d}, [x10]
-	WORD        $0x4e1c2d0a // smov x10, v8.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408555 // ld1 {v21.d}[1], [x10]
-	WORD        $0x4f605688 // shl v8.2d, v20.2d, #32
-	WORD        $0x0ea12b54 // xtn v20.2s, v26.2d
-	WORD        $0x0ea12a37 // xtn v23.2s, v17.2d
-	WORD        $0x2eb78288 // umlal v8.2d, v20.2s, v23.2s
-	WORD        $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD        $0x4e142daa // smov x10, v13.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd54 // ld1r {v20.2d}, [x10]
-	WORD        $0x4e1c2daa // smov x10, v13.s[3]
-	WORD        $0x6eea84ad // sub v13.2d, v5.2d, v10.2d
+	WORD        $0x4e080d9a // dup v26.2d, x12
+	WORD        $0x4e183cac // mov x12, v5.d[1]
+	WORD        $0x4e183e2d // mov x13, v17.d[1]
+	UMULH       R13, R12, R13
+	WORD        $0x4e181dba // mov v26.d[1], x13
+	WORD        $0x4efa85ad // add v13.2d, v13.2d, v26.2d
+	MOVD        $data38<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4ef1858c // add v12.2d, v12.2d, v17.2d
+	WORD        $0x4ef18508 // add v8.2d, v8.2d, v17.2d
+	WORD        $0x6f7a0582 // ushr v2.2d, v12.2d, #6
+	WORD        $0x6f7a0503 // ushr v3.2d, v8.2d, #6
+	WORD        $0x4eeb8451 // add v17.2d, v2.2d, v11.2d
+	FMOVQ       F31, 368(RSP)
+	WORD        $0x4eeb847f // add v31.2d, v3.2d, v11.2d
+	WORD        $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD        $0x4e341fff // and v31.16b, v31.16b, v20.16b
+	WORD        $0x4e9f1a31 // uzp1 v17.4s, v17.4s, v31.4s
+	WORD        $0x6eed375a // cmhi v26.2d, v26.2d, v13.2d
+	WORD        $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD        $0x4e311f91 // and v17.16b, v28.16b, v17.16b
+	WORD        $0x4e042e2d // smov x13, v17.s[0]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d40cdbf // ld1r {v31.2d}, [x13]
+	WORD        $0x4e0c2e2d // smov x13, v17.s[1]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d4085bf // ld1 {v31.d}[1], [x13]
+	FMOVQ       F13, 464(RSP)
+	WORD        $0x6eec842d // sub v13.2d, v1.2d, v12.2d
 	WORD        $0x6f7975ad // uqshl v13.2d, v13.2d, #57
+	WORD        $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD        $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD        $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD        $0x4e221f9c // and v28.16b, v28.16b, v2.16b
+	WORD        $0x4e042f8d // smov x13, v28.s[0]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d40cda2 // ld1r {v2.2d}, [x13]
 	WORD        $0x6f4705ad // ushr v13.2d, v13.2d, #57
 	WORD        $0x6e20b9ad // neg v13.16b, v13.16b
-	WORD        $0x6eed46ad // ushl v13.2d, v21.2d, v13.2d
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408554 // ld1 {v20.d}[1], [x10]
-	WORD        $0x6eea468a // ushl v10.2d, v20.2d, v10.2d
-	WORD        $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD        $0x4e083f4a // mov x10, v26.d[0]
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d6d // dup v13.2d, x11
-	WORD        $0x4e183f4b // mov x11, v26.d[1]
-	WORD        $0x4e183d4c // mov x12, v10.d[1]
-	WORD        $0x4e142dcd // smov x13, v14.s[2]
-	ADD         R13<<3, R7, R13
-	WORD        $0x4d40cdaa // ld1r {v10.2d}, [x13]
-	WORD        $0x4e1c2dcd // smov x13, v14.s[3]
-	ADD         R13<<3, R7, R13
-	WORD        $0x4d4085aa // ld1 {v10.d}[1], [x13]
-	UMULH       R12, R11, R12
-	WORD        $0x4e181d8d // mov v13.d[1], x12
-	WORD        $0x4eed8508 // add v8.2d, v8.2d, v13.2d
-	WORD        $0x6ee835ad // cmhi v13.2d, v13.2d, v8.2d
-	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD        $0x4e142ecc // smov x12, v22.s[2]
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40cd8e // ld1r {v14.2d}, [x12]
-	WORD        $0x4e1c2ecc // smov x12, v22.s[3]
-	WORD        $0x6ee484b4 // sub v20.2d, v5.2d, v4.2d
-	WORD        $0x6f797694 // uqshl v20.2d, v20.2d, #57
-	WORD        $0x6f470694 // ushr v20.2d, v20.2d, #57
-	WORD        $0x6e20ba94 // neg v20.16b, v20.16b
-	WORD        $0x6ef4454a // ushl v10.2d, v10.2d, v20.2d
-	ADD         R12<<3, R7, R12
-	WORD        $0x4d40858e // ld1 {v14.d}[1], [x12]
-	WORD        $0x6ee445c4 // ushl v4.2d, v14.2d, v4.2d
+	WORD        $0x6eed47ed // ushl v13.2d, v31.2d, v13.2d
+	WORD        $0x4e0c2f8d // smov x13, v28.s[1]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d4085a2 // ld1 {v2.d}[1], [x13]
+	WORD        $0x6eec444c // ushl v12.2d, v2.2d, v12.2d
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD        $0x4ea0098d // rev64 v13.4s, v12.4s
+	WORD        $0x4ead9cad // mul v13.4s, v5.4s, v13.4s
+	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
+	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD        $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD        $0x0ea128bf // xtn v31.2s, v5.2d
+	WORD        $0x2eac83ed // umlal v13.2d, v31.2s, v12.2s
+	WORD        $0x4e083ced // mov x13, v7.d[0]
+	UMULH       R13, R11, R11
+	WORD        $0x4e080d6c // dup v12.2d, x11
+	WORD        $0x4e183ceb // mov x11, v7.d[1]
+	UMULH       R11, R12, R11
+	WORD        $0x4e181d6c // mov v12.d[1], x11
+	WORD        $0x4eec85a7 // add v7.2d, v13.2d, v12.2d
+	WORD        $0x6efa84e7 // sub v7.2d, v7.2d, v26.2d
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD        $0x4e142d4b // smov x11, v10.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd6c // ld1r {v12.2d}, [x11]
+	WORD        $0x4e1c2d4b // smov x11, v10.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40856c // ld1 {v12.d}[1], [x11]
+	WORD        $0x6ee4842a // sub v10.2d, v1.2d, v4.2d
+	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4eed84fa // add v26.2d, v7.2d, v13.2d
+	WORD        $0x6f42075a // ushr v26.2d, v26.2d, #62
+	WORD        $0x4e142c0b // smov x11, v0.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7f // ld1r {v31.2d}, [x11]
+	WORD        $0x4e1c2c0b // smov x11, v0.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857f // ld1 {v31.d}[1], [x11]
+	WORD        $0x6f79754a // uqshl v10.2d, v10.2d, #57
+	WORD        $0x6f47054a // ushr v10.2d, v10.2d, #57
+	WORD        $0x6e20b94a // neg v10.16b, v10.16b
+	WORD        $0x6eea458a // ushl v10.2d, v12.2d, v10.2d
+	WORD        $0x4e331f2c // and v12.16b, v25.16b, v19.16b
+	WORD        $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD        $0x6ee447e4 // ushl v4.2d, v31.2d, v4.2d
 	WORD        $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
 	WORD        $0x4ea0088a // rev64 v10.4s, v4.4s
-	WORD        $0x4eaa9f4a // mul v10.4s, v26.4s, v10.4s
+	WORD        $0x4eaa9d8a // mul v10.4s, v12.4s, v10.4s
 	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
 	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD        $0x0ea12b4e // xtn v14.2s, v26.2d
-	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD        $0x2ea481ca // umlal v10.2d, v14.2s, v4.2s
-	WORD        $0x4e083e2c // mov x12, v17.d[0]
-	UMULH       R12, R10, R10
-	WORD        $0x4e080d44 // dup v4.2d, x10
-	WORD        $0x4e183e2a // mov x10, v17.d[1]
-	UMULH       R10, R11, R10
-	WORD        $0x4e181d44 // mov v4.d[1], x10
-	WORD        $0x4ee48544 // add v4.2d, v10.2d, v4.2d
-	WORD        $0x6eed8484 // sub v4.2d, v4.2d, v13.2d
-	WORD        $0x4eeb848a // add v10.2d, v4.2d, v11.2d
-	WORD        $0x6f42054a // ushr v10.2d, v10.2d, #62
-	WORD        $0x4e8a1b18 // uzp1 v24.4s, v24.4s, v10.4s
-	WORD        $0x0f20a717 // sxtl v23.2d, v24.2s
-	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD        $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2a1e4d // and v13.16b, v18.16b, v10.16b
-	WORD        $0x6e2d1ef7 // eor v23.16b, v23.16b, v13.16b
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e6ed6f7 // fadd v23.2d, v23.2d, v14.2d
-	FMOVQ       304(RSP), F28
-	WORD        $0x0f20a791 // sxtl v17.2d, v28.2s
-	FMOVQ       208(RSP), F18
-	WORD        $0x6ef11e57 // bif v23.16b, v18.16b, v17.16b
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD        $0x4f6c5432 // shl v18.2d, v1.2d, #44
-	WORD        $0x6f6a0652 // ushr v18.2d, v18.2d, #22
-	FMOVQ       320(RSP), F20
-	WORD        $0x6f560695 // ushr v21.2d, v20.2d, #42
-	WORD        $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	WORD        $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
-	WORD        $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
-	WORD        $0x4e6ed718 // fadd v24.2d, v24.2d, v14.2d
-	WORD        $0x4f20a795 // sxtl2 v21.2d, v28.4s
-	FMOVQ       224(RSP), F22
-	WORD        $0x6ef51ed8 // bif v24.16b, v22.16b, v21.16b
-	WORD        $0x4f425421 // shl v1.2d, v1.2d, #2
-	WORD        $0x4f6a0421 // sshr v1.2d, v1.2d, #22
-	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x6e76dc21 // fmul v1.2d, v1.2d, v22.2d
-	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e7ade52 // fmul v18.2d, v18.2d, v26.2d
-	WORD        $0x4e72d43c // fadd v28.2d, v1.2d, v18.2d
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7ddf9f // fmul v31.2d, v28.2d, v29.2d
-	WORD        $0x6ee0fbea // fneg v10.2d, v31.2d
-	WORD        $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
-	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x0ea1299f // xtn v31.2s, v12.2d
+	WORD        $0x0ea12880 // xtn v0.2s, v4.2d
+	WORD        $0x4e261def // and v15.16b, v15.16b, v6.16b
+	WORD        $0x4e142d2b // smov x11, v9.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd62 // ld1r {v2.2d}, [x11]
+	WORD        $0x4e1c2d2b // smov x11, v9.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408562 // ld1 {v2.d}[1], [x11]
+	WORD        $0x6eef8429 // sub v9.2d, v1.2d, v15.2d
+	WORD        $0x6f797529 // uqshl v9.2d, v9.2d, #57
+	WORD        $0x2ea083ea // umlal v10.2d, v31.2s, v0.2s
+	WORD        $0x4e142f6b // smov x11, v27.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7f // ld1r {v31.2d}, [x11]
+	WORD        $0x4e1c2f6b // smov x11, v27.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857f // ld1 {v31.d}[1], [x11]
+	WORD        $0x6eef47ef // ushl v15.2d, v31.2d, v15.2d
+	WORD        $0x6f470529 // ushr v9.2d, v9.2d, #57
+	WORD        $0x6e20b929 // neg v9.16b, v9.16b
+	WORD        $0x6ee94449 // ushl v9.2d, v2.2d, v9.2d
+	WORD        $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
+	WORD        $0x4e083d8b // mov x11, v12.d[0]
+	WORD        $0x4e083d2c // mov x12, v9.d[0]
+	UMULH       R12, R11, R12
+	WORD        $0x4e080d8f // dup v15.2d, x12
+	WORD        $0x4e183d8c // mov x12, v12.d[1]
+	WORD        $0x4e183d2d // mov x13, v9.d[1]
+	UMULH       R13, R12, R13
+	WORD        $0x4e181daf // mov v15.d[1], x13
+	WORD        $0x4eef8549 // add v9.2d, v10.2d, v15.2d
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e142e2d // smov x13, v17.s[2]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d40cdaa // ld1r {v10.2d}, [x13]
+	WORD        $0x4e1c2e2d // smov x13, v17.s[3]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d4085aa // ld1 {v10.d}[1], [x13]
+	WORD        $0x6ee88431 // sub v17.2d, v1.2d, v8.2d
+	WORD        $0x6f797631 // uqshl v17.2d, v17.2d, #57
+	WORD        $0x6ee935ef // cmhi v15.2d, v15.2d, v9.2d
+	WORD        $0x4e142f8d // smov x13, v28.s[2]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d40cdbb // ld1r {v27.2d}, [x13]
+	WORD        $0x4e1c2f8d // smov x13, v28.s[3]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d4085bb // ld1 {v27.d}[1], [x13]
+	WORD        $0x6ee84768 // ushl v8.2d, v27.2d, v8.2d
+	WORD        $0x6f470631 // ushr v17.2d, v17.2d, #57
+	WORD        $0x6e20ba31 // neg v17.16b, v17.16b
+	WORD        $0x6ef1454a // ushl v10.2d, v10.2d, v17.2d
+	WORD        $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD        $0x4ea0090a // rev64 v10.4s, v8.4s
+	WORD        $0x4eaa9d8a // mul v10.4s, v12.4s, v10.4s
+	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
+	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD        $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD        $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD        $0x2ea8818a // umlal v10.2d, v12.2s, v8.2s
+	WORD        $0x4e083c8d // mov x13, v4.d[0]
+	UMULH       R13, R11, R11
+	WORD        $0x4e080d68 // dup v8.2d, x11
+	WORD        $0x4e183c8b // mov x11, v4.d[1]
+	UMULH       R11, R12, R11
+	WORD        $0x4e181d68 // mov v8.d[1], x11
+	WORD        $0x4ee88544 // add v4.2d, v10.2d, v8.2d
+	WORD        $0x6eef8484 // sub v4.2d, v4.2d, v15.2d
+	WORD        $0x4eed8488 // add v8.2d, v4.2d, v13.2d
+	WORD        $0x6f420508 // ushr v8.2d, v8.2d, #62
+	WORD        $0x4e881b48 // uzp1 v8.4s, v26.4s, v8.4s
+	WORD        $0x0f20a50a // sxtl v10.2d, v8.2s
+	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD        $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	WORD        $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
-	WORD        $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
-	WORD        $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e72cf8a // fmla v10.2d, v28.2d, v18.2d
-	WORD        $0x4e7dcc2a // fmla v10.2d, v1.2d, v29.2d
-	WORD        $0x4e6ad7e1 // fadd v1.2d, v31.2d, v10.2d
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F20
-	FMOVQ       48(RSP), F28
-	WORD        $0x6ebcee8f // facgt v15.4s, v20.4s, v28.4s
-	WORD        $0x4f6c5445 // shl v5.2d, v2.2d, #44
-	WORD        $0x6f6a04a5 // ushr v5.2d, v5.2d, #22
-	WORD        $0x6f560403 // ushr v3.2d, v0.2d, #42
-	WORD        $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x6e7adc63 // fmul v3.2d, v3.2d, v26.2d
-	WORD        $0x0f20a5e5 // sxtl v5.2d, v15.2s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e661c25 // bsl v5.16b, v1.16b, v6.16b
-	WORD        $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ       240(RSP), F14
-	WORD        $0x6ef01dc5 // bif v5.16b, v14.16b, v16.16b
-	WORD        $0x4f425442 // shl v2.2d, v2.2d, #2
-	WORD        $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD        $0x4e63d44e // fadd v14.2d, v2.2d, v3.2d
-	WORD        $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	WORD        $0x6e7ddddc // fmul v28.2d, v14.2d, v29.2d
-	FMOVQ       F24, 224(RSP)
-	WORD        $0x6ee0fb98 // fneg v24.2d, v28.2d
-	WORD        $0x4e7dcdd8 // fmla v24.2d, v14.2d, v29.2d
-	WORD        $0x4e72cdd8 // fmla v24.2d, v14.2d, v18.2d
-	WORD        $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD        $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD        $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
-	WORD        $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD        $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD        $0x4e7dcc18 // fmla v24.2d, v0.2d, v29.2d
-	WORD        $0x4e78d780 // fadd v0.2d, v28.2d, v24.2d
-	WORD        $0x4f20a5e2 // sxtl2 v2.2d, v15.4s
-	WORD        $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
-	WORD        $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
-	WORD        $0x4f4254e3 // shl v3.2d, v7.2d, #2
-	WORD        $0x4f6a0463 // sshr v3.2d, v3.2d, #22
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x4f6c54e7 // shl v7.2d, v7.2d, #44
-	WORD        $0x6f6a04e7 // ushr v7.2d, v7.2d, #22
-	WORD        $0x6f5607ce // ushr v14.2d, v30.2d, #42
-	WORD        $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	FMOVQ       (R27), F12
+	WORD        $0x4e2c1e0f // and v15.16b, v16.16b, v12.16b
+	WORD        $0x4e2c1f30 // and v16.16b, v25.16b, v12.16b
+	WORD        $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD        $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e7cd54a // fadd v10.2d, v10.2d, v28.2d
+	WORD        $0x0f20a6b1 // sxtl v17.2d, v21.2s
+	WORD        $0x6eb11d5d // bit v29.16b, v10.16b, v17.16b
+	FMOVQ       304(RSP), F26
+	WORD        $0x6f4c074a // ushr v10.2d, v26.2d, #52
+	FMOVQ       320(RSP), F27
+	WORD        $0x6f4c0779 // ushr v25.2d, v27.2d, #52
+	WORD        $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD        $0x4ef8855f // add v31.2d, v10.2d, v24.2d
+	WORD        $0x6f7a07e0 // ushr v0.2d, v31.2d, #6
+	WORD        $0x4eeb8402 // add v2.2d, v0.2d, v11.2d
+	WORD        $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD        $0x4e7cd508 // fadd v8.2d, v8.2d, v28.2d
+	WORD        $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD        $0x6eb51d1e // bit v30.16b, v8.16b, v21.16b
+	WORD        $0x4e371f28 // and v8.16b, v25.16b, v23.16b
+	WORD        $0x4ef88519 // add v25.2d, v8.2d, v24.2d
+	WORD        $0x6f7a0723 // ushr v3.2d, v25.2d, #6
+	WORD        $0x4eeb8465 // add v5.2d, v3.2d, v11.2d
+	WORD        $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD        $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	WORD        $0x4e221e42 // and v2.16b, v18.16b, v2.16b
+	WORD        $0x4e042c4b // smov x11, v2.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd65 // ld1r {v5.2d}, [x11]
+	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
+	WORD        $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD        $0x4e0c2c4b // smov x11, v2.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408565 // ld1 {v5.d}[1], [x11]
+	WORD        $0x6eff8438 // sub v24.2d, v1.2d, v31.2d
+	WORD        $0x6f797718 // uqshl v24.2d, v24.2d, #57
+	WORD        $0x6f470718 // ushr v24.2d, v24.2d, #57
+	WORD        $0x6e20bb18 // neg v24.16b, v24.16b
+	WORD        $0x6ef844b8 // ushl v24.2d, v5.2d, v24.2d
+	WORD        $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD        $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
+	WORD        $0x4e201e40 // and v0.16b, v18.16b, v0.16b
+	WORD        $0x4e042c0b // smov x11, v0.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd63 // ld1r {v3.2d}, [x11]
+	WORD        $0x4e0c2c0b // smov x11, v0.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408563 // ld1 {v3.d}[1], [x11]
+	WORD        $0x6eff447f // ushl v31.2d, v3.2d, v31.2d
+	WORD        $0x4e331f43 // and v3.16b, v26.16b, v19.16b
+	WORD        $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	WORD        $0x4eb81ff8 // orr v24.16b, v31.16b, v24.16b
+	WORD        $0x4ea00b1f // rev64 v31.4s, v24.4s
+	WORD        $0x4ebf9c7f // mul v31.4s, v3.4s, v31.4s
+	WORD        $0x6ea02bff // uaddlp v31.2d, v31.4s
+	WORD        $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD        $0x0ea12865 // xtn v5.2s, v3.2d
+	WORD        $0x0ea12b17 // xtn v23.2s, v24.2d
+	WORD        $0x2eb780bf // umlal v31.2d, v5.2s, v23.2s
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4ef78545 // add v5.2d, v10.2d, v23.2d
+	WORD        $0x4ef78517 // add v23.2d, v8.2d, v23.2d
+	WORD        $0x6f7a04bc // ushr v28.2d, v5.2d, #6
+	WORD        $0x6f7a06ec // ushr v12.2d, v23.2d, #6
+	WORD        $0x4eeb879a // add v26.2d, v28.2d, v11.2d
+	FMOVQ       F30, 352(RSP)
+	WORD        $0x4eeb859e // add v30.2d, v12.2d, v11.2d
+	WORD        $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD        $0x4e341fde // and v30.16b, v30.16b, v20.16b
+	WORD        $0x4e9e1b5a // uzp1 v26.4s, v26.4s, v30.4s
+	WORD        $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	WORD        $0x4e261cbe // and v30.16b, v5.16b, v6.16b
+	WORD        $0x4e042f4b // smov x11, v26.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd65 // ld1r {v5.2d}, [x11]
+	WORD        $0x4e0c2f4b // smov x11, v26.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408565 // ld1 {v5.d}[1], [x11]
+	FMOVQ       F29, 336(RSP)
+	WORD        $0x6efe843d // sub v29.2d, v1.2d, v30.2d
+	WORD        $0x6f7977bd // uqshl v29.2d, v29.2d, #57
+	WORD        $0x6f4707bd // ushr v29.2d, v29.2d, #57
+	WORD        $0x4e341f9c // and v28.16b, v28.16b, v20.16b
+	WORD        $0x4e341d8c // and v12.16b, v12.16b, v20.16b
+	WORD        $0x4e8c1b8c // uzp1 v12.4s, v28.4s, v12.4s
+	WORD        $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
+	WORD        $0x4e042d8b // smov x11, v12.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7c // ld1r {v28.2d}, [x11]
+	WORD        $0x4e0c2d8b // smov x11, v12.s[1]
+	WORD        $0x6e20bbbd // neg v29.16b, v29.16b
+	WORD        $0x6efd44bd // ushl v29.2d, v5.2d, v29.2d
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857c // ld1 {v28.d}[1], [x11]
+	WORD        $0x6efe479c // ushl v28.2d, v28.2d, v30.2d
+	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	WORD        $0x4e083c6b // mov x11, v3.d[0]
+	WORD        $0x4e083f8c // mov x12, v28.d[0]
+	UMULH       R12, R11, R12
+	WORD        $0x4e080d9d // dup v29.2d, x12
+	WORD        $0x4e183c6c // mov x12, v3.d[1]
+	WORD        $0x4e183f8d // mov x13, v28.d[1]
+	MOVD        $data38<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4efc854a // add v10.2d, v10.2d, v28.2d
+	WORD        $0x4efc8508 // add v8.2d, v8.2d, v28.2d
+	WORD        $0x6f7a055e // ushr v30.2d, v10.2d, #6
+	WORD        $0x6f7a0505 // ushr v5.2d, v8.2d, #6
+	WORD        $0x4eeb87dc // add v28.2d, v30.2d, v11.2d
+	WORD        $0x4e341f9c // and v28.16b, v28.16b, v20.16b
+	UMULH       R13, R12, R13
+	WORD        $0x4e181dbd // mov v29.d[1], x13
+	WORD        $0x4efd87ff // add v31.2d, v31.2d, v29.2d
+	WORD        $0x6eff37bd // cmhi v29.2d, v29.2d, v31.2d
+	WORD        $0x4eeb84ab // add v11.2d, v5.2d, v11.2d
+	WORD        $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD        $0x4e8b1b8b // uzp1 v11.4s, v28.4s, v11.4s
+	WORD        $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
+	WORD        $0x4e042d6d // smov x13, v11.s[0]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d40cdbc // ld1r {v28.2d}, [x13]
+	WORD        $0x4e0c2d6d // smov x13, v11.s[1]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d4085bc // ld1 {v28.d}[1], [x13]
+	WORD        $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	WORD        $0x4e341fde // and v30.16b, v30.16b, v20.16b
+	WORD        $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD        $0x4e851bde // uzp1 v30.4s, v30.4s, v5.4s
+	WORD        $0x4e3e1e52 // and v18.16b, v18.16b, v30.16b
+	WORD        $0x6eea843e // sub v30.2d, v1.2d, v10.2d
+	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
+	WORD        $0x6f4707de // ushr v30.2d, v30.2d, #57
+	WORD        $0x6e20bbde // neg v30.16b, v30.16b
+	WORD        $0x6efe479c // ushl v28.2d, v28.2d, v30.2d
+	WORD        $0x4e042e4d // smov x13, v18.s[0]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d40cdbe // ld1r {v30.2d}, [x13]
+	WORD        $0x4e0c2e4d // smov x13, v18.s[1]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d4085be // ld1 {v30.d}[1], [x13]
+	WORD        $0x6eea47ca // ushl v10.2d, v30.2d, v10.2d
+	WORD        $0x4ebc1d4a // orr v10.16b, v10.16b, v28.16b
+	WORD        $0x4ea0095c // rev64 v28.4s, v10.4s
+	WORD        $0x4ebc9c7c // mul v28.4s, v3.4s, v28.4s
+	WORD        $0x6ea02b9c // uaddlp v28.2d, v28.4s
+	WORD        $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD        $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD        $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD        $0x2eaa83dc // umlal v28.2d, v30.2s, v10.2s
+	WORD        $0x4e083f0d // mov x13, v24.d[0]
+	UMULH       R13, R11, R11
+	WORD        $0x4e080d6a // dup v10.2d, x11
+	WORD        $0x4e183f0b // mov x11, v24.d[1]
+	UMULH       R11, R12, R11
+	WORD        $0x4e142c4c // smov x12, v2.s[2]
+	ADD         R12<<3, R8, R12
+	WORD        $0x4d40cd98 // ld1r {v24.2d}, [x12]
+	WORD        $0x4e1c2c4c // smov x12, v2.s[3]
+	ADD         R12<<3, R8, R12
+	WORD        $0x4e181d6a // mov v10.d[1], x11
+	WORD        $0x4eea878a // add v10.2d, v28.2d, v10.2d
+	WORD        $0x6efd854a // sub v10.2d, v10.2d, v29.2d
+	WORD        $0x4eed855c // add v28.2d, v10.2d, v13.2d
+	WORD        $0x6f42079c // ushr v28.2d, v28.2d, #62
+	WORD        $0x4e261f39 // and v25.16b, v25.16b, v6.16b
+	WORD        $0x4e142c0b // smov x11, v0.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7d // ld1r {v29.2d}, [x11]
+	WORD        $0x4d408598 // ld1 {v24.d}[1], [x12]
+	WORD        $0x6ef9843e // sub v30.2d, v1.2d, v25.2d
+	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
+	WORD        $0x6f4707de // ushr v30.2d, v30.2d, #57
+	WORD        $0x6e20bbde // neg v30.16b, v30.16b
+	WORD        $0x6efe4718 // ushl v24.2d, v24.2d, v30.2d
+	WORD        $0x4e331f7e // and v30.16b, v27.16b, v19.16b
+	WORD        $0x4eae1fde // orr v30.16b, v30.16b, v14.16b
+	WORD        $0x4e1c2c0b // smov x11, v0.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857d // ld1 {v29.d}[1], [x11]
+	WORD        $0x6ef947b9 // ushl v25.2d, v29.2d, v25.2d
+	WORD        $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+	WORD        $0x4ea00b19 // rev64 v25.4s, v24.4s
+	WORD        $0x4eb99fd9 // mul v25.4s, v30.4s, v25.4s
+	WORD        $0x6ea02b39 // uaddlp v25.2d, v25.4s
+	WORD        $0x4e142f4b // smov x11, v26.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7d // ld1r {v29.2d}, [x11]
+	WORD        $0x4e1c2f4b // smov x11, v26.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857d // ld1 {v29.d}[1], [x11]
+	WORD        $0x4f605739 // shl v25.2d, v25.2d, #32
+	WORD        $0x0ea12bda // xtn v26.2s, v30.2d
+	WORD        $0x0ea12b00 // xtn v0.2s, v24.2d
+	WORD        $0x2ea08359 // umlal v25.2d, v26.2s, v0.2s
+	WORD        $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
+	WORD        $0x4e142d8b // smov x11, v12.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7a // ld1r {v26.2d}, [x11]
+	WORD        $0x4e1c2d8b // smov x11, v12.s[3]
+	WORD        $0x6ef7842c // sub v12.2d, v1.2d, v23.2d
+	WORD        $0x6f79758c // uqshl v12.2d, v12.2d, #57
+	WORD        $0x6f47058c // ushr v12.2d, v12.2d, #57
+	WORD        $0x6e20b98c // neg v12.16b, v12.16b
+	WORD        $0x6eec47ac // ushl v12.2d, v29.2d, v12.2d
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857a // ld1 {v26.d}[1], [x11]
+	WORD        $0x6ef74757 // ushl v23.2d, v26.2d, v23.2d
+	WORD        $0x4eac1eec // orr v12.16b, v23.16b, v12.16b
+	WORD        $0x4e083fcb // mov x11, v30.d[0]
+	WORD        $0x4e083d8c // mov x12, v12.d[0]
+	UMULH       R12, R11, R12
+	WORD        $0x4e080d97 // dup v23.2d, x12
+	WORD        $0x4e183fcc // mov x12, v30.d[1]
+	WORD        $0x4e183d8d // mov x13, v12.d[1]
+	WORD        $0x4e142d6e // smov x14, v11.s[2]
+	ADD         R14<<3, R8, R14
+	WORD        $0x4d40cdcc // ld1r {v12.2d}, [x14]
+	WORD        $0x4e1c2d6e // smov x14, v11.s[3]
+	ADD         R14<<3, R8, R14
+	WORD        $0x4d4085cc // ld1 {v12.d}[1], [x14]
+	UMULH       R13, R12, R13
+	WORD        $0x4e181db7 // mov v23.d[1], x13
+	WORD        $0x4ef7872b // add v11.2d, v25.2d, v23.2d
+	WORD        $0x6eeb36f7 // cmhi v23.2d, v23.2d, v11.2d
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e142e4d // smov x13, v18.s[2]
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d40cdb9 // ld1r {v25.2d}, [x13]
+	WORD        $0x4e1c2e4d // smov x13, v18.s[3]
+	WORD        $0x6ee88432 // sub v18.2d, v1.2d, v8.2d
+	WORD        $0x6f797652 // uqshl v18.2d, v18.2d, #57
+	WORD        $0x6f470652 // ushr v18.2d, v18.2d, #57
+	WORD        $0x6e20ba52 // neg v18.16b, v18.16b
+	WORD        $0x6ef2458c // ushl v12.2d, v12.2d, v18.2d
+	ADD         R13<<3, R8, R13
+	WORD        $0x4d4085b9 // ld1 {v25.d}[1], [x13]
+	WORD        $0x6ee84728 // ushl v8.2d, v25.2d, v8.2d
+	WORD        $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	WORD        $0x4ea0090c // rev64 v12.4s, v8.4s
+	WORD        $0x4eac9fcc // mul v12.4s, v30.4s, v12.4s
+	WORD        $0x6ea0298c // uaddlp v12.2d, v12.4s
+	WORD        $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD        $0x0ea12bd2 // xtn v18.2s, v30.2d
+	WORD        $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD        $0x2ea8824c // umlal v12.2d, v18.2s, v8.2s
+	WORD        $0x4e083f0d // mov x13, v24.d[0]
+	UMULH       R13, R11, R11
+	WORD        $0x4e080d68 // dup v8.2d, x11
+	WORD        $0x4e183f0b // mov x11, v24.d[1]
+	UMULH       R11, R12, R11
+	WORD        $0x4e181d68 // mov v8.d[1], x11
+	WORD        $0x4ee88588 // add v8.2d, v12.2d, v8.2d
+	WORD        $0x6ef78508 // sub v8.2d, v8.2d, v23.2d
+	WORD        $0x4eed850c // add v12.2d, v8.2d, v13.2d
+	WORD        $0x6f42058c // ushr v12.2d, v12.2d, #62
+	WORD        $0x4e8c1b8c // uzp1 v12.4s, v28.4s, v12.4s
+	WORD        $0x0f20a592 // sxtl v18.2d, v12.2s
+	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	FMOVQ       304(RSP), F26
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e371f58 // and v24.16b, v26.16b, v23.16b
+	WORD        $0x6e381e52 // eor v18.16b, v18.16b, v24.16b
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e7cd652 // fadd v18.2d, v18.2d, v28.2d
+	WORD        $0x0f20a6d9 // sxtl v25.2d, v22.2s
+	FMOVQ       368(RSP), F26
+	WORD        $0x6ef91f52 // bif v18.16b, v26.16b, v25.16b
+	WORD        $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD        $0x4f6c54fa // shl v26.2d, v7.2d, #44
+	WORD        $0x6f6a075a // ushr v26.2d, v26.2d, #22
+	FMOVQ       464(RSP), F29
+	WORD        $0x6f5607be // ushr v30.2d, v29.2d, #42
+	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
+	WORD        $0x4e371f7b // and v27.16b, v27.16b, v23.16b
+	WORD        $0x6e3b1d8c // eor v12.16b, v12.16b, v27.16b
+	WORD        $0x4e7cd58c // fadd v12.2d, v12.2d, v28.2d
+	WORD        $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
+	FMOVQ       384(RSP), F30
+	WORD        $0x6ef61fcc // bif v12.16b, v30.16b, v22.16b
+	WORD        $0x4f4254e7 // shl v7.2d, v7.2d, #2
+	WORD        $0x4f6a04e7 // sshr v7.2d, v7.2d, #22
 	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
-	FMOVQ       256(RSP), F14
-	WORD        $0x6efb1dc2 // bif v2.16b, v14.16b, v27.16b
-	WORD        $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
-	WORD        $0x4e2b1fce // and v14.16b, v30.16b, v11.16b
-	WORD        $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD        $0x4e67d46f // fadd v15.2d, v3.2d, v7.2d
-	WORD        $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x6e7ddde7 // fmul v7.2d, v15.2d, v29.2d
-	WORD        $0x6ee0f8fe // fneg v30.2d, v7.2d
-	WORD        $0x4e7dcdfe // fmla v30.2d, v15.2d, v29.2d
-	WORD        $0x4e72cdfe // fmla v30.2d, v15.2d, v18.2d
-	WORD        $0x4f6c548f // shl v15.2d, v4.2d, #44
-	WORD        $0x6e79ddce // fmul v14.2d, v14.2d, v25.2d
-	WORD        $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD        $0x4e7dcc7e // fmla v30.2d, v3.2d, v29.2d
-	WORD        $0x4e7ed4e3 // fadd v3.2d, v7.2d, v30.2d
-	FMOVQ       64(RSP), F14
-	WORD        $0x6eaeee94 // facgt v20.4s, v20.4s, v14.4s
-	WORD        $0x0f20a68e // sxtl v14.2d, v20.2s
-	WORD        $0x6e661c6e // bsl v14.16b, v3.16b, v6.16b
-	WORD        $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
-	FMOVQ       272(RSP), F25
-	WORD        $0x6ef11f2e // bif v14.16b, v25.16b, v17.16b
+	MOVD        $data41<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
+	MOVD        $data42<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x6e60df5a // fmul v26.2d, v26.2d, v0.2d
+	WORD        $0x4e7ad4e2 // fadd v2.2d, v7.2d, v26.2d
+	MOVD        $data43<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	WORD        $0x6ee0f8b7 // fneg v23.2d, v5.2d
+	WORD        $0x4e63cc57 // fmla v23.2d, v2.2d, v3.2d
+	MOVD        $data44<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4e2d1fbd // and v29.16b, v29.16b, v13.16b
+	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
+	MOVD        $data45<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x6e6edfbd // fmul v29.2d, v29.2d, v14.2d
+	WORD        $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	WORD        $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	WORD        $0x4e7dd4e7 // fadd v7.2d, v7.2d, v29.2d
+	MOVD        $data46<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e7acc57 // fmla v23.2d, v2.2d, v26.2d
+	WORD        $0x4e63ccf7 // fmla v23.2d, v7.2d, v3.2d
+	WORD        $0x4e77d4a7 // fadd v7.2d, v5.2d, v23.2d
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F29
+	FMOVQ       48(RSP), F2
+	WORD        $0x6ea2e7b3 // fcmgt v19.4s, v29.4s, v2.4s
+	WORD        $0x4f6c5481 // shl v1.2d, v4.2d, #44
+	WORD        $0x6f6a0421 // ushr v1.2d, v1.2d, #22
+	WORD        $0x6f560526 // ushr v6.2d, v9.2d, #42
+	WORD        $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD        $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD        $0x0f20a666 // sxtl v6.2d, v19.2s
+	MOVD        $data47<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6e741ce6 // bsl v6.16b, v7.16b, v20.16b
+	WORD        $0x6e2f1cc6 // eor v6.16b, v6.16b, v15.16b
+	FMOVQ       400(RSP), F28
+	WORD        $0x6ef11f86 // bif v6.16b, v28.16b, v17.16b
 	WORD        $0x4f425484 // shl v4.2d, v4.2d, #2
 	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
 	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD        $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
-	WORD        $0x6f6a05ef // ushr v15.2d, v15.2d, #22
-	WORD        $0x6f560519 // ushr v25.2d, v8.2d, #42
-	WORD        $0x4eb91def // orr v15.16b, v15.16b, v25.16b
-	WORD        $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD        $0x6e7addef // fmul v15.2d, v15.2d, v26.2d
-	WORD        $0x4e6fd499 // fadd v25.2d, v4.2d, v15.2d
-	WORD        $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD        $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD        $0x4e61d49c // fadd v28.2d, v4.2d, v1.2d
+	WORD        $0x4efcd484 // fsub v4.2d, v4.2d, v28.2d
+	WORD        $0x6e63df82 // fmul v2.2d, v28.2d, v3.2d
+	FMOVQ       F12, 384(RSP)
+	WORD        $0x6ee0f84c // fneg v12.2d, v2.2d
+	WORD        $0x4e63cf8c // fmla v12.2d, v28.2d, v3.2d
+	WORD        $0x4e7acf8c // fmla v12.2d, v28.2d, v26.2d
+	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD        $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD        $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD        $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD        $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD        $0x4e63cc8c // fmla v12.2d, v4.2d, v3.2d
+	WORD        $0x4e6cd444 // fadd v4.2d, v2.2d, v12.2d
+	WORD        $0x4f20a669 // sxtl2 v9.2d, v19.4s
+	WORD        $0x6e741c89 // bsl v9.16b, v4.16b, v20.16b
+	WORD        $0x6e301d29 // eor v9.16b, v9.16b, v16.16b
+	WORD        $0x4f425553 // shl v19.2d, v10.2d, #2
+	WORD        $0x4f6a0673 // sshr v19.2d, v19.2d, #22
+	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD        $0x4f6c554a // shl v10.2d, v10.2d, #44
+	WORD        $0x6f6a054a // ushr v10.2d, v10.2d, #22
+	WORD        $0x6f5607fc // ushr v28.2d, v31.2d, #42
+	WORD        $0x4ebc1d4a // orr v10.16b, v10.16b, v28.16b
+	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD        $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	FMOVQ       416(RSP), F28
+	WORD        $0x6ef51f89 // bif v9.16b, v28.16b, v21.16b
+	WORD        $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
+	WORD        $0x4e2d1ffc // and v28.16b, v31.16b, v13.16b
+	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
+	WORD        $0x4e6ad67f // fadd v31.2d, v19.2d, v10.2d
+	WORD        $0x4effd673 // fsub v19.2d, v19.2d, v31.2d
+	WORD        $0x4e6ad66a // fadd v10.2d, v19.2d, v10.2d
+	WORD        $0x6e63dff3 // fmul v19.2d, v31.2d, v3.2d
+	WORD        $0x6ee0fa61 // fneg v1.2d, v19.2d
+	WORD        $0x4e63cfe1 // fmla v1.2d, v31.2d, v3.2d
+	WORD        $0x4e7acfe1 // fmla v1.2d, v31.2d, v26.2d
+	WORD        $0x4f6c551f // shl v31.2d, v8.2d, #44
+	WORD        $0x6e6edf9c // fmul v28.2d, v28.2d, v14.2d
+	WORD        $0x4e7cd54a // fadd v10.2d, v10.2d, v28.2d
+	WORD        $0x4e63cd41 // fmla v1.2d, v10.2d, v3.2d
+	WORD        $0x4e61d66a // fadd v10.2d, v19.2d, v1.2d
+	FMOVQ       64(RSP), F28
+	WORD        $0x6ebce7bd // fcmgt v29.4s, v29.4s, v28.4s
+	WORD        $0x0f20a7bc // sxtl v28.2d, v29.2s
+	WORD        $0x6e741d5c // bsl v28.16b, v10.16b, v20.16b
+	WORD        $0x6e381f9c // eor v28.16b, v28.16b, v24.16b
+	FMOVQ       432(RSP), F26
+	WORD        $0x6ef91f5c // bif v28.16b, v26.16b, v25.16b
+	WORD        $0x4f425508 // shl v8.2d, v8.2d, #2
+	WORD        $0x4f6a0508 // sshr v8.2d, v8.2d, #22
 	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD        $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD        $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
-	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD        $0x6e7ddf28 // fmul v8.2d, v25.2d, v29.2d
-	WORD        $0x6ee0f90f // fneg v15.2d, v8.2d
-	WORD        $0x4e7dcf2f // fmla v15.2d, v25.2d, v29.2d
-	WORD        $0x4e72cf2f // fmla v15.2d, v25.2d, v18.2d
-	WORD        $0x4e7dcc8f // fmla v15.2d, v4.2d, v29.2d
-	WORD        $0x4e6fd504 // fadd v4.2d, v8.2d, v15.2d
-	WORD        $0x4ee1d7e1 // fsub v1.2d, v31.2d, v1.2d
-	WORD        $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD        $0x4f20a68a // sxtl2 v10.2d, v20.4s
-	WORD        $0x6e661c8a // bsl v10.16b, v4.16b, v6.16b
-	WORD        $0x6e331d4a // eor v10.16b, v10.16b, v19.16b
-	WORD        $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
-	FMOVQ       288(RSP), F9
-	WORD        $0x6ef51d2a // bif v10.16b, v9.16b, v21.16b
-	WORD        $0x4e211e01 // and v1.16b, v16.16b, v1.16b
-	WORD        $0x4ee0d780 // fsub v0.2d, v28.2d, v0.2d
-	WORD        $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
-	WORD        $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
-	WORD        $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
-	WORD        $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	WORD        $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
-	WORD        $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-	WORD        $0x6e2d1c63 // eor v3.16b, v3.16b, v13.16b
-	WORD        $0x4e201f60 // and v0.16b, v27.16b, v0.16b
-	WORD        $0x4e231e23 // and v3.16b, v17.16b, v3.16b
-	WORD        $0x6e331c84 // eor v4.16b, v4.16b, v19.16b
+	WORD        $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD        $0x6f6a07fa // ushr v26.2d, v31.2d, #22
+	WORD        $0x6f56057f // ushr v31.2d, v11.2d, #42
+	WORD        $0x4ebf1f5a // orr v26.16b, v26.16b, v31.16b
+	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD        $0x6e60df5a // fmul v26.2d, v26.2d, v0.2d
+	WORD        $0x4e7ad51f // fadd v31.2d, v8.2d, v26.2d
+	WORD        $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD        $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD        $0x6e6edd6b // fmul v11.2d, v11.2d, v14.2d
+	WORD        $0x4effd508 // fsub v8.2d, v8.2d, v31.2d
+	WORD        $0x4e7ad508 // fadd v8.2d, v8.2d, v26.2d
+	WORD        $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD        $0x6e63dfeb // fmul v11.2d, v31.2d, v3.2d
+	WORD        $0x6ee0f97a // fneg v26.2d, v11.2d
+	WORD        $0x4e63cffa // fmla v26.2d, v31.2d, v3.2d
+	MOVD        $data46<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e6ecffa // fmla v26.2d, v31.2d, v14.2d
+	WORD        $0x4e63cd1a // fmla v26.2d, v8.2d, v3.2d
+	WORD        $0x4e7ad568 // fadd v8.2d, v11.2d, v26.2d
+	WORD        $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
+	WORD        $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
+	WORD        $0x4f20a7b7 // sxtl2 v23.2d, v29.4s
+	WORD        $0x6e741d17 // bsl v23.16b, v8.16b, v20.16b
+	WORD        $0x6e3b1ef7 // eor v23.16b, v23.16b, v27.16b
+	WORD        $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
+	FMOVQ       448(RSP), F15
+	WORD        $0x6ef61df7 // bif v23.16b, v15.16b, v22.16b
+	WORD        $0x4e271e27 // and v7.16b, v17.16b, v7.16b
+	WORD        $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
+	WORD        $0x4eead66a // fsub v10.2d, v19.2d, v10.2d
+	WORD        $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
+	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD        $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD        $0x4e7ad508 // fadd v8.2d, v8.2d, v26.2d
+	WORD        $0x6e301c84 // eor v4.16b, v4.16b, v16.16b
+	WORD        $0x6e381d4a // eor v10.16b, v10.16b, v24.16b
 	WORD        $0x4e241ea4 // and v4.16b, v21.16b, v4.16b
-	FMOVQ       160(RSP), F15
-	FMOVQ       144(RSP), F9
-	FMOVQ       128(RSP), F12
-	FMOVQ       112(RSP), F11
+	WORD        $0x4e2a1f2a // and v10.16b, v25.16b, v10.16b
+	WORD        $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	WORD        $0x4e281ec8 // and v8.16b, v22.16b, v8.16b
+	FMOVQ       80(RSP), F5
+	FMOVQ       16(RSP), F0
+	FMOVQ       32(RSP), F1
+	FMOVQ       48(RSP), F2
+	FMOVQ       64(RSP), F3
+	FMOVQ       256(RSP), F20
+	FMOVQ       240(RSP), F19
+	FMOVQ       224(RSP), F14
+	FMOVQ       208(RSP), F13
+	FMOVQ       192(RSP), F11
+	FMOVQ       288(RSP), F24
+	WORD        $0x4ea71cec // mov v12.16b, v7.16b
+	FMOVQ       128(RSP), F7
+	WORD        $0x4ea41c90 // mov v16.16b, v4.16b
+	FMOVQ       112(RSP), F4
+	WORD        $0x4ea81d15 // mov v21.16b, v8.16b
+	FMOVQ       144(RSP), F8
+	WORD        $0x4ea61ccf // mov v15.16b, v6.16b
 	FMOVQ       96(RSP), F6
-	WORD        $0x4ea01c07 // mov v7.16b, v0.16b
-	FMOVQ       48(RSP), F0
-	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	FMOVQ       16(RSP), F4
-	WORD        $0x4ea51cbf // mov v31.16b, v5.16b
-	FMOVQ       32(RSP), F5
-	WORD        $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD        $0x4ea11c22 // mov v2.16b, v1.16b
-	FMOVQ       64(RSP), F1
-	WORD        $0x4eae1dd9 // mov v25.16b, v14.16b
-	WORD        $0x4eaa1d48 // mov v8.16b, v10.16b
-	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
-	FMOVQ       80(RSP), F3
-	FMOVQ       176(RSP), F21
-	FMOVQ       192(RSP), F22
-	FMOVQ       224(RSP), F24
-	JMP         block35
-
-block34:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-
-block35:
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x0e616bee // fcvtn v14.2s, v31.2d
-	WORD        $0x0e616a90 // fcvtn v16.2s, v20.2d
-	WORD        $0x0e616b31 // fcvtn v17.2s, v25.2d
-	WORD        $0x0e616912 // fcvtn v18.2s, v8.2d
-	WORD        $0x4ed039d3 // zip1 v19.2d, v14.2d, v16.2d
-	WORD        $0x4ed23a3a // zip1 v26.2d, v17.2d, v18.2d
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
-	WORD        $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	WORD        $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
-	WORD        $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
-	WORD        $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
-	WORD        $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD        $0x4e21dad6 // scvtf v22.4s, v22.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD        $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD        $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD        $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD        $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD        $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD        $0x4effd5ce // fsub v14.2d, v14.2d, v31.2d
-	WORD        $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD        $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD        $0x4ee8d648 // fsub v8.2d, v18.2d, v8.2d
-	WORD        $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
-	WORD        $0x4ee7d607 // fsub v7.2d, v16.2d, v7.2d
-	WORD        $0x4eead62a // fsub v10.2d, v17.2d, v10.2d
-	WORD        $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD        $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD        $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD        $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD        $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD        $0x4ec73842 // zip1 v2.2d, v2.2d, v7.2d
-	WORD        $0x4ec83947 // zip1 v7.2d, v10.2d, v8.2d
-	WORD        $0x4f00f708 // fmov v8.4s, #6.000000000000000000e+00
-	WORD        $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD        $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea91ea3 // bit v3.16b, v21.16b, v9.16b
-	WORD        $0x6eaf1ec6 // bit v6.16b, v22.16b, v15.16b
-	WORD        $0x6ea91e6b // bit v11.16b, v19.16b, v9.16b
-	WORD        $0x6eaf1f4c // bit v12.16b, v26.16b, v15.16b
-	WORD        $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD        $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD        $0x4ea71ce8 // mov v8.16b, v7.16b
-	WORD        $0x4eb71ee7 // mov v7.16b, v23.16b
+	WORD        $0x4ebc1f9a // mov v26.16b, v28.16b
+	WORD        $0x4eb71efb // mov v27.16b, v23.16b
+	FMOVQ       272(RSP), F23
+	FMOVQ       336(RSP), F29
+	FMOVQ       352(RSP), F30
+	WORD        $0x4eb21e5f // mov v31.16b, v18.16b
+	WORD        $0x4eaa1d52 // mov v18.16b, v10.16b
+	FMOVQ       176(RSP), F10
+	FMOVQ       384(RSP), F17
 	JMP         block37
 
 block36:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	WORD        $0x6f00e412 // movi v18.2d, #0x0
+	WORD        $0x6f00e415 // movi v21.2d, #0x0
 
 block37:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
-	WORD        $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD        $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
-	WORD        $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2dcd2e // fmla v14.4s, v9.4s, v13.4s
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2dcd4f // fmla v15.4s, v10.4s, v13.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e29cdd0 // fmla v16.4s, v14.4s, v9.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2acdee // fmla v14.4s, v15.4s, v10.4s
-	WORD        $0x4e30cc4b // fmla v11.4s, v2.4s, v16.4s
-	WORD        $0x4e2ecd0c // fmla v12.4s, v8.4s, v14.4s
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F2
+	WORD        $0x0e6169f6 // fcvtn v22.2s, v15.2d
+	WORD        $0x0e616939 // fcvtn v25.2s, v9.2d
+	WORD        $0x0e616b5c // fcvtn v28.2s, v26.2d
+	FMOVQ       F8, 144(RSP)
+	WORD        $0x0e616b68 // fcvtn v8.2s, v27.2d
+	FMOVQ       F23, 272(RSP)
+	WORD        $0x4ed93ad7 // zip1 v23.2d, v22.2d, v25.2d
+	FMOVQ       F24, 288(RSP)
+	WORD        $0x4ec83b98 // zip1 v24.2d, v28.2d, v8.2d
+	FMOVQ       F7, 128(RSP)
 	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
-	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e22cd4e // fmla v14.4s, v10.4s, v2.4s
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e29cd0f // fmla v15.4s, v8.4s, v9.4s
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e2acdc8 // fmla v8.4s, v14.4s, v10.4s
-	WORD        $0x4f07f40e // fmov v14.4s, #-5.000000000000000000e-01
-	WORD        $0x4e29cdee // fmla v14.4s, v15.4s, v9.4s
-	WORD        $0x4f07f40f // fmov v15.4s, #-5.000000000000000000e-01
-	WORD        $0x4e2acd0f // fmla v15.4s, v8.4s, v10.4s
-	WORD        $0x4f03f608 // fmov v8.4s, #1.000000000000000000e+00
-	WORD        $0x4e2ecd28 // fmla v8.4s, v9.4s, v14.4s
-	WORD        $0x4f03f609 // fmov v9.4s, #1.000000000000000000e+00
-	WORD        $0x4e2fcd49 // fmla v9.4s, v10.4s, v15.4s
-	WORD        $0x4f3f546a // shl v10.4s, v3.4s, #31
-	WORD        $0x4f3f54ce // shl v14.4s, v6.4s, #31
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x4eaa35ea // cmgt v10.4s, v15.4s, v10.4s
-	WORD        $0x4eaa1d50 // mov v16.16b, v10.16b
-	WORD        $0x6e6b1d10 // bsl v16.16b, v8.16b, v11.16b
-	WORD        $0x4f3e5471 // shl v17.4s, v3.4s, #30
-	WORD        $0x4f046412 // movi v18.4s, #0x80, lsl #24
-	WORD        $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD        $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
-	// functions.go:61: if x > step {
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6eb1e493 // fcmgt v19.4s, v4.4s, v17.4s
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	// functions.go:62: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d496 // fsub v22.4s, v4.4s, v17.4s
-	// functions.go:61: if x > step {
-	WORD        $0x6ef31e15 // bif v21.16b, v16.16b, v19.16b
-	WORD        $0x6ef31c96 // bif v22.16b, v4.16b, v19.16b
-	// functions.go:64: if x > step {
-	WORD        $0x6eb1e6d0 // fcmgt v16.4s, v22.4s, v17.4s
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e34deb7 // fmul v23.4s, v21.4s, v20.4s
-	// functions.go:64: if x > step {
-	WORD        $0x6ef01eb7 // bif v23.16b, v21.16b, v16.16b
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x4eae35ee // cmgt v14.4s, v15.4s, v14.4s
-	WORD        $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD        $0x6e6c1d35 // bsl v21.16b, v9.16b, v12.16b
-	WORD        $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	WORD        $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
-	WORD        $0x4f3e54c8 // shl v8.4s, v6.4s, #30
-	WORD        $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	WORD        $0x6e281ea8 // eor v8.16b, v21.16b, v8.16b
-	WORD        $0x4f03f609 // fmov v9.4s, #1.000000000000000000e+00
-	WORD        $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD        $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD        $0x4f3e5463 // shl v3.4s, v3.4s, #30
-	WORD        $0x4f3e54c6 // shl v6.4s, v6.4s, #30
-	WORD        $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD        $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD        $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
-	WORD        $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
-	// functions.go:61: if x > step {
-	WORD        $0x6eb1e4aa // fcmgt v10.4s, v5.4s, v17.4s
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e34dc6b // fmul v11.4s, v3.4s, v20.4s
-	WORD        $0x6e34dccc // fmul v12.4s, v6.4s, v20.4s
-	WORD        $0x6e34dd0e // fmul v14.4s, v8.4s, v20.4s
-	// functions.go:62: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d4b5 // fsub v21.4s, v5.4s, v17.4s
-	// functions.go:61: if x > step {
-	WORD        $0x6eea1d0e // bif v14.16b, v8.16b, v10.16b
-	WORD        $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
-	WORD        $0x6eea1ccc // bif v12.16b, v6.16b, v10.16b
-	WORD        $0x6e651eaa // bsl v10.16b, v21.16b, v5.16b
-	// functions.go:64: if x > step {
-	WORD        $0x6eb1e543 // fcmgt v3.4s, v10.4s, v17.4s
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e34de66 // fmul v6.4s, v19.4s, v20.4s
-	WORD        $0x6e34dd88 // fmul v8.4s, v12.4s, v20.4s
-	WORD        $0x6e34ddcb // fmul v11.4s, v14.4s, v20.4s
-	// functions.go:65: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d6d5 // fsub v21.4s, v22.4s, v17.4s
-	// functions.go:64: if x > step {
-	WORD        $0x6ee31dcb // bif v11.16b, v14.16b, v3.16b
-	WORD        $0x6ef01e66 // bif v6.16b, v19.16b, v16.16b
-	WORD        $0x6ee31d88 // bif v8.16b, v12.16b, v3.16b
-	WORD        $0x6e761eb0 // bsl v16.16b, v21.16b, v22.16b
-	// functions.go:65: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d54c // fsub v12.4s, v10.4s, v17.4s
-	// functions.go:64: if x > step {
-	WORD        $0x6e6a1d83 // bsl v3.16b, v12.16b, v10.16b
-	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4ea71cec // mov v12.16b, v7.16b
-	WORD        $0x4e2ace0c // fmla v12.4s, v16.4s, v10.4s
-	WORD        $0x4ea71cee // mov v14.16b, v7.16b
-	WORD        $0x4e2acc6e // fmla v14.4s, v3.4s, v10.4s
-	WORD        $0x4ea7d593 // fsub v19.4s, v12.4s, v7.4s
-	WORD        $0x4ea7d5d5 // fsub v21.4s, v14.4s, v7.4s
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e36ce70 // fmla v16.4s, v19.4s, v22.4s
-	WORD        $0x4e36cea3 // fmla v3.4s, v21.4s, v22.4s
-	MOVD        $data54<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e38ce70 // fmla v16.4s, v19.4s, v24.4s
-	WORD        $0x4e38cea3 // fmla v3.4s, v21.4s, v24.4s
-	MOVD        $data55<>(SB), R27
-	FMOVQ       (R27), F25
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e39cc7b // fmla v27.4s, v3.4s, v25.4s
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e30cf5c // fmla v28.4s, v26.4s, v16.4s
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e23cf7a // fmla v26.4s, v27.4s, v3.4s
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e30cf9b // fmla v27.4s, v28.4s, v16.4s
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
-	MOVD        $data59<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e30cf7a // fmla v26.4s, v27.4s, v16.4s
-	MOVD        $data59<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e23cf9b // fmla v27.4s, v28.4s, v3.4s
-	WORD        $0x4ea91d3c // mov v28.16b, v9.16b
-	WORD        $0x4e3ace1c // fmla v28.4s, v16.4s, v26.4s
-	WORD        $0x4ea91d3a // mov v26.16b, v9.16b
-	WORD        $0x4e3bcc7a // fmla v26.4s, v3.4s, v27.4s
-	WORD        $0x4ea91d3b // mov v27.16b, v9.16b
-	WORD        $0x4e3cce1b // fmla v27.4s, v16.4s, v28.4s
-	WORD        $0x4ea91d30 // mov v16.16b, v9.16b
-	WORD        $0x4e3acc70 // fmla v16.4s, v3.4s, v26.4s
-	WORD        $0x4f375583 // shl v3.4s, v12.4s, #23
-	WORD        $0x4f3755cc // shl v12.4s, v14.4s, #23
-	WORD        $0x4ea38763 // add v3.4s, v27.4s, v3.4s
-	WORD        $0x4eac860c // add v12.4s, v16.4s, v12.4s
-	MOVD        $data60<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6eb3edda // facgt v26.4s, v14.4s, v19.4s
-	WORD        $0x6eb5eddc // facgt v28.4s, v14.4s, v21.4s
-	WORD        $0x4e3c1f5d // and v29.16b, v26.16b, v28.16b
-	WORD        $0x6e3dafbd // uminp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	CMN         $1, R10
-	BNE         rare99
+	FMOVQ       (R27), F7
+	WORD        $0x4e271fbd // and v29.16b, v29.16b, v7.16b
+	WORD        $0x4e271fde // and v30.16b, v30.16b, v7.16b
+	WORD        $0x4e271fff // and v31.16b, v31.16b, v7.16b
+	WORD        $0x4e271e31 // and v17.16b, v17.16b, v7.16b
+	WORD        $0x4e9e1bbd // uzp1 v29.4s, v29.4s, v30.4s
+	WORD        $0x4e911bf1 // uzp1 v17.4s, v31.4s, v17.4s
+	WORD        $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD        $0x4e21da31 // scvtf v17.4s, v17.4s
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD        $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD        $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD        $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD        $0x0e617b9c // fcvtl v28.2d, v28.2s
+	WORD        $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD        $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
+	WORD        $0x4ee9d729 // fsub v9.2d, v25.2d, v9.2d
+	WORD        $0x4efad796 // fsub v22.2d, v28.2d, v26.2d
+	WORD        $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
+	WORD        $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
+	WORD        $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
+	WORD        $0x4ef2d6cf // fsub v15.2d, v22.2d, v18.2d
+	WORD        $0x4ef5d508 // fsub v8.2d, v8.2d, v21.2d
+	WORD        $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD        $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD        $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD        $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD        $0x4ec93989 // zip1 v9.2d, v12.2d, v9.2d
+	WORD        $0x4ec839e8 // zip1 v8.2d, v15.2d, v8.2d
+	WORD        $0x4f00f70c // fmov v12.4s, #6.000000000000000000e+00
+	WORD        $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD        $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD        $0x6ea51fad // bit v13.16b, v29.16b, v5.16b
+	WORD        $0x6ea61e2e // bit v14.16b, v17.16b, v6.16b
+	WORD        $0x6ea51ef3 // bit v19.16b, v23.16b, v5.16b
+	WORD        $0x6ea61f14 // bit v20.16b, v24.16b, v6.16b
+	WORD        $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	WORD        $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
+	WORD        $0x4ebe1fcf // mov v15.16b, v30.16b
+	FMOVQ       272(RSP), F23
+	FMOVQ       288(RSP), F24
+	FMOVQ       128(RSP), F7
+	WORD        $0x4ea91d2c // mov v12.16b, v9.16b
+	FMOVQ       160(RSP), F9
+	WORD        $0x4ea81d10 // mov v16.16b, v8.16b
+	FMOVQ       144(RSP), F8
+	JMP         block39
 
 block38:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD        $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD        $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD        $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD        $0x4ea0f8b0 // fabs v16.4s, v5.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e2ce66c // fcmeq v12.4s, v19.4s, v12.4s
-	WORD        $0x4e30e670 // fcmeq v16.4s, v19.4s, v16.4s
-	WORD        $0x4eb01d95 // orr v21.16b, v12.16b, v16.16b
-	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	CBZ         R10, block39
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6ea0ee75 // facgt v21.4s, v19.4s, v0.4s
-	WORD        $0x6ea1ee77 // facgt v23.4s, v19.4s, v1.4s
-	// functions.go:70: if z.re < 0 {
-	WORD        $0x6ea4e5fa // fcmgt v26.4s, v15.4s, v4.4s
-	WORD        $0x6ea5e5fb // fcmgt v27.4s, v15.4s, v5.4s
-	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	WORD        $0x4eb21e5c // mov v28.16b, v18.16b
-	WORD        $0x6e6f1c1c // bsl v28.16b, v0.16b, v15.16b
-	WORD        $0x4eb21e5d // mov v29.16b, v18.16b
-	WORD        $0x6e6f1c3d // bsl v29.16b, v1.16b, v15.16b
-	// functions.go:70: if z.re < 0 {
-	WORD        $0x6efa1c7c // bif v28.16b, v3.16b, v26.16b
-	WORD        $0x6efb1d7d // bif v29.16b, v11.16b, v27.16b
-	WORD        $0x4e7a1c84 // bic v4.16b, v4.16b, v26.16b
-	WORD        $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6eb51c7c // bit v28.16b, v3.16b, v21.16b
-	WORD        $0x6eb71d7d // bit v29.16b, v11.16b, v23.16b
-	WORD        $0x6e641cd5 // bsl v21.16b, v6.16b, v4.16b
-	WORD        $0x6e651d17 // bsl v23.16b, v8.16b, v5.16b
-	WORD        $0x6eac1f83 // bit v3.16b, v28.16b, v12.16b
-	WORD        $0x6eb01fab // bit v11.16b, v29.16b, v16.16b
-	WORD        $0x6eac1ea6 // bit v6.16b, v21.16b, v12.16b
-	WORD        $0x6eb01ee8 // bit v8.16b, v23.16b, v16.16b
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
 
 block39:
-	// functions.go:74: if z.im == 0 {
-	WORD        $0x4e20e5e4 // fcmeq v4.4s, v15.4s, v0.4s
-	WORD        $0x4e21e5e5 // fcmeq v5.4s, v15.4s, v1.4s
-	WORD        $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD        $0x6e6b1c25 // bsl v5.16b, v1.16b, v11.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4e8438c0 // zip1 v0.4s, v6.4s, v4.4s
-	WORD        $0x4e8478c1 // zip2 v1.4s, v6.4s, v4.4s
-	WORD        $0x4e853903 // zip1 v3.4s, v8.4s, v5.4s
-	WORD        $0x4e857904 // zip2 v4.4s, v8.4s, v5.4s
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<3, R9, R10
-	WORD        $0xad000540 // stp q0, q1, [x10]
-	WORD        $0xad011143 // stp q3, q4, [x10,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $8, R6, R6
-	CMP         R5, R6
-	BLS         loop32
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	WORD        $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD        $0x4e31ce6c // fmla v12.4s, v19.4s, v17.4s
+	WORD        $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	MOVD        $data49<>(SB), R27
+	FMOVQ       (R27), F21
+	MOVD        $data50<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e35ce36 // fmla v22.4s, v17.4s, v21.4s
+	MOVD        $data50<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e35ce59 // fmla v25.4s, v18.4s, v21.4s
+	MOVD        $data51<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
+	MOVD        $data51<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e32cf36 // fmla v22.4s, v25.4s, v18.4s
+	WORD        $0x4e3acd93 // fmla v19.4s, v12.4s, v26.4s
+	WORD        $0x4e36ce14 // fmla v20.4s, v16.4s, v22.4s
+	MOVD        $data52<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data53<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	MOVD        $data53<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e2cce56 // fmla v22.4s, v18.4s, v12.4s
+	MOVD        $data54<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e31ce19 // fmla v25.4s, v16.4s, v17.4s
+	MOVD        $data54<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
+	WORD        $0x4f07f416 // fmov v22.4s, #-5.000000000000000000e-01
+	WORD        $0x4e31cf36 // fmla v22.4s, v25.4s, v17.4s
+	WORD        $0x4f07f419 // fmov v25.4s, #-5.000000000000000000e-01
+	WORD        $0x4e32ce19 // fmla v25.4s, v16.4s, v18.4s
+	WORD        $0x4f03f610 // fmov v16.4s, #1.000000000000000000e+00
+	WORD        $0x4e36ce30 // fmla v16.4s, v17.4s, v22.4s
+	WORD        $0x4f03f611 // fmov v17.4s, #1.000000000000000000e+00
+	WORD        $0x4e39ce51 // fmla v17.4s, v18.4s, v25.4s
+	WORD        $0x4f3f55b2 // shl v18.4s, v13.4s, #31
+	WORD        $0x4f3f55d6 // shl v22.4s, v14.4s, #31
+	WORD        $0x6f00e419 // movi v25.2d, #0x0
+	WORD        $0x4eb23732 // cmgt v18.4s, v25.4s, v18.4s
+	WORD        $0x4eb21e5a // mov v26.16b, v18.16b
+	WORD        $0x6e731e1a // bsl v26.16b, v16.16b, v19.16b
+	WORD        $0x4f3e55bb // shl v27.4s, v13.4s, #30
+	WORD        $0x4f04641c // movi v28.4s, #0x80, lsl #24
+	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD        $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
+	// functions.go:61: if x > step {
+	MOVD        $data55<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6ebbe55d // fcmgt v29.4s, v10.4s, v27.4s
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	MOVD        $data56<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6e3edf5f // fmul v31.4s, v26.4s, v30.4s
+	// functions.go:62: w, x = w.times(expStep), x-step
+	WORD        $0x4ebbd545 // fsub v5.4s, v10.4s, v27.4s
+	// functions.go:61: if x > step {
+	WORD        $0x6efd1f5f // bif v31.16b, v26.16b, v29.16b
+	WORD        $0x6efd1d45 // bif v5.16b, v10.16b, v29.16b
+	// functions.go:64: if x > step {
+	WORD        $0x6ebbe4ba // fcmgt v26.4s, v5.4s, v27.4s
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e3edfe6 // fmul v6.4s, v31.4s, v30.4s
+	// functions.go:64: if x > step {
+	WORD        $0x6eba1cdf // bit v31.16b, v6.16b, v26.16b
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x4eb63736 // cmgt v22.4s, v25.4s, v22.4s
+	WORD        $0x4eb61ec6 // mov v6.16b, v22.16b
+	WORD        $0x6e741e26 // bsl v6.16b, v17.16b, v20.16b
+	WORD        $0x6e701e72 // bsl v18.16b, v19.16b, v16.16b
+	WORD        $0x6e711e96 // bsl v22.16b, v20.16b, v17.16b
+	WORD        $0x4f3e55d0 // shl v16.4s, v14.4s, #30
+	WORD        $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
+	WORD        $0x6e301cd0 // eor v16.16b, v6.16b, v16.16b
+	WORD        $0x4f03f611 // fmov v17.4s, #1.000000000000000000e+00
+	WORD        $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD        $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD        $0x4f3e55ad // shl v13.4s, v13.4s, #30
+	WORD        $0x4f3e55ce // shl v14.4s, v14.4s, #30
+	WORD        $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD        $0x4e3c1dce // and v14.16b, v14.16b, v28.16b
+	WORD        $0x6e2d1e4d // eor v13.16b, v18.16b, v13.16b
+	WORD        $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
+	// functions.go:61: if x > step {
+	WORD        $0x6ebbe572 // fcmgt v18.4s, v11.4s, v27.4s
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e3eddb3 // fmul v19.4s, v13.4s, v30.4s
+	WORD        $0x6e3eddd4 // fmul v20.4s, v14.4s, v30.4s
+	WORD        $0x6e3ede16 // fmul v22.4s, v16.4s, v30.4s
+	// functions.go:62: w, x = w.times(expStep), x-step
+	WORD        $0x4ebbd566 // fsub v6.4s, v11.4s, v27.4s
+	// functions.go:61: if x > step {
+	WORD        $0x6ef21e16 // bif v22.16b, v16.16b, v18.16b
+	WORD        $0x6e6d1e7d // bsl v29.16b, v19.16b, v13.16b
+	WORD        $0x6ef21dd4 // bif v20.16b, v14.16b, v18.16b
+	WORD        $0x6e6b1cd2 // bsl v18.16b, v6.16b, v11.16b
+	// functions.go:64: if x > step {
+	WORD        $0x6ebbe64d // fcmgt v13.4s, v18.4s, v27.4s
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e3edfae // fmul v14.4s, v29.4s, v30.4s
+	WORD        $0x6e3ede90 // fmul v16.4s, v20.4s, v30.4s
+	WORD        $0x6e3eded3 // fmul v19.4s, v22.4s, v30.4s
+	// functions.go:65: w, x = w.times(expStep), x-step
+	WORD        $0x4ebbd4a6 // fsub v6.4s, v5.4s, v27.4s
+	// functions.go:64: if x > step {
+	WORD        $0x6eed1ed3 // bif v19.16b, v22.16b, v13.16b
+	WORD        $0x6efa1fae // bif v14.16b, v29.16b, v26.16b
+	WORD        $0x6eed1e90 // bif v16.16b, v20.16b, v13.16b
+	WORD        $0x6e651cda // bsl v26.16b, v6.16b, v5.16b
+	// functions.go:65: w, x = w.times(expStep), x-step
+	WORD        $0x4ebbd654 // fsub v20.4s, v18.4s, v27.4s
+	// functions.go:64: if x > step {
+	WORD        $0x6e721e8d // bsl v13.16b, v20.16b, v18.16b
+	// functions.go:67: w = w.times(scalar.Exp(x))
+	MOVD        $data57<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD        $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
+	WORD        $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD        $0x4e32cdb6 // fmla v22.4s, v13.4s, v18.4s
+	WORD        $0x4eafd69d // fsub v29.4s, v20.4s, v15.4s
+	WORD        $0x4eafd6c5 // fsub v5.4s, v22.4s, v15.4s
+	MOVD        $data58<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e26cfba // fmla v26.4s, v29.4s, v6.4s
+	WORD        $0x4e26ccad // fmla v13.4s, v5.4s, v6.4s
+	MOVD        $data59<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e26cfba // fmla v26.4s, v29.4s, v6.4s
+	WORD        $0x4e26ccad // fmla v13.4s, v5.4s, v6.4s
+	MOVD        $data60<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data61<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e26cf52 // fmla v18.4s, v26.4s, v6.4s
+	MOVD        $data61<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e26cdbe // fmla v30.4s, v13.4s, v6.4s
+	MOVD        $data62<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e3ace46 // fmla v6.4s, v18.4s, v26.4s
+	MOVD        $data62<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e2dcfd2 // fmla v18.4s, v30.4s, v13.4s
+	MOVD        $data63<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3accde // fmla v30.4s, v6.4s, v26.4s
+	MOVD        $data63<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e2dce46 // fmla v6.4s, v18.4s, v13.4s
+	MOVD        $data64<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e3acfd2 // fmla v18.4s, v30.4s, v26.4s
+	MOVD        $data64<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e2dccde // fmla v30.4s, v6.4s, v13.4s
+	WORD        $0x4eb11e26 // mov v6.16b, v17.16b
+	WORD        $0x4e32cf46 // fmla v6.4s, v26.4s, v18.4s
+	WORD        $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD        $0x4e3ecdb2 // fmla v18.4s, v13.4s, v30.4s
+	WORD        $0x4eb11e3e // mov v30.16b, v17.16b
+	WORD        $0x4e26cf5e // fmla v30.4s, v26.4s, v6.4s
+	WORD        $0x4eb11e3a // mov v26.16b, v17.16b
+	WORD        $0x4e32cdba // fmla v26.4s, v13.4s, v18.4s
+	WORD        $0x4f37568d // shl v13.4s, v20.4s, #23
+	WORD        $0x4f3756d2 // shl v18.4s, v22.4s, #23
+	WORD        $0x4ead87cd // add v13.4s, v30.4s, v13.4s
+	WORD        $0x4eb28752 // add v18.4s, v26.4s, v18.4s
+	MOVD        $data65<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6ebdee96 // facgt v22.4s, v20.4s, v29.4s
+	WORD        $0x6ea5ee86 // facgt v6.4s, v20.4s, v5.4s
+	WORD        $0x4e261ed4 // and v20.16b, v22.16b, v6.16b
+	WORD        $0x6e34ae94 // uminp v20.16b, v20.16b, v20.16b
+	WORD        $0x4e083e8b // mov x11, v20.d[0]
+	CMN         $1, R11
+	BNE         rare100
 
 block40:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
-	SUB         $3, R4, R5
-	CMP         $127, R3
-	CSEL        HS, R4, R5, R3
-	CMP         R3, R6
-	BHS         block48
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R4, R4
-	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data12<>(SB), R7
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F29
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD        $0x6e2ddfed // fmul v13.4s, v31.4s, v13.4s
+	WORD        $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x4ea0f953 // fabs v19.4s, v10.4s
+	WORD        $0x4ea0f974 // fabs v20.4s, v11.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e33e6d3 // fcmeq v19.4s, v22.4s, v19.4s
+	WORD        $0x4e34e6d4 // fcmeq v20.4s, v22.4s, v20.4s
+	WORD        $0x4eb41e7a // orr v26.16b, v19.16b, v20.16b
+	WORD        $0x6e3aa75a // umaxp v26.16b, v26.16b, v26.16b
+	WORD        $0x4e083f4b // mov x11, v26.d[0]
+	CBZ         R11, block41
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x6ea2e6da // fcmgt v26.4s, v22.4s, v2.4s
+	WORD        $0x6ea3e6dd // fcmgt v29.4s, v22.4s, v3.4s
+	// functions.go:70: if z.re < 0 {
+	WORD        $0x6eaae73e // fcmgt v30.4s, v25.4s, v10.4s
+	WORD        $0x6eabe73f // fcmgt v31.4s, v25.4s, v11.4s
+	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
+	WORD        $0x4ebc1f82 // mov v2.16b, v28.16b
+	WORD        $0x6e791c02 // bsl v2.16b, v0.16b, v25.16b
+	WORD        $0x4ebc1f83 // mov v3.16b, v28.16b
+	WORD        $0x6e791c23 // bsl v3.16b, v1.16b, v25.16b
+	// functions.go:70: if z.re < 0 {
+	WORD        $0x6efe1da2 // bif v2.16b, v13.16b, v30.16b
+	WORD        $0x6eff1e43 // bif v3.16b, v18.16b, v31.16b
+	WORD        $0x4e7e1d4a // bic v10.16b, v10.16b, v30.16b
+	WORD        $0x4e7f1d6b // bic v11.16b, v11.16b, v31.16b
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x6eba1da2 // bit v2.16b, v13.16b, v26.16b
+	WORD        $0x6ebd1e43 // bit v3.16b, v18.16b, v29.16b
+	WORD        $0x6e6a1dda // bsl v26.16b, v14.16b, v10.16b
+	WORD        $0x6e6b1e1d // bsl v29.16b, v16.16b, v11.16b
+	WORD        $0x6eb31c4d // bit v13.16b, v2.16b, v19.16b
+	WORD        $0x6eb41c72 // bit v18.16b, v3.16b, v20.16b
+	WORD        $0x6eb31f4e // bit v14.16b, v26.16b, v19.16b
+	WORD        $0x6eb41fb0 // bit v16.16b, v29.16b, v20.16b
 
-loop41:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
-	CSEL        LO, R6, R4, R6
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R8, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
-	WORD        $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ea7d488 // fsub v8.4s, v4.4s, v7.4s
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4ea01c09 // mov v9.16b, v0.16b
-	WORD        $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
-	WORD        $0x4f026508 // movi v8.4s, #0x48, lsl #24
-	WORD        $0x6ea8ec0b // facgt v11.4s, v0.4s, v8.4s
-	WORD        $0x6e2ba56f // umaxp v15.16b, v11.16b, v11.16b
-	WORD        $0x4e083de5 // mov x5, v15.d[0]
-	CBZ         R5, block44
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x0e61780f // fcvtl v15.2d, v0.2s
-	WORD        $0x4e617810 // fcvtl2 v16.2d, v0.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F20
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4ef9d633 // fsub v19.2d, v17.2d, v25.2d
-	WORD        $0x4ef9d655 // fsub v21.2d, v18.2d, v25.2d
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4eaf1df6 // mov v22.16b, v15.16b
-	WORD        $0x4e7ece76 // fmla v22.2d, v19.2d, v30.2d
-	WORD        $0x4eb01e17 // mov v23.16b, v16.16b
-	WORD        $0x4e7eceb7 // fmla v23.2d, v21.2d, v30.2d
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e78ce76 // fmla v22.2d, v19.2d, v24.2d
-	WORD        $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7ace76 // fmla v22.2d, v19.2d, v26.2d
-	WORD        $0x4e7aceb7 // fmla v23.2d, v21.2d, v26.2d
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6eb3ec15 // facgt v21.4s, v0.4s, v19.4s
-	WORD        $0x4e351d7b // and v27.16b, v11.16b, v21.16b
-	WORD        $0x6e3ba77c // umaxp v28.16b, v27.16b, v27.16b
-	WORD        $0x4e083f85 // mov x5, v28.d[0]
-	CBZ         R5, block42
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1dff // and v31.16b, v15.16b, v28.16b
-	WORD        $0x4e3c1e1c // and v28.16b, v16.16b, v28.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4eb31fff // orr v31.16b, v31.16b, v19.16b
-	WORD        $0x4eb31f9c // orr v28.16b, v28.16b, v19.16b
-	WORD        $0x6f4c05f3 // ushr v19.2d, v15.2d, #52
-	WORD        $0x6f4c061a // ushr v26.2d, v16.2d, #52
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e381e73 // and v19.16b, v19.16b, v24.16b
-	WORD        $0x4e381f5a // and v26.16b, v26.16b, v24.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8867e // add v30.2d, v19.2d, v24.2d
-	WORD        $0x4ef88758 // add v24.2d, v26.2d, v24.2d
-	WORD        $0x6f7a07d4 // ushr v20.2d, v30.2d, #6
-	WORD        $0x6f7a0708 // ushr v8.2d, v24.2d, #6
-	WORD        $0x4e231fde // and v30.16b, v30.16b, v3.16b
-	WORD        $0x4e231f18 // and v24.16b, v24.16b, v3.16b
-	WORD        $0x4e261e8e // and v14.16b, v20.16b, v6.16b
-	WORD        $0x4e261d0d // and v13.16b, v8.16b, v6.16b
-	WORD        $0x4e8d19cd // uzp1 v13.4s, v14.4s, v13.4s
-	WORD        $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
-	WORD        $0x4e042da5 // smov x5, v13.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccae // ld1r {v14.2d}, [x5]
-	WORD        $0x4e0c2da5 // smov x5, v13.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084ae // ld1 {v14.d}[1], [x5]
-	WORD        $0x4e142da5 // smov x5, v13.s[2]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccaa // ld1r {v10.2d}, [x5]
-	WORD        $0x4e1c2da5 // smov x5, v13.s[3]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084aa // ld1 {v10.d}[1], [x5]
-	WORD        $0x6efe45cd // ushl v13.2d, v14.2d, v30.2d
-	WORD        $0x6ef8454a // ushl v10.2d, v10.2d, v24.2d
-	WORD        $0x4eec868e // add v14.2d, v20.2d, v12.2d
-	WORD        $0x4eec8508 // add v8.2d, v8.2d, v12.2d
-	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x4e8819c8 // uzp1 v8.4s, v14.4s, v8.4s
-	WORD        $0x4e281f68 // and v8.16b, v27.16b, v8.16b
-	WORD        $0x4e042d05 // smov x5, v8.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccae // ld1r {v14.2d}, [x5]
-	WORD        $0x4e0c2d05 // smov x5, v8.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084ae // ld1 {v14.d}[1], [x5]
-	WORD        $0x4e142d05 // smov x5, v8.s[2]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccb4 // ld1r {v20.2d}, [x5]
-	WORD        $0x4e1c2d05 // smov x5, v8.s[3]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084b4 // ld1 {v20.d}[1], [x5]
-	WORD        $0x6efe84a8 // sub v8.2d, v5.2d, v30.2d
-	WORD        $0x6ef884b8 // sub v24.2d, v5.2d, v24.2d
-	WORD        $0x6f797508 // uqshl v8.2d, v8.2d, #57
-	WORD        $0x6f470508 // ushr v8.2d, v8.2d, #57
-	WORD        $0x6e20b908 // neg v8.16b, v8.16b
-	WORD        $0x6ee845c8 // ushl v8.2d, v14.2d, v8.2d
-	WORD        $0x6f79770e // uqshl v14.2d, v24.2d, #57
-	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
-	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
-	WORD        $0x6eee468e // ushl v14.2d, v20.2d, v14.2d
-	WORD        $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
-	WORD        $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4eed866e // add v14.2d, v19.2d, v13.2d
-	WORD        $0x4eed8754 // add v20.2d, v26.2d, v13.2d
-	WORD        $0x6f7a05d8 // ushr v24.2d, v14.2d, #6
-	WORD        $0x6f7a069e // ushr v30.2d, v20.2d, #6
-	WORD        $0x4e231dce // and v14.16b, v14.16b, v3.16b
-	WORD        $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD        $0x4e261f0d // and v13.16b, v24.16b, v6.16b
-	WORD        $0x4e261fc1 // and v1.16b, v30.16b, v6.16b
-	WORD        $0x4e8119a1 // uzp1 v1.4s, v13.4s, v1.4s
-	WORD        $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD        $0x4e042c25 // smov x5, v1.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccad // ld1r {v13.2d}, [x5]
-	WORD        $0x4e0c2c25 // smov x5, v1.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084ad // ld1 {v13.d}[1], [x5]
-	WORD        $0x4e142c25 // smov x5, v1.s[2]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40cca7 // ld1r {v7.2d}, [x5]
-	WORD        $0x4e1c2c25 // smov x5, v1.s[3]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084a7 // ld1 {v7.d}[1], [x5]
-	WORD        $0x6eee45a1 // ushl v1.2d, v13.2d, v14.2d
-	WORD        $0x6ef444e7 // ushl v7.2d, v7.2d, v20.2d
-	WORD        $0x4eec870d // add v13.2d, v24.2d, v12.2d
-	WORD        $0x4eec87d8 // add v24.2d, v30.2d, v12.2d
-	WORD        $0x4e261dad // and v13.16b, v13.16b, v6.16b
-	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-	WORD        $0x4e9819ad // uzp1 v13.4s, v13.4s, v24.4s
-	WORD        $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
-	WORD        $0x4e042da5 // smov x5, v13.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccb8 // ld1r {v24.2d}, [x5]
-	WORD        $0x4e0c2da5 // smov x5, v13.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084b8 // ld1 {v24.d}[1], [x5]
-	WORD        $0x4e142da5 // smov x5, v13.s[2]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccbe // ld1r {v30.2d}, [x5]
-	WORD        $0x4e1c2da5 // smov x5, v13.s[3]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084be // ld1 {v30.d}[1], [x5]
-	WORD        $0x6eee84ad // sub v13.2d, v5.2d, v14.2d
-	WORD        $0x6ef484ae // sub v14.2d, v5.2d, v20.2d
-	WORD        $0x6f7975ad // uqshl v13.2d, v13.2d, #57
-	WORD        $0x6f4705ad // ushr v13.2d, v13.2d, #57
-	WORD        $0x6e20b9ad // neg v13.16b, v13.16b
-	WORD        $0x6eed470d // ushl v13.2d, v24.2d, v13.2d
-	WORD        $0x6f7975ce // uqshl v14.2d, v14.2d, #57
-	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
-	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
-	WORD        $0x6eee47ce // ushl v14.2d, v30.2d, v14.2d
-	WORD        $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD        $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4eed866e // add v14.2d, v19.2d, v13.2d
-	WORD        $0x4eed8753 // add v19.2d, v26.2d, v13.2d
-	WORD        $0x6f7a05d4 // ushr v20.2d, v14.2d, #6
-	WORD        $0x6f7a0678 // ushr v24.2d, v19.2d, #6
-	WORD        $0x4e231dce // and v14.16b, v14.16b, v3.16b
-	WORD        $0x4e231e73 // and v19.16b, v19.16b, v3.16b
-	WORD        $0x4e261e9a // and v26.16b, v20.16b, v6.16b
-	WORD        $0x4e261f1e // and v30.16b, v24.16b, v6.16b
-	WORD        $0x4e9e1b5a // uzp1 v26.4s, v26.4s, v30.4s
-	WORD        $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-	WORD        $0x4e042f45 // smov x5, v26.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccbe // ld1r {v30.2d}, [x5]
-	WORD        $0x4e0c2f45 // smov x5, v26.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084be // ld1 {v30.d}[1], [x5]
-	WORD        $0x4e142f45 // smov x5, v26.s[2]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccad // ld1r {v13.2d}, [x5]
-	WORD        $0x4e1c2f45 // smov x5, v26.s[3]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084ad // ld1 {v13.d}[1], [x5]
-	WORD        $0x6eee47da // ushl v26.2d, v30.2d, v14.2d
-	WORD        $0x6ef345ad // ushl v13.2d, v13.2d, v19.2d
-	WORD        $0x4eec8694 // add v20.2d, v20.2d, v12.2d
-	WORD        $0x4eec8718 // add v24.2d, v24.2d, v12.2d
-	WORD        $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-	WORD        $0x4e981a94 // uzp1 v20.4s, v20.4s, v24.4s
-	WORD        $0x4e341f74 // and v20.16b, v27.16b, v20.16b
-	WORD        $0x4e042e85 // smov x5, v20.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccb8 // ld1r {v24.2d}, [x5]
-	WORD        $0x4e0c2e85 // smov x5, v20.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084b8 // ld1 {v24.d}[1], [x5]
-	WORD        $0x4e142e85 // smov x5, v20.s[2]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccbb // ld1r {v27.2d}, [x5]
-	WORD        $0x4e1c2e85 // smov x5, v20.s[3]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084bb // ld1 {v27.d}[1], [x5]
-	WORD        $0x6eee84ae // sub v14.2d, v5.2d, v14.2d
-	WORD        $0x6ef384b3 // sub v19.2d, v5.2d, v19.2d
-	WORD        $0x6f7975ce // uqshl v14.2d, v14.2d, #57
-	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
-	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
-	WORD        $0x6eee470e // ushl v14.2d, v24.2d, v14.2d
-	WORD        $0x6f797673 // uqshl v19.2d, v19.2d, #57
-	WORD        $0x6f470673 // ushr v19.2d, v19.2d, #57
-	WORD        $0x6e20ba73 // neg v19.16b, v19.16b
-	WORD        $0x6ef34773 // ushl v19.2d, v27.2d, v19.2d
-	WORD        $0x4eae1f4e // orr v14.16b, v26.16b, v14.16b
-	WORD        $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD        $0x4e083fe5 // mov x5, v31.d[0]
-	WORD        $0x4e083dca // mov x10, v14.d[0]
-	UMULH       R10, R5, R10
-	WORD        $0x4e080d53 // dup v19.2d, x10
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	WORD        $0x4e183dcb // mov x11, v14.d[1]
-	UMULH       R11, R10, R11
-	WORD        $0x4e181d73 // mov v19.d[1], x11
-	WORD        $0x4e083f8b // mov x11, v28.d[0]
-	WORD        $0x4e083dac // mov x12, v13.d[0]
-	UMULH       R12, R11, R12
-	WORD        $0x4e080d8e // dup v14.2d, x12
-	WORD        $0x4e183f8c // mov x12, v28.d[1]
-	WORD        $0x4e183dad // mov x13, v13.d[1]
-	UMULH       R13, R12, R13
-	WORD        $0x4e181dae // mov v14.d[1], x13
-	WORD        $0x4ea0082d // rev64 v13.4s, v1.4s
-	WORD        $0x4ead9fed // mul v13.4s, v31.4s, v13.4s
-	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
-	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD        $0x0ea12bf4 // xtn v20.2s, v31.2d
-	WORD        $0x0ea12838 // xtn v24.2s, v1.2d
-	WORD        $0x2eb8828d // umlal v13.2d, v20.2s, v24.2s
-	WORD        $0x4ea008f4 // rev64 v20.4s, v7.4s
-	WORD        $0x4eb49f94 // mul v20.4s, v28.4s, v20.4s
-	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
-	WORD        $0x4f605694 // shl v20.2d, v20.2d, #32
-	WORD        $0x0ea12b98 // xtn v24.2s, v28.2d
-	WORD        $0x0ea128fa // xtn v26.2s, v7.2d
-	WORD        $0x2eba8314 // umlal v20.2d, v24.2s, v26.2s
-	WORD        $0x4ef385ad // add v13.2d, v13.2d, v19.2d
-	WORD        $0x4eee8694 // add v20.2d, v20.2d, v14.2d
-	WORD        $0x4ea00918 // rev64 v24.4s, v8.4s
-	WORD        $0x4eb89ff8 // mul v24.4s, v31.4s, v24.4s
-	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
-	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
-	WORD        $0x0ea12bfa // xtn v26.2s, v31.2d
-	WORD        $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD        $0x2ea88358 // umlal v24.2d, v26.2s, v8.2s
-	WORD        $0x4ea00948 // rev64 v8.4s, v10.4s
-	WORD        $0x4ea89f88 // mul v8.4s, v28.4s, v8.4s
-	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
-	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD        $0x0ea12b9a // xtn v26.2s, v28.2d
-	WORD        $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD        $0x2eaa8348 // umlal v8.2d, v26.2s, v10.2s
-	WORD        $0x4e083c2d // mov x13, v1.d[0]
-	UMULH       R13, R5, R5
-	WORD        $0x4e080caa // dup v10.2d, x5
-	WORD        $0x4e183c25 // mov x5, v1.d[1]
-	UMULH       R5, R10, R5
-	WORD        $0x4e181caa // mov v10.d[1], x5
-	WORD        $0x4e083ce5 // mov x5, v7.d[0]
-	UMULH       R5, R11, R5
-	WORD        $0x4e080ca1 // dup v1.2d, x5
-	WORD        $0x4e183ce5 // mov x5, v7.d[1]
-	UMULH       R5, R12, R5
-	WORD        $0x4e181ca1 // mov v1.d[1], x5
-	WORD        $0x4eea8707 // add v7.2d, v24.2d, v10.2d
-	WORD        $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD        $0x6eed3668 // cmhi v8.2d, v19.2d, v13.2d
-	WORD        $0x6ef435ca // cmhi v10.2d, v14.2d, v20.2d
-	WORD        $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD        $0x6eea8421 // sub v1.2d, v1.2d, v10.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee884ea // add v10.2d, v7.2d, v8.2d
-	WORD        $0x4ee8842e // add v14.2d, v1.2d, v8.2d
-	WORD        $0x6f42054a // ushr v10.2d, v10.2d, #62
-	WORD        $0x6f4205ce // ushr v14.2d, v14.2d, #62
-	WORD        $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
-	WORD        $0x0f20a54e // sxtl v14.2d, v10.2s
-	WORD        $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD        $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD        $0x4f4254f3 // shl v19.2d, v7.2d, #2
-	WORD        $0x4f425438 // shl v24.2d, v1.2d, #2
-	WORD        $0x4f6a0673 // sshr v19.2d, v19.2d, #22
-	WORD        $0x4f6a0718 // sshr v24.2d, v24.2d, #22
-	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e7ade73 // fmul v19.2d, v19.2d, v26.2d
-	WORD        $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
-	WORD        $0x4f6c54e7 // shl v7.2d, v7.2d, #44
-	WORD        $0x4f6c5421 // shl v1.2d, v1.2d, #44
-	WORD        $0x6f6a04e7 // ushr v7.2d, v7.2d, #22
-	WORD        $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD        $0x6f5605bb // ushr v27.2d, v13.2d, #42
-	WORD        $0x6f56069c // ushr v28.2d, v20.2d, #42
-	WORD        $0x4ebb1ce7 // orr v7.16b, v7.16b, v27.16b
-	WORD        $0x4ebc1c21 // orr v1.16b, v1.16b, v28.16b
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
-	WORD        $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
-	WORD        $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	WORD        $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD        $0x6e7ede94 // fmul v20.2d, v20.2d, v30.2d
-	WORD        $0x4e67d67f // fadd v31.2d, v19.2d, v7.2d
-	WORD        $0x4e61d71e // fadd v30.2d, v24.2d, v1.2d
-	WORD        $0x4effd673 // fsub v19.2d, v19.2d, v31.2d
-	WORD        $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
-	WORD        $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
-	WORD        $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
-	WORD        $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD        $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
-	WORD        $0x6e7ddfed // fmul v13.2d, v31.2d, v29.2d
-	WORD        $0x6e7ddfd3 // fmul v19.2d, v30.2d, v29.2d
-	WORD        $0x6ee0f9b4 // fneg v20.2d, v13.2d
-	WORD        $0x6ee0fa78 // fneg v24.2d, v19.2d
-	WORD        $0x4e7dcff4 // fmla v20.2d, v31.2d, v29.2d
-	WORD        $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7ccff4 // fmla v20.2d, v31.2d, v28.2d
-	WORD        $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
-	WORD        $0x4e7dccf4 // fmla v20.2d, v7.2d, v29.2d
-	WORD        $0x4e7dcc38 // fmla v24.2d, v1.2d, v29.2d
-	WORD        $0x4e74d5a1 // fadd v1.2d, v13.2d, v20.2d
-	WORD        $0x4e78d667 // fadd v7.2d, v19.2d, v24.2d
-	WORD        $0x4ee1d5ad // fsub v13.2d, v13.2d, v1.2d
-	WORD        $0x4ee7d673 // fsub v19.2d, v19.2d, v7.2d
-	WORD        $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
-	WORD        $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6ea0ee98 // facgt v24.4s, v20.4s, v0.4s
-	WORD        $0x0f20a71e // sxtl v30.2d, v24.2s
-	WORD        $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e7f1c3e // bsl v30.16b, v1.16b, v31.16b
-	WORD        $0x6e7f1cf8 // bsl v24.16b, v7.16b, v31.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e211de7 // and v7.16b, v15.16b, v1.16b
-	WORD        $0x4e211e0f // and v15.16b, v16.16b, v1.16b
-	WORD        $0x6e271dce // eor v14.16b, v14.16b, v7.16b
-	WORD        $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
-	WORD        $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
-	WORD        $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD        $0x6e271fd0 // eor v16.16b, v30.16b, v7.16b
-	WORD        $0x6e2f1f18 // eor v24.16b, v24.16b, v15.16b
-	WORD        $0x6e271da7 // eor v7.16b, v13.16b, v7.16b
-	WORD        $0x6e2f1e6d // eor v13.16b, v19.16b, v15.16b
-	WORD        $0x0f20a6af // sxtl v15.2d, v21.2s
-	WORD        $0x4f20a6b3 // sxtl2 v19.2d, v21.4s
-	WORD        $0x6eaf1dd1 // bit v17.16b, v14.16b, v15.16b
-	WORD        $0x6eb31d52 // bit v18.16b, v10.16b, v19.16b
-	WORD        $0x6eaf1e16 // bit v22.16b, v16.16b, v15.16b
-	WORD        $0x6eb31f17 // bit v23.16b, v24.16b, v19.16b
-	WORD        $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD        $0x4e2d1e6a // and v10.16b, v19.16b, v13.16b
-	JMP         block43
+block41:
+	// functions.go:74: if z.im == 0 {
+	WORD        $0x4e20e72a // fcmeq v10.4s, v25.4s, v0.4s
+	WORD        $0x4e21e72b // fcmeq v11.4s, v25.4s, v1.4s
+	WORD        $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
+	WORD        $0x6e721c2b // bsl v11.16b, v1.16b, v18.16b
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	WORD        $0x4e8a39cd // zip1 v13.4s, v14.4s, v10.4s
+	WORD        $0x4e8a79ca // zip2 v10.4s, v14.4s, v10.4s
+	WORD        $0x4e8b3a0e // zip1 v14.4s, v16.4s, v11.4s
+	WORD        $0x4e8b7a0b // zip2 v11.4s, v16.4s, v11.4s
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	ADD         R6<<3, R9, R11
+	WORD        $0xad00296d // stp q13, q10, [x11]
+	WORD        $0xad012d6e // stp q14, q11, [x11,#32]
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVD        R10, R6
+	WORD        $0x4eb81f05 // mov v5.16b, v24.16b
+	WORD        $0x4eb71ee6 // mov v6.16b, v23.16b
+	WORD        $0x4ea41c80 // mov v0.16b, v4.16b
+	WORD        $0x4ea71ce1 // mov v1.16b, v7.16b
+	WORD        $0x4ea81d02 // mov v2.16b, v8.16b
+	WORD        $0x4ea91d23 // mov v3.16b, v9.16b
+	CMP         R5, R10
+	BLS         loop34
 
 block42:
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-
-block43:
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x0e616ac1 // fcvtn v1.2s, v22.2d
-	WORD        $0x0e616ae8 // fcvtn v8.2s, v23.2d
-	WORD        $0x4ec8382d // zip1 v13.2d, v1.2d, v8.2d
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
+	SUB         $3, R4, R5
+	CMP         $255, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R10
+	BHS         block50
+	// kernels.go:62: for i := range len(dst) / 2 {
+	SUB         $4, R4, R4
+	MOVD        dst_ptr+8(FP), R9
+	MOVD        a_ptr+24(FP), R7
+	MOVD        $data17<>(SB), R8
 	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3b1e2e // and v14.16b, v17.16b, v27.16b
-	WORD        $0x4e3b1e4f // and v15.16b, v18.16b, v27.16b
-	WORD        $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
-	WORD        $0x4e21d9ce // scvtf v14.4s, v14.4s
-	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data34<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F20
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F6
+
+loop43:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMP         R4, R10
+	CSEL        LO, R10, R4, R10
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R10<<3, R7, R5
+	WORD        $0xad4008a0 // ldp q0, q2, [x5]
+	WORD        $0x4e821804 // uzp1 v4.4s, v0.4s, v2.4s
+	WORD        $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e2ccc02 // fmla v2.4s, v0.4s, v12.4s
+	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F15
-	WORD        $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD        $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD        $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD        $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD        $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
-	WORD        $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD        $0x4eead507 // fsub v7.2d, v8.2d, v10.2d
-	WORD        $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD        $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD        $0x4ec73821 // zip1 v1.2d, v1.2d, v7.2d
-	WORD        $0x4f00f708 // fmov v8.4s, #6.000000000000000000e+00
-	WORD        $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD        $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
-	WORD        $0x6eab1da9 // bit v9.16b, v13.16b, v11.16b
-	WORD        $0x4e211d61 // and v1.16b, v11.16b, v1.16b
-	WORD        $0x4eaf1de7 // mov v7.16b, v15.16b
+	WORD        $0x4eafd445 // fsub v5.4s, v2.4s, v15.4s
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD        $0x4e32cca7 // fmla v7.4s, v5.4s, v18.4s
+	MOVD        $data21<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e35cca7 // fmla v7.4s, v5.4s, v21.4s
+	MOVD        $data22<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e36cca7 // fmla v7.4s, v5.4s, v22.4s
+	WORD        $0x4f026505 // movi v5.4s, #0x48, lsl #24
+	WORD        $0x6ea5ec08 // facgt v8.4s, v0.4s, v5.4s
+	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
+	WORD        $0x4e083d25 // mov x5, v9.d[0]
+	CBZ         R5, block46
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x0e617809 // fcvtl v9.2d, v0.2s
+	WORD        $0x4e61780a // fcvtl2 v10.2d, v0.4s
+	MOVD        $data23<>(SB), R27
+	FMOVQ       (R27), F28
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4e7ccd2d // fmla v13.2d, v9.2d, v28.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e7ccd4e // fmla v14.2d, v10.2d, v28.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4ef0d5b1 // fsub v17.2d, v13.2d, v16.2d
+	WORD        $0x4ef0d5d3 // fsub v19.2d, v14.2d, v16.2d
+	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD        $0x4e77ce38 // fmla v24.2d, v17.2d, v23.2d
+	WORD        $0x4eaa1d59 // mov v25.16b, v10.16b
+	WORD        $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e7ace38 // fmla v24.2d, v17.2d, v26.2d
+	WORD        $0x4e7ace79 // fmla v25.2d, v19.2d, v26.2d
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e7bce38 // fmla v24.2d, v17.2d, v27.2d
+	WORD        $0x4e7bce79 // fmla v25.2d, v19.2d, v27.2d
+	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6eb1ec13 // facgt v19.4s, v0.4s, v17.4s
+	WORD        $0x4e331d1d // and v29.16b, v8.16b, v19.16b
+	WORD        $0x6e3da7be // umaxp v30.16b, v29.16b, v29.16b
+	WORD        $0x4e083fc5 // mov x5, v30.d[0]
+	CBZ         R5, block44
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3e1d3f // and v31.16b, v9.16b, v30.16b
+	WORD        $0x4e3e1d5e // and v30.16b, v10.16b, v30.16b
+	MOVD        $data36<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4eb11fff // orr v31.16b, v31.16b, v17.16b
+	WORD        $0x4eb11fde // orr v30.16b, v30.16b, v17.16b
+	WORD        $0x6f4c0531 // ushr v17.2d, v9.2d, #52
+	WORD        $0x6f4c055b // ushr v27.2d, v10.2d, #52
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD        $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	MOVD        $data38<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4efa8637 // add v23.2d, v17.2d, v26.2d
+	WORD        $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD        $0x6f7a06fc // ushr v28.2d, v23.2d, #6
+	WORD        $0x6f7a0745 // ushr v5.2d, v26.2d, #6
+	WORD        $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
+	WORD        $0x4e261f5a // and v26.16b, v26.16b, v6.16b
+	WORD        $0x4e341f96 // and v22.16b, v28.16b, v20.16b
+	WORD        $0x4e341cb5 // and v21.16b, v5.16b, v20.16b
+	WORD        $0x4e951ad5 // uzp1 v21.4s, v22.4s, v21.4s
+	WORD        $0x4e351fb5 // and v21.16b, v29.16b, v21.16b
+	WORD        $0x4e042ea5 // smov x5, v21.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccb6 // ld1r {v22.2d}, [x5]
+	WORD        $0x4e0c2ea5 // smov x5, v21.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084b6 // ld1 {v22.d}[1], [x5]
+	WORD        $0x4e142ea5 // smov x5, v21.s[2]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccb2 // ld1r {v18.2d}, [x5]
+	WORD        $0x4e1c2ea5 // smov x5, v21.s[3]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084b2 // ld1 {v18.d}[1], [x5]
+	WORD        $0x6ef746d5 // ushl v21.2d, v22.2d, v23.2d
+	WORD        $0x6efa4652 // ushl v18.2d, v18.2d, v26.2d
+	WORD        $0x4eeb8796 // add v22.2d, v28.2d, v11.2d
+	WORD        $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
+	WORD        $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
+	WORD        $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD        $0x4e851ac5 // uzp1 v5.4s, v22.4s, v5.4s
+	WORD        $0x4e251fa5 // and v5.16b, v29.16b, v5.16b
+	WORD        $0x4e042ca5 // smov x5, v5.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccb6 // ld1r {v22.2d}, [x5]
+	WORD        $0x4e0c2ca5 // smov x5, v5.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084b6 // ld1 {v22.d}[1], [x5]
+	WORD        $0x4e142ca5 // smov x5, v5.s[2]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbc // ld1r {v28.2d}, [x5]
+	WORD        $0x4e1c2ca5 // smov x5, v5.s[3]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bc // ld1 {v28.d}[1], [x5]
+	WORD        $0x6ef78425 // sub v5.2d, v1.2d, v23.2d
+	WORD        $0x6efa8437 // sub v23.2d, v1.2d, v26.2d
+	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
+	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
+	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
+	WORD        $0x6ee546c5 // ushl v5.2d, v22.2d, v5.2d
+	WORD        $0x6f7976f6 // uqshl v22.2d, v23.2d, #57
+	WORD        $0x6f4706d6 // ushr v22.2d, v22.2d, #57
+	WORD        $0x6e20bad6 // neg v22.16b, v22.16b
+	WORD        $0x6ef64796 // ushl v22.2d, v28.2d, v22.2d
+	WORD        $0x4ea51ea5 // orr v5.16b, v21.16b, v5.16b
+	WORD        $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4ef58636 // add v22.2d, v17.2d, v21.2d
+	WORD        $0x4ef58777 // add v23.2d, v27.2d, v21.2d
+	WORD        $0x6f7a06da // ushr v26.2d, v22.2d, #6
+	WORD        $0x6f7a06fc // ushr v28.2d, v23.2d, #6
+	WORD        $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
+	WORD        $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
+	WORD        $0x4e341f55 // and v21.16b, v26.16b, v20.16b
+	WORD        $0x4e341f8c // and v12.16b, v28.16b, v20.16b
+	WORD        $0x4e8c1aac // uzp1 v12.4s, v21.4s, v12.4s
+	WORD        $0x4e2c1fac // and v12.16b, v29.16b, v12.16b
+	WORD        $0x4e042d85 // smov x5, v12.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccb5 // ld1r {v21.2d}, [x5]
+	WORD        $0x4e0c2d85 // smov x5, v12.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084b5 // ld1 {v21.d}[1], [x5]
+	WORD        $0x4e142d85 // smov x5, v12.s[2]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccaf // ld1r {v15.2d}, [x5]
+	WORD        $0x4e1c2d85 // smov x5, v12.s[3]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084af // ld1 {v15.d}[1], [x5]
+	WORD        $0x6ef646ac // ushl v12.2d, v21.2d, v22.2d
+	WORD        $0x6ef745ef // ushl v15.2d, v15.2d, v23.2d
+	WORD        $0x4eeb8755 // add v21.2d, v26.2d, v11.2d
+	WORD        $0x4eeb879a // add v26.2d, v28.2d, v11.2d
+	WORD        $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
+	WORD        $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD        $0x4e9a1ab5 // uzp1 v21.4s, v21.4s, v26.4s
+	WORD        $0x4e351fb5 // and v21.16b, v29.16b, v21.16b
+	WORD        $0x4e042ea5 // smov x5, v21.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccba // ld1r {v26.2d}, [x5]
+	WORD        $0x4e0c2ea5 // smov x5, v21.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084ba // ld1 {v26.d}[1], [x5]
+	WORD        $0x4e142ea5 // smov x5, v21.s[2]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbc // ld1r {v28.2d}, [x5]
+	WORD        $0x4e1c2ea5 // smov x5, v21.s[3]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bc // ld1 {v28.d}[1], [x5]
+	WORD        $0x6ef68435 // sub v21.2d, v1.2d, v22.2d
+	WORD        $0x6ef78436 // sub v22.2d, v1.2d, v23.2d
+	WORD        $0x6f7976b5 // uqshl v21.2d, v21.2d, #57
+	WORD        $0x6f4706b5 // ushr v21.2d, v21.2d, #57
+	WORD        $0x6e20bab5 // neg v21.16b, v21.16b
+	WORD        $0x6ef54755 // ushl v21.2d, v26.2d, v21.2d
+	WORD        $0x6f7976d6 // uqshl v22.2d, v22.2d, #57
+	WORD        $0x6f4706d6 // ushr v22.2d, v22.2d, #57
+	WORD        $0x6e20bad6 // neg v22.16b, v22.16b
+	WORD        $0x6ef64796 // ushl v22.2d, v28.2d, v22.2d
+	WORD        $0x4eb51d8c // orr v12.16b, v12.16b, v21.16b
+	WORD        $0x4eb61def // orr v15.16b, v15.16b, v22.16b
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4ef58631 // add v17.2d, v17.2d, v21.2d
+	WORD        $0x4ef58776 // add v22.2d, v27.2d, v21.2d
+	WORD        $0x6f7a0637 // ushr v23.2d, v17.2d, #6
+	WORD        $0x6f7a06da // ushr v26.2d, v22.2d, #6
+	WORD        $0x4e261e31 // and v17.16b, v17.16b, v6.16b
+	WORD        $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
+	WORD        $0x4e341efb // and v27.16b, v23.16b, v20.16b
+	WORD        $0x4e341f5c // and v28.16b, v26.16b, v20.16b
+	WORD        $0x4e9c1b7b // uzp1 v27.4s, v27.4s, v28.4s
+	WORD        $0x4e3b1fbb // and v27.16b, v29.16b, v27.16b
+	WORD        $0x4e042f65 // smov x5, v27.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbc // ld1r {v28.2d}, [x5]
+	WORD        $0x4e0c2f65 // smov x5, v27.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bc // ld1 {v28.d}[1], [x5]
+	WORD        $0x4e142f65 // smov x5, v27.s[2]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccb5 // ld1r {v21.2d}, [x5]
+	WORD        $0x4e1c2f65 // smov x5, v27.s[3]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084b5 // ld1 {v21.d}[1], [x5]
+	WORD        $0x6ef1479b // ushl v27.2d, v28.2d, v17.2d
+	WORD        $0x6ef646b5 // ushl v21.2d, v21.2d, v22.2d
+	WORD        $0x4eeb86f7 // add v23.2d, v23.2d, v11.2d
+	WORD        $0x4eeb875a // add v26.2d, v26.2d, v11.2d
+	WORD        $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
+	WORD        $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD        $0x4e9a1af7 // uzp1 v23.4s, v23.4s, v26.4s
+	WORD        $0x4e371fb7 // and v23.16b, v29.16b, v23.16b
+	WORD        $0x4e042ee5 // smov x5, v23.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccba // ld1r {v26.2d}, [x5]
+	WORD        $0x4e0c2ee5 // smov x5, v23.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084ba // ld1 {v26.d}[1], [x5]
+	WORD        $0x4e142ee5 // smov x5, v23.s[2]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbc // ld1r {v28.2d}, [x5]
+	WORD        $0x4e1c2ee5 // smov x5, v23.s[3]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bc // ld1 {v28.d}[1], [x5]
+	WORD        $0x6ef18431 // sub v17.2d, v1.2d, v17.2d
+	WORD        $0x6ef68436 // sub v22.2d, v1.2d, v22.2d
+	WORD        $0x6f797631 // uqshl v17.2d, v17.2d, #57
+	WORD        $0x6f470631 // ushr v17.2d, v17.2d, #57
+	WORD        $0x6e20ba31 // neg v17.16b, v17.16b
+	WORD        $0x6ef14751 // ushl v17.2d, v26.2d, v17.2d
+	WORD        $0x6f7976d6 // uqshl v22.2d, v22.2d, #57
+	WORD        $0x6f4706d6 // ushr v22.2d, v22.2d, #57
+	WORD        $0x6e20bad6 // neg v22.16b, v22.16b
+	WORD        $0x6ef64796 // ushl v22.2d, v28.2d, v22.2d
+	WORD        $0x4eb11f71 // orr v17.16b, v27.16b, v17.16b
+	WORD        $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD        $0x4e083fe5 // mov x5, v31.d[0]
+	WORD        $0x4e083e26 // mov x6, v17.d[0]
+	UMULH       R6, R5, R6
+	WORD        $0x4e080cd6 // dup v22.2d, x6
+	WORD        $0x4e183fe6 // mov x6, v31.d[1]
+	WORD        $0x4e183e2b // mov x11, v17.d[1]
+	UMULH       R11, R6, R11
+	WORD        $0x4e181d76 // mov v22.d[1], x11
+	WORD        $0x4e083fcb // mov x11, v30.d[0]
+	WORD        $0x4e083eac // mov x12, v21.d[0]
+	UMULH       R12, R11, R12
+	WORD        $0x4e080d91 // dup v17.2d, x12
+	WORD        $0x4e183fcc // mov x12, v30.d[1]
+	WORD        $0x4e183ead // mov x13, v21.d[1]
+	UMULH       R13, R12, R13
+	WORD        $0x4e181db1 // mov v17.d[1], x13
+	WORD        $0x4ea00995 // rev64 v21.4s, v12.4s
+	WORD        $0x4eb59ff5 // mul v21.4s, v31.4s, v21.4s
+	WORD        $0x6ea02ab5 // uaddlp v21.2d, v21.4s
+	WORD        $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD        $0x0ea12bf7 // xtn v23.2s, v31.2d
+	WORD        $0x0ea1299a // xtn v26.2s, v12.2d
+	WORD        $0x2eba82f5 // umlal v21.2d, v23.2s, v26.2s
+	WORD        $0x4ea009f7 // rev64 v23.4s, v15.4s
+	WORD        $0x4eb79fd7 // mul v23.4s, v30.4s, v23.4s
+	WORD        $0x6ea02af7 // uaddlp v23.2d, v23.4s
+	WORD        $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD        $0x0ea12bda // xtn v26.2s, v30.2d
+	WORD        $0x0ea129fb // xtn v27.2s, v15.2d
+	WORD        $0x2ebb8357 // umlal v23.2d, v26.2s, v27.2s
+	WORD        $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD        $0x4ef186f7 // add v23.2d, v23.2d, v17.2d
+	WORD        $0x4ea008ba // rev64 v26.4s, v5.4s
+	WORD        $0x4eba9ffa // mul v26.4s, v31.4s, v26.4s
+	WORD        $0x6ea02b5a // uaddlp v26.2d, v26.4s
+	WORD        $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD        $0x0ea12bfb // xtn v27.2s, v31.2d
+	WORD        $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD        $0x2ea5837a // umlal v26.2d, v27.2s, v5.2s
+	WORD        $0x4ea00a45 // rev64 v5.4s, v18.4s
+	WORD        $0x4ea59fc5 // mul v5.4s, v30.4s, v5.4s
+	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
+	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD        $0x0ea12bdb // xtn v27.2s, v30.2d
+	WORD        $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD        $0x2eb28365 // umlal v5.2d, v27.2s, v18.2s
+	WORD        $0x4e083d8d // mov x13, v12.d[0]
+	UMULH       R13, R5, R5
+	WORD        $0x4e080cb2 // dup v18.2d, x5
+	WORD        $0x4e183d85 // mov x5, v12.d[1]
+	UMULH       R5, R6, R5
+	WORD        $0x4e181cb2 // mov v18.d[1], x5
+	WORD        $0x4e083de5 // mov x5, v15.d[0]
+	UMULH       R5, R11, R5
+	WORD        $0x4e080cac // dup v12.2d, x5
+	WORD        $0x4e183de5 // mov x5, v15.d[1]
+	UMULH       R5, R12, R5
+	WORD        $0x4e181cac // mov v12.d[1], x5
+	WORD        $0x4ef2874f // add v15.2d, v26.2d, v18.2d
+	WORD        $0x4eec84a5 // add v5.2d, v5.2d, v12.2d
+	WORD        $0x6ef536cc // cmhi v12.2d, v22.2d, v21.2d
+	WORD        $0x6ef73631 // cmhi v17.2d, v17.2d, v23.2d
+	WORD        $0x6eec85ec // sub v12.2d, v15.2d, v12.2d
+	WORD        $0x6ef184a5 // sub v5.2d, v5.2d, v17.2d
+	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4eef8591 // add v17.2d, v12.2d, v15.2d
+	WORD        $0x4eef84b2 // add v18.2d, v5.2d, v15.2d
+	WORD        $0x6f420631 // ushr v17.2d, v17.2d, #62
+	WORD        $0x6f420652 // ushr v18.2d, v18.2d, #62
+	WORD        $0x4e921a31 // uzp1 v17.4s, v17.4s, v18.4s
+	WORD        $0x0f20a632 // sxtl v18.2d, v17.2s
+	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD        $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD        $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD        $0x4f425596 // shl v22.2d, v12.2d, #2
+	WORD        $0x4f4254ba // shl v26.2d, v5.2d, #2
+	WORD        $0x4f6a06d6 // sshr v22.2d, v22.2d, #22
+	WORD        $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD        $0x4e61dad6 // scvtf v22.2d, v22.2d
+	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
+	MOVD        $data41<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6e7eded6 // fmul v22.2d, v22.2d, v30.2d
+	WORD        $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
+	WORD        $0x4f6c558c // shl v12.2d, v12.2d, #44
+	WORD        $0x4f6c54a5 // shl v5.2d, v5.2d, #44
+	WORD        $0x6f6a058c // ushr v12.2d, v12.2d, #22
+	WORD        $0x6f6a04a5 // ushr v5.2d, v5.2d, #22
+	WORD        $0x6f5606bb // ushr v27.2d, v21.2d, #42
+	WORD        $0x6f5606fc // ushr v28.2d, v23.2d, #42
+	WORD        $0x4ebb1d8c // orr v12.16b, v12.16b, v27.16b
+	WORD        $0x4ebc1ca5 // orr v5.16b, v5.16b, v28.16b
+	WORD        $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	MOVD        $data42<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6e7bdd8c // fmul v12.2d, v12.2d, v27.2d
+	WORD        $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
+	MOVD        $data44<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
+	WORD        $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
+	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
+	MOVD        $data45<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6e7ddeb5 // fmul v21.2d, v21.2d, v29.2d
+	WORD        $0x6e7ddef7 // fmul v23.2d, v23.2d, v29.2d
+	WORD        $0x4e6cd6df // fadd v31.2d, v22.2d, v12.2d
+	WORD        $0x4e65d75d // fadd v29.2d, v26.2d, v5.2d
+	WORD        $0x4effd6d6 // fsub v22.2d, v22.2d, v31.2d
+	WORD        $0x4efdd75a // fsub v26.2d, v26.2d, v29.2d
+	WORD        $0x4e6cd6cc // fadd v12.2d, v22.2d, v12.2d
+	WORD        $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD        $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD        $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
+	WORD        $0x6e63dff5 // fmul v21.2d, v31.2d, v3.2d
+	WORD        $0x6e63dfb6 // fmul v22.2d, v29.2d, v3.2d
+	WORD        $0x6ee0fab7 // fneg v23.2d, v21.2d
+	WORD        $0x6ee0fada // fneg v26.2d, v22.2d
+	WORD        $0x4e63cff7 // fmla v23.2d, v31.2d, v3.2d
+	WORD        $0x4e63cfba // fmla v26.2d, v29.2d, v3.2d
+	MOVD        $data46<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e7ccff7 // fmla v23.2d, v31.2d, v28.2d
+	WORD        $0x4e7ccfba // fmla v26.2d, v29.2d, v28.2d
+	WORD        $0x4e63cd97 // fmla v23.2d, v12.2d, v3.2d
+	WORD        $0x4e63ccba // fmla v26.2d, v5.2d, v3.2d
+	WORD        $0x4e77d6a5 // fadd v5.2d, v21.2d, v23.2d
+	WORD        $0x4e7ad6cc // fadd v12.2d, v22.2d, v26.2d
+	WORD        $0x4ee5d6b5 // fsub v21.2d, v21.2d, v5.2d
+	WORD        $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
+	WORD        $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD        $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x6ea0eefa // facgt v26.4s, v23.4s, v0.4s
+	WORD        $0x0f20a75d // sxtl v29.2d, v26.2s
+	WORD        $0x4f20a75a // sxtl2 v26.2d, v26.4s
+	MOVD        $data47<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e7f1cbd // bsl v29.16b, v5.16b, v31.16b
+	WORD        $0x6e7f1d9a // bsl v26.16b, v12.16b, v31.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e2c1d25 // and v5.16b, v9.16b, v12.16b
+	WORD        $0x4e2c1d49 // and v9.16b, v10.16b, v12.16b
+	WORD        $0x6e251e4a // eor v10.16b, v18.16b, v5.16b
+	WORD        $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
+	WORD        $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD        $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD        $0x6e251fb2 // eor v18.16b, v29.16b, v5.16b
+	WORD        $0x6e291f5a // eor v26.16b, v26.16b, v9.16b
+	WORD        $0x6e251ea5 // eor v5.16b, v21.16b, v5.16b
+	WORD        $0x6e291ec9 // eor v9.16b, v22.16b, v9.16b
+	WORD        $0x0f20a675 // sxtl v21.2d, v19.2s
+	WORD        $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD        $0x6eb51d4d // bit v13.16b, v10.16b, v21.16b
+	WORD        $0x6eb31e2e // bit v14.16b, v17.16b, v19.16b
+	WORD        $0x6eb51e58 // bit v24.16b, v18.16b, v21.16b
+	WORD        $0x6eb31f59 // bit v25.16b, v26.16b, v19.16b
+	WORD        $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
+	WORD        $0x4e291e69 // and v9.16b, v19.16b, v9.16b
 	JMP         block45
 
 block44:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6f00e409 // movi v9.2d, #0x0
 
 block45:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
-	WORD        $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2dcd0a // fmla v10.4s, v8.4s, v13.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	WORD        $0x4e2bcc29 // fmla v9.4s, v1.4s, v11.4s
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F1
+	WORD        $0x0e616b0a // fcvtn v10.2s, v24.2d
+	WORD        $0x0e616b2c // fcvtn v12.2s, v25.2d
+	WORD        $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
 	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	WORD        $0x4f07f40a // fmov v10.4s, #-5.000000000000000000e-01
-	WORD        $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	WORD        $0x4f03f60b // fmov v11.4s, #1.000000000000000000e+00
-	WORD        $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
-	WORD        $0x4f3f5488 // shl v8.4s, v4.4s, #31
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x4ea83548 // cmgt v8.4s, v10.4s, v8.4s
-	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD        $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
-	WORD        $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
-	WORD        $0x4f3e5489 // shl v9.4s, v4.4s, #30
-	WORD        $0x4f04640b // movi v11.4s, #0x80, lsl #24
-	WORD        $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD        $0x6e291dc9 // eor v9.16b, v14.16b, v9.16b
-	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
-	WORD        $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD        $0x4f3e5484 // shl v4.4s, v4.4s, #30
-	WORD        $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
-	WORD        $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
-	// functions.go:61: if x > step {
-	MOVD        $data50<>(SB), R27
 	FMOVQ       (R27), F17
-	WORD        $0x6eb1e448 // fcmgt v8.4s, v2.4s, v17.4s
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e34dc8e // fmul v14.4s, v4.4s, v20.4s
-	WORD        $0x6e34dd30 // fmul v16.4s, v9.4s, v20.4s
-	// functions.go:62: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
-	// functions.go:61: if x > step {
-	WORD        $0x6ee81d30 // bif v16.16b, v9.16b, v8.16b
-	WORD        $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	WORD        $0x6e621e48 // bsl v8.16b, v18.16b, v2.16b
-	// functions.go:64: if x > step {
-	WORD        $0x6eb1e504 // fcmgt v4.4s, v8.4s, v17.4s
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e34ddc9 // fmul v9.4s, v14.4s, v20.4s
-	WORD        $0x6e34de12 // fmul v18.4s, v16.4s, v20.4s
-	// functions.go:65: w, x = w.times(expStep), x-step
-	WORD        $0x4eb1d513 // fsub v19.4s, v8.4s, v17.4s
-	// functions.go:64: if x > step {
-	WORD        $0x6ee41e12 // bif v18.16b, v16.16b, v4.16b
-	WORD        $0x6ee41dc9 // bif v9.16b, v14.16b, v4.16b
-	WORD        $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
-	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ea71cee // mov v14.16b, v7.16b
-	WORD        $0x4e28cc8e // fmla v14.4s, v4.4s, v8.4s
-	WORD        $0x4ea7d5d0 // fsub v16.4s, v14.4s, v7.4s
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e36ce04 // fmla v4.4s, v16.4s, v22.4s
-	MOVD        $data54<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e38ce04 // fmla v4.4s, v16.4s, v24.4s
-	MOVD        $data55<>(SB), R27
-	FMOVQ       (R27), F25
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e39cc93 // fmla v19.4s, v4.4s, v25.4s
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e24ceb3 // fmla v19.4s, v21.4s, v4.4s
-	MOVD        $data59<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
-	WORD        $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD        $0x4e35cc93 // fmla v19.4s, v4.4s, v21.4s
-	WORD        $0x4eaf1df5 // mov v21.16b, v15.16b
-	WORD        $0x4e33cc95 // fmla v21.4s, v4.4s, v19.4s
-	WORD        $0x4f3755c4 // shl v4.4s, v14.4s, #23
-	WORD        $0x4ea486a4 // add v4.4s, v21.4s, v4.4s
-	MOVD        $data60<>(SB), R27
+	WORD        $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD        $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD        $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	WORD        $0x4e21d9ad // scvtf v13.4s, v13.4s
+	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F14
-	WORD        $0x6eb0edd3 // facgt v19.4s, v14.4s, v16.4s
-	WORD        $0x6e33ae77 // uminp v23.16b, v19.16b, v19.16b
-	WORD        $0x4e083ee5 // mov x5, v23.d[0]
-	CMN         $1, R5
-	BNE         rare100
+	WORD        $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD        $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD        $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD        $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
+	WORD        $0x4ef9d58c // fsub v12.2d, v12.2d, v25.2d
+	WORD        $0x4ee5d545 // fsub v5.2d, v10.2d, v5.2d
+	WORD        $0x4ee9d589 // fsub v9.2d, v12.2d, v9.2d
+	WORD        $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD        $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD        $0x4ec938a5 // zip1 v5.2d, v5.2d, v9.2d
+	WORD        $0x4f00f70c // fmov v12.4s, #6.000000000000000000e+00
+	WORD        $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD        $0x6ea81da2 // bit v2.16b, v13.16b, v8.16b
+	WORD        $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	WORD        $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD        $0x4eae1dcf // mov v15.16b, v14.16b
+	JMP         block47
 
 block46:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD        $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x4ea0f850 // fabs v16.4s, v2.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e30e650 // fcmeq v16.4s, v18.4s, v16.4s
-	WORD        $0x6e30a613 // umaxp v19.16b, v16.16b, v16.16b
-	WORD        $0x4e083e65 // mov x5, v19.d[0]
-	CBZ         R5, block47
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6ea0ee53 // facgt v19.4s, v18.4s, v0.4s
-	// functions.go:70: if z.re < 0 {
-	WORD        $0x6ea2e555 // fcmgt v21.4s, v10.4s, v2.4s
-	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD        $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
-	// functions.go:70: if z.re < 0 {
-	WORD        $0x6ef51c97 // bif v23.16b, v4.16b, v21.16b
-	WORD        $0x4e751c42 // bic v2.16b, v2.16b, v21.16b
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6eb31c97 // bit v23.16b, v4.16b, v19.16b
-	WORD        $0x6e621d33 // bsl v19.16b, v9.16b, v2.16b
-	WORD        $0x6eb01ee4 // bit v4.16b, v23.16b, v16.16b
-	WORD        $0x6eb01e69 // bit v9.16b, v19.16b, v16.16b
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
 
 block47:
-	// functions.go:74: if z.im == 0 {
-	WORD        $0x4e20e542 // fcmeq v2.4s, v10.4s, v0.4s
-	WORD        $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4e823920 // zip1 v0.4s, v9.4s, v2.4s
-	WORD        $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<3, R9, R5
-	WORD        $0xad0008a0 // stp q0, q2, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop41
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD        $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
+	MOVD        $data49<>(SB), R27
+	FMOVQ       (R27), F21
+	MOVD        $data50<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e35cd09 // fmla v9.4s, v8.4s, v21.4s
+	MOVD        $data51<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	WORD        $0x4e2acca7 // fmla v7.4s, v5.4s, v10.4s
+	MOVD        $data52<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data53<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e2ccd05 // fmla v5.4s, v8.4s, v12.4s
+	MOVD        $data54<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD        $0x4f07f405 // fmov v5.4s, #-5.000000000000000000e-01
+	WORD        $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	WORD        $0x4f03f609 // fmov v9.4s, #1.000000000000000000e+00
+	WORD        $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	WORD        $0x4f3f5445 // shl v5.4s, v2.4s, #31
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x4ea53505 // cmgt v5.4s, v8.4s, v5.4s
+	WORD        $0x4ea51caa // mov v10.16b, v5.16b
+	WORD        $0x6e671d2a // bsl v10.16b, v9.16b, v7.16b
+	WORD        $0x6e691ce5 // bsl v5.16b, v7.16b, v9.16b
+	WORD        $0x4f3e5447 // shl v7.4s, v2.4s, #30
+	WORD        $0x4f046409 // movi v9.4s, #0x80, lsl #24
+	WORD        $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD        $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
+	WORD        $0x4f03f60a // fmov v10.4s, #1.000000000000000000e+00
+	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD        $0x4f3e5442 // shl v2.4s, v2.4s, #30
+	WORD        $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD        $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	// functions.go:61: if x > step {
+	MOVD        $data55<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	MOVD        $data56<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6e3edc4d // fmul v13.4s, v2.4s, v30.4s
+	WORD        $0x6e3edcee // fmul v14.4s, v7.4s, v30.4s
+	// functions.go:62: w, x = w.times(expStep), x-step
+	WORD        $0x4ebbd490 // fsub v16.4s, v4.4s, v27.4s
+	// functions.go:61: if x > step {
+	WORD        $0x6ee51cee // bif v14.16b, v7.16b, v5.16b
+	WORD        $0x6ee51c4d // bif v13.16b, v2.16b, v5.16b
+	WORD        $0x6e641e05 // bsl v5.16b, v16.16b, v4.16b
+	// functions.go:64: if x > step {
+	WORD        $0x6ebbe4a2 // fcmgt v2.4s, v5.4s, v27.4s
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e3edda7 // fmul v7.4s, v13.4s, v30.4s
+	WORD        $0x6e3eddd0 // fmul v16.4s, v14.4s, v30.4s
+	// functions.go:65: w, x = w.times(expStep), x-step
+	WORD        $0x4ebbd4b1 // fsub v17.4s, v5.4s, v27.4s
+	// functions.go:64: if x > step {
+	WORD        $0x6ee21dd0 // bif v16.16b, v14.16b, v2.16b
+	WORD        $0x6ee21da7 // bif v7.16b, v13.16b, v2.16b
+	WORD        $0x6e651e22 // bsl v2.16b, v17.16b, v5.16b
+	// functions.go:67: w = w.times(scalar.Exp(x))
+	MOVD        $data57<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eaf1de5 // mov v5.16b, v15.16b
+	WORD        $0x4e32cc45 // fmla v5.4s, v2.4s, v18.4s
+	WORD        $0x4eafd4ad // fsub v13.4s, v5.4s, v15.4s
+	MOVD        $data58<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e2ecda2 // fmla v2.4s, v13.4s, v14.4s
+	MOVD        $data59<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e31cda2 // fmla v2.4s, v13.4s, v17.4s
+	MOVD        $data60<>(SB), R27
+	FMOVQ       (R27), F19
+	MOVD        $data61<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e33cc56 // fmla v22.4s, v2.4s, v19.4s
+	MOVD        $data62<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e22ced7 // fmla v23.4s, v22.4s, v2.4s
+	MOVD        $data63<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e22cef6 // fmla v22.4s, v23.4s, v2.4s
+	MOVD        $data64<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e22ced7 // fmla v23.4s, v22.4s, v2.4s
+	WORD        $0x4eaa1d56 // mov v22.16b, v10.16b
+	WORD        $0x4e37cc56 // fmla v22.4s, v2.4s, v23.4s
+	WORD        $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD        $0x4e36cc57 // fmla v23.4s, v2.4s, v22.4s
+	WORD        $0x4f3754a2 // shl v2.4s, v5.4s, #23
+	WORD        $0x4ea286e2 // add v2.4s, v23.4s, v2.4s
+	MOVD        $data65<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x6eadecb6 // facgt v22.4s, v5.4s, v13.4s
+	WORD        $0x6e36aed8 // uminp v24.16b, v22.16b, v22.16b
+	WORD        $0x4e083f05 // mov x5, v24.d[0]
+	CMN         $1, R5
+	BNE         rare101
 
 block48:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
-	BEQ         done73
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD        $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x4ea0f88d // fabs v13.4s, v4.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4e2de60d // fcmeq v13.4s, v16.4s, v13.4s
+	WORD        $0x6e2da5b6 // umaxp v22.16b, v13.16b, v13.16b
+	WORD        $0x4e083ec5 // mov x5, v22.d[0]
+	CBZ         R5, block49
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x6ea0ee16 // facgt v22.4s, v16.4s, v0.4s
+	// functions.go:70: if z.re < 0 {
+	WORD        $0x6ea4e517 // fcmgt v23.4s, v8.4s, v4.4s
+	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
+	WORD        $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD        $0x6e681c18 // bsl v24.16b, v0.16b, v8.16b
+	// functions.go:70: if z.re < 0 {
+	WORD        $0x6ef71c58 // bif v24.16b, v2.16b, v23.16b
+	WORD        $0x4e771c84 // bic v4.16b, v4.16b, v23.16b
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x6eb61c58 // bit v24.16b, v2.16b, v22.16b
+	WORD        $0x6e641cf6 // bsl v22.16b, v7.16b, v4.16b
+	WORD        $0x6ead1f02 // bit v2.16b, v24.16b, v13.16b
+	WORD        $0x6ead1ec7 // bit v7.16b, v22.16b, v13.16b
 
 block49:
+	// functions.go:74: if z.im == 0 {
+	WORD        $0x4e20e504 // fcmeq v4.4s, v8.4s, v0.4s
+	WORD        $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	WORD        $0x4e8438e0 // zip1 v0.4s, v7.4s, v4.4s
+	WORD        $0x4e8478e2 // zip2 v2.4s, v7.4s, v4.4s
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	ADD         R10<<3, R9, R5
+	WORD        $0xad0008a0 // stp q0, q2, [x5]
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $4, R10, R10
+	CMP         R3, R10
+	BLO         loop43
+
+block50:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMP         R1, R10
+	BEQ         done75
+
+block51:
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data61<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data62<>(SB), R27
-	FMOVS       (R27), F0
-	MOVD        $data63<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $data64<>(SB), R27
-	FMOVS       (R27), F19
-	MOVD        $data65<>(SB), R27
-	FMOVS       (R27), F20
+	MOVD        a_ptr+24(FP), R7
 	MOVD        $data66<>(SB), R27
-	FMOVS       (R27), F16
+	FMOVS       (R27), F1
 	MOVD        $data67<>(SB), R27
-	FMOVS       (R27), F14
+	FMOVS       (R27), F0
 	MOVD        $data68<>(SB), R27
-	FMOVS       (R27), F15
+	FMOVS       (R27), F2
 	MOVD        $data69<>(SB), R27
-	FMOVD       (R27), F3
+	FMOVS       (R27), F19
 	MOVD        $data70<>(SB), R27
+	FMOVS       (R27), F20
+	MOVD        $data71<>(SB), R27
+	FMOVS       (R27), F16
+	MOVD        $data72<>(SB), R27
+	FMOVS       (R27), F14
+	MOVD        $data73<>(SB), R27
+	FMOVS       (R27), F15
+	MOVD        $data74<>(SB), R27
+	FMOVD       (R27), F3
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F5
 	MOVD        $2305843009213693952, R4
 	MOVD        $64, R3
-	MOVD        $data12<>(SB), R7
-	MOVD        $data71<>(SB), R27
+	MOVD        $data17<>(SB), R8
+	MOVD        $data76<>(SB), R27
 	FMOVD       (R27), F21
-	MOVD        $data72<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVD       (R27), F18
-	MOVD        $data73<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVD       (R27), F17
-	MOVD        $data74<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVD       (R27), F13
 	WORD        $0x4f02650b // movi v11.4s, #0x48, lsl #24
-	MOVD        $data75<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVS       (R27), F10
-	MOVD        $data76<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data77<>(SB), R27
+	MOVD        $data82<>(SB), R27
 	FMOVS       (R27), F8
-	MOVD        $data78<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVS       (R27), F6
 
-loop50:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop52:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield101
+	BLS         yield102
 
-block51:
+block53:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R6, R5
+	LSL         $1, R10, R5
 	CMP         R2, R5
-	BHS         done106
+	BHS         done107
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R8, R10
-	WORD        $0xbd400156 // ldr s22, [x10]
+	ADD         R10<<3, R7, R6
+	WORD        $0xbd4000d6 // ldr s22, [x6]
 	ADD         $1, R5, R11
 	CMP         R2, R11
-	BHS         done105
+	BHS         done106
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400557 // ldr s23, [x10,#4]
+	WORD        $0xbd4004d7 // ldr s23, [x6,#4]
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FMADDS      F6, F1, F23, F24
 	FSUBS       F1, F24, F25
@@ -2841,7 +2861,7 @@ block51:
 	FMADDS      F10, F26, F25, F25
 	FABSS       F23, F26
 	FCMPS       F26, F11
-	BPL         block74
+	BPL         block77
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FCVTSD      F23, F24
 	FMADDD      F13, F3, F24, F25
@@ -2849,25 +2869,25 @@ block51:
 	FMADDD      F17, F24, F27, F28
 	FMADDD      F18, F28, F27, F28
 	FMADDD      F21, F28, F27, F27
-	MOVD        $data79<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVS       (R27), F28
 	FCMPS       F26, F28
-	BPL         block75
+	BPL         block78
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	FMOVD       F24, R10
-	AND         $4503599627370495, R10, R12
+	FMOVD       F24, R6
+	AND         $4503599627370495, R6, R12
 	ORR         $4503599627370496, R12, R12
-	UBFX        $52, R10, $12, R13
+	UBFX        $52, R6, $12, R13
 	AND         $2047, R13, R13
 	SUB         $949, R13, R14
 	UBFX        $6, R14, $58, R15
 	AND         $63, R14, R14
 	AND         $31, R15, R16
-	MOVD        (R7)(R16<<3), R16
+	MOVD        (R8)(R16<<3), R16
 	LSL         R14, R16, R16
 	ADD         $1, R15, R15
 	AND         $31, R15, R15
-	MOVD        (R7)(R15<<3), R15
+	MOVD        (R8)(R15<<3), R15
 	SUB         R14, R3, R14
 	LSR         R14, R15, R15
 	CMP         $64, R14
@@ -2877,11 +2897,11 @@ block51:
 	UBFX        $6, R15, $58, R16
 	AND         $63, R15, R15
 	AND         $31, R16, R17
-	MOVD        (R7)(R17<<3), R17
+	MOVD        (R8)(R17<<3), R17
 	LSL         R15, R17, R17
 	ADD         $1, R16, R16
 	AND         $31, R16, R16
-	MOVD        (R7)(R16<<3), R16
+	MOVD        (R8)(R16<<3), R16
 	SUB         R15, R3, R15
 	LSR         R15, R16, R16
 	CMP         $64, R15
@@ -2891,11 +2911,11 @@ block51:
 	UBFX        $6, R13, $58, R16
 	AND         $63, R13, R13
 	AND         $31, R16, R17
-	MOVD        (R7)(R17<<3), R17
+	MOVD        (R8)(R17<<3), R17
 	LSL         R13, R17, R17
 	ADD         $1, R16, R16
 	AND         $31, R16, R16
-	MOVD        (R7)(R16<<3), R16
+	MOVD        (R8)(R16<<3), R16
 	SUB         R13, R3, R13
 	LSR         R13, R16, R16
 	CMP         $64, R13
@@ -2913,19 +2933,19 @@ block51:
 	LSL         $2, R12, R13
 	SBFX        $22, R13, $42, R13
 	SCVTFD      R13, F25
-	MOVD        $data80<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVD       (R27), F27
 	FMULD       F27, F25, F25
 	LSL         $44, R12, R12
 	UBFX        $42, R16, $22, R13
 	ORR         R12>>22, R13, R12
 	SCVTFD      R12, F29
-	MOVD        $data81<>(SB), R27
+	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F30
 	FMULD       F30, F29, F29
 	AND         $4398046511103, R16, R12
 	SCVTFD      R12, F31
-	MOVD        $data82<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVD       (R27), F30
 	FMULD       F30, F31, F31
 	FADDD       F29, F25, F30
@@ -2934,35 +2954,35 @@ block51:
 	FADDD       F31, F25, F25
 	FMULD       F5, F30, F29
 	FNMSUBD     F5, F29, F30, F31
-	MOVD        $data83<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVD       (R27), F27
 	FMADDD      F27, F31, F30, F30
 	FMADDD      F5, F30, F25, F25
 	FADDD       F25, F29, F30
 	FSUBD       F30, F29, F29
 	FADDD       F25, F29, F25
-	MOVD        $data84<>(SB), R27
+	MOVD        $data89<>(SB), R27
 	FMOVD       (R27), F29
 	FCMPS       F4, F26
 	FCSELD      MI, F30, F29, F30
 	FMOVD       F24, R12
-	AND         $-9223372036854775808, R10, R10
-	EOR         R10, R12, R12
+	AND         $-9223372036854775808, R6, R6
+	EOR         R6, R12, R12
 	FMOVD       R12, F24
 	FADDD       F3, F24, F24
 	FMOVD       F30, R12
-	EOR         R10, R12, R12
+	EOR         R6, R12, R12
 	FMOVD       R12, F30
 	FMOVD       F25, R12
-	EOR         R10, R12, R10
-	FMOVD       R10, F25
+	EOR         R6, R12, R6
+	FMOVD       R6, F25
 
-block52:
+block54:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FCVTDS      F30, F27
-	FMOVD       F24, R10
-	AND         $3, R10, R10
-	SCVTFWS     R10, F24
+	FMOVD       F24, R6
+	AND         $3, R6, R6
+	SCVTFWS     R6, F24
 	FADDS       F1, F24, F24
 	FCVTSD      F27, F29
 	FSUBD       F30, F29, F29
@@ -2971,7 +2991,7 @@ block52:
 	WORD        $0x4f00f71d // fmov v29.4s, #6.000000000000000000e+00
 	FMULS       F29, F25, F25
 
-block53:
+block55:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FMULS       F27, F27, F28
 	FMADDS      F28, F25, F27, F25
@@ -2979,30 +2999,30 @@ block53:
 	FMADDS      F28, F16, F29, F29
 	FMADDS      F29, F27, F25, F25
 	FMADDS      F19, F20, F28, F27
-	MOVD        $data85<>(SB), R27
+	MOVD        $data90<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F28, F29, F27, F27
 	WORD        $0x4f07f41e // fmov v30.4s, #-5.000000000000000000e-01
 	FMADDS      F28, F30, F27, F27
 	FMADDS      F27, F7, F28, F27
-	FMOVS       F24, R10
-	LSL         $31, R10, R12
+	FMOVS       F24, R6
+	LSL         $31, R6, R12
 	CMPW        $0, R12
 	FCSELS      LT, F27, F25, F28
 	CMPW        $0, R12
 	FCSELS      LT, F25, F27, F25
-	LSL         $30, R10, R10
+	LSL         $30, R6, R6
 	FMOVS       F28, R12
-	AND         $2147483648, R10, R10
-	EOR         R10, R12, R10
-	FMOVS       R10, F27
+	AND         $2147483648, R6, R6
+	EOR         R6, R12, R6
+	FMOVS       R6, F27
 	FADDS       F7, F24, F24
-	FMOVS       F24, R10
-	LSL         $30, R10, R10
+	FMOVS       F24, R6
+	LSL         $30, R6, R6
 	FMOVS       F25, R12
-	AND         $2147483648, R10, R10
-	EOR         R10, R12, R10
-	FMOVS       R10, F24
+	AND         $2147483648, R6, R6
+	EOR         R6, R12, R6
+	FMOVS       R6, F24
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULS       F2, F24, F25
 	FMULS       F2, F27, F28
@@ -3028,54 +3048,54 @@ block53:
 	FCMPS       F25, F0
 	FCSELS      MI, F30, F25, F25
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data86<>(SB), R27
+	MOVD        $data91<>(SB), R27
 	FMOVS       (R27), F28
 	FMADDS      F28, F1, F25, F30
 	FSUBS       F1, F30, F31
-	MOVD        $data87<>(SB), R27
+	MOVD        $data92<>(SB), R27
 	FMOVS       (R27), F28
 	FMADDS      F28, F25, F31, F25
-	MOVD        $data88<>(SB), R27
+	MOVD        $data93<>(SB), R27
 	FMOVS       (R27), F28
 	FMADDS      F28, F25, F31, F25
-	MOVD        $data89<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVS       (R27), F28
-	MOVD        $data90<>(SB), R27
+	MOVD        $data95<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F28, F29, F25, F28
-	MOVD        $data91<>(SB), R27
+	MOVD        $data96<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F25, F29, F28, F28
-	MOVD        $data92<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F25, F29, F28, F28
-	MOVD        $data93<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F25, F29, F28, F28
 	FMADDS      F28, F7, F25, F28
 	FMADDS      F28, F7, F25, F25
-	FMOVS       F25, R10
+	FMOVS       F25, R6
 	FMOVS       F30, R12
-	ADDW        R12<<23, R10, R10
-	FMOVS       R10, F28
+	ADDW        R12<<23, R6, R6
+	FMOVS       R6, F28
 	FABSS       F31, F30
-	MOVD        $data94<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVS       (R27), F29
 	FCMPS       F29, F30
-	BPL         rare102
+	BPL         rare103
 
-block54:
+block56:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULS       F28, F24, F24
 	FMULS       F28, F27, F25
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	FABSS       F22, F27
 	FCMPS       F4, F27
-	BNE         block55
+	BNE         block57
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	FMOVS       F23, R10
-	AND         $2147483648, R10, R10
-	FMOVS       R10, F27
+	FMOVS       F23, R6
+	AND         $2147483648, R6, R6
+	FMOVS       R6, F27
 	// functions.go:70: if z.re < 0 {
 	FCMPS       $(0.0), F22
 	FCSELS      MI, F27, F25, F27
@@ -3087,66 +3107,66 @@ block54:
 	FCMPS       F4, F26
 	FCSELS      MI, F24, F22, F24
 
-block55:
+block57:
 	// functions.go:74: if z.im == 0 {
 	FCMPS       $(0.0), F23
 	FCSELS      EQ, F23, F25, F22
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R5
-	BHS         done104
+	BHS         done105
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<3, R9, R5
+	ADD         R10<<3, R9, R5
 	WORD        $0xbd0000b8 // str s24, [x5]
 	CMP         R0, R11
-	BHS         done103
+	BHS         done104
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd0004b6 // str s22, [x5,#4]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADD         $1, R6, R6
-	CMP         R1, R6
-	BLT         loop50
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	ADD         $1, R10, R10
+	CMP         R1, R10
+	BLT         loop52
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block56:
-	// kernels.go:49: case Log:
+block58:
+	// kernels.go:45: case Log:
 	CMPW        $4, R0
-	BNE         done73
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         done75
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done73
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done75
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block68
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block70
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block68
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block70
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block68
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block70
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block68
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block70
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block68
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block70
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -3158,27 +3178,27 @@ block56:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $4, R4
-	BLO         block67
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block69
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $8, R4
-	BLO         block62
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block64
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $8, R4, R5
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
+	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
 	PCALIGN     $16
 
-loop57:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield107
+loop59:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield108
 
-block58:
+block60:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R8, R7
-	WORD        $0xad4004e0 // ldp q0, q1, [x7]
+	ADD         R6<<3, R7, R8
+	WORD        $0xad400500 // ldp q0, q1, [x8]
 	WORD        $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
 	WORD        $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
 	// functions.go:16: if small > large {
@@ -3190,20 +3210,20 @@ block58:
 	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
 	WORD        $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	MOVD        $data95<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data4<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6ea5e54b // fcmgt v11.4s, v10.4s, v5.4s
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4134ec // ldp q12, q13, [x7,#32]
+	WORD        $0xad41350c // ldp q12, q13, [x8,#32]
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data96<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -3225,11 +3245,11 @@ block58:
 	WORD        $0x6eb3e556 // fcmgt v22.4s, v10.4s, v19.4s
 	WORD        $0x6eb61dd5 // bit v21.16b, v14.16b, v22.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6e6f1ee7 // bsl v7.16b, v23.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data3<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e671f0b // bsl v11.16b, v24.16b, v7.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -3300,8 +3320,8 @@ block58:
 	WORD        $0x4e3e1ef7 // and v23.16b, v23.16b, v30.16b
 	WORD        $0x4eb71f1e // orr v30.16b, v24.16b, v23.16b
 	WORD        $0x6e3ea7de // umaxp v30.16b, v30.16b, v30.16b
-	WORD        $0x4e083fc7 // mov x7, v30.d[0]
-	CBZ         R7, block59
+	WORD        $0x4e083fc8 // mov x8, v30.d[0]
+	CBZ         R8, block61
 	// number.go:53: sum = a + b
 	WORD        $0x4e3cd75e // fadd v30.4s, v26.4s, v28.4s
 	WORD        $0x4e3dd76e // fadd v14.4s, v27.4s, v29.4s
@@ -3340,15 +3360,15 @@ block58:
 	WORD        $0x6eb71d79 // bit v25.16b, v11.16b, v23.16b
 	WORD        $0x4e261f06 // and v6.16b, v24.16b, v6.16b
 	WORD        $0x4e281ee8 // and v8.16b, v23.16b, v8.16b
-	JMP         block60
+	JMP         block62
 
-block59:
+block61:
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 
-block60:
+block62:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD        $data97<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4eaa84eb // add v11.4s, v7.4s, v10.4s
 	WORD        $0x4eaa872e // add v14.4s, v25.4s, v10.4s
@@ -3376,18 +3396,18 @@ block60:
 	WORD        $0x4eb7cf5d // fmls v29.4s, v26.4s, v23.4s
 	WORD        $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
 	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	MOVD        $data98<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F30
-	MOVD        $data99<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e3ecedb // fmla v27.4s, v22.4s, v30.4s
-	MOVD        $data99<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e3ecef4 // fmla v20.4s, v23.4s, v30.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e37ce9b // fmla v27.4s, v20.4s, v23.4s
 	WORD        $0x6ea0fb94 // fneg v20.4s, v28.4s
@@ -3396,13 +3416,13 @@ block60:
 	WORD        $0x4e3bceea // fmla v10.4s, v23.4s, v27.4s
 	WORD        $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
 	WORD        $0x4e2acf5d // fmla v29.4s, v26.4s, v10.4s
-	MOVD        $data101<>(SB), R27
+	MOVD        $data106<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4e2acd7c // fmla v28.4s, v11.4s, v10.4s
 	WORD        $0x4e2acddd // fmla v29.4s, v14.4s, v10.4s
 	WORD        $0x4e3fcf1c // fmla v28.4s, v24.4s, v31.4s
 	WORD        $0x4e3fcf5d // fmla v29.4s, v26.4s, v31.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e34cd7c // fmla v28.4s, v11.4s, v20.4s
 	WORD        $0x4e34cddd // fmla v29.4s, v14.4s, v20.4s
@@ -3414,10 +3434,10 @@ block60:
 	WORD        $0x4eb636f6 // cmgt v22.4s, v23.4s, v22.4s
 	WORD        $0x4eb61dd8 // orr v24.16b, v14.16b, v22.16b
 	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f07 // mov x7, v24.d[0]
-	CBNZ        R7, rare108
+	WORD        $0x4e083f08 // mov x8, v24.d[0]
+	CBNZ        R8, rare109
 
-block61:
+block63:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
 	WORD        $0x4e28d7a7 // fadd v7.4s, v29.4s, v8.4s
@@ -3425,7 +3445,7 @@ block61:
 	WORD        $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
 	WORD        $0x4e28ccf5 // fmla v21.4s, v7.4s, v8.4s
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e23e4e6 // fcmeq v6.4s, v7.4s, v3.4s
 	WORD        $0x4e32e4ee // fcmeq v14.4s, v7.4s, v18.4s
@@ -3466,57 +3486,57 @@ block61:
 	WORD        $0x6e301e43 // eor v3.16b, v18.16b, v16.16b
 	WORD        $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
 	WORD        $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
-	MOVD        $data103<>(SB), R27
+	MOVD        $data108<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data104<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e32cdb3 // fmla v19.4s, v13.4s, v18.4s
-	MOVD        $data104<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e32ce16 // fmla v22.4s, v16.4s, v18.4s
-	MOVD        $data105<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e2dce78 // fmla v24.4s, v19.4s, v13.4s
-	MOVD        $data105<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e30ced3 // fmla v19.4s, v22.4s, v16.4s
-	MOVD        $data106<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F22
-	MOVD        $data107<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4e36cdb9 // fmla v25.4s, v13.4s, v22.4s
-	MOVD        $data107<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e36ce1a // fmla v26.4s, v16.4s, v22.4s
-	MOVD        $data108<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e2dcf3b // fmla v27.4s, v25.4s, v13.4s
-	MOVD        $data108<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e30cf4d // fmla v13.4s, v26.4s, v16.4s
 	WORD        $0x4e24cf1b // fmla v27.4s, v24.4s, v4.4s
 	WORD        $0x4e25ce6d // fmla v13.4s, v19.4s, v5.4s
-	MOVD        $data109<>(SB), R27
+	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e24cf70 // fmla v16.4s, v27.4s, v4.4s
-	MOVD        $data109<>(SB), R27
+	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e25cdb3 // fmla v19.4s, v13.4s, v5.4s
-	MOVD        $data110<>(SB), R27
+	MOVD        $data115<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e24ce0d // fmla v13.4s, v16.4s, v4.4s
-	MOVD        $data110<>(SB), R27
+	MOVD        $data115<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e25ce70 // fmla v16.4s, v19.4s, v5.4s
-	MOVD        $data111<>(SB), R27
+	MOVD        $data116<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e24cdb3 // fmla v19.4s, v13.4s, v4.4s
-	MOVD        $data111<>(SB), R27
+	MOVD        $data116<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e25ce0d // fmla v13.4s, v16.4s, v5.4s
 	WORD        $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
 	WORD        $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	MOVD        $data112<>(SB), R27
+	MOVD        $data117<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
 	WORD        $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
@@ -3524,7 +3544,7 @@ block61:
 	WORD        $0x4e2dccb9 // fmla v25.4s, v5.4s, v13.4s
 	WORD        $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD        $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	MOVD        $data113<>(SB), R27
+	MOVD        $data118<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	WORD        $0x4e24ce23 // fmla v3.4s, v17.4s, v4.4s
@@ -3532,63 +3552,63 @@ block61:
 	WORD        $0x4e291d82 // and v2.16b, v12.16b, v9.16b
 	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD        $0x6e221c61 // eor v1.16b, v3.16b, v2.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e8038c2 // zip1 v2.4s, v6.4s, v0.4s
 	WORD        $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
 	WORD        $0x4e8139c3 // zip1 v3.4s, v14.4s, v1.4s
 	WORD        $0x4e8179c1 // zip2 v1.4s, v14.4s, v1.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<3, R9, R7
-	WORD        $0xad0000e2 // stp q2, q0, [x7]
-	WORD        $0xad0104e3 // stp q3, q1, [x7,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	ADD         R6<<3, R9, R8
+	WORD        $0xad000102 // stp q2, q0, [x8]
+	WORD        $0xad010503 // stp q3, q1, [x8,#32]
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
 	CMP         R5, R6
-	BLS         loop57
+	BLS         loop59
 
-block62:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
+block64:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
 	SUB         $3, R4, R5
-	CMP         $127, R3
+	CMP         $255, R3
 	CSEL        HS, R4, R5, R3
 	CMP         R3, R6
-	BHS         block67
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BHS         block69
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R4
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
+	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data102<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
-	MOVD        $data101<>(SB), R27
+	MOVD        $data106<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data98<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4f06641b // movi v27.4s, #0xc0, lsl #24
 	WORD        $0x4f03d7f4 // movi v20.4s, #0x7f, msl #16
-	MOVD        $data97<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
 	WORD        $0x4f044406 // movi v6.4s, #0x80, lsl #16
-	MOVD        $data4<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data95<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F1
 
-loop63:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop65:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R4, R6
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R8, R5
+	ADD         R6<<3, R7, R5
 	WORD        $0xad402ca9 // ldp q9, q11, [x5]
 	WORD        $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
 	WORD        $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
@@ -3604,15 +3624,15 @@ loop63:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	WORD        $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
 	WORD        $0x4e281e53 // and v19.16b, v18.16b, v8.16b
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F21
 	WORD        $0x6e6f1eb2 // bsl v18.16b, v21.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	WORD        $0x6eb0e456 // fcmgt v22.4s, v2.4s, v16.4s
-	MOVD        $data96<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6eb61f13 // bit v19.16b, v24.16b, v22.16b
-	MOVD        $data3<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6e721f36 // bsl v22.16b, v25.16b, v18.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -3643,7 +3663,7 @@ loop63:
 	WORD        $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
 	WORD        $0x6e36a6d9 // umaxp v25.16b, v22.16b, v22.16b
 	WORD        $0x4e083f25 // mov x5, v25.d[0]
-	CBZ         R5, block64
+	CBZ         R5, block66
 	// number.go:53: sum = a + b
 	WORD        $0x4e3cd759 // fadd v25.4s, v26.4s, v28.4s
 	// number.go:54: share := sum - a
@@ -3666,12 +3686,12 @@ loop63:
 	WORD        $0x6e38fe52 // fdiv v18.4s, v18.4s, v24.4s
 	WORD        $0x6eb61f11 // bit v17.16b, v24.16b, v22.16b
 	WORD        $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
-	JMP         block65
+	JMP         block67
 
-block64:
+block66:
 	WORD        $0x6f00e412 // movi v18.2d, #0x0
 
-block65:
+block67:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4eaa8636 // add v22.4s, v17.4s, v10.4s
 	WORD        $0x4e741ed8 // bic v24.16b, v22.16b, v20.16b
@@ -3685,10 +3705,10 @@ block65:
 	WORD        $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
 	WORD        $0x4eb8cf3a // fmls v26.4s, v25.4s, v24.4s
 	WORD        $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
-	MOVD        $data99<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3ecf1c // fmla v28.4s, v24.4s, v30.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e38cf9d // fmla v29.4s, v28.4s, v24.4s
 	WORD        $0x6ea0fb5c // fneg v28.4s, v26.4s
@@ -3701,9 +3721,9 @@ block65:
 	WORD        $0x4eb636f6 // cmgt v22.4s, v23.4s, v22.4s
 	WORD        $0x6e36a6d8 // umaxp v24.16b, v22.16b, v22.16b
 	WORD        $0x4e083f05 // mov x5, v24.d[0]
-	CBNZ        R5, rare109
+	CBNZ        R5, rare110
 
-block66:
+block68:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4e32d751 // fadd v17.4s, v26.4s, v18.4s
 	WORD        $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
@@ -3728,115 +3748,115 @@ block66:
 	WORD        $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
 	WORD        $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
 	WORD        $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	MOVD        $data103<>(SB), R27
+	MOVD        $data108<>(SB), R27
 	FMOVQ       (R27), F16
-	MOVD        $data104<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e30cd93 // fmla v19.4s, v12.4s, v16.4s
-	MOVD        $data105<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e2cce76 // fmla v22.4s, v19.4s, v12.4s
-	MOVD        $data106<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data107<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e33cd98 // fmla v24.4s, v12.4s, v19.4s
-	MOVD        $data108<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4e2ccf19 // fmla v25.4s, v24.4s, v12.4s
 	WORD        $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
-	MOVD        $data109<>(SB), R27
+	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
-	MOVD        $data110<>(SB), R27
+	MOVD        $data115<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e2dcd96 // fmla v22.4s, v12.4s, v13.4s
-	MOVD        $data111<>(SB), R27
+	MOVD        $data116<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2dcecc // fmla v12.4s, v22.4s, v13.4s
 	WORD        $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	MOVD        $data112<>(SB), R27
+	MOVD        $data117<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x6e36ddd8 // fmul v24.4s, v14.4s, v22.4s
 	WORD        $0x4e2ccdb8 // fmla v24.4s, v13.4s, v12.4s
 	WORD        $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	MOVD        $data113<>(SB), R27
+	MOVD        $data118<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
 	WORD        $0x4e241d29 // and v9.16b, v9.16b, v4.16b
 	WORD        $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e893a2b // zip1 v11.4s, v17.4s, v9.4s
 	WORD        $0x4e897a29 // zip2 v9.4s, v17.4s, v9.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R5
 	WORD        $0xad0024ab // stp q11, q9, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R3, R6
-	BLO         loop63
+	BLO         loop65
 
-block67:
-	// kernels.go:55: for i := range len(dst) / 2 {
+block69:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R1, R6
-	BEQ         done73
+	BEQ         done75
 
-block68:
+block70:
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data114<>(SB), R27
+	MOVD        $data119<>(SB), R27
 	FMOVS       (R27), F17
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data115<>(SB), R27
+	MOVD        $data120<>(SB), R27
 	FMOVS       (R27), F16
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        $data116<>(SB), R27
+	MOVD        $data121<>(SB), R27
 	FMOVS       (R27), F15
-	MOVD        $data117<>(SB), R27
+	MOVD        $data122<>(SB), R27
 	FMOVS       (R27), F14
-	MOVD        $data118<>(SB), R27
+	MOVD        $data123<>(SB), R27
 	FMOVS       (R27), F11
-	MOVD        $data119<>(SB), R27
+	MOVD        $data124<>(SB), R27
 	FMOVS       (R27), F13
 	WORD        $0x4f06640a // movi v10.4s, #0xc0, lsl #24
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
-	MOVD        $data8<>(SB), R27
+	MOVD        $data13<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data9<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data120<>(SB), R27
+	MOVD        $data125<>(SB), R27
 	FMOVS       (R27), F8
-	MOVD        $data10<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data11<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVS       (R27), F6
-	MOVD        $data121<>(SB), R27
+	MOVD        $data126<>(SB), R27
 	FMOVS       (R27), F5
-	MOVD        a_ptr+24(FP), R8
+	MOVD        a_ptr+24(FP), R7
 
-loop69:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop71:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield110
+	BLS         yield111
 
-block70:
+block72:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R5
 	CMP         R2, R5
-	BHS         done115
+	BHS         done116
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R8, R7
-	WORD        $0xbd4000f2 // ldr s18, [x7]
+	ADD         R6<<3, R7, R8
+	WORD        $0xbd400112 // ldr s18, [x8]
 	ADD         $1, R5, R10
 	CMP         R2, R10
-	BHS         done114
+	BHS         done115
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd4004f3 // ldr s19, [x7,#4]
+	WORD        $0xbd400513 // ldr s19, [x8,#4]
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	FABSS       F18, F20
 	FABSS       F19, F21
@@ -3877,11 +3897,11 @@ block70:
 	FADDS       F27, F25, F25
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	FCMPS       F28, F3
-	CSET        MI, R7
+	CSET        MI, R8
 	FCMPS       F0, F28
 	CSET        MI, R11
-	AND         R11, R7, R7
-	CBZW        R7, block76
+	AND         R11, R8, R8
+	CBZW        R8, block79
 	// number.go:53: sum = a + b
 	FADDS       F23, F26, F27
 	// number.go:54: share := sum - a
@@ -3903,12 +3923,12 @@ block70:
 	FSUBS       F25, F23, F23
 	FDIVS       F28, F23, F23
 
-block71:
+block73:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	FMOVS       F28, R7
-	ADD         R3, R7, R11
+	FMOVS       F28, R8
+	ADD         R3, R8, R11
 	BIC         $8388607, R11, R12
-	SUB         R12, R7, R12
+	SUB         R12, R8, R12
 	FMOVS       R12, F25
 	SBFX        $23, R11, $9, R11
 	SCVTFWS     R11, F26
@@ -3925,26 +3945,26 @@ block71:
 	FMADDS      F15, F25, F26, F25
 	FMADDS      F0, F25, F27, F25
 	FMADDS      F16, F25, F26, F25
-	ADD         $8388608, R7, R7
-	CMPW        R4, R7
-	BLT         rare111
+	ADD         $8388608, R8, R8
+	CMPW        R4, R8
+	BLT         rare112
 
-block72:
+block74:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	FADDS       F23, F25, F23
 	FMADDS      F3, F24, F23, F23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPS       F4, F20
-	CSET        EQ, R7
+	CSET        EQ, R8
 	FCMPS       F4, F21
 	CSET        EQ, R11
-	ORR         R7, R11, R7
-	CMPW        $0, R7
+	ORR         R8, R11, R8
+	CMPW        $0, R8
 	FCSELS      NE, F4, F23, F23
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	FMOVS       F18, R7
-	AND         $2147483648, R7, R7
-	EOR         $1065353216, R7, R11
+	FMOVS       F18, R8
+	AND         $2147483648, R8, R8
+	EOR         $1065353216, R8, R11
 	FMOVS       R11, F18
 	FSUBS       F18, F7, F18
 	FNEGS       F20, F24
@@ -3959,154 +3979,146 @@ block72:
 	FCSELS      EQ, F21, F20, F20
 	FMULS       F20, F20, F21
 	FMOVS       F20, R11
-	EOR         R7, R11, R7
-	FMOVS       R7, F20
+	EOR         R8, R11, R8
+	FMOVS       R8, F20
 	FMULS       F21, F21, F22
-	MOVD        $data122<>(SB), R27
+	MOVD        $data127<>(SB), R27
 	FMOVS       (R27), F24
 	FMADDS      F17, F24, F22, F25
-	MOVD        $data123<>(SB), R27
+	MOVD        $data128<>(SB), R27
 	FMOVS       (R27), F26
 	FMADDS      F22, F26, F25, F25
-	MOVD        $data124<>(SB), R27
+	MOVD        $data129<>(SB), R27
 	FMOVS       (R27), F27
-	MOVD        $data125<>(SB), R27
+	MOVD        $data130<>(SB), R27
 	FMOVS       (R27), F28
 	FMADDS      F27, F28, F22, F29
-	MOVD        $data126<>(SB), R27
+	MOVD        $data131<>(SB), R27
 	FMOVS       (R27), F30
 	FMADDS      F22, F30, F29, F22
 	FMADDS      F21, F22, F25, F22
-	MOVD        $data127<>(SB), R27
+	MOVD        $data132<>(SB), R27
 	FMOVS       (R27), F25
 	FMADDS      F21, F25, F22, F22
-	MOVD        $data128<>(SB), R27
+	MOVD        $data133<>(SB), R27
 	FMOVS       (R27), F29
 	FMADDS      F21, F29, F22, F22
-	MOVD        $data129<>(SB), R27
+	MOVD        $data134<>(SB), R27
 	FMOVS       (R27), F31
 	FMADDS      F21, F31, F22, F22
 	FMULS       F21, F20, F21
-	MOVD        $data130<>(SB), R27
+	MOVD        $data135<>(SB), R27
 	FMOVS       (R27), F31
 	FMULS       F31, F18, F31
 	FMADDS      F22, F31, F21, F21
 	FADDS       F21, F20, F20
-	MOVD        $data131<>(SB), R27
+	MOVD        $data136<>(SB), R27
 	FMOVS       (R27), F21
 	FMADDS      F21, F20, F18, F18
-	FMOVS       F18, R7
+	FMOVS       F18, R8
 	FMOVS       F19, R11
 	AND         $2147483648, R11, R11
-	EOR         R11, R7, R7
-	FMOVS       R7, F18
+	EOR         R11, R8, R8
+	FMOVS       R8, F18
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R5
-	BHS         done113
+	BHS         done114
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R5
 	WORD        $0xbd0000b7 // str s23, [x5]
 	CMP         R0, R10
-	BHS         done112
+	BHS         done113
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd0004b2 // str s18, [x5,#4]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop69
+	BLT         loop71
 
-done73:
+done75:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block74:
+block76:
+	MOVD        $0, R2
+	JMP         block9
+
+block77:
 	WORD        $0x4eb91f3b // mov v27.16b, v25.16b
 	WORD        $0x4eac1d99 // mov v25.16b, v12.16b
-	JMP         block53
+	JMP         block55
 
-block75:
+block78:
 	WORD        $0x4eb91f38 // mov v24.16b, v25.16b
 	WORD        $0x4ebb1f7e // mov v30.16b, v27.16b
 	WORD        $0x6f00e419 // movi v25.2d, #0x0
-	JMP         block52
+	JMP         block54
 
-block76:
+block79:
 	WORD        $0x4eac1d97 // mov v23.16b, v12.16b
-	JMP         block71
+	JMP         block73
 
-rare77:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R8
-	CMP         R8, RSP
+rare80:
+	// kernels.go:52: for i := range dst {
+	MOVD        16(g), R7
+	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R5, 344(RSP)
-	MOVD        R4, 360(RSP)
-	MOVD        R3, 352(RSP)
-	MOVD        R1, 336(RSP)
+	MOVD        R5, 488(RSP)
+	MOVD        R4, 496(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R2, 480(RSP)
 	CALL        yield<>(SB)
-	MOVD        a_len+32(FP), R2
+	MOVD        a_len+32(FP), R1
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        a_ptr+24(FP), R3
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        344(RSP), R5
-	MOVD        360(RSP), R4
-	MOVD        352(RSP), R3
-	MOVD        336(RSP), R1
+	MOVD        488(RSP), R5
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        496(RSP), R4
+	FMOVQ       16(RSP), F0
+	MOVD        480(RSP), R2
 	JMP         loop1
 
-yield78:
-	MOVD        R5, 344(RSP)
-	MOVD        R1, 336(RSP)
+yield81:
+	MOVD        R2, 480(RSP)
 	CALL        yield<>(SB)
-	MOVD        344(RSP), R5
-	MOVD        a_len+32(FP), R2
+	MOVD        480(RSP), R2
+	MOVD        a_len+32(FP), R1
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
-	MOVD        336(RSP), R1
-	JMP         block9
-
-done79:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R8, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
-
-done80:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
-
-done81:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R8, r1+48(FP)
-	MOVD        R2, r2+56(FP)
-	RET
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        a_ptr+24(FP), R3
+	JMP         block11
 
 done82:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
-	MOVD        R2, r2+56(FP)
+	MOVD        R2, r1+48(FP)
+	MOVD        R0, r2+56(FP)
 	RET
 
-rare83:
+done83:
+	MOVD        $1, R0
+	MOVD        R0, r0+40(FP)
+	MOVD        R2, r1+48(FP)
+	MOVD        R1, r2+56(FP)
+	RET
+
+rare84:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
 	WORD        $0x6ea3e5f0 // fcmgt v16.4s, v15.4s, v3.4s
 	WORD        $0x6ea4e5f1 // fcmgt v17.4s, v15.4s, v4.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
 	WORD        $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
@@ -4136,7 +4148,7 @@ rare83:
 	WORD        $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD        $0x6e30fc63 // fdiv v3.4s, v3.4s, v16.4s
 	WORD        $0x6e31fc84 // fdiv v4.4s, v4.4s, v17.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e25e4e5 // fcmeq v5.4s, v7.4s, v5.4s
 	WORD        $0x4e26e4e6 // fcmeq v6.4s, v7.4s, v6.4s
@@ -4150,18 +4162,18 @@ rare83:
 	WORD        $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
 	WORD        $0x6eab1cad // bit v13.16b, v5.16b, v11.16b
 	WORD        $0x6eac1cce // bit v14.16b, v6.16b, v12.16b
-	JMP         block13
+	JMP         block15
 
-rare84:
-	// kernels.go:55: for i := range len(dst) / 2 {
+rare85:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BHI         loop11
-	MOVD        R6, 344(RSP)
-	MOVD        R5, 368(RSP)
-	MOVD        R4, 360(RSP)
-	MOVD        R3, 352(RSP)
-	MOVD        R1, 336(RSP)
+	BHI         loop13
+	MOVD        R6, 488(RSP)
+	MOVD        R5, 512(RSP)
+	MOVD        R4, 504(RSP)
+	MOVD        R3, 496(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        a_len+32(FP), R2
@@ -4170,20 +4182,20 @@ rare84:
 	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f044401 // movi v1.4s, #0x80, lsl #16
 	WORD        $0x4f006662 // movi v2.4s, #0x13, lsl #24
-	MOVD        344(RSP), R6
-	MOVD        368(RSP), R5
-	MOVD        360(RSP), R4
-	MOVD        352(RSP), R3
-	MOVD        336(RSP), R1
-	JMP         loop11
+	MOVD        488(RSP), R6
+	MOVD        512(RSP), R5
+	MOVD        504(RSP), R4
+	MOVD        496(RSP), R3
+	MOVD        480(RSP), R1
+	JMP         loop13
 
-rare85:
+rare86:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
 	WORD        $0x6ea3e5e9 // fcmgt v9.4s, v15.4s, v3.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e731e49 // bsl v9.16b, v18.16b, v19.16b
 	WORD        $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
@@ -4199,7 +4211,7 @@ rare85:
 	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD        $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD        $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e24e4a4 // fcmeq v4.4s, v5.4s, v4.4s
 	WORD        $0x4e25e4c6 // fcmeq v6.4s, v6.4s, v5.4s
@@ -4207,27 +4219,27 @@ rare85:
 	WORD        $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
 	WORD        $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	WORD        $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	JMP         block16
+	JMP         block18
 
-yield86:
-	MOVD        R6, 344(RSP)
-	MOVD        R1, 336(RSP)
+yield87:
+	MOVD        R6, 488(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
-	MOVD        344(RSP), R6
+	MOVD        488(RSP), R6
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
 	MOVD        $318767104, R3
-	MOVD        336(RSP), R1
-	JMP         block20
+	MOVD        480(RSP), R1
+	JMP         block22
 
-rare87:
+rare88:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	MOVD        $data9<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVS       (R27), F5
-	MOVD        $data11<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVS       (R27), F6
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
 	FCMPS       F7, F4
@@ -4243,7 +4255,7 @@ rare87:
 	FADDS       F3, F10, F3
 	FSQRTS      F3, F3
 	FDIVS       F8, F3, F3
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
 	FCMPS       F4, F1
 	CSET        EQ, R5
@@ -4253,46 +4265,46 @@ rare87:
 	CMPW        $0, R5
 	FCSELS      NE, F3, F4, F1
 	WORD        $0x4ea11c26 // mov v6.16b, v1.16b
-	JMP         block21
-
-done88:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R9, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block23
 
 done89:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R4, r1+48(FP)
+	MOVD        R9, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done90:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R4, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done91:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R9, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done91:
+done92:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R4, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-rare92:
-	// kernels.go:55: for i := range len(dst) / 2 {
+rare93:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BHI         loop23
-	MOVD        R6, 344(RSP)
-	MOVD        R5, 368(RSP)
-	MOVD        R4, 360(RSP)
-	MOVD        R3, 352(RSP)
-	MOVD        R1, 336(RSP)
+	BHI         loop25
+	MOVD        R6, 488(RSP)
+	MOVD        R5, 512(RSP)
+	MOVD        R4, 504(RSP)
+	MOVD        R3, 496(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        a_len+32(FP), R2
@@ -4301,309 +4313,324 @@ rare92:
 	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data3<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data4<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        344(RSP), R6
-	MOVD        368(RSP), R5
-	MOVD        360(RSP), R4
-	MOVD        352(RSP), R3
-	MOVD        336(RSP), R1
-	JMP         loop23
+	MOVD        488(RSP), R6
+	MOVD        512(RSP), R5
+	MOVD        504(RSP), R4
+	MOVD        496(RSP), R3
+	MOVD        480(RSP), R1
+	JMP         loop25
 
-yield93:
-	MOVD        R6, 344(RSP)
-	MOVD        R1, 336(RSP)
+yield94:
+	MOVD        R6, 488(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
-	MOVD        344(RSP), R6
+	MOVD        488(RSP), R6
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R8
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
 	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
-	MOVD        $data8<>(SB), R27
+	MOVD        $data13<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data9<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVS       (R27), F5
-	MOVD        $data10<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVS       (R27), F0
-	MOVD        $data11<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVS       (R27), F6
 	MOVD        a_ptr+24(FP), R7
-	MOVD        336(RSP), R1
-	JMP         block30
-
-done94:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	MOVD        480(RSP), R1
+	JMP         block32
 
 done95:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
+	MOVD        R5, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done96:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R3, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done97:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done97:
+done98:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R3, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-yield98:
-	MOVD        R6, 344(RSP)
-	MOVD        R5, 368(RSP)
-	MOVD        R4, 360(RSP)
-	MOVD        R3, 352(RSP)
-	MOVD        R1, 336(RSP)
+yield99:
+	MOVD        R6, 520(RSP)
+	FMOVQ       F5, 80(RSP)
+	FMOVQ       F6, 96(RSP)
+	FMOVQ       F0, 16(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F3, 64(RSP)
+	MOVD        R5, 512(RSP)
+	MOVD        R4, 504(RSP)
+	MOVD        R3, 496(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
-	MOVD        344(RSP), R6
+	MOVD        520(RSP), R6
+	FMOVQ       80(RSP), F5
+	FMOVQ       96(RSP), F6
+	FMOVQ       16(RSP), F0
+	FMOVQ       32(RSP), F1
+	FMOVQ       48(RSP), F2
+	FMOVQ       64(RSP), F3
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data12<>(SB), R7
-	MOVD        368(RSP), R5
-	MOVD        360(RSP), R4
-	MOVD        352(RSP), R3
-	MOVD        336(RSP), R1
-	JMP         block33
-
-rare99:
-	// functions.go:67: w = w.times(scalar.Exp(x))
-	WORD        $0x4f03f41d // fmov v29.4s, #5.000000000000000000e-01
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3dcebf // fmla v31.4s, v21.4s, v29.4s
-	WORD        $0x4f3757dd // shl v29.4s, v30.4s, #23
-	WORD        $0x4f3757ee // shl v14.4s, v31.4s, #23
-	WORD        $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD        $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4eb0d7dd // fsub v29.4s, v30.4s, v16.4s
-	WORD        $0x4eb0d7fe // fsub v30.4s, v31.4s, v16.4s
-	WORD        $0x4ebdd67d // fsub v29.4s, v19.4s, v29.4s
-	WORD        $0x4ebed6be // fsub v30.4s, v21.4s, v30.4s
-	WORD        $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD        $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD        $0x4f3757bd // shl v29.4s, v29.4s, #23
-	WORD        $0x4f3757de // shl v30.4s, v30.4s, #23
-	WORD        $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD        $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	MOVD        $data133<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6ebde67e // fcmgt v30.4s, v19.4s, v29.4s
-	WORD        $0x6ebde6bf // fcmgt v31.4s, v21.4s, v29.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7b1fbe // bsl v30.16b, v29.16b, v27.16b
-	WORD        $0x6e6e1fbf // bsl v31.16b, v29.16b, v14.16b
-	MOVD        $data134<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6eb3e5d3 // fcmgt v19.4s, v14.4s, v19.4s
-	WORD        $0x6eb5e5d5 // fcmgt v21.4s, v14.4s, v21.4s
-	WORD        $0x4e731fd3 // bic v19.16b, v30.16b, v19.16b
-	WORD        $0x4e751ff5 // bic v21.16b, v31.16b, v21.16b
-	WORD        $0x6efa1e63 // bif v3.16b, v19.16b, v26.16b
-	WORD        $0x6efc1eac // bif v12.16b, v21.16b, v28.16b
-	MOVD        $data60<>(SB), R27
-	FMOVQ       (R27), F14
-	JMP         block38
+	MOVD        a_ptr+24(FP), R7
+	MOVD        $data17<>(SB), R8
+	MOVD        512(RSP), R5
+	MOVD        504(RSP), R4
+	MOVD        496(RSP), R3
+	MOVD        480(RSP), R1
+	JMP         block35
 
 rare100:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	WORD        $0x4f03f417 // fmov v23.4s, #5.000000000000000000e-01
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e37ce1a // fmla v26.4s, v16.4s, v23.4s
-	WORD        $0x4f37575b // shl v27.4s, v26.4s, #23
-	WORD        $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	MOVD        $data132<>(SB), R27
+	WORD        $0x4f03f414 // fmov v20.4s, #5.000000000000000000e-01
+	MOVD        $data137<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD        $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
-	WORD        $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD        $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD        $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	MOVD        $data133<>(SB), R27
+	WORD        $0x4e34cfbb // fmla v27.4s, v29.4s, v20.4s
+	MOVD        $data137<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e34ccb1 // fmla v17.4s, v5.4s, v20.4s
+	WORD        $0x4f375774 // shl v20.4s, v27.4s, #23
+	WORD        $0x4f37562c // shl v12.4s, v17.4s, #23
+	WORD        $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
+	WORD        $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
+	MOVD        $data137<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x6ebae61c // fcmgt v28.4s, v16.4s, v26.4s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e751fdc // bsl v28.16b, v30.16b, v21.16b
-	MOVD        $data134<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
-	WORD        $0x4e701f90 // bic v16.16b, v28.16b, v16.16b
-	WORD        $0x6ef31e04 // bif v4.16b, v16.16b, v19.16b
-	JMP         block46
+	WORD        $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD        $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD        $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
+	WORD        $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD        $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD        $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD        $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD        $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD        $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD        $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	MOVD        $data138<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6eb1e7bb // fcmgt v27.4s, v29.4s, v17.4s
+	WORD        $0x6eb1e4be // fcmgt v30.4s, v5.4s, v17.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e741e3b // bsl v27.16b, v17.16b, v20.16b
+	WORD        $0x6e6c1e3e // bsl v30.16b, v17.16b, v12.16b
+	MOVD        $data139<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x6ebde594 // fcmgt v20.4s, v12.4s, v29.4s
+	WORD        $0x6ea5e59d // fcmgt v29.4s, v12.4s, v5.4s
+	WORD        $0x4e741f74 // bic v20.16b, v27.16b, v20.16b
+	WORD        $0x4e7d1fdb // bic v27.16b, v30.16b, v29.16b
+	WORD        $0x6ef61e8d // bif v13.16b, v20.16b, v22.16b
+	WORD        $0x6ee61f72 // bif v18.16b, v27.16b, v6.16b
+	WORD        $0x4f03f611 // fmov v17.4s, #1.000000000000000000e+00
+	MOVD        $data55<>(SB), R27
+	FMOVQ       (R27), F27
+	MOVD        $data52<>(SB), R27
+	FMOVQ       (R27), F12
+	JMP         block40
 
-yield101:
-	MOVD        R6, 344(RSP)
-	MOVD        R1, 336(RSP)
+rare101:
+	// functions.go:67: w = w.times(scalar.Exp(x))
+	WORD        $0x4f03f418 // fmov v24.4s, #5.000000000000000000e-01
+	MOVD        $data137<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e38cdb9 // fmla v25.4s, v13.4s, v24.4s
+	WORD        $0x4f37573a // shl v26.4s, v25.4s, #23
+	WORD        $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	MOVD        $data137<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD        $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
+	WORD        $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD        $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD        $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	MOVD        $data138<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x6eb9e5bc // fcmgt v28.4s, v13.4s, v25.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6e771fbc // bsl v28.16b, v29.16b, v23.16b
+	MOVD        $data139<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x6eade6ed // fcmgt v13.4s, v23.4s, v13.4s
+	WORD        $0x4e6d1f8d // bic v13.16b, v28.16b, v13.16b
+	WORD        $0x6ef61da2 // bif v2.16b, v13.16b, v22.16b
+	JMP         block48
+
+yield102:
+	MOVD        R10, 488(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
-	MOVD        344(RSP), R6
+	MOVD        488(RSP), R10
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data61<>(SB), R27
-	FMOVS       (R27), F1
-	MOVD        $data62<>(SB), R27
-	FMOVS       (R27), F0
-	MOVD        $data63<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $data64<>(SB), R27
-	FMOVS       (R27), F19
-	MOVD        $data65<>(SB), R27
-	FMOVS       (R27), F20
+	MOVD        a_ptr+24(FP), R7
 	MOVD        $data66<>(SB), R27
-	FMOVS       (R27), F16
+	FMOVS       (R27), F1
 	MOVD        $data67<>(SB), R27
-	FMOVS       (R27), F14
+	FMOVS       (R27), F0
 	MOVD        $data68<>(SB), R27
-	FMOVS       (R27), F15
+	FMOVS       (R27), F2
 	MOVD        $data69<>(SB), R27
-	FMOVD       (R27), F3
+	FMOVS       (R27), F19
 	MOVD        $data70<>(SB), R27
+	FMOVS       (R27), F20
+	MOVD        $data71<>(SB), R27
+	FMOVS       (R27), F16
+	MOVD        $data72<>(SB), R27
+	FMOVS       (R27), F14
+	MOVD        $data73<>(SB), R27
+	FMOVS       (R27), F15
+	MOVD        $data74<>(SB), R27
+	FMOVD       (R27), F3
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F5
 	MOVD        $2305843009213693952, R4
 	MOVD        $64, R3
-	MOVD        $data12<>(SB), R7
-	MOVD        $data71<>(SB), R27
+	MOVD        $data17<>(SB), R8
+	MOVD        $data76<>(SB), R27
 	FMOVD       (R27), F21
-	MOVD        $data72<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVD       (R27), F18
-	MOVD        $data73<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVD       (R27), F17
-	MOVD        $data74<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVD       (R27), F13
 	WORD        $0x4f02650b // movi v11.4s, #0x48, lsl #24
-	MOVD        $data75<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVS       (R27), F10
-	MOVD        $data76<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data77<>(SB), R27
+	MOVD        $data82<>(SB), R27
 	FMOVS       (R27), F8
-	MOVD        $data78<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVS       (R27), F6
-	MOVD        336(RSP), R1
-	JMP         block51
+	MOVD        480(RSP), R1
+	JMP         block53
 
-rare102:
+rare103:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x4f03f41c // fmov v28.4s, #5.000000000000000000e-01
-	MOVD        $data135<>(SB), R27
+	MOVD        $data140<>(SB), R27
 	FMOVS       (R27), F30
 	FMADDS      F28, F30, F31, F28
-	FMOVS       F28, R10
-	LSL         $23, R10, R10
-	FMOVS       R10, F29
+	FMOVS       F28, R6
+	LSL         $23, R6, R6
+	FMOVS       R6, F29
 	FMULS       F29, F25, F25
 	FSUBS       F30, F28, F28
 	FSUBS       F28, F31, F28
 	FADDS       F30, F28, F28
-	FMOVS       F28, R10
-	LSL         $23, R10, R10
-	FMOVS       R10, F28
+	FMOVS       F28, R6
+	LSL         $23, R6, R6
+	FMOVS       R6, F28
 	FMULS       F28, F25, F28
-	MOVD        $data136<>(SB), R27
+	MOVD        $data141<>(SB), R27
 	FMOVS       (R27), F25
 	FCMPS       F31, F25
 	FCSELS      MI, F4, F28, F28
-	MOVD        $data137<>(SB), R27
+	MOVD        $data142<>(SB), R27
 	FMOVS       (R27), F29
 	FCMPS       F29, F31
 	FCSELS      MI, F12, F28, F28
-	MOVD        $data94<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVS       (R27), F29
-	JMP         block54
-
-done103:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R11, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block56
 
 done104:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R11, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done105:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R5, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done106:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R11, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done106:
+done107:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-yield107:
-	MOVD        R6, 344(RSP)
-	MOVD        R5, 368(RSP)
-	MOVD        R4, 360(RSP)
-	MOVD        R3, 352(RSP)
-	MOVD        R1, 336(RSP)
+yield108:
+	MOVD        R6, 488(RSP)
+	MOVD        R5, 512(RSP)
+	MOVD        R4, 504(RSP)
+	MOVD        R3, 496(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
-	MOVD        344(RSP), R6
+	MOVD        488(RSP), R6
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
+	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
-	MOVD        368(RSP), R5
-	MOVD        360(RSP), R4
-	MOVD        352(RSP), R3
-	MOVD        336(RSP), R1
-	JMP         block58
+	MOVD        512(RSP), R5
+	MOVD        504(RSP), R4
+	MOVD        496(RSP), R3
+	MOVD        480(RSP), R1
+	JMP         block60
 
-rare108:
+rare109:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6ea7e5f8 // fcmgt v24.4s, v15.4s, v7.4s
-	MOVD        $data138<>(SB), R27
+	MOVD        $data143<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x6ef81dfa // bif v26.16b, v15.16b, v24.16b
 	WORD        $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	MOVD        $data97<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4ebb875e // add v30.4s, v26.4s, v27.4s
 	WORD        $0x4f03d7f7 // movi v23.4s, #0x7f, msl #16
@@ -4618,35 +4645,35 @@ rare108:
 	WORD        $0x4eabcf5b // fmls v27.4s, v26.4s, v11.4s
 	WORD        $0x6ea0fb6b // fneg v11.4s, v27.4s
 	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	MOVD        $data98<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F20
-	MOVD        $data99<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e34ceff // fmla v31.4s, v23.4s, v20.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e37cff4 // fmla v20.4s, v31.4s, v23.4s
 	WORD        $0x4e34ceeb // fmla v11.4s, v23.4s, v20.4s
 	WORD        $0x4e2bcf5b // fmla v27.4s, v26.4s, v11.4s
 	WORD        $0x4f2907cb // sshr v11.4s, v30.4s, #23
 	WORD        $0x4e21d96b // scvtf v11.4s, v11.4s
-	MOVD        $data139<>(SB), R27
+	MOVD        $data144<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e341f17 // and v23.16b, v24.16b, v20.16b
 	WORD        $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	WORD        $0x4e2acd7b // fmla v27.4s, v11.4s, v10.4s
 	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
 	WORD        $0x4e3fcf5b // fmla v27.4s, v26.4s, v31.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e37cd7b // fmla v27.4s, v11.4s, v23.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x6ea7e578 // fcmgt v24.4s, v11.4s, v7.4s
 	WORD        $0x6e671f78 // bsl v24.16b, v27.16b, v7.16b
 	WORD        $0x6f00e41a // movi v26.2d, #0x0
 	WORD        $0x6ea7e75b // fcmgt v27.4s, v26.4s, v7.4s
-	MOVD        $data140<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e781fdb // bsl v27.16b, v30.16b, v24.16b
 	WORD        $0x4e3ae4e7 // fcmeq v7.4s, v7.4s, v26.4s
@@ -4654,11 +4681,11 @@ rare108:
 	WORD        $0x6e7b1f07 // bsl v7.16b, v24.16b, v27.16b
 	WORD        $0x6eae1cfc // bit v28.16b, v7.16b, v14.16b
 	WORD        $0x6eb9e5e7 // fcmgt v7.4s, v15.4s, v25.4s
-	MOVD        $data138<>(SB), R27
+	MOVD        $data143<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6ee71dee // bif v14.16b, v15.16b, v7.16b
 	WORD        $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	MOVD        $data97<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4ebb85db // add v27.4s, v14.4s, v27.4s
 	WORD        $0x4f03d7f8 // movi v24.4s, #0x7f, msl #16
@@ -4673,12 +4700,12 @@ rare108:
 	WORD        $0x4eaecf1a // fmls v26.4s, v24.4s, v14.4s
 	WORD        $0x6ea0fb4e // fneg v14.4s, v26.4s
 	WORD        $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
-	MOVD        $data98<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data99<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e2bcfd7 // fmla v23.4s, v30.4s, v11.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e3eceeb // fmla v11.4s, v23.4s, v30.4s
 	WORD        $0x4e2bcfce // fmla v14.4s, v30.4s, v11.4s
@@ -4689,16 +4716,16 @@ rare108:
 	WORD        $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
 	WORD        $0x4e2accfa // fmla v26.4s, v7.4s, v10.4s
 	WORD        $0x4e3fcf1a // fmla v26.4s, v24.4s, v31.4s
-	MOVD        $data102<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e2bccfa // fmla v26.4s, v7.4s, v11.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6eb9e4ee // fcmgt v14.4s, v7.4s, v25.4s
 	WORD        $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
-	MOVD        $data140<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e6e1fd8 // bsl v24.16b, v30.16b, v14.16b
 	WORD        $0x4e37e72e // fcmeq v14.4s, v25.4s, v23.4s
@@ -4708,16 +4735,16 @@ rare108:
 	WORD        $0x4eab1d74 // mov v20.16b, v11.16b
 	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
 	WORD        $0x4f04440b // movi v11.4s, #0x80, lsl #16
-	JMP         block61
+	JMP         block63
 
-rare109:
+rare110:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6eb1e5f8 // fcmgt v24.4s, v15.4s, v17.4s
-	MOVD        $data138<>(SB), R27
+	MOVD        $data143<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6ef81df9 // bif v25.16b, v15.16b, v24.16b
 	WORD        $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	MOVD        $data139<>(SB), R27
+	MOVD        $data144<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
 	WORD        $0x4eaa873d // add v29.4s, v25.4s, v10.4s
@@ -4733,10 +4760,10 @@ rare109:
 	WORD        $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
 	WORD        $0x4eb9cf9d // fmls v29.4s, v28.4s, v25.4s
 	WORD        $0x6e3cdf99 // fmul v25.4s, v28.4s, v28.4s
-	MOVD        $data99<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F21
 	WORD        $0x4e3ecf35 // fmla v21.4s, v25.4s, v30.4s
-	MOVD        $data100<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e39ceb7 // fmla v23.4s, v21.4s, v25.4s
 	WORD        $0x6ea0fbb5 // fneg v21.4s, v29.4s
@@ -4749,7 +4776,7 @@ rare109:
 	WORD        $0x6eb1e6b8 // fcmgt v24.4s, v21.4s, v17.4s
 	WORD        $0x6eb1e4f9 // fcmgt v25.4s, v7.4s, v17.4s
 	WORD        $0x6e711fb9 // bsl v25.16b, v29.16b, v17.16b
-	MOVD        $data140<>(SB), R27
+	MOVD        $data145<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e791f98 // bsl v24.16b, v28.16b, v25.16b
 	WORD        $0x4e35e631 // fcmeq v17.4s, v17.4s, v21.4s
@@ -4757,73 +4784,73 @@ rare109:
 	WORD        $0x6e781f31 // bsl v17.16b, v25.16b, v24.16b
 	WORD        $0x6eb61e3a // bit v26.16b, v17.16b, v22.16b
 	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
-	MOVD        $data5<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F21
-	JMP         block66
+	JMP         block68
 
-yield110:
-	MOVD        R6, 344(RSP)
-	MOVD        R1, 336(RSP)
+yield111:
+	MOVD        R6, 488(RSP)
+	MOVD        R1, 480(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	MOVD        344(RSP), R6
+	MOVD        488(RSP), R6
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data114<>(SB), R27
+	MOVD        $data119<>(SB), R27
 	FMOVS       (R27), F17
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data115<>(SB), R27
+	MOVD        $data120<>(SB), R27
 	FMOVS       (R27), F16
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        $data116<>(SB), R27
+	MOVD        $data121<>(SB), R27
 	FMOVS       (R27), F15
-	MOVD        $data117<>(SB), R27
+	MOVD        $data122<>(SB), R27
 	FMOVS       (R27), F14
-	MOVD        $data118<>(SB), R27
+	MOVD        $data123<>(SB), R27
 	FMOVS       (R27), F11
-	MOVD        $data119<>(SB), R27
+	MOVD        $data124<>(SB), R27
 	FMOVS       (R27), F13
 	WORD        $0x4f06640a // movi v10.4s, #0xc0, lsl #24
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
-	MOVD        $data8<>(SB), R27
+	MOVD        $data13<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data9<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVS       (R27), F9
-	MOVD        $data120<>(SB), R27
+	MOVD        $data125<>(SB), R27
 	FMOVS       (R27), F8
-	MOVD        $data10<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data11<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVS       (R27), F6
-	MOVD        $data121<>(SB), R27
+	MOVD        $data126<>(SB), R27
 	FMOVS       (R27), F5
-	MOVD        a_ptr+24(FP), R8
-	MOVD        336(RSP), R1
-	JMP         block70
+	MOVD        a_ptr+24(FP), R7
+	MOVD        480(RSP), R1
+	JMP         block72
 
-rare111:
+rare112:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD        $data141<>(SB), R27
+	MOVD        $data146<>(SB), R27
 	FMOVS       (R27), F25
 	FCMPS       F7, F28
 	FCSELS      MI, F25, F7, F26
 	FMULS       F26, F28, F26
-	MOVD        $data142<>(SB), R27
+	MOVD        $data147<>(SB), R27
 	FMOVS       (R27), F27
 	FCMPS       F7, F28
 	FCSELS      MI, F27, F12, F29
-	FMOVS       F26, R7
-	ADD         R3, R7, R11
+	FMOVS       F26, R8
+	ADD         R3, R8, R11
 	BIC         $8388607, R11, R12
-	SUB         R12, R7, R7
-	FMOVS       R7, F26
-	SBFX        $23, R11, $9, R7
-	SCVTFWS     R7, F30
+	SUB         R12, R8, R8
+	FMOVS       R8, F26
+	SBFX        $23, R11, $9, R8
+	SCVTFWS     R8, F30
 	FSUBS       F29, F30, F29
 	FSUBS       F7, F26, F26
 	FADDS       F0, F26, F30
@@ -4840,37 +4867,37 @@ rare111:
 	FMADDS      F16, F25, F29, F25
 	FCMPS       F4, F28
 	FCSELS      MI, F25, F28, F25
-	MOVD        $data143<>(SB), R27
+	MOVD        $data148<>(SB), R27
 	FMOVS       (R27), F26
 	FCMPS       $(0.0), F28
 	FCSELS      MI, F26, F25, F25
 	WORD        $0x6f03d7fd // mvni v29.4s, #0x7f, msl #16
 	FCMPS       $(0.0), F28
 	FCSELS      NE, F25, F29, F25
-	JMP         block72
-
-done112:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R10, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block74
 
 done113:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R10, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done114:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R5, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done115:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R10, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done115:
+done116:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
@@ -4878,232 +4905,197 @@ done115:
 	RET
 
 // func lanesapplyFloat64NEON(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesapplyFloat64NEON(SB), NOSPLIT, $48-64
+TEXT ·lanesapplyFloat64NEON(SB), NOSPLIT, $136-64
 	NO_LOCAL_POINTERS
-	// kernels.go:41: case Conj:
+	// kernels.go:37: case Conj:
 	MOVBU       f_arg+0(FP), R0
-	CBNZW       R0, block9
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBNZW       R0, block11
+	// kernels.go:52: for i := range dst {
 	MOVD        dst_len+16(FP), R0
-	SBFX        $63, R0, $1, R1
-	AND         $1, R1, R1
-	ADD         R1, R0, R1
-	SBFX        $1, R1, $63, R1
-	CMP         $0, R1
-	BLE         done67
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        a_len+32(FP), R2
-	MOVD        $0, R5
-	CMP         $0, R2
-	BLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $1, R2
-	BLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $1, R0
-	BLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done69
+	// kernels.go:52: for i := range dst {
+	MOVD        a_len+32(FP), R1
+	MOVD        $0, R2
+	CMP         $0, R1
+	BLS         block8
+	// kernels.go:52: for i := range dst {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $63, R4
-	CSET        HS, R4
-	CMP         $0, R3
-	CSET        EQ, R3
-	ORR         R3, R4, R3
-	CBZW        R3, block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	SUB         $2, R0, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         $2, R3
-	BLO         block5
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $8, R3
+	SUB         $1, R2, R4
+	LSL         $3, R4, R4
+	ADD         $7, R4, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block70
+	// kernels.go:52: for i := range dst {
+	CMP         $2, R2
+	BLO         block6
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	MOVD        a_ptr+24(FP), R3
+	ADD         R2<<3, R3, R4
+	WORD        $0x3cdf0080 // ldur q0, [x4,#-16]
+	// kernels.go:52: for i := range dst {
+	MOVD        $0, R5
+	CMP         $8, R2
 	BLO         block3
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $8, R3, R4
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
+	// kernels.go:52: for i := range dst {
+	SUB         $8, R2, R4
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        $data149<>(SB), R27
+	FMOVQ       (R27), F1
 
 loop1:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ORR         $16383, R5, R8
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R8
+	// kernels.go:52: for i := range dst {
+	ORR         $16383, R5, R7
+	CMP         R7, R4
+	CSEL        LO, R4, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R6, R9
-	WORD        $0xad400520 // ldp q0, q1, [x9]
-	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
-	WORD        $0x4ec17804 // zip2 v4.2d, v0.2d, v1.2d
-	WORD        $0x4ec37845 // zip2 v5.2d, v2.2d, v3.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD        $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4ec43800 // zip1 v0.2d, v0.2d, v4.2d
-	WORD        $0x6e184481 // mov v1.d[1], v4.d[1]
-	WORD        $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
-	WORD        $0x6e1844a3 // mov v3.d[1], v5.d[1]
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R5<<4, R7, R10
-	WORD        $0xad000540 // stp q0, q1, [x10]
-	WORD        $0xad010d42 // stp q2, q3, [x10,#32]
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad420520 // ldp q0, q1, [x9,#64]
-	WORD        $0xad430d22 // ldp q2, q3, [x9,#96]
-	WORD        $0x4ec17804 // zip2 v4.2d, v0.2d, v1.2d
-	WORD        $0x4ec37845 // zip2 v5.2d, v2.2d, v3.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD        $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4ec43800 // zip1 v0.2d, v0.2d, v4.2d
-	WORD        $0x6e184481 // mov v1.d[1], v4.d[1]
-	WORD        $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
-	WORD        $0x6e1844a3 // mov v3.d[1], v5.d[1]
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xad020540 // stp q0, q1, [x10,#64]
-	WORD        $0xad030d42 // stp q2, q3, [x10,#96]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	ADD         R5<<3, R3, R8
+	WORD        $0xad400d02 // ldp q2, q3, [x8]
+	LSL         $63, R5, R9
+	WORD        $0x4e080d24 // dup v4.2d, x9
+	WORD        $0x4ee18484 // add v4.2d, v4.2d, v1.2d
+	WORD        $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD        $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	ADD         R5<<3, R6, R9
+	WORD        $0xad000d22 // stp q2, q3, [x9]
+	ADD         $4, R5, R10
+	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
+	LSL         $63, R10, R8
+	WORD        $0x4e080d04 // dup v4.2d, x8
+	WORD        $0x4ee18484 // add v4.2d, v4.2d, v1.2d
+	WORD        $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD        $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
+	// kernels.go:52: for i := range dst {
 	ADD         $8, R5, R5
-	CMP         R8, R5
+	CMP         R7, R5
 	BLS         loop2
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:52: for i := range dst {
 	CMP         R4, R5
-	BLS         rare70
+	BLS         rare73
 
 block3:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         R5, R3, R4
-	CMP         $2, R4
-	BLO         block5
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R3, R4
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
+	// kernels.go:52: for i := range dst {
+	SUB         $2, R2, R4
+	CMP         R4, R5
+	BHS         block5
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        $data149<>(SB), R27
+	FMOVQ       (R27), F1
 
 loop4:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R6, R8
-	WORD        $0xad400500 // ldp q0, q1, [x8]
-	WORD        $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f842 // fneg v2.2d, v2.2d
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	WORD        $0x6e184441 // mov v1.d[1], v2.d[1]
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R5<<4, R7, R8
-	WORD        $0xad000500 // stp q0, q1, [x8]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	ADD         R5<<3, R3, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
+	LSL         $63, R5, R7
+	WORD        $0x4e080ce3 // dup v3.2d, x7
+	WORD        $0x4ee18463 // add v3.2d, v3.2d, v1.2d
+	WORD        $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	ADD         R5<<3, R6, R7
+	WORD        $0x3d8000e2 // str q2, [x7]
+	// kernels.go:52: for i := range dst {
 	ADD         $2, R5, R5
 	CMP         R4, R5
-	BLS         loop4
+	BLO         loop4
 
 block5:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         R5, R3, R3
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R5
-	BEQ         done67
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	LSL         $63, R4, R4
+	WORD        $0x4e080c81 // dup v1.2d, x4
+	MOVD        $data149<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	MOVD        dst_ptr+8(FP), R6
+	ADD         R2<<3, R6, R4
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block7
 
 block6:
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
+	MOVD        $0, R2
 
-loop7:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield71
+block7:
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	CMP         R0, R2
+	BEQ         done69
 
 block8:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R3
-	CMP         R2, R3
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        a_ptr+24(FP), R3
+
+loop9:
+	// kernels.go:52: for i := range dst {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield74
+
+block10:
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	CMP         R1, R2
+	BHS         done76
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	WORD        $0xfc627860 // ldr d0, [x3,x2,lsl #3]
+	FMOVD       F0, R4
+	EOR         R2<<63, R4, R4
+	FMOVD       R4, F0
+	CMP         R0, R2
 	BHS         done75
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R5, R4
-	ADD         R5<<4, R6, R8
-	WORD        $0xfc6468c0 // ldr d0, [x6,x4]
-	ADD         $1, R3, R9
-	CMP         R2, R9
-	BHS         done74
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd400501 // ldr d1, [x8,#8]
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGD       F1, F1
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP         R0, R3
-	BHS         done73
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R5<<4, R7, R3
-	WORD        $0xfc2468e0 // str d0, [x7,x4]
-	CMP         R0, R9
-	BHS         done72
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xfd000461 // str d1, [x3,#8]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADD         $1, R5, R5
-	CMP         R1, R5
-	BLT         loop7
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	WORD        $0xfc2278c0 // str d0, [x6,x2,lsl #3]
+	// kernels.go:52: for i := range dst {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block9:
-	// kernels.go:43: case Abs:
+block11:
+	// kernels.go:39: case Abs:
 	CMPW        $1, R0
-	BNE         block21
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         block23
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done67
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done69
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block19
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block19
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block19
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block19
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block17
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block19
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -5115,28 +5107,28 @@ block9:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $2, R4
-	BLO         block16
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block18
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $4, R4
-	BLO         block13
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block15
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data144<>(SB), R27
+	MOVD        $data150<>(SB), R27
 	FMOVQ       (R27), F2
 
-loop10:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop12:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
 	CMP         R9, R5
 	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
-loop11:
+loop13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R7, R10
 	WORD        $0xad401143 // ldp q3, q4, [x10]
@@ -5185,10 +5177,10 @@ loop11:
 	WORD        $0x4eac1d6f // orr v15.16b, v11.16b, v12.16b
 	WORD        $0x6e2fa5ef // umaxp v15.16b, v15.16b, v15.16b
 	WORD        $0x4e083dea // mov x10, v15.d[0]
-	CBNZ        R10, rare76
+	CBNZ        R10, rare77
 
-block12:
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+block14:
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ec039a3 // zip1 v3.2d, v13.2d, v0.2d
 	WORD        $0x4ec079a4 // zip2 v4.2d, v13.2d, v0.2d
 	WORD        $0x4ec039c5 // zip1 v5.2d, v14.2d, v0.2d
@@ -5197,34 +5189,34 @@ block12:
 	ADD         R6<<4, R8, R10
 	WORD        $0xad001143 // stp q3, q4, [x10]
 	WORD        $0xad011945 // stp q5, q6, [x10,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R9, R6
-	BLS         loop11
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         loop13
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R5, R6
-	BLS         rare77
+	BLS         rare78
 
-block13:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
+block15:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
 	SUB         $1, R4, R5
-	CMP         $127, R3
+	CMP         $255, R3
 	CSEL        HS, R4, R5, R3
 	CMP         R3, R6
-	BHS         block16
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BHS         block18
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data144<>(SB), R27
+	MOVD        $data150<>(SB), R27
 	FMOVQ       (R27), F2
 
-loop14:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop16:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R4, R6
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -5253,50 +5245,50 @@ loop14:
 	WORD        $0x4ee73447 // cmgt v7.2d, v2.2d, v7.2d
 	WORD        $0x6e27a4e9 // umaxp v9.16b, v7.16b, v7.16b
 	WORD        $0x4e083d25 // mov x5, v9.d[0]
-	CBNZ        R5, rare78
+	CBNZ        R5, rare79
 
-block15:
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+block17:
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ec03903 // zip1 v3.2d, v8.2d, v0.2d
 	WORD        $0x4ec07904 // zip2 v4.2d, v8.2d, v0.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R8, R5
 	WORD        $0xad0010a3 // stp q3, q4, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
 	CMP         R3, R6
-	BLO         loop14
+	BLO         loop16
 
-block16:
-	// kernels.go:55: for i := range len(dst) / 2 {
+block18:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R1, R6
-	BEQ         done67
+	BEQ         done69
 
-block17:
+block19:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        $4503599627370496, R3
 	MOVD        a_ptr+24(FP), R7
 	MOVD        $558446353793941504, R4
 
-loop18:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop20:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield79
+	BLS         yield80
 
-block19:
+block21:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R5
 	CMP         R2, R5
-	BHS         done84
+	BHS         done85
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R6, R9
 	ADD         R6<<4, R7, R10
 	WORD        $0xfc6968e1 // ldr d1, [x7,x9]
 	ADD         $1, R5, R11
 	CMP         R2, R11
-	BHS         done83
+	BHS         done84
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd400542 // ldr d2, [x10,#8]
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -5317,65 +5309,65 @@ block19:
 	FMOVD       F5, R10
 	ADD         R3, R10, R10
 	CMP         R4, R10
-	BLT         rare80
+	BLT         rare81
 
-block20:
+block22:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R5
-	BHS         done82
+	BHS         done83
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R8, R5
 	WORD        $0xfc296906 // str d6, [x8,x9]
 	CMP         R0, R11
-	BHS         done81
+	BHS         done82
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xfd0004a0 // str d0, [x5,#8]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop18
+	BLT         loop20
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block21:
-	// kernels.go:45: case Sqrt:
+block23:
+	// kernels.go:41: case Sqrt:
 	CMPW        $2, R0
-	BNE         block30
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         block32
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done67
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done69
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block29
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block29
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block29
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block29
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block27
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block29
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -5387,42 +5379,42 @@ block21:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $2, R4
-	BLO         block26
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block28
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $4, R4
-	BLO         block24
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block26
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
-	MOVD        $data146<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data147<>(SB), R27
+	MOVD        $data153<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data148<>(SB), R27
+	MOVD        $data154<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data149<>(SB), R27
+	MOVD        $data155<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data150<>(SB), R27
+	MOVD        $data156<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data151<>(SB), R27
+	MOVD        $data157<>(SB), R27
 	FMOVQ       (R27), F5
 
-loop22:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop24:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
 	CMP         R9, R5
 	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
-loop23:
+loop25:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R7, R10
 	WORD        $0xad402d4a // ldp q10, q11, [x10]
@@ -5525,7 +5517,7 @@ loop23:
 	WORD        $0x6ef01db2 // bif v18.16b, v13.16b, v16.16b
 	WORD        $0x6e6a1e6e // bsl v14.16b, v19.16b, v10.16b
 	WORD        $0x6e6b1e90 // bsl v16.16b, v20.16b, v11.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ece3a2a // zip1 v10.2d, v17.2d, v14.2d
 	WORD        $0x4ece7a2b // zip2 v11.2d, v17.2d, v14.2d
 	WORD        $0x4ed03a4c // zip1 v12.2d, v18.2d, v16.2d
@@ -5534,48 +5526,48 @@ loop23:
 	ADD         R6<<4, R8, R10
 	WORD        $0xad002d4a // stp q10, q11, [x10]
 	WORD        $0xad01354c // stp q12, q13, [x10,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R9, R6
-	BLS         loop23
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         loop25
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R5, R6
-	BLS         rare85
+	BLS         rare86
 
-block24:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
+block26:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
 	SUB         $1, R4, R5
-	CMP         $127, R3
+	CMP         $255, R3
 	CSEL        HS, R4, R5, R3
 	CMP         R3, R6
-	BHS         block26
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BHS         block28
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
-	MOVD        $data146<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data147<>(SB), R27
+	MOVD        $data153<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data148<>(SB), R27
+	MOVD        $data154<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data149<>(SB), R27
+	MOVD        $data155<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data150<>(SB), R27
+	MOVD        $data156<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data151<>(SB), R27
+	MOVD        $data157<>(SB), R27
 	FMOVQ       (R27), F5
 
-loop25:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop27:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R4, R6
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -5638,61 +5630,61 @@ loop25:
 	// functions.go:50: if z.re < 0 {
 	WORD        $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
 	WORD        $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ecc39aa // zip1 v10.2d, v13.2d, v12.2d
 	WORD        $0x4ecc79ab // zip2 v11.2d, v13.2d, v12.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R8, R5
 	WORD        $0xad002caa // stp q10, q11, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
 	CMP         R3, R6
-	BLO         loop25
+	BLO         loop27
 
-block26:
-	// kernels.go:55: for i := range len(dst) / 2 {
+block28:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R1, R6
-	BEQ         done67
+	BEQ         done69
 
-block27:
+block29:
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
-	MOVD        $data153<>(SB), R27
+	MOVD        $data159<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data154<>(SB), R27
+	MOVD        $data160<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data155<>(SB), R27
+	MOVD        $data161<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data156<>(SB), R27
+	MOVD        $data162<>(SB), R27
 	FMOVD       (R27), F3
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data157<>(SB), R27
+	MOVD        $data163<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        $data158<>(SB), R27
+	MOVD        $data164<>(SB), R27
 	FMOVD       (R27), F2
 
-loop28:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop30:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield86
+	BLS         yield87
 
-block29:
+block31:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R3
 	CMP         R2, R3
-	BHS         done90
+	BHS         done91
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R6, R4
 	ADD         R6<<4, R7, R5
 	WORD        $0xfc6468ea // ldr d10, [x7,x4]
 	ADD         $1, R3, R9
 	CMP         R2, R9
-	BHS         done89
+	BHS         done90
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004ab // ldr d11, [x5,#8]
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -5761,60 +5753,60 @@ block29:
 	FCSELD      MI, F11, F14, F10
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R3
-	BHS         done88
+	BHS         done89
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R8, R3
 	WORD        $0xfc24690c // str d12, [x8,x4]
 	CMP         R0, R9
-	BHS         done87
+	BHS         done88
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xfd00046a // str d10, [x3,#8]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop28
+	BLT         loop30
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block30:
-	// kernels.go:47: case Exp:
+block32:
+	// kernels.go:43: case Exp:
 	CMPW        $3, R0
-	BNE         block50
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         block52
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done67
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done69
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
-	MOVD        $0, R6
+	MOVD        $0, R10
 	CMP         $0, R2
-	BLS         block44
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block46
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block44
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block46
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block44
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block46
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block44
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block46
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block44
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block46
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -5826,1268 +5818,1308 @@ block30:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $2, R4
-	BLO         block43
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block45
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $4, R4
-	BLO         block37
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block39
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R5
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVD        a_ptr+24(FP), R7
+	WORD        $0xad4004e0 // ldp q0, q1, [x7]
+	WORD        $0xad410ce2 // ldp q2, q3, [x7,#32]
+	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD        $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD        $0x4ee0f823 // fabs v3.2d, v1.2d
+	MOVD        $data165<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x6ee4ec05 // facgt v5.2d, v0.2d, v4.2d
+	WORD        $0x6ee4ec26 // facgt v6.2d, v1.2d, v4.2d
+	WORD        $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data12<>(SB), R7
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data159<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data160<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F6
+	MOVD        $data17<>(SB), R8
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $0, R6
 	PCALIGN     $16
 
-loop31:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop33:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield91
+	BLS         yield92
 
-block32:
+block34:
+	ADD         $4, R6, R10
+	CMP         R5, R10
+	CSEL        LS, R10, R6, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<4, R8, R10
-	WORD        $0xad402147 // ldp q7, q8, [x10]
-	WORD        $0xad412949 // ldp q9, q10, [x10,#32]
-	WORD        $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
-	WORD        $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD        $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD        $0x4eca7928 // zip2 v8.2d, v9.2d, v10.2d
+	ADD         R11<<4, R7, R11
+	WORD        $0xad401d66 // ldp q6, q7, [x11]
+	WORD        $0xad412568 // ldp q8, q9, [x11,#32]
+	WORD        $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD        $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea11c2a // mov v10.16b, v1.16b
-	WORD        $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD        $0x4ea11c2d // mov v13.16b, v1.16b
-	WORD        $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
-	WORD        $0x4ee1d54e // fsub v14.2d, v10.2d, v1.2d
-	WORD        $0x4ee1d5af // fsub v15.2d, v13.2d, v1.2d
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD        $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	WORD        $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD        $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e73cdd1 // fmla v17.2d, v14.2d, v19.2d
-	WORD        $0x4e73cdf2 // fmla v18.2d, v15.2d, v19.2d
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e74cdd1 // fmla v17.2d, v14.2d, v20.2d
-	WORD        $0x4e74cdf2 // fmla v18.2d, v15.2d, v20.2d
-	MOVD        $data161<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6eeeecef // facgt v15.2d, v7.2d, v14.2d
-	WORD        $0x6eeeed15 // facgt v21.2d, v8.2d, v14.2d
-	WORD        $0x4eb51df6 // orr v22.16b, v15.16b, v21.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	CBZ         R10, block33
+	WORD        $0x4ee0f8c8 // fabs v8.2d, v6.2d
+	WORD        $0x4ee0f8e9 // fabs v9.2d, v7.2d
+	MOVD        $data165<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6eeaeccb // facgt v11.2d, v6.2d, v10.2d
+	WORD        $0x6eeaecec // facgt v12.2d, v7.2d, v10.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R6<<4, R7, R11
+	WORD        $0xad40396d // ldp q13, q14, [x11]
+	WORD        $0xad41416f // ldp q15, q16, [x11,#32]
+	WORD        $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
+	WORD        $0x4ed039ee // zip1 v14.2d, v15.2d, v16.2d
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e361cf7 // and v23.16b, v7.16b, v22.16b
-	WORD        $0x4e361d18 // and v24.16b, v8.16b, v22.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	WORD        $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD        $0x6f4c04fa // ushr v26.2d, v7.2d, #52
-	WORD        $0x6f4c051b // ushr v27.2d, v8.2d, #52
+	MOVD        $data23<>(SB), R27
+	FMOVQ       (R27), F15
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd875e // add v30.2d, v26.2d, v29.2d
-	WORD        $0x4efd877f // add v31.2d, v27.2d, v29.2d
-	WORD        $0x6f7a07dd // ushr v29.2d, v30.2d, #6
-	WORD        $0x6f7a07fc // ushr v28.2d, v31.2d, #6
-	WORD        $0x4e261fde // and v30.16b, v30.16b, v6.16b
-	WORD        $0x4e261fff // and v31.16b, v31.16b, v6.16b
-	WORD        $0x4e201fb9 // and v25.16b, v29.16b, v0.16b
-	WORD        $0x4e201f96 // and v22.16b, v28.16b, v0.16b
-	WORD        $0x4e961b36 // uzp1 v22.4s, v25.4s, v22.4s
-	WORD        $0x4e9519f9 // uzp1 v25.4s, v15.4s, v21.4s
-	WORD        $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD        $0x4e042eca // smov x10, v22.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd4e // ld1r {v14.2d}, [x10]
-	WORD        $0x4e0c2eca // smov x10, v22.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40854e // ld1 {v14.d}[1], [x10]
-	WORD        $0x4e142eca // smov x10, v22.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd54 // ld1r {v20.2d}, [x10]
-	WORD        $0x4e1c2eca // smov x10, v22.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408554 // ld1 {v20.d}[1], [x10]
-	WORD        $0x6efe45ce // ushl v14.2d, v14.2d, v30.2d
-	WORD        $0x6eff4694 // ushl v20.2d, v20.2d, v31.2d
+	FMOVQ       (R27), F16
+	WORD        $0x4e6fcc10 // fmla v16.2d, v0.2d, v15.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e6fcc31 // fmla v17.2d, v1.2d, v15.2d
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
+	WORD        $0x4ef2d634 // fsub v20.2d, v17.2d, v18.2d
+	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4ea01c16 // mov v22.16b, v0.16b
+	WORD        $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	WORD        $0x4ea11c37 // mov v23.16b, v1.16b
+	WORD        $0x4e75ce97 // fmla v23.2d, v20.2d, v21.2d
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4ef687bd // add v29.2d, v29.2d, v22.2d
-	WORD        $0x4ef6879c // add v28.2d, v28.2d, v22.2d
-	WORD        $0x4e201fbd // and v29.16b, v29.16b, v0.16b
-	WORD        $0x4e201f9c // and v28.16b, v28.16b, v0.16b
-	WORD        $0x4e9c1bbc // uzp1 v28.4s, v29.4s, v28.4s
-	WORD        $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
-	WORD        $0x4e042f8a // smov x10, v28.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5d // ld1r {v29.2d}, [x10]
-	WORD        $0x4e0c2f8a // smov x10, v28.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855d // ld1 {v29.d}[1], [x10]
-	WORD        $0x4e142f8a // smov x10, v28.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd53 // ld1r {v19.2d}, [x10]
-	WORD        $0x4e1c2f8a // smov x10, v28.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408553 // ld1 {v19.d}[1], [x10]
+	FMOVQ       (R27), F24
+	WORD        $0x4e78ce76 // fmla v22.2d, v19.2d, v24.2d
+	WORD        $0x4e78ce97 // fmla v23.2d, v20.2d, v24.2d
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e79ce76 // fmla v22.2d, v19.2d, v25.2d
+	WORD        $0x4e79ce97 // fmla v23.2d, v20.2d, v25.2d
+	WORD        $0x6e25a4b3 // umaxp v19.16b, v5.16b, v5.16b
+	WORD        $0x4e083e6b // mov x11, v19.d[0]
+	CBZ         R11, block35
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e331c14 // and v20.16b, v0.16b, v19.16b
+	WORD        $0x4e331c3a // and v26.16b, v1.16b, v19.16b
+	MOVD        $data36<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4ebb1e94 // orr v20.16b, v20.16b, v27.16b
+	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD        $0x6f4c041c // ushr v28.2d, v0.2d, #52
+	WORD        $0x6f4c043d // ushr v29.2d, v1.2d, #52
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6efe879e // sub v30.2d, v28.2d, v30.2d
-	WORD        $0x6eff879f // sub v31.2d, v28.2d, v31.2d
+	FMOVQ       (R27), F30
+	WORD        $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	MOVD        $data38<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4eff879e // add v30.2d, v28.2d, v31.2d
+	WORD        $0x4eff87bf // add v31.2d, v29.2d, v31.2d
+	WORD        $0x6f7a07db // ushr v27.2d, v30.2d, #6
+	WORD        $0x6f7a07f3 // ushr v19.2d, v31.2d, #6
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e391fde // and v30.16b, v30.16b, v25.16b
+	WORD        $0x4e391fff // and v31.16b, v31.16b, v25.16b
+	WORD        $0x4e241f78 // and v24.16b, v27.16b, v4.16b
+	WORD        $0x4e241e75 // and v21.16b, v19.16b, v4.16b
+	WORD        $0x4e951b15 // uzp1 v21.4s, v24.4s, v21.4s
+	WORD        $0x4e351cb5 // and v21.16b, v5.16b, v21.16b
+	WORD        $0x4e042eab // smov x11, v21.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd78 // ld1r {v24.2d}, [x11]
+	WORD        $0x4e0c2eab // smov x11, v21.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408578 // ld1 {v24.d}[1], [x11]
+	WORD        $0x4e142eab // smov x11, v21.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd6f // ld1r {v15.2d}, [x11]
+	WORD        $0x4e1c2eab // smov x11, v21.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40856f // ld1 {v15.d}[1], [x11]
+	WORD        $0x6efe4715 // ushl v21.2d, v24.2d, v30.2d
+	WORD        $0x6eff45ef // ushl v15.2d, v15.2d, v31.2d
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4ef8877b // add v27.2d, v27.2d, v24.2d
+	WORD        $0x4ef88673 // add v19.2d, v19.2d, v24.2d
+	WORD        $0x4e241f7b // and v27.16b, v27.16b, v4.16b
+	WORD        $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD        $0x4e931b73 // uzp1 v19.4s, v27.4s, v19.4s
+	WORD        $0x4e331cb3 // and v19.16b, v5.16b, v19.16b
+	WORD        $0x4e042e6b // smov x11, v19.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7b // ld1r {v27.2d}, [x11]
+	WORD        $0x4e0c2e6b // smov x11, v19.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857b // ld1 {v27.d}[1], [x11]
+	WORD        $0x4e142e6b // smov x11, v19.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd6a // ld1r {v10.2d}, [x11]
+	WORD        $0x4e1c2e6b // smov x11, v19.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40856a // ld1 {v10.d}[1], [x11]
+	MOVD        $data34<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x6efe867e // sub v30.2d, v19.2d, v30.2d
+	WORD        $0x6eff867f // sub v31.2d, v19.2d, v31.2d
 	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
 	WORD        $0x6f4707de // ushr v30.2d, v30.2d, #57
 	WORD        $0x6e20bbde // neg v30.16b, v30.16b
-	WORD        $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
+	WORD        $0x6efe477b // ushl v27.2d, v27.2d, v30.2d
 	WORD        $0x6f7977fe // uqshl v30.2d, v31.2d, #57
 	WORD        $0x6f4707de // ushr v30.2d, v30.2d, #57
 	WORD        $0x6e20bbde // neg v30.16b, v30.16b
+	WORD        $0x6efe454a // ushl v10.2d, v10.2d, v30.2d
+	WORD        $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
+	WORD        $0x4eaa1dea // orr v10.16b, v15.16b, v10.16b
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4eef879b // add v27.2d, v28.2d, v15.2d
+	WORD        $0x4eef87be // add v30.2d, v29.2d, v15.2d
+	WORD        $0x6f7a077f // ushr v31.2d, v27.2d, #6
+	WORD        $0x6f7a07cf // ushr v15.2d, v30.2d, #6
+	WORD        $0x4e391f7b // and v27.16b, v27.16b, v25.16b
+	WORD        $0x4e391fde // and v30.16b, v30.16b, v25.16b
+	WORD        $0x4e241ff2 // and v18.16b, v31.16b, v4.16b
+	WORD        $0x4e241df9 // and v25.16b, v15.16b, v4.16b
+	WORD        $0x4e991a52 // uzp1 v18.4s, v18.4s, v25.4s
+	WORD        $0x4e321cb2 // and v18.16b, v5.16b, v18.16b
+	WORD        $0x4e042e4b // smov x11, v18.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd79 // ld1r {v25.2d}, [x11]
+	WORD        $0x4e0c2e4b // smov x11, v18.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408579 // ld1 {v25.d}[1], [x11]
+	WORD        $0x4e142e4b // smov x11, v18.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd73 // ld1r {v19.2d}, [x11]
+	WORD        $0x4e1c2e4b // smov x11, v18.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408573 // ld1 {v19.d}[1], [x11]
+	WORD        $0x6efb4732 // ushl v18.2d, v25.2d, v27.2d
 	WORD        $0x6efe4673 // ushl v19.2d, v19.2d, v30.2d
-	WORD        $0x4ebd1dce // orr v14.16b, v14.16b, v29.16b
-	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4ef4875d // add v29.2d, v26.2d, v20.2d
-	WORD        $0x4ef4877e // add v30.2d, v27.2d, v20.2d
-	WORD        $0x6f7a07bf // ushr v31.2d, v29.2d, #6
-	WORD        $0x6f7a07d4 // ushr v20.2d, v30.2d, #6
-	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
-	WORD        $0x4e261fde // and v30.16b, v30.16b, v6.16b
-	WORD        $0x4e201ff0 // and v16.16b, v31.16b, v0.16b
-	WORD        $0x4e201e89 // and v9.16b, v20.16b, v0.16b
-	WORD        $0x4e891a09 // uzp1 v9.4s, v16.4s, v9.4s
-	WORD        $0x4e291f29 // and v9.16b, v25.16b, v9.16b
-	WORD        $0x4e042d2a // smov x10, v9.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd50 // ld1r {v16.2d}, [x10]
-	WORD        $0x4e0c2d2a // smov x10, v9.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408550 // ld1 {v16.d}[1], [x10]
-	WORD        $0x4e142d2a // smov x10, v9.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
-	WORD        $0x4e1c2d2a // smov x10, v9.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
-	WORD        $0x6efd4609 // ushl v9.2d, v16.2d, v29.2d
-	WORD        $0x6efe4790 // ushl v16.2d, v28.2d, v30.2d
-	WORD        $0x4ef687fc // add v28.2d, v31.2d, v22.2d
-	WORD        $0x4ef68694 // add v20.2d, v20.2d, v22.2d
-	WORD        $0x4e201f9c // and v28.16b, v28.16b, v0.16b
-	WORD        $0x4e201e94 // and v20.16b, v20.16b, v0.16b
-	WORD        $0x4e941b94 // uzp1 v20.4s, v28.4s, v20.4s
-	WORD        $0x4e341f34 // and v20.16b, v25.16b, v20.16b
-	WORD        $0x4e042e8a // smov x10, v20.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5c // ld1r {v28.2d}, [x10]
-	WORD        $0x4e0c2e8a // smov x10, v20.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855c // ld1 {v28.d}[1], [x10]
-	WORD        $0x4e142e8a // smov x10, v20.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5f // ld1r {v31.2d}, [x10]
-	WORD        $0x4e1c2e8a // smov x10, v20.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6efd869d // sub v29.2d, v20.2d, v29.2d
-	WORD        $0x6efe869e // sub v30.2d, v20.2d, v30.2d
-	WORD        $0x6f7977bd // uqshl v29.2d, v29.2d, #57
-	WORD        $0x6f4707bd // ushr v29.2d, v29.2d, #57
-	WORD        $0x6e20bbbd // neg v29.16b, v29.16b
-	WORD        $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD        $0x6f7977dd // uqshl v29.2d, v30.2d, #57
-	WORD        $0x6f4707bd // ushr v29.2d, v29.2d, #57
-	WORD        $0x6e20bbbd // neg v29.16b, v29.16b
-	WORD        $0x6efd47fd // ushl v29.2d, v31.2d, v29.2d
-	WORD        $0x4ebc1d29 // orr v9.16b, v9.16b, v28.16b
-	WORD        $0x4ebd1e10 // orr v16.16b, v16.16b, v29.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	WORD        $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD        $0x6f7a075d // ushr v29.2d, v26.2d, #6
-	WORD        $0x6f7a077e // ushr v30.2d, v27.2d, #6
-	WORD        $0x4e261f5a // and v26.16b, v26.16b, v6.16b
-	WORD        $0x4e261f7b // and v27.16b, v27.16b, v6.16b
-	WORD        $0x4e201fbf // and v31.16b, v29.16b, v0.16b
-	WORD        $0x4e201fdc // and v28.16b, v30.16b, v0.16b
-	WORD        $0x4e9c1bfc // uzp1 v28.4s, v31.4s, v28.4s
-	WORD        $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
-	WORD        $0x4e042f8a // smov x10, v28.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5f // ld1r {v31.2d}, [x10]
-	WORD        $0x4e0c2f8a // smov x10, v28.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855f // ld1 {v31.d}[1], [x10]
-	WORD        $0x4e142f8a // smov x10, v28.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd54 // ld1r {v20.2d}, [x10]
-	WORD        $0x4e1c2f8a // smov x10, v28.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d408554 // ld1 {v20.d}[1], [x10]
-	WORD        $0x6efa47fc // ushl v28.2d, v31.2d, v26.2d
-	WORD        $0x6efb4694 // ushl v20.2d, v20.2d, v27.2d
-	WORD        $0x4ef687bd // add v29.2d, v29.2d, v22.2d
-	WORD        $0x4ef687de // add v30.2d, v30.2d, v22.2d
-	WORD        $0x4e201fbd // and v29.16b, v29.16b, v0.16b
-	WORD        $0x4e201fde // and v30.16b, v30.16b, v0.16b
-	WORD        $0x4e9e1bbd // uzp1 v29.4s, v29.4s, v30.4s
-	WORD        $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	WORD        $0x4e042f2a // smov x10, v25.s[0]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5d // ld1r {v29.2d}, [x10]
-	WORD        $0x4e0c2f2a // smov x10, v25.s[1]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855d // ld1 {v29.d}[1], [x10]
-	WORD        $0x4e142f2a // smov x10, v25.s[2]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40cd5e // ld1r {v30.2d}, [x10]
-	WORD        $0x4e1c2f2a // smov x10, v25.s[3]
-	ADD         R10<<3, R7, R10
-	WORD        $0x4d40855e // ld1 {v30.d}[1], [x10]
-	MOVD        $data29<>(SB), R27
+	WORD        $0x4ef887f9 // add v25.2d, v31.2d, v24.2d
+	WORD        $0x4ef885ef // add v15.2d, v15.2d, v24.2d
+	WORD        $0x4e241f39 // and v25.16b, v25.16b, v4.16b
+	WORD        $0x4e241def // and v15.16b, v15.16b, v4.16b
+	WORD        $0x4e8f1b2f // uzp1 v15.4s, v25.4s, v15.4s
+	WORD        $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
+	WORD        $0x4e042deb // smov x11, v15.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd79 // ld1r {v25.2d}, [x11]
+	WORD        $0x4e0c2deb // smov x11, v15.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d408579 // ld1 {v25.d}[1], [x11]
+	WORD        $0x4e142deb // smov x11, v15.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7f // ld1r {v31.2d}, [x11]
+	WORD        $0x4e1c2deb // smov x11, v15.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857f // ld1 {v31.d}[1], [x11]
+	MOVD        $data34<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x6efb85fb // sub v27.2d, v15.2d, v27.2d
+	WORD        $0x6efe85fe // sub v30.2d, v15.2d, v30.2d
+	WORD        $0x6f79777b // uqshl v27.2d, v27.2d, #57
+	WORD        $0x6f47077b // ushr v27.2d, v27.2d, #57
+	WORD        $0x6e20bb7b // neg v27.16b, v27.16b
+	WORD        $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD        $0x6f7977db // uqshl v27.2d, v30.2d, #57
+	WORD        $0x6f47077b // ushr v27.2d, v27.2d, #57
+	WORD        $0x6e20bb7b // neg v27.16b, v27.16b
+	WORD        $0x6efb47fb // ushl v27.2d, v31.2d, v27.2d
+	WORD        $0x4eb91e52 // orr v18.16b, v18.16b, v25.16b
+	WORD        $0x4ebb1e73 // orr v19.16b, v19.16b, v27.16b
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x6efa873a // sub v26.2d, v25.2d, v26.2d
-	WORD        $0x6efb873b // sub v27.2d, v25.2d, v27.2d
-	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
-	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
-	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
-	WORD        $0x6efa47ba // ushl v26.2d, v29.2d, v26.2d
+	WORD        $0x4ef9879b // add v27.2d, v28.2d, v25.2d
+	WORD        $0x4ef987bc // add v28.2d, v29.2d, v25.2d
+	WORD        $0x6f7a077d // ushr v29.2d, v27.2d, #6
+	WORD        $0x6f7a079e // ushr v30.2d, v28.2d, #6
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD        $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD        $0x4e241fb9 // and v25.16b, v29.16b, v4.16b
+	WORD        $0x4e241fdf // and v31.16b, v30.16b, v4.16b
+	WORD        $0x4e9f1b39 // uzp1 v25.4s, v25.4s, v31.4s
+	WORD        $0x4e391cb9 // and v25.16b, v5.16b, v25.16b
+	WORD        $0x4e042f2b // smov x11, v25.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7f // ld1r {v31.2d}, [x11]
+	WORD        $0x4e0c2f2b // smov x11, v25.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857f // ld1 {v31.d}[1], [x11]
+	WORD        $0x4e142f2b // smov x11, v25.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd6f // ld1r {v15.2d}, [x11]
+	WORD        $0x4e1c2f2b // smov x11, v25.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40856f // ld1 {v15.d}[1], [x11]
+	WORD        $0x6efb47f9 // ushl v25.2d, v31.2d, v27.2d
+	WORD        $0x6efc45ef // ushl v15.2d, v15.2d, v28.2d
+	WORD        $0x4ef887bd // add v29.2d, v29.2d, v24.2d
+	WORD        $0x4ef887de // add v30.2d, v30.2d, v24.2d
+	WORD        $0x4e241fbd // and v29.16b, v29.16b, v4.16b
+	WORD        $0x4e241fde // and v30.16b, v30.16b, v4.16b
+	WORD        $0x4e9e1bbd // uzp1 v29.4s, v29.4s, v30.4s
+	WORD        $0x4e3d1cbd // and v29.16b, v5.16b, v29.16b
+	WORD        $0x4e042fab // smov x11, v29.s[0]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7e // ld1r {v30.2d}, [x11]
+	WORD        $0x4e0c2fab // smov x11, v29.s[1]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857e // ld1 {v30.d}[1], [x11]
+	WORD        $0x4e142fab // smov x11, v29.s[2]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40cd7f // ld1r {v31.2d}, [x11]
+	WORD        $0x4e1c2fab // smov x11, v29.s[3]
+	ADD         R11<<3, R8, R11
+	WORD        $0x4d40857f // ld1 {v31.d}[1], [x11]
+	MOVD        $data34<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6efb87bb // sub v27.2d, v29.2d, v27.2d
+	WORD        $0x6efc87bc // sub v28.2d, v29.2d, v28.2d
 	WORD        $0x6f79777b // uqshl v27.2d, v27.2d, #57
 	WORD        $0x6f47077b // ushr v27.2d, v27.2d, #57
 	WORD        $0x6e20bb7b // neg v27.16b, v27.16b
 	WORD        $0x6efb47db // ushl v27.2d, v30.2d, v27.2d
-	WORD        $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
-	WORD        $0x4ebb1e94 // orr v20.16b, v20.16b, v27.16b
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	WORD        $0x4e083f4b // mov x11, v26.d[0]
-	UMULH       R11, R10, R11
-	WORD        $0x4e080d7b // dup v27.2d, x11
-	WORD        $0x4e183eeb // mov x11, v23.d[1]
-	WORD        $0x4e183f4c // mov x12, v26.d[1]
+	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
+	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
+	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
+	WORD        $0x6efc47fc // ushl v28.2d, v31.2d, v28.2d
+	WORD        $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD        $0x4ebc1def // orr v15.16b, v15.16b, v28.16b
+	WORD        $0x4e083e8b // mov x11, v20.d[0]
+	WORD        $0x4e083f2c // mov x12, v25.d[0]
 	UMULH       R12, R11, R12
-	WORD        $0x4e181d9b // mov v27.d[1], x12
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	WORD        $0x4e083e8d // mov x13, v20.d[0]
+	WORD        $0x4e080d9b // dup v27.2d, x12
+	WORD        $0x4e183e8c // mov x12, v20.d[1]
+	WORD        $0x4e183f2d // mov x13, v25.d[1]
 	UMULH       R13, R12, R13
-	WORD        $0x4e080dba // dup v26.2d, x13
-	WORD        $0x4e183f0d // mov x13, v24.d[1]
-	WORD        $0x4e183e8e // mov x14, v20.d[1]
+	WORD        $0x4e181dbb // mov v27.d[1], x13
+	WORD        $0x4e083f4d // mov x13, v26.d[0]
+	WORD        $0x4e083dee // mov x14, v15.d[0]
 	UMULH       R14, R13, R14
-	WORD        $0x4e181dda // mov v26.d[1], x14
-	WORD        $0x4ea00934 // rev64 v20.4s, v9.4s
-	WORD        $0x4eb49ef4 // mul v20.4s, v23.4s, v20.4s
-	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
-	WORD        $0x4f605694 // shl v20.2d, v20.2d, #32
-	WORD        $0x0ea12afc // xtn v28.2s, v23.2d
-	WORD        $0x0ea1293d // xtn v29.2s, v9.2d
-	WORD        $0x2ebd8394 // umlal v20.2d, v28.2s, v29.2s
-	WORD        $0x4ea00a1c // rev64 v28.4s, v16.4s
-	WORD        $0x4ebc9f1c // mul v28.4s, v24.4s, v28.4s
+	WORD        $0x4e080dd9 // dup v25.2d, x14
+	WORD        $0x4e183f4e // mov x14, v26.d[1]
+	WORD        $0x4e183def // mov x15, v15.d[1]
+	UMULH       R15, R14, R15
+	WORD        $0x4e181df9 // mov v25.d[1], x15
+	WORD        $0x4ea00a4f // rev64 v15.4s, v18.4s
+	WORD        $0x4eaf9e8f // mul v15.4s, v20.4s, v15.4s
+	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
+	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD        $0x0ea12a9c // xtn v28.2s, v20.2d
+	WORD        $0x0ea12a5e // xtn v30.2s, v18.2d
+	WORD        $0x2ebe838f // umlal v15.2d, v28.2s, v30.2s
+	WORD        $0x4ea00a7c // rev64 v28.4s, v19.4s
+	WORD        $0x4ebc9f5c // mul v28.4s, v26.4s, v28.4s
 	WORD        $0x6ea02b9c // uaddlp v28.2d, v28.4s
 	WORD        $0x4f60579c // shl v28.2d, v28.2d, #32
-	WORD        $0x0ea12b1d // xtn v29.2s, v24.2d
-	WORD        $0x0ea12a1e // xtn v30.2s, v16.2d
-	WORD        $0x2ebe83bc // umlal v28.2d, v29.2s, v30.2s
-	WORD        $0x4efb8694 // add v20.2d, v20.2d, v27.2d
-	WORD        $0x4efa879c // add v28.2d, v28.2d, v26.2d
-	WORD        $0x4ea009dd // rev64 v29.4s, v14.4s
-	WORD        $0x4ebd9efd // mul v29.4s, v23.4s, v29.4s
-	WORD        $0x6ea02bbd // uaddlp v29.2d, v29.4s
-	WORD        $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD        $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD        $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD        $0x2eae82fd // umlal v29.2d, v23.2s, v14.2s
-	WORD        $0x4ea00a6e // rev64 v14.4s, v19.4s
-	WORD        $0x4eae9f0e // mul v14.4s, v24.4s, v14.4s
-	WORD        $0x6ea029ce // uaddlp v14.2d, v14.4s
-	WORD        $0x4f6055ce // shl v14.2d, v14.2d, #32
-	WORD        $0x0ea12b17 // xtn v23.2s, v24.2d
-	WORD        $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD        $0x2eb382ee // umlal v14.2d, v23.2s, v19.2s
-	WORD        $0x4e083d2e // mov x14, v9.d[0]
-	UMULH       R14, R10, R10
-	WORD        $0x4e080d53 // dup v19.2d, x10
-	WORD        $0x4e183d2a // mov x10, v9.d[1]
-	UMULH       R10, R11, R10
-	WORD        $0x4e181d53 // mov v19.d[1], x10
-	WORD        $0x4e083e0a // mov x10, v16.d[0]
-	UMULH       R10, R12, R10
-	WORD        $0x4e080d49 // dup v9.2d, x10
-	WORD        $0x4e183e0a // mov x10, v16.d[1]
-	UMULH       R10, R13, R10
-	WORD        $0x4e181d49 // mov v9.d[1], x10
-	WORD        $0x4ef387b0 // add v16.2d, v29.2d, v19.2d
-	WORD        $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD        $0x6ef4376e // cmhi v14.2d, v27.2d, v20.2d
-	WORD        $0x6efc3753 // cmhi v19.2d, v26.2d, v28.2d
-	WORD        $0x6eee860e // sub v14.2d, v16.2d, v14.2d
-	WORD        $0x6ef38529 // sub v9.2d, v9.2d, v19.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4ef085d3 // add v19.2d, v14.2d, v16.2d
-	WORD        $0x4ef08537 // add v23.2d, v9.2d, v16.2d
-	WORD        $0x6f420673 // ushr v19.2d, v19.2d, #62
-	WORD        $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD        $0x4e971a73 // uzp1 v19.4s, v19.4s, v23.4s
-	WORD        $0x0f20a677 // sxtl v23.2d, v19.2s
-	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD        $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD        $0x4f4255d8 // shl v24.2d, v14.2d, #2
-	WORD        $0x4f42553a // shl v26.2d, v9.2d, #2
-	WORD        $0x4f6a0718 // sshr v24.2d, v24.2d, #22
-	WORD        $0x4f6a075a // sshr v26.2d, v26.2d, #22
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
-	WORD        $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD        $0x4f6c55ce // shl v14.2d, v14.2d, #44
-	WORD        $0x4f6c5529 // shl v9.2d, v9.2d, #44
-	WORD        $0x6f6a05ce // ushr v14.2d, v14.2d, #22
-	WORD        $0x6f6a0529 // ushr v9.2d, v9.2d, #22
-	WORD        $0x6f56069d // ushr v29.2d, v20.2d, #42
-	WORD        $0x6f56079e // ushr v30.2d, v28.2d, #42
-	WORD        $0x4ebd1dce // orr v14.16b, v14.16b, v29.16b
-	WORD        $0x4ebe1d29 // orr v9.16b, v9.16b, v30.16b
-	WORD        $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD        $0x4e61d929 // scvtf v9.2d, v9.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7dddce // fmul v14.2d, v14.2d, v29.2d
-	WORD        $0x6e7ddd29 // fmul v9.2d, v9.2d, v29.2d
+	WORD        $0x0ea12b5e // xtn v30.2s, v26.2d
+	WORD        $0x0ea12a7f // xtn v31.2s, v19.2d
+	WORD        $0x2ebf83dc // umlal v28.2d, v30.2s, v31.2s
+	WORD        $0x4efb85ef // add v15.2d, v15.2d, v27.2d
+	WORD        $0x4ef9879c // add v28.2d, v28.2d, v25.2d
+	WORD        $0x4ea00abe // rev64 v30.4s, v21.4s
+	WORD        $0x4ebe9e9e // mul v30.4s, v20.4s, v30.4s
+	WORD        $0x6ea02bde // uaddlp v30.2d, v30.4s
+	WORD        $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD        $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD        $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD        $0x2eb5829e // umlal v30.2d, v20.2s, v21.2s
+	WORD        $0x4ea00954 // rev64 v20.4s, v10.4s
+	WORD        $0x4eb49f54 // mul v20.4s, v26.4s, v20.4s
+	WORD        $0x6ea02a94 // uaddlp v20.2d, v20.4s
+	WORD        $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD        $0x0ea12b55 // xtn v21.2s, v26.2d
+	WORD        $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD        $0x2eaa82b4 // umlal v20.2d, v21.2s, v10.2s
+	WORD        $0x4e083e4f // mov x15, v18.d[0]
+	UMULH       R15, R11, R11
+	WORD        $0x4e080d6a // dup v10.2d, x11
+	WORD        $0x4e183e4b // mov x11, v18.d[1]
+	UMULH       R11, R12, R11
+	WORD        $0x4e181d6a // mov v10.d[1], x11
+	WORD        $0x4e083e6b // mov x11, v19.d[0]
+	UMULH       R11, R13, R11
+	WORD        $0x4e080d72 // dup v18.2d, x11
+	WORD        $0x4e183e6b // mov x11, v19.d[1]
+	UMULH       R11, R14, R11
+	WORD        $0x4e181d72 // mov v18.d[1], x11
+	WORD        $0x4eea87ca // add v10.2d, v30.2d, v10.2d
+	WORD        $0x4ef28692 // add v18.2d, v20.2d, v18.2d
+	WORD        $0x6eef3773 // cmhi v19.2d, v27.2d, v15.2d
+	WORD        $0x6efc3734 // cmhi v20.2d, v25.2d, v28.2d
+	WORD        $0x6ef3854a // sub v10.2d, v10.2d, v19.2d
+	WORD        $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
 	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1e94 // and v20.16b, v20.16b, v30.16b
-	WORD        $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	FMOVQ       (R27), F19
+	WORD        $0x4ef38554 // add v20.2d, v10.2d, v19.2d
+	WORD        $0x4ef38655 // add v21.2d, v18.2d, v19.2d
+	WORD        $0x6f420694 // ushr v20.2d, v20.2d, #62
+	WORD        $0x6f4206b5 // ushr v21.2d, v21.2d, #62
+	WORD        $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD        $0x0f20a695 // sxtl v21.2d, v20.2s
+	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD        $0x4f20a694 // sxtl2 v20.2d, v20.4s
 	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e7fde94 // fmul v20.2d, v20.2d, v31.2d
-	WORD        $0x6e7fdf9c // fmul v28.2d, v28.2d, v31.2d
-	WORD        $0x4e6ed71f // fadd v31.2d, v24.2d, v14.2d
-	WORD        $0x4e69d75e // fadd v30.2d, v26.2d, v9.2d
-	WORD        $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
-	WORD        $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
-	WORD        $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
-	WORD        $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
-	WORD        $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD        $0x4e7cd529 // fadd v9.2d, v9.2d, v28.2d
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e74dff8 // fmul v24.2d, v31.2d, v20.2d
-	WORD        $0x6e74dfda // fmul v26.2d, v30.2d, v20.2d
-	WORD        $0x6ee0fb1c // fneg v28.2d, v24.2d
-	WORD        $0x6ee0fb5d // fneg v29.2d, v26.2d
-	WORD        $0x4e74cffc // fmla v28.2d, v31.2d, v20.2d
-	WORD        $0x4e74cfdd // fmla v29.2d, v30.2d, v20.2d
+	WORD        $0x4f425559 // shl v25.2d, v10.2d, #2
+	WORD        $0x4f42565a // shl v26.2d, v18.2d, #2
+	WORD        $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD        $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD        $0x4e61db39 // scvtf v25.2d, v25.2d
+	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
 	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
-	WORD        $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	WORD        $0x4e74cddc // fmla v28.2d, v14.2d, v20.2d
-	WORD        $0x4e74cd3d // fmla v29.2d, v9.2d, v20.2d
-	WORD        $0x4e7cd709 // fadd v9.2d, v24.2d, v28.2d
-	WORD        $0x4e7dd74e // fadd v14.2d, v26.2d, v29.2d
-	WORD        $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
-	WORD        $0x4eeed75a // fsub v26.2d, v26.2d, v14.2d
-	WORD        $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD        $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6ee7ef9d // facgt v29.2d, v28.2d, v7.2d
-	WORD        $0x6ee8ef9e // facgt v30.2d, v28.2d, v8.2d
+	WORD        $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD        $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	WORD        $0x4f6c554a // shl v10.2d, v10.2d, #44
+	WORD        $0x4f6c5652 // shl v18.2d, v18.2d, #44
+	WORD        $0x6f6a054a // ushr v10.2d, v10.2d, #22
+	WORD        $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	WORD        $0x6f5605fe // ushr v30.2d, v15.2d, #42
+	WORD        $0x6f56079f // ushr v31.2d, v28.2d, #42
+	WORD        $0x4ebe1d4a // orr v10.16b, v10.16b, v30.16b
+	WORD        $0x4ebf1e52 // orr v18.16b, v18.16b, v31.16b
+	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
 	MOVD        $data42<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD        $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	MOVD        $data44<>(SB), R27
 	FMOVQ       (R27), F31
-	WORD        $0x6e7f1d3d // bsl v29.16b, v9.16b, v31.16b
-	WORD        $0x6e7f1dde // bsl v30.16b, v14.16b, v31.16b
-	WORD        $0x4e251ce9 // and v9.16b, v7.16b, v5.16b
-	WORD        $0x4e251d0e // and v14.16b, v8.16b, v5.16b
-	WORD        $0x6e291ef7 // eor v23.16b, v23.16b, v9.16b
-	WORD        $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
-	WORD        $0x4e61d6f7 // fadd v23.2d, v23.2d, v1.2d
-	WORD        $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD        $0x6e291fbd // eor v29.16b, v29.16b, v9.16b
-	WORD        $0x6e2e1fde // eor v30.16b, v30.16b, v14.16b
-	WORD        $0x6e291f09 // eor v9.16b, v24.16b, v9.16b
-	WORD        $0x6e2e1f4e // eor v14.16b, v26.16b, v14.16b
+	WORD        $0x4e3f1def // and v15.16b, v15.16b, v31.16b
+	WORD        $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD        $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
+	MOVD        $data45<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e7fddef // fmul v15.2d, v15.2d, v31.2d
+	WORD        $0x6e7fdf9c // fmul v28.2d, v28.2d, v31.2d
+	WORD        $0x4e6ad73f // fadd v31.2d, v25.2d, v10.2d
+	WORD        $0x4e72d75e // fadd v30.2d, v26.2d, v18.2d
+	WORD        $0x4effd739 // fsub v25.2d, v25.2d, v31.2d
+	WORD        $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
+	WORD        $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
+	WORD        $0x4e72d752 // fadd v18.2d, v26.2d, v18.2d
+	WORD        $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD        $0x4e7cd64f // fadd v15.2d, v18.2d, v28.2d
 	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD        $0x4e381e73 // and v19.16b, v19.16b, v24.16b
-	WORD        $0x4e931af3 // uzp1 v19.4s, v23.4s, v19.4s
-	WORD        $0x0f20a677 // sxtl v23.2d, v19.2s
-	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD        $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD        $0x4e61d6f7 // fadd v23.2d, v23.2d, v1.2d
-	WORD        $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD        $0x4efdd7ba // fsub v26.2d, v29.2d, v29.2d
-	WORD        $0x4efed7d8 // fsub v24.2d, v30.2d, v30.2d
-	WORD        $0x4ee9d749 // fsub v9.2d, v26.2d, v9.2d
-	WORD        $0x4eeed70e // fsub v14.2d, v24.2d, v14.2d
-	WORD        $0x6f00f718 // fmov v24.2d, #6.000000000000000000e+00
-	WORD        $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD        $0x6e78ddce // fmul v14.2d, v14.2d, v24.2d
-	WORD        $0x6eaf1eea // bit v10.16b, v23.16b, v15.16b
-	WORD        $0x6eb51e6d // bit v13.16b, v19.16b, v21.16b
-	WORD        $0x6eaf1fb1 // bit v17.16b, v29.16b, v15.16b
-	WORD        $0x6eb51fd2 // bit v18.16b, v30.16b, v21.16b
-	WORD        $0x4e291de9 // and v9.16b, v15.16b, v9.16b
-	WORD        $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	JMP         block34
-
-block33:
-	WORD        $0x4ea41c89 // mov v9.16b, v4.16b
-	WORD        $0x4ea41c8e // mov v14.16b, v4.16b
-
-block34:
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
-	WORD        $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
-	WORD        $0x4e6fce29 // fmla v9.2d, v17.2d, v15.2d
-	WORD        $0x4e70ce4e // fmla v14.2d, v18.2d, v16.2d
-	MOVD        $data162<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6e72dff9 // fmul v25.2d, v31.2d, v18.2d
+	WORD        $0x6e72dfda // fmul v26.2d, v30.2d, v18.2d
+	WORD        $0x6ee0fb3c // fneg v28.2d, v25.2d
+	WORD        $0x6ee0fb5b // fneg v27.2d, v26.2d
+	WORD        $0x4e72cffc // fmla v28.2d, v31.2d, v18.2d
+	WORD        $0x4e72cfdb // fmla v27.2d, v30.2d, v18.2d
+	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data163<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
-	MOVD        $data163<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e73ce15 // fmla v21.2d, v16.2d, v19.2d
-	MOVD        $data164<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
-	MOVD        $data164<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	MOVD        $data165<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
-	MOVD        $data165<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	MOVD        $data166<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
-	MOVD        $data166<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
-	MOVD        $data167<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
-	MOVD        $data167<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	WORD        $0x4e76cd31 // fmla v17.2d, v9.2d, v22.2d
-	WORD        $0x4e74cdd2 // fmla v18.2d, v14.2d, v20.2d
-	MOVD        $data168<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data169<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	MOVD        $data169<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e69ce14 // fmla v20.2d, v16.2d, v9.2d
-	MOVD        $data170<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e6fcdd5 // fmla v21.2d, v14.2d, v15.2d
-	MOVD        $data170<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e70ce8e // fmla v14.2d, v20.2d, v16.2d
-	MOVD        $data171<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
-	MOVD        $data171<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e70cdd5 // fmla v21.2d, v14.2d, v16.2d
-	MOVD        $data172<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e6fce8e // fmla v14.2d, v20.2d, v15.2d
-	MOVD        $data172<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	MOVD        $data173<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e6fcdd5 // fmla v21.2d, v14.2d, v15.2d
-	MOVD        $data173<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e70ce8e // fmla v14.2d, v20.2d, v16.2d
-	WORD        $0x6f07f414 // fmov v20.2d, #-5.000000000000000000e-01
-	WORD        $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
-	WORD        $0x6f07f415 // fmov v21.2d, #-5.000000000000000000e-01
-	WORD        $0x4e70cdd5 // fmla v21.2d, v14.2d, v16.2d
-	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
-	WORD        $0x4e74cdee // fmla v14.2d, v15.2d, v20.2d
-	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	WORD        $0x4e75ce0f // fmla v15.2d, v16.2d, v21.2d
-	WORD        $0x4f7f5550 // shl v16.2d, v10.2d, #63
-	WORD        $0x4f7f55b4 // shl v20.2d, v13.2d, #63
-	WORD        $0x4ef03490 // cmgt v16.2d, v4.2d, v16.2d
-	WORD        $0x4ef43494 // cmgt v20.2d, v4.2d, v20.2d
-	WORD        $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD        $0x6e711dd5 // bsl v21.16b, v14.16b, v17.16b
-	WORD        $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD        $0x6e721df6 // bsl v22.16b, v15.16b, v18.16b
-	WORD        $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
-	WORD        $0x6e6f1e54 // bsl v20.16b, v18.16b, v15.16b
-	WORD        $0x4f7e554e // shl v14.2d, v10.2d, #62
-	WORD        $0x4f7e55af // shl v15.2d, v13.2d, #62
-	WORD        $0x4e251dce // and v14.16b, v14.16b, v5.16b
-	WORD        $0x4e251def // and v15.16b, v15.16b, v5.16b
-	WORD        $0x6e2e1eae // eor v14.16b, v21.16b, v14.16b
-	WORD        $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
-	WORD        $0x6f03f611 // fmov v17.2d, #1.000000000000000000e+00
-	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	WORD        $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD        $0x4f7e554a // shl v10.2d, v10.2d, #62
-	WORD        $0x4f7e55ad // shl v13.2d, v13.2d, #62
-	WORD        $0x4e251d4a // and v10.16b, v10.16b, v5.16b
-	WORD        $0x4e251dad // and v13.16b, v13.16b, v5.16b
-	WORD        $0x6e2a1e0a // eor v10.16b, v16.16b, v10.16b
-	WORD        $0x6e2d1e8d // eor v13.16b, v20.16b, v13.16b
-	// functions.go:61: if x > step {
-	WORD        $0x6ee2e570 // fcmgt v16.2d, v11.2d, v2.2d
-	WORD        $0x6ee2e592 // fcmgt v18.2d, v12.2d, v2.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e63dd54 // fmul v20.2d, v10.2d, v3.2d
-	WORD        $0x6e63ddb5 // fmul v21.2d, v13.2d, v3.2d
-	WORD        $0x6e63ddd6 // fmul v22.2d, v14.2d, v3.2d
-	WORD        $0x6e63ddf7 // fmul v23.2d, v15.2d, v3.2d
-	// functions.go:62: w, x = w.times(expStep), x-step
-	WORD        $0x4ee2d578 // fsub v24.2d, v11.2d, v2.2d
-	WORD        $0x4ee2d599 // fsub v25.2d, v12.2d, v2.2d
-	// functions.go:61: if x > step {
-	WORD        $0x6ef01dd6 // bif v22.16b, v14.16b, v16.16b
-	WORD        $0x6ef21df7 // bif v23.16b, v15.16b, v18.16b
-	WORD        $0x6ef01d54 // bif v20.16b, v10.16b, v16.16b
-	WORD        $0x6ef21db5 // bif v21.16b, v13.16b, v18.16b
-	WORD        $0x6e6b1f10 // bsl v16.16b, v24.16b, v11.16b
-	WORD        $0x6e6c1f32 // bsl v18.16b, v25.16b, v12.16b
-	// functions.go:64: if x > step {
-	WORD        $0x6ee2e60a // fcmgt v10.2d, v16.2d, v2.2d
-	WORD        $0x6ee2e64d // fcmgt v13.2d, v18.2d, v2.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e63de8e // fmul v14.2d, v20.2d, v3.2d
-	WORD        $0x6e63deaf // fmul v15.2d, v21.2d, v3.2d
-	WORD        $0x6e63ded8 // fmul v24.2d, v22.2d, v3.2d
-	WORD        $0x6e63def9 // fmul v25.2d, v23.2d, v3.2d
-	// functions.go:65: w, x = w.times(expStep), x-step
-	WORD        $0x4ee2d61a // fsub v26.2d, v16.2d, v2.2d
-	WORD        $0x4ee2d65b // fsub v27.2d, v18.2d, v2.2d
-	// functions.go:64: if x > step {
-	WORD        $0x6eea1ed8 // bif v24.16b, v22.16b, v10.16b
-	WORD        $0x6eed1ef9 // bif v25.16b, v23.16b, v13.16b
-	WORD        $0x6eea1e8e // bif v14.16b, v20.16b, v10.16b
-	WORD        $0x6eed1eaf // bif v15.16b, v21.16b, v13.16b
-	WORD        $0x6e701f4a // bsl v10.16b, v26.16b, v16.16b
-	WORD        $0x6e721f6d // bsl v13.16b, v27.16b, v18.16b
-	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data174<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD        $0x4e70cd52 // fmla v18.2d, v10.2d, v16.2d
-	WORD        $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD        $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
-	WORD        $0x4ee1d655 // fsub v21.2d, v18.2d, v1.2d
-	WORD        $0x4ee1d696 // fsub v22.2d, v20.2d, v1.2d
-	MOVD        $data175<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e77ceaa // fmla v10.2d, v21.2d, v23.2d
-	WORD        $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
-	MOVD        $data176<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7aceaa // fmla v10.2d, v21.2d, v26.2d
-	WORD        $0x4e7acecd // fmla v13.2d, v22.2d, v26.2d
-	WORD        $0x6e6add5b // fmul v27.2d, v10.2d, v10.2d
-	WORD        $0x6e6dddbc // fmul v28.2d, v13.2d, v13.2d
-	MOVD        $data177<>(SB), R27
-	FMOVQ       (R27), F29
-	MOVD        $data178<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
-	MOVD        $data178<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	MOVD        $data179<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	MOVD        $data179<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data180<>(SB), R27
-	FMOVQ       (R27), F31
-	MOVD        $data181<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7fcf7a // fmla v26.2d, v27.2d, v31.2d
-	MOVD        $data181<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e7fcf97 // fmla v23.2d, v28.2d, v31.2d
-	MOVD        $data182<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	MOVD        $data182<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7ccefa // fmla v26.2d, v23.2d, v28.2d
-	MOVD        $data183<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e7bcff7 // fmla v23.2d, v31.2d, v27.2d
-	MOVD        $data183<>(SB), R27
+	WORD        $0x4e73cffc // fmla v28.2d, v31.2d, v19.2d
+	WORD        $0x4e73cfdb // fmla v27.2d, v30.2d, v19.2d
+	WORD        $0x4e72cd5c // fmla v28.2d, v10.2d, v18.2d
+	WORD        $0x4e72cdfb // fmla v27.2d, v15.2d, v18.2d
+	WORD        $0x4e7cd72a // fadd v10.2d, v25.2d, v28.2d
+	WORD        $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
+	WORD        $0x4eead739 // fsub v25.2d, v25.2d, v10.2d
+	WORD        $0x4eefd75a // fsub v26.2d, v26.2d, v15.2d
+	WORD        $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD        $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
-	WORD        $0x4e6acfb7 // fmla v23.2d, v29.2d, v10.2d
-	WORD        $0x4e6dcfdb // fmla v27.2d, v30.2d, v13.2d
-	MOVD        $data184<>(SB), R27
+	WORD        $0x6ee2e77c // fcmgt v28.2d, v27.2d, v2.2d
+	WORD        $0x6ee3e77e // fcmgt v30.2d, v27.2d, v3.2d
+	MOVD        $data47<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e7f1d5c // bsl v28.16b, v10.16b, v31.16b
+	WORD        $0x6e7f1dfe // bsl v30.16b, v15.16b, v31.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e2a1c0f // and v15.16b, v0.16b, v10.16b
+	WORD        $0x4e2a1c3f // and v31.16b, v1.16b, v10.16b
+	WORD        $0x6e2f1eb5 // eor v21.16b, v21.16b, v15.16b
+	WORD        $0x6e3f1e94 // eor v20.16b, v20.16b, v31.16b
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e73d6b5 // fadd v21.2d, v21.2d, v19.2d
+	WORD        $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD        $0x6e2f1f9c // eor v28.16b, v28.16b, v15.16b
+	WORD        $0x6e3f1fde // eor v30.16b, v30.16b, v31.16b
+	WORD        $0x6e2f1f2f // eor v15.16b, v25.16b, v15.16b
+	WORD        $0x6e3f1f59 // eor v25.16b, v26.16b, v31.16b
+	MOVD        $data48<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e6acefa // fmla v26.2d, v23.2d, v10.2d
-	MOVD        $data184<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e6dcf77 // fmla v23.2d, v27.2d, v13.2d
-	MOVD        $data185<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	MOVD        $data185<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e6dcefa // fmla v26.2d, v23.2d, v13.2d
-	MOVD        $data186<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e6acf77 // fmla v23.2d, v27.2d, v10.2d
-	MOVD        $data186<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6dcf5b // fmla v27.2d, v26.2d, v13.2d
-	WORD        $0x4eb11e3a // mov v26.16b, v17.16b
-	WORD        $0x4e77cd5a // fmla v26.2d, v10.2d, v23.2d
-	WORD        $0x4eb11e37 // mov v23.16b, v17.16b
-	WORD        $0x4e7bcdb7 // fmla v23.2d, v13.2d, v27.2d
-	WORD        $0x4eb11e3b // mov v27.16b, v17.16b
-	WORD        $0x4e7acd5b // fmla v27.2d, v10.2d, v26.2d
-	WORD        $0x4eb11e2a // mov v10.16b, v17.16b
-	WORD        $0x4e77cdaa // fmla v10.2d, v13.2d, v23.2d
-	WORD        $0x4f74564d // shl v13.2d, v18.2d, #52
-	WORD        $0x4f745692 // shl v18.2d, v20.2d, #52
-	WORD        $0x4eed876d // add v13.2d, v27.2d, v13.2d
-	WORD        $0x4ef28552 // add v18.2d, v10.2d, v18.2d
-	MOVD        $data187<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6ef5ee97 // facgt v23.2d, v20.2d, v21.2d
-	WORD        $0x6ef6ee9a // facgt v26.2d, v20.2d, v22.2d
-	WORD        $0x4e3a1efc // and v28.16b, v23.16b, v26.16b
-	WORD        $0x6e3caf9c // uminp v28.16b, v28.16b, v28.16b
-	WORD        $0x4e083f8a // mov x10, v28.d[0]
-	CMN         $1, R10
-	BNE         rare92
+	WORD        $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD        $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD        $0x4e941ab4 // uzp1 v20.4s, v21.4s, v20.4s
+	WORD        $0x0f20a695 // sxtl v21.2d, v20.2s
+	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD        $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x4e73d6b5 // fadd v21.2d, v21.2d, v19.2d
+	WORD        $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD        $0x4efcd79f // fsub v31.2d, v28.2d, v28.2d
+	WORD        $0x4efed7da // fsub v26.2d, v30.2d, v30.2d
+	WORD        $0x4eefd7ef // fsub v15.2d, v31.2d, v15.2d
+	WORD        $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD        $0x6f00f71a // fmov v26.2d, #6.000000000000000000e+00
+	WORD        $0x6e7addef // fmul v15.2d, v15.2d, v26.2d
+	WORD        $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD        $0x0f20a4bf // sxtl v31.2d, v5.2s
+	WORD        $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD        $0x6ebf1eb0 // bit v16.16b, v21.16b, v31.16b
+	WORD        $0x6ea51e91 // bit v17.16b, v20.16b, v5.16b
+	WORD        $0x6ebf1f96 // bit v22.16b, v28.16b, v31.16b
+	WORD        $0x6ea51fd7 // bit v23.16b, v30.16b, v5.16b
+	WORD        $0x4e2f1fef // and v15.16b, v31.16b, v15.16b
+	WORD        $0x4e391cb4 // and v20.16b, v5.16b, v25.16b
+	WORD        $0x4eb31e72 // mov v18.16b, v19.16b
+	JMP         block36
 
 block35:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6dddca // fmul v10.2d, v14.2d, v13.2d
-	WORD        $0x6e72ddee // fmul v14.2d, v15.2d, v18.2d
-	WORD        $0x6e6ddf0d // fmul v13.2d, v24.2d, v13.2d
-	WORD        $0x6e72df2f // fmul v15.2d, v25.2d, v18.2d
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x4ee0f972 // fabs v18.2d, v11.2d
-	WORD        $0x4ee0f995 // fabs v21.2d, v12.2d
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e72e6d2 // fcmeq v18.2d, v22.2d, v18.2d
-	WORD        $0x4e75e6d5 // fcmeq v21.2d, v22.2d, v21.2d
-	WORD        $0x4eb51e57 // orr v23.16b, v18.16b, v21.16b
-	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	CBZ         R10, block36
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6ee7eed7 // facgt v23.2d, v22.2d, v7.2d
-	WORD        $0x6ee8eed8 // facgt v24.2d, v22.2d, v8.2d
-	// functions.go:70: if z.re < 0 {
-	WORD        $0x6eebe499 // fcmgt v25.2d, v4.2d, v11.2d
-	WORD        $0x6eece49a // fcmgt v26.2d, v4.2d, v12.2d
-	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	WORD        $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD        $0x6e641cfb // bsl v27.16b, v7.16b, v4.16b
-	WORD        $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD        $0x6e641d1c // bsl v28.16b, v8.16b, v4.16b
-	// functions.go:70: if z.re < 0 {
-	WORD        $0x6ef91dbb // bif v27.16b, v13.16b, v25.16b
-	WORD        $0x6efa1dfc // bif v28.16b, v15.16b, v26.16b
-	WORD        $0x4e791d6b // bic v11.16b, v11.16b, v25.16b
-	WORD        $0x4e7a1d8c // bic v12.16b, v12.16b, v26.16b
-	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x6eb71dbb // bit v27.16b, v13.16b, v23.16b
-	WORD        $0x6eb81dfc // bit v28.16b, v15.16b, v24.16b
-	WORD        $0x6e6b1d57 // bsl v23.16b, v10.16b, v11.16b
-	WORD        $0x6e6c1dd8 // bsl v24.16b, v14.16b, v12.16b
-	WORD        $0x6eb21f6d // bit v13.16b, v27.16b, v18.16b
-	WORD        $0x6eb51f8f // bit v15.16b, v28.16b, v21.16b
-	WORD        $0x6eb21eea // bit v10.16b, v23.16b, v18.16b
-	WORD        $0x6eb51f0e // bit v14.16b, v24.16b, v21.16b
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
 
 block36:
-	// functions.go:74: if z.im == 0 {
-	WORD        $0x4e67e48b // fcmeq v11.2d, v4.2d, v7.2d
-	WORD        $0x4e68e48c // fcmeq v12.2d, v4.2d, v8.2d
-	WORD        $0x6e6d1ceb // bsl v11.16b, v7.16b, v13.16b
-	WORD        $0x6e6f1d0c // bsl v12.16b, v8.16b, v15.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
-	WORD        $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
-	WORD        $0x4ecc39ca // zip1 v10.2d, v14.2d, v12.2d
-	WORD        $0x4ecc79cb // zip2 v11.2d, v14.2d, v12.2d
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<4, R9, R10
-	WORD        $0xad002147 // stp q7, q8, [x10]
-	WORD        $0xad012d4a // stp q10, q11, [x10,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $4, R6, R6
-	CMP         R5, R6
-	BLS         loop31
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x6e76deca // fmul v10.2d, v22.2d, v22.2d
+	WORD        $0x6e77def3 // fmul v19.2d, v23.2d, v23.2d
+	WORD        $0x4e6acecf // fmla v15.2d, v22.2d, v10.2d
+	WORD        $0x4e73cef4 // fmla v20.2d, v23.2d, v19.2d
+	MOVD        $data166<>(SB), R27
+	FMOVQ       (R27), F21
+	MOVD        $data167<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e75cd58 // fmla v24.2d, v10.2d, v21.2d
+	MOVD        $data167<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e75ce79 // fmla v25.2d, v19.2d, v21.2d
+	MOVD        $data168<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e6acf1a // fmla v26.2d, v24.2d, v10.2d
+	MOVD        $data168<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
+	MOVD        $data169<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e6acf59 // fmla v25.2d, v26.2d, v10.2d
+	MOVD        $data169<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e73cf1a // fmla v26.2d, v24.2d, v19.2d
+	MOVD        $data170<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e6acf38 // fmla v24.2d, v25.2d, v10.2d
+	MOVD        $data170<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e73cf59 // fmla v25.2d, v26.2d, v19.2d
+	MOVD        $data171<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e6acf1a // fmla v26.2d, v24.2d, v10.2d
+	MOVD        $data171<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
+	WORD        $0x4e7acdf6 // fmla v22.2d, v15.2d, v26.2d
+	WORD        $0x4e78ce97 // fmla v23.2d, v20.2d, v24.2d
+	MOVD        $data172<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data173<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e6fcd54 // fmla v20.2d, v10.2d, v15.2d
+	MOVD        $data173<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
+	MOVD        $data174<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e6ace99 // fmla v25.2d, v20.2d, v10.2d
+	MOVD        $data174<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e73cf14 // fmla v20.2d, v24.2d, v19.2d
+	MOVD        $data175<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e6acf38 // fmla v24.2d, v25.2d, v10.2d
+	MOVD        $data175<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e73ce99 // fmla v25.2d, v20.2d, v19.2d
+	MOVD        $data176<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e6acf14 // fmla v20.2d, v24.2d, v10.2d
+	MOVD        $data176<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
+	MOVD        $data177<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e6ace99 // fmla v25.2d, v20.2d, v10.2d
+	MOVD        $data177<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e73cf14 // fmla v20.2d, v24.2d, v19.2d
+	WORD        $0x6f07f418 // fmov v24.2d, #-5.000000000000000000e-01
+	WORD        $0x4e6acf38 // fmla v24.2d, v25.2d, v10.2d
+	WORD        $0x6f07f419 // fmov v25.2d, #-5.000000000000000000e-01
+	WORD        $0x4e73ce99 // fmla v25.2d, v20.2d, v19.2d
+	WORD        $0x6f03f614 // fmov v20.2d, #1.000000000000000000e+00
+	WORD        $0x4e78cd54 // fmla v20.2d, v10.2d, v24.2d
+	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	WORD        $0x4e79ce6a // fmla v10.2d, v19.2d, v25.2d
+	WORD        $0x4f7f5613 // shl v19.2d, v16.2d, #63
+	WORD        $0x4f7f5638 // shl v24.2d, v17.2d, #63
+	WORD        $0x6f00e419 // movi v25.2d, #0x0
+	WORD        $0x4ef33733 // cmgt v19.2d, v25.2d, v19.2d
+	WORD        $0x4ef83738 // cmgt v24.2d, v25.2d, v24.2d
+	WORD        $0x4eb31e7a // mov v26.16b, v19.16b
+	WORD        $0x6e761e9a // bsl v26.16b, v20.16b, v22.16b
+	WORD        $0x4eb81f1b // mov v27.16b, v24.16b
+	WORD        $0x6e771d5b // bsl v27.16b, v10.16b, v23.16b
+	WORD        $0x6e741ed3 // bsl v19.16b, v22.16b, v20.16b
+	WORD        $0x6e6a1ef8 // bsl v24.16b, v23.16b, v10.16b
+	WORD        $0x4f7e560a // shl v10.2d, v16.2d, #62
+	WORD        $0x4f7e5634 // shl v20.2d, v17.2d, #62
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	WORD        $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD        $0x6e2a1f4a // eor v10.16b, v26.16b, v10.16b
+	WORD        $0x6e341f74 // eor v20.16b, v27.16b, v20.16b
+	WORD        $0x6f03f617 // fmov v23.2d, #1.000000000000000000e+00
+	WORD        $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD        $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
+	WORD        $0x4f7e5610 // shl v16.2d, v16.2d, #62
+	WORD        $0x4f7e5631 // shl v17.2d, v17.2d, #62
+	WORD        $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD        $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	WORD        $0x6e301e70 // eor v16.16b, v19.16b, v16.16b
+	WORD        $0x6e311f11 // eor v17.16b, v24.16b, v17.16b
+	// functions.go:61: if x > step {
+	MOVD        $data178<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x6ef3e5b8 // fcmgt v24.2d, v13.2d, v19.2d
+	WORD        $0x6ef3e5da // fcmgt v26.2d, v14.2d, v19.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	MOVD        $data179<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6e7bde1c // fmul v28.2d, v16.2d, v27.2d
+	WORD        $0x6e7bde3d // fmul v29.2d, v17.2d, v27.2d
+	WORD        $0x6e7bdd5e // fmul v30.2d, v10.2d, v27.2d
+	WORD        $0x6e7bde9f // fmul v31.2d, v20.2d, v27.2d
+	// functions.go:62: w, x = w.times(expStep), x-step
+	WORD        $0x4ef3d5a5 // fsub v5.2d, v13.2d, v19.2d
+	WORD        $0x4ef3d5cf // fsub v15.2d, v14.2d, v19.2d
+	// functions.go:61: if x > step {
+	WORD        $0x6ef81d5e // bif v30.16b, v10.16b, v24.16b
+	WORD        $0x6efa1e9f // bif v31.16b, v20.16b, v26.16b
+	WORD        $0x6ef81e1c // bif v28.16b, v16.16b, v24.16b
+	WORD        $0x6efa1e3d // bif v29.16b, v17.16b, v26.16b
+	WORD        $0x6e6d1cb8 // bsl v24.16b, v5.16b, v13.16b
+	WORD        $0x6e6e1dfa // bsl v26.16b, v15.16b, v14.16b
+	// functions.go:64: if x > step {
+	WORD        $0x6ef3e70a // fcmgt v10.2d, v24.2d, v19.2d
+	WORD        $0x6ef3e74f // fcmgt v15.2d, v26.2d, v19.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e7bdf90 // fmul v16.2d, v28.2d, v27.2d
+	WORD        $0x6e7bdfb1 // fmul v17.2d, v29.2d, v27.2d
+	WORD        $0x6e7bdfd4 // fmul v20.2d, v30.2d, v27.2d
+	WORD        $0x6e7bdfe5 // fmul v5.2d, v31.2d, v27.2d
+	// functions.go:65: w, x = w.times(expStep), x-step
+	WORD        $0x4ef3d71b // fsub v27.2d, v24.2d, v19.2d
+	WORD        $0x4ef3d753 // fsub v19.2d, v26.2d, v19.2d
+	// functions.go:64: if x > step {
+	WORD        $0x6eea1fd4 // bif v20.16b, v30.16b, v10.16b
+	WORD        $0x6eaf1cbf // bit v31.16b, v5.16b, v15.16b
+	WORD        $0x6eea1f90 // bif v16.16b, v28.16b, v10.16b
+	WORD        $0x6eef1fb1 // bif v17.16b, v29.16b, v15.16b
+	WORD        $0x6e781f6a // bsl v10.16b, v27.16b, v24.16b
+	WORD        $0x6e7a1e6f // bsl v15.16b, v19.16b, v26.16b
+	// functions.go:67: w = w.times(scalar.Exp(x))
+	MOVD        $data180<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4eb21e58 // mov v24.16b, v18.16b
+	WORD        $0x4e73cd58 // fmla v24.2d, v10.2d, v19.2d
+	WORD        $0x4eb21e5a // mov v26.16b, v18.16b
+	WORD        $0x4e73cdfa // fmla v26.2d, v15.2d, v19.2d
+	WORD        $0x4ef2d71b // fsub v27.2d, v24.2d, v18.2d
+	WORD        $0x4ef2d75c // fsub v28.2d, v26.2d, v18.2d
+	MOVD        $data181<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e7dcf6a // fmla v10.2d, v27.2d, v29.2d
+	WORD        $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	MOVD        $data182<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e7ecf6a // fmla v10.2d, v27.2d, v30.2d
+	WORD        $0x4e7ecf8f // fmla v15.2d, v28.2d, v30.2d
+	WORD        $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
+	WORD        $0x6e6fddfe // fmul v30.2d, v15.2d, v15.2d
+	MOVD        $data183<>(SB), R27
+	FMOVQ       (R27), F29
+	MOVD        $data184<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e7dccb3 // fmla v19.2d, v5.2d, v29.2d
+	MOVD        $data184<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e7dcfd5 // fmla v21.2d, v30.2d, v29.2d
+	MOVD        $data185<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e65ce7d // fmla v29.2d, v19.2d, v5.2d
+	MOVD        $data185<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e7eceb3 // fmla v19.2d, v21.2d, v30.2d
+	MOVD        $data186<>(SB), R27
+	FMOVQ       (R27), F21
+	MOVD        $data187<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e75ccb2 // fmla v18.2d, v5.2d, v21.2d
+	MOVD        $data187<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e75cfd6 // fmla v22.2d, v30.2d, v21.2d
+	MOVD        $data188<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e65ce55 // fmla v21.2d, v18.2d, v5.2d
+	MOVD        $data188<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e7eced2 // fmla v18.2d, v22.2d, v30.2d
+	MOVD        $data189<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e65ceb6 // fmla v22.2d, v21.2d, v5.2d
+	MOVD        $data189<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e7ece55 // fmla v21.2d, v18.2d, v30.2d
+	WORD        $0x4e6acfb6 // fmla v22.2d, v29.2d, v10.2d
+	WORD        $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
+	MOVD        $data190<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	MOVD        $data190<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
+	MOVD        $data191<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
+	MOVD        $data191<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
+	MOVD        $data192<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
+	MOVD        $data192<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
+	WORD        $0x4eb71ef2 // mov v18.16b, v23.16b
+	WORD        $0x4e73cd52 // fmla v18.2d, v10.2d, v19.2d
+	WORD        $0x4eb71ef3 // mov v19.16b, v23.16b
+	WORD        $0x4e75cdf3 // fmla v19.2d, v15.2d, v21.2d
+	WORD        $0x4eb71ef5 // mov v21.16b, v23.16b
+	WORD        $0x4e72cd55 // fmla v21.2d, v10.2d, v18.2d
+	WORD        $0x4eb71eea // mov v10.16b, v23.16b
+	WORD        $0x4e73cdea // fmla v10.2d, v15.2d, v19.2d
+	WORD        $0x4f74570f // shl v15.2d, v24.2d, #52
+	WORD        $0x4f745752 // shl v18.2d, v26.2d, #52
+	WORD        $0x4eef86af // add v15.2d, v21.2d, v15.2d
+	WORD        $0x4ef28552 // add v18.2d, v10.2d, v18.2d
+	MOVD        $data193<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x6efbee76 // facgt v22.2d, v19.2d, v27.2d
+	WORD        $0x6efcee78 // facgt v24.2d, v19.2d, v28.2d
+	WORD        $0x4e381eda // and v26.16b, v22.16b, v24.16b
+	WORD        $0x6e3aaf5a // uminp v26.16b, v26.16b, v26.16b
+	WORD        $0x4e083f4b // mov x11, v26.d[0]
+	CMN         $1, R11
+	BNE         rare93
 
 block37:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
-	SUB         $1, R4, R5
-	CMP         $127, R3
-	CSEL        HS, R4, R5, R3
-	CMP         R3, R6
-	BHS         block43
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R4, R4
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data12<>(SB), R7
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data159<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data160<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data29<>(SB), R27
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6fde0a // fmul v10.2d, v16.2d, v15.2d
+	WORD        $0x6e72de30 // fmul v16.2d, v17.2d, v18.2d
+	WORD        $0x6e6fde8f // fmul v15.2d, v20.2d, v15.2d
+	WORD        $0x6e72dff1 // fmul v17.2d, v31.2d, v18.2d
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x4ee0f9b2 // fabs v18.2d, v13.2d
+	WORD        $0x4ee0f9d4 // fabs v20.2d, v14.2d
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e72e6b2 // fcmeq v18.2d, v21.2d, v18.2d
+	WORD        $0x4e74e6b4 // fcmeq v20.2d, v21.2d, v20.2d
+	WORD        $0x4eb41e56 // orr v22.16b, v18.16b, v20.16b
+	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
+	WORD        $0x4e083ecb // mov x11, v22.d[0]
+	CBZ         R11, block38
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x6ee2e6b6 // fcmgt v22.2d, v21.2d, v2.2d
+	WORD        $0x6ee3e6b8 // fcmgt v24.2d, v21.2d, v3.2d
+	// functions.go:70: if z.re < 0 {
+	WORD        $0x6eede73a // fcmgt v26.2d, v25.2d, v13.2d
+	WORD        $0x6eeee73b // fcmgt v27.2d, v25.2d, v14.2d
+	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F28
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F22
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data161<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F19
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F9
+	WORD        $0x6e791c1c // bsl v28.16b, v0.16b, v25.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6e791c3d // bsl v29.16b, v1.16b, v25.16b
+	// functions.go:70: if z.re < 0 {
+	WORD        $0x6efa1dfc // bif v28.16b, v15.16b, v26.16b
+	WORD        $0x6efb1e3d // bif v29.16b, v17.16b, v27.16b
+	WORD        $0x4e7a1dad // bic v13.16b, v13.16b, v26.16b
+	WORD        $0x4e7b1dce // bic v14.16b, v14.16b, v27.16b
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	WORD        $0x6eb61dfc // bit v28.16b, v15.16b, v22.16b
+	WORD        $0x6eb81e3d // bit v29.16b, v17.16b, v24.16b
+	WORD        $0x6e6d1d56 // bsl v22.16b, v10.16b, v13.16b
+	WORD        $0x6e6e1e18 // bsl v24.16b, v16.16b, v14.16b
+	WORD        $0x6eb21f8f // bit v15.16b, v28.16b, v18.16b
+	WORD        $0x6eb41fb1 // bit v17.16b, v29.16b, v20.16b
+	WORD        $0x6eb21eca // bit v10.16b, v22.16b, v18.16b
+	WORD        $0x6eb41f10 // bit v16.16b, v24.16b, v20.16b
 
-loop38:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
-	CSEL        LO, R6, R4, R6
+block38:
+	// functions.go:74: if z.im == 0 {
+	WORD        $0x4e60e72d // fcmeq v13.2d, v25.2d, v0.2d
+	WORD        $0x4e61e72e // fcmeq v14.2d, v25.2d, v1.2d
+	WORD        $0x6e6f1c0d // bsl v13.16b, v0.16b, v15.16b
+	WORD        $0x6e711c2e // bsl v14.16b, v1.16b, v17.16b
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	WORD        $0x4ecd394f // zip1 v15.2d, v10.2d, v13.2d
+	WORD        $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	WORD        $0x4ece3a0d // zip1 v13.2d, v16.2d, v14.2d
+	WORD        $0x4ece7a0e // zip2 v14.2d, v16.2d, v14.2d
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	ADD         R6<<4, R9, R11
+	WORD        $0xad00296f // stp q15, q10, [x11]
+	WORD        $0xad01396d // stp q13, q14, [x11,#32]
+	// kernels.go:62: for i := range len(dst) / 2 {
+	WORD        $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
+	MOVD        R10, R6
+	WORD        $0x4ea61cc0 // mov v0.16b, v6.16b
+	WORD        $0x4ea71ce1 // mov v1.16b, v7.16b
+	WORD        $0x4ea81d02 // mov v2.16b, v8.16b
+	WORD        $0x4ea91d23 // mov v3.16b, v9.16b
+	CMP         R5, R10
+	BLS         loop33
+
+block39:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
+	SUB         $1, R4, R5
+	CMP         $255, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R10
+	BHS         block45
+	// kernels.go:62: for i := range len(dst) / 2 {
+	SUB         $2, R4, R4
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        dst_ptr+8(FP), R9
+	MOVD        a_ptr+24(FP), R7
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data43<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data17<>(SB), R8
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F18
+	MOVD        $data178<>(SB), R27
+	FMOVQ       (R27), F19
+	MOVD        $data179<>(SB), R27
+	FMOVQ       (R27), F27
+	MOVD        $data34<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F24
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F25
+	MOVD        $data165<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F21
+	MOVD        $data23<>(SB), R27
+	FMOVQ       (R27), F5
+
+loop40:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMP         R4, R10
+	CSEL        LO, R10, R4, R10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<4, R8, R5
+	ADD         R10<<4, R7, R5
 	WORD        $0xad4030ab // ldp q11, q12, [x5]
 	WORD        $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
 	WORD        $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
-	WORD        $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	WORD        $0x4ee1d591 // fsub v17.2d, v12.2d, v1.2d
-	WORD        $0x4eab1d72 // mov v18.16b, v11.16b
-	WORD        $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD        $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	WORD        $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
-	WORD        $0x6eeeed71 // facgt v17.2d, v11.2d, v14.2d
-	WORD        $0x6e31a635 // umaxp v21.16b, v17.16b, v17.16b
-	WORD        $0x4e083ea5 // mov x5, v21.d[0]
-	CBZ         R5, block39
+	WORD        $0x4eb21e4c // mov v12.16b, v18.16b
+	WORD        $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD        $0x4ef2d58e // fsub v14.2d, v12.2d, v18.2d
+	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
+	WORD        $0x4e75cdd0 // fmla v16.2d, v14.2d, v21.2d
+	WORD        $0x4e66cdd0 // fmla v16.2d, v14.2d, v6.2d
+	WORD        $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
+	WORD        $0x6ee9ed6e // facgt v14.2d, v11.2d, v9.2d
+	WORD        $0x6e2ea5d1 // umaxp v17.16b, v14.16b, v14.16b
+	WORD        $0x4e083e25 // mov x5, v17.d[0]
+	CBZ         R5, block41
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x4e2a1d75 // and v21.16b, v11.16b, v10.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD        $0x6f4c0578 // ushr v24.2d, v11.2d, #52
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd871a // add v26.2d, v24.2d, v29.2d
-	WORD        $0x6f7a075b // ushr v27.2d, v26.2d, #6
-	WORD        $0x4e261f5a // and v26.16b, v26.16b, v6.16b
-	WORD        $0x4e201f7e // and v30.16b, v27.16b, v0.16b
-	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
-	WORD        $0x0ea12a3f // xtn v31.2s, v17.2d
-	WORD        $0x0e3e1ffe // and v30.8b, v31.8b, v30.8b
-	WORD        $0x4e042fc5 // smov x5, v30.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccbd // ld1r {v29.2d}, [x5]
-	WORD        $0x4e0c2fc5 // smov x5, v30.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084bd // ld1 {v29.d}[1], [x5]
-	WORD        $0x6efa47bd // ushl v29.2d, v29.2d, v26.2d
-	WORD        $0x4ef6877b // add v27.2d, v27.2d, v22.2d
-	WORD        $0x4e201f7b // and v27.16b, v27.16b, v0.16b
-	WORD        $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD        $0x0e3b1ffb // and v27.8b, v31.8b, v27.8b
-	WORD        $0x4e042f65 // smov x5, v27.s[0]
-	ADD         R5<<3, R7, R5
+	WORD        $0x4e2a1d71 // and v17.16b, v11.16b, v10.16b
+	MOVD        $data36<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	WORD        $0x6f4c0576 // ushr v22.2d, v11.2d, #52
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	MOVD        $data38<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4eff86d7 // add v23.2d, v22.2d, v31.2d
+	WORD        $0x6f7a06fa // ushr v26.2d, v23.2d, #6
+	WORD        $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD        $0x4e241f5c // and v28.16b, v26.16b, v4.16b
+	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD        $0x0ea129dd // xtn v29.2s, v14.2d
+	WORD        $0x0e3c1fbc // and v28.8b, v29.8b, v28.8b
+	WORD        $0x4e042f85 // smov x5, v28.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbf // ld1r {v31.2d}, [x5]
+	WORD        $0x4e0c2f85 // smov x5, v28.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bf // ld1 {v31.d}[1], [x5]
+	WORD        $0x6ef747fc // ushl v28.2d, v31.2d, v23.2d
+	WORD        $0x4ef8875a // add v26.2d, v26.2d, v24.2d
+	WORD        $0x4e241f5a // and v26.16b, v26.16b, v4.16b
+	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD        $0x0e3a1fba // and v26.8b, v29.8b, v26.8b
+	WORD        $0x4e042f45 // smov x5, v26.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbf // ld1r {v31.2d}, [x5]
+	WORD        $0x4e0c2f45 // smov x5, v26.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bf // ld1 {v31.d}[1], [x5]
+	WORD        $0x6ef78457 // sub v23.2d, v2.2d, v23.2d
+	WORD        $0x6f7976f7 // uqshl v23.2d, v23.2d, #57
+	WORD        $0x6f4706f7 // ushr v23.2d, v23.2d, #57
+	WORD        $0x6e20baf7 // neg v23.16b, v23.16b
+	WORD        $0x6ef747f7 // ushl v23.2d, v31.2d, v23.2d
+	WORD        $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4efa86dc // add v28.2d, v22.2d, v26.2d
+	WORD        $0x6f7a079f // ushr v31.2d, v28.2d, #6
+	WORD        $0x4e391f9c // and v28.16b, v28.16b, v25.16b
+	WORD        $0x4e241ffa // and v26.16b, v31.16b, v4.16b
+	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD        $0x0e3a1fba // and v26.8b, v29.8b, v26.8b
+	WORD        $0x4e042f45 // smov x5, v26.s[0]
+	ADD         R5<<3, R8, R5
 	WORD        $0x4d40ccbe // ld1r {v30.2d}, [x5]
-	WORD        $0x4e0c2f65 // smov x5, v27.s[1]
-	ADD         R5<<3, R7, R5
+	WORD        $0x4e0c2f45 // smov x5, v26.s[1]
+	ADD         R5<<3, R8, R5
 	WORD        $0x4d4084be // ld1 {v30.d}[1], [x5]
-	WORD        $0x6efa879a // sub v26.2d, v28.2d, v26.2d
-	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
-	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
-	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
-	WORD        $0x6efa47da // ushl v26.2d, v30.2d, v26.2d
-	WORD        $0x4eba1fba // orr v26.16b, v29.16b, v26.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb871d // add v29.2d, v24.2d, v27.2d
-	WORD        $0x6f7a07be // ushr v30.2d, v29.2d, #6
-	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
-	WORD        $0x4e201fdb // and v27.16b, v30.16b, v0.16b
-	WORD        $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD        $0x0e3b1ffb // and v27.8b, v31.8b, v27.8b
-	WORD        $0x4e042f65 // smov x5, v27.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccb9 // ld1r {v25.2d}, [x5]
-	WORD        $0x4e0c2f65 // smov x5, v27.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084b9 // ld1 {v25.d}[1], [x5]
-	WORD        $0x6efd4739 // ushl v25.2d, v25.2d, v29.2d
-	WORD        $0x4ef687db // add v27.2d, v30.2d, v22.2d
-	WORD        $0x4e201f7b // and v27.16b, v27.16b, v0.16b
-	WORD        $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD        $0x0e3b1ffb // and v27.8b, v31.8b, v27.8b
-	WORD        $0x4e042f65 // smov x5, v27.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccbe // ld1r {v30.2d}, [x5]
-	WORD        $0x4e0c2f65 // smov x5, v27.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084be // ld1 {v30.d}[1], [x5]
-	WORD        $0x6efd879b // sub v27.2d, v28.2d, v29.2d
-	WORD        $0x6f79777b // uqshl v27.2d, v27.2d, #57
-	WORD        $0x6f47077b // ushr v27.2d, v27.2d, #57
-	WORD        $0x6e20bb7b // neg v27.16b, v27.16b
-	WORD        $0x6efb47db // ushl v27.2d, v30.2d, v27.2d
-	WORD        $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	WORD        $0x6f7a071d // ushr v29.2d, v24.2d, #6
-	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-	WORD        $0x4e201fbe // and v30.16b, v29.16b, v0.16b
+	WORD        $0x6efc47da // ushl v26.2d, v30.2d, v28.2d
+	WORD        $0x4ef887fe // add v30.2d, v31.2d, v24.2d
+	WORD        $0x4e241fde // and v30.16b, v30.16b, v4.16b
 	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
-	WORD        $0x0e3e1ffe // and v30.8b, v31.8b, v30.8b
+	WORD        $0x0e3e1fbe // and v30.8b, v29.8b, v30.8b
 	WORD        $0x4e042fc5 // smov x5, v30.s[0]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d40ccbb // ld1r {v27.2d}, [x5]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbf // ld1r {v31.2d}, [x5]
 	WORD        $0x4e0c2fc5 // smov x5, v30.s[1]
-	ADD         R5<<3, R7, R5
-	WORD        $0x4d4084bb // ld1 {v27.d}[1], [x5]
-	WORD        $0x6ef8477b // ushl v27.2d, v27.2d, v24.2d
-	WORD        $0x4ef687bd // add v29.2d, v29.2d, v22.2d
-	WORD        $0x4e201fbd // and v29.16b, v29.16b, v0.16b
-	WORD        $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD        $0x0e3d1ffd // and v29.8b, v31.8b, v29.8b
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bf // ld1 {v31.d}[1], [x5]
+	WORD        $0x6efc845c // sub v28.2d, v2.2d, v28.2d
+	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
+	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
+	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
+	WORD        $0x6efc47fc // ushl v28.2d, v31.2d, v28.2d
+	WORD        $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	WORD        $0x6f7a06de // ushr v30.2d, v22.2d, #6
+	WORD        $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD        $0x4e241fdf // and v31.16b, v30.16b, v4.16b
+	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
+	WORD        $0x0e3f1fbf // and v31.8b, v29.8b, v31.8b
+	WORD        $0x4e042fe5 // smov x5, v31.s[0]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d40ccbc // ld1r {v28.2d}, [x5]
+	WORD        $0x4e0c2fe5 // smov x5, v31.s[1]
+	ADD         R5<<3, R8, R5
+	WORD        $0x4d4084bc // ld1 {v28.d}[1], [x5]
+	WORD        $0x6ef6479c // ushl v28.2d, v28.2d, v22.2d
+	WORD        $0x4ef887de // add v30.2d, v30.2d, v24.2d
+	WORD        $0x4e241fde // and v30.16b, v30.16b, v4.16b
+	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
+	WORD        $0x0e3e1fbd // and v29.8b, v29.8b, v30.8b
 	WORD        $0x4e042fa5 // smov x5, v29.s[0]
-	ADD         R5<<3, R7, R5
+	ADD         R5<<3, R8, R5
 	WORD        $0x4d40ccbe // ld1r {v30.2d}, [x5]
 	WORD        $0x4e0c2fa5 // smov x5, v29.s[1]
-	ADD         R5<<3, R7, R5
+	ADD         R5<<3, R8, R5
 	WORD        $0x4d4084be // ld1 {v30.d}[1], [x5]
-	WORD        $0x6ef88798 // sub v24.2d, v28.2d, v24.2d
-	WORD        $0x6f797718 // uqshl v24.2d, v24.2d, #57
-	WORD        $0x6f470718 // ushr v24.2d, v24.2d, #57
-	WORD        $0x6e20bb18 // neg v24.16b, v24.16b
-	WORD        $0x6ef847d8 // ushl v24.2d, v30.2d, v24.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4e083ea5 // mov x5, v21.d[0]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	UMULH       R10, R5, R10
-	WORD        $0x4e080d5b // dup v27.2d, x10
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	WORD        $0x4e183f0b // mov x11, v24.d[1]
-	UMULH       R11, R10, R11
-	WORD        $0x4e181d7b // mov v27.d[1], x11
-	WORD        $0x4ea00b38 // rev64 v24.4s, v25.4s
-	WORD        $0x4eb89eb8 // mul v24.4s, v21.4s, v24.4s
-	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
-	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
-	WORD        $0x0ea12abd // xtn v29.2s, v21.2d
-	WORD        $0x0ea12b3e // xtn v30.2s, v25.2d
-	WORD        $0x2ebe83b8 // umlal v24.2d, v29.2s, v30.2s
-	WORD        $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	WORD        $0x4ea00b5d // rev64 v29.4s, v26.4s
-	WORD        $0x4ebd9ebd // mul v29.4s, v21.4s, v29.4s
+	WORD        $0x6ef68456 // sub v22.2d, v2.2d, v22.2d
+	WORD        $0x6f7976d6 // uqshl v22.2d, v22.2d, #57
+	WORD        $0x6f4706d6 // ushr v22.2d, v22.2d, #57
+	WORD        $0x6e20bad6 // neg v22.16b, v22.16b
+	WORD        $0x6ef647d6 // ushl v22.2d, v30.2d, v22.2d
+	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
+	WORD        $0x4e083e25 // mov x5, v17.d[0]
+	WORD        $0x4e083ec6 // mov x6, v22.d[0]
+	UMULH       R6, R5, R6
+	WORD        $0x4e080cdc // dup v28.2d, x6
+	WORD        $0x4e183e26 // mov x6, v17.d[1]
+	WORD        $0x4e183ecb // mov x11, v22.d[1]
+	UMULH       R11, R6, R11
+	WORD        $0x4e181d7c // mov v28.d[1], x11
+	WORD        $0x4ea00b56 // rev64 v22.4s, v26.4s
+	WORD        $0x4eb69e36 // mul v22.4s, v17.4s, v22.4s
+	WORD        $0x6ea02ad6 // uaddlp v22.2d, v22.4s
+	WORD        $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD        $0x0ea12a3d // xtn v29.2s, v17.2d
+	WORD        $0x0ea12b5e // xtn v30.2s, v26.2d
+	WORD        $0x2ebe83b6 // umlal v22.2d, v29.2s, v30.2s
+	WORD        $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	WORD        $0x4ea00afd // rev64 v29.4s, v23.4s
+	WORD        $0x4ebd9e3d // mul v29.4s, v17.4s, v29.4s
 	WORD        $0x6ea02bbd // uaddlp v29.2d, v29.4s
 	WORD        $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD        $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD        $0x2eba82bd // umlal v29.2d, v21.2s, v26.2s
-	WORD        $0x4e083f2b // mov x11, v25.d[0]
+	WORD        $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD        $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD        $0x2eb7823d // umlal v29.2d, v17.2s, v23.2s
+	WORD        $0x4e083f4b // mov x11, v26.d[0]
 	UMULH       R11, R5, R5
-	WORD        $0x4e080cb5 // dup v21.2d, x5
-	WORD        $0x4e183f25 // mov x5, v25.d[1]
-	UMULH       R5, R10, R5
-	WORD        $0x4e181cb5 // mov v21.d[1], x5
-	WORD        $0x4ef587b5 // add v21.2d, v29.2d, v21.2d
-	WORD        $0x6ef83779 // cmhi v25.2d, v27.2d, v24.2d
-	WORD        $0x6ef986b5 // sub v21.2d, v21.2d, v25.2d
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4ef986ba // add v26.2d, v21.2d, v25.2d
+	WORD        $0x4e080cb1 // dup v17.2d, x5
+	WORD        $0x4e183f45 // mov x5, v26.d[1]
+	UMULH       R5, R6, R5
+	WORD        $0x4e181cb1 // mov v17.d[1], x5
+	WORD        $0x4ef187b1 // add v17.2d, v29.2d, v17.2d
+	WORD        $0x6ef63797 // cmhi v23.2d, v28.2d, v22.2d
+	WORD        $0x6ef78631 // sub v17.2d, v17.2d, v23.2d
+	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4ef7863a // add v26.2d, v17.2d, v23.2d
 	WORD        $0x6f42075a // ushr v26.2d, v26.2d, #62
 	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD        $0x4f4256bb // shl v27.2d, v21.2d, #2
-	WORD        $0x4f6a077b // sshr v27.2d, v27.2d, #22
-	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	WORD        $0x4f6c56b5 // shl v21.2d, v21.2d, #44
-	WORD        $0x6f6a06b5 // ushr v21.2d, v21.2d, #22
-	WORD        $0x6f56071e // ushr v30.2d, v24.2d, #42
-	WORD        $0x4ebe1eb5 // orr v21.16b, v21.16b, v30.16b
-	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e7edeb5 // fmul v21.2d, v21.2d, v30.2d
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3f1f18 // and v24.16b, v24.16b, v31.16b
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e7fdf18 // fmul v24.2d, v24.2d, v31.2d
-	WORD        $0x4e75d77f // fadd v31.2d, v27.2d, v21.2d
-	WORD        $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
-	WORD        $0x4e75d775 // fadd v21.2d, v27.2d, v21.2d
-	WORD        $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
-	WORD        $0x6e74dff8 // fmul v24.2d, v31.2d, v20.2d
-	WORD        $0x6ee0fb1b // fneg v27.2d, v24.2d
-	WORD        $0x4e74cffb // fmla v27.2d, v31.2d, v20.2d
+	WORD        $0x4f42563c // shl v28.2d, v17.2d, #2
+	WORD        $0x4f6a079c // sshr v28.2d, v28.2d, #22
+	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
 	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ecffb // fmla v27.2d, v31.2d, v30.2d
-	WORD        $0x4e74cebb // fmla v27.2d, v21.2d, v20.2d
-	WORD        $0x4e7bd715 // fadd v21.2d, v24.2d, v27.2d
-	WORD        $0x4ef5d718 // fsub v24.2d, v24.2d, v21.2d
-	WORD        $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
-	WORD        $0x6eebecfb // facgt v27.2d, v7.2d, v11.2d
+	FMOVQ       (R27), F29
+	WORD        $0x6e7ddf9c // fmul v28.2d, v28.2d, v29.2d
+	WORD        $0x4f6c5631 // shl v17.2d, v17.2d, #44
+	WORD        $0x6f6a0631 // ushr v17.2d, v17.2d, #22
+	WORD        $0x6f5606de // ushr v30.2d, v22.2d, #42
+	WORD        $0x4ebe1e31 // orr v17.16b, v17.16b, v30.16b
+	WORD        $0x4e61da31 // scvtf v17.2d, v17.2d
 	MOVD        $data42<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
+	MOVD        $data44<>(SB), R27
 	FMOVQ       (R27), F31
-	WORD        $0x6e7f1ebb // bsl v27.16b, v21.16b, v31.16b
-	WORD        $0x4e251d75 // and v21.16b, v11.16b, v5.16b
-	WORD        $0x6e351f5a // eor v26.16b, v26.16b, v21.16b
-	WORD        $0x4e61d75a // fadd v26.2d, v26.2d, v1.2d
-	WORD        $0x6e351f7b // eor v27.16b, v27.16b, v21.16b
-	WORD        $0x6e351f15 // eor v21.16b, v24.16b, v21.16b
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+	WORD        $0x4e3f1ed6 // and v22.16b, v22.16b, v31.16b
+	WORD        $0x4e61dad6 // scvtf v22.2d, v22.2d
+	MOVD        $data45<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e7fded6 // fmul v22.2d, v22.2d, v31.2d
+	WORD        $0x4e71d79f // fadd v31.2d, v28.2d, v17.2d
+	WORD        $0x4effd79c // fsub v28.2d, v28.2d, v31.2d
+	WORD        $0x4e71d791 // fadd v17.2d, v28.2d, v17.2d
+	WORD        $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
+	WORD        $0x6e63dff6 // fmul v22.2d, v31.2d, v3.2d
+	WORD        $0x6ee0fadc // fneg v28.2d, v22.2d
+	WORD        $0x4e63cffc // fmla v28.2d, v31.2d, v3.2d
+	MOVD        $data46<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
+	WORD        $0x4e63ce3c // fmla v28.2d, v17.2d, v3.2d
+	WORD        $0x4e7cd6d1 // fadd v17.2d, v22.2d, v28.2d
+	WORD        $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
+	WORD        $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+	WORD        $0x6eebecfc // facgt v28.2d, v7.2d, v11.2d
+	MOVD        $data47<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e7f1e3c // bsl v28.16b, v17.16b, v31.16b
+	WORD        $0x4e211d71 // and v17.16b, v11.16b, v1.16b
+	WORD        $0x6e311f5a // eor v26.16b, v26.16b, v17.16b
+	WORD        $0x4e72d75a // fadd v26.2d, v26.2d, v18.2d
+	WORD        $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
+	WORD        $0x6e311ed1 // eor v17.16b, v22.16b, v17.16b
+	MOVD        $data48<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e361f5a // and v26.16b, v26.16b, v22.16b
 	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD        $0x4e61d75a // fadd v26.2d, v26.2d, v1.2d
-	WORD        $0x4efbd778 // fsub v24.2d, v27.2d, v27.2d
-	WORD        $0x4ef5d715 // fsub v21.2d, v24.2d, v21.2d
-	WORD        $0x6f00f718 // fmov v24.2d, #6.000000000000000000e+00
-	WORD        $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
-	WORD        $0x6eb11f4c // bit v12.16b, v26.16b, v17.16b
-	WORD        $0x6eb11f72 // bit v18.16b, v27.16b, v17.16b
-	WORD        $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	JMP         block40
-
-block39:
-	WORD        $0x4ea41c91 // mov v17.16b, v4.16b
-
-block40:
-	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	WORD        $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
-	WORD        $0x4e75ce51 // fmla v17.2d, v18.2d, v21.2d
-	MOVD        $data162<>(SB), R27
-	FMOVQ       (R27), F23
-	MOVD        $data163<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
-	MOVD        $data164<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e75cf19 // fmla v25.2d, v24.2d, v21.2d
-	MOVD        $data165<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	MOVD        $data166<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e75cf19 // fmla v25.2d, v24.2d, v21.2d
-	MOVD        $data167<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	WORD        $0x4e78ce32 // fmla v18.2d, v17.2d, v24.2d
-	MOVD        $data168<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data169<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	MOVD        $data170<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e75cf19 // fmla v25.2d, v24.2d, v21.2d
-	MOVD        $data171<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	MOVD        $data172<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e75cf19 // fmla v25.2d, v24.2d, v21.2d
-	MOVD        $data173<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	WORD        $0x6f07f419 // fmov v25.2d, #-5.000000000000000000e-01
-	WORD        $0x4e75cf19 // fmla v25.2d, v24.2d, v21.2d
-	WORD        $0x4eaf1df8 // mov v24.16b, v15.16b
-	WORD        $0x4e79ceb8 // fmla v24.2d, v21.2d, v25.2d
-	WORD        $0x4f7f5595 // shl v21.2d, v12.2d, #63
-	WORD        $0x4ef53495 // cmgt v21.2d, v4.2d, v21.2d
-	WORD        $0x4eb51eb9 // mov v25.16b, v21.16b
-	WORD        $0x6e721f19 // bsl v25.16b, v24.16b, v18.16b
-	WORD        $0x6e781e55 // bsl v21.16b, v18.16b, v24.16b
-	WORD        $0x4f7e5592 // shl v18.2d, v12.2d, #62
-	WORD        $0x4e251e52 // and v18.16b, v18.16b, v5.16b
-	WORD        $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
-	WORD        $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	WORD        $0x4f7e558c // shl v12.2d, v12.2d, #62
-	WORD        $0x4e251d8c // and v12.16b, v12.16b, v5.16b
-	WORD        $0x6e2c1eac // eor v12.16b, v21.16b, v12.16b
-	// functions.go:61: if x > step {
-	WORD        $0x6ee2e5b5 // fcmgt v21.2d, v13.2d, v2.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e63dd98 // fmul v24.2d, v12.2d, v3.2d
-	WORD        $0x6e63de59 // fmul v25.2d, v18.2d, v3.2d
-	// functions.go:62: w, x = w.times(expStep), x-step
-	WORD        $0x4ee2d5ba // fsub v26.2d, v13.2d, v2.2d
-	// functions.go:61: if x > step {
-	WORD        $0x6ef51e59 // bif v25.16b, v18.16b, v21.16b
-	WORD        $0x6ef51d98 // bif v24.16b, v12.16b, v21.16b
-	WORD        $0x6e6d1f55 // bsl v21.16b, v26.16b, v13.16b
-	// functions.go:64: if x > step {
-	WORD        $0x6ee2e6ac // fcmgt v12.2d, v21.2d, v2.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e63df12 // fmul v18.2d, v24.2d, v3.2d
-	WORD        $0x6e63df3a // fmul v26.2d, v25.2d, v3.2d
-	// functions.go:65: w, x = w.times(expStep), x-step
-	WORD        $0x4ee2d6bb // fsub v27.2d, v21.2d, v2.2d
-	// functions.go:64: if x > step {
-	WORD        $0x6eec1f3a // bif v26.16b, v25.16b, v12.16b
-	WORD        $0x6eec1f12 // bif v18.16b, v24.16b, v12.16b
-	WORD        $0x6e751f6c // bsl v12.16b, v27.16b, v21.16b
-	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data174<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4ea11c38 // mov v24.16b, v1.16b
-	WORD        $0x4e75cd98 // fmla v24.2d, v12.2d, v21.2d
-	WORD        $0x4ee1d719 // fsub v25.2d, v24.2d, v1.2d
-	MOVD        $data175<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e7bcf2c // fmla v12.2d, v25.2d, v27.2d
-	MOVD        $data176<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7dcf2c // fmla v12.2d, v25.2d, v29.2d
-	WORD        $0x6e6cdd9e // fmul v30.2d, v12.2d, v12.2d
-	MOVD        $data177<>(SB), R27
-	FMOVQ       (R27), F31
-	MOVD        $data178<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7fcfdd // fmla v29.2d, v30.2d, v31.2d
-	MOVD        $data179<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
-	MOVD        $data180<>(SB), R27
-	FMOVQ       (R27), F29
-	MOVD        $data181<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e7dcfdb // fmla v27.2d, v30.2d, v29.2d
-	MOVD        $data182<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
-	MOVD        $data183<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
-	WORD        $0x4e6ccffb // fmla v27.2d, v31.2d, v12.2d
-	MOVD        $data184<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e6ccf7d // fmla v29.2d, v27.2d, v12.2d
-	MOVD        $data185<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ccfbb // fmla v27.2d, v29.2d, v12.2d
-	MOVD        $data186<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e6ccf7d // fmla v29.2d, v27.2d, v12.2d
-	WORD        $0x4eaf1dfb // mov v27.16b, v15.16b
-	WORD        $0x4e7dcd9b // fmla v27.2d, v12.2d, v29.2d
-	WORD        $0x4eaf1dfd // mov v29.16b, v15.16b
-	WORD        $0x4e7bcd9d // fmla v29.2d, v12.2d, v27.2d
-	WORD        $0x4f74570c // shl v12.2d, v24.2d, #52
-	WORD        $0x4eec87ac // add v12.2d, v29.2d, v12.2d
-	MOVD        $data187<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6ef9ef1b // facgt v27.2d, v24.2d, v25.2d
-	WORD        $0x6e3baf7e // uminp v30.16b, v27.16b, v27.16b
-	WORD        $0x4e083fc5 // mov x5, v30.d[0]
-	CMN         $1, R5
-	BNE         rare93
+	WORD        $0x4e72d75a // fadd v26.2d, v26.2d, v18.2d
+	WORD        $0x4efcd796 // fsub v22.2d, v28.2d, v28.2d
+	WORD        $0x4ef1d6d1 // fsub v17.2d, v22.2d, v17.2d
+	WORD        $0x6f00f716 // fmov v22.2d, #6.000000000000000000e+00
+	WORD        $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
+	WORD        $0x6eae1f4c // bit v12.16b, v26.16b, v14.16b
+	WORD        $0x6eae1f90 // bit v16.16b, v28.16b, v14.16b
+	WORD        $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	JMP         block42
 
 block41:
+	WORD        $0x4ea01c0e // mov v14.16b, v0.16b
+
+block42:
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
+	WORD        $0x4e71ce0e // fmla v14.2d, v16.2d, v17.2d
+	MOVD        $data166<>(SB), R27
+	FMOVQ       (R27), F20
+	MOVD        $data167<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e74ce36 // fmla v22.2d, v17.2d, v20.2d
+	MOVD        $data168<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
+	MOVD        $data169<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
+	MOVD        $data170<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
+	MOVD        $data171<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
+	WORD        $0x4e76cdd0 // fmla v16.2d, v14.2d, v22.2d
+	MOVD        $data172<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data173<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e6ece36 // fmla v22.2d, v17.2d, v14.2d
+	MOVD        $data174<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
+	MOVD        $data175<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
+	MOVD        $data176<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
+	MOVD        $data177<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
+	WORD        $0x6f07f417 // fmov v23.2d, #-5.000000000000000000e-01
+	WORD        $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
+	WORD        $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD        $0x4e77ce36 // fmla v22.2d, v17.2d, v23.2d
+	WORD        $0x4f7f5591 // shl v17.2d, v12.2d, #63
+	WORD        $0x4ef13411 // cmgt v17.2d, v0.2d, v17.2d
+	WORD        $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD        $0x6e701ed7 // bsl v23.16b, v22.16b, v16.16b
+	WORD        $0x6e761e11 // bsl v17.16b, v16.16b, v22.16b
+	WORD        $0x4f7e5590 // shl v16.2d, v12.2d, #62
+	WORD        $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD        $0x6e301ef0 // eor v16.16b, v23.16b, v16.16b
+	WORD        $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD        $0x4f7e558c // shl v12.2d, v12.2d, #62
+	WORD        $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD        $0x6e2c1e2c // eor v12.16b, v17.16b, v12.16b
+	// functions.go:61: if x > step {
+	WORD        $0x6ef3e5b1 // fcmgt v17.2d, v13.2d, v19.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD        $0x6e7bdd96 // fmul v22.2d, v12.2d, v27.2d
+	WORD        $0x6e7bde17 // fmul v23.2d, v16.2d, v27.2d
+	// functions.go:62: w, x = w.times(expStep), x-step
+	WORD        $0x4ef3d5ba // fsub v26.2d, v13.2d, v19.2d
+	// functions.go:61: if x > step {
+	WORD        $0x6ef11e17 // bif v23.16b, v16.16b, v17.16b
+	WORD        $0x6ef11d96 // bif v22.16b, v12.16b, v17.16b
+	WORD        $0x6e6d1f51 // bsl v17.16b, v26.16b, v13.16b
+	// functions.go:64: if x > step {
+	WORD        $0x6ef3e62c // fcmgt v12.2d, v17.2d, v19.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e7bded0 // fmul v16.2d, v22.2d, v27.2d
+	WORD        $0x6e7bdefa // fmul v26.2d, v23.2d, v27.2d
+	// functions.go:65: w, x = w.times(expStep), x-step
+	WORD        $0x4ef3d63c // fsub v28.2d, v17.2d, v19.2d
+	// functions.go:64: if x > step {
+	WORD        $0x6eec1efa // bif v26.16b, v23.16b, v12.16b
+	WORD        $0x6eec1ed0 // bif v16.16b, v22.16b, v12.16b
+	WORD        $0x6e711f8c // bsl v12.16b, v28.16b, v17.16b
+	// functions.go:67: w = w.times(scalar.Exp(x))
+	MOVD        $data180<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD        $0x4e71cd96 // fmla v22.2d, v12.2d, v17.2d
+	WORD        $0x4ef2d6d7 // fsub v23.2d, v22.2d, v18.2d
+	MOVD        $data181<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e7dceec // fmla v12.2d, v23.2d, v29.2d
+	MOVD        $data182<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e7eceec // fmla v12.2d, v23.2d, v30.2d
+	WORD        $0x6e6cdd9c // fmul v28.2d, v12.2d, v12.2d
+	MOVD        $data183<>(SB), R27
+	FMOVQ       (R27), F31
+	MOVD        $data184<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e7fcf9e // fmla v30.2d, v28.2d, v31.2d
+	MOVD        $data185<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
+	MOVD        $data186<>(SB), R27
+	FMOVQ       (R27), F30
+	MOVD        $data187<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
+	MOVD        $data188<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
+	MOVD        $data189<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
+	WORD        $0x4e6ccffd // fmla v29.2d, v31.2d, v12.2d
+	MOVD        $data190<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e6ccfbc // fmla v28.2d, v29.2d, v12.2d
+	MOVD        $data191<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e6ccf9d // fmla v29.2d, v28.2d, v12.2d
+	MOVD        $data192<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e6ccfbc // fmla v28.2d, v29.2d, v12.2d
+	WORD        $0x4eaf1dfd // mov v29.16b, v15.16b
+	WORD        $0x4e7ccd9d // fmla v29.2d, v12.2d, v28.2d
+	WORD        $0x4eaf1dfc // mov v28.16b, v15.16b
+	WORD        $0x4e7dcd9c // fmla v28.2d, v12.2d, v29.2d
+	WORD        $0x4f7456cc // shl v12.2d, v22.2d, #52
+	WORD        $0x4eec878c // add v12.2d, v28.2d, v12.2d
+	MOVD        $data193<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x6ef7eedd // facgt v29.2d, v22.2d, v23.2d
+	WORD        $0x6e3dafbe // uminp v30.16b, v29.16b, v29.16b
+	WORD        $0x4e083fc5 // mov x5, v30.d[0]
+	CMN         $1, R5
+	BNE         rare94
+
+block43:
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD        $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	WORD        $0x4ee0f9b9 // fabs v25.2d, v13.2d
-	WORD        $0x4e79e4f9 // fcmeq v25.2d, v7.2d, v25.2d
-	WORD        $0x6e39a73a // umaxp v26.16b, v25.16b, v25.16b
+	WORD        $0x4ee0f9b7 // fabs v23.2d, v13.2d
+	WORD        $0x4e77e4f7 // fcmeq v23.2d, v7.2d, v23.2d
+	WORD        $0x6e37a6fa // umaxp v26.16b, v23.16b, v23.16b
 	WORD        $0x4e083f45 // mov x5, v26.d[0]
-	CBZ         R5, block42
+	CBZ         R5, block44
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	WORD        $0x6eebecfa // facgt v26.2d, v7.2d, v11.2d
 	// functions.go:70: if z.re < 0 {
-	WORD        $0x6eede49b // fcmgt v27.2d, v4.2d, v13.2d
+	WORD        $0x6eede41c // fcmgt v28.2d, v0.2d, v13.2d
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	WORD        $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD        $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
+	WORD        $0x4ea11c3d // mov v29.16b, v1.16b
+	WORD        $0x6e601d7d // bsl v29.16b, v11.16b, v0.16b
 	// functions.go:70: if z.re < 0 {
-	WORD        $0x6efb1d9d // bif v29.16b, v12.16b, v27.16b
-	WORD        $0x4e7b1dad // bic v13.16b, v13.16b, v27.16b
+	WORD        $0x6efc1d9d // bif v29.16b, v12.16b, v28.16b
+	WORD        $0x4e7c1dad // bic v13.16b, v13.16b, v28.16b
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	WORD        $0x6eba1d9d // bit v29.16b, v12.16b, v26.16b
-	WORD        $0x6e6d1e5a // bsl v26.16b, v18.16b, v13.16b
-	WORD        $0x6eb91fac // bit v12.16b, v29.16b, v25.16b
-	WORD        $0x6eb91f52 // bit v18.16b, v26.16b, v25.16b
-
-block42:
-	// functions.go:74: if z.im == 0 {
-	WORD        $0x4e6be48d // fcmeq v13.2d, v4.2d, v11.2d
-	WORD        $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	WORD        $0x4ecd3a4b // zip1 v11.2d, v18.2d, v13.2d
-	WORD        $0x4ecd7a4c // zip2 v12.2d, v18.2d, v13.2d
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<4, R9, R5
-	WORD        $0xad0030ab // stp q11, q12, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $2, R6, R6
-	CMP         R3, R6
-	BLO         loop38
-
-block43:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
-	BEQ         done67
+	WORD        $0x6e6d1e1a // bsl v26.16b, v16.16b, v13.16b
+	WORD        $0x6eb71fac // bit v12.16b, v29.16b, v23.16b
+	WORD        $0x6eb71f50 // bit v16.16b, v26.16b, v23.16b
 
 block44:
+	// functions.go:74: if z.im == 0 {
+	WORD        $0x4e6be40d // fcmeq v13.2d, v0.2d, v11.2d
+	WORD        $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	WORD        $0x4ecd3a0b // zip1 v11.2d, v16.2d, v13.2d
+	WORD        $0x4ecd7a0c // zip2 v12.2d, v16.2d, v13.2d
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	ADD         R10<<4, R9, R5
+	WORD        $0xad0030ab // stp q11, q12, [x5]
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $2, R10, R10
+	CMP         R3, R10
+	BLO         loop40
+
+block45:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMP         R1, R10
+	BEQ         done69
+
+block46:
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data70<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F3
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data69<>(SB), R27
+	MOVD        a_ptr+24(FP), R7
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data188<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data189<>(SB), R27
-	FMOVD       (R27), F2
-	MOVD        $data190<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data191<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data192<>(SB), R27
-	FMOVD       (R27), F17
-	MOVD        $data193<>(SB), R27
-	FMOVD       (R27), F16
 	MOVD        $data194<>(SB), R27
-	FMOVD       (R27), F15
+	FMOVD       (R27), F0
 	MOVD        $data195<>(SB), R27
-	FMOVD       (R27), F14
+	FMOVD       (R27), F2
 	MOVD        $data196<>(SB), R27
-	FMOVD       (R27), F12
+	FMOVD       (R27), F18
 	MOVD        $data197<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data198<>(SB), R27
+	FMOVD       (R27), F17
+	MOVD        $data199<>(SB), R27
+	FMOVD       (R27), F16
+	MOVD        $data200<>(SB), R27
+	FMOVD       (R27), F15
+	MOVD        $data201<>(SB), R27
+	FMOVD       (R27), F14
+	MOVD        $data202<>(SB), R27
+	FMOVD       (R27), F12
+	MOVD        $data203<>(SB), R27
 	FMOVD       (R27), F13
 	MOVD        $2305843009213693952, R4
 	MOVD        $64, R3
-	MOVD        $data12<>(SB), R7
-	MOVD        $data198<>(SB), R27
+	MOVD        $data17<>(SB), R8
+	MOVD        $data204<>(SB), R27
 	FMOVD       (R27), F10
-	MOVD        $data71<>(SB), R27
+	MOVD        $data76<>(SB), R27
 	FMOVD       (R27), F9
-	MOVD        $data72<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVD       (R27), F8
-	MOVD        $data73<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data74<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVD       (R27), F5
 
-loop45:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop47:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield94
+	BLS         yield95
 
-block46:
+block48:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R6, R5
+	LSL         $1, R10, R5
 	CMP         R2, R5
-	BHS         done99
+	BHS         done100
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R6, R10
-	ADD         R6<<4, R8, R11
-	WORD        $0xfc6a6914 // ldr d20, [x8,x10]
+	LSL         $4, R10, R6
+	ADD         R10<<4, R7, R11
+	WORD        $0xfc6668f4 // ldr d20, [x7,x6]
 	ADD         $1, R5, R12
 	CMP         R2, R12
-	BHS         done98
+	BHS         done99
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd400575 // ldr d21, [x11,#8]
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -7098,7 +7130,7 @@ block46:
 	FMADDD      F9, F24, F23, F23
 	FABSD       F21, F24
 	FCMPD       F24, F10
-	BPL         block68
+	BPL         block71
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FMOVD       F21, R11
 	AND         $4503599627370495, R11, R13
@@ -7109,11 +7141,11 @@ block46:
 	UBFX        $6, R15, $58, R16
 	AND         $63, R15, R15
 	AND         $31, R16, R17
-	MOVD        (R7)(R17<<3), R17
+	MOVD        (R8)(R17<<3), R17
 	LSL         R15, R17, R17
 	ADD         $1, R16, R16
 	AND         $31, R16, R16
-	MOVD        (R7)(R16<<3), R16
+	MOVD        (R8)(R16<<3), R16
 	SUB         R15, R3, R15
 	LSR         R15, R16, R16
 	CMP         $64, R15
@@ -7123,11 +7155,11 @@ block46:
 	UBFX        $6, R16, $58, R17
 	AND         $63, R16, R16
 	AND         $31, R17, R19
-	MOVD        (R7)(R19<<3), R19
+	MOVD        (R8)(R19<<3), R19
 	LSL         R16, R19, R19
 	ADD         $1, R17, R17
 	AND         $31, R17, R17
-	MOVD        (R7)(R17<<3), R17
+	MOVD        (R8)(R17<<3), R17
 	SUB         R16, R3, R16
 	LSR         R16, R17, R17
 	CMP         $64, R16
@@ -7137,11 +7169,11 @@ block46:
 	UBFX        $6, R14, $58, R17
 	AND         $63, R14, R14
 	AND         $31, R17, R19
-	MOVD        (R7)(R19<<3), R19
+	MOVD        (R8)(R19<<3), R19
 	LSL         R14, R19, R19
 	ADD         $1, R17, R17
 	AND         $31, R17, R17
-	MOVD        (R7)(R17<<3), R17
+	MOVD        (R8)(R17<<3), R17
 	SUB         R14, R3, R14
 	LSR         R14, R17, R17
 	CMP         $64, R14
@@ -7159,19 +7191,19 @@ block46:
 	LSL         $2, R13, R14
 	SBFX        $22, R14, $42, R14
 	SCVTFD      R14, F23
-	MOVD        $data80<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVD       (R27), F25
 	FMULD       F25, F23, F23
 	LSL         $44, R13, R13
 	UBFX        $42, R17, $22, R14
 	ORR         R13>>22, R14, R13
 	SCVTFD      R13, F26
-	MOVD        $data81<>(SB), R27
+	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F27
 	FMULD       F27, F26, F26
 	AND         $4398046511103, R17, R13
 	SCVTFD      R13, F28
-	MOVD        $data82<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVD       (R27), F29
 	FMULD       F29, F28, F28
 	FADDD       F26, F23, F30
@@ -7180,14 +7212,14 @@ block46:
 	FADDD       F28, F23, F23
 	FMULD       F3, F30, F26
 	FNMSUBD     F3, F26, F30, F28
-	MOVD        $data83<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F31, F28, F30, F28
 	FMADDD      F3, F28, F23, F23
 	FADDD       F23, F26, F28
 	FSUBD       F28, F26, F26
 	FADDD       F23, F26, F23
-	MOVD        $data84<>(SB), R27
+	MOVD        $data89<>(SB), R27
 	FMOVD       (R27), F26
 	FCMPD       F4, F24
 	FCSELD      MI, F28, F26, F28
@@ -7211,7 +7243,7 @@ block46:
 	WORD        $0x6f00f71e // fmov v30.2d, #6.000000000000000000e+00
 	FMULD       F30, F23, F23
 
-block47:
+block49:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FMULD       F28, F28, F25
 	FMADDD      F25, F23, F28, F23
@@ -7222,16 +7254,16 @@ block47:
 	FMADDD      F25, F17, F26, F26
 	FMADDD      F26, F28, F23, F23
 	FMADDD      F18, F19, F25, F26
-	MOVD        $data199<>(SB), R27
+	MOVD        $data205<>(SB), R27
 	FMOVD       (R27), F27
 	FMADDD      F25, F27, F26, F26
-	MOVD        $data200<>(SB), R27
+	MOVD        $data206<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F25, F28, F26, F26
-	MOVD        $data201<>(SB), R27
+	MOVD        $data207<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F25, F29, F26, F26
-	MOVD        $data202<>(SB), R27
+	MOVD        $data208<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F25, F30, F26, F26
 	WORD        $0x6f07f41f // fmov v31.2d, #-5.000000000000000000e-01
@@ -7280,44 +7312,44 @@ block47:
 	FCMPD       F23, F0
 	FCSELD      MI, F30, F23, F23
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	MOVD        $data203<>(SB), R27
+	MOVD        $data209<>(SB), R27
 	FMOVD       (R27), F26
 	FMADDD      F26, F1, F23, F30
 	FSUBD       F1, F30, F31
-	MOVD        $data204<>(SB), R27
+	MOVD        $data210<>(SB), R27
 	FMOVD       (R27), F26
 	FMADDD      F26, F23, F31, F23
-	MOVD        $data205<>(SB), R27
+	MOVD        $data211<>(SB), R27
 	FMOVD       (R27), F26
 	FMADDD      F26, F23, F31, F23
 	FMULD       F23, F23, F26
-	MOVD        $data206<>(SB), R27
+	MOVD        $data212<>(SB), R27
 	FMOVD       (R27), F29
-	MOVD        $data207<>(SB), R27
+	MOVD        $data213<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F29, F28, F26, F28
-	MOVD        $data208<>(SB), R27
+	MOVD        $data214<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F26, F29, F28, F28
-	MOVD        $data209<>(SB), R27
+	MOVD        $data215<>(SB), R27
 	FMOVD       (R27), F29
-	MOVD        $data210<>(SB), R27
+	MOVD        $data216<>(SB), R27
 	FMOVD       (R27), F27
 	FMADDD      F29, F27, F26, F27
-	MOVD        $data211<>(SB), R27
+	MOVD        $data217<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F26, F29, F27, F27
-	MOVD        $data212<>(SB), R27
+	MOVD        $data218<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F26, F29, F27, F26
 	FMADDD      F23, F26, F28, F26
-	MOVD        $data213<>(SB), R27
+	MOVD        $data219<>(SB), R27
 	FMOVD       (R27), F27
 	FMADDD      F23, F27, F26, F26
-	MOVD        $data214<>(SB), R27
+	MOVD        $data220<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F23, F28, F26, F26
-	MOVD        $data215<>(SB), R27
+	MOVD        $data221<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F23, F28, F26, F26
 	FMADDD      F26, F7, F23, F26
@@ -7327,19 +7359,19 @@ block47:
 	ADD         R13<<52, R11, R11
 	FMOVD       R11, F26
 	FABSD       F31, F30
-	MOVD        $data216<>(SB), R27
+	MOVD        $data222<>(SB), R27
 	FMOVD       (R27), F28
 	FCMPD       F28, F30
-	BPL         rare95
+	BPL         rare96
 
-block48:
+block50:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F26, F22, F22
 	FMULD       F26, F25, F23
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	FABSD       F20, F25
 	FCMPD       F4, F25
-	BNE         block49
+	BNE         block51
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
 	FMOVD       F21, R11
 	AND         $-9223372036854775808, R11, R11
@@ -7355,66 +7387,66 @@ block48:
 	FCMPD       F4, F24
 	FCSELD      MI, F22, F20, F22
 
-block49:
+block51:
 	// functions.go:74: if z.im == 0 {
 	FCMPD       $(0.0), F21
 	FCSELD      EQ, F21, F23, F20
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R5
+	BHS         done98
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	ADD         R10<<4, R9, R5
+	WORD        $0xfc266936 // str d22, [x9,x6]
+	CMP         R0, R12
 	BHS         done97
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<4, R9, R5
-	WORD        $0xfc2a6936 // str d22, [x9,x10]
-	CMP         R0, R12
-	BHS         done96
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xfd0004b4 // str d20, [x5,#8]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADD         $1, R6, R6
-	CMP         R1, R6
-	BLT         loop45
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	ADD         $1, R10, R10
+	CMP         R1, R10
+	BLT         loop47
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block50:
-	// kernels.go:49: case Log:
+block52:
+	// kernels.go:45: case Log:
 	CMPW        $4, R0
-	BNE         done67
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BNE         done69
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done67
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLE         done69
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block62
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block64
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R2
-	BLS         block62
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block64
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $0, R0
-	BLS         block62
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block64
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $1, R0
-	BLS         block62
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLS         block64
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $63, R4
+	CMP         $127, R4
 	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R5
 	ORR         R5, R4, R4
-	CBZW        R4, block62
-	// kernels.go:55: for i := range len(dst) / 2 {
+	CBZW        R4, block64
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
@@ -7426,27 +7458,27 @@ block50:
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R4
 	CMP         $2, R4
-	BLO         block61
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block63
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         $4, R4
-	BLO         block56
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BLO         block58
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R5
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
+	MOVD        a_ptr+24(FP), R7
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
 	PCALIGN     $16
 
-loop51:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield100
+loop53:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield101
 
-block52:
+block54:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<4, R8, R7
-	WORD        $0xad4004e0 // ldp q0, q1, [x7]
+	ADD         R6<<4, R7, R8
+	WORD        $0xad400500 // ldp q0, q1, [x8]
 	WORD        $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
 	WORD        $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
 	// functions.go:16: if small > large {
@@ -7458,20 +7490,20 @@ block52:
 	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
 	WORD        $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	MOVD        $data149<>(SB), R27
+	MOVD        $data155<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	MOVD        $data217<>(SB), R27
+	MOVD        $data223<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data147<>(SB), R27
+	MOVD        $data153<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6ee5e54b // fcmgt v11.2d, v10.2d, v5.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4134ec // ldp q12, q13, [x7,#32]
+	WORD        $0xad41350c // ldp q12, q13, [x8,#32]
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data218<>(SB), R27
+	MOVD        $data224<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -7493,11 +7525,11 @@ block52:
 	WORD        $0x6ef3e556 // fcmgt v22.2d, v10.2d, v19.2d
 	WORD        $0x6eb61dd5 // bit v21.16b, v14.16b, v22.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	MOVD        $data148<>(SB), R27
+	MOVD        $data154<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6e6f1ee7 // bsl v7.16b, v23.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	MOVD        $data146<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e671f0b // bsl v11.16b, v24.16b, v7.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -7568,8 +7600,8 @@ block52:
 	WORD        $0x4e3e1ef7 // and v23.16b, v23.16b, v30.16b
 	WORD        $0x4eb71f1e // orr v30.16b, v24.16b, v23.16b
 	WORD        $0x6e3ea7de // umaxp v30.16b, v30.16b, v30.16b
-	WORD        $0x4e083fc7 // mov x7, v30.d[0]
-	CBZ         R7, block53
+	WORD        $0x4e083fc8 // mov x8, v30.d[0]
+	CBZ         R8, block55
 	// number.go:53: sum = a + b
 	WORD        $0x4e7cd75e // fadd v30.2d, v26.2d, v28.2d
 	WORD        $0x4e7dd76e // fadd v14.2d, v27.2d, v29.2d
@@ -7608,25 +7640,25 @@ block52:
 	WORD        $0x6eb71d79 // bit v25.16b, v11.16b, v23.16b
 	WORD        $0x4e261f06 // and v6.16b, v24.16b, v6.16b
 	WORD        $0x4e281ee8 // and v8.16b, v23.16b, v8.16b
-	JMP         block54
+	JMP         block56
 
-block53:
+block55:
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 
-block54:
+block56:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD        $data219<>(SB), R27
+	MOVD        $data225<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4eea84eb // add v11.2d, v7.2d, v10.2d
 	WORD        $0x4eea872e // add v14.2d, v25.2d, v10.2d
 	WORD        $0x6f4c0574 // ushr v20.2d, v11.2d, #52
 	WORD        $0x6f4c05d6 // ushr v22.2d, v14.2d, #52
-	MOVD        $data220<>(SB), R27
+	MOVD        $data226<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
 	WORD        $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
-	MOVD        $data30<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e781d6b // bic v11.16b, v11.16b, v24.16b
 	WORD        $0x4e781dce // bic v14.16b, v14.16b, v24.16b
@@ -7649,42 +7681,42 @@ block54:
 	WORD        $0x4eeecf7e // fmls v30.2d, v27.2d, v14.2d
 	WORD        $0x6e7adf4b // fmul v11.2d, v26.2d, v26.2d
 	WORD        $0x6e7bdf6e // fmul v14.2d, v27.2d, v27.2d
-	MOVD        $data221<>(SB), R27
+	MOVD        $data227<>(SB), R27
 	FMOVQ       (R27), F28
-	MOVD        $data222<>(SB), R27
+	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e7ccd78 // fmla v24.2d, v11.2d, v28.2d
-	MOVD        $data222<>(SB), R27
+	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e7ccdd7 // fmla v23.2d, v14.2d, v28.2d
-	MOVD        $data223<>(SB), R27
+	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6bcf1c // fmla v28.2d, v24.2d, v11.2d
-	MOVD        $data223<>(SB), R27
+	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
-	MOVD        $data224<>(SB), R27
+	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e6bcf97 // fmla v23.2d, v28.2d, v11.2d
-	MOVD        $data224<>(SB), R27
+	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6ecf1c // fmla v28.2d, v24.2d, v14.2d
-	MOVD        $data225<>(SB), R27
+	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e6bcef8 // fmla v24.2d, v23.2d, v11.2d
-	MOVD        $data225<>(SB), R27
+	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e6ecf97 // fmla v23.2d, v28.2d, v14.2d
-	MOVD        $data226<>(SB), R27
+	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6bcf1c // fmla v28.2d, v24.2d, v11.2d
-	MOVD        $data226<>(SB), R27
+	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
-	MOVD        $data227<>(SB), R27
+	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4e6bcf97 // fmla v23.2d, v28.2d, v11.2d
-	MOVD        $data227<>(SB), R27
+	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6ecf1c // fmla v28.2d, v24.2d, v14.2d
 	WORD        $0x6ee0fbb8 // fneg v24.2d, v29.2d
@@ -7693,30 +7725,30 @@ block54:
 	WORD        $0x4e7ccdca // fmla v10.2d, v14.2d, v28.2d
 	WORD        $0x4e78cf5d // fmla v29.2d, v26.2d, v24.2d
 	WORD        $0x4e6acf7e // fmla v30.2d, v27.2d, v10.2d
-	MOVD        $data228<>(SB), R27
+	MOVD        $data234<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
 	WORD        $0x4e6acede // fmla v30.2d, v22.2d, v10.2d
 	WORD        $0x4e7fcf5d // fmla v29.2d, v26.2d, v31.2d
 	WORD        $0x4e7fcf7e // fmla v30.2d, v27.2d, v31.2d
-	MOVD        $data229<>(SB), R27
+	MOVD        $data235<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e6bce9d // fmla v29.2d, v20.2d, v11.2d
 	WORD        $0x4e6bcede // fmla v30.2d, v22.2d, v11.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4eee84f4 // add v20.2d, v7.2d, v14.2d
 	WORD        $0x4eee8736 // add v22.2d, v25.2d, v14.2d
-	MOVD        $data230<>(SB), R27
+	MOVD        $data236<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4ef436f4 // cmgt v20.2d, v23.2d, v20.2d
 	WORD        $0x4ef636f6 // cmgt v22.2d, v23.2d, v22.2d
 	WORD        $0x4eb61e98 // orr v24.16b, v20.16b, v22.16b
 	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f07 // mov x7, v24.d[0]
-	CBNZ        R7, rare101
+	WORD        $0x4e083f08 // mov x8, v24.d[0]
+	CBNZ        R8, rare102
 
-block55:
+block57:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4e66d7a6 // fadd v6.2d, v29.2d, v6.2d
 	WORD        $0x4e68d7c7 // fadd v7.2d, v30.2d, v8.2d
@@ -7724,7 +7756,7 @@ block55:
 	WORD        $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
 	WORD        $0x4e68ccf5 // fmla v21.2d, v7.2d, v8.2d
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e63e4e6 // fcmeq v6.2d, v7.2d, v3.2d
 	WORD        $0x4e72e4f4 // fcmeq v20.2d, v7.2d, v18.2d
@@ -7735,7 +7767,7 @@ block55:
 	WORD        $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
 	WORD        $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
 	WORD        $0x4e291e10 // and v16.16b, v16.16b, v9.16b
@@ -7766,131 +7798,131 @@ block55:
 	WORD        $0x6e301e43 // eor v3.16b, v18.16b, v16.16b
 	WORD        $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
 	WORD        $0x6e65dcb0 // fmul v16.2d, v5.2d, v5.2d
-	MOVD        $data231<>(SB), R27
+	MOVD        $data237<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data232<>(SB), R27
+	MOVD        $data238<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e72cdb3 // fmla v19.2d, v13.2d, v18.2d
-	MOVD        $data232<>(SB), R27
+	MOVD        $data238<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e72ce16 // fmla v22.2d, v16.2d, v18.2d
-	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
-	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
-	MOVD        $data234<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e6dcf16 // fmla v22.2d, v24.2d, v13.2d
-	MOVD        $data234<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e70ce78 // fmla v24.2d, v19.2d, v16.2d
-	MOVD        $data235<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
-	MOVD        $data235<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
-	MOVD        $data236<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
-	MOVD        $data236<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
-	MOVD        $data237<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e6dcf16 // fmla v22.2d, v24.2d, v13.2d
-	MOVD        $data237<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e70ce78 // fmla v24.2d, v19.2d, v16.2d
-	MOVD        $data238<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
-	MOVD        $data238<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
 	MOVD        $data239<>(SB), R27
 	FMOVQ       (R27), F24
+	WORD        $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
+	MOVD        $data239<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
 	MOVD        $data240<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e6dcf16 // fmla v22.2d, v24.2d, v13.2d
+	MOVD        $data240<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e70ce78 // fmla v24.2d, v19.2d, v16.2d
+	MOVD        $data241<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
+	MOVD        $data241<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
+	MOVD        $data242<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
+	MOVD        $data242<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
+	MOVD        $data243<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e6dcf16 // fmla v22.2d, v24.2d, v13.2d
+	MOVD        $data243<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e70ce78 // fmla v24.2d, v19.2d, v16.2d
+	MOVD        $data244<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
+	MOVD        $data244<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
+	MOVD        $data245<>(SB), R27
+	FMOVQ       (R27), F24
+	MOVD        $data246<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4e78cdb9 // fmla v25.2d, v13.2d, v24.2d
-	MOVD        $data240<>(SB), R27
+	MOVD        $data246<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e78ce1a // fmla v26.2d, v16.2d, v24.2d
-	MOVD        $data241<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
-	MOVD        $data241<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
-	MOVD        $data242<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
-	MOVD        $data242<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
-	MOVD        $data243<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
-	MOVD        $data243<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e70cf7a // fmla v26.2d, v27.2d, v16.2d
-	MOVD        $data244<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
-	MOVD        $data244<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
-	MOVD        $data245<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
-	MOVD        $data245<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
-	MOVD        $data246<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
-	MOVD        $data246<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e70cf7a // fmla v26.2d, v27.2d, v16.2d
 	MOVD        $data247<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
 	MOVD        $data247<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
+	MOVD        $data248<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
+	MOVD        $data248<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
+	MOVD        $data249<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
+	MOVD        $data249<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e70cf7a // fmla v26.2d, v27.2d, v16.2d
+	MOVD        $data250<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
+	MOVD        $data250<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
+	MOVD        $data251<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
+	MOVD        $data251<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
+	MOVD        $data252<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
+	MOVD        $data252<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e70cf7a // fmla v26.2d, v27.2d, v16.2d
+	MOVD        $data253<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
+	MOVD        $data253<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e70cf4d // fmla v13.2d, v26.2d, v16.2d
 	WORD        $0x4e64ce7b // fmla v27.2d, v19.2d, v4.2d
 	WORD        $0x4e65cecd // fmla v13.2d, v22.2d, v5.2d
-	MOVD        $data248<>(SB), R27
+	MOVD        $data254<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e64cf70 // fmla v16.2d, v27.2d, v4.2d
-	MOVD        $data248<>(SB), R27
+	MOVD        $data254<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e65cdb3 // fmla v19.2d, v13.2d, v5.2d
-	MOVD        $data249<>(SB), R27
+	MOVD        $data255<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
-	MOVD        $data249<>(SB), R27
+	MOVD        $data255<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e65ce70 // fmla v16.2d, v19.2d, v5.2d
-	MOVD        $data250<>(SB), R27
+	MOVD        $data256<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e64cdb3 // fmla v19.2d, v13.2d, v4.2d
-	MOVD        $data250<>(SB), R27
+	MOVD        $data256<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e65ce0d // fmla v13.2d, v16.2d, v5.2d
 	WORD        $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD        $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e7bdc30 // fmul v16.2d, v1.2d, v27.2d
-	WORD        $0x6e7bde36 // fmul v22.2d, v17.2d, v27.2d
-	WORD        $0x4e73cc90 // fmla v16.2d, v4.2d, v19.2d
-	WORD        $0x4e6dccb6 // fmla v22.2d, v5.2d, v13.2d
-	WORD        $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD        $0x4e76d463 // fadd v3.2d, v3.2d, v22.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data46<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6e70dc36 // fmul v22.2d, v1.2d, v16.2d
+	WORD        $0x6e70de39 // fmul v25.2d, v17.2d, v16.2d
+	WORD        $0x4e73cc96 // fmla v22.2d, v4.2d, v19.2d
+	WORD        $0x4e6dccb9 // fmla v25.2d, v5.2d, v13.2d
+	WORD        $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
+	WORD        $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
 	WORD        $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
@@ -7898,67 +7930,67 @@ block55:
 	WORD        $0x4e291d82 // and v2.16b, v12.16b, v9.16b
 	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD        $0x6e221c61 // eor v1.16b, v3.16b, v2.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ec038c2 // zip1 v2.2d, v6.2d, v0.2d
 	WORD        $0x4ec078c0 // zip2 v0.2d, v6.2d, v0.2d
 	WORD        $0x4ec13a83 // zip1 v3.2d, v20.2d, v1.2d
 	WORD        $0x4ec17a81 // zip2 v1.2d, v20.2d, v1.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<4, R9, R7
-	WORD        $0xad0000e2 // stp q2, q0, [x7]
-	WORD        $0xad0104e3 // stp q3, q1, [x7,#32]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	ADD         R6<<4, R9, R8
+	WORD        $0xad000102 // stp q2, q0, [x8]
+	WORD        $0xad010503 // stp q3, q1, [x8,#32]
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R5, R6
-	BLS         loop51
+	BLS         loop53
 
-block56:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $63, R3, R3
+block58:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADD         $127, R3, R3
 	SUB         $1, R4, R5
-	CMP         $127, R3
+	CMP         $255, R3
 	CSEL        HS, R4, R5, R3
 	CMP         R3, R6
-	BHS         block61
-	// kernels.go:55: for i := range len(dst) / 2 {
+	BHS         block63
+	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $2, R4, R4
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
+	MOVD        a_ptr+24(FP), R7
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F1
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
-	MOVD        $data229<>(SB), R27
+	MOVD        $data235<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x6f00f41f // fmov v31.2d, #2.000000000000000000e+00
-	MOVD        $data228<>(SB), R27
+	MOVD        $data234<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data221<>(SB), R27
-	FMOVQ       (R27), F4
+	MOVD        $data227<>(SB), R27
+	FMOVQ       (R27), F5
 	WORD        $0x6f04f41c // fmov v28.2d, #-2.000000000000000000e+00
-	MOVD        $data220<>(SB), R27
+	MOVD        $data226<>(SB), R27
 	FMOVQ       (R27), F23
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data219<>(SB), R27
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data225<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data147<>(SB), R27
+	MOVD        $data153<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data217<>(SB), R27
+	MOVD        $data223<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data149<>(SB), R27
-	FMOVQ       (R27), F1
+	MOVD        $data155<>(SB), R27
+	FMOVQ       (R27), F0
 
-loop57:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop59:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R4, R6
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<4, R8, R5
+	ADD         R6<<4, R7, R5
 	WORD        $0xad4034ac // ldp q12, q13, [x5]
 	WORD        $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	WORD        $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
@@ -7972,17 +8004,17 @@ loop57:
 	WORD        $0x4eb11e33 // mov v19.16b, v17.16b
 	WORD        $0x6e701db3 // bsl v19.16b, v13.16b, v16.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	WORD        $0x6ee1e654 // fcmgt v20.2d, v18.2d, v1.2d
+	WORD        $0x6ee0e654 // fcmgt v20.2d, v18.2d, v0.2d
 	WORD        $0x4e281e95 // and v21.16b, v20.16b, v8.16b
-	MOVD        $data148<>(SB), R27
+	MOVD        $data154<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x6e6f1ed4 // bsl v20.16b, v22.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	WORD        $0x6ef2e458 // fcmgt v24.2d, v2.2d, v18.2d
-	MOVD        $data218<>(SB), R27
+	MOVD        $data224<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6eb81f35 // bit v21.16b, v25.16b, v24.16b
-	MOVD        $data146<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x6e741f58 // bsl v24.16b, v26.16b, v20.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -8013,7 +8045,7 @@ loop57:
 	WORD        $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
 	WORD        $0x6e38a71a // umaxp v26.16b, v24.16b, v24.16b
 	WORD        $0x4e083f45 // mov x5, v26.d[0]
-	CBZ         R5, block58
+	CBZ         R5, block60
 	// number.go:53: sum = a + b
 	WORD        $0x4e7dd77a // fadd v26.2d, v27.2d, v29.2d
 	// number.go:54: share := sum - a
@@ -8036,17 +8068,17 @@ loop57:
 	WORD        $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
 	WORD        $0x6eb81f33 // bit v19.16b, v25.16b, v24.16b
 	WORD        $0x4e341f14 // and v20.16b, v24.16b, v20.16b
-	JMP         block59
+	JMP         block61
 
-block58:
+block60:
 	WORD        $0x6f00e414 // movi v20.2d, #0x0
 
-block59:
+block61:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4eea8678 // add v24.2d, v19.2d, v10.2d
 	WORD        $0x6f4c0719 // ushr v25.2d, v24.2d, #52
 	WORD        $0x6e371f39 // eor v25.16b, v25.16b, v23.16b
-	WORD        $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
+	WORD        $0x4e641f18 // bic v24.16b, v24.16b, v4.16b
 	WORD        $0x6ef88678 // sub v24.2d, v19.2d, v24.2d
 	WORD        $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
 	WORD        $0x4eefd718 // fsub v24.2d, v24.2d, v15.2d
@@ -8056,22 +8088,22 @@ block59:
 	WORD        $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
 	WORD        $0x4ef8cf5b // fmls v27.2d, v26.2d, v24.2d
 	WORD        $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
-	MOVD        $data222<>(SB), R27
+	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4e64cf1d // fmla v29.2d, v24.2d, v4.2d
-	MOVD        $data223<>(SB), R27
+	WORD        $0x4e65cf1d // fmla v29.2d, v24.2d, v5.2d
+	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
-	MOVD        $data224<>(SB), R27
+	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
-	MOVD        $data225<>(SB), R27
+	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
-	MOVD        $data226<>(SB), R27
+	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
-	MOVD        $data227<>(SB), R27
+	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
 	WORD        $0x6ee0fb7d // fneg v29.2d, v27.2d
@@ -8081,14 +8113,14 @@ block59:
 	WORD        $0x4e7fcf5b // fmla v27.2d, v26.2d, v31.2d
 	WORD        $0x4e6bcf3b // fmla v27.2d, v25.2d, v11.2d
 	WORD        $0x4ee98678 // add v24.2d, v19.2d, v9.2d
-	MOVD        $data230<>(SB), R27
+	MOVD        $data236<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x4ef83738 // cmgt v24.2d, v25.2d, v24.2d
 	WORD        $0x6e38a71a // umaxp v26.16b, v24.16b, v24.16b
 	WORD        $0x4e083f45 // mov x5, v26.d[0]
-	CBNZ        R5, rare102
+	CBNZ        R5, rare103
 
-block60:
+block62:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4e74d773 // fadd v19.2d, v27.2d, v20.2d
 	WORD        $0x4e63ce75 // fmla v21.2d, v19.2d, v3.2d
@@ -8098,7 +8130,7 @@ block60:
 	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
 	WORD        $0x6e751cf3 // bsl v19.16b, v7.16b, v21.16b
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	WORD        $0x4e251dce // and v14.16b, v14.16b, v5.16b
+	WORD        $0x4e211dce // and v14.16b, v14.16b, v1.16b
 	WORD        $0x6e2f1dd4 // eor v20.16b, v14.16b, v15.16b
 	WORD        $0x4ef4d5f4 // fsub v20.2d, v15.2d, v20.2d
 	WORD        $0x6ee0f9ad // fneg v13.2d, v13.2d
@@ -8113,149 +8145,149 @@ block60:
 	WORD        $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
 	WORD        $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
 	WORD        $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
-	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F18
-	MOVD        $data232<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e72cdd5 // fmla v21.2d, v14.2d, v18.2d
-	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
-	MOVD        $data234<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
-	MOVD        $data235<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
-	MOVD        $data236<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
 	MOVD        $data237<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
+	FMOVQ       (R27), F18
 	MOVD        $data238<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
+	WORD        $0x4e72cdd5 // fmla v21.2d, v14.2d, v18.2d
 	MOVD        $data239<>(SB), R27
 	FMOVQ       (R27), F24
+	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
 	MOVD        $data240<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e78cdda // fmla v26.2d, v14.2d, v24.2d
+	FMOVQ       (R27), F21
+	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
 	MOVD        $data241<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	FMOVQ       (R27), F24
+	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
 	MOVD        $data242<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	FMOVQ       (R27), F21
+	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
 	MOVD        $data243<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	FMOVQ       (R27), F24
+	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
 	MOVD        $data244<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	FMOVQ       (R27), F21
+	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
 	MOVD        $data245<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	FMOVQ       (R27), F24
 	MOVD        $data246<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	WORD        $0x4e78cdda // fmla v26.2d, v14.2d, v24.2d
 	MOVD        $data247<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
-	WORD        $0x4e70cebb // fmla v27.2d, v21.2d, v16.2d
 	MOVD        $data248<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	MOVD        $data249<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	MOVD        $data250<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	MOVD        $data251<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	MOVD        $data252<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	MOVD        $data253<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	WORD        $0x4e70cebb // fmla v27.2d, v21.2d, v16.2d
+	MOVD        $data254<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e70cf6e // fmla v14.2d, v27.2d, v16.2d
-	MOVD        $data249<>(SB), R27
+	MOVD        $data255<>(SB), R27
 	FMOVQ       (R27), F21
 	WORD        $0x4e70cdd5 // fmla v21.2d, v14.2d, v16.2d
-	MOVD        $data250<>(SB), R27
+	MOVD        $data256<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e70ceae // fmla v14.2d, v21.2d, v16.2d
 	WORD        $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e7bde35 // fmul v21.2d, v17.2d, v27.2d
-	WORD        $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD        $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data46<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x6e75de3a // fmul v26.2d, v17.2d, v21.2d
+	WORD        $0x4e6ece1a // fmla v26.2d, v16.2d, v14.2d
+	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD        $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+	WORD        $0x4e211d8c // and v12.16b, v12.16b, v1.16b
 	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ecc3a6d // zip1 v13.2d, v19.2d, v12.2d
 	WORD        $0x4ecc7a6c // zip2 v12.2d, v19.2d, v12.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R9, R5
 	WORD        $0xad0030ad // stp q13, q12, [x5]
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
 	CMP         R3, R6
-	BLO         loop57
+	BLO         loop59
 
-block61:
-	// kernels.go:55: for i := range len(dst) / 2 {
+block63:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	CMP         R1, R6
-	BEQ         done67
+	BEQ         done69
 
-block62:
+block64:
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
 	WORD        $0x6f00f400 // fmov v0.2d, #2.000000000000000000e+00
-	MOVD        $data251<>(SB), R27
+	MOVD        $data257<>(SB), R27
 	FMOVD       (R27), F17
-	MOVD        $data252<>(SB), R27
+	MOVD        $data258<>(SB), R27
 	FMOVD       (R27), F16
-	MOVD        $data253<>(SB), R27
+	MOVD        $data259<>(SB), R27
 	FMOVD       (R27), F15
-	MOVD        $data254<>(SB), R27
+	MOVD        $data260<>(SB), R27
 	FMOVD       (R27), F13
-	MOVD        $data255<>(SB), R27
+	MOVD        $data261<>(SB), R27
 	FMOVD       (R27), F14
 	WORD        $0x6f04f40c // fmov v12.2d, #-2.000000000000000000e+00
-	MOVD        $data256<>(SB), R27
+	MOVD        $data262<>(SB), R27
 	FMOVD       (R27), F10
 	MOVD        $4841369599423285248, R4
 	MOVD        $-4604544271217802189, R3
-	MOVD        $9007199254740992, R7
+	MOVD        $9007199254740992, R8
 	MOVD        $4503599627370496, R5
-	MOVD        $data153<>(SB), R27
+	MOVD        $data159<>(SB), R27
 	FMOVD       (R27), F2
-	MOVD        $data154<>(SB), R27
+	MOVD        $data160<>(SB), R27
 	FMOVD       (R27), F9
-	MOVD        $data257<>(SB), R27
+	MOVD        $data263<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data155<>(SB), R27
+	MOVD        $data161<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data156<>(SB), R27
+	MOVD        $data162<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        $data258<>(SB), R27
+	MOVD        $data264<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        a_ptr+24(FP), R8
+	MOVD        a_ptr+24(FP), R7
 
-loop63:
-	// kernels.go:55: for i := range len(dst) / 2 {
+loop65:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield103
+	BLS         yield104
 
-block64:
+block66:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R10
 	CMP         R2, R10
-	BHS         done108
+	BHS         done109
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R6, R11
-	ADD         R6<<4, R8, R12
-	WORD        $0xfc6b6912 // ldr d18, [x8,x11]
+	ADD         R6<<4, R7, R12
+	WORD        $0xfc6b68f2 // ldr d18, [x7,x11]
 	ADD         $1, R10, R13
 	CMP         R2, R13
-	BHS         done107
+	BHS         done108
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd400593 // ldr d19, [x12,#8]
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -8302,7 +8334,7 @@ block64:
 	FCMPD       F0, F28
 	CSET        MI, R14
 	AND         R14, R12, R12
-	CBZW        R12, block69
+	CBZW        R12, block72
 	// number.go:53: sum = a + b
 	FADDD       F23, F26, F27
 	// number.go:54: share := sum - a
@@ -8324,7 +8356,7 @@ block64:
 	FSUBD       F25, F23, F23
 	FDIVD       F28, F23, F23
 
-block65:
+block67:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	FMOVD       F28, R12
 	ADD         R3, R12, R14
@@ -8345,26 +8377,26 @@ block65:
 	FMADDD      F29, F15, F30, F30
 	FMADDD      F29, F16, F30, F30
 	FMADDD      F29, F17, F30, F30
-	MOVD        $data259<>(SB), R27
+	MOVD        $data265<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F29, F31, F30, F30
-	MOVD        $data260<>(SB), R27
+	MOVD        $data266<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F29, F31, F30, F30
 	FNMSUBD     F30, F26, F29, F29
 	FMADDD      F29, F26, F27, F26
-	MOVD        $data261<>(SB), R27
+	MOVD        $data267<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F29, F26, F25, F26
 	FMADDD      F0, F26, F27, F26
-	MOVD        $data262<>(SB), R27
+	MOVD        $data268<>(SB), R27
 	FMOVD       (R27), F27
 	FMADDD      F27, F26, F25, F25
 	ADD         R5, R12, R12
-	CMP         R7, R12
-	BLT         rare104
+	CMP         R8, R12
+	BLT         rare105
 
-block66:
+block68:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	FADDD       F23, F25, F23
 	FMADDD      F8, F24, F23, F23
@@ -8397,72 +8429,72 @@ block66:
 	EOR         R12, R14, R12
 	FMOVD       R12, F20
 	FMULD       F21, F21, F22
-	MOVD        $data263<>(SB), R27
+	MOVD        $data269<>(SB), R27
 	FMOVD       (R27), F24
-	MOVD        $data264<>(SB), R27
+	MOVD        $data270<>(SB), R27
 	FMOVD       (R27), F25
 	FMADDD      F24, F25, F22, F26
-	MOVD        $data265<>(SB), R27
+	MOVD        $data271<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F22, F28, F26, F26
-	MOVD        $data266<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F22, F30, F26, F26
-	MOVD        $data267<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F22, F30, F26, F26
-	MOVD        $data268<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F22, F30, F26, F26
-	MOVD        $data269<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F22, F30, F26, F26
-	MOVD        $data270<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F22, F30, F26, F26
-	MOVD        $data271<>(SB), R27
-	FMOVD       (R27), F30
 	MOVD        $data272<>(SB), R27
-	FMOVD       (R27), F28
-	FMADDD      F30, F28, F22, F28
+	FMOVD       (R27), F30
+	FMADDD      F22, F30, F26, F26
 	MOVD        $data273<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F26, F26
 	MOVD        $data274<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F26, F26
 	MOVD        $data275<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F26, F26
 	MOVD        $data276<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F26, F26
 	MOVD        $data277<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
 	MOVD        $data278<>(SB), R27
+	FMOVD       (R27), F28
+	FMADDD      F30, F28, F22, F28
+	MOVD        $data279<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F22, F30, F28, F28
-	MOVD        $data279<>(SB), R27
+	MOVD        $data280<>(SB), R27
+	FMOVD       (R27), F30
+	FMADDD      F22, F30, F28, F28
+	MOVD        $data281<>(SB), R27
+	FMOVD       (R27), F30
+	FMADDD      F22, F30, F28, F28
+	MOVD        $data282<>(SB), R27
+	FMOVD       (R27), F30
+	FMADDD      F22, F30, F28, F28
+	MOVD        $data283<>(SB), R27
+	FMOVD       (R27), F30
+	FMADDD      F22, F30, F28, F28
+	MOVD        $data284<>(SB), R27
+	FMOVD       (R27), F30
+	FMADDD      F22, F30, F28, F28
+	MOVD        $data285<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F22, F30, F28, F22
 	FMADDD      F21, F22, F26, F22
-	MOVD        $data280<>(SB), R27
+	MOVD        $data286<>(SB), R27
 	FMOVD       (R27), F26
 	FMADDD      F21, F26, F22, F22
-	MOVD        $data281<>(SB), R27
+	MOVD        $data287<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F21, F28, F22, F22
-	MOVD        $data282<>(SB), R27
+	MOVD        $data288<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F21, F28, F22, F22
 	FMULD       F21, F20, F21
-	MOVD        $data83<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVD       (R27), F28
 	FMULD       F28, F18, F28
 	FMADDD      F22, F28, F21, F21
 	FADDD       F21, F20, F20
-	MOVD        $data70<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F21
 	FMADDD      F21, F20, F18, F18
 	FMOVD       F18, R12
@@ -8472,101 +8504,91 @@ block66:
 	FMOVD       R12, F18
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R10
-	BHS         done106
+	BHS         done107
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R9, R10
 	WORD        $0xfc2b6937 // str d23, [x9,x11]
 	CMP         R0, R13
-	BHS         done105
+	BHS         done106
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xfd000552 // str d18, [x10,#8]
-	// kernels.go:56: f(at(a, i)).store(dst, i)
+	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop63
+	BLT         loop65
 
-done67:
+done69:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block68:
-	WORD        $0x4eb71efc // mov v28.16b, v23.16b
-	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
-	JMP         block47
-
-block69:
-	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
-	JMP         block65
-
-rare70:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R5, 24(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+32(FP), R2
-	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
-	MOVD        24(RSP), R5
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        16(RSP), R1
-	JMP         loop1
-
-yield71:
-	MOVD        R5, 24(RSP)
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        24(RSP), R5
-	MOVD        a_len+32(FP), R2
-	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R7
-	MOVD        a_ptr+24(FP), R6
-	MOVD        16(RSP), R1
+block70:
+	MOVD        $0, R2
 	JMP         block8
 
-done72:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R9, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+block71:
+	WORD        $0x4eb71efc // mov v28.16b, v23.16b
+	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
+	JMP         block49
 
-done73:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+block72:
+	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
+	JMP         block67
 
-done74:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R9, r1+48(FP)
-	MOVD        R2, r2+56(FP)
-	RET
+rare73:
+	// kernels.go:52: for i := range dst {
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BHI         loop1
+	MOVD        R5, 104(RSP)
+	MOVD        R4, 112(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R2, 96(RSP)
+	CALL        yield<>(SB)
+	MOVD        a_len+32(FP), R1
+	MOVD        dst_len+16(FP), R0
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        a_ptr+24(FP), R3
+	MOVD        $data149<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        104(RSP), R5
+	MOVD        112(RSP), R4
+	FMOVQ       16(RSP), F0
+	MOVD        96(RSP), R2
+	JMP         loop1
+
+yield74:
+	MOVD        R2, 96(RSP)
+	CALL        yield<>(SB)
+	MOVD        96(RSP), R2
+	MOVD        a_len+32(FP), R1
+	MOVD        dst_len+16(FP), R0
+	MOVD        dst_ptr+8(FP), R6
+	MOVD        a_ptr+24(FP), R3
+	JMP         block10
 
 done75:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
-	MOVD        R2, r2+56(FP)
+	MOVD        R2, r1+48(FP)
+	MOVD        R0, r2+56(FP)
 	RET
 
-rare76:
+done76:
+	MOVD        $1, R0
+	MOVD        R0, r0+40(FP)
+	MOVD        R2, r1+48(FP)
+	MOVD        R1, r2+56(FP)
+	RET
+
+rare77:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
 	WORD        $0x6ee3e5f0 // fcmgt v16.2d, v15.2d, v3.2d
 	WORD        $0x6ee4e5f1 // fcmgt v17.2d, v15.2d, v4.2d
-	MOVD        $data283<>(SB), R27
+	MOVD        $data289<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data284<>(SB), R27
+	MOVD        $data290<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
 	WORD        $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
@@ -8596,7 +8618,7 @@ rare76:
 	WORD        $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD        $0x6e70fc63 // fdiv v3.2d, v3.2d, v16.2d
 	WORD        $0x6e71fc84 // fdiv v4.2d, v4.2d, v17.2d
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e65e4e5 // fcmeq v5.2d, v7.2d, v5.2d
 	WORD        $0x4e66e4e6 // fcmeq v6.2d, v7.2d, v6.2d
@@ -8610,42 +8632,42 @@ rare76:
 	WORD        $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
 	WORD        $0x6eab1cad // bit v13.16b, v5.16b, v11.16b
 	WORD        $0x6eac1cce // bit v14.16b, v6.16b, v12.16b
-	JMP         block12
+	JMP         block14
 
-rare77:
-	// kernels.go:55: for i := range len(dst) / 2 {
+rare78:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BHI         loop10
-	MOVD        R6, 24(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 16(RSP)
+	BHI         loop12
+	MOVD        R6, 104(RSP)
+	MOVD        R5, 128(RSP)
+	MOVD        R4, 120(RSP)
+	MOVD        R3, 112(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data144<>(SB), R27
+	MOVD        $data150<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        24(RSP), R6
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        16(RSP), R1
-	JMP         loop10
+	MOVD        104(RSP), R6
+	MOVD        128(RSP), R5
+	MOVD        120(RSP), R4
+	MOVD        112(RSP), R3
+	MOVD        96(RSP), R1
+	JMP         loop12
 
-rare78:
+rare79:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
 	WORD        $0x6ee3e5e9 // fcmgt v9.2d, v15.2d, v3.2d
-	MOVD        $data283<>(SB), R27
+	MOVD        $data289<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data284<>(SB), R27
+	MOVD        $data290<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e731e49 // bsl v9.16b, v18.16b, v19.16b
 	WORD        $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
@@ -8661,7 +8683,7 @@ rare78:
 	WORD        $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD        $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD        $0x6e69fc63 // fdiv v3.2d, v3.2d, v9.2d
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e64e4a4 // fcmeq v4.2d, v5.2d, v4.2d
 	WORD        $0x4e65e4c6 // fcmeq v6.2d, v6.2d, v5.2d
@@ -8669,13 +8691,13 @@ rare78:
 	WORD        $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
 	WORD        $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	WORD        $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	JMP         block15
+	JMP         block17
 
-yield79:
-	MOVD        R6, 24(RSP)
-	MOVD        R1, 16(RSP)
+yield80:
+	MOVD        R6, 104(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R6
+	MOVD        104(RSP), R6
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
@@ -8683,14 +8705,14 @@ yield79:
 	MOVD        $4503599627370496, R3
 	MOVD        a_ptr+24(FP), R7
 	MOVD        $558446353793941504, R4
-	MOVD        16(RSP), R1
-	JMP         block19
+	MOVD        96(RSP), R1
+	JMP         block21
 
-rare80:
+rare81:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	MOVD        $data285<>(SB), R27
+	MOVD        $data291<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        $data286<>(SB), R27
+	MOVD        $data292<>(SB), R27
 	FMOVD       (R27), F6
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
 	FCMPD       F7, F4
@@ -8706,7 +8728,7 @@ rare80:
 	FADDD       F3, F10, F3
 	FSQRTD      F3, F3
 	FDIVD       F8, F3, F3
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
 	FCMPD       F4, F1
 	CSET        EQ, R10
@@ -8716,292 +8738,291 @@ rare80:
 	CMPW        $0, R10
 	FCSELD      NE, F3, F4, F1
 	WORD        $0x4ea11c26 // mov v6.16b, v1.16b
-	JMP         block20
-
-done81:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R11, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block22
 
 done82:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R11, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done83:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R5, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done84:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R11, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done84:
+done85:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-rare85:
-	// kernels.go:55: for i := range len(dst) / 2 {
+rare86:
+	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BHI         loop22
-	MOVD        R6, 24(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 16(RSP)
+	BHI         loop24
+	MOVD        R6, 104(RSP)
+	MOVD        R5, 128(RSP)
+	MOVD        R4, 120(RSP)
+	MOVD        R3, 112(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
-	MOVD        $data146<>(SB), R27
+	MOVD        $data152<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data147<>(SB), R27
+	MOVD        $data153<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data148<>(SB), R27
+	MOVD        $data154<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data149<>(SB), R27
+	MOVD        $data155<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data150<>(SB), R27
+	MOVD        $data156<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data151<>(SB), R27
+	MOVD        $data157<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        24(RSP), R6
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        16(RSP), R1
-	JMP         loop22
+	MOVD        104(RSP), R6
+	MOVD        128(RSP), R5
+	MOVD        120(RSP), R4
+	MOVD        112(RSP), R3
+	MOVD        96(RSP), R1
+	JMP         loop24
 
-yield86:
-	MOVD        R6, 24(RSP)
-	MOVD        R1, 16(RSP)
+yield87:
+	MOVD        R6, 104(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R6
+	MOVD        104(RSP), R6
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R8
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
-	MOVD        $data153<>(SB), R27
+	MOVD        $data159<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data154<>(SB), R27
+	MOVD        $data160<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data155<>(SB), R27
+	MOVD        $data161<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data156<>(SB), R27
+	MOVD        $data162<>(SB), R27
 	FMOVD       (R27), F3
 	MOVD        a_ptr+24(FP), R7
-	MOVD        $data157<>(SB), R27
+	MOVD        $data163<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        $data158<>(SB), R27
+	MOVD        $data164<>(SB), R27
 	FMOVD       (R27), F2
-	MOVD        16(RSP), R1
-	JMP         block29
-
-done87:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R9, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	MOVD        96(RSP), R1
+	JMP         block31
 
 done88:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
+	MOVD        R9, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done89:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R3, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done90:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R9, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done90:
+done91:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R3, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-yield91:
-	MOVD        R6, 24(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 16(RSP)
+yield92:
+	MOVD        R6, 136(RSP)
+	FMOVQ       F5, 80(RSP)
+	FMOVQ       F0, 16(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F3, 64(RSP)
+	MOVD        R5, 128(RSP)
+	MOVD        R4, 120(RSP)
+	MOVD        R3, 112(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R6
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	MOVD        136(RSP), R6
+	FMOVQ       80(RSP), F5
+	FMOVQ       16(RSP), F0
+	FMOVQ       32(RSP), F1
+	FMOVQ       48(RSP), F2
+	FMOVQ       64(RSP), F3
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data12<>(SB), R7
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data159<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data160<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        16(RSP), R1
-	JMP         block32
-
-rare92:
-	// functions.go:67: w = w.times(scalar.Exp(x))
-	WORD        $0x6f03f41c // fmov v28.2d, #5.000000000000000000e-01
-	MOVD        $data287<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
-	MOVD        $data287<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	WORD        $0x4f7457bf // shl v31.2d, v29.2d, #52
-	WORD        $0x4f7457dc // shl v28.2d, v30.2d, #52
-	WORD        $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
-	WORD        $0x6e7cdd4a // fmul v10.2d, v10.2d, v28.2d
-	MOVD        $data287<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4efcd7bd // fsub v29.2d, v29.2d, v28.2d
-	WORD        $0x4efcd7de // fsub v30.2d, v30.2d, v28.2d
-	WORD        $0x4efdd6bd // fsub v29.2d, v21.2d, v29.2d
-	WORD        $0x4efed6de // fsub v30.2d, v22.2d, v30.2d
-	WORD        $0x4e7cd7bd // fadd v29.2d, v29.2d, v28.2d
-	WORD        $0x4e7cd7de // fadd v30.2d, v30.2d, v28.2d
-	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
-	WORD        $0x4f7457de // shl v30.2d, v30.2d, #52
-	WORD        $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	WORD        $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
-	MOVD        $data288<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6efde6be // fcmgt v30.2d, v21.2d, v29.2d
-	WORD        $0x6efde6df // fcmgt v31.2d, v22.2d, v29.2d
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7b1fbe // bsl v30.16b, v29.16b, v27.16b
-	WORD        $0x6e6a1fbf // bsl v31.16b, v29.16b, v10.16b
-	MOVD        $data289<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6ef5e555 // fcmgt v21.2d, v10.2d, v21.2d
-	WORD        $0x6ef6e556 // fcmgt v22.2d, v10.2d, v22.2d
-	WORD        $0x4e751fd5 // bic v21.16b, v30.16b, v21.16b
-	WORD        $0x4e761ff6 // bic v22.16b, v31.16b, v22.16b
-	WORD        $0x6ef71ead // bif v13.16b, v21.16b, v23.16b
-	WORD        $0x6efa1ed2 // bif v18.16b, v22.16b, v26.16b
-	JMP         block35
+	MOVD        a_ptr+24(FP), R7
+	MOVD        $data17<>(SB), R8
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        128(RSP), R5
+	MOVD        120(RSP), R4
+	MOVD        112(RSP), R3
+	MOVD        96(RSP), R1
+	JMP         block34
 
 rare93:
 	// functions.go:67: w = w.times(scalar.Exp(x))
+	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
+	MOVD        $data293<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e7acf7d // fmla v29.2d, v27.2d, v26.2d
+	MOVD        $data293<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e7acf9e // fmla v30.2d, v28.2d, v26.2d
+	WORD        $0x4f7457a5 // shl v5.2d, v29.2d, #52
+	WORD        $0x4f7457da // shl v26.2d, v30.2d, #52
+	WORD        $0x6e65deb5 // fmul v21.2d, v21.2d, v5.2d
+	WORD        $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
+	MOVD        $data293<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4efad7bd // fsub v29.2d, v29.2d, v26.2d
+	WORD        $0x4efad7de // fsub v30.2d, v30.2d, v26.2d
+	WORD        $0x4efdd77d // fsub v29.2d, v27.2d, v29.2d
+	WORD        $0x4efed79e // fsub v30.2d, v28.2d, v30.2d
+	WORD        $0x4e7ad7bd // fadd v29.2d, v29.2d, v26.2d
+	WORD        $0x4e7ad7de // fadd v30.2d, v30.2d, v26.2d
+	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
+	WORD        $0x4f7457de // shl v30.2d, v30.2d, #52
+	WORD        $0x6e7ddeb5 // fmul v21.2d, v21.2d, v29.2d
+	WORD        $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	MOVD        $data294<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6efde77e // fcmgt v30.2d, v27.2d, v29.2d
+	WORD        $0x6efde785 // fcmgt v5.2d, v28.2d, v29.2d
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6e751fbe // bsl v30.16b, v29.16b, v21.16b
+	WORD        $0x6ea51faa // bit v10.16b, v29.16b, v5.16b
+	MOVD        $data295<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x6efbe6bb // fcmgt v27.2d, v21.2d, v27.2d
+	WORD        $0x6efce6bc // fcmgt v28.2d, v21.2d, v28.2d
+	WORD        $0x4e7b1fdb // bic v27.16b, v30.16b, v27.16b
+	WORD        $0x4e7c1d4a // bic v10.16b, v10.16b, v28.16b
+	WORD        $0x6ef61f6f // bif v15.16b, v27.16b, v22.16b
+	WORD        $0x6ef81d52 // bif v18.16b, v10.16b, v24.16b
+	JMP         block37
+
+rare94:
+	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	MOVD        $data287<>(SB), R27
+	MOVD        $data293<>(SB), R27
 	FMOVQ       (R27), F31
-	WORD        $0x4e7ecf3f // fmla v31.2d, v25.2d, v30.2d
+	WORD        $0x4e7eceff // fmla v31.2d, v23.2d, v30.2d
 	WORD        $0x4f7457fe // shl v30.2d, v31.2d, #52
-	WORD        $0x6e7edfbd // fmul v29.2d, v29.2d, v30.2d
-	MOVD        $data287<>(SB), R27
+	WORD        $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
+	MOVD        $data293<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4efed7ff // fsub v31.2d, v31.2d, v30.2d
-	WORD        $0x4effd73f // fsub v31.2d, v25.2d, v31.2d
+	WORD        $0x4effd6ff // fsub v31.2d, v23.2d, v31.2d
 	WORD        $0x4e7ed7ff // fadd v31.2d, v31.2d, v30.2d
 	WORD        $0x4f7457ff // shl v31.2d, v31.2d, #52
-	WORD        $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
-	MOVD        $data288<>(SB), R27
+	WORD        $0x6e7fdf9c // fmul v28.2d, v28.2d, v31.2d
+	MOVD        $data294<>(SB), R27
 	FMOVQ       (R27), F31
-	WORD        $0x6effe73f // fcmgt v31.2d, v25.2d, v31.2d
-	WORD        $0x6e7d1cff // bsl v31.16b, v7.16b, v29.16b
-	MOVD        $data289<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6ef9e7b9 // fcmgt v25.2d, v29.2d, v25.2d
-	WORD        $0x4e791ff9 // bic v25.16b, v31.16b, v25.16b
-	WORD        $0x6efb1f2c // bif v12.16b, v25.16b, v27.16b
-	JMP         block41
+	WORD        $0x6effe6ff // fcmgt v31.2d, v23.2d, v31.2d
+	WORD        $0x6e7c1cff // bsl v31.16b, v7.16b, v28.16b
+	MOVD        $data295<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6ef7e797 // fcmgt v23.2d, v28.2d, v23.2d
+	WORD        $0x4e771ff7 // bic v23.16b, v31.16b, v23.16b
+	WORD        $0x6efd1eec // bif v12.16b, v23.16b, v29.16b
+	JMP         block43
 
-yield94:
-	MOVD        R6, 24(RSP)
-	MOVD        R1, 16(RSP)
+yield95:
+	MOVD        R10, 104(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R6
+	MOVD        104(RSP), R10
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        $data70<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F3
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
-	MOVD        a_ptr+24(FP), R8
-	MOVD        $data69<>(SB), R27
+	MOVD        a_ptr+24(FP), R7
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data188<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data189<>(SB), R27
-	FMOVD       (R27), F2
-	MOVD        $data190<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data191<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data192<>(SB), R27
-	FMOVD       (R27), F17
-	MOVD        $data193<>(SB), R27
-	FMOVD       (R27), F16
 	MOVD        $data194<>(SB), R27
-	FMOVD       (R27), F15
+	FMOVD       (R27), F0
 	MOVD        $data195<>(SB), R27
-	FMOVD       (R27), F14
+	FMOVD       (R27), F2
 	MOVD        $data196<>(SB), R27
-	FMOVD       (R27), F12
+	FMOVD       (R27), F18
 	MOVD        $data197<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data198<>(SB), R27
+	FMOVD       (R27), F17
+	MOVD        $data199<>(SB), R27
+	FMOVD       (R27), F16
+	MOVD        $data200<>(SB), R27
+	FMOVD       (R27), F15
+	MOVD        $data201<>(SB), R27
+	FMOVD       (R27), F14
+	MOVD        $data202<>(SB), R27
+	FMOVD       (R27), F12
+	MOVD        $data203<>(SB), R27
 	FMOVD       (R27), F13
 	MOVD        $2305843009213693952, R4
 	MOVD        $64, R3
-	MOVD        $data12<>(SB), R7
-	MOVD        $data198<>(SB), R27
+	MOVD        $data17<>(SB), R8
+	MOVD        $data204<>(SB), R27
 	FMOVD       (R27), F10
-	MOVD        $data71<>(SB), R27
+	MOVD        $data76<>(SB), R27
 	FMOVD       (R27), F9
-	MOVD        $data72<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVD       (R27), F8
-	MOVD        $data73<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data74<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        16(RSP), R1
-	JMP         block46
+	MOVD        96(RSP), R1
+	JMP         block48
 
-rare95:
+rare96:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
-	MOVD        $data290<>(SB), R27
+	MOVD        $data296<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F26, F30, F31, F26
 	FMOVD       F26, R11
@@ -9015,85 +9036,85 @@ rare95:
 	LSL         $52, R11, R11
 	FMOVD       R11, F26
 	FMULD       F26, F23, F26
-	MOVD        $data291<>(SB), R27
+	MOVD        $data297<>(SB), R27
 	FMOVD       (R27), F23
 	FCMPD       F31, F23
 	FCSELD      MI, F4, F26, F26
-	MOVD        $data292<>(SB), R27
+	MOVD        $data298<>(SB), R27
 	FMOVD       (R27), F28
 	FCMPD       F28, F31
 	FCSELD      MI, F11, F26, F26
-	MOVD        $data216<>(SB), R27
+	MOVD        $data222<>(SB), R27
 	FMOVD       (R27), F28
-	JMP         block48
-
-done96:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R12, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block50
 
 done97:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R12, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done98:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R5, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done99:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R12, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done99:
+done100:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-yield100:
-	MOVD        R6, 24(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 16(RSP)
+yield101:
+	MOVD        R6, 104(RSP)
+	MOVD        R5, 128(RSP)
+	MOVD        R4, 120(RSP)
+	MOVD        R3, 112(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R6
+	MOVD        104(RSP), R6
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
-	MOVD        a_ptr+24(FP), R8
+	MOVD        a_ptr+24(FP), R7
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        16(RSP), R1
-	JMP         block52
+	MOVD        128(RSP), R5
+	MOVD        120(RSP), R4
+	MOVD        112(RSP), R3
+	MOVD        96(RSP), R1
+	JMP         block54
 
-rare101:
+rare102:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6ee7e5f8 // fcmgt v24.2d, v15.2d, v7.2d
-	MOVD        $data293<>(SB), R27
+	MOVD        $data299<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e3a1f1b // and v27.16b, v24.16b, v26.16b
-	MOVD        $data294<>(SB), R27
+	MOVD        $data300<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e6f1f98 // bsl v24.16b, v28.16b, v15.16b
 	WORD        $0x6e78dcf8 // fmul v24.2d, v7.2d, v24.2d
-	MOVD        $data219<>(SB), R27
+	MOVD        $data225<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x4ef7870e // add v14.2d, v24.2d, v23.2d
 	WORD        $0x6f4c05d7 // ushr v23.2d, v14.2d, #52
-	MOVD        $data220<>(SB), R27
+	MOVD        $data226<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e3c1ef7 // eor v23.16b, v23.16b, v28.16b
 	WORD        $0x4efcd6f7 // fsub v23.2d, v23.2d, v28.2d
 	WORD        $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e7b1dce // bic v14.16b, v14.16b, v27.16b
 	WORD        $0x6eee870e // sub v14.2d, v24.2d, v14.2d
@@ -9101,24 +9122,24 @@ rare101:
 	WORD        $0x4e7fd5d8 // fadd v24.2d, v14.2d, v31.2d
 	WORD        $0x6e78fdd8 // fdiv v24.2d, v14.2d, v24.2d
 	WORD        $0x6e78df1b // fmul v27.2d, v24.2d, v24.2d
-	MOVD        $data221<>(SB), R27
+	MOVD        $data227<>(SB), R27
 	FMOVQ       (R27), F28
-	MOVD        $data222<>(SB), R27
+	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
-	MOVD        $data223<>(SB), R27
+	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
-	MOVD        $data224<>(SB), R27
+	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
-	MOVD        $data225<>(SB), R27
+	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
-	MOVD        $data226<>(SB), R27
+	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
-	MOVD        $data227<>(SB), R27
+	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
 	WORD        $0x6f04f41a // fmov v26.2d, #-2.000000000000000000e+00
@@ -9130,41 +9151,41 @@ rare101:
 	WORD        $0x4e6ecf0b // fmla v11.2d, v24.2d, v14.2d
 	WORD        $0x4e6aceeb // fmla v11.2d, v23.2d, v10.2d
 	WORD        $0x4e7fcf0b // fmla v11.2d, v24.2d, v31.2d
-	MOVD        $data229<>(SB), R27
+	MOVD        $data235<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6ee7e6f8 // fcmgt v24.2d, v23.2d, v7.2d
 	WORD        $0x6e671d78 // bsl v24.16b, v11.16b, v7.16b
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6ee7e57b // fcmgt v27.2d, v11.2d, v7.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e781f9b // bsl v27.16b, v28.16b, v24.16b
 	WORD        $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
-	MOVD        $data295<>(SB), R27
+	MOVD        $data301<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e7b1f07 // bsl v7.16b, v24.16b, v27.16b
 	WORD        $0x6eb41cfd // bit v29.16b, v7.16b, v20.16b
 	WORD        $0x6ef9e5e7 // fcmgt v7.2d, v15.2d, v25.2d
-	MOVD        $data293<>(SB), R27
+	MOVD        $data299<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4e341cfb // and v27.16b, v7.16b, v20.16b
-	MOVD        $data294<>(SB), R27
+	MOVD        $data300<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x6e6f1e87 // bsl v7.16b, v20.16b, v15.16b
 	WORD        $0x6e67df27 // fmul v7.2d, v25.2d, v7.2d
-	MOVD        $data219<>(SB), R27
+	MOVD        $data225<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4ef484f4 // add v20.2d, v7.2d, v20.2d
 	WORD        $0x6f4c0698 // ushr v24.2d, v20.2d, #52
-	MOVD        $data220<>(SB), R27
+	MOVD        $data226<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
 	WORD        $0x4efcd718 // fsub v24.2d, v24.2d, v28.2d
 	WORD        $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e7b1e94 // bic v20.16b, v20.16b, v27.16b
 	WORD        $0x6ef484e7 // sub v7.2d, v7.2d, v20.2d
@@ -9172,24 +9193,24 @@ rare101:
 	WORD        $0x4e7fd4f4 // fadd v20.2d, v7.2d, v31.2d
 	WORD        $0x6e74fcf4 // fdiv v20.2d, v7.2d, v20.2d
 	WORD        $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	MOVD        $data221<>(SB), R27
+	MOVD        $data227<>(SB), R27
 	FMOVQ       (R27), F28
-	MOVD        $data222<>(SB), R27
+	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e7ccf6b // fmla v11.2d, v27.2d, v28.2d
-	MOVD        $data223<>(SB), R27
+	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcd7c // fmla v28.2d, v11.2d, v27.2d
-	MOVD        $data224<>(SB), R27
+	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e7bcf8b // fmla v11.2d, v28.2d, v27.2d
-	MOVD        $data225<>(SB), R27
+	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcd7c // fmla v28.2d, v11.2d, v27.2d
-	MOVD        $data226<>(SB), R27
+	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4e7bcf8b // fmla v11.2d, v28.2d, v27.2d
-	MOVD        $data227<>(SB), R27
+	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcd7c // fmla v28.2d, v11.2d, v27.2d
 	WORD        $0x4ea71ceb // mov v11.16b, v7.16b
@@ -9205,35 +9226,35 @@ rare101:
 	WORD        $0x6e791d67 // bsl v7.16b, v11.16b, v25.16b
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6ef9e574 // fcmgt v20.2d, v11.2d, v25.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e671f14 // bsl v20.16b, v24.16b, v7.16b
 	WORD        $0x4e6be727 // fcmeq v7.2d, v25.2d, v11.2d
-	MOVD        $data295<>(SB), R27
+	MOVD        $data301<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6e741f27 // bsl v7.16b, v25.16b, v20.16b
 	WORD        $0x6eb61cfe // bit v30.16b, v7.16b, v22.16b
 	WORD        $0x4eae1dcb // mov v11.16b, v14.16b
-	MOVD        $data230<>(SB), R27
+	MOVD        $data236<>(SB), R27
 	FMOVQ       (R27), F23
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F14
-	JMP         block55
+	JMP         block57
 
-rare102:
+rare103:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6ef3e5fa // fcmgt v26.2d, v15.2d, v19.2d
-	MOVD        $data294<>(SB), R27
+	MOVD        $data300<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6efa1dfd // bif v29.16b, v15.16b, v26.16b
 	WORD        $0x6e7dde7d // fmul v29.2d, v19.2d, v29.2d
-	MOVD        $data293<>(SB), R27
+	MOVD        $data299<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
 	WORD        $0x4eea87be // add v30.2d, v29.2d, v10.2d
 	WORD        $0x6f4c07d9 // ushr v25.2d, v30.2d, #52
 	WORD        $0x6e371f39 // eor v25.16b, v25.16b, v23.16b
-	WORD        $0x4e601fde // bic v30.16b, v30.16b, v0.16b
+	WORD        $0x4e641fde // bic v30.16b, v30.16b, v4.16b
 	WORD        $0x6efe87bd // sub v29.2d, v29.2d, v30.2d
 	WORD        $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
 	WORD        $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
@@ -9244,22 +9265,22 @@ rare102:
 	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
 	WORD        $0x4efacfbe // fmls v30.2d, v29.2d, v26.2d
 	WORD        $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
-	MOVD        $data222<>(SB), R27
+	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F22
-	WORD        $0x4e64cf56 // fmla v22.2d, v26.2d, v4.2d
-	MOVD        $data223<>(SB), R27
+	WORD        $0x4e65cf56 // fmla v22.2d, v26.2d, v5.2d
+	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e7acec9 // fmla v9.2d, v22.2d, v26.2d
-	MOVD        $data224<>(SB), R27
+	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e7acd36 // fmla v22.2d, v9.2d, v26.2d
-	MOVD        $data225<>(SB), R27
+	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e7acec9 // fmla v9.2d, v22.2d, v26.2d
-	MOVD        $data226<>(SB), R27
+	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x4e7acd36 // fmla v22.2d, v9.2d, v26.2d
-	MOVD        $data227<>(SB), R27
+	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e7acec9 // fmla v9.2d, v22.2d, v26.2d
 	WORD        $0x6ee0fbd6 // fneg v22.2d, v30.2d
@@ -9272,77 +9293,77 @@ rare102:
 	WORD        $0x6ef3e6d9 // fcmgt v25.2d, v22.2d, v19.2d
 	WORD        $0x6ef3e4fa // fcmgt v26.2d, v7.2d, v19.2d
 	WORD        $0x6e731fda // bsl v26.16b, v30.16b, v19.16b
-	MOVD        $data42<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6e7a1fb9 // bsl v25.16b, v29.16b, v26.16b
 	WORD        $0x4e76e673 // fcmeq v19.2d, v19.2d, v22.2d
-	MOVD        $data295<>(SB), R27
+	MOVD        $data301<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x6e791f53 // bsl v19.16b, v26.16b, v25.16b
 	WORD        $0x6eb81e7b // bit v27.16b, v19.16b, v24.16b
-	MOVD        $data230<>(SB), R27
+	MOVD        $data236<>(SB), R27
 	FMOVQ       (R27), F25
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data148<>(SB), R27
+	MOVD        $data154<>(SB), R27
 	FMOVQ       (R27), F22
-	JMP         block60
+	JMP         block62
 
-yield103:
-	MOVD        R6, 24(RSP)
-	MOVD        R1, 16(RSP)
+yield104:
+	MOVD        R6, 104(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	MOVD        24(RSP), R6
+	MOVD        104(RSP), R6
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
 	WORD        $0x6f00f400 // fmov v0.2d, #2.000000000000000000e+00
-	MOVD        $data251<>(SB), R27
+	MOVD        $data257<>(SB), R27
 	FMOVD       (R27), F17
-	MOVD        $data252<>(SB), R27
+	MOVD        $data258<>(SB), R27
 	FMOVD       (R27), F16
-	MOVD        $data253<>(SB), R27
+	MOVD        $data259<>(SB), R27
 	FMOVD       (R27), F15
-	MOVD        $data254<>(SB), R27
+	MOVD        $data260<>(SB), R27
 	FMOVD       (R27), F13
-	MOVD        $data255<>(SB), R27
+	MOVD        $data261<>(SB), R27
 	FMOVD       (R27), F14
 	WORD        $0x6f04f40c // fmov v12.2d, #-2.000000000000000000e+00
-	MOVD        $data256<>(SB), R27
+	MOVD        $data262<>(SB), R27
 	FMOVD       (R27), F10
 	MOVD        $4841369599423285248, R4
 	MOVD        $-4604544271217802189, R3
-	MOVD        $9007199254740992, R7
+	MOVD        $9007199254740992, R8
 	MOVD        $4503599627370496, R5
-	MOVD        $data153<>(SB), R27
+	MOVD        $data159<>(SB), R27
 	FMOVD       (R27), F2
-	MOVD        $data154<>(SB), R27
+	MOVD        $data160<>(SB), R27
 	FMOVD       (R27), F9
-	MOVD        $data257<>(SB), R27
+	MOVD        $data263<>(SB), R27
 	FMOVD       (R27), F6
-	MOVD        $data155<>(SB), R27
+	MOVD        $data161<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data156<>(SB), R27
+	MOVD        $data162<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        $data258<>(SB), R27
+	MOVD        $data264<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        a_ptr+24(FP), R8
-	MOVD        16(RSP), R1
-	JMP         block64
+	MOVD        a_ptr+24(FP), R7
+	MOVD        96(RSP), R1
+	JMP         block66
 
-rare104:
+rare105:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	MOVD        $data296<>(SB), R27
+	MOVD        $data302<>(SB), R27
 	FMOVD       (R27), F25
 	FCMPD       F7, F28
 	FCSELD      MI, F25, F7, F26
 	FMULD       F26, F28, F26
-	MOVD        $data297<>(SB), R27
+	MOVD        $data303<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       F7, F28
 	FCSELD      MI, F30, F11, F25
@@ -9366,55 +9387,55 @@ rare104:
 	FMADDD      F27, F15, F29, F29
 	FMADDD      F27, F16, F29, F29
 	FMADDD      F27, F17, F29, F29
-	MOVD        $data259<>(SB), R27
+	MOVD        $data265<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F27, F31, F29, F29
-	MOVD        $data260<>(SB), R27
+	MOVD        $data266<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F27, F31, F29, F29
 	FNMSUBD     F29, F26, F27, F27
 	FMADDD      F27, F26, F30, F26
-	MOVD        $data261<>(SB), R27
+	MOVD        $data267<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F29, F26, F25, F26
 	FMADDD      F0, F26, F30, F26
-	MOVD        $data262<>(SB), R27
+	MOVD        $data268<>(SB), R27
 	FMOVD       (R27), F27
 	FMADDD      F27, F26, F25, F25
 	FCMPD       F4, F28
 	FCSELD      MI, F25, F28, F25
-	MOVD        $data84<>(SB), R27
+	MOVD        $data89<>(SB), R27
 	FMOVD       (R27), F26
 	FCMPD       $(0.0), F28
 	FCSELD      MI, F26, F25, F25
-	MOVD        $data298<>(SB), R27
+	MOVD        $data304<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       $(0.0), F28
 	FCSELD      NE, F25, F30, F25
-	JMP         block66
-
-done105:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R13, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block68
 
 done106:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R10, r1+48(FP)
+	MOVD        R13, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done107:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R10, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done108:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R13, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done108:
+done109:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R10, r1+48(FP)
@@ -9424,7 +9445,7 @@ done108:
 // func lanesmulFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $232-72
 	NO_LOCAL_POINTERS
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
@@ -9432,50 +9453,50 @@ TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $232-72
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
 	BLE         done36
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
 	MOVD        $0, R8
 	CMP         $0, R2
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R2
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        b_len+40(FP), R3
 	CMP         $0, R3
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R3
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $0, R0
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R0
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        a_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R5
-	CMP         $63, R5
+	CMP         $127, R5
 	CSET        HS, R5
 	CMP         $0, R4
 	CSET        EQ, R6
 	ORR         R6, R5, R5
 	CBZW        R5, block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        b_ptr+32(FP), R6
 	SUB         R6, R5, R5
 	SUB         $1, R5, R6
-	CMP         $63, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	CMP         $0, R5
 	CSET        EQ, R7
 	ORR         R7, R6, R6
 	CBZW        R6, block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
@@ -9494,10 +9515,10 @@ TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $232-72
 	MOVD        $0, R8
 	CMP         $4, R6
 	BLO         block25
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $8, R6
 	BLO         block13
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $8, R6, R7
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
@@ -9505,7 +9526,7 @@ TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $232-72
 	PCALIGN     $16
 
 loop1:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BLS         yield37
@@ -9542,7 +9563,7 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	WORD        $0x4e2ad4cc // fadd v12.4s, v6.4s, v10.4s
 	WORD        $0x4e2bd4ed // fadd v13.4s, v7.4s, v11.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eacedcc // facgt v12.4s, v14.4s, v12.4s
 	WORD        $0x6eadedcd // facgt v13.4s, v14.4s, v13.4s
@@ -9704,7 +9725,7 @@ block5:
 	WORD        $0x4ea0f90e // fabs v14.4s, v8.4s
 	WORD        $0x4ea0f93f // fabs v31.4s, v9.4s
 	FMOVQ       F9, 32(RSP)
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e2ee52e // fcmeq v14.4s, v9.4s, v14.4s
 	WORD        $0x4e3fe53f // fcmeq v31.4s, v9.4s, v31.4s
@@ -9819,7 +9840,7 @@ block8:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ea0f900 // fabs v0.4s, v8.4s
 	WORD        $0x4ea0f921 // fabs v1.4s, v9.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e20e480 // fcmeq v0.4s, v4.4s, v0.4s
 	WORD        $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
@@ -9908,7 +9929,7 @@ block10:
 	WORD        $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
 	WORD        $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD        $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -9933,7 +9954,7 @@ block11:
 	WORD        $0x6eed1f47 // bif v7.16b, v26.16b, v13.16b
 
 block12:
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4e8a38c0 // zip1 v0.4s, v6.4s, v10.4s
 	WORD        $0x4e8a78c1 // zip2 v1.4s, v6.4s, v10.4s
 	WORD        $0x4e8b38e2 // zip1 v2.4s, v7.4s, v11.4s
@@ -9942,18 +9963,18 @@ block12:
 	ADD         R8<<3, R11, R12
 	WORD        $0xad000580 // stp q0, q1, [x12]
 	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $8, R8, R8
 	CMP         R7, R8
 	BLS         loop1
 
 block13:
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $63, R4, R4
-	CMP         $127, R4
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADD         $127, R4, R4
+	CMP         $255, R4
 	CSET        HS, R4
-	ADD         $63, R5, R5
-	CMP         $127, R5
+	ADD         $127, R5, R5
+	CMP         $255, R5
 	CSET        HS, R5
 	AND         R5, R4, R4
 	SUB         $3, R6, R5
@@ -9961,13 +9982,13 @@ block13:
 	CSEL        NE, R6, R5, R4
 	CMP         R4, R8
 	BHS         block25
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $4, R6, R5
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
@@ -9975,7 +9996,7 @@ block13:
 	WORD        $0x4f0067f5 // movi v21.4s, #0x1f, lsl #24
 
 loop14:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         R5, R8
 	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -10206,26 +10227,26 @@ block23:
 	WORD        $0x6ee81e04 // bif v4.16b, v16.16b, v8.16b
 
 block24:
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4e863881 // zip1 v1.4s, v4.4s, v6.4s
 	WORD        $0x4e867882 // zip2 v2.4s, v4.4s, v6.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R8<<3, R11, R6
 	WORD        $0xad0008c1 // stp q1, q2, [x6]
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $4, R8, R8
 	CMP         R4, R8
 	BLO         loop14
 
 block25:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         R1, R8
 	BEQ         done36
 
 block26:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x4f036403 // movi v3.4s, #0x60, lsl #24
@@ -10234,7 +10255,7 @@ block26:
 	MOVD        a_ptr+16(FP), R9
 
 loop27:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield38
@@ -10441,7 +10462,7 @@ block35:
 	BHS         done39
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd000489 // str s9, [x4,#4]
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADD         $1, R8, R8
 	CMP         R1, R8
 	BLT         loop27
@@ -10482,7 +10503,7 @@ yield38:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x4f036403 // movi v3.4s, #0x60, lsl #24
@@ -10537,7 +10558,7 @@ done44:
 // func lanesmulFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $232-72
 	NO_LOCAL_POINTERS
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
@@ -10545,50 +10566,50 @@ TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $232-72
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
 	BLE         done36
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
 	MOVD        $0, R8
 	CMP         $0, R2
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R2
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        b_len+40(FP), R3
 	CMP         $0, R3
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R3
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $0, R0
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R0
 	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        a_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R5
-	CMP         $63, R5
+	CMP         $127, R5
 	CSET        HS, R5
 	CMP         $0, R4
 	CSET        EQ, R6
 	ORR         R6, R5, R5
 	CBZW        R5, block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        b_ptr+32(FP), R6
 	SUB         R6, R5, R5
 	SUB         $1, R5, R6
-	CMP         $63, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	CMP         $0, R5
 	CSET        EQ, R7
 	ORR         R7, R6, R6
 	CBZW        R6, block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
@@ -10607,10 +10628,10 @@ TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $232-72
 	MOVD        $0, R8
 	CMP         $2, R6
 	BLO         block25
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $4, R6
 	BLO         block13
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $4, R6, R7
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
@@ -10618,7 +10639,7 @@ TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $232-72
 	PCALIGN     $16
 
 loop1:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BLS         yield37
@@ -10655,7 +10676,7 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	WORD        $0x4e6ad4cc // fadd v12.2d, v6.2d, v10.2d
 	WORD        $0x4e6bd4ed // fadd v13.2d, v7.2d, v11.2d
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6eecedcc // facgt v12.2d, v14.2d, v12.2d
 	WORD        $0x6eededcd // facgt v13.2d, v14.2d, v13.2d
@@ -10705,7 +10726,7 @@ block2:
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
 	CBZ         R12, block3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data299<>(SB), R27
+	MOVD        $data305<>(SB), R27
 	FMOVQ       (R27), F21
 	WORD        $0x6e75dc96 // fmul v22.2d, v4.2d, v21.2d
 	WORD        $0x6e75dcb7 // fmul v23.2d, v5.2d, v21.2d
@@ -10730,7 +10751,7 @@ block2:
 	WORD        $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
 	WORD        $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data300<>(SB), R27
+	MOVD        $data306<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD        $0x6e78dc21 // fmul v1.2d, v1.2d, v24.2d
@@ -10819,7 +10840,7 @@ block5:
 	WORD        $0x4ee0f90e // fabs v14.2d, v8.2d
 	WORD        $0x4ee0f93f // fabs v31.2d, v9.2d
 	FMOVQ       F9, 32(RSP)
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e6ee52e // fcmeq v14.2d, v9.2d, v14.2d
 	WORD        $0x4e7fe53f // fcmeq v31.2d, v9.2d, v31.2d
@@ -10870,39 +10891,39 @@ block6:
 	CBZ         R12, block7
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e671c9f // bsl v31.16b, v4.16b, v7.16b
 	FMOVQ       F6, 48(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	FMOVQ       F11, 96(RSP)
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	FMOVQ       F13, 112(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
 	FMOVQ       F10, 80(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e6b1caa // bsl v10.16b, v5.16b, v11.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e6d1fef // bsl v15.16b, v31.16b, v13.16b
 	WORD        $0x6e6a1cd0 // bsl v16.16b, v6.16b, v10.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e671c2a // bsl v10.16b, v1.16b, v7.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x6e6b1c0d // bsl v13.16b, v0.16b, v11.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e6b1c3f // bsl v31.16b, v1.16b, v11.16b
 	// number.go:43: if scalar.IsInf(x) {
@@ -10942,7 +10963,7 @@ block8:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ee0f900 // fabs v0.2d, v8.2d
 	WORD        $0x4ee0f921 // fabs v1.2d, v9.2d
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e60e480 // fcmeq v0.2d, v4.2d, v0.2d
 	WORD        $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
@@ -10960,37 +10981,37 @@ block8:
 	CBZ         R12, block9
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f617 // fmov v23.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e771d18 // bsl v24.16b, v8.16b, v23.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e771d3f // bsl v31.16b, v9.16b, v23.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	FMOVQ       F6, 48(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
 	FMOVQ       F11, 96(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e661f00 // bsl v0.16b, v24.16b, v6.16b
 	WORD        $0x6e6b1fe1 // bsl v1.16b, v31.16b, v11.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6e771c46 // bsl v6.16b, v2.16b, v23.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x6e771c6b // bsl v11.16b, v3.16b, v23.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e641c58 // bsl v24.16b, v2.16b, v4.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e641c7f // bsl v31.16b, v3.16b, v4.16b
 	// number.go:43: if scalar.IsInf(x) {
@@ -11039,7 +11060,7 @@ block10:
 	WORD        $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	WORD        $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD        $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
@@ -11064,7 +11085,7 @@ block11:
 	WORD        $0x6eed1f47 // bif v7.16b, v26.16b, v13.16b
 
 block12:
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4eca38c0 // zip1 v0.2d, v6.2d, v10.2d
 	WORD        $0x4eca78c1 // zip2 v1.2d, v6.2d, v10.2d
 	WORD        $0x4ecb38e2 // zip1 v2.2d, v7.2d, v11.2d
@@ -11073,18 +11094,18 @@ block12:
 	ADD         R8<<4, R11, R12
 	WORD        $0xad000580 // stp q0, q1, [x12]
 	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $4, R8, R8
 	CMP         R7, R8
 	BLS         loop1
 
 block13:
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $63, R4, R4
-	CMP         $127, R4
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADD         $127, R4, R4
+	CMP         $255, R4
 	CSET        HS, R4
-	ADD         $63, R5, R5
-	CMP         $127, R5
+	ADD         $127, R5, R5
+	CMP         $255, R5
 	CSET        HS, R5
 	AND         R5, R4, R4
 	SUB         $1, R6, R5
@@ -11092,24 +11113,24 @@ block13:
 	CSEL        NE, R6, R5, R4
 	CMP         R4, R8
 	BHS         block25
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R6, R5
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data300<>(SB), R27
+	MOVD        $data306<>(SB), R27
 	FMOVQ       (R27), F24
-	MOVD        $data299<>(SB), R27
+	MOVD        $data305<>(SB), R27
 	FMOVQ       (R27), F21
 
 loop14:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         R5, R8
 	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -11340,37 +11361,37 @@ block23:
 	WORD        $0x6ee81e04 // bif v4.16b, v16.16b, v8.16b
 
 block24:
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4ec63881 // zip1 v1.2d, v4.2d, v6.2d
 	WORD        $0x4ec67882 // zip2 v2.2d, v4.2d, v6.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R8<<4, R11, R6
 	WORD        $0xad0008c1 // stp q1, q2, [x6]
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $2, R8, R8
 	CMP         R4, R8
 	BLO         loop14
 
 block25:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         R1, R8
 	BEQ         done36
 
 block26:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $data301<>(SB), R27
+	MOVD        $data307<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data302<>(SB), R27
+	MOVD        $data308<>(SB), R27
 	FMOVD       (R27), F1
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
 
 loop27:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield38
@@ -11578,7 +11599,7 @@ block35:
 	BHS         done39
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xfd000489 // str d9, [x4,#8]
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADD         $1, R8, R8
 	CMP         R1, R8
 	BLT         loop27
@@ -11619,12 +11640,12 @@ yield38:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $data301<>(SB), R27
+	MOVD        $data307<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data302<>(SB), R27
+	MOVD        $data308<>(SB), R27
 	FMOVD       (R27), F1
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
@@ -11676,7 +11697,7 @@ done44:
 // func lanesdivFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesdivFloat32NEON(SB), 0, $824-72
 	NO_LOCAL_POINTERS
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
@@ -11684,50 +11705,50 @@ TEXT ·lanesdivFloat32NEON(SB), 0, $824-72
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
 	BLE         done26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
 	MOVD        $0, R8
 	CMP         $0, R2
 	BLS         block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R2
 	BLS         block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        b_len+40(FP), R3
 	CMP         $0, R3
 	BLS         block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R3
 	BLS         block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $0, R0
 	BLS         block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R0
 	BLS         block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        a_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R5
-	CMP         $63, R5
+	CMP         $127, R5
 	CSET        HS, R5
 	CMP         $0, R4
 	CSET        EQ, R6
 	ORR         R6, R5, R5
 	CBZW        R5, block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        b_ptr+32(FP), R6
 	SUB         R6, R5, R5
 	SUB         $1, R5, R6
-	CMP         $63, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	CMP         $0, R5
 	CSET        EQ, R7
 	ORR         R7, R6, R6
 	CBZW        R6, block19
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
@@ -11746,17 +11767,17 @@ TEXT ·lanesdivFloat32NEON(SB), 0, $824-72
 	MOVD        $0, R8
 	CMP         $4, R6
 	BLO         block18
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $8, R6
 	BLO         block10
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $8, R6, R7
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
 
 loop1:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	ORR         $16383, R8, R12
 	CMP         R12, R7
 	CSEL        LO, R7, R12, R12
@@ -11826,7 +11847,7 @@ loop2:
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	WORD        $0x4e68d575 // fadd v21.2d, v11.2d, v8.2d
 	WORD        $0x4e6cd6d7 // fadd v23.2d, v22.2d, v12.2d
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6ef5ef15 // facgt v21.2d, v24.2d, v21.2d
 	WORD        $0x6ef7ef17 // facgt v23.2d, v24.2d, v23.2d
@@ -11916,18 +11937,18 @@ loop2:
 	WORD        $0x4e211fe1 // and v1.16b, v31.16b, v1.16b
 	WORD        $0x4e391dad // and v13.16b, v13.16b, v25.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6e781cd9 // bsl v25.16b, v6.16b, v24.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e781e7f // bsl v31.16b, v19.16b, v24.16b
 	FMOVQ       F19, 224(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e781fb3 // bsl v19.16b, v29.16b, v24.16b
 	FMOVQ       F29, 368(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6e781f5d // bsl v29.16b, v26.16b, v24.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -11963,7 +11984,7 @@ loop2:
 	FMOVQ       F29, 688(RSP)
 	WORD        $0x4ea0fb9d // fabs v29.4s, v28.4s
 	FMOVQ       F17, 192(RSP)
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F17
 	WORD        $0x4e3fe63f // fcmeq v31.4s, v17.4s, v31.4s
 	WORD        $0x4e3de63d // fcmeq v29.4s, v17.4s, v29.4s
@@ -11992,7 +12013,7 @@ loop2:
 	WORD        $0x4e083dad // mov x13, v13.d[0]
 	CBZ         R13, block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6ea4eccd // facgt v13.4s, v6.4s, v4.4s
 	WORD        $0x6eaeecda // facgt v26.4s, v6.4s, v14.4s
@@ -12014,12 +12035,12 @@ loop2:
 	CBZ         R13, block3
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f600 // fmov v0.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	WORD        $0x6f00e41c // movi v28.2d, #0x0
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x6e7c1c72 // bsl v18.16b, v3.16b, v28.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -12029,12 +12050,12 @@ loop2:
 	WORD        $0x6e721ca3 // bsl v3.16b, v5.16b, v18.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       96(RSP), F5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x6e601cb2 // bsl v18.16b, v5.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	FMOVQ       F16, 176(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6e7c1cb0 // bsl v16.16b, v5.16b, v28.16b
 	// number.go:43: if scalar.IsInf(x) {
@@ -12055,7 +12076,7 @@ loop2:
 	WORD        $0x6e70ddca // fmul v10.2d, v14.2d, v16.2d
 	WORD        $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
 	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
@@ -12064,22 +12085,22 @@ loop2:
 	WORD        $0x4e211e21 // and v1.16b, v17.16b, v1.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       192(RSP), F17
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x6e601e32 // bsl v18.16b, v17.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6e7c1e30 // bsl v16.16b, v17.16b, v28.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e701e5f // bsl v31.16b, v18.16b, v16.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       208(RSP), F18
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6e601e50 // bsl v16.16b, v18.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F17
 	WORD        $0x6e7c1e51 // bsl v17.16b, v18.16b, v28.16b
 	// number.go:43: if scalar.IsInf(x) {
@@ -12107,11 +12128,11 @@ loop2:
 	WORD        $0x6ee11c7f // bif v31.16b, v3.16b, v1.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       336(RSP), F1
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e7c1c24 // bsl v4.16b, v1.16b, v28.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -12121,11 +12142,11 @@ loop2:
 	WORD        $0x6e641c71 // bsl v17.16b, v3.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       352(RSP), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x6e7c1c72 // bsl v18.16b, v3.16b, v28.16b
 	// number.go:43: if scalar.IsInf(x) {
@@ -12150,22 +12171,22 @@ loop2:
 	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       480(RSP), F6
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F17
 	WORD        $0x6e601cd1 // bsl v17.16b, v6.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x6e7c1cd2 // bsl v18.16b, v6.16b, v28.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e721e25 // bsl v5.16b, v17.16b, v18.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       496(RSP), F17
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x6e601e32 // bsl v18.16b, v17.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x6e7c1e20 // bsl v0.16b, v17.16b, v28.16b
 	// number.go:43: if scalar.IsInf(x) {
@@ -12212,7 +12233,7 @@ block4:
 	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	CBZ         R13, block7
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F17
 	FMOVQ       16(RSP), F10
 	WORD        $0x6eaaee3f // facgt v31.4s, v17.4s, v10.4s
@@ -12257,18 +12278,18 @@ block4:
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       112(RSP), F0
 	WORD        $0x6f03f605 // fmov v5.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F17
 	WORD        $0x6e651c11 // bsl v17.16b, v0.16b, v5.16b
 	FMOVQ       F19, 672(RSP)
 	FMOVQ       224(RSP), F19
 	FMOVQ       F2, 544(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x6e651e62 // bsl v2.16b, v19.16b, v5.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	FMOVQ       F7, 432(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
 	FMOVQ       F22, 272(RSP)
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
@@ -12428,7 +12449,7 @@ block6:
 	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
 	WORD        $0x0f20a7a1 // sxtl v1.2d, v29.2s
 	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
-	MOVD        $data303<>(SB), R27
+	MOVD        $data309<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6ea01c78 // bit v24.16b, v3.16b, v0.16b
 	FMOVQ       624(RSP), F26
@@ -12477,7 +12498,7 @@ block9:
 	WORD        $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD        $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
 	WORD        $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
 	WORD        $0x4e803843 // zip1 v3.4s, v2.4s, v0.4s
@@ -12486,21 +12507,21 @@ block9:
 	ADD         R8<<3, R11, R13
 	WORD        $0xad0005a4 // stp q4, q1, [x13]
 	WORD        $0xad0101a3 // stp q3, q0, [x13,#32]
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $8, R8, R8
 	CMP         R12, R8
 	BLS         loop2
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         R7, R8
 	BLS         rare27
 
 block10:
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $63, R4, R4
-	CMP         $127, R4
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADD         $127, R4, R4
+	CMP         $255, R4
 	CSET        HS, R4
-	ADD         $63, R5, R5
-	CMP         $127, R5
+	ADD         $127, R5, R5
+	CMP         $255, R5
 	CSET        HS, R5
 	AND         R5, R4, R4
 	SUB         $3, R6, R5
@@ -12508,14 +12529,14 @@ block10:
 	CSEL        NE, R6, R5, R4
 	CMP         R4, R8
 	BHS         block18
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $4, R6, R5
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
 
 loop11:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         R5, R8
 	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -12572,7 +12593,7 @@ loop11:
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	WORD        $0x4e6cd612 // fadd v18.2d, v16.2d, v12.2d
 	WORD        $0x4e6dd633 // fadd v19.2d, v17.2d, v13.2d
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6ef2ef12 // facgt v18.2d, v24.2d, v18.2d
 	WORD        $0x6ef3ef13 // facgt v19.2d, v24.2d, v19.2d
@@ -12587,10 +12608,10 @@ loop11:
 	WORD        $0x4e21e736 // fcmeq v22.4s, v25.4s, v1.4s
 	WORD        $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x6e781d16 // bsl v22.16b, v8.16b, v24.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6e781d37 // bsl v23.16b, v9.16b, v24.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -12606,7 +12627,7 @@ loop11:
 	BEQ         block16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ea0f85d // fabs v29.4s, v2.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e3de7dd // fcmeq v29.4s, v30.4s, v29.4s
 	WORD        $0x4ea0f81f // fabs v31.4s, v0.4s
@@ -12618,7 +12639,7 @@ loop11:
 	WORD        $0x4e083fc6 // mov x6, v30.d[0]
 	CBZ         R6, block13
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6ea4ef3e // facgt v30.4s, v25.4s, v4.4s
 	WORD        $0x6ea1ef39 // facgt v25.4s, v25.4s, v1.4s
@@ -12632,22 +12653,22 @@ loop11:
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f614 // fmov v20.2d, #1.000000000000000000e+00
 	FMOVQ       F22, 80(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F22
 	WORD        $0x6e741c76 // bsl v22.16b, v3.16b, v20.16b
 	FMOVQ       F23, 96(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F23
 	WORD        $0x6e741cb7 // bsl v23.16b, v5.16b, v20.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	FMOVQ       F11, 64(RSP)
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	FMOVQ       F10, 48(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e6b1c6a // bsl v10.16b, v3.16b, v11.16b
 	FMOVQ       F3, 16(RSP)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6e6b1ca3 // bsl v3.16b, v5.16b, v11.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -12657,17 +12678,17 @@ loop11:
 	WORD        $0x6ee51d56 // bif v22.16b, v10.16b, v5.16b
 	WORD        $0x6efd1c77 // bif v23.16b, v3.16b, v29.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6e741cc3 // bsl v3.16b, v6.16b, v20.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e741ce5 // bsl v5.16b, v7.16b, v20.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e6b1cca // bsl v10.16b, v6.16b, v11.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6e6b1cfd // bsl v29.16b, v7.16b, v11.16b
 	// number.go:43: if scalar.IsInf(x) {
@@ -12689,7 +12710,7 @@ loop11:
 	WORD        $0x4e6ad6d6 // fadd v22.2d, v22.2d, v10.2d
 	WORD        $0x4e6bd6f7 // fadd v23.2d, v23.2d, v11.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data145<>(SB), R27
+	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
 	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
@@ -12720,7 +12741,7 @@ block13:
 	WORD        $0x4e083de6 // mov x6, v15.d[0]
 	CBZ         R6, block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data2<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x6ea2ede2 // facgt v2.4s, v15.4s, v2.4s
 	WORD        $0x6ea0ede0 // facgt v0.4s, v15.4s, v0.4s
@@ -12744,14 +12765,14 @@ block13:
 	CBZ         R6, block14
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F24
 	WORD        $0x6e6e1d18 // bsl v24.16b, v8.16b, v14.16b
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e6e1d3c // bsl v28.16b, v9.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6f00e41e // movi v30.2d, #0x0
 	WORD        $0x6efd1fc8 // bif v8.16b, v30.16b, v29.16b
@@ -12814,7 +12835,7 @@ block15:
 	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD        $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	MOVD        $data303<>(SB), R27
+	MOVD        $data309<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6ea11c7a // bit v26.16b, v3.16b, v1.16b
 	WORD        $0x6ea01c7b // bit v27.16b, v3.16b, v0.16b
@@ -12836,35 +12857,35 @@ block17:
 	WORD        $0x0e616981 // fcvtn v1.2s, v12.2d
 	WORD        $0x0e6169a2 // fcvtn v2.2s, v13.2d
 	WORD        $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	WORD        $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R8<<3, R11, R6
 	WORD        $0xad0000c2 // stp q2, q0, [x6]
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $4, R8, R8
 	CMP         R4, R8
 	BLO         loop11
 
 block18:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         R1, R8
 	BEQ         done26
 
 block19:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F0
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F1
 	WORD        $0x6f03f602 // fmov v2.2d, #1.000000000000000000e+00
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
 
 loop20:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield28
@@ -13044,9 +13065,9 @@ block23:
 	JMP         block25
 
 block24:
-	MOVD        $data304<>(SB), R27
+	MOVD        $data310<>(SB), R27
 	FMOVD       (R27), F13
-	MOVD        $data304<>(SB), R27
+	MOVD        $data310<>(SB), R27
 	FMOVD       (R27), F11
 
 block25:
@@ -13063,7 +13084,7 @@ block25:
 	BHS         done29
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd000484 // str s4, [x4,#4]
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADD         $1, R8, R8
 	CMP         R1, R8
 	BLT         loop20
@@ -13074,7 +13095,7 @@ done26:
 	RET
 
 rare27:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BHI         loop1
@@ -13108,9 +13129,9 @@ yield28:
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data7<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F0
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F1
 	WORD        $0x6f03f602 // fmov v2.2d, #1.000000000000000000e+00
 	MOVD        b_ptr+32(FP), R10
@@ -13161,9 +13182,9 @@ done34:
 	RET
 
 // func lanesdivFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $424-72
+TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $576-72
 	NO_LOCAL_POINTERS
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
@@ -13171,50 +13192,50 @@ TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $424-72
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
 	BLE         done36
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
-	MOVD        $0, R8
+	MOVD        $0, R12
 	CMP         $0, R2
 	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R2
 	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        b_len+40(FP), R3
 	CMP         $0, R3
 	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R3
 	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $0, R0
 	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $1, R0
 	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        a_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R5
-	CMP         $63, R5
+	CMP         $127, R5
 	CSET        HS, R5
 	CMP         $0, R4
 	CSET        EQ, R6
 	ORR         R6, R5, R5
 	CBZW        R5, block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        b_ptr+32(FP), R6
 	SUB         R6, R5, R5
 	SUB         $1, R5, R6
-	CMP         $63, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	CMP         $0, R5
 	CSET        EQ, R7
 	ORR         R7, R6, R6
 	CBZW        R6, block27
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
@@ -13230,273 +13251,308 @@ TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $424-72
 	CSEL        LO, R6, R7, R6
 	CMP         R8, R6
 	CSEL        LO, R6, R8, R6
-	MOVD        $0, R8
 	CMP         $2, R6
 	BLO         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMP         $4, R6
 	BLO         block14
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $4, R6, R7
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVD        a_ptr+16(FP), R8
+	WORD        $0xad400500 // ldp q0, q1, [x8]
+	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
+	WORD        $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
+	WORD        $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD        $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	MOVD        b_ptr+32(FP), R9
+	WORD        $0xad400d22 // ldp q2, q3, [x9]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	WORD        $0x4ec33848 // zip1 v8.2d, v2.2d, v3.2d
+	WORD        $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD        $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD        $0x4ec778c3 // zip2 v3.2d, v6.2d, v7.2d
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R10
-	MOVD        a_ptr+16(FP), R9
+	MOVD        $0, R10
 	PCALIGN     $16
 
 loop1:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BLS         yield38
 
 block2:
+	ADD         $4, R10, R12
+	CMP         R7, R12
+	CSEL        LS, R12, R10, R13
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R8<<4, R9, R12
-	WORD        $0xad400580 // ldp q0, q1, [x12]
-	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
-	WORD        $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
-	WORD        $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
-	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	WORD        $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
-	ADD         R8<<4, R10, R12
-	WORD        $0xad400d82 // ldp q2, q3, [x12]
-	WORD        $0xad411d86 // ldp q6, q7, [x12,#32]
-	WORD        $0x4ec33848 // zip1 v8.2d, v2.2d, v3.2d
-	WORD        $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD        $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD        $0x4ec778c3 // zip2 v3.2d, v6.2d, v7.2d
+	ADD         R13<<4, R8, R14
+	WORD        $0xad401dc6 // ldp q6, q7, [x14]
+	WORD        $0xad412dca // ldp q10, q11, [x14,#32]
+	ADD         R13<<4, R9, R13
+	WORD        $0xad4035ac // ldp q12, q13, [x13]
+	WORD        $0xad413dae // ldp q14, q15, [x13,#32]
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
-	WORD        $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD        $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD        $0x4e68cd06 // fmla v6.2d, v8.2d, v8.2d
-	WORD        $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD        $0x6e62dc50 // fmul v16.2d, v2.2d, v2.2d
+	WORD        $0x6e63dc71 // fmul v17.2d, v3.2d, v3.2d
+	WORD        $0x4e68cd10 // fmla v16.2d, v8.2d, v8.2d
+	WORD        $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e62dc0a // fmul v10.2d, v0.2d, v2.2d
-	WORD        $0x6e63dc2b // fmul v11.2d, v1.2d, v3.2d
+	WORD        $0x6e62dc12 // fmul v18.2d, v0.2d, v2.2d
+	WORD        $0x6e63dc33 // fmul v19.2d, v1.2d, v3.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eaa1d4c // mov v12.16b, v10.16b
-	WORD        $0x4e68cc8c // fmla v12.2d, v4.2d, v8.2d
-	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD        $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
-	WORD        $0x4ee2cc0a // fmls v10.2d, v0.2d, v2.2d
-	WORD        $0x4ee3cc2b // fmls v11.2d, v1.2d, v3.2d
-	WORD        $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
-	WORD        $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD        $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD        $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
+	WORD        $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD        $0x4e69ccb5 // fmla v21.2d, v5.2d, v9.2d
+	WORD        $0x4ee2cc12 // fmls v18.2d, v0.2d, v2.2d
+	WORD        $0x4ee3cc33 // fmls v19.2d, v1.2d, v3.2d
+	WORD        $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
+	WORD        $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	WORD        $0x6ee0f88c // fneg v12.2d, v4.2d
-	WORD        $0x6ee0f8ad // fneg v13.2d, v5.2d
+	WORD        $0x6ee0f894 // fneg v20.2d, v4.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0x4ec738d5 // zip1 v21.2d, v6.2d, v7.2d
+	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
+	WORD        $0x6ee0f8b6 // fneg v22.2d, v5.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0x4ecb3957 // zip1 v23.2d, v10.2d, v11.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e62dd8e // fmul v14.2d, v12.2d, v2.2d
-	WORD        $0x6e63ddaf // fmul v15.2d, v13.2d, v3.2d
+	WORD        $0x6e62de98 // fmul v24.2d, v20.2d, v2.2d
+	WORD        $0x6e63ded9 // fmul v25.2d, v22.2d, v3.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD        $0x4e68cc10 // fmla v16.2d, v0.2d, v8.2d
-	WORD        $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD        $0x4e69cc31 // fmla v17.2d, v1.2d, v9.2d
-	WORD        $0x4ee2cd8e // fmls v14.2d, v12.2d, v2.2d
-	WORD        $0x4ee3cdaf // fmls v15.2d, v13.2d, v3.2d
-	WORD        $0x4eeed60c // fsub v12.2d, v16.2d, v14.2d
-	WORD        $0x4eefd62d // fsub v13.2d, v17.2d, v15.2d
+	WORD        $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD        $0x4e68cc1a // fmla v26.2d, v0.2d, v8.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD        $0x4ecd3987 // zip1 v7.2d, v12.2d, v13.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD        $0x4e69cc3b // fmla v27.2d, v1.2d, v9.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD        $0x4ecf39cb // zip1 v11.2d, v14.2d, v15.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4ee2ce98 // fmls v24.2d, v20.2d, v2.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4ee3ced9 // fmls v25.2d, v22.2d, v3.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0x4ecf79cd // zip2 v13.2d, v14.2d, v15.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4ef8d74e // fsub v14.2d, v26.2d, v24.2d
+	WORD        $0x4ef9d76f // fsub v15.2d, v27.2d, v25.2d
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
-	WORD        $0x6e66fd4e // fdiv v14.2d, v10.2d, v6.2d
-	WORD        $0x6e67fd6f // fdiv v15.2d, v11.2d, v7.2d
-	WORD        $0x6e66fd90 // fdiv v16.2d, v12.2d, v6.2d
-	WORD        $0x6e67fdb1 // fdiv v17.2d, v13.2d, v7.2d
+	WORD        $0x6e70fe54 // fdiv v20.2d, v18.2d, v16.2d
+	WORD        $0x6e71fe76 // fdiv v22.2d, v19.2d, v17.2d
+	WORD        $0x6e70fdd8 // fdiv v24.2d, v14.2d, v16.2d
+	WORD        $0x6e71fdf9 // fdiv v25.2d, v15.2d, v17.2d
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	MOVD        $data305<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6ee6e653 // fcmgt v19.2d, v18.2d, v6.2d
-	WORD        $0x6ee7e654 // fcmgt v20.2d, v18.2d, v7.2d
-	WORD        $0x6eeaee55 // facgt v21.2d, v18.2d, v10.2d
-	WORD        $0x6eebee56 // facgt v22.2d, v18.2d, v11.2d
-	WORD        $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
-	WORD        $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
-	WORD        $0x4e341e75 // and v21.16b, v19.16b, v20.16b
-	WORD        $0x6e35aeb5 // uminp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eac // mov x12, v21.d[0]
-	CMN         $1, R12
+	MOVD        $data311<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x6ef0e75b // fcmgt v27.2d, v26.2d, v16.2d
+	WORD        $0x6ef1e75c // fcmgt v28.2d, v26.2d, v17.2d
+	WORD        $0x6ef2ef5d // facgt v29.2d, v26.2d, v18.2d
+	WORD        $0x6ef3ef5e // facgt v30.2d, v26.2d, v19.2d
+	WORD        $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
+	WORD        $0x4ebc1fdc // orr v28.16b, v30.16b, v28.16b
+	WORD        $0x4e3c1f7d // and v29.16b, v27.16b, v28.16b
+	WORD        $0x6e3dafbd // uminp v29.16b, v29.16b, v29.16b
+	WORD        $0x4e083fad // mov x13, v29.d[0]
+	CMN         $1, R13
 	BEQ         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	WORD        $0x6eecee55 // facgt v21.2d, v18.2d, v12.2d
-	WORD        $0x6eedee56 // facgt v22.2d, v18.2d, v13.2d
-	WORD        $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD        $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD        $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD        $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6ee6ed46 // facgt v6.2d, v10.2d, v6.2d
-	WORD        $0x6ee7ed47 // facgt v7.2d, v10.2d, v7.2d
-	WORD        $0x4e751cc6 // bic v6.16b, v6.16b, v21.16b
-	WORD        $0x4e761ce7 // bic v7.16b, v7.16b, v22.16b
-	WORD        $0x4ea61e66 // orr v6.16b, v19.16b, v6.16b
-	WORD        $0x4ea71e87 // orr v7.16b, v20.16b, v7.16b
-	WORD        $0x4ee61e73 // orn v19.16b, v19.16b, v6.16b
-	WORD        $0x4ee71e94 // orn v20.16b, v20.16b, v7.16b
+	WORD        $0x6eeeef5d // facgt v29.2d, v26.2d, v14.2d
+	WORD        $0x6eefef5e // facgt v30.2d, v26.2d, v15.2d
+	WORD        $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD        $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD        $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD        $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6eeeee0e // facgt v14.2d, v16.2d, v14.2d
+	WORD        $0x6eefee0f // facgt v15.2d, v16.2d, v15.2d
+	WORD        $0x4e7d1dce // bic v14.16b, v14.16b, v29.16b
+	WORD        $0x4e7e1def // bic v15.16b, v15.16b, v30.16b
+	WORD        $0x4eae1f6e // orr v14.16b, v27.16b, v14.16b
+	WORD        $0x4eaf1f8f // orr v15.16b, v28.16b, v15.16b
+	WORD        $0x4eee1f7b // orn v27.16b, v27.16b, v14.16b
+	WORD        $0x4eef1f9c // orn v28.16b, v28.16b, v15.16b
 	JMP         block4
 
 block3:
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e418 // movi v24.2d, #0x0
+	WORD        $0x6f00e419 // movi v25.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e416 // movi v22.2d, #0x0
 
 block4:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	WORD        $0x4eb41e66 // orr v6.16b, v19.16b, v20.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccc // mov x12, v6.d[0]
-	CBZ         R12, block13
+	WORD        $0x4ebc1f6e // orr v14.16b, v27.16b, v28.16b
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dcd // mov x13, v14.d[0]
+	CBZ         R13, block13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD        $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6ee4ed4b // facgt v11.2d, v10.2d, v4.2d
-	WORD        $0x6ee5ed4c // facgt v12.2d, v10.2d, v5.2d
+	WORD        $0x4ee0f88e // fabs v14.2d, v4.2d
+	WORD        $0x4ee0f8af // fabs v15.2d, v5.2d
+	MOVD        $data36<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6ee4ee11 // facgt v17.2d, v16.2d, v4.2d
+	WORD        $0x6ee5ee12 // facgt v18.2d, v16.2d, v5.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	MOVD        $data294<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6ddc95 // fmul v21.2d, v4.2d, v13.2d
-	WORD        $0x6e6ddcb6 // fmul v22.2d, v5.2d, v13.2d
+	MOVD        $data300<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x6e73dc9d // fmul v29.2d, v4.2d, v19.2d
+	WORD        $0x6e73dcbe // fmul v30.2d, v5.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6eeb1c95 // bif v21.16b, v4.16b, v11.16b
-	WORD        $0x6eec1cb6 // bif v22.16b, v5.16b, v12.16b
-	MOVD        $data306<>(SB), R27
-	FMOVQ       (R27), F23
-	MOVD        $data307<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e781eeb // bsl v11.16b, v23.16b, v24.16b
-	WORD        $0x6e781eec // bsl v12.16b, v23.16b, v24.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e791eba // bic v26.16b, v21.16b, v25.16b
-	WORD        $0x6f03f61b // fmov v27.2d, #1.000000000000000000e+00
-	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e391ebc // and v28.16b, v21.16b, v25.16b
-	WORD        $0x4e391edd // and v29.16b, v22.16b, v25.16b
-	WORD        $0x6f4c079c // ushr v28.2d, v28.2d, #52
-	WORD        $0x6f4c07bd // ushr v29.2d, v29.2d, #52
-	MOVD        $data308<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
-	WORD        $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD        $0x4eebd78b // fsub v11.2d, v28.2d, v11.2d
-	WORD        $0x4eecd7ac // fsub v12.2d, v29.2d, v12.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x6f00e41c // movi v28.2d, #0x0
-	WORD        $0x4e75e79d // fcmeq v29.2d, v28.2d, v21.2d
-	WORD        $0x4e76e79f // fcmeq v31.2d, v28.2d, v22.2d
-	WORD        $0x6efd1f55 // bif v21.16b, v26.16b, v29.16b
-	MOVD        $data309<>(SB), R27
+	WORD        $0x6ef11c9d // bif v29.16b, v4.16b, v17.16b
+	WORD        $0x6ef21cbe // bif v30.16b, v5.16b, v18.16b
+	MOVD        $data312<>(SB), R27
+	FMOVQ       (R27), F31
+	MOVD        $data313<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x6e6b1f5d // bsl v29.16b, v26.16b, v11.16b
-	WORD        $0x6ebf1f4c // bit v12.16b, v26.16b, v31.16b
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f80b // fabs v11.2d, v0.2d
-	WORD        $0x4ee0f832 // fabs v18.2d, v1.2d
-	FMOVQ       F18, 288(RSP)
-	WORD        $0x6ee0ed52 // facgt v18.2d, v10.2d, v0.2d
-	FMOVQ       F11, 272(RSP)
-	WORD        $0x6ee1ed4b // facgt v11.2d, v10.2d, v1.2d
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	FMOVQ       F7, 240(RSP)
-	WORD        $0x6e6ddc07 // fmul v7.2d, v0.2d, v13.2d
-	FMOVQ       F6, 224(RSP)
-	WORD        $0x6e6ddc26 // fmul v6.2d, v1.2d, v13.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef21c07 // bif v7.16b, v0.16b, v18.16b
-	WORD        $0x6eeb1c26 // bif v6.16b, v1.16b, v11.16b
-	WORD        $0x6e781ef2 // bsl v18.16b, v23.16b, v24.16b
-	WORD        $0x6e781eeb // bsl v11.16b, v23.16b, v24.16b
+	WORD        $0x6e7a1ff1 // bsl v17.16b, v31.16b, v26.16b
+	WORD        $0x6e7a1ff2 // bsl v18.16b, v31.16b, v26.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	FMOVQ       F15, 144(RSP)
-	WORD        $0x4e791cef // bic v15.16b, v7.16b, v25.16b
-	WORD        $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
+	FMOVQ       F23, 144(RSP)
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F23
+	FMOVQ       F21, 128(RSP)
+	WORD        $0x4e771fb5 // bic v21.16b, v29.16b, v23.16b
+	FMOVQ       F10, 192(RSP)
+	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	WORD        $0x4eaa1eb5 // orr v21.16b, v21.16b, v10.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	FMOVQ       F17, 176(RSP)
-	WORD        $0x4e391cf1 // and v17.16b, v7.16b, v25.16b
-	FMOVQ       F14, 128(RSP)
-	WORD        $0x4e391cce // and v14.16b, v6.16b, v25.16b
-	WORD        $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD        $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD        $0x4ebe1e31 // orr v17.16b, v17.16b, v30.16b
-	WORD        $0x4ebe1dce // orr v14.16b, v14.16b, v30.16b
-	WORD        $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	WORD        $0x4eebd5cb // fsub v11.2d, v14.2d, v11.2d
+	FMOVQ       F6, 160(RSP)
+	WORD        $0x4e371fa6 // and v6.16b, v29.16b, v23.16b
+	FMOVQ       F11, 208(RSP)
+	WORD        $0x4e371fcb // and v11.16b, v30.16b, v23.16b
+	WORD        $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD        $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	FMOVQ       F7, 176(RSP)
+	MOVD        $data314<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD        $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
+	WORD        $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
+	WORD        $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e67e78e // fcmeq v14.2d, v28.2d, v7.2d
-	WORD        $0x4e66e792 // fcmeq v18.2d, v28.2d, v6.2d
-	WORD        $0x6eee1de7 // bif v7.16b, v15.16b, v14.16b
-	WORD        $0x6e711f4e // bsl v14.16b, v26.16b, v17.16b
-	WORD        $0x6eb21f4b // bit v11.16b, v26.16b, v18.16b
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	WORD        $0x4e7de632 // fcmeq v18.2d, v17.2d, v29.2d
+	FMOVQ       F15, 368(RSP)
+	WORD        $0x4e7ee62f // fcmeq v15.2d, v17.2d, v30.2d
+	WORD        $0x6ef21ebd // bif v29.16b, v21.16b, v18.16b
+	MOVD        $data315<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x6e661eb2 // bsl v18.16b, v21.16b, v6.16b
+	WORD        $0x6eaf1eab // bit v11.16b, v21.16b, v15.16b
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f90f // fabs v15.2d, v8.2d
-	WORD        $0x4ee0f931 // fabs v17.2d, v9.2d
-	FMOVQ       F17, 336(RSP)
-	WORD        $0x6ee8ed51 // facgt v17.2d, v10.2d, v8.2d
-	FMOVQ       F15, 320(RSP)
-	WORD        $0x6ee9ed4f // facgt v15.2d, v10.2d, v9.2d
+	WORD        $0x4ee0f806 // fabs v6.2d, v0.2d
+	FMOVQ       F6, 400(RSP)
+	WORD        $0x4ee0f826 // fabs v6.2d, v1.2d
+	FMOVQ       F6, 416(RSP)
+	WORD        $0x6ee0ee06 // facgt v6.2d, v16.2d, v0.2d
+	FMOVQ       F13, 240(RSP)
+	WORD        $0x6ee1ee0d // facgt v13.2d, v16.2d, v1.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	FMOVQ       F16, 160(RSP)
-	WORD        $0x6e6ddd10 // fmul v16.2d, v8.2d, v13.2d
-	FMOVQ       F20, 208(RSP)
-	WORD        $0x6e6ddd34 // fmul v20.2d, v9.2d, v13.2d
+	FMOVQ       F14, 352(RSP)
+	WORD        $0x6e73dc0e // fmul v14.2d, v0.2d, v19.2d
+	FMOVQ       F12, 224(RSP)
+	WORD        $0x6e73dc2c // fmul v12.2d, v1.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef11d10 // bif v16.16b, v8.16b, v17.16b
-	WORD        $0x6eef1d34 // bif v20.16b, v9.16b, v15.16b
-	WORD        $0x6e781ef1 // bsl v17.16b, v23.16b, v24.16b
-	WORD        $0x6e781eef // bsl v15.16b, v23.16b, v24.16b
+	WORD        $0x6ee61c0e // bif v14.16b, v0.16b, v6.16b
+	WORD        $0x6eed1c2c // bif v12.16b, v1.16b, v13.16b
+	WORD        $0x6e7a1fe6 // bsl v6.16b, v31.16b, v26.16b
+	WORD        $0x6e7a1fed // bsl v13.16b, v31.16b, v26.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	FMOVQ       F22, 272(RSP)
+	WORD        $0x4e771dd6 // bic v22.16b, v14.16b, v23.16b
+	WORD        $0x4eaa1ed6 // orr v22.16b, v22.16b, v10.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	FMOVQ       F25, 304(RSP)
+	WORD        $0x4e371dd9 // and v25.16b, v14.16b, v23.16b
+	FMOVQ       F20, 256(RSP)
+	WORD        $0x4e371d94 // and v20.16b, v12.16b, v23.16b
+	WORD        $0x6f4c0739 // ushr v25.2d, v25.2d, #52
+	WORD        $0x6f4c0694 // ushr v20.2d, v20.2d, #52
+	WORD        $0x4ea71f39 // orr v25.16b, v25.16b, v7.16b
+	WORD        $0x4ea71e94 // orr v20.16b, v20.16b, v7.16b
+	WORD        $0x4ee6d726 // fsub v6.2d, v25.2d, v6.2d
+	WORD        $0x4eedd68d // fsub v13.2d, v20.2d, v13.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e6ee634 // fcmeq v20.2d, v17.2d, v14.2d
+	WORD        $0x4e6ce639 // fcmeq v25.2d, v17.2d, v12.2d
+	WORD        $0x6ef41ece // bif v14.16b, v22.16b, v20.16b
+	WORD        $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
+	WORD        $0x6eb91ead // bit v13.16b, v21.16b, v25.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x4ee0f906 // fabs v6.2d, v8.2d
+	WORD        $0x4ee0f936 // fabs v22.2d, v9.2d
+	FMOVQ       F22, 464(RSP)
+	WORD        $0x6ee8ee16 // facgt v22.2d, v16.2d, v8.2d
+	FMOVQ       F6, 448(RSP)
+	WORD        $0x6ee9ee06 // facgt v6.2d, v16.2d, v9.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	FMOVQ       F24, 288(RSP)
+	WORD        $0x6e73dd18 // fmul v24.2d, v8.2d, v19.2d
+	FMOVQ       F28, 336(RSP)
+	WORD        $0x6e73dd3c // fmul v28.2d, v9.2d, v19.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ef61d18 // bif v24.16b, v8.16b, v22.16b
+	WORD        $0x6ee61d3c // bif v28.16b, v9.16b, v6.16b
+	WORD        $0x6e7a1ff6 // bsl v22.16b, v31.16b, v26.16b
+	WORD        $0x6e7a1fe6 // bsl v6.16b, v31.16b, v26.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	FMOVQ       F9, 96(RSP)
-	WORD        $0x4e791e09 // bic v9.16b, v16.16b, v25.16b
-	WORD        $0x4ebb1d29 // orr v9.16b, v9.16b, v27.16b
+	WORD        $0x4e771f09 // bic v9.16b, v24.16b, v23.16b
+	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	FMOVQ       F8, 80(RSP)
-	WORD        $0x4e391e08 // and v8.16b, v16.16b, v25.16b
-	FMOVQ       F19, 192(RSP)
-	WORD        $0x4e391e93 // and v19.16b, v20.16b, v25.16b
+	WORD        $0x4e371f08 // and v8.16b, v24.16b, v23.16b
+	FMOVQ       F27, 320(RSP)
+	WORD        $0x4e371f9b // and v27.16b, v28.16b, v23.16b
 	WORD        $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD        $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD        $0x4ebe1d08 // orr v8.16b, v8.16b, v30.16b
-	WORD        $0x4ebe1e73 // orr v19.16b, v19.16b, v30.16b
-	WORD        $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
-	WORD        $0x4eefd66f // fsub v15.2d, v19.2d, v15.2d
+	WORD        $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	WORD        $0x4ea71d08 // orr v8.16b, v8.16b, v7.16b
+	WORD        $0x4ea71f7b // orr v27.16b, v27.16b, v7.16b
+	WORD        $0x4ef6d516 // fsub v22.2d, v8.2d, v22.2d
+	WORD        $0x4ee6d766 // fsub v6.2d, v27.2d, v6.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e70e791 // fcmeq v17.2d, v28.2d, v16.2d
-	WORD        $0x4e74e793 // fcmeq v19.2d, v28.2d, v20.2d
-	WORD        $0x6ef11d30 // bif v16.16b, v9.16b, v17.16b
-	WORD        $0x6e681f51 // bsl v17.16b, v26.16b, v8.16b
-	WORD        $0x6eb31f4f // bit v15.16b, v26.16b, v19.16b
+	WORD        $0x4e78e63b // fcmeq v27.2d, v17.2d, v24.2d
+	WORD        $0x4e7ce628 // fcmeq v8.2d, v17.2d, v28.2d
+	WORD        $0x6efb1d38 // bif v24.16b, v9.16b, v27.16b
+	WORD        $0x6e761ebb // bsl v27.16b, v21.16b, v22.16b
+	WORD        $0x6ea81ea6 // bit v6.16b, v21.16b, v8.16b
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f848 // fabs v8.2d, v2.2d
+	WORD        $0x4ee0f856 // fabs v22.2d, v2.2d
 	WORD        $0x4ee0f869 // fabs v9.2d, v3.2d
-	FMOVQ       F9, 368(RSP)
-	WORD        $0x6ee2ed49 // facgt v9.2d, v10.2d, v2.2d
+	FMOVQ       F9, 496(RSP)
+	WORD        $0x6ee2ee09 // facgt v9.2d, v16.2d, v2.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	FMOVQ       F8, 352(RSP)
-	WORD        $0x6e6ddc48 // fmul v8.2d, v2.2d, v13.2d
+	FMOVQ       F22, 480(RSP)
+	WORD        $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee91c48 // bif v8.16b, v2.16b, v9.16b
-	WORD        $0x6e781ee9 // bsl v9.16b, v23.16b, v24.16b
+	WORD        $0x6ee91c56 // bif v22.16b, v2.16b, v9.16b
+	WORD        $0x6e7a1fe9 // bsl v9.16b, v31.16b, v26.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	FMOVQ       F2, 112(RSP)
-	WORD        $0x4e791d02 // bic v2.16b, v8.16b, v25.16b
-	WORD        $0x4ebb1c42 // orr v2.16b, v2.16b, v27.16b
+	WORD        $0x4e771ec2 // bic v2.16b, v22.16b, v23.16b
+	WORD        $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	FMOVQ       F1, 64(RSP)
-	WORD        $0x4e391d01 // and v1.16b, v8.16b, v25.16b
+	WORD        $0x4e371ec1 // and v1.16b, v22.16b, v23.16b
 	WORD        $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD        $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	WORD        $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD        $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e68e789 // fcmeq v9.2d, v28.2d, v8.2d
-	WORD        $0x6ee91c48 // bif v8.16b, v2.16b, v9.16b
-	WORD        $0x6e611f49 // bsl v9.16b, v26.16b, v1.16b
+	WORD        $0x4e76e629 // fcmeq v9.2d, v17.2d, v22.2d
+	WORD        $0x6ee91c56 // bif v22.16b, v2.16b, v9.16b
+	WORD        $0x6e611ea9 // bsl v9.16b, v21.16b, v1.16b
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e71d621 // fadd v1.2d, v17.2d, v17.2d
+	WORD        $0x4e7bd761 // fadd v1.2d, v27.2d, v27.2d
 	WORD        $0x4e69d522 // fadd v2.2d, v9.2d, v9.2d
 	// unbounded.go:40: top := max(first, second)
 	FMOVQ       F0, 48(RSP)
@@ -13504,694 +13560,710 @@ block4:
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	WORD        $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
 	FMOVQ       F5, 32(RSP)
-	MOVD        $data310<>(SB), R27
+	MOVD        $data316<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
 	WORD        $0x4f745421 // shl v1.2d, v1.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD        $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
 	WORD        $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
 	WORD        $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD        $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
 	WORD        $0x4f745442 // shl v2.2d, v2.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD        $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
 	// number.go:66: cd := float64(c * d)
 	FMOVQ       F4, 16(RSP)
-	WORD        $0x6e68dc44 // fmul v4.2d, v2.2d, v8.2d
+	WORD        $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD        $0x4e70cc3a // fmla v26.2d, v1.2d, v16.2d
-	WORD        $0x4ee8cc44 // fmls v4.2d, v2.2d, v8.2d
-	WORD        $0x4ee4d741 // fsub v1.2d, v26.2d, v4.2d
+	WORD        $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD        $0x4e78cc35 // fmla v21.2d, v1.2d, v24.2d
+	WORD        $0x4ef6cc44 // fmls v4.2d, v2.2d, v22.2d
+	WORD        $0x4ee4d6b5 // fsub v21.2d, v21.2d, v4.2d
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e71d7a2 // fadd v2.2d, v29.2d, v17.2d
-	WORD        $0x4e6fd584 // fadd v4.2d, v12.2d, v15.2d
-	WORD        $0x4e69d5da // fadd v26.2d, v14.2d, v9.2d
+	WORD        $0x4e7bd641 // fadd v1.2d, v18.2d, v27.2d
+	WORD        $0x4e66d562 // fadd v2.2d, v11.2d, v6.2d
+	WORD        $0x4e69d684 // fadd v4.2d, v20.2d, v9.2d
 	// unbounded.go:40: top := max(first, second)
-	FMOVQ       F12, 256(RSP)
-	WORD        $0x4e7af44c // fmax v12.2d, v2.2d, v26.2d
+	FMOVQ       F11, 384(RSP)
+	WORD        $0x4e64f42b // fmax v11.2d, v1.2d, v4.2d
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
-	WORD        $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
+	WORD        $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
+	WORD        $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD        $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	WORD        $0x4f745421 // shl v1.2d, v1.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e62dea2 // fmul v2.2d, v21.2d, v2.2d
-	WORD        $0x4eecd75a // fsub v26.2d, v26.2d, v12.2d
-	WORD        $0x4e65f75a // fmax v26.2d, v26.2d, v5.2d
+	WORD        $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	WORD        $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD        $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
-	WORD        $0x4f74575a // shl v26.2d, v26.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e7adcfa // fmul v26.2d, v7.2d, v26.2d
-	// number.go:66: cd := float64(c * d)
-	FMOVQ       F7, 304(RSP)
-	WORD        $0x6e68df47 // fmul v7.2d, v26.2d, v8.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ea71ce5 // mov v5.16b, v7.16b
-	WORD        $0x4e70cc45 // fmla v5.2d, v2.2d, v16.2d
-	WORD        $0x4ee8cf47 // fmls v7.2d, v26.2d, v8.2d
-	WORD        $0x4ee7d4a2 // fsub v2.2d, v5.2d, v7.2d
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ee0d585 // fsub v5.2d, v12.2d, v0.2d
-	MOVD        $data311<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e67f4a5 // fmax v5.2d, v5.2d, v7.2d
-	MOVD        $data312<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eecf4a5 // fmin v5.2d, v5.2d, v12.2d
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
-	WORD        $0x6e7adcba // fmul v26.2d, v5.2d, v26.2d
-	WORD        $0x4e619b5a // frintm v26.2d, v26.2d
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d74c // fadd v12.2d, v26.2d, v24.2d
-	WORD        $0x4f74558c // shl v12.2d, v12.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD        $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
-	WORD        $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	WORD        $0x6ee0faa5 // fneg v5.2d, v21.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e71d5cc // fadd v12.2d, v14.2d, v17.2d
-	WORD        $0x4e6fd56e // fadd v14.2d, v11.2d, v15.2d
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e791ed1 // bic v17.16b, v22.16b, v25.16b
-	WORD        $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x6e711edf // bsl v31.16b, v22.16b, v17.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e791cd1 // bic v17.16b, v6.16b, v25.16b
-	WORD        $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x6e711cd2 // bsl v18.16b, v6.16b, v17.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e791e86 // bic v6.16b, v20.16b, v25.16b
-	WORD        $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x6e661e93 // bsl v19.16b, v20.16b, v6.16b
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee3ed46 // facgt v6.2d, v10.2d, v3.2d
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e6ddc71 // fmul v17.2d, v3.2d, v13.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee61c71 // bif v17.16b, v3.16b, v6.16b
-	WORD        $0x6e781ee6 // bsl v6.16b, v23.16b, v24.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e791e34 // bic v20.16b, v17.16b, v25.16b
-	WORD        $0x4ebb1e94 // orr v20.16b, v20.16b, v27.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e391e35 // and v21.16b, v17.16b, v25.16b
-	WORD        $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD        $0x4ebe1eb5 // orr v21.16b, v21.16b, v30.16b
-	WORD        $0x4ee6d6a6 // fsub v6.2d, v21.2d, v6.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e71e795 // fcmeq v21.2d, v28.2d, v17.2d
-	WORD        $0x6ef51e91 // bif v17.16b, v20.16b, v21.16b
-	MOVD        $data309<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e661f55 // bsl v21.16b, v26.16b, v6.16b
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e6fd5e6 // fadd v6.2d, v15.2d, v15.2d
-	WORD        $0x4e75d6af // fadd v15.2d, v21.2d, v21.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e6ff4d4 // fmax v20.2d, v6.2d, v15.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
-	MOVD        $data310<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e76f4c6 // fmax v6.2d, v6.2d, v22.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
-	WORD        $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
-	WORD        $0x4e76f5ef // fmax v15.2d, v15.2d, v22.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e71ddfa // fmul v26.2d, v15.2d, v17.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eba1f5e // mov v30.16b, v26.16b
-	WORD        $0x4e73ccde // fmla v30.2d, v6.2d, v19.2d
-	WORD        $0x4ef1cdfa // fmls v26.2d, v15.2d, v17.2d
-	WORD        $0x4efad7c6 // fsub v6.2d, v30.2d, v26.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e6bf48f // fmax v15.2d, v4.2d, v11.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD        $0x4e76f484 // fmax v4.2d, v4.2d, v22.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD        $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
 	WORD        $0x4f745484 // shl v4.2d, v4.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e64dfe4 // fmul v4.2d, v31.2d, v4.2d
-	WORD        $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD        $0x4e76f56b // fmax v11.2d, v11.2d, v22.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
-	WORD        $0x4f74556b // shl v11.2d, v11.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD        $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e71dd7a // fmul v26.2d, v11.2d, v17.2d
+	FMOVQ       F14, 432(RSP)
+	WORD        $0x6e76dc8e // fmul v14.2d, v4.2d, v22.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eba1f5e // mov v30.16b, v26.16b
-	WORD        $0x4e73cc9e // fmla v30.2d, v4.2d, v19.2d
-	WORD        $0x4ef1cd7a // fmls v26.2d, v11.2d, v17.2d
-	WORD        $0x4efad7c4 // fsub v4.2d, v30.2d, v26.2d
+	WORD        $0x4eae1dc5 // mov v5.16b, v14.16b
+	WORD        $0x4e78cc25 // fmla v5.2d, v1.2d, v24.2d
+	WORD        $0x4ef6cc8e // fmls v14.2d, v4.2d, v22.2d
+	WORD        $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
-	WORD        $0x4e67f5ef // fmax v15.2d, v15.2d, v7.2d
-	MOVD        $data312<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eebf5ef // fmin v15.2d, v15.2d, v11.2d
+	WORD        $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
+	MOVD        $data317<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e61f56b // fmax v11.2d, v11.2d, v1.2d
+	MOVD        $data318<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ee4f56b // fmin v11.2d, v11.2d, v4.2d
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
-	WORD        $0x6e7addfe // fmul v30.2d, v15.2d, v26.2d
-	WORD        $0x4e619bde // frintm v30.2d, v30.2d
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d7d7 // fadd v23.2d, v30.2d, v24.2d
-	WORD        $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e77dc84 // fmul v4.2d, v4.2d, v23.2d
-	WORD        $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6fdc8f // fmul v15.2d, v4.2d, v15.2d
-	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	WORD        $0x6ee0fbe4 // fneg v4.2d, v31.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
-	FMOVQ       256(RSP), F23
-	WORD        $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e69f597 // fmax v23.2d, v12.2d, v9.2d
-	WORD        $0x4e75f5dd // fmax v29.2d, v14.2d, v21.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
-	WORD        $0x4efdd5ce // fsub v14.2d, v14.2d, v29.2d
-	WORD        $0x4e76f58c // fmax v12.2d, v12.2d, v22.2d
-	WORD        $0x4e76f5ce // fmax v14.2d, v14.2d, v22.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD        $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD        $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD        $0x4f7455ce // shl v14.2d, v14.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	FMOVQ       304(RSP), F30
-	WORD        $0x6e6cdfcc // fmul v12.2d, v30.2d, v12.2d
-	WORD        $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD        $0x4ef7d529 // fsub v9.2d, v9.2d, v23.2d
-	WORD        $0x4efdd6b2 // fsub v18.2d, v21.2d, v29.2d
-	WORD        $0x4e76f529 // fmax v9.2d, v9.2d, v22.2d
-	WORD        $0x4e76f652 // fmax v18.2d, v18.2d, v22.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
-	WORD        $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
-	WORD        $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD        $0x4f745652 // shl v18.2d, v18.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD        $0x6e72dc84 // fmul v4.2d, v4.2d, v18.2d
-	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e68dca9 // fmul v9.2d, v5.2d, v8.2d
-	WORD        $0x6e71dc92 // fmul v18.2d, v4.2d, v17.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD        $0x4e70cd95 // fmla v21.2d, v12.2d, v16.2d
-	WORD        $0x4eb21e4c // mov v12.16b, v18.16b
-	WORD        $0x4e73cdcc // fmla v12.2d, v14.2d, v19.2d
-	WORD        $0x4ee8cca9 // fmls v9.2d, v5.2d, v8.2d
-	WORD        $0x4ef1cc92 // fmls v18.2d, v4.2d, v17.2d
-	WORD        $0x4ee9d6b0 // fsub v16.2d, v21.2d, v9.2d
-	WORD        $0x4ef2d591 // fsub v17.2d, v12.2d, v18.2d
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ee0d6e0 // fsub v0.2d, v23.2d, v0.2d
-	WORD        $0x4ef4d7a4 // fsub v4.2d, v29.2d, v20.2d
-	WORD        $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	WORD        $0x4e67f484 // fmax v4.2d, v4.2d, v7.2d
-	WORD        $0x4eebf400 // fmin v0.2d, v0.2d, v11.2d
-	WORD        $0x4eebf484 // fmin v4.2d, v4.2d, v11.2d
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6e7adc05 // fmul v5.2d, v0.2d, v26.2d
-	WORD        $0x6e7adc88 // fmul v8.2d, v4.2d, v26.2d
+	WORD        $0x6f03f405 // fmov v5.2d, #5.000000000000000000e-01
+	WORD        $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
 	WORD        $0x4e6198a5 // frintm v5.2d, v5.2d
-	WORD        $0x4e619908 // frintm v8.2d, v8.2d
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e61fe10 // fdiv v16.2d, v16.2d, v1.2d
-	WORD        $0x6e66fe31 // fdiv v17.2d, v17.2d, v6.2d
+	WORD        $0x6e75fdce // fdiv v14.2d, v14.2d, v21.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d4a1 // fadd v1.2d, v5.2d, v24.2d
-	WORD        $0x4e78d506 // fadd v6.2d, v8.2d, v24.2d
-	WORD        $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD        $0x4e7ad4a4 // fadd v4.2d, v5.2d, v26.2d
+	WORD        $0x4f745484 // shl v4.2d, v4.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e64ddce // fmul v14.2d, v14.2d, v4.2d
+	WORD        $0x4ee5d56b // fsub v11.2d, v11.2d, v5.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
+	WORD        $0x4f74556b // shl v11.2d, v11.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	WORD        $0x6ee0fbae // fneg v14.2d, v29.2d
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD        $0x4e66d5bb // fadd v27.2d, v13.2d, v6.2d
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e771fdd // bic v29.16b, v30.16b, v23.16b
+	WORD        $0x4eaa1fbd // orr v29.16b, v29.16b, v10.16b
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x6e7d1fcf // bsl v15.16b, v30.16b, v29.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e771d9d // bic v29.16b, v12.16b, v23.16b
+	WORD        $0x4eaa1fbd // orr v29.16b, v29.16b, v10.16b
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x6e7d1d99 // bsl v25.16b, v12.16b, v29.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e771f8c // bic v12.16b, v28.16b, v23.16b
+	WORD        $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x6ee81d9c // bif v28.16b, v12.16b, v8.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ee3ee0c // facgt v12.2d, v16.2d, v3.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	WORD        $0x6e73dc7d // fmul v29.2d, v3.2d, v19.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6eec1c7d // bif v29.16b, v3.16b, v12.16b
+	WORD        $0x6e7a1fec // bsl v12.16b, v31.16b, v26.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e771fbe // bic v30.16b, v29.16b, v23.16b
+	WORD        $0x4eaa1fde // orr v30.16b, v30.16b, v10.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e371fa4 // and v4.16b, v29.16b, v23.16b
+	WORD        $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD        $0x4eecd48c // fsub v12.2d, v4.2d, v12.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e7de624 // fcmeq v4.2d, v17.2d, v29.2d
+	WORD        $0x6ee41fdd // bif v29.16b, v30.16b, v4.16b
+	MOVD        $data315<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6ea41fcc // bit v12.16b, v30.16b, v4.16b
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e66d4c6 // fadd v6.2d, v6.2d, v6.2d
+	WORD        $0x4e6cd584 // fadd v4.2d, v12.2d, v12.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e64f4c5 // fmax v5.2d, v6.2d, v4.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	MOVD        $data316<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e68f4c6 // fmax v6.2d, v6.2d, v8.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
 	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e61de10 // fmul v16.2d, v16.2d, v1.2d
-	WORD        $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
-	WORD        $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	WORD        $0x4ee8d481 // fsub v1.2d, v4.2d, v8.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e66df86 // fmul v6.2d, v28.2d, v6.2d
+	WORD        $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD        $0x4e68f484 // fmax v4.2d, v4.2d, v8.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
-	WORD        $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
-	WORD        $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD        $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD        $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
+	WORD        $0x4f745484 // shl v4.2d, v4.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e7ddc9e // fmul v30.2d, v4.2d, v29.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4ebe1fc7 // mov v7.16b, v30.16b
+	WORD        $0x4e7cccc7 // fmla v7.2d, v6.2d, v28.2d
+	WORD        $0x4efdcc9e // fmls v30.2d, v4.2d, v29.2d
+	WORD        $0x4efed4e6 // fsub v6.2d, v7.2d, v30.2d
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e6cd5a7 // fadd v7.2d, v13.2d, v12.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e67f44d // fmax v13.2d, v2.2d, v7.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4eedd45e // fsub v30.2d, v2.2d, v13.2d
+	WORD        $0x4e68f7de // fmax v30.2d, v30.2d, v8.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad7de // fadd v30.2d, v30.2d, v26.2d
+	WORD        $0x4f7457de // shl v30.2d, v30.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e7eddfe // fmul v30.2d, v15.2d, v30.2d
+	WORD        $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
+	WORD        $0x4e68f4e7 // fmax v7.2d, v7.2d, v8.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	WORD        $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e67df27 // fmul v7.2d, v25.2d, v7.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e7ddce2 // fmul v2.2d, v7.2d, v29.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD        $0x4e7ccfc4 // fmla v4.2d, v30.2d, v28.2d
+	WORD        $0x4efdcce2 // fmls v2.2d, v7.2d, v29.2d
+	WORD        $0x4ee2d487 // fsub v7.2d, v4.2d, v2.2d
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	WORD        $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
+	WORD        $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
+	MOVD        $data318<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4efef5ad // fmin v13.2d, v13.2d, v30.2d
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
+	WORD        $0x6e62dda4 // fmul v4.2d, v13.2d, v2.2d
+	WORD        $0x4e619884 // frintm v4.2d, v4.2d
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e60de10 // fmul v16.2d, v16.2d, v0.2d
-	WORD        $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
+	WORD        $0x6e66fce7 // fdiv v7.2d, v7.2d, v6.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad49f // fadd v31.2d, v4.2d, v26.2d
+	WORD        $0x4f7457ff // shl v31.2d, v31.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e7fdce7 // fmul v7.2d, v7.2d, v31.2d
+	WORD        $0x4ee4d5ad // fsub v13.2d, v13.2d, v4.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
+	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	WORD        $0x6ee0f9ed // fneg v13.2d, v15.2d
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e69d64f // fadd v15.2d, v18.2d, v9.2d
+	FMOVQ       384(RSP), F18
+	WORD        $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e6ff692 // fmax v18.2d, v20.2d, v15.2d
+	WORD        $0x4e6cf77f // fmax v31.2d, v27.2d, v12.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4ef2d694 // fsub v20.2d, v20.2d, v18.2d
+	WORD        $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
+	WORD        $0x4e68f694 // fmax v20.2d, v20.2d, v8.2d
+	WORD        $0x4e68f77b // fmax v27.2d, v27.2d, v8.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD        $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
+	WORD        $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD        $0x4f74577b // shl v27.2d, v27.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	FMOVQ       432(RSP), F4
+	WORD        $0x6e74dc94 // fmul v20.2d, v4.2d, v20.2d
+	WORD        $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD        $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
+	WORD        $0x4effd58c // fsub v12.2d, v12.2d, v31.2d
+	WORD        $0x4e68f5ef // fmax v15.2d, v15.2d, v8.2d
+	WORD        $0x4e68f58c // fmax v12.2d, v12.2d, v8.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
+	WORD        $0x4e7ad58c // fadd v12.2d, v12.2d, v26.2d
+	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD        $0x4f74558c // shl v12.2d, v12.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	WORD        $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e76ddcd // fmul v13.2d, v14.2d, v22.2d
+	WORD        $0x6e7ddd8f // fmul v15.2d, v12.2d, v29.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4ead1dbb // mov v27.16b, v13.16b
+	WORD        $0x4e78ce9b // fmla v27.2d, v20.2d, v24.2d
+	WORD        $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD        $0x4e7ccf34 // fmla v20.2d, v25.2d, v28.2d
+	WORD        $0x4ef6cdcd // fmls v13.2d, v14.2d, v22.2d
+	WORD        $0x4efdcd8f // fmls v15.2d, v12.2d, v29.2d
+	WORD        $0x4eedd778 // fsub v24.2d, v27.2d, v13.2d
+	WORD        $0x4eefd699 // fsub v25.2d, v20.2d, v15.2d
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	WORD        $0x4ee0d64c // fsub v12.2d, v18.2d, v0.2d
+	WORD        $0x4ee5d7ed // fsub v13.2d, v31.2d, v5.2d
+	WORD        $0x4e61f58c // fmax v12.2d, v12.2d, v1.2d
+	WORD        $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
+	WORD        $0x4efef58c // fmin v12.2d, v12.2d, v30.2d
+	WORD        $0x4efef5ad // fmin v13.2d, v13.2d, v30.2d
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	WORD        $0x6e62dd8e // fmul v14.2d, v12.2d, v2.2d
+	WORD        $0x6e62ddaf // fmul v15.2d, v13.2d, v2.2d
+	WORD        $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD        $0x4e6199ef // frintm v15.2d, v15.2d
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e75ff18 // fdiv v24.2d, v24.2d, v21.2d
+	WORD        $0x6e66ff39 // fdiv v25.2d, v25.2d, v6.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad5c6 // fadd v6.2d, v14.2d, v26.2d
+	WORD        $0x4e7ad5f2 // fadd v18.2d, v15.2d, v26.2d
+	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD        $0x4f745652 // shl v18.2d, v18.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
+	WORD        $0x6e72df39 // fmul v25.2d, v25.2d, v18.2d
+	WORD        $0x4eeed586 // fsub v6.2d, v12.2d, v14.2d
+	WORD        $0x4eefd5ac // fsub v12.2d, v13.2d, v15.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
+	WORD        $0x4e7ad58c // fadd v12.2d, v12.2d, v26.2d
+	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD        $0x4f74558c // shl v12.2d, v12.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
+	WORD        $0x6e6cdf39 // fmul v25.2d, v25.2d, v12.2d
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FMOVQ       16(RSP), F4
-	WORD        $0x6ee4ef20 // facgt v0.2d, v25.2d, v4.2d
+	WORD        $0x6ee4eee6 // facgt v6.2d, v23.2d, v4.2d
 	FMOVQ       32(RSP), F5
-	WORD        $0x6ee5ef21 // facgt v1.2d, v25.2d, v5.2d
-	FMOVQ       48(RSP), F6
-	WORD        $0x6ee6ef28 // facgt v8.2d, v25.2d, v6.2d
-	FMOVQ       64(RSP), F9
-	WORD        $0x6ee9ef2c // facgt v12.2d, v25.2d, v9.2d
-	WORD        $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD        $0x6e205808 // mvn v8.16b, v0.16b
-	WORD        $0x6e20582c // mvn v12.16b, v1.16b
-	FMOVQ       192(RSP), F19
-	WORD        $0x4e201e6e // and v14.16b, v19.16b, v0.16b
-	FMOVQ       208(RSP), F20
-	WORD        $0x4e211e92 // and v18.16b, v20.16b, v1.16b
-	WORD        $0x4eb21dd5 // orr v21.16b, v14.16b, v18.16b
+	WORD        $0x6ee5eeec // facgt v12.2d, v23.2d, v5.2d
+	FMOVQ       48(RSP), F0
+	WORD        $0x6ee0eeed // facgt v13.2d, v23.2d, v0.2d
+	FMOVQ       64(RSP), F14
+	WORD        $0x6eeeeeef // facgt v15.2d, v23.2d, v14.2d
+	WORD        $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
+	WORD        $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD        $0x6e2058cd // mvn v13.16b, v6.16b
+	WORD        $0x6e20598f // mvn v15.16b, v12.16b
+	FMOVQ       320(RSP), F27
+	WORD        $0x4e261f72 // and v18.16b, v27.16b, v6.16b
+	FMOVQ       336(RSP), F28
+	WORD        $0x4e2c1f94 // and v20.16b, v28.16b, v12.16b
+	WORD        $0x4eb41e55 // orr v21.16b, v18.16b, v20.16b
 	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eac // mov x12, v21.d[0]
-	CBZ         R12, block5
+	WORD        $0x4e083ead // mov x13, v21.d[0]
+	CBZ         R13, block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FMOVQ       80(RSP), F21
-	WORD        $0x6ef5ef37 // facgt v23.2d, v25.2d, v21.2d
-	FMOVQ       96(RSP), F29
-	WORD        $0x6efdef3e // facgt v30.2d, v25.2d, v29.2d
+	WORD        $0x6ef5eef6 // facgt v22.2d, v23.2d, v21.2d
+	FMOVQ       96(RSP), F9
+	WORD        $0x6ee9eefd // facgt v29.2d, v23.2d, v9.2d
 	FMOVQ       112(RSP), F31
-	WORD        $0x6effef3a // facgt v26.2d, v25.2d, v31.2d
-	WORD        $0x6ee3ef2b // facgt v11.2d, v25.2d, v3.2d
-	WORD        $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD        $0x4e2b1fcb // and v11.16b, v30.16b, v11.16b
+	WORD        $0x6effeee2 // facgt v2.2d, v23.2d, v31.2d
+	WORD        $0x6ee3eefe // facgt v30.2d, v23.2d, v3.2d
+	WORD        $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
+	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
-	WORD        $0x4e75e79a // fcmeq v26.2d, v28.2d, v21.2d
-	WORD        $0x4e7de79e // fcmeq v30.2d, v28.2d, v29.2d
-	WORD        $0x4e7fe787 // fcmeq v7.2d, v28.2d, v31.2d
-	WORD        $0x4e63e796 // fcmeq v22.2d, v28.2d, v3.2d
-	WORD        $0x4e271f47 // and v7.16b, v26.16b, v7.16b
-	WORD        $0x4e361fd6 // and v22.16b, v30.16b, v22.16b
+	WORD        $0x4e75e63e // fcmeq v30.2d, v17.2d, v21.2d
+	WORD        $0x4e69e622 // fcmeq v2.2d, v17.2d, v9.2d
+	WORD        $0x4e7fe621 // fcmeq v1.2d, v17.2d, v31.2d
+	WORD        $0x4e63e628 // fcmeq v8.2d, v17.2d, v3.2d
+	WORD        $0x4e211fde // and v30.16b, v30.16b, v1.16b
+	WORD        $0x4e281c41 // and v1.16b, v2.16b, v8.16b
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e671ee7 // bic v7.16b, v23.16b, v7.16b
-	WORD        $0x4e761d6b // bic v11.16b, v11.16b, v22.16b
-	WORD        $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	WORD        $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	FMOVQ       128(RSP), F22
-	WORD        $0x6eee1ec2 // bif v2.16b, v22.16b, v14.16b
-	FMOVQ       144(RSP), F22
-	WORD        $0x6ef21ecf // bif v15.16b, v22.16b, v18.16b
-	FMOVQ       160(RSP), F22
-	WORD        $0x6eee1ed0 // bif v16.16b, v22.16b, v14.16b
-	FMOVQ       176(RSP), F14
-	WORD        $0x6ef21dd1 // bif v17.16b, v14.16b, v18.16b
-	WORD        $0x4e671c07 // bic v7.16b, v0.16b, v7.16b
-	WORD        $0x4e6b1c2b // bic v11.16b, v1.16b, v11.16b
-	WORD        $0x4ee01ce7 // orn v7.16b, v7.16b, v0.16b
-	WORD        $0x4ee11d6b // orn v11.16b, v11.16b, v1.16b
-	FMOVQ       F16, 160(RSP)
-	FMOVQ       F17, 176(RSP)
-	FMOVQ       F2, 128(RSP)
-	FMOVQ       F15, 144(RSP)
+	WORD        $0x4e7e1ed6 // bic v22.16b, v22.16b, v30.16b
+	WORD        $0x4e611fbd // bic v29.16b, v29.16b, v1.16b
+	WORD        $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD        $0x4e3d1e94 // and v20.16b, v20.16b, v29.16b
+	FMOVQ       256(RSP), F30
+	WORD        $0x6ef21fcb // bif v11.16b, v30.16b, v18.16b
+	FMOVQ       272(RSP), F30
+	WORD        $0x6ef41fc7 // bif v7.16b, v30.16b, v20.16b
+	FMOVQ       288(RSP), F30
+	WORD        $0x6ef21fd8 // bif v24.16b, v30.16b, v18.16b
+	FMOVQ       304(RSP), F18
+	WORD        $0x6ef41e59 // bif v25.16b, v18.16b, v20.16b
+	WORD        $0x4e761cd2 // bic v18.16b, v6.16b, v22.16b
+	WORD        $0x4e7d1d94 // bic v20.16b, v12.16b, v29.16b
+	WORD        $0x4ee61e52 // orn v18.16b, v18.16b, v6.16b
+	WORD        $0x4eec1e94 // orn v20.16b, v20.16b, v12.16b
+	FMOVQ       F24, 288(RSP)
+	FMOVQ       F25, 304(RSP)
+	FMOVQ       F11, 256(RSP)
+	FMOVQ       F7, 272(RSP)
 	JMP         block6
 
 block5:
-	WORD        $0x4ea81d07 // mov v7.16b, v8.16b
-	WORD        $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD        $0x4ead1db2 // mov v18.16b, v13.16b
+	WORD        $0x4eaf1df4 // mov v20.16b, v15.16b
 
 block6:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e271e70 // and v16.16b, v19.16b, v7.16b
-	WORD        $0x4e2b1e91 // and v17.16b, v20.16b, v11.16b
-	WORD        $0x4eb11e02 // orr v2.16b, v16.16b, v17.16b
-	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c4c // mov x12, v2.d[0]
-	CBZ         R12, block12
+	WORD        $0x4e321f78 // and v24.16b, v27.16b, v18.16b
+	WORD        $0x4e341f99 // and v25.16b, v28.16b, v20.16b
+	WORD        $0x4eb91f07 // orr v7.16b, v24.16b, v25.16b
+	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
+	WORD        $0x4e083ced // mov x13, v7.d[0]
+	CBZ         R13, block12
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	FMOVQ       80(RSP), F2
-	WORD        $0x4e62e787 // fcmeq v7.2d, v28.2d, v2.2d
-	FMOVQ       96(RSP), F11
-	WORD        $0x4e6be78e // fcmeq v14.2d, v28.2d, v11.2d
-	FMOVQ       112(RSP), F15
-	WORD        $0x4e6fe792 // fcmeq v18.2d, v28.2d, v15.2d
-	WORD        $0x4e63e793 // fcmeq v19.2d, v28.2d, v3.2d
+	FMOVQ       80(RSP), F8
+	WORD        $0x4e68e627 // fcmeq v7.2d, v17.2d, v8.2d
+	FMOVQ       96(RSP), F9
+	WORD        $0x4e69e62b // fcmeq v11.2d, v17.2d, v9.2d
+	FMOVQ       112(RSP), F2
+	WORD        $0x4e62e632 // fcmeq v18.2d, v17.2d, v2.2d
+	WORD        $0x4e63e634 // fcmeq v20.2d, v17.2d, v3.2d
 	WORD        $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD        $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD        $0x4e341d6b // and v11.16b, v11.16b, v20.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x6e791c52 // bsl v18.16b, v2.16b, v25.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e791d73 // bsl v19.16b, v11.16b, v25.16b
+	WORD        $0x6e771d12 // bsl v18.16b, v8.16b, v23.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6e771d34 // bsl v20.16b, v9.16b, v23.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e72dc94 // fmul v20.2d, v4.2d, v18.2d
-	WORD        $0x6e73dcb5 // fmul v21.2d, v5.2d, v19.2d
-	WORD        $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
-	WORD        $0x6e73dd33 // fmul v19.2d, v9.2d, v19.2d
-	WORD        $0x4e671e16 // bic v22.16b, v16.16b, v7.16b
-	WORD        $0x4e6e1e37 // bic v23.16b, v17.16b, v14.16b
-	WORD        $0x4eb71eda // orr v26.16b, v22.16b, v23.16b
-	WORD        $0x6e3aa75a // umaxp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f4c // mov x12, v26.d[0]
-	CBZ         R12, block11
+	WORD        $0x6e72dc95 // fmul v21.2d, v4.2d, v18.2d
+	WORD        $0x6e74dcb6 // fmul v22.2d, v5.2d, v20.2d
+	WORD        $0x6e72dc12 // fmul v18.2d, v0.2d, v18.2d
+	WORD        $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
+	WORD        $0x4e671f1b // bic v27.16b, v24.16b, v7.16b
+	WORD        $0x4e6b1f3c // bic v28.16b, v25.16b, v11.16b
+	WORD        $0x4ebc1f7d // orr v29.16b, v27.16b, v28.16b
+	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
+	WORD        $0x4e083fad // mov x13, v29.d[0]
+	CBZ         R13, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       224(RSP), F26
-	WORD        $0x4e7ae73a // fcmeq v26.2d, v25.2d, v26.2d
-	FMOVQ       240(RSP), F29
-	WORD        $0x4e7de73d // fcmeq v29.2d, v25.2d, v29.2d
-	FMOVQ       272(RSP), F30
-	WORD        $0x4e7ee73e // fcmeq v30.2d, v25.2d, v30.2d
-	FMOVQ       288(RSP), F31
-	WORD        $0x4e7fe73f // fcmeq v31.2d, v25.2d, v31.2d
-	WORD        $0x4eba1fd8 // orr v24.16b, v30.16b, v26.16b
-	WORD        $0x4ebd1fed // orr v13.16b, v31.16b, v29.16b
-	WORD        $0x6e205b0a // mvn v10.16b, v24.16b
-	WORD        $0x6e2059bc // mvn v28.16b, v13.16b
-	WORD        $0x4e381edb // and v27.16b, v22.16b, v24.16b
-	WORD        $0x4e2d1ef9 // and v25.16b, v23.16b, v13.16b
-	WORD        $0x4eb91f69 // orr v9.16b, v27.16b, v25.16b
-	WORD        $0x6e29a529 // umaxp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e083d2c // mov x12, v9.d[0]
-	CBZ         R12, block8
+	FMOVQ       352(RSP), F29
+	WORD        $0x4e7de6fd // fcmeq v29.2d, v23.2d, v29.2d
+	FMOVQ       368(RSP), F30
+	WORD        $0x4e7ee6fe // fcmeq v30.2d, v23.2d, v30.2d
+	FMOVQ       400(RSP), F31
+	WORD        $0x4e7fe6ff // fcmeq v31.2d, v23.2d, v31.2d
+	FMOVQ       416(RSP), F1
+	WORD        $0x4e61e6e1 // fcmeq v1.2d, v23.2d, v1.2d
+	WORD        $0x4ebd1ffa // orr v26.16b, v31.16b, v29.16b
+	WORD        $0x4ebe1c33 // orr v19.16b, v1.16b, v30.16b
+	WORD        $0x6e205b50 // mvn v16.16b, v26.16b
+	WORD        $0x6e205a71 // mvn v17.16b, v19.16b
+	WORD        $0x4e3a1f6a // and v10.16b, v27.16b, v26.16b
+	WORD        $0x4e331f97 // and v23.16b, v28.16b, v19.16b
+	WORD        $0x4eb71d4e // orr v14.16b, v10.16b, v23.16b
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dcd // mov x13, v14.d[0]
+	CBZ         R13, block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6ee2ed49 // facgt v9.2d, v10.2d, v2.2d
-	WORD        $0x6eebed5c // facgt v28.2d, v10.2d, v11.2d
-	FMOVQ       F18, 192(RSP)
-	WORD        $0x6eefed52 // facgt v18.2d, v10.2d, v15.2d
-	WORD        $0x6ee3ed4a // facgt v10.2d, v10.2d, v3.2d
-	WORD        $0x4e321d32 // and v18.16b, v9.16b, v18.16b
-	WORD        $0x4e2a1f89 // and v9.16b, v28.16b, v10.16b
-	WORD        $0x4e721f0a // bic v10.16b, v24.16b, v18.16b
-	WORD        $0x4e691dbc // bic v28.16b, v13.16b, v9.16b
-	WORD        $0x4ef81d4a // orn v10.16b, v10.16b, v24.16b
-	WORD        $0x4eed1f9c // orn v28.16b, v28.16b, v13.16b
-	WORD        $0x4e321f7b // and v27.16b, v27.16b, v18.16b
-	WORD        $0x4e291f39 // and v25.16b, v25.16b, v9.16b
-	WORD        $0x4eb91f79 // orr v25.16b, v27.16b, v25.16b
-	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2c // mov x12, v25.d[0]
-	CBZ         R12, block7
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6ee8ee0e // facgt v14.2d, v16.2d, v8.2d
+	WORD        $0x6ee9ee11 // facgt v17.2d, v16.2d, v9.2d
+	FMOVQ       F18, 320(RSP)
+	WORD        $0x6ee2ee12 // facgt v18.2d, v16.2d, v2.2d
+	WORD        $0x6ee3ee10 // facgt v16.2d, v16.2d, v3.2d
+	WORD        $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD        $0x4e301e2e // and v14.16b, v17.16b, v16.16b
+	WORD        $0x4e721f50 // bic v16.16b, v26.16b, v18.16b
+	WORD        $0x4e6e1e71 // bic v17.16b, v19.16b, v14.16b
+	WORD        $0x4efa1e10 // orn v16.16b, v16.16b, v26.16b
+	WORD        $0x4ef31e31 // orn v17.16b, v17.16b, v19.16b
+	WORD        $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD        $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
+	WORD        $0x4eb71d4a // orr v10.16b, v10.16b, v23.16b
+	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	CBZ         R13, block7
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f61b // fmov v27.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e7b1c99 // bsl v25.16b, v4.16b, v27.16b
-	FMOVQ       F19, 208(RSP)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e7b1cb3 // bsl v19.16b, v5.16b, v27.16b
+	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x6e6a1c97 // bsl v23.16b, v4.16b, v10.16b
+	FMOVQ       F20, 336(RSP)
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x6e6a1cb4 // bsl v20.16b, v5.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F12, 256(RSP)
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
-	FMOVQ       F18, 224(RSP)
-	MOVD        $data35<>(SB), R27
+	FMOVQ       F15, 384(RSP)
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	FMOVQ       F18, 352(RSP)
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x6e6c1c92 // bsl v18.16b, v4.16b, v12.16b
-	MOVD        $data35<>(SB), R27
+	WORD        $0x6e6f1c92 // bsl v18.16b, v4.16b, v15.16b
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	WORD        $0x6e6f1ca4 // bsl v4.16b, v5.16b, v15.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6eba1f32 // bit v18.16b, v25.16b, v26.16b
-	WORD        $0x6efd1c93 // bif v19.16b, v4.16b, v29.16b
+	WORD        $0x6ebd1ef2 // bit v18.16b, v23.16b, v29.16b
+	WORD        $0x6efe1c94 // bif v20.16b, v4.16b, v30.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e7b1cc4 // bsl v4.16b, v6.16b, v27.16b
-	FMOVQ       64(RSP), F25
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
+	FMOVQ       64(RSP), F29
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6e6a1fbe // bsl v30.16b, v29.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e6c1cdd // bsl v29.16b, v6.16b, v12.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6e6c1f3b // bsl v27.16b, v25.16b, v12.16b
-	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e7d1c9e // bsl v30.16b, v4.16b, v29.16b
-	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f9e4 // fneg v4.2d, v15.2d
-	WORD        $0x6ee0f87a // fneg v26.2d, v3.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e62de5b // fmul v27.2d, v18.2d, v2.2d
-	WORD        $0x6e6bde7d // fmul v29.2d, v19.2d, v11.2d
-	WORD        $0x6e64dfcc // fmul v12.2d, v30.2d, v4.2d
-	WORD        $0x6e7adff9 // fmul v25.2d, v31.2d, v26.2d
-	WORD        $0x4eecd76c // fsub v12.2d, v27.2d, v12.2d
-	WORD        $0x4ef9d7b9 // fsub v25.2d, v29.2d, v25.2d
-	WORD        $0x6e64de52 // fmul v18.2d, v18.2d, v4.2d
-	WORD        $0x6e7ade73 // fmul v19.2d, v19.2d, v26.2d
-	WORD        $0x6e62dfc4 // fmul v4.2d, v30.2d, v2.2d
-	WORD        $0x6e6bdffa // fmul v26.2d, v31.2d, v11.2d
-	WORD        $0x4e64d652 // fadd v18.2d, v18.2d, v4.2d
-	WORD        $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	MOVD        $data145<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
-	WORD        $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
-	WORD        $0x6e64de52 // fmul v18.2d, v18.2d, v4.2d
-	WORD        $0x6e64de73 // fmul v19.2d, v19.2d, v4.2d
-	WORD        $0x4e671f18 // bic v24.16b, v24.16b, v7.16b
-	WORD        $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	FMOVQ       224(RSP), F26
-	WORD        $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD        $0x4e291da9 // and v9.16b, v13.16b, v9.16b
-	WORD        $0x6eb81d94 // bit v20.16b, v12.16b, v24.16b
-	WORD        $0x6ea91f35 // bit v21.16b, v25.16b, v9.16b
-	FMOVQ       192(RSP), F12
-	WORD        $0x6ef81d92 // bif v18.16b, v12.16b, v24.16b
-	FMOVQ       208(RSP), F12
-	WORD        $0x6ee91d93 // bif v19.16b, v12.16b, v9.16b
-	FMOVQ       F18, 192(RSP)
-	FMOVQ       256(RSP), F12
+	WORD        $0x6e6f1c04 // bsl v4.16b, v0.16b, v15.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6e6f1faa // bsl v10.16b, v29.16b, v15.16b
+	// number.go:43: if scalar.IsInf(x) {
+	WORD        $0x6e641eff // bsl v31.16b, v23.16b, v4.16b
+	WORD        $0x6ee11d5e // bif v30.16b, v10.16b, v1.16b
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ee0f84a // fneg v10.2d, v2.2d
+	WORD        $0x6ee0f877 // fneg v23.2d, v3.2d
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	WORD        $0x6e68de41 // fmul v1.2d, v18.2d, v8.2d
+	WORD        $0x6e69de84 // fmul v4.2d, v20.2d, v9.2d
+	WORD        $0x6e6adfef // fmul v15.2d, v31.2d, v10.2d
+	WORD        $0x6e77dfdd // fmul v29.2d, v30.2d, v23.2d
+	WORD        $0x4eefd42f // fsub v15.2d, v1.2d, v15.2d
+	WORD        $0x4efdd49d // fsub v29.2d, v4.2d, v29.2d
+	WORD        $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	WORD        $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
+	WORD        $0x6e68dfea // fmul v10.2d, v31.2d, v8.2d
+	WORD        $0x6e69dfd7 // fmul v23.2d, v30.2d, v9.2d
+	WORD        $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
+	WORD        $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
+	WORD        $0x6e6adfb7 // fmul v23.2d, v29.2d, v10.2d
+	WORD        $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	WORD        $0x6e6ade94 // fmul v20.2d, v20.2d, v10.2d
+	WORD        $0x4e671f5a // bic v26.16b, v26.16b, v7.16b
+	WORD        $0x4e6b1e73 // bic v19.16b, v19.16b, v11.16b
+	FMOVQ       352(RSP), F29
+	WORD        $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD        $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
+	WORD        $0x6eba1df5 // bit v21.16b, v15.16b, v26.16b
+	WORD        $0x6eae1ef6 // bit v22.16b, v23.16b, v14.16b
+	FMOVQ       320(RSP), F15
+	WORD        $0x6efa1df2 // bif v18.16b, v15.16b, v26.16b
+	FMOVQ       336(RSP), F15
+	WORD        $0x6eee1df4 // bif v20.16b, v15.16b, v14.16b
+	FMOVQ       F18, 320(RSP)
+	FMOVQ       384(RSP), F15
 
 block7:
-	FMOVQ       192(RSP), F18
+	FMOVQ       320(RSP), F18
 
 block8:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e2a1ec4 // and v4.16b, v22.16b, v10.16b
-	WORD        $0x4e3c1ee9 // and v9.16b, v23.16b, v28.16b
-	WORD        $0x4ea91c8d // orr v13.16b, v4.16b, v9.16b
-	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dac // mov x12, v13.d[0]
-	CBZ         R12, block11
+	WORD        $0x4e301f6a // and v10.16b, v27.16b, v16.16b
+	WORD        $0x4e311f8e // and v14.16b, v28.16b, v17.16b
+	WORD        $0x4eae1d53 // orr v19.16b, v10.16b, v14.16b
+	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
+	WORD        $0x4e083e6d // mov x13, v19.d[0]
+	CBZ         R13, block11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD        $0x4ea91c8d // orr v13.16b, v4.16b, v9.16b
-	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dac // mov x12, v13.d[0]
-	CBZ         R12, block10
+	WORD        $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	WORD        $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD        $0x4eae1d53 // orr v19.16b, v10.16b, v14.16b
+	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
+	WORD        $0x4e083e6d // mov x13, v19.d[0]
+	CBZ         R13, block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F8
-	FMOVQ       320(RSP), F12
-	WORD        $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
-	FMOVQ       336(RSP), F13
-	WORD        $0x4e6de50d // fcmeq v13.2d, v8.2d, v13.2d
-	FMOVQ       352(RSP), F22
-	WORD        $0x4e76e516 // fcmeq v22.2d, v8.2d, v22.2d
-	FMOVQ       368(RSP), F23
-	WORD        $0x4e77e517 // fcmeq v23.2d, v8.2d, v23.2d
-	WORD        $0x4eac1ed8 // orr v24.16b, v22.16b, v12.16b
-	WORD        $0x4ead1ef9 // orr v25.16b, v23.16b, v13.16b
-	WORD        $0x4e781c1a // bic v26.16b, v0.16b, v24.16b
-	WORD        $0x4e791c3b // bic v27.16b, v1.16b, v25.16b
-	WORD        $0x4ee01f5a // orn v26.16b, v26.16b, v0.16b
-	WORD        $0x4ee11f7b // orn v27.16b, v27.16b, v1.16b
-	WORD        $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD        $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8c // mov x12, v4.d[0]
-	CBZ         R12, block9
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F13
+	FMOVQ       448(RSP), F15
+	WORD        $0x4e6fe5af // fcmeq v15.2d, v13.2d, v15.2d
+	FMOVQ       464(RSP), F19
+	WORD        $0x4e73e5b3 // fcmeq v19.2d, v13.2d, v19.2d
+	FMOVQ       480(RSP), F23
+	WORD        $0x4e77e5b7 // fcmeq v23.2d, v13.2d, v23.2d
+	FMOVQ       496(RSP), F26
+	WORD        $0x4e7ae5ba // fcmeq v26.2d, v13.2d, v26.2d
+	WORD        $0x4eaf1efb // orr v27.16b, v23.16b, v15.16b
+	WORD        $0x4eb31f5c // orr v28.16b, v26.16b, v19.16b
+	WORD        $0x4e7b1cdd // bic v29.16b, v6.16b, v27.16b
+	WORD        $0x4e7c1d9e // bic v30.16b, v12.16b, v28.16b
+	WORD        $0x4ee61fbd // orn v29.16b, v29.16b, v6.16b
+	WORD        $0x4eec1fde // orn v30.16b, v30.16b, v12.16b
+	WORD        $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
+	WORD        $0x4e3c1dce // and v14.16b, v14.16b, v28.16b
+	WORD        $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	CBZ         R13, block9
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f604 // fmov v4.2d, #1.000000000000000000e+00
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6e641c49 // bsl v9.16b, v2.16b, v4.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
+	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e6a1d3f // bsl v31.16b, v9.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6f00e41f // movi v31.2d, #0x0
-	WORD        $0x6efe1fe2 // bif v2.16b, v31.16b, v30.16b
-	WORD        $0x6efe1feb // bif v11.16b, v31.16b, v30.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6ee11c88 // bif v8.16b, v4.16b, v1.16b
+	WORD        $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
-	WORD        $0x6e6b1fad // bsl v13.16b, v29.16b, v11.16b
+	WORD        $0x6e681dcf // bsl v15.16b, v14.16b, v8.16b
+	WORD        $0x6e691ff3 // bsl v19.16b, v31.16b, v9.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ebe1fc2 // mov v2.16b, v30.16b
-	WORD        $0x6e641de2 // bsl v2.16b, v15.16b, v4.16b
-	WORD        $0x4ebe1fc9 // mov v9.16b, v30.16b
-	WORD        $0x6e641c69 // bsl v9.16b, v3.16b, v4.16b
+	WORD        $0x4ea11c2e // mov v14.16b, v1.16b
+	WORD        $0x6e6a1c4e // bsl v14.16b, v2.16b, v10.16b
+	WORD        $0x4ea11c3f // mov v31.16b, v1.16b
+	WORD        $0x6e6a1c7f // bsl v31.16b, v3.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6efe1fef // bif v15.16b, v31.16b, v30.16b
-	WORD        $0x6efe1fe3 // bif v3.16b, v31.16b, v30.16b
+	WORD        $0x6ee11c82 // bif v2.16b, v4.16b, v1.16b
+	WORD        $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e6f1c56 // bsl v22.16b, v2.16b, v15.16b
-	WORD        $0x6e631d37 // bsl v23.16b, v9.16b, v3.16b
+	WORD        $0x6e621dd7 // bsl v23.16b, v14.16b, v2.16b
+	WORD        $0x6e631ffa // bsl v26.16b, v31.16b, v3.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fac2 // fneg v2.2d, v22.2d
-	WORD        $0x6ee0fae3 // fneg v3.2d, v23.2d
+	WORD        $0x6ee0faee // fneg v14.2d, v23.2d
+	WORD        $0x6ee0fb57 // fneg v23.2d, v26.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       16(RSP), F9
-	WORD        $0x6e6cdd2b // fmul v11.2d, v9.2d, v12.2d
-	WORD        $0x6e6ddcaf // fmul v15.2d, v5.2d, v13.2d
-	WORD        $0x6e62dcd6 // fmul v22.2d, v6.2d, v2.2d
-	FMOVQ       64(RSP), F23
-	WORD        $0x6e63defd // fmul v29.2d, v23.2d, v3.2d
-	WORD        $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD        $0x4efdd5ef // fsub v15.2d, v15.2d, v29.2d
-	WORD        $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
-	WORD        $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	WORD        $0x6e6cdcc5 // fmul v5.2d, v6.2d, v12.2d
-	WORD        $0x6e6ddee6 // fmul v6.2d, v23.2d, v13.2d
-	WORD        $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD        $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ       16(RSP), F26
+	WORD        $0x6e6fdf5f // fmul v31.2d, v26.2d, v15.2d
+	WORD        $0x6e73dca2 // fmul v2.2d, v5.2d, v19.2d
+	WORD        $0x6e6edc03 // fmul v3.2d, v0.2d, v14.2d
+	FMOVQ       64(RSP), F8
+	WORD        $0x6e77dd09 // fmul v9.2d, v8.2d, v23.2d
+	WORD        $0x4ee3d7ff // fsub v31.2d, v31.2d, v3.2d
+	WORD        $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD        $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
+	WORD        $0x6e77dcb7 // fmul v23.2d, v5.2d, v23.2d
+	WORD        $0x6e6fdc0f // fmul v15.2d, v0.2d, v15.2d
+	WORD        $0x6e73dd13 // fmul v19.2d, v8.2d, v19.2d
+	WORD        $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD        $0x4e73d6ef // fadd v15.2d, v23.2d, v19.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6efe1feb // bif v11.16b, v31.16b, v30.16b
-	WORD        $0x6efe1fef // bif v15.16b, v31.16b, v30.16b
-	WORD        $0x6efe1fe2 // bif v2.16b, v31.16b, v30.16b
-	WORD        $0x6efe1fe3 // bif v3.16b, v31.16b, v30.16b
-	WORD        $0x4e671d45 // bic v5.16b, v10.16b, v7.16b
-	WORD        $0x4e6e1f86 // bic v6.16b, v28.16b, v14.16b
-	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD        $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD        $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD        $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD        $0x6ea01d74 // bit v20.16b, v11.16b, v0.16b
-	WORD        $0x6ea11df5 // bit v21.16b, v15.16b, v1.16b
-	WORD        $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
-	WORD        $0x6ea11c73 // bit v19.16b, v3.16b, v1.16b
+	WORD        $0x6ee11c9f // bif v31.16b, v4.16b, v1.16b
+	WORD        $0x6ee11c82 // bif v2.16b, v4.16b, v1.16b
+	WORD        $0x6ee11c8e // bif v14.16b, v4.16b, v1.16b
+	WORD        $0x6ee11c8f // bif v15.16b, v4.16b, v1.16b
+	WORD        $0x4e671e13 // bic v19.16b, v16.16b, v7.16b
+	WORD        $0x4e6b1e37 // bic v23.16b, v17.16b, v11.16b
+	WORD        $0x4e261e66 // and v6.16b, v19.16b, v6.16b
+	WORD        $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD        $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
+	WORD        $0x4e3c1d8c // and v12.16b, v12.16b, v28.16b
+	WORD        $0x6ea61ff5 // bit v21.16b, v31.16b, v6.16b
+	WORD        $0x6eac1c56 // bit v22.16b, v2.16b, v12.16b
+	WORD        $0x6ea61dd2 // bit v18.16b, v14.16b, v6.16b
+	WORD        $0x6eac1df4 // bit v20.16b, v15.16b, v12.16b
 
 block9:
-	WORD        $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD        $0x4ebb1f6c // mov v12.16b, v27.16b
+	WORD        $0x4ebd1fad // mov v13.16b, v29.16b
+	WORD        $0x4ebe1fcf // mov v15.16b, v30.16b
 
 block10:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e671d40 // bic v0.16b, v10.16b, v7.16b
-	WORD        $0x4e6e1f81 // bic v1.16b, v28.16b, v14.16b
-	WORD        $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	MOVD        $data303<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6ea01c54 // bit v20.16b, v2.16b, v0.16b
-	WORD        $0x6ea11c55 // bit v21.16b, v2.16b, v1.16b
-	WORD        $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
-	WORD        $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
+	WORD        $0x4e671e06 // bic v6.16b, v16.16b, v7.16b
+	WORD        $0x4e6b1e27 // bic v7.16b, v17.16b, v11.16b
+	WORD        $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
+	WORD        $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	MOVD        $data309<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
+	WORD        $0x6ea71d56 // bit v22.16b, v10.16b, v7.16b
+	WORD        $0x6ea61d52 // bit v18.16b, v10.16b, v6.16b
+	WORD        $0x6ea71d54 // bit v20.16b, v10.16b, v7.16b
 
 block11:
 	// arithmetic.go:76: q = divSpecial(z, w)
-	FMOVQ       128(RSP), F14
-	WORD        $0x6ef01dd4 // bif v20.16b, v14.16b, v16.16b
-	FMOVQ       144(RSP), F15
-	WORD        $0x6ef11df5 // bif v21.16b, v15.16b, v17.16b
-	FMOVQ       160(RSP), F0
-	WORD        $0x6e601e50 // bsl v16.16b, v18.16b, v0.16b
-	FMOVQ       176(RSP), F0
-	WORD        $0x6e601e71 // bsl v17.16b, v19.16b, v0.16b
-	FMOVQ       F16, 160(RSP)
-	FMOVQ       F17, 176(RSP)
-	FMOVQ       F20, 128(RSP)
-	FMOVQ       F21, 144(RSP)
+	FMOVQ       256(RSP), F6
+	WORD        $0x6ef81cd5 // bif v21.16b, v6.16b, v24.16b
+	FMOVQ       272(RSP), F6
+	WORD        $0x6ef91cd6 // bif v22.16b, v6.16b, v25.16b
+	FMOVQ       288(RSP), F6
+	WORD        $0x6e661e58 // bsl v24.16b, v18.16b, v6.16b
+	FMOVQ       304(RSP), F6
+	WORD        $0x6e661e99 // bsl v25.16b, v20.16b, v6.16b
+	FMOVQ       F24, 288(RSP)
+	FMOVQ       F25, 304(RSP)
+	FMOVQ       F21, 256(RSP)
+	FMOVQ       F22, 272(RSP)
 
 block12:
-	FMOVQ       160(RSP), F16
-	FMOVQ       176(RSP), F17
-	FMOVQ       128(RSP), F14
-	FMOVQ       144(RSP), F15
+	FMOVQ       240(RSP), F13
+	FMOVQ       224(RSP), F12
+	FMOVQ       208(RSP), F11
+	FMOVQ       176(RSP), F7
+	FMOVQ       192(RSP), F10
+	FMOVQ       160(RSP), F6
+	FMOVQ       144(RSP), F23
+	FMOVQ       128(RSP), F21
+	FMOVQ       288(RSP), F24
+	FMOVQ       304(RSP), F25
+	FMOVQ       256(RSP), F20
+	FMOVQ       272(RSP), F22
 
 block13:
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	WORD        $0x4ed039c0 // zip1 v0.2d, v14.2d, v16.2d
-	WORD        $0x4ed079c1 // zip2 v1.2d, v14.2d, v16.2d
-	WORD        $0x4ed139e2 // zip1 v2.2d, v15.2d, v17.2d
-	WORD        $0x4ed179e3 // zip2 v3.2d, v15.2d, v17.2d
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
+	WORD        $0x4ed83a8e // zip1 v14.2d, v20.2d, v24.2d
+	WORD        $0x4ed87a8f // zip2 v15.2d, v20.2d, v24.2d
+	WORD        $0x4ed93ad0 // zip1 v16.2d, v22.2d, v25.2d
+	WORD        $0x4ed97ad1 // zip2 v17.2d, v22.2d, v25.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R8<<4, R11, R12
-	WORD        $0xad000580 // stp q0, q1, [x12]
-	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $4, R8, R8
-	CMP         R7, R8
+	ADD         R10<<4, R11, R13
+	WORD        $0xad003dae // stp q14, q15, [x13]
+	WORD        $0xad0145b0 // stp q16, q17, [x13,#32]
+	// kernels.go:68: for i := range len(dst) / 2 {
+	MOVD        R12, R10
+	WORD        $0x4eb51ea4 // mov v4.16b, v21.16b
+	WORD        $0x4eb71ee5 // mov v5.16b, v23.16b
+	WORD        $0x4ea71ce8 // mov v8.16b, v7.16b
+	WORD        $0x4eab1d69 // mov v9.16b, v11.16b
+	WORD        $0x4ea61cc0 // mov v0.16b, v6.16b
+	WORD        $0x4eaa1d41 // mov v1.16b, v10.16b
+	WORD        $0x4eac1d82 // mov v2.16b, v12.16b
+	WORD        $0x4ead1da3 // mov v3.16b, v13.16b
+	CMP         R7, R12
 	BLS         loop1
 
 block14:
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $63, R4, R4
-	CMP         $127, R4
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADD         $127, R4, R4
+	CMP         $255, R4
 	CSET        HS, R4
-	ADD         $63, R5, R5
-	CMP         $127, R5
+	ADD         $127, R5, R5
+	CMP         $255, R5
 	CSET        HS, R5
 	AND         R5, R4, R4
 	SUB         $1, R6, R5
 	CMPW        $0, R4
 	CSEL        NE, R6, R5, R4
-	CMP         R4, R8
+	CMP         R4, R12
 	BHS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R6, R5
-	WORD        $0x6f00e41c // movi v28.2d, #0x0
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R10
-	MOVD        a_ptr+16(FP), R9
-	WORD        $0x6f03f61b // fmov v27.2d, #1.000000000000000000e+00
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data307<>(SB), R27
-	FMOVQ       (R27), F24
-	MOVD        $data310<>(SB), R27
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
+	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        $data313<>(SB), R27
+	FMOVQ       (R27), F26
+	MOVD        $data316<>(SB), R27
 	FMOVQ       (R27), F5
 
 loop15:
-	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R5, R8
-	CSEL        LO, R8, R5, R8
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMP         R5, R12
+	CSEL        LO, R12, R5, R12
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R8<<4, R9, R6
+	ADD         R12<<4, R8, R6
 	WORD        $0xad4004c0 // ldp q0, q1, [x6]
 	WORD        $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	ADD         R8<<4, R10, R6
+	ADD         R12<<4, R9, R6
 	WORD        $0xad400cc1 // ldp q1, q3, [x6]
 	WORD        $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD        $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
@@ -14218,365 +14290,365 @@ loop15:
 	WORD        $0x6e63fcc8 // fdiv v8.2d, v6.2d, v3.2d
 	WORD        $0x6e63fce9 // fdiv v9.2d, v7.2d, v3.2d
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	MOVD        $data305<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6ee3e64b // fcmgt v11.2d, v18.2d, v3.2d
-	WORD        $0x6ee6ee4c // facgt v12.2d, v18.2d, v6.2d
-	WORD        $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-	WORD        $0x6e2bad6c // uminp v12.16b, v11.16b, v11.16b
-	WORD        $0x4e083d86 // mov x6, v12.d[0]
+	MOVD        $data311<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x6ee3e56c // fcmgt v12.2d, v11.2d, v3.2d
+	WORD        $0x6ee6ed6d // facgt v13.2d, v11.2d, v6.2d
+	WORD        $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD        $0x6e2cad8d // uminp v13.16b, v12.16b, v12.16b
+	WORD        $0x4e083da6 // mov x6, v13.d[0]
 	CMN         $1, R6
 	BEQ         block16
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	WORD        $0x6ee7ee4c // facgt v12.2d, v18.2d, v7.2d
+	WORD        $0x6ee7ed6d // facgt v13.2d, v11.2d, v7.2d
 	WORD        $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD        $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD        $0x6ee3ed43 // facgt v3.2d, v10.2d, v3.2d
-	WORD        $0x4e6c1c63 // bic v3.16b, v3.16b, v12.16b
-	WORD        $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	WORD        $0x4ee31d6b // orn v11.16b, v11.16b, v3.16b
+	WORD        $0x6ee3ee03 // facgt v3.2d, v16.2d, v3.2d
+	WORD        $0x4e6d1c63 // bic v3.16b, v3.16b, v13.16b
+	WORD        $0x4ea31d83 // orr v3.16b, v12.16b, v3.16b
+	WORD        $0x4ee31d8c // orn v12.16b, v12.16b, v3.16b
 	JMP         block17
 
 block16:
-	WORD        $0x4ebc1f89 // mov v9.16b, v28.16b
-	WORD        $0x4ebc1f88 // mov v8.16b, v28.16b
+	WORD        $0x4eb11e29 // mov v9.16b, v17.16b
+	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
 
 block17:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	WORD        $0x6e2ba563 // umaxp v3.16b, v11.16b, v11.16b
+	WORD        $0x6e2ca583 // umaxp v3.16b, v12.16b, v12.16b
 	WORD        $0x4e083c66 // mov x6, v3.d[0]
 	CBZ         R6, block25
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	WORD        $0x4ee0f843 // fabs v3.2d, v2.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6ee2ecc7 // facgt v7.2d, v6.2d, v2.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	MOVD        $data294<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6ddc4c // fmul v12.2d, v2.2d, v13.2d
+	MOVD        $data300<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x6e73dc4d // fmul v13.2d, v2.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee71c4c // bif v12.16b, v2.16b, v7.16b
-	MOVD        $data306<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6e781ee7 // bsl v7.16b, v23.16b, v24.16b
+	WORD        $0x6ee71c4d // bif v13.16b, v2.16b, v7.16b
+	MOVD        $data312<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e7a1fe7 // bsl v7.16b, v31.16b, v26.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e6a1d8e // bic v14.16b, v12.16b, v10.16b
-	WORD        $0x4ebb1dce // orr v14.16b, v14.16b, v27.16b
+	WORD        $0x4e701dae // bic v14.16b, v13.16b, v16.16b
+	WORD        $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e2a1d8f // and v15.16b, v12.16b, v10.16b
+	WORD        $0x4e301daf // and v15.16b, v13.16b, v16.16b
 	WORD        $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	MOVD        $data308<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4ebe1def // orr v15.16b, v15.16b, v30.16b
+	MOVD        $data314<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eb21def // orr v15.16b, v15.16b, v18.16b
 	WORD        $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e6ce78f // fcmeq v15.2d, v28.2d, v12.2d
-	WORD        $0x6eef1dcc // bif v12.16b, v14.16b, v15.16b
-	MOVD        $data309<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e671f4f // bsl v15.16b, v26.16b, v7.16b
+	WORD        $0x4e6de62f // fcmeq v15.2d, v17.2d, v13.2d
+	WORD        $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
+	MOVD        $data315<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x6e671eaf // bsl v15.16b, v21.16b, v7.16b
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	WORD        $0x4ee0f807 // fabs v7.2d, v0.2d
 	WORD        $0x6ee0ecce // facgt v14.2d, v6.2d, v0.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e6ddc10 // fmul v16.2d, v0.2d, v13.2d
+	WORD        $0x6e73dc14 // fmul v20.2d, v0.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6eee1c10 // bif v16.16b, v0.16b, v14.16b
-	WORD        $0x6e781eee // bsl v14.16b, v23.16b, v24.16b
+	WORD        $0x6eee1c14 // bif v20.16b, v0.16b, v14.16b
+	WORD        $0x6e7a1fee // bsl v14.16b, v31.16b, v26.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e6a1e11 // bic v17.16b, v16.16b, v10.16b
-	WORD        $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
+	WORD        $0x4e701e96 // bic v22.16b, v20.16b, v16.16b
+	WORD        $0x4eaa1ed6 // orr v22.16b, v22.16b, v10.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e2a1e13 // and v19.16b, v16.16b, v10.16b
-	WORD        $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD        $0x4ebe1e73 // orr v19.16b, v19.16b, v30.16b
-	WORD        $0x4eeed66e // fsub v14.2d, v19.2d, v14.2d
+	WORD        $0x4e301e97 // and v23.16b, v20.16b, v16.16b
+	WORD        $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
+	WORD        $0x4eb21ef7 // orr v23.16b, v23.16b, v18.16b
+	WORD        $0x4eeed6ee // fsub v14.2d, v23.2d, v14.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e70e793 // fcmeq v19.2d, v28.2d, v16.2d
-	WORD        $0x6ef31e30 // bif v16.16b, v17.16b, v19.16b
-	WORD        $0x6e6e1f53 // bsl v19.16b, v26.16b, v14.16b
+	WORD        $0x4e74e637 // fcmeq v23.2d, v17.2d, v20.2d
+	WORD        $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD        $0x6e6e1eb7 // bsl v23.16b, v21.16b, v14.16b
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	WORD        $0x4ee0f88e // fabs v14.2d, v4.2d
-	WORD        $0x6ee4ecd1 // facgt v17.2d, v6.2d, v4.2d
+	WORD        $0x6ee4ecd6 // facgt v22.2d, v6.2d, v4.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e6ddc94 // fmul v20.2d, v4.2d, v13.2d
+	WORD        $0x6e73dc98 // fmul v24.2d, v4.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef11c94 // bif v20.16b, v4.16b, v17.16b
-	WORD        $0x6e781ef1 // bsl v17.16b, v23.16b, v24.16b
+	WORD        $0x6ef61c98 // bif v24.16b, v4.16b, v22.16b
+	WORD        $0x6e7a1ff6 // bsl v22.16b, v31.16b, v26.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e6a1e95 // bic v21.16b, v20.16b, v10.16b
-	WORD        $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
+	WORD        $0x4e701f19 // bic v25.16b, v24.16b, v16.16b
+	WORD        $0x4eaa1f39 // orr v25.16b, v25.16b, v10.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e2a1e96 // and v22.16b, v20.16b, v10.16b
-	WORD        $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
-	WORD        $0x4ebe1ed6 // orr v22.16b, v22.16b, v30.16b
-	WORD        $0x4ef1d6d1 // fsub v17.2d, v22.2d, v17.2d
+	WORD        $0x4e301f1b // and v27.16b, v24.16b, v16.16b
+	WORD        $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	WORD        $0x4eb21f7b // orr v27.16b, v27.16b, v18.16b
+	WORD        $0x4ef6d776 // fsub v22.2d, v27.2d, v22.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e74e796 // fcmeq v22.2d, v28.2d, v20.2d
-	WORD        $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD        $0x6e711f56 // bsl v22.16b, v26.16b, v17.16b
+	WORD        $0x4e78e63b // fcmeq v27.2d, v17.2d, v24.2d
+	WORD        $0x6efb1f38 // bif v24.16b, v25.16b, v27.16b
+	WORD        $0x6e761ebb // bsl v27.16b, v21.16b, v22.16b
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f831 // fabs v17.2d, v1.2d
-	WORD        $0x6ee1ecd5 // facgt v21.2d, v6.2d, v1.2d
+	WORD        $0x4ee0f836 // fabs v22.2d, v1.2d
+	WORD        $0x6ee1ecd9 // facgt v25.2d, v6.2d, v1.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e6ddc39 // fmul v25.2d, v1.2d, v13.2d
+	WORD        $0x6e73dc3c // fmul v28.2d, v1.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef51c39 // bif v25.16b, v1.16b, v21.16b
-	WORD        $0x6e781ef5 // bsl v21.16b, v23.16b, v24.16b
+	WORD        $0x6ef91c3c // bif v28.16b, v1.16b, v25.16b
+	WORD        $0x6e7a1ff9 // bsl v25.16b, v31.16b, v26.16b
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e6a1f3d // bic v29.16b, v25.16b, v10.16b
-	WORD        $0x4ebb1fbd // orr v29.16b, v29.16b, v27.16b
+	WORD        $0x4e701f9d // bic v29.16b, v28.16b, v16.16b
+	WORD        $0x4eaa1fbd // orr v29.16b, v29.16b, v10.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e2a1f3f // and v31.16b, v25.16b, v10.16b
-	WORD        $0x6f4c07ff // ushr v31.2d, v31.2d, #52
-	WORD        $0x4ebe1fff // orr v31.16b, v31.16b, v30.16b
-	WORD        $0x4ef5d7f5 // fsub v21.2d, v31.2d, v21.2d
+	WORD        $0x4e301f9e // and v30.16b, v28.16b, v16.16b
+	WORD        $0x6f4c07de // ushr v30.2d, v30.2d, #52
+	WORD        $0x4eb21fde // orr v30.16b, v30.16b, v18.16b
+	WORD        $0x4ef9d7d9 // fsub v25.2d, v30.2d, v25.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e79e79f // fcmeq v31.2d, v28.2d, v25.2d
-	WORD        $0x6eff1fb9 // bif v25.16b, v29.16b, v31.16b
-	WORD        $0x6e751f5f // bsl v31.16b, v26.16b, v21.16b
+	WORD        $0x4e7ce63e // fcmeq v30.2d, v17.2d, v28.2d
+	WORD        $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
+	WORD        $0x6e791ebe // bsl v30.16b, v21.16b, v25.16b
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e76d6d5 // fadd v21.2d, v22.2d, v22.2d
-	WORD        $0x4e7fd7fd // fadd v29.2d, v31.2d, v31.2d
+	WORD        $0x4e7bd779 // fadd v25.2d, v27.2d, v27.2d
+	WORD        $0x4e7ed7dd // fadd v29.2d, v30.2d, v30.2d
 	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e7df6ba // fmax v26.2d, v21.2d, v29.2d
+	WORD        $0x4e7df735 // fmax v21.2d, v25.2d, v29.2d
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4efad6b5 // fsub v21.2d, v21.2d, v26.2d
-	WORD        $0x4e65f6b5 // fmax v21.2d, v21.2d, v5.2d
+	WORD        $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
+	WORD        $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
-	WORD        $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD        $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD        $0x4f745739 // shl v25.2d, v25.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
-	WORD        $0x4efad7bd // fsub v29.2d, v29.2d, v26.2d
+	WORD        $0x6e79df19 // fmul v25.2d, v24.2d, v25.2d
+	WORD        $0x4ef5d7bd // fsub v29.2d, v29.2d, v21.2d
 	WORD        $0x4e65f7bd // fmax v29.2d, v29.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d7bd // fadd v29.2d, v29.2d, v24.2d
+	WORD        $0x4e7ad7bd // fadd v29.2d, v29.2d, v26.2d
 	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e7ddf3d // fmul v29.2d, v25.2d, v29.2d
+	WORD        $0x6e7ddf9d // fmul v29.2d, v28.2d, v29.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e79dfbe // fmul v30.2d, v29.2d, v25.2d
+	WORD        $0x6e7cdfb2 // fmul v18.2d, v29.2d, v28.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ebe1fd7 // mov v23.16b, v30.16b
-	WORD        $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	WORD        $0x4ef9cfbe // fmls v30.2d, v29.2d, v25.2d
-	WORD        $0x4efed6f5 // fsub v21.2d, v23.2d, v30.2d
+	WORD        $0x4eb21e5f // mov v31.16b, v18.16b
+	WORD        $0x4e78cf3f // fmla v31.2d, v25.2d, v24.2d
+	WORD        $0x4efccfb2 // fmls v18.2d, v29.2d, v28.2d
+	WORD        $0x4ef2d7f2 // fsub v18.2d, v31.2d, v18.2d
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e76d5f7 // fadd v23.2d, v15.2d, v22.2d
-	WORD        $0x4e7fd67d // fadd v29.2d, v19.2d, v31.2d
+	WORD        $0x4e7bd5f9 // fadd v25.2d, v15.2d, v27.2d
+	WORD        $0x4e7ed6fd // fadd v29.2d, v23.2d, v30.2d
 	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e7df6fe // fmax v30.2d, v23.2d, v29.2d
+	WORD        $0x4e7df73f // fmax v31.2d, v25.2d, v29.2d
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
-	WORD        $0x4e65f6f7 // fmax v23.2d, v23.2d, v5.2d
+	WORD        $0x4effd739 // fsub v25.2d, v25.2d, v31.2d
+	WORD        $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD        $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD        $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD        $0x4f745739 // shl v25.2d, v25.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e77dd97 // fmul v23.2d, v12.2d, v23.2d
-	WORD        $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
+	WORD        $0x6e79ddb9 // fmul v25.2d, v13.2d, v25.2d
+	WORD        $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	WORD        $0x4e65f7bd // fmax v29.2d, v29.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d7bd // fadd v29.2d, v29.2d, v24.2d
+	WORD        $0x4e7ad7bd // fadd v29.2d, v29.2d, v26.2d
 	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e7dde1d // fmul v29.2d, v16.2d, v29.2d
+	WORD        $0x6e7dde9d // fmul v29.2d, v20.2d, v29.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e79dfad // fmul v13.2d, v29.2d, v25.2d
+	WORD        $0x6e7cdfb3 // fmul v19.2d, v29.2d, v28.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ead1da6 // mov v6.16b, v13.16b
-	WORD        $0x4e74cee6 // fmla v6.2d, v23.2d, v20.2d
-	WORD        $0x4ef9cfad // fmls v13.2d, v29.2d, v25.2d
-	WORD        $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
+	WORD        $0x4eb31e66 // mov v6.16b, v19.16b
+	WORD        $0x4e78cf26 // fmla v6.2d, v25.2d, v24.2d
+	WORD        $0x4efccfb3 // fmls v19.2d, v29.2d, v28.2d
+	WORD        $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4efad7cd // fsub v13.2d, v30.2d, v26.2d
-	MOVD        $data311<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e77f5ad // fmax v13.2d, v13.2d, v23.2d
-	MOVD        $data312<>(SB), R27
+	WORD        $0x4ef5d7f3 // fsub v19.2d, v31.2d, v21.2d
+	MOVD        $data317<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e79f673 // fmax v19.2d, v19.2d, v25.2d
+	MOVD        $data318<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4efdf5ad // fmin v13.2d, v13.2d, v29.2d
+	WORD        $0x4efdf673 // fmin v19.2d, v19.2d, v29.2d
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	WORD        $0x6e7eddb2 // fmul v18.2d, v13.2d, v30.2d
-	WORD        $0x4e619a52 // frintm v18.2d, v18.2d
+	WORD        $0x6f03f41f // fmov v31.2d, #5.000000000000000000e-01
+	WORD        $0x6e7fde6b // fmul v11.2d, v19.2d, v31.2d
+	WORD        $0x4e61996b // frintm v11.2d, v11.2d
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e75fcc6 // fdiv v6.2d, v6.2d, v21.2d
+	WORD        $0x6e72fcc6 // fdiv v6.2d, v6.2d, v18.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d65e // fadd v30.2d, v18.2d, v24.2d
-	WORD        $0x4f7457de // shl v30.2d, v30.2d, #52
+	WORD        $0x4e7ad57f // fadd v31.2d, v11.2d, v26.2d
+	WORD        $0x4f7457ff // shl v31.2d, v31.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD        $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD        $0x6e7fdcc6 // fmul v6.2d, v6.2d, v31.2d
+	WORD        $0x4eebd66b // fsub v11.2d, v19.2d, v11.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
-	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD        $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
+	WORD        $0x4f74556b // shl v11.2d, v11.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
+	WORD        $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	WORD        $0x6ee0f98c // fneg v12.2d, v12.2d
+	WORD        $0x6ee0f9ab // fneg v11.2d, v13.2d
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e76d66d // fadd v13.2d, v19.2d, v22.2d
-	WORD        $0x4e7fd5ef // fadd v15.2d, v15.2d, v31.2d
+	WORD        $0x4e7bd6ed // fadd v13.2d, v23.2d, v27.2d
+	WORD        $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e6ff5b2 // fmax v18.2d, v13.2d, v15.2d
+	WORD        $0x4e6ff5b3 // fmax v19.2d, v13.2d, v15.2d
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD        $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
 	WORD        $0x4e65f5ad // fmax v13.2d, v13.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
+	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
 	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
-	WORD        $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
+	WORD        $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
+	WORD        $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
 	WORD        $0x4e65f5ef // fmax v15.2d, v15.2d, v5.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
+	WORD        $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
 	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD        $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e79dd8f // fmul v15.2d, v12.2d, v25.2d
+	WORD        $0x6e7cdd6f // fmul v15.2d, v11.2d, v28.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD        $0x4e74cdb0 // fmla v16.2d, v13.2d, v20.2d
-	WORD        $0x4ef9cd8f // fmls v15.2d, v12.2d, v25.2d
-	WORD        $0x4eefd60c // fsub v12.2d, v16.2d, v15.2d
+	WORD        $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD        $0x4e78cdb4 // fmla v20.2d, v13.2d, v24.2d
+	WORD        $0x4efccd6f // fmls v15.2d, v11.2d, v28.2d
+	WORD        $0x4eefd68b // fsub v11.2d, v20.2d, v15.2d
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4efad64d // fsub v13.2d, v18.2d, v26.2d
-	WORD        $0x4e77f5ad // fmax v13.2d, v13.2d, v23.2d
+	WORD        $0x4ef5d66d // fsub v13.2d, v19.2d, v21.2d
+	WORD        $0x4e79f5ad // fmax v13.2d, v13.2d, v25.2d
 	WORD        $0x4efdf5ad // fmin v13.2d, v13.2d, v29.2d
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
-	WORD        $0x6e7addaf // fmul v15.2d, v13.2d, v26.2d
-	WORD        $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD        $0x6f03f40f // fmov v15.2d, #5.000000000000000000e-01
+	WORD        $0x6e6fddb3 // fmul v19.2d, v13.2d, v15.2d
+	WORD        $0x4e619a73 // frintm v19.2d, v19.2d
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e75fd8c // fdiv v12.2d, v12.2d, v21.2d
+	WORD        $0x6e72fd6b // fdiv v11.2d, v11.2d, v18.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d5f0 // fadd v16.2d, v15.2d, v24.2d
-	WORD        $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD        $0x4e7ad672 // fadd v18.2d, v19.2d, v26.2d
+	WORD        $0x4f745652 // shl v18.2d, v18.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD        $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
+	WORD        $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD        $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
+	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
 	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD        $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ee2ed4d // facgt v13.2d, v10.2d, v2.2d
-	WORD        $0x6ee0ed4f // facgt v15.2d, v10.2d, v0.2d
-	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD        $0x6e2059af // mvn v15.16b, v13.16b
-	WORD        $0x4e2d1d70 // and v16.16b, v11.16b, v13.16b
-	WORD        $0x6e30a612 // umaxp v18.16b, v16.16b, v16.16b
-	WORD        $0x4e083e46 // mov x6, v18.d[0]
+	WORD        $0x6ee2ee0d // facgt v13.2d, v16.2d, v2.2d
+	WORD        $0x6ee0ee12 // facgt v18.2d, v16.2d, v0.2d
+	WORD        $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD        $0x6e2059b2 // mvn v18.16b, v13.16b
+	WORD        $0x4e2d1d93 // and v19.16b, v12.16b, v13.16b
+	WORD        $0x6e33a674 // umaxp v20.16b, v19.16b, v19.16b
+	WORD        $0x4e083e86 // mov x6, v20.d[0]
 	CBZ         R6, block18
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ee4ed52 // facgt v18.2d, v10.2d, v4.2d
-	WORD        $0x6ee1ed53 // facgt v19.2d, v10.2d, v1.2d
-	WORD        $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD        $0x6ee4ee14 // facgt v20.2d, v16.2d, v4.2d
+	WORD        $0x6ee1ee15 // facgt v21.2d, v16.2d, v1.2d
+	WORD        $0x4e351e94 // and v20.16b, v20.16b, v21.16b
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
-	WORD        $0x4e64e793 // fcmeq v19.2d, v28.2d, v4.2d
-	WORD        $0x4e61e794 // fcmeq v20.2d, v28.2d, v1.2d
-	WORD        $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD        $0x4e64e635 // fcmeq v21.2d, v17.2d, v4.2d
+	WORD        $0x4e61e637 // fcmeq v23.2d, v17.2d, v1.2d
+	WORD        $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
-	WORD        $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD        $0x6eb01cc8 // bit v8.16b, v6.16b, v16.16b
-	WORD        $0x6eb01d89 // bit v9.16b, v12.16b, v16.16b
-	WORD        $0x4e721da6 // bic v6.16b, v13.16b, v18.16b
+	WORD        $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	WORD        $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD        $0x6eb31cc8 // bit v8.16b, v6.16b, v19.16b
+	WORD        $0x6eb31d69 // bit v9.16b, v11.16b, v19.16b
+	WORD        $0x4e741da6 // bic v6.16b, v13.16b, v20.16b
 	WORD        $0x4eed1cc6 // orn v6.16b, v6.16b, v13.16b
 	JMP         block19
 
 block18:
-	WORD        $0x4eaf1de6 // mov v6.16b, v15.16b
+	WORD        $0x4eb21e46 // mov v6.16b, v18.16b
 
 block19:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	WORD        $0x4e261d86 // and v6.16b, v12.16b, v6.16b
 	WORD        $0x6e26a4cb // umaxp v11.16b, v6.16b, v6.16b
 	WORD        $0x4e083d66 // mov x6, v11.d[0]
 	CBZ         R6, block25
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	WORD        $0x4e64e78b // fcmeq v11.2d, v28.2d, v4.2d
-	WORD        $0x4e61e78c // fcmeq v12.2d, v28.2d, v1.2d
+	WORD        $0x4e64e62b // fcmeq v11.2d, v17.2d, v4.2d
+	WORD        $0x4e61e62c // fcmeq v12.2d, v17.2d, v1.2d
 	WORD        $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	WORD        $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD        $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6cdc50 // fmul v16.2d, v2.2d, v12.2d
+	WORD        $0x6e6cdc53 // fmul v19.2d, v2.2d, v12.2d
 	WORD        $0x6e6cdc0c // fmul v12.2d, v0.2d, v12.2d
-	WORD        $0x4e6b1cd2 // bic v18.16b, v6.16b, v11.16b
-	WORD        $0x6e32a653 // umaxp v19.16b, v18.16b, v18.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
+	WORD        $0x4e6b1cd4 // bic v20.16b, v6.16b, v11.16b
+	WORD        $0x6e34a695 // umaxp v21.16b, v20.16b, v20.16b
+	WORD        $0x4e083ea6 // mov x6, v21.d[0]
 	CBZ         R6, block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e63e543 // fcmeq v3.2d, v10.2d, v3.2d
-	WORD        $0x4e67e547 // fcmeq v7.2d, v10.2d, v7.2d
-	WORD        $0x4ea31cf3 // orr v19.16b, v7.16b, v3.16b
-	WORD        $0x6e205a74 // mvn v20.16b, v19.16b
-	WORD        $0x4e331e55 // and v21.16b, v18.16b, v19.16b
-	WORD        $0x6e35a6b6 // umaxp v22.16b, v21.16b, v21.16b
-	WORD        $0x4e083ec6 // mov x6, v22.d[0]
+	WORD        $0x4e63e603 // fcmeq v3.2d, v16.2d, v3.2d
+	WORD        $0x4e67e607 // fcmeq v7.2d, v16.2d, v7.2d
+	WORD        $0x4ea31cf5 // orr v21.16b, v7.16b, v3.16b
+	WORD        $0x6e205ab7 // mvn v23.16b, v21.16b
+	WORD        $0x4e351e98 // and v24.16b, v20.16b, v21.16b
+	WORD        $0x6e38a71b // umaxp v27.16b, v24.16b, v24.16b
+	WORD        $0x4e083f66 // mov x6, v27.d[0]
 	CBZ         R6, block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ee4ed54 // facgt v20.2d, v10.2d, v4.2d
-	WORD        $0x6ee1ed56 // facgt v22.2d, v10.2d, v1.2d
-	WORD        $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD        $0x4e741e76 // bic v22.16b, v19.16b, v20.16b
-	WORD        $0x4ef31ed6 // orn v22.16b, v22.16b, v19.16b
-	WORD        $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083ea6 // mov x6, v21.d[0]
+	WORD        $0x6ee4ee17 // facgt v23.2d, v16.2d, v4.2d
+	WORD        $0x6ee1ee1b // facgt v27.2d, v16.2d, v1.2d
+	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+	WORD        $0x4e771ebb // bic v27.16b, v21.16b, v23.16b
+	WORD        $0x4ef51f7b // orn v27.16b, v27.16b, v21.16b
+	WORD        $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
+	WORD        $0x4e083f06 // mov x6, v24.d[0]
 	CBZ         R6, block20
 	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6e7b1c55 // bsl v21.16b, v2.16b, v27.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6e6a1c58 // bsl v24.16b, v2.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e7c1c59 // bsl v25.16b, v2.16b, v28.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e711c5c // bsl v28.16b, v2.16b, v17.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e791ea3 // bsl v3.16b, v21.16b, v25.16b
+	WORD        $0x6e7c1f03 // bsl v3.16b, v24.16b, v28.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6e7b1c15 // bsl v21.16b, v0.16b, v27.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6e6a1c18 // bsl v24.16b, v0.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e7c1c19 // bsl v25.16b, v0.16b, v28.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e711c1c // bsl v28.16b, v0.16b, v17.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e791ea7 // bsl v7.16b, v21.16b, v25.16b
+	WORD        $0x6e7c1f07 // bsl v7.16b, v24.16b, v28.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f835 // fneg v21.2d, v1.2d
+	WORD        $0x6ee0f838 // fneg v24.2d, v1.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e64dc79 // fmul v25.2d, v3.2d, v4.2d
-	WORD        $0x6e75dcfe // fmul v30.2d, v7.2d, v21.2d
-	WORD        $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
-	WORD        $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD        $0x6e64dc7c // fmul v28.2d, v3.2d, v4.2d
+	WORD        $0x6e78dcfe // fmul v30.2d, v7.2d, v24.2d
+	WORD        $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
+	WORD        $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
 	WORD        $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6adf27 // fmul v7.2d, v25.2d, v10.2d
-	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	WORD        $0x4e6b1e73 // bic v19.16b, v19.16b, v11.16b
-	WORD        $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD        $0x6eb31cf0 // bit v16.16b, v7.16b, v19.16b
-	WORD        $0x6eb31c6c // bit v12.16b, v3.16b, v19.16b
+	WORD        $0x6e70df87 // fmul v7.2d, v28.2d, v16.2d
+	WORD        $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
+	WORD        $0x4e6b1eb5 // bic v21.16b, v21.16b, v11.16b
+	WORD        $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD        $0x6eb51cf3 // bit v19.16b, v7.16b, v21.16b
+	WORD        $0x6eb51c6c // bit v12.16b, v3.16b, v21.16b
 
 block20:
-	WORD        $0x4eb61ed4 // mov v20.16b, v22.16b
+	WORD        $0x4ebb1f77 // mov v23.16b, v27.16b
 
 block21:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e341e43 // and v3.16b, v18.16b, v20.16b
+	WORD        $0x4e371e83 // and v3.16b, v20.16b, v23.16b
 	WORD        $0x6e23a467 // umaxp v7.16b, v3.16b, v3.16b
 	WORD        $0x4e083ce6 // mov x6, v7.d[0]
 	CBZ         R6, block24
@@ -14586,30 +14658,30 @@ block21:
 	WORD        $0x4e083ce6 // mov x6, v7.d[0]
 	CBZ         R6, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e6ee547 // fcmeq v7.2d, v10.2d, v14.2d
-	WORD        $0x4e71e54e // fcmeq v14.2d, v10.2d, v17.2d
-	WORD        $0x4ea71dcf // orr v15.16b, v14.16b, v7.16b
-	WORD        $0x4e6f1db1 // bic v17.16b, v13.16b, v15.16b
-	WORD        $0x4eed1e31 // orn v17.16b, v17.16b, v13.16b
-	WORD        $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	WORD        $0x4e6ee607 // fcmeq v7.2d, v16.2d, v14.2d
+	WORD        $0x4e76e60e // fcmeq v14.2d, v16.2d, v22.2d
+	WORD        $0x4ea71dd2 // orr v18.16b, v14.16b, v7.16b
+	WORD        $0x4e721db4 // bic v20.16b, v13.16b, v18.16b
+	WORD        $0x4eed1e94 // orn v20.16b, v20.16b, v13.16b
+	WORD        $0x4e321c63 // and v3.16b, v3.16b, v18.16b
 	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e083c66 // mov x6, v3.d[0]
 	CBZ         R6, block22
 	// number.go:44: return scalar.Copysign(1, x)
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	WORD        $0x6e7b1c83 // bsl v3.16b, v4.16b, v27.16b
+	WORD        $0x6e6a1c83 // bsl v3.16b, v4.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6efe1f84 // bif v4.16b, v28.16b, v30.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x6ef51e24 // bif v4.16b, v17.16b, v21.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ebe1fc3 // mov v3.16b, v30.16b
-	WORD        $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD        $0x4eb51ea3 // mov v3.16b, v21.16b
+	WORD        $0x6e6a1c23 // bsl v3.16b, v1.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6efe1f81 // bif v1.16b, v28.16b, v30.16b
+	WORD        $0x6ef51e21 // bif v1.16b, v17.16b, v21.16b
 	// number.go:43: if scalar.IsInf(x) {
 	WORD        $0x6e611c6e // bsl v14.16b, v3.16b, v1.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -14622,99 +14694,99 @@ block21:
 	WORD        $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
 	WORD        $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6efe1f83 // bif v3.16b, v28.16b, v30.16b
-	WORD        $0x6efe1f80 // bif v0.16b, v28.16b, v30.16b
-	WORD        $0x4e6b1e81 // bic v1.16b, v20.16b, v11.16b
+	WORD        $0x6ef51e23 // bif v3.16b, v17.16b, v21.16b
+	WORD        $0x6ef51e20 // bif v0.16b, v17.16b, v21.16b
+	WORD        $0x4e6b1ee1 // bic v1.16b, v23.16b, v11.16b
 	WORD        $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x6ea11c70 // bit v16.16b, v3.16b, v1.16b
+	WORD        $0x4e321c21 // and v1.16b, v1.16b, v18.16b
+	WORD        $0x6ea11c73 // bit v19.16b, v3.16b, v1.16b
 	WORD        $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
 
 block22:
-	WORD        $0x4eb11e2f // mov v15.16b, v17.16b
+	WORD        $0x4eb41e92 // mov v18.16b, v20.16b
 
 block23:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e6b1e80 // bic v0.16b, v20.16b, v11.16b
-	WORD        $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
-	MOVD        $data303<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6ea01c50 // bit v16.16b, v2.16b, v0.16b
-	WORD        $0x6ea01c4c // bit v12.16b, v2.16b, v0.16b
+	WORD        $0x4e6b1ee0 // bic v0.16b, v23.16b, v11.16b
+	WORD        $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	MOVD        $data309<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x6ea01c33 // bit v19.16b, v1.16b, v0.16b
+	WORD        $0x6ea01c2c // bit v12.16b, v1.16b, v0.16b
 
 block24:
 	// arithmetic.go:76: q = divSpecial(z, w)
-	WORD        $0x6ea61e08 // bit v8.16b, v16.16b, v6.16b
+	WORD        $0x6ea61e68 // bit v8.16b, v19.16b, v6.16b
 	WORD        $0x6ea61d89 // bit v9.16b, v12.16b, v6.16b
 
 block25:
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	WORD        $0x4ec93900 // zip1 v0.2d, v8.2d, v9.2d
 	WORD        $0x4ec97901 // zip2 v1.2d, v8.2d, v9.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R8<<4, R11, R6
+	ADD         R12<<4, R11, R6
 	WORD        $0xad0004c0 // stp q0, q1, [x6]
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $2, R8, R8
-	CMP         R4, R8
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADD         $2, R12, R12
+	CMP         R4, R12
 	BLO         loop15
 
 block26:
-	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R1, R8
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMP         R1, R12
 	BEQ         done36
 
 block27:
 	MOVD        b_len+40(FP), R4
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data313<>(SB), R27
+	MOVD        $data319<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data314<>(SB), R27
+	MOVD        $data320<>(SB), R27
 	FMOVD       (R27), F8
-	MOVD        $data315<>(SB), R27
+	MOVD        $data321<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data316<>(SB), R27
+	MOVD        $data322<>(SB), R27
 	FMOVD       (R27), F6
 	MOVD        $4841369599423283200, R3
-	MOVD        $data317<>(SB), R27
+	MOVD        $data323<>(SB), R27
 	FMOVD       (R27), F2
-	MOVD        $data318<>(SB), R27
+	MOVD        $data324<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        $data296<>(SB), R27
+	MOVD        $data302<>(SB), R27
 	FMOVD       (R27), F4
-	MOVD        $data319<>(SB), R27
+	MOVD        $data325<>(SB), R27
 	FMOVD       (R27), F7
-	MOVD        b_ptr+32(FP), R10
-	MOVD        a_ptr+16(FP), R9
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 
 loop28:
-	// kernels.go:61: for i := range len(dst) / 2 {
+	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BLS         yield39
 
 block29:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R8, R5
+	LSL         $1, R12, R5
 	CMP         R2, R5
 	BHS         done45
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R8, R6
-	ADD         R8<<4, R9, R7
-	WORD        $0xfc666929 // ldr d9, [x9,x6]
-	ADD         $1, R5, R12
-	CMP         R2, R12
+	LSL         $4, R12, R6
+	ADD         R12<<4, R8, R7
+	WORD        $0xfc666909 // ldr d9, [x8,x6]
+	ADD         $1, R5, R10
+	CMP         R2, R10
 	BHS         done44
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004ea // ldr d10, [x7,#8]
 	CMP         R4, R5
 	BHS         done43
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R8<<4, R10, R7
-	WORD        $0xfc66694b // ldr d11, [x10,x6]
-	CMP         R4, R12
+	ADD         R12<<4, R9, R7
+	WORD        $0xfc66692b // ldr d11, [x9,x6]
+	CMP         R4, R10
 	BHS         done42
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004ec // ldr d12, [x7,#8]
@@ -14927,7 +14999,7 @@ block30:
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	FSUBD       F27, F29, F28
 	FMAXD       F8, F28, F28
-	MOVD        $data320<>(SB), R27
+	MOVD        $data326<>(SB), R27
 	FMOVD       (R27), F29
 	FMIND       F29, F28, F28
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
@@ -15147,9 +15219,9 @@ block33:
 	JMP         block35
 
 block34:
-	MOVD        $data304<>(SB), R27
+	MOVD        $data310<>(SB), R27
 	FMOVD       (R27), F16
-	MOVD        $data304<>(SB), R27
+	MOVD        $data310<>(SB), R27
 	FMOVD       (R27), F17
 
 block35:
@@ -15157,15 +15229,15 @@ block35:
 	CMP         R0, R5
 	BHS         done41
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R8<<4, R11, R5
+	ADD         R12<<4, R11, R5
 	WORD        $0xfc266970 // str d16, [x11,x6]
-	CMP         R0, R12
+	CMP         R0, R10
 	BHS         done40
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xfd0004b1 // str d17, [x5,#8]
-	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADD         $1, R8, R8
-	CMP         R1, R8
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
+	ADD         $1, R12, R12
+	CMP         R1, R12
 	BLT         loop28
 
 done36:
@@ -15179,64 +15251,80 @@ block37:
 	JMP         block35
 
 yield38:
-	MOVD        R8, 392(RSP)
-	MOVD        R7, 424(RSP)
-	MOVD        R6, 416(RSP)
-	MOVD        R5, 408(RSP)
-	MOVD        R4, 400(RSP)
-	MOVD        R1, 384(RSP)
+	MOVD        R10, 576(RSP)
+	FMOVQ       F4, 16(RSP)
+	FMOVQ       F5, 32(RSP)
+	FMOVQ       F8, 80(RSP)
+	FMOVQ       F9, 96(RSP)
+	FMOVQ       F0, 48(RSP)
+	FMOVQ       F1, 64(RSP)
+	FMOVQ       F2, 112(RSP)
+	FMOVQ       F3, 512(RSP)
+	MOVD        R7, 568(RSP)
+	MOVD        R6, 560(RSP)
+	MOVD        R5, 552(RSP)
+	MOVD        R4, 544(RSP)
+	MOVD        R1, 528(RSP)
 	CALL        yield<>(SB)
-	MOVD        392(RSP), R8
+	MOVD        576(RSP), R10
+	FMOVQ       16(RSP), F4
+	FMOVQ       32(RSP), F5
+	FMOVQ       80(RSP), F8
+	FMOVQ       96(RSP), F9
+	FMOVQ       48(RSP), F0
+	FMOVQ       64(RSP), F1
+	FMOVQ       112(RSP), F2
+	FMOVQ       512(RSP), F3
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R10
-	MOVD        a_ptr+16(FP), R9
-	MOVD        424(RSP), R7
-	MOVD        416(RSP), R6
-	MOVD        408(RSP), R5
-	MOVD        400(RSP), R4
-	MOVD        384(RSP), R1
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
+	MOVD        568(RSP), R7
+	MOVD        560(RSP), R6
+	MOVD        552(RSP), R5
+	MOVD        544(RSP), R4
+	MOVD        528(RSP), R1
 	JMP         block2
 
 yield39:
-	MOVD        R8, 392(RSP)
-	MOVD        R1, 384(RSP)
+	MOVD        R12, 536(RSP)
+	MOVD        R1, 528(RSP)
 	CALL        yield<>(SB)
-	MOVD        392(RSP), R8
+	MOVD        536(RSP), R12
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R4
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        $data152<>(SB), R27
+	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data313<>(SB), R27
+	MOVD        $data319<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data314<>(SB), R27
+	MOVD        $data320<>(SB), R27
 	FMOVD       (R27), F8
-	MOVD        $data315<>(SB), R27
+	MOVD        $data321<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data316<>(SB), R27
+	MOVD        $data322<>(SB), R27
 	FMOVD       (R27), F6
 	MOVD        $4841369599423283200, R3
-	MOVD        $data317<>(SB), R27
+	MOVD        $data323<>(SB), R27
 	FMOVD       (R27), F2
-	MOVD        $data318<>(SB), R27
+	MOVD        $data324<>(SB), R27
 	FMOVD       (R27), F5
-	MOVD        $data296<>(SB), R27
+	MOVD        $data302<>(SB), R27
 	FMOVD       (R27), F4
-	MOVD        $data319<>(SB), R27
+	MOVD        $data325<>(SB), R27
 	FMOVD       (R27), F7
-	MOVD        b_ptr+32(FP), R10
-	MOVD        a_ptr+16(FP), R9
-	MOVD        384(RSP), R1
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
+	MOVD        528(RSP), R1
 	JMP         block29
 
 done40:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R12, r1+56(FP)
+	MOVD        R10, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
@@ -15250,7 +15338,7 @@ done41:
 done42:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R12, r1+56(FP)
+	MOVD        R10, r1+56(FP)
 	MOVD        R4, r2+64(FP)
 	RET
 
@@ -15264,7 +15352,7 @@ done43:
 done44:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R12, r1+56(FP)
+	MOVD        R10, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
@@ -15278,30 +15366,30 @@ done45:
 // func lanessumFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 	NO_LOCAL_POINTERS
-	// kernels.go:67: return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
+	// kernels.go:74: return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
 	MOVD        a_len+8(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
-	// kernels.go:80: if n == 0 {
+	// kernels.go:83: if n == 0 {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CBZ         R1, done14
-	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	MOVD        $data321<>(SB), R27
+	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
 	CMP         $0, R1
 	BLE         done14
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $0, R0
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $1, R0
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $2, R0, R2
 	UBFX        $1, R2, $63, R2
 	ADD         $1, R2, R2
@@ -15309,54 +15397,54 @@ TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 	CSEL        LO, R1, R2, R2
 	CMP         R1, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         R1, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        $0, R4
 	CMP         $8, R2
 	BLO         block7
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $16, R2
 	BLO         block3
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $16, R2, R3
 	MOVD        a_ptr+0(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop1:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ORR         $16383, R4, R6
 	CMP         R6, R3
 	CSEL        LO, R3, R6, R6
@@ -15373,10 +15461,10 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
 	WORD        $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
 	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -15388,10 +15476,10 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
 	WORD        $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
 	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -15403,10 +15491,10 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 	WORD        $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -15418,20 +15506,20 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD        $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $16, R4, R4
 	CMP         R6, R4
 	BLS         loop2
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         R3, R4
 	BLS         rare15
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -15443,46 +15531,46 @@ loop2:
 	JMP         block4
 
 block3:
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
 
 block4:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         R4, R2, R3
 	CMP         $8, R3
 	BLO         block6
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
 	MOVD        a_ptr+0(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
 
 loop5:
@@ -15496,10 +15584,10 @@ loop5:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 	WORD        $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -15511,17 +15599,17 @@ loop5:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD        $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $8, R4, R4
 	CMP         R2, R4
 	BLS         loop5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -15532,7 +15620,7 @@ loop5:
 	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 
 block6:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -15545,17 +15633,17 @@ block6:
 	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 
 block7:
-	// kernels.go:84: for i := range n {
-	MOVD        $data321<>(SB), R27
+	// kernels.go:87: for i := range n {
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F2
 	CMP         R1, R4
 	BEQ         block10
 	MOVD        a_ptr+0(FP), R5
 
 loop8:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield16
@@ -15576,16 +15664,16 @@ block9:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F4, F4
 	FCVTSD      F5, F5
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F4, F2, F2
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F5, F3, F3
 	ADD         $1, R4, R4
 	CMP         R1, R4
 	BLT         loop8
 
 block10:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	FADDD       F2, F0, F0
 	FADDD       F3, F1, F1
 	FMOVD       F0, r0+16(FP)
@@ -15595,10 +15683,10 @@ block10:
 	RET
 
 block11:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	AND         $-8, R1, R2
 	AND         $-16, R1, R3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -15622,7 +15710,7 @@ block11:
 	MOVD        $0, R5
 
 loop12:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BLS         yield19
@@ -15657,18 +15745,18 @@ block13:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F2, F2
 	FCVTSD      F3, F3
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F2, F0, F0
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F3, F1, F1
 	ADD         $1, R5, R5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xfd000160 // str d0, [x11]
 	WORD        $0xfd000141 // str d1, [x10]
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	CMP         R1, R5
 	BLT         loop12
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
@@ -15720,7 +15808,7 @@ done14:
 	RET
 
 rare15:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
@@ -15849,30 +15937,30 @@ done21:
 // func lanessumFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 	NO_LOCAL_POINTERS
-	// kernels.go:67: return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
+	// kernels.go:74: return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
 	MOVD        a_len+8(FP), R0
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
-	// kernels.go:80: if n == 0 {
+	// kernels.go:83: if n == 0 {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CBZ         R1, done14
-	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	MOVD        $data321<>(SB), R27
+	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
 	CMP         $0, R1
 	BLE         done14
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $0, R0
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $1, R0
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $2, R0, R2
 	UBFX        $1, R2, $63, R2
 	ADD         $1, R2, R2
@@ -15880,54 +15968,54 @@ TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 	CSEL        LO, R1, R2, R2
 	CMP         R1, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         R1, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        $0, R4
 	CMP         $8, R2
 	BLO         block7
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $16, R2
 	BLO         block3
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $16, R2, R3
 	MOVD        a_ptr+0(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ORR         $16383, R4, R6
 	CMP         R6, R3
 	CSEL        LO, R3, R6, R6
@@ -15939,74 +16027,74 @@ loop2:
 	WORD        $0xad4044f0 // ldp q16, q17, [x7]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4144f0 // ldp q16, q17, [x7,#32]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4244f0 // ldp q16, q17, [x7,#64]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4344f0 // ldp q16, q17, [x7,#96]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4444f0 // ldp q16, q17, [x7,#128]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4544f0 // ldp q16, q17, [x7,#160]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4644f0 // ldp q16, q17, [x7,#192]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4744f0 // ldp q16, q17, [x7,#224]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $16, R4, R4
 	CMP         R6, R4
 	BLS         loop2
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         R3, R4
 	BLS         rare15
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -16018,46 +16106,46 @@ loop2:
 	JMP         block4
 
 block3:
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 
 block4:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         R4, R2, R3
 	CMP         $8, R3
 	BLO         block6
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
 	MOVD        a_ptr+0(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
 
 loop5:
@@ -16066,39 +16154,39 @@ loop5:
 	WORD        $0xad404470 // ldp q16, q17, [x3]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad414470 // ldp q16, q17, [x3,#32]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad424470 // ldp q16, q17, [x3,#64]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad434470 // ldp q16, q17, [x3,#96]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $8, R4, R4
 	CMP         R2, R4
 	BLS         loop5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -16109,7 +16197,7 @@ loop5:
 	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 
 block6:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -16122,17 +16210,17 @@ block6:
 	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 
 block7:
-	// kernels.go:84: for i := range n {
-	MOVD        $data321<>(SB), R27
+	// kernels.go:87: for i := range n {
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F2
 	CMP         R1, R4
 	BEQ         block10
 	MOVD        a_ptr+0(FP), R5
 
 loop8:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield16
@@ -16151,16 +16239,16 @@ block9:
 	BHS         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004c5 // ldr d5, [x6,#8]
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F4, F2, F2
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F5, F3, F3
 	ADD         $1, R4, R4
 	CMP         R1, R4
 	BLT         loop8
 
 block10:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	FADDD       F2, F0, F0
 	FADDD       F3, F1, F1
 	FMOVD       F0, r0+16(FP)
@@ -16170,10 +16258,10 @@ block10:
 	RET
 
 block11:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	AND         $-8, R1, R2
 	AND         $-16, R1, R3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -16197,7 +16285,7 @@ block11:
 	MOVD        $0, R5
 
 loop12:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BLS         yield19
@@ -16230,18 +16318,18 @@ block13:
 	BHS         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4005c3 // ldr d3, [x14,#8]
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F2, F0, F0
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F3, F1, F1
 	ADD         $1, R5, R5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xfd000160 // str d0, [x11]
 	WORD        $0xfd000141 // str d1, [x10]
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	CMP         R1, R5
 	BLT         loop12
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
@@ -16293,7 +16381,7 @@ done14:
 	RET
 
 rare15:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
@@ -16419,1678 +16507,29 @@ done21:
 	MOVD        R0, r4+48(FP)
 	RET
 
-// func lanesdotFloat32NEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesdotFloat32NEON(SB), 0, $728-72
-	NO_LOCAL_POINTERS
-	// kernels.go:71: return total(len(a)/2, func(i int) number[float64] { return multiply(conj(at(a, i).double()), at(b,
-	MOVD        a_len+8(FP), R0
-	SBFX        $63, R0, $1, R1
-	AND         $1, R1, R1
-	ADD         R1, R0, R1
-	SBFX        $1, R1, $63, R1
-	// kernels.go:80: if n == 0 {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CBZ         R1, done14
-	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F1
-	CMP         $0, R1
-	BLE         done14
-	// kernels.go:84: for i := range n {
-	CMP         $0, R0
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	CMP         $1, R0
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	MOVD        b_len+24(FP), R2
-	CMP         $0, R2
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	CMP         $1, R2
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R1, R3
-	BNE         block11
-	// kernels.go:84: for i := range n {
-	CMP         R1, R3
-	BNE         block11
-	// kernels.go:84: for i := range n {
-	MOVD        $0, R5
-	CMP         $8, R3
-	BLO         block7
-	// kernels.go:84: for i := range n {
-	CMP         $16, R3
-	BLO         block3
-	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R4
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F1
-
-loop1:
-	// kernels.go:84: for i := range n {
-	ORR         $16383, R5, R8
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R8
-	PCALIGN     $16
-
-loop2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R6, R9
-	WORD        $0xad404530 // ldp q16, q17, [x9]
-	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
-	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
-	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R7, R10
-	WORD        $0xad405554 // ldp q20, q21, [x10]
-	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617ad5 // fcvtl v21.2d, v22.2s
-	WORD        $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD        $0x0e617a97 // fcvtl v23.2d, v20.2s
-	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
-	WORD        $0x6e76de59 // fmul v25.2d, v18.2d, v22.2d
-	WORD        $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
-	WORD        $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
-	WORD        $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD        $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD        $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD        $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD        $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD        $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
-	WORD        $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414530 // ldp q16, q17, [x9,#32]
-	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
-	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
-	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad415554 // ldp q20, q21, [x10,#32]
-	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617ad5 // fcvtl v21.2d, v22.2s
-	WORD        $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD        $0x0e617a97 // fcvtl v23.2d, v20.2s
-	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
-	WORD        $0x6e76de59 // fmul v25.2d, v18.2d, v22.2d
-	WORD        $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
-	WORD        $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
-	WORD        $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD        $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD        $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD        $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD        $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD        $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD        $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
-	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424530 // ldp q16, q17, [x9,#64]
-	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
-	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
-	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad425554 // ldp q20, q21, [x10,#64]
-	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617ad5 // fcvtl v21.2d, v22.2s
-	WORD        $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD        $0x0e617a97 // fcvtl v23.2d, v20.2s
-	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
-	WORD        $0x6e76de59 // fmul v25.2d, v18.2d, v22.2d
-	WORD        $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
-	WORD        $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
-	WORD        $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD        $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD        $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD        $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD        $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD        $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD        $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434530 // ldp q16, q17, [x9,#96]
-	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
-	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
-	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad435554 // ldp q20, q21, [x10,#96]
-	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617ad5 // fcvtl v21.2d, v22.2s
-	WORD        $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD        $0x0e617a97 // fcvtl v23.2d, v20.2s
-	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
-	WORD        $0x6e76de59 // fmul v25.2d, v18.2d, v22.2d
-	WORD        $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
-	WORD        $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
-	WORD        $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD        $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD        $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD        $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD        $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD        $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD        $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
-	ADD         $16, R5, R5
-	CMP         R8, R5
-	BLS         loop2
-	// kernels.go:84: for i := range n {
-	CMP         R4, R5
-	BLS         rare15
-	// kernels.go:84: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	JMP         block4
-
-block3:
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-
-block4:
-	// kernels.go:84: for i := range n {
-	SUB         R5, R3, R4
-	CMP         $8, R4
-	BLO         block6
-	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R3
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F9
-
-loop5:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R6, R4
-	WORD        $0xad404490 // ldp q16, q17, [x4]
-	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
-	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
-	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R7, R8
-	WORD        $0xad405514 // ldp q20, q21, [x8]
-	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617ad5 // fcvtl v21.2d, v22.2s
-	WORD        $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD        $0x0e617a97 // fcvtl v23.2d, v20.2s
-	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
-	WORD        $0x6e76de59 // fmul v25.2d, v18.2d, v22.2d
-	WORD        $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
-	WORD        $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
-	WORD        $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD        $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD        $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD        $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD        $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD        $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD        $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414490 // ldp q16, q17, [x4,#32]
-	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617a51 // fcvtl v17.2d, v18.2s
-	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
-	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad415514 // ldp q20, q21, [x8,#32]
-	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	WORD        $0x0e617ad5 // fcvtl v21.2d, v22.2s
-	WORD        $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD        $0x0e617a97 // fcvtl v23.2d, v20.2s
-	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
-	WORD        $0x6e76de59 // fmul v25.2d, v18.2d, v22.2d
-	WORD        $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
-	WORD        $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
-	WORD        $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD        $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD        $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD        $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD        $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD        $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD        $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
-	ADD         $8, R5, R5
-	CMP         R3, R5
-	BLS         loop5
-	// kernels.go:84: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-
-block6:
-	// kernels.go:84: for i := range n {
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e66d441 // fadd v1.2d, v2.2d, v6.2d
-	WORD        $0x4e67d462 // fadd v2.2d, v3.2d, v7.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-
-block7:
-	// kernels.go:84: for i := range n {
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F3
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F2
-	CMP         R1, R5
-	BEQ         block10
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-
-loop8:
-	// kernels.go:84: for i := range n {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield16
-
-block9:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R3
-	CMP         R0, R3
-	BHS         done20
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R6, R4
-	WORD        $0xbd400084 // ldr s4, [x4]
-	ADD         $1, R3, R8
-	CMP         R0, R8
-	BHS         done19
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400485 // ldr s5, [x4,#4]
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	FCVTSD      F4, F4
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGS       F5, F5
-	FCVTSD      F5, F5
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R2, R3
-	BHS         done18
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R7, R3
-	WORD        $0xbd400066 // ldr s6, [x3]
-	CMP         R2, R8
-	BHS         done17
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400467 // ldr s7, [x3,#4]
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	FCVTSD      F6, F6
-	FCVTSD      F7, F7
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD       F6, F4, F8
-	FMULD       F7, F5, F9
-	FSUBD       F9, F8, F8
-	FMULD       F7, F4, F4
-	FMULD       F6, F5, F5
-	FADDD       F5, F4, F4
-	// kernels.go:86: re += z.re
-	FADDD       F8, F2, F2
-	// kernels.go:87: im += z.im
-	FADDD       F4, F3, F3
-	ADD         $1, R5, R5
-	CMP         R1, R5
-	BLT         loop8
-
-block10:
-	// kernels.go:84: for i := range n {
-	FADDD       F2, F0, F0
-	FADDD       F3, F1, F1
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+48(FP)
-	RET
-
-block11:
-	// kernels.go:84: for i := range n {
-	AND         $-8, R1, R2
-	AND         $-16, R1, R3
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
-	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
-	WORD        $0xad0283e0 // stp q0, q0, [sp,#80]
-	WORD        $0xad0383e0 // stp q0, q0, [sp,#112]
-	WORD        $0xad0483e0 // stp q0, q0, [sp,#144]
-	WORD        $0xad0583e0 // stp q0, q0, [sp,#176]
-	WORD        $0xfd006be1 // str d1, [sp,#208]
-	WORD        $0xad0703e0 // stp q0, q0, [sp,#224]
-	WORD        $0xad0803e0 // stp q0, q0, [sp,#256]
-	WORD        $0xad0903e0 // stp q0, q0, [sp,#288]
-	WORD        $0xad0a03e0 // stp q0, q0, [sp,#320]
-	WORD        $0xad0b03e0 // stp q0, q0, [sp,#352]
-	WORD        $0xad0c03e0 // stp q0, q0, [sp,#384]
-	WORD        $0xfd00d3e1 // str d1, [sp,#416]
-	MOVD        b_len+24(FP), R6
-	MOVD        b_ptr+16(FP), R11
-	MOVD        a_ptr+0(FP), R10
-	MOVD        $224(RSP), R9
-	MOVD        $16(RSP), R8
-	MOVD        $24, R7
-	MOVD        $0, R4
-	MOVD        $0, R5
-
-loop12:
-	// kernels.go:84: for i := range n {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield21
-
-block13:
-	AND         $7, R4, R12
-	MOVBU       R12, R12
-	ADD         $16, R12, R12
-	CMP         R2, R4
-	CSEL        LO, R12, R7, R12
-	AND         $15, R4, R13
-	MOVBU       R13, R13
-	CMP         R3, R4
-	CSEL        LO, R13, R12, R12
-	ADD         $1, R4, R4
-	ADD         R12<<3, R8, R13
-	WORD        $0xfd4001a0 // ldr d0, [x13]
-	ADD         R12<<3, R9, R12
-	WORD        $0xfd400181 // ldr d1, [x12]
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R14
-	CMP         R0, R14
-	BHS         done25
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R10, R15
-	WORD        $0xbd4001e2 // ldr s2, [x15]
-	ADD         $1, R14, R16
-	CMP         R0, R16
-	BHS         done24
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd4005e3 // ldr s3, [x15,#4]
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	FCVTSD      F2, F2
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGS       F3, F3
-	FCVTSD      F3, F3
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R6, R14
-	BHS         done23
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<3, R11, R14
-	WORD        $0xbd4001c4 // ldr s4, [x14]
-	CMP         R6, R16
-	BHS         done22
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd4005c5 // ldr s5, [x14,#4]
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	FCVTSD      F4, F4
-	FCVTSD      F5, F5
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD       F4, F2, F6
-	FMULD       F5, F3, F7
-	FSUBD       F7, F6, F6
-	FMULD       F5, F2, F2
-	FMULD       F4, F3, F3
-	FADDD       F3, F2, F2
-	// kernels.go:86: re += z.re
-	FADDD       F6, F0, F0
-	// kernels.go:87: im += z.im
-	FADDD       F2, F1, F1
-	ADD         $1, R5, R5
-	// kernels.go:84: for i := range n {
-	WORD        $0xfd0001a0 // str d0, [x13]
-	WORD        $0xfd000181 // str d1, [x12]
-	// kernels.go:87: im += z.im
-	CMP         R1, R5
-	BLT         loop12
-	// kernels.go:84: for i := range n {
-	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
-	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
-	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
-	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
-	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
-	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
-	WORD        $0xfd406bec // ldr d12, [sp,#208]
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FADDD       F12, F0, F0
-	WORD        $0xad470be1 // ldp q1, q2, [sp,#224]
-	WORD        $0xad4813e3 // ldp q3, q4, [sp,#256]
-	WORD        $0xad491be5 // ldp q5, q6, [sp,#288]
-	WORD        $0xad4a23e7 // ldp q7, q8, [sp,#320]
-	WORD        $0xad4b2be9 // ldp q9, q10, [sp,#352]
-	WORD        $0xad4c33eb // ldp q11, q12, [sp,#384]
-	WORD        $0xfd40d3ed // ldr d13, [sp,#416]
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FADDD       F13, F1, F1
-
-done14:
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+48(FP)
-	RET
-
-rare15:
-	// kernels.go:84: for i := range n {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R5, 704(RSP)
-	FMOVQ       F15, 448(RSP)
-	FMOVQ       F14, 432(RSP)
-	FMOVQ       F13, 480(RSP)
-	FMOVQ       F12, 464(RSP)
-	FMOVQ       F11, 512(RSP)
-	FMOVQ       F10, 496(RSP)
-	FMOVQ       F9, 544(RSP)
-	FMOVQ       F8, 528(RSP)
-	FMOVQ       F7, 576(RSP)
-	FMOVQ       F6, 560(RSP)
-	FMOVQ       F5, 608(RSP)
-	FMOVQ       F4, 592(RSP)
-	FMOVQ       F3, 640(RSP)
-	FMOVQ       F2, 624(RSP)
-	FMOVQ       F1, 672(RSP)
-	FMOVQ       F0, 656(RSP)
-	MOVD        R4, 712(RSP)
-	MOVD        R3, 696(RSP)
-	MOVD        R1, 688(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R2
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        704(RSP), R5
-	FMOVQ       448(RSP), F15
-	FMOVQ       432(RSP), F14
-	FMOVQ       480(RSP), F13
-	FMOVQ       464(RSP), F12
-	FMOVQ       512(RSP), F11
-	FMOVQ       496(RSP), F10
-	FMOVQ       544(RSP), F9
-	FMOVQ       528(RSP), F8
-	FMOVQ       576(RSP), F7
-	FMOVQ       560(RSP), F6
-	FMOVQ       608(RSP), F5
-	FMOVQ       592(RSP), F4
-	FMOVQ       640(RSP), F3
-	FMOVQ       624(RSP), F2
-	FMOVQ       672(RSP), F1
-	FMOVQ       656(RSP), F0
-	MOVD        712(RSP), R4
-	MOVD        696(RSP), R3
-	MOVD        688(RSP), R1
-	JMP         loop1
-
-yield16:
-	FMOVD       F1, 696(RSP)
-	FMOVD       F0, 712(RSP)
-	FMOVD       F2, 728(RSP)
-	FMOVD       F3, 720(RSP)
-	MOVD        R5, 704(RSP)
-	MOVD        R1, 688(RSP)
-	CALL        yield<>(SB)
-	FMOVD       696(RSP), F1
-	FMOVD       712(RSP), F0
-	FMOVD       728(RSP), F2
-	FMOVD       720(RSP), F3
-	MOVD        704(RSP), R5
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R2
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        688(RSP), R1
-	JMP         block9
-
-done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R8, r3+56(FP)
-	MOVD        R2, r4+64(FP)
-	RET
-
-done18:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R3, r3+56(FP)
-	MOVD        R2, r4+64(FP)
-	RET
-
-done19:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R8, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
-done20:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R3, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
-yield21:
-	MOVD        R4, 712(RSP)
-	MOVD        R5, 720(RSP)
-	MOVD        R3, 704(RSP)
-	MOVD        R2, 696(RSP)
-	MOVD        R1, 688(RSP)
-	CALL        yield<>(SB)
-	MOVD        712(RSP), R4
-	MOVD        720(RSP), R5
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R6
-	MOVD        b_ptr+16(FP), R11
-	MOVD        a_ptr+0(FP), R10
-	MOVD        $224(RSP), R9
-	MOVD        $16(RSP), R8
-	MOVD        $24, R7
-	MOVD        704(RSP), R3
-	MOVD        696(RSP), R2
-	MOVD        688(RSP), R1
-	JMP         block13
-
-done22:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R16, r3+56(FP)
-	MOVD        R6, r4+64(FP)
-	RET
-
-done23:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R14, r3+56(FP)
-	MOVD        R6, r4+64(FP)
-	RET
-
-done24:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R16, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
-done25:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R14, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
-// func lanesdotFloat64NEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesdotFloat64NEON(SB), 0, $728-72
-	NO_LOCAL_POINTERS
-	// kernels.go:71: return total(len(a)/2, func(i int) number[float64] { return multiply(conj(at(a, i).double()), at(b,
-	MOVD        a_len+8(FP), R0
-	SBFX        $63, R0, $1, R1
-	AND         $1, R1, R1
-	ADD         R1, R0, R1
-	SBFX        $1, R1, $63, R1
-	// kernels.go:80: if n == 0 {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CBZ         R1, done14
-	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F1
-	CMP         $0, R1
-	BLE         done14
-	// kernels.go:84: for i := range n {
-	CMP         $0, R0
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	CMP         $1, R0
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	MOVD        b_len+24(FP), R2
-	CMP         $0, R2
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	CMP         $1, R2
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R1, R3
-	BNE         block11
-	// kernels.go:84: for i := range n {
-	CMP         R1, R3
-	BNE         block11
-	// kernels.go:84: for i := range n {
-	MOVD        $0, R5
-	CMP         $8, R3
-	BLO         block7
-	// kernels.go:84: for i := range n {
-	CMP         $16, R3
-	BLO         block3
-	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R4
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F0
-	PCALIGN     $16
-
-loop1:
-	// kernels.go:84: for i := range n {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield15
-
-block2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R6, R8
-	WORD        $0xad404510 // ldp q16, q17, [x8]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R7, R9
-	WORD        $0xad404d31 // ldp q17, q19, [x9]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414510 // ldp q16, q17, [x8,#32]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414d31 // ldp q17, q19, [x9,#32]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424510 // ldp q16, q17, [x8,#64]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424d31 // ldp q17, q19, [x9,#64]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434510 // ldp q16, q17, [x8,#96]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434d31 // ldp q17, q19, [x9,#96]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad444510 // ldp q16, q17, [x8,#128]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad444d31 // ldp q17, q19, [x9,#128]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad454510 // ldp q16, q17, [x8,#160]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad454d31 // ldp q17, q19, [x9,#160]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad464510 // ldp q16, q17, [x8,#192]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad464d31 // ldp q17, q19, [x9,#192]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad474510 // ldp q16, q17, [x8,#224]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad474d31 // ldp q17, q19, [x9,#224]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
-	ADD         $16, R5, R5
-	CMP         R4, R5
-	BLS         loop1
-	// kernels.go:84: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	JMP         block4
-
-block3:
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F6
-
-block4:
-	// kernels.go:84: for i := range n {
-	SUB         R5, R3, R4
-	CMP         $8, R4
-	BLO         block6
-	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R3
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F8
-
-loop5:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R6, R4
-	WORD        $0xad404490 // ldp q16, q17, [x4]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R7, R8
-	WORD        $0xad404d11 // ldp q17, q19, [x8]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414490 // ldp q16, q17, [x4,#32]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414d11 // ldp q17, q19, [x8,#32]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424490 // ldp q16, q17, [x4,#64]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424d11 // ldp q17, q19, [x8,#64]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434490 // ldp q16, q17, [x4,#96]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434d11 // ldp q17, q19, [x8,#96]
-	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e74de53 // fmul v19.2d, v18.2d, v20.2d
-	WORD        $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
-	WORD        $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD        $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	// kernels.go:86: re += z.re
-	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	// kernels.go:87: im += z.im
-	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
-	ADD         $8, R5, R5
-	CMP         R3, R5
-	BLS         loop5
-	// kernels.go:84: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-
-block6:
-	// kernels.go:84: for i := range n {
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e67d462 // fadd v2.2d, v3.2d, v7.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-
-block7:
-	// kernels.go:84: for i := range n {
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F3
-	MOVD        $data321<>(SB), R27
-	FMOVD       (R27), F2
-	CMP         R1, R5
-	BEQ         block10
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-
-loop8:
-	// kernels.go:84: for i := range n {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield16
-
-block9:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R3
-	CMP         R0, R3
-	BHS         done20
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R5, R4
-	ADD         R5<<4, R6, R8
-	WORD        $0xfc6468c4 // ldr d4, [x6,x4]
-	ADD         $1, R3, R9
-	CMP         R0, R9
-	BHS         done19
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd400505 // ldr d5, [x8,#8]
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGD       F5, F5
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R2, R3
-	BHS         done18
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R7, R3
-	WORD        $0xfc6468e6 // ldr d6, [x7,x4]
-	CMP         R2, R9
-	BHS         done17
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd400467 // ldr d7, [x3,#8]
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD       F6, F4, F8
-	FMULD       F7, F5, F9
-	FSUBD       F9, F8, F8
-	FMULD       F7, F4, F4
-	FMULD       F6, F5, F5
-	FADDD       F5, F4, F4
-	// kernels.go:86: re += z.re
-	FADDD       F8, F2, F2
-	// kernels.go:87: im += z.im
-	FADDD       F4, F3, F3
-	ADD         $1, R5, R5
-	CMP         R1, R5
-	BLT         loop8
-
-block10:
-	// kernels.go:84: for i := range n {
-	FADDD       F2, F0, F0
-	FADDD       F3, F1, F1
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+48(FP)
-	RET
-
-block11:
-	// kernels.go:84: for i := range n {
-	AND         $-8, R1, R2
-	AND         $-16, R1, R3
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
-	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
-	WORD        $0xad0283e0 // stp q0, q0, [sp,#80]
-	WORD        $0xad0383e0 // stp q0, q0, [sp,#112]
-	WORD        $0xad0483e0 // stp q0, q0, [sp,#144]
-	WORD        $0xad0583e0 // stp q0, q0, [sp,#176]
-	WORD        $0xfd006be1 // str d1, [sp,#208]
-	WORD        $0xad0703e0 // stp q0, q0, [sp,#224]
-	WORD        $0xad0803e0 // stp q0, q0, [sp,#256]
-	WORD        $0xad0903e0 // stp q0, q0, [sp,#288]
-	WORD        $0xad0a03e0 // stp q0, q0, [sp,#320]
-	WORD        $0xad0b03e0 // stp q0, q0, [sp,#352]
-	WORD        $0xad0c03e0 // stp q0, q0, [sp,#384]
-	WORD        $0xfd00d3e1 // str d1, [sp,#416]
-	MOVD        b_len+24(FP), R7
-	MOVD        b_ptr+16(FP), R8
-	MOVD        a_ptr+0(FP), R6
-	MOVD        $224(RSP), R11
-	MOVD        $16(RSP), R10
-	MOVD        $24, R9
-	MOVD        $0, R4
-	MOVD        $0, R5
-
-loop12:
-	// kernels.go:84: for i := range n {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield21
-
-block13:
-	AND         $7, R4, R12
-	MOVBU       R12, R12
-	ADD         $16, R12, R12
-	CMP         R2, R4
-	CSEL        LO, R12, R9, R12
-	AND         $15, R4, R13
-	MOVBU       R13, R13
-	CMP         R3, R4
-	CSEL        LO, R13, R12, R12
-	ADD         $1, R4, R4
-	ADD         R12<<3, R10, R13
-	WORD        $0xfd4001a0 // ldr d0, [x13]
-	ADD         R12<<3, R11, R12
-	WORD        $0xfd400181 // ldr d1, [x12]
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R5, R14
-	CMP         R0, R14
-	BHS         done25
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R5, R15
-	ADD         R5<<4, R6, R16
-	WORD        $0xfc6f68c2 // ldr d2, [x6,x15]
-	ADD         $1, R14, R17
-	CMP         R0, R17
-	BHS         done24
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd400603 // ldr d3, [x16,#8]
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	FNEGD       F3, F3
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R7, R14
-	BHS         done23
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R5<<4, R8, R14
-	WORD        $0xfc6f6904 // ldr d4, [x8,x15]
-	CMP         R7, R17
-	BHS         done22
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd4005c5 // ldr d5, [x14,#8]
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMULD       F4, F2, F6
-	FMULD       F5, F3, F7
-	FSUBD       F7, F6, F6
-	FMULD       F5, F2, F2
-	FMULD       F4, F3, F3
-	FADDD       F3, F2, F2
-	// kernels.go:86: re += z.re
-	FADDD       F6, F0, F0
-	// kernels.go:87: im += z.im
-	FADDD       F2, F1, F1
-	ADD         $1, R5, R5
-	// kernels.go:84: for i := range n {
-	WORD        $0xfd0001a0 // str d0, [x13]
-	WORD        $0xfd000181 // str d1, [x12]
-	// kernels.go:87: im += z.im
-	CMP         R1, R5
-	BLT         loop12
-	// kernels.go:84: for i := range n {
-	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
-	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
-	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
-	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
-	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
-	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
-	WORD        $0xfd406bec // ldr d12, [sp,#208]
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FADDD       F12, F0, F0
-	WORD        $0xad470be1 // ldp q1, q2, [sp,#224]
-	WORD        $0xad4813e3 // ldp q3, q4, [sp,#256]
-	WORD        $0xad491be5 // ldp q5, q6, [sp,#288]
-	WORD        $0xad4a23e7 // ldp q7, q8, [sp,#320]
-	WORD        $0xad4b2be9 // ldp q9, q10, [sp,#352]
-	WORD        $0xad4c33eb // ldp q11, q12, [sp,#384]
-	WORD        $0xfd40d3ed // ldr d13, [sp,#416]
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FADDD       F13, F1, F1
-
-done14:
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
-	MOVD        $0, R0
-	MOVD        R0, r2+48(FP)
-	RET
-
-yield15:
-	FMOVQ       F15, 432(RSP)
-	FMOVQ       F14, 448(RSP)
-	FMOVQ       F13, 464(RSP)
-	FMOVQ       F12, 480(RSP)
-	FMOVQ       F11, 496(RSP)
-	FMOVQ       F10, 512(RSP)
-	FMOVQ       F9, 528(RSP)
-	FMOVQ       F8, 544(RSP)
-	FMOVQ       F7, 560(RSP)
-	FMOVQ       F6, 576(RSP)
-	FMOVQ       F5, 592(RSP)
-	FMOVQ       F4, 608(RSP)
-	FMOVQ       F3, 624(RSP)
-	FMOVQ       F2, 640(RSP)
-	FMOVQ       F1, 656(RSP)
-	FMOVQ       F0, 672(RSP)
-	MOVD        R5, 704(RSP)
-	MOVD        R4, 712(RSP)
-	MOVD        R3, 696(RSP)
-	MOVD        R1, 688(RSP)
-	CALL        yield<>(SB)
-	FMOVQ       432(RSP), F15
-	FMOVQ       448(RSP), F14
-	FMOVQ       464(RSP), F13
-	FMOVQ       480(RSP), F12
-	FMOVQ       496(RSP), F11
-	FMOVQ       512(RSP), F10
-	FMOVQ       528(RSP), F9
-	FMOVQ       544(RSP), F8
-	FMOVQ       560(RSP), F7
-	FMOVQ       576(RSP), F6
-	FMOVQ       592(RSP), F5
-	FMOVQ       608(RSP), F4
-	FMOVQ       624(RSP), F3
-	FMOVQ       640(RSP), F2
-	FMOVQ       656(RSP), F1
-	FMOVQ       672(RSP), F0
-	MOVD        704(RSP), R5
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R2
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        712(RSP), R4
-	MOVD        696(RSP), R3
-	MOVD        688(RSP), R1
-	JMP         block2
-
-yield16:
-	FMOVD       F1, 696(RSP)
-	FMOVD       F0, 712(RSP)
-	FMOVD       F2, 728(RSP)
-	FMOVD       F3, 720(RSP)
-	MOVD        R5, 704(RSP)
-	MOVD        R1, 688(RSP)
-	CALL        yield<>(SB)
-	FMOVD       696(RSP), F1
-	FMOVD       712(RSP), F0
-	FMOVD       728(RSP), F2
-	FMOVD       720(RSP), F3
-	MOVD        704(RSP), R5
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R2
-	MOVD        b_ptr+16(FP), R7
-	MOVD        a_ptr+0(FP), R6
-	MOVD        688(RSP), R1
-	JMP         block9
-
-done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R9, r3+56(FP)
-	MOVD        R2, r4+64(FP)
-	RET
-
-done18:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R3, r3+56(FP)
-	MOVD        R2, r4+64(FP)
-	RET
-
-done19:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R9, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
-done20:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R3, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
-yield21:
-	MOVD        R4, 712(RSP)
-	MOVD        R5, 720(RSP)
-	MOVD        R3, 704(RSP)
-	MOVD        R2, 696(RSP)
-	MOVD        R1, 688(RSP)
-	CALL        yield<>(SB)
-	MOVD        712(RSP), R4
-	MOVD        720(RSP), R5
-	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R7
-	MOVD        b_ptr+16(FP), R8
-	MOVD        a_ptr+0(FP), R6
-	MOVD        $224(RSP), R11
-	MOVD        $16(RSP), R10
-	MOVD        $24, R9
-	MOVD        704(RSP), R3
-	MOVD        696(RSP), R2
-	MOVD        688(RSP), R1
-	JMP         block13
-
-done22:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R17, r3+56(FP)
-	MOVD        R7, r4+64(FP)
-	RET
-
-done23:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R14, r3+56(FP)
-	MOVD        R7, r4+64(FP)
-	RET
-
-done24:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R17, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
-done25:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R14, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
-
 // func lanesdotRealFloat32NEON(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesdotRealFloat32NEON(SB), 0, $720-72
 	NO_LOCAL_POINTERS
-	// kernels.go:80: if n == 0 {
+	// kernels.go:83: if n == 0 {
 	MOVD        x_len+8(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CBZ         R0, done14
-	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	MOVD        $data321<>(SB), R27
+	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
 	CMP         $0, R0
 	BLE         done14
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        b_len+24(FP), R1
 	CMP         $0, R1
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $1, R1
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $2, R1, R2
 	UBFX        $1, R2, $63, R2
 	ADD         $1, R2, R2
@@ -18098,55 +16537,55 @@ TEXT ·lanesdotRealFloat32NEON(SB), 0, $720-72
 	CSEL        LO, R0, R2, R2
 	CMP         R0, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         R0, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        $0, R4
 	CMP         $8, R2
 	BLO         block7
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $16, R2
 	BLO         block3
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $16, R2, R3
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop1:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
@@ -18163,7 +16602,7 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	ADD         R4<<2, R6, R9
 	WORD        $0x3dc00134 // ldr q20, [x9]
 	WORD        $0x0e617a95 // fcvtl v21.2d, v20.2s
@@ -18173,10 +16612,10 @@ loop2:
 	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
 	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
 	WORD        $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
 	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -18188,7 +16627,7 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0x3dc00534 // ldr q20, [x9,#16]
 	WORD        $0x0e617a95 // fcvtl v21.2d, v20.2s
 	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
@@ -18197,10 +16636,10 @@ loop2:
 	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
 	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
 	WORD        $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
 	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -18212,7 +16651,7 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0x3dc00934 // ldr q20, [x9,#32]
 	WORD        $0x0e617a95 // fcvtl v21.2d, v20.2s
 	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
@@ -18221,10 +16660,10 @@ loop2:
 	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
 	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 	WORD        $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -18236,7 +16675,7 @@ loop2:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0x3dc00d34 // ldr q20, [x9,#48]
 	WORD        $0x0e617a95 // fcvtl v21.2d, v20.2s
 	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
@@ -18245,20 +16684,20 @@ loop2:
 	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
 	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD        $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $16, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         R3, R4
 	BLS         rare15
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -18270,47 +16709,47 @@ loop2:
 	JMP         block4
 
 block3:
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
 
 block4:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         R4, R2, R3
 	CMP         $8, R3
 	BLO         block6
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
 
 loop5:
@@ -18324,7 +16763,7 @@ loop5:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	ADD         R4<<2, R6, R7
 	WORD        $0x3dc000f4 // ldr q20, [x7]
 	WORD        $0x0e617a95 // fcvtl v21.2d, v20.2s
@@ -18334,10 +16773,10 @@ loop5:
 	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
 	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 	WORD        $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -18349,7 +16788,7 @@ loop5:
 	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0x3dc004f4 // ldr q20, [x7,#16]
 	WORD        $0x0e617a95 // fcvtl v21.2d, v20.2s
 	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
@@ -18358,17 +16797,17 @@ loop5:
 	WORD        $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD        $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
 	WORD        $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD        $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $8, R4, R4
 	CMP         R2, R4
 	BLS         loop5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -18379,7 +16818,7 @@ loop5:
 	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 
 block6:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -18392,10 +16831,10 @@ block6:
 	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 
 block7:
-	// kernels.go:84: for i := range n {
-	MOVD        $data321<>(SB), R27
+	// kernels.go:87: for i := range n {
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F2
 	CMP         R0, R4
 	BEQ         block10
@@ -18403,7 +16842,7 @@ block7:
 	MOVD        b_ptr+16(FP), R5
 
 loop8:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield16
@@ -18424,25 +16863,25 @@ block9:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F4, F4
 	FCVTSD      F5, F5
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	CMP         R0, R4
 	BHS         done17
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xbc6478c6 // ldr s6, [x6,x4,lsl #2]
 	FCVTSD      F6, F6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F6, F4, F4
 	FMULD       F6, F5, F5
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F4, F2, F2
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F5, F3, F3
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop8
 
 block10:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	FADDD       F2, F0, F0
 	FADDD       F3, F1, F1
 	FMOVD       F0, r0+32(FP)
@@ -18452,10 +16891,10 @@ block10:
 	RET
 
 block11:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	AND         $-8, R0, R2
 	AND         $-16, R0, R3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -18480,7 +16919,7 @@ block11:
 	MOVD        $0, R5
 
 loop12:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BLS         yield20
@@ -18515,24 +16954,24 @@ block13:
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F2, F2
 	FCVTSD      F3, F3
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xbc657944 // ldr s4, [x10,x5,lsl #2]
 	FCVTSD      F4, F4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F4, F2, F2
 	FMULD       F4, F3, F3
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F2, F0, F0
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F3, F1, F1
 	ADD         $1, R5, R5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xfd000180 // str d0, [x12]
 	WORD        $0xfd000161 // str d1, [x11]
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	CMP         R0, R5
 	BLT         loop12
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
@@ -18584,7 +17023,7 @@ done14:
 	RET
 
 rare15:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -18723,26 +17162,26 @@ done22:
 // func lanesdotRealFloat64NEON(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesdotRealFloat64NEON(SB), 0, $720-72
 	NO_LOCAL_POINTERS
-	// kernels.go:80: if n == 0 {
+	// kernels.go:83: if n == 0 {
 	MOVD        x_len+8(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CBZ         R0, done14
-	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	MOVD        $data321<>(SB), R27
+	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
 	CMP         $0, R0
 	BLE         done14
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        b_len+24(FP), R1
 	CMP         $0, R1
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $1, R1
 	BLS         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $2, R1, R2
 	UBFX        $1, R2, $63, R2
 	ADD         $1, R2, R2
@@ -18750,56 +17189,56 @@ TEXT ·lanesdotRealFloat64NEON(SB), 0, $720-72
 	CSEL        LO, R0, R2, R2
 	CMP         R0, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         R0, R2
 	BNE         block11
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        $0, R4
 	CMP         $8, R2
 	BLO         block7
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	CMP         $16, R2
 	BLO         block3
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $16, R2, R3
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	PCALIGN     $16
 
 loop1:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BLS         yield15
@@ -18810,15 +17249,15 @@ block2:
 	WORD        $0xad4044f0 // ldp q16, q17, [x7]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	ADD         R4<<3, R6, R8
 	WORD        $0xad404d11 // ldp q17, q19, [x8]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
 	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4144f0 // ldp q16, q17, [x7,#32]
@@ -18827,22 +17266,22 @@ block2:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
 	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4244f0 // ldp q16, q17, [x7,#64]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xad414d11 // ldp q17, q19, [x8,#32]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
 	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4344f0 // ldp q16, q17, [x7,#96]
@@ -18851,22 +17290,22 @@ block2:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
 	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4444f0 // ldp q16, q17, [x7,#128]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xad424d11 // ldp q17, q19, [x8,#64]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
 	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4544f0 // ldp q16, q17, [x7,#160]
@@ -18875,22 +17314,22 @@ block2:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
 	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4644f0 // ldp q16, q17, [x7,#192]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xad434d11 // ldp q17, q19, [x8,#96]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
 	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4744f0 // ldp q16, q17, [x7,#224]
@@ -18899,15 +17338,15 @@ block2:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
 	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $16, R4, R4
 	CMP         R3, R4
 	BLS         loop1
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -18919,47 +17358,47 @@ block2:
 	JMP         block4
 
 block3:
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 
 block4:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         R4, R2, R3
 	CMP         $8, R3
 	BLO         block6
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F8
 
 loop5:
@@ -18968,15 +17407,15 @@ loop5:
 	WORD        $0xad404470 // ldp q16, q17, [x3]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	ADD         R4<<3, R6, R7
 	WORD        $0xad404cf1 // ldp q17, q19, [x7]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
 	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad414470 // ldp q16, q17, [x3,#32]
@@ -18985,22 +17424,22 @@ loop5:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
 	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad424470 // ldp q16, q17, [x3,#64]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xad414cf1 // ldp q17, q19, [x7,#32]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
 	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad434470 // ldp q16, q17, [x3,#96]
@@ -19009,15 +17448,15 @@ loop5:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
 	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	WORD        $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	ADD         $8, R4, R4
 	CMP         R2, R4
 	BLS         loop5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
@@ -19028,7 +17467,7 @@ loop5:
 	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 
 block6:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -19041,10 +17480,10 @@ block6:
 	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 
 block7:
-	// kernels.go:84: for i := range n {
-	MOVD        $data321<>(SB), R27
+	// kernels.go:87: for i := range n {
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F3
-	MOVD        $data321<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F2
 	CMP         R0, R4
 	BEQ         block10
@@ -19052,7 +17491,7 @@ block7:
 	MOVD        b_ptr+16(FP), R5
 
 loop8:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield16
@@ -19071,24 +17510,24 @@ block9:
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004e5 // ldr d5, [x7,#8]
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	CMP         R0, R4
 	BHS         done17
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xfc6478c6 // ldr d6, [x6,x4,lsl #3]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F6, F4, F4
 	FMULD       F6, F5, F5
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F4, F2, F2
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F5, F3, F3
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop8
 
 block10:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	FADDD       F2, F0, F0
 	FADDD       F3, F1, F1
 	FMOVD       F0, r0+32(FP)
@@ -19098,10 +17537,10 @@ block10:
 	RET
 
 block11:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	AND         $-8, R0, R2
 	AND         $-16, R0, R3
-	MOVD        $data35<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -19126,7 +17565,7 @@ block11:
 	MOVD        $0, R5
 
 loop12:
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BLS         yield20
@@ -19159,23 +17598,23 @@ block13:
 	BHS         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4005e3 // ldr d3, [x15,#8]
-	// kernels.go:75: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xfc657944 // ldr d4, [x10,x5,lsl #3]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F4, F2, F2
 	FMULD       F4, F3, F3
-	// kernels.go:86: re += z.re
+	// kernels.go:89: re += z.re
 	FADDD       F2, F0, F0
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	FADDD       F3, F1, F1
 	ADD         $1, R5, R5
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xfd000180 // str d0, [x12]
 	WORD        $0xfd000161 // str d1, [x11]
-	// kernels.go:87: im += z.im
+	// kernels.go:90: im += z.im
 	CMP         R0, R5
 	BLT         loop12
-	// kernels.go:84: for i := range n {
+	// kernels.go:87: for i := range n {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
@@ -19364,1167 +17803,1185 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x03020100ffffffff
-DATA data0<>+8(SB)/8, $0x07060504ffffffff
+DATA data0<>+0(SB)/8, $0x0000000100000000
+DATA data0<>+8(SB)/8, $0x0000000300000002
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x0b0a0908ffffffff
-DATA data1<>+8(SB)/8, $0x0f0e0d0cffffffff
+DATA data1<>+0(SB)/8, $0x0000000d0000000c
+DATA data1<>+8(SB)/8, $0x0000000f0000000e
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x7f8000007f800000
-DATA data2<>+8(SB)/8, $0x7f8000007f800000
+DATA data2<>+0(SB)/8, $0x0000000900000008
+DATA data2<>+8(SB)/8, $0x0000000b0000000a
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x7180000071800000
-DATA data3<>+8(SB)/8, $0x7180000071800000
+DATA data3<>+0(SB)/8, $0x0000000500000004
+DATA data3<>+8(SB)/8, $0x0000000700000006
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x2680000026800000
-DATA data4<>+8(SB)/8, $0x2680000026800000
+DATA data4<>+0(SB)/8, $0xfffffffdfffffffc
+DATA data4<>+8(SB)/8, $0xfffffffffffffffe
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x0d8000000d800000
-DATA data5<>+8(SB)/8, $0x0d8000000d800000
-GLOBL data5<>(SB), RODATA|NOPTR, $16
+DATA data5<>+0(SB)/8, $0x8000000000000000
+GLOBL data5<>(SB), RODATA|NOPTR, $8
 
-DATA data6<>+0(SB)/8, $0x5880000058800000
-DATA data6<>+8(SB)/8, $0x5880000058800000
-GLOBL data6<>(SB), RODATA|NOPTR, $16
+DATA data6<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data6<>(SB), RODATA|NOPTR, $8
 
-DATA data7<>+0(SB)/4, $0x7f800000
-GLOBL data7<>(SB), RODATA|NOPTR, $4
+DATA data7<>+0(SB)/8, $0x7f8000007f800000
+DATA data7<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/4, $0x26800000
-GLOBL data8<>(SB), RODATA|NOPTR, $4
+DATA data8<>+0(SB)/8, $0x7180000071800000
+DATA data8<>+8(SB)/8, $0x7180000071800000
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/4, $0x71800000
-GLOBL data9<>(SB), RODATA|NOPTR, $4
+DATA data9<>+0(SB)/8, $0x2680000026800000
+DATA data9<>+8(SB)/8, $0x2680000026800000
+GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/4, $0x58800000
-GLOBL data10<>(SB), RODATA|NOPTR, $4
+DATA data10<>+0(SB)/8, $0x0d8000000d800000
+DATA data10<>+8(SB)/8, $0x0d8000000d800000
+GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/4, $0x0d800000
-GLOBL data11<>(SB), RODATA|NOPTR, $4
+DATA data11<>+0(SB)/8, $0x5880000058800000
+DATA data11<>+8(SB)/8, $0x5880000058800000
+GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+16(SB)/8, $0xa2f9836e4e441529
-DATA data12<>+24(SB)/8, $0xfc2757d1f534ddc0
-DATA data12<>+32(SB)/8, $0xdb6295993c439041
-DATA data12<>+40(SB)/8, $0xfe5163abdebbc561
-DATA data12<>+48(SB)/8, $0xb7246e3a424dd2e0
-DATA data12<>+56(SB)/8, $0x06492eea09d1921c
-DATA data12<>+64(SB)/8, $0xfe1deb1cb129a73e
-DATA data12<>+72(SB)/8, $0xe88235f52ebb4484
-DATA data12<>+80(SB)/8, $0xe99c7026b45f7e41
-DATA data12<>+88(SB)/8, $0x3991d639835339f4
-DATA data12<>+96(SB)/8, $0x9c845f8bbdf9283b
-DATA data12<>+104(SB)/8, $0x1ff897ffde05980f
-DATA data12<>+112(SB)/8, $0xef2f118b5a0a6d1f
-DATA data12<>+120(SB)/8, $0x6d367ecf27cb09b7
-DATA data12<>+128(SB)/8, $0x4f463f669e5fea2d
-DATA data12<>+136(SB)/8, $0x7527bac7ebe5f17b
-DATA data12<>+144(SB)/8, $0x3d0739f78a5292ea
-DATA data12<>+152(SB)/8, $0x6bfb5fb11f8d5d08
-DATA data12<>+160(SB)/8, $0x56033046fc7b6bab
-DATA data12<>+168(SB)/8, $0xf0cfbc209af4361d
-DATA data12<>+176(SB)/8, $0xa9e391615ee61b08
-DATA data12<>+184(SB)/8, $0x6599855f14a06840
-DATA data12<>+192(SB)/8, $0x8dffd8804d732731
-DATA data12<>+200(SB)/8, $0x06061556ca73a8c9
-DATA data12<>+208(SB)/8, $0x60e27bc08c6b47c4
-DATA data12<>+216(SB)/8, $0x19c367cddce8092a
-DATA data12<>+224(SB)/8, $0x8359c4768b961ca6
-DATA data12<>+232(SB)/8, $0xddaf44d15719053e
-DATA data12<>+240(SB)/8, $0xa5ff07053f7e33e8
-DATA data12<>+248(SB)/8, $0x32c2de4f98327dbb
-GLOBL data12<>(SB), RODATA|NOPTR, $256
+DATA data12<>+0(SB)/4, $0x7f800000
+GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/8, $0x3f22f9833f22f983
-DATA data13<>+8(SB)/8, $0x3f22f9833f22f983
-GLOBL data13<>(SB), RODATA|NOPTR, $16
+DATA data13<>+0(SB)/4, $0x26800000
+GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/8, $0x4b4000004b400000
-DATA data14<>+8(SB)/8, $0x4b4000004b400000
-GLOBL data14<>(SB), RODATA|NOPTR, $16
+DATA data14<>+0(SB)/4, $0x71800000
+GLOBL data14<>(SB), RODATA|NOPTR, $4
 
-DATA data15<>+0(SB)/8, $0xbfc90fdabfc90fda
-DATA data15<>+8(SB)/8, $0xbfc90fdabfc90fda
-GLOBL data15<>(SB), RODATA|NOPTR, $16
+DATA data15<>+0(SB)/4, $0x58800000
+GLOBL data15<>(SB), RODATA|NOPTR, $4
 
-DATA data16<>+0(SB)/8, $0xb3a22168b3a22168
-DATA data16<>+8(SB)/8, $0xb3a22168b3a22168
-GLOBL data16<>(SB), RODATA|NOPTR, $16
+DATA data16<>+0(SB)/4, $0x0d800000
+GLOBL data16<>(SB), RODATA|NOPTR, $4
 
-DATA data17<>+0(SB)/8, $0xa7c234c4a7c234c4
-DATA data17<>+8(SB)/8, $0xa7c234c4a7c234c4
-GLOBL data17<>(SB), RODATA|NOPTR, $16
+DATA data17<>+16(SB)/8, $0xa2f9836e4e441529
+DATA data17<>+24(SB)/8, $0xfc2757d1f534ddc0
+DATA data17<>+32(SB)/8, $0xdb6295993c439041
+DATA data17<>+40(SB)/8, $0xfe5163abdebbc561
+DATA data17<>+48(SB)/8, $0xb7246e3a424dd2e0
+DATA data17<>+56(SB)/8, $0x06492eea09d1921c
+DATA data17<>+64(SB)/8, $0xfe1deb1cb129a73e
+DATA data17<>+72(SB)/8, $0xe88235f52ebb4484
+DATA data17<>+80(SB)/8, $0xe99c7026b45f7e41
+DATA data17<>+88(SB)/8, $0x3991d639835339f4
+DATA data17<>+96(SB)/8, $0x9c845f8bbdf9283b
+DATA data17<>+104(SB)/8, $0x1ff897ffde05980f
+DATA data17<>+112(SB)/8, $0xef2f118b5a0a6d1f
+DATA data17<>+120(SB)/8, $0x6d367ecf27cb09b7
+DATA data17<>+128(SB)/8, $0x4f463f669e5fea2d
+DATA data17<>+136(SB)/8, $0x7527bac7ebe5f17b
+DATA data17<>+144(SB)/8, $0x3d0739f78a5292ea
+DATA data17<>+152(SB)/8, $0x6bfb5fb11f8d5d08
+DATA data17<>+160(SB)/8, $0x56033046fc7b6bab
+DATA data17<>+168(SB)/8, $0xf0cfbc209af4361d
+DATA data17<>+176(SB)/8, $0xa9e391615ee61b08
+DATA data17<>+184(SB)/8, $0x6599855f14a06840
+DATA data17<>+192(SB)/8, $0x8dffd8804d732731
+DATA data17<>+200(SB)/8, $0x06061556ca73a8c9
+DATA data17<>+208(SB)/8, $0x60e27bc08c6b47c4
+DATA data17<>+216(SB)/8, $0x19c367cddce8092a
+DATA data17<>+224(SB)/8, $0x8359c4768b961ca6
+DATA data17<>+232(SB)/8, $0xddaf44d15719053e
+DATA data17<>+240(SB)/8, $0xa5ff07053f7e33e8
+DATA data17<>+248(SB)/8, $0x32c2de4f98327dbb
+GLOBL data17<>(SB), RODATA|NOPTR, $256
 
-DATA data18<>+0(SB)/8, $0x3fe45f306dc9c883
-DATA data18<>+8(SB)/8, $0x3fe45f306dc9c883
+DATA data18<>+0(SB)/8, $0x3f22f9833f22f983
+DATA data18<>+8(SB)/8, $0x3f22f9833f22f983
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x4338000000000000
-DATA data19<>+8(SB)/8, $0x4338000000000000
+DATA data19<>+0(SB)/8, $0x4b4000004b400000
+DATA data19<>+8(SB)/8, $0x4b4000004b400000
 GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0xbff921fb54442d18
-DATA data20<>+8(SB)/8, $0xbff921fb54442d18
+DATA data20<>+0(SB)/8, $0xbfc90fdabfc90fda
+DATA data20<>+8(SB)/8, $0xbfc90fdabfc90fda
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0xbc91a62633145c06
-DATA data21<>+8(SB)/8, $0xbc91a62633145c06
+DATA data21<>+0(SB)/8, $0xb3a22168b3a22168
+DATA data21<>+8(SB)/8, $0xb3a22168b3a22168
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0xb94c1cd129024e08
-DATA data22<>+8(SB)/8, $0xb94c1cd129024e08
+DATA data22<>+0(SB)/8, $0xa7c234c4a7c234c4
+DATA data22<>+8(SB)/8, $0xa7c234c4a7c234c4
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0x4f8000004f800000
-DATA data23<>+8(SB)/8, $0x4f8000004f800000
+DATA data23<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA data23<>+8(SB)/8, $0x3fe45f306dc9c883
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x00000000000007ff
-DATA data24<>+8(SB)/8, $0x00000000000007ff
+DATA data24<>+0(SB)/8, $0x4338000000000000
+DATA data24<>+8(SB)/8, $0x4338000000000000
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data25<>+8(SB)/8, $0xfffffffffffffc8b
+DATA data25<>+0(SB)/8, $0xbff921fb54442d18
+DATA data25<>+8(SB)/8, $0xbff921fb54442d18
 GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x0000000000000001
-DATA data26<>+8(SB)/8, $0x0000000000000001
+DATA data26<>+0(SB)/8, $0xbc91a62633145c06
+DATA data26<>+8(SB)/8, $0xbc91a62633145c06
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0x000000000000001f
-DATA data27<>+8(SB)/8, $0x000000000000001f
+DATA data27<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data27<>+8(SB)/8, $0xb94c1cd129024e08
 GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0x000000000000003f
-DATA data28<>+8(SB)/8, $0x000000000000003f
+DATA data28<>+0(SB)/8, $0x4f8000004f800000
+DATA data28<>+8(SB)/8, $0x4f8000004f800000
 GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0x0000000000000040
-DATA data29<>+8(SB)/8, $0x0000000000000040
+DATA data29<>+0(SB)/8, $0x00000000000007ff
+DATA data29<>+8(SB)/8, $0x00000000000007ff
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x000fffffffffffff
-DATA data30<>+8(SB)/8, $0x000fffffffffffff
+DATA data30<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data30<>+8(SB)/8, $0xfffffffffffffc8b
 GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x0010000000000000
-DATA data31<>+8(SB)/8, $0x0010000000000000
+DATA data31<>+0(SB)/8, $0x0000000000000001
+DATA data31<>+8(SB)/8, $0x0000000000000001
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0xfffffffffffffccb
-DATA data32<>+8(SB)/8, $0xfffffffffffffccb
+DATA data32<>+0(SB)/8, $0x000000000000001f
+DATA data32<>+8(SB)/8, $0x000000000000001f
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data33<>+8(SB)/8, $0xfffffffffffffc4b
+DATA data33<>+0(SB)/8, $0x000000000000003f
+DATA data33<>+8(SB)/8, $0x000000000000003f
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/8, $0x2000000000000000
-DATA data34<>+8(SB)/8, $0x2000000000000000
+DATA data34<>+0(SB)/8, $0x0000000000000040
+DATA data34<>+8(SB)/8, $0x0000000000000040
 GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0x8000000000000000
-DATA data35<>+8(SB)/8, $0x8000000000000000
+DATA data35<>+0(SB)/8, $0x000fffffffffffff
+DATA data35<>+8(SB)/8, $0x000fffffffffffff
 GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x3d50000000000000
-DATA data36<>+8(SB)/8, $0x3d50000000000000
+DATA data36<>+0(SB)/8, $0x0010000000000000
+DATA data36<>+8(SB)/8, $0x0010000000000000
 GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/8, $0x3ab0000000000000
-DATA data37<>+8(SB)/8, $0x3ab0000000000000
+DATA data37<>+0(SB)/8, $0xfffffffffffffccb
+DATA data37<>+8(SB)/8, $0xfffffffffffffccb
 GLOBL data37<>(SB), RODATA|NOPTR, $16
 
-DATA data38<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data38<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data38<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data38<>+8(SB)/8, $0xfffffffffffffc4b
 GLOBL data38<>(SB), RODATA|NOPTR, $16
 
-DATA data39<>+0(SB)/8, $0x000003ffffffffff
-DATA data39<>+8(SB)/8, $0x000003ffffffffff
+DATA data39<>+0(SB)/8, $0x2000000000000000
+DATA data39<>+8(SB)/8, $0x2000000000000000
 GLOBL data39<>(SB), RODATA|NOPTR, $16
 
-DATA data40<>+0(SB)/8, $0x3810000000000000
-DATA data40<>+8(SB)/8, $0x3810000000000000
+DATA data40<>+0(SB)/8, $0x8000000000000000
+DATA data40<>+8(SB)/8, $0x8000000000000000
 GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0x3c91a62633145c06
-DATA data41<>+8(SB)/8, $0x3c91a62633145c06
+DATA data41<>+0(SB)/8, $0x3d50000000000000
+DATA data41<>+8(SB)/8, $0x3d50000000000000
 GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/8, $0x7ff8000000000000
-DATA data42<>+8(SB)/8, $0x7ff8000000000000
+DATA data42<>+0(SB)/8, $0x3ab0000000000000
+DATA data42<>+8(SB)/8, $0x3ab0000000000000
 GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0x0000000000000003
-DATA data43<>+8(SB)/8, $0x0000000000000003
+DATA data43<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data43<>+8(SB)/8, $0x3ff921fb54442d18
 GLOBL data43<>(SB), RODATA|NOPTR, $16
 
-DATA data44<>+0(SB)/8, $0xb94c8e16b94c8e16
-DATA data44<>+8(SB)/8, $0xb94c8e16b94c8e16
+DATA data44<>+0(SB)/8, $0x000003ffffffffff
+DATA data44<>+8(SB)/8, $0x000003ffffffffff
 GLOBL data44<>(SB), RODATA|NOPTR, $16
 
-DATA data45<>+0(SB)/8, $0x3c0883633c088363
-DATA data45<>+8(SB)/8, $0x3c0883633c088363
+DATA data45<>+0(SB)/8, $0x3810000000000000
+DATA data45<>+8(SB)/8, $0x3810000000000000
 GLOBL data45<>(SB), RODATA|NOPTR, $16
 
-DATA data46<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data46<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data46<>+0(SB)/8, $0x3c91a62633145c06
+DATA data46<>+8(SB)/8, $0x3c91a62633145c06
 GLOBL data46<>(SB), RODATA|NOPTR, $16
 
-DATA data47<>+0(SB)/8, $0x37ccf19b37ccf19b
-DATA data47<>+8(SB)/8, $0x37ccf19b37ccf19b
+DATA data47<>+0(SB)/8, $0x7ff8000000000000
+DATA data47<>+8(SB)/8, $0x7ff8000000000000
 GLOBL data47<>(SB), RODATA|NOPTR, $16
 
-DATA data48<>+0(SB)/8, $0xbab6060fbab6060f
-DATA data48<>+8(SB)/8, $0xbab6060fbab6060f
+DATA data48<>+0(SB)/8, $0x0000000000000003
+DATA data48<>+8(SB)/8, $0x0000000000000003
 GLOBL data48<>(SB), RODATA|NOPTR, $16
 
-DATA data49<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data49<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data49<>+0(SB)/8, $0xb94c8e16b94c8e16
+DATA data49<>+8(SB)/8, $0xb94c8e16b94c8e16
 GLOBL data49<>(SB), RODATA|NOPTR, $16
 
-DATA data50<>+0(SB)/8, $0x42a0000042a00000
-DATA data50<>+8(SB)/8, $0x42a0000042a00000
+DATA data50<>+0(SB)/8, $0x3c0883633c088363
+DATA data50<>+8(SB)/8, $0x3c0883633c088363
 GLOBL data50<>(SB), RODATA|NOPTR, $16
 
-DATA data51<>+0(SB)/8, $0x792abbce792abbce
-DATA data51<>+8(SB)/8, $0x792abbce792abbce
+DATA data51<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data51<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
 GLOBL data51<>(SB), RODATA|NOPTR, $16
 
-DATA data52<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA data52<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA data52<>+0(SB)/8, $0x37ccf19b37ccf19b
+DATA data52<>+8(SB)/8, $0x37ccf19b37ccf19b
 GLOBL data52<>(SB), RODATA|NOPTR, $16
 
-DATA data53<>+0(SB)/8, $0xbf317218bf317218
-DATA data53<>+8(SB)/8, $0xbf317218bf317218
+DATA data53<>+0(SB)/8, $0xbab6060fbab6060f
+DATA data53<>+8(SB)/8, $0xbab6060fbab6060f
 GLOBL data53<>(SB), RODATA|NOPTR, $16
 
-DATA data54<>+0(SB)/8, $0x3102e3083102e308
-DATA data54<>+8(SB)/8, $0x3102e3083102e308
+DATA data54<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data54<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
 GLOBL data54<>(SB), RODATA|NOPTR, $16
 
-DATA data55<>+0(SB)/8, $0x3ab5291b3ab5291b
-DATA data55<>+8(SB)/8, $0x3ab5291b3ab5291b
+DATA data55<>+0(SB)/8, $0x42a0000042a00000
+DATA data55<>+8(SB)/8, $0x42a0000042a00000
 GLOBL data55<>(SB), RODATA|NOPTR, $16
 
-DATA data56<>+0(SB)/8, $0x3c091cb63c091cb6
-DATA data56<>+8(SB)/8, $0x3c091cb63c091cb6
+DATA data56<>+0(SB)/8, $0x792abbce792abbce
+DATA data56<>+8(SB)/8, $0x792abbce792abbce
 GLOBL data56<>(SB), RODATA|NOPTR, $16
 
-DATA data57<>+0(SB)/8, $0x3d2aac553d2aac55
-DATA data57<>+8(SB)/8, $0x3d2aac553d2aac55
+DATA data57<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA data57<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
 GLOBL data57<>(SB), RODATA|NOPTR, $16
 
-DATA data58<>+0(SB)/8, $0x3e2aaa493e2aaa49
-DATA data58<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA data58<>+0(SB)/8, $0xbf317218bf317218
+DATA data58<>+8(SB)/8, $0xbf317218bf317218
 GLOBL data58<>(SB), RODATA|NOPTR, $16
 
-DATA data59<>+0(SB)/8, $0x3efffffe3efffffe
-DATA data59<>+8(SB)/8, $0x3efffffe3efffffe
+DATA data59<>+0(SB)/8, $0x3102e3083102e308
+DATA data59<>+8(SB)/8, $0x3102e3083102e308
 GLOBL data59<>(SB), RODATA|NOPTR, $16
 
-DATA data60<>+0(SB)/8, $0x42fc000042fc0000
-DATA data60<>+8(SB)/8, $0x42fc000042fc0000
+DATA data60<>+0(SB)/8, $0x3ab5291b3ab5291b
+DATA data60<>+8(SB)/8, $0x3ab5291b3ab5291b
 GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/4, $0x4b400000
-GLOBL data61<>(SB), RODATA|NOPTR, $4
+DATA data61<>+0(SB)/8, $0x3c091cb63c091cb6
+DATA data61<>+8(SB)/8, $0x3c091cb63c091cb6
+GLOBL data61<>(SB), RODATA|NOPTR, $16
 
-DATA data62<>+0(SB)/4, $0x42a00000
-GLOBL data62<>(SB), RODATA|NOPTR, $4
+DATA data62<>+0(SB)/8, $0x3d2aac553d2aac55
+DATA data62<>+8(SB)/8, $0x3d2aac553d2aac55
+GLOBL data62<>(SB), RODATA|NOPTR, $16
 
-DATA data63<>+0(SB)/4, $0x792abbce
-GLOBL data63<>(SB), RODATA|NOPTR, $4
+DATA data63<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA data63<>+8(SB)/8, $0x3e2aaa493e2aaa49
+GLOBL data63<>(SB), RODATA|NOPTR, $16
 
-DATA data64<>+0(SB)/4, $0x37ccf19b
-GLOBL data64<>(SB), RODATA|NOPTR, $4
+DATA data64<>+0(SB)/8, $0x3efffffe3efffffe
+DATA data64<>+8(SB)/8, $0x3efffffe3efffffe
+GLOBL data64<>(SB), RODATA|NOPTR, $16
 
-DATA data65<>+0(SB)/4, $0xbab6060f
-GLOBL data65<>(SB), RODATA|NOPTR, $4
+DATA data65<>+0(SB)/8, $0x42fc000042fc0000
+DATA data65<>+8(SB)/8, $0x42fc000042fc0000
+GLOBL data65<>(SB), RODATA|NOPTR, $16
 
-DATA data66<>+0(SB)/4, $0xbe2aaaa2
+DATA data66<>+0(SB)/4, $0x4b400000
 GLOBL data66<>(SB), RODATA|NOPTR, $4
 
-DATA data67<>+0(SB)/4, $0xb94c8e16
+DATA data67<>+0(SB)/4, $0x42a00000
 GLOBL data67<>(SB), RODATA|NOPTR, $4
 
-DATA data68<>+0(SB)/4, $0x3c088363
+DATA data68<>+0(SB)/4, $0x792abbce
 GLOBL data68<>(SB), RODATA|NOPTR, $4
 
-DATA data69<>+0(SB)/8, $0x4338000000000000
-GLOBL data69<>(SB), RODATA|NOPTR, $8
+DATA data69<>+0(SB)/4, $0x37ccf19b
+GLOBL data69<>(SB), RODATA|NOPTR, $4
 
-DATA data70<>+0(SB)/8, $0x3ff921fb54442d18
-GLOBL data70<>(SB), RODATA|NOPTR, $8
+DATA data70<>+0(SB)/4, $0xbab6060f
+GLOBL data70<>(SB), RODATA|NOPTR, $4
 
-DATA data71<>+0(SB)/8, $0xb94c1cd129024e08
-GLOBL data71<>(SB), RODATA|NOPTR, $8
+DATA data71<>+0(SB)/4, $0xbe2aaaa2
+GLOBL data71<>(SB), RODATA|NOPTR, $4
 
-DATA data72<>+0(SB)/8, $0xbc91a62633145c06
-GLOBL data72<>(SB), RODATA|NOPTR, $8
+DATA data72<>+0(SB)/4, $0xb94c8e16
+GLOBL data72<>(SB), RODATA|NOPTR, $4
 
-DATA data73<>+0(SB)/8, $0xbff921fb54442d18
-GLOBL data73<>(SB), RODATA|NOPTR, $8
+DATA data73<>+0(SB)/4, $0x3c088363
+GLOBL data73<>(SB), RODATA|NOPTR, $4
 
-DATA data74<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA data74<>+0(SB)/8, $0x4338000000000000
 GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/4, $0xa7c234c4
-GLOBL data75<>(SB), RODATA|NOPTR, $4
+DATA data75<>+0(SB)/8, $0x3ff921fb54442d18
+GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+0(SB)/4, $0xb3a22168
-GLOBL data76<>(SB), RODATA|NOPTR, $4
+DATA data76<>+0(SB)/8, $0xb94c1cd129024e08
+GLOBL data76<>(SB), RODATA|NOPTR, $8
 
-DATA data77<>+0(SB)/4, $0xbfc90fda
-GLOBL data77<>(SB), RODATA|NOPTR, $4
+DATA data77<>+0(SB)/8, $0xbc91a62633145c06
+GLOBL data77<>(SB), RODATA|NOPTR, $8
 
-DATA data78<>+0(SB)/4, $0x3f22f983
-GLOBL data78<>(SB), RODATA|NOPTR, $4
+DATA data78<>+0(SB)/8, $0xbff921fb54442d18
+GLOBL data78<>(SB), RODATA|NOPTR, $8
 
-DATA data79<>+0(SB)/4, $0x4f800000
-GLOBL data79<>(SB), RODATA|NOPTR, $4
+DATA data79<>+0(SB)/8, $0x3fe45f306dc9c883
+GLOBL data79<>(SB), RODATA|NOPTR, $8
 
-DATA data80<>+0(SB)/8, $0x3d50000000000000
-GLOBL data80<>(SB), RODATA|NOPTR, $8
+DATA data80<>+0(SB)/4, $0xa7c234c4
+GLOBL data80<>(SB), RODATA|NOPTR, $4
 
-DATA data81<>+0(SB)/8, $0x3ab0000000000000
-GLOBL data81<>(SB), RODATA|NOPTR, $8
+DATA data81<>+0(SB)/4, $0xb3a22168
+GLOBL data81<>(SB), RODATA|NOPTR, $4
 
-DATA data82<>+0(SB)/8, $0x3810000000000000
-GLOBL data82<>(SB), RODATA|NOPTR, $8
+DATA data82<>+0(SB)/4, $0xbfc90fda
+GLOBL data82<>(SB), RODATA|NOPTR, $4
 
-DATA data83<>+0(SB)/8, $0x3c91a62633145c06
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data83<>+0(SB)/4, $0x3f22f983
+GLOBL data83<>(SB), RODATA|NOPTR, $4
 
-DATA data84<>+0(SB)/8, $0x7ff8000000000000
-GLOBL data84<>(SB), RODATA|NOPTR, $8
+DATA data84<>+0(SB)/4, $0x4f800000
+GLOBL data84<>(SB), RODATA|NOPTR, $4
 
-DATA data85<>+0(SB)/4, $0x3d2aaaa5
-GLOBL data85<>(SB), RODATA|NOPTR, $4
+DATA data85<>+0(SB)/8, $0x3d50000000000000
+GLOBL data85<>(SB), RODATA|NOPTR, $8
 
-DATA data86<>+0(SB)/4, $0x3fb8aa3b
-GLOBL data86<>(SB), RODATA|NOPTR, $4
+DATA data86<>+0(SB)/8, $0x3ab0000000000000
+GLOBL data86<>(SB), RODATA|NOPTR, $8
 
-DATA data87<>+0(SB)/4, $0xbf317218
-GLOBL data87<>(SB), RODATA|NOPTR, $4
+DATA data87<>+0(SB)/8, $0x3810000000000000
+GLOBL data87<>(SB), RODATA|NOPTR, $8
 
-DATA data88<>+0(SB)/4, $0x3102e308
-GLOBL data88<>(SB), RODATA|NOPTR, $4
+DATA data88<>+0(SB)/8, $0x3c91a62633145c06
+GLOBL data88<>(SB), RODATA|NOPTR, $8
 
-DATA data89<>+0(SB)/4, $0x3ab5291b
-GLOBL data89<>(SB), RODATA|NOPTR, $4
+DATA data89<>+0(SB)/8, $0x7ff8000000000000
+GLOBL data89<>(SB), RODATA|NOPTR, $8
 
-DATA data90<>+0(SB)/4, $0x3c091cb6
+DATA data90<>+0(SB)/4, $0x3d2aaaa5
 GLOBL data90<>(SB), RODATA|NOPTR, $4
 
-DATA data91<>+0(SB)/4, $0x3d2aac55
+DATA data91<>+0(SB)/4, $0x3fb8aa3b
 GLOBL data91<>(SB), RODATA|NOPTR, $4
 
-DATA data92<>+0(SB)/4, $0x3e2aaa49
+DATA data92<>+0(SB)/4, $0xbf317218
 GLOBL data92<>(SB), RODATA|NOPTR, $4
 
-DATA data93<>+0(SB)/4, $0x3efffffe
+DATA data93<>+0(SB)/4, $0x3102e308
 GLOBL data93<>(SB), RODATA|NOPTR, $4
 
-DATA data94<>+0(SB)/4, $0x42fc0000
+DATA data94<>+0(SB)/4, $0x3ab5291b
 GLOBL data94<>(SB), RODATA|NOPTR, $4
 
-DATA data95<>+0(SB)/8, $0x428aa123428aa123
-DATA data95<>+8(SB)/8, $0x428aa123428aa123
-GLOBL data95<>(SB), RODATA|NOPTR, $16
+DATA data95<>+0(SB)/4, $0x3c091cb6
+GLOBL data95<>(SB), RODATA|NOPTR, $4
 
-DATA data96<>+0(SB)/8, $0xc28aa123c28aa123
-DATA data96<>+8(SB)/8, $0xc28aa123c28aa123
-GLOBL data96<>(SB), RODATA|NOPTR, $16
+DATA data96<>+0(SB)/4, $0x3d2aac55
+GLOBL data96<>(SB), RODATA|NOPTR, $4
 
-DATA data97<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data97<>+8(SB)/8, $0xc0cafb0dc0cafb0d
-GLOBL data97<>(SB), RODATA|NOPTR, $16
+DATA data97<>+0(SB)/4, $0x3e2aaa49
+GLOBL data97<>(SB), RODATA|NOPTR, $4
 
-DATA data98<>+0(SB)/8, $0x3e98f04b3e98f04b
-DATA data98<>+8(SB)/8, $0x3e98f04b3e98f04b
-GLOBL data98<>(SB), RODATA|NOPTR, $16
+DATA data98<>+0(SB)/4, $0x3efffffe
+GLOBL data98<>(SB), RODATA|NOPTR, $4
 
-DATA data99<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data99<>+8(SB)/8, $0x3eccaf6b3eccaf6b
-GLOBL data99<>(SB), RODATA|NOPTR, $16
+DATA data99<>+0(SB)/4, $0x42fc0000
+GLOBL data99<>(SB), RODATA|NOPTR, $4
 
-DATA data100<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data100<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data100<>+0(SB)/8, $0x428aa123428aa123
+DATA data100<>+8(SB)/8, $0x428aa123428aa123
 GLOBL data100<>(SB), RODATA|NOPTR, $16
 
-DATA data101<>+0(SB)/8, $0xb102e308b102e308
-DATA data101<>+8(SB)/8, $0xb102e308b102e308
+DATA data101<>+0(SB)/8, $0xc28aa123c28aa123
+DATA data101<>+8(SB)/8, $0xc28aa123c28aa123
 GLOBL data101<>(SB), RODATA|NOPTR, $16
 
-DATA data102<>+0(SB)/8, $0x3f3172183f317218
-DATA data102<>+8(SB)/8, $0x3f3172183f317218
+DATA data102<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data102<>+8(SB)/8, $0xc0cafb0dc0cafb0d
 GLOBL data102<>(SB), RODATA|NOPTR, $16
 
-DATA data103<>+0(SB)/8, $0xbae99ea7bae99ea7
-DATA data103<>+8(SB)/8, $0xbae99ea7bae99ea7
+DATA data103<>+0(SB)/8, $0x3e98f04b3e98f04b
+DATA data103<>+8(SB)/8, $0x3e98f04b3e98f04b
 GLOBL data103<>(SB), RODATA|NOPTR, $16
 
-DATA data104<>+0(SB)/8, $0xbcfebb32bcfebb32
-DATA data104<>+8(SB)/8, $0xbcfebb32bcfebb32
+DATA data104<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data104<>+8(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data104<>(SB), RODATA|NOPTR, $16
 
-DATA data105<>+0(SB)/8, $0xbdac0461bdac0461
-DATA data105<>+8(SB)/8, $0xbdac0461bdac0461
+DATA data105<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data105<>+8(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data105<>(SB), RODATA|NOPTR, $16
 
-DATA data106<>+0(SB)/8, $0x3c320c703c320c70
-DATA data106<>+8(SB)/8, $0x3c320c703c320c70
+DATA data106<>+0(SB)/8, $0xb102e308b102e308
+DATA data106<>+8(SB)/8, $0xb102e308b102e308
 GLOBL data106<>(SB), RODATA|NOPTR, $16
 
-DATA data107<>+0(SB)/8, $0x3d6d13d63d6d13d6
-DATA data107<>+8(SB)/8, $0x3d6d13d63d6d13d6
+DATA data107<>+0(SB)/8, $0x3f3172183f317218
+DATA data107<>+8(SB)/8, $0x3f3172183f317218
 GLOBL data107<>(SB), RODATA|NOPTR, $16
 
-DATA data108<>+0(SB)/8, $0x3de046223de04622
-DATA data108<>+8(SB)/8, $0x3de046223de04622
+DATA data108<>+0(SB)/8, $0xbae99ea7bae99ea7
+DATA data108<>+8(SB)/8, $0xbae99ea7bae99ea7
 GLOBL data108<>(SB), RODATA|NOPTR, $16
 
-DATA data109<>+0(SB)/8, $0xbe121043be121043
-DATA data109<>+8(SB)/8, $0xbe121043be121043
+DATA data109<>+0(SB)/8, $0xbcfebb32bcfebb32
+DATA data109<>+8(SB)/8, $0xbcfebb32bcfebb32
 GLOBL data109<>(SB), RODATA|NOPTR, $16
 
-DATA data110<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data110<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data110<>+0(SB)/8, $0xbdac0461bdac0461
+DATA data110<>+8(SB)/8, $0xbdac0461bdac0461
 GLOBL data110<>(SB), RODATA|NOPTR, $16
 
-DATA data111<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data111<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data111<>+0(SB)/8, $0x3c320c703c320c70
+DATA data111<>+8(SB)/8, $0x3c320c703c320c70
 GLOBL data111<>(SB), RODATA|NOPTR, $16
 
-DATA data112<>+0(SB)/8, $0x33a2216833a22168
-DATA data112<>+8(SB)/8, $0x33a2216833a22168
+DATA data112<>+0(SB)/8, $0x3d6d13d63d6d13d6
+DATA data112<>+8(SB)/8, $0x3d6d13d63d6d13d6
 GLOBL data112<>(SB), RODATA|NOPTR, $16
 
-DATA data113<>+0(SB)/8, $0x3fc90fda3fc90fda
-DATA data113<>+8(SB)/8, $0x3fc90fda3fc90fda
+DATA data113<>+0(SB)/8, $0x3de046223de04622
+DATA data113<>+8(SB)/8, $0x3de046223de04622
 GLOBL data113<>(SB), RODATA|NOPTR, $16
 
-DATA data114<>+0(SB)/4, $0xbae99ea7
-GLOBL data114<>(SB), RODATA|NOPTR, $4
+DATA data114<>+0(SB)/8, $0xbe121043be121043
+DATA data114<>+8(SB)/8, $0xbe121043be121043
+GLOBL data114<>(SB), RODATA|NOPTR, $16
 
-DATA data115<>+0(SB)/4, $0x3f317218
-GLOBL data115<>(SB), RODATA|NOPTR, $4
+DATA data115<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data115<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
+GLOBL data115<>(SB), RODATA|NOPTR, $16
 
-DATA data116<>+0(SB)/4, $0xb102e308
-GLOBL data116<>(SB), RODATA|NOPTR, $4
+DATA data116<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data116<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
+GLOBL data116<>(SB), RODATA|NOPTR, $16
 
-DATA data117<>+0(SB)/4, $0x3f2aaabd
-GLOBL data117<>(SB), RODATA|NOPTR, $4
+DATA data117<>+0(SB)/8, $0x33a2216833a22168
+DATA data117<>+8(SB)/8, $0x33a2216833a22168
+GLOBL data117<>(SB), RODATA|NOPTR, $16
 
-DATA data118<>+0(SB)/4, $0x3e98f04b
-GLOBL data118<>(SB), RODATA|NOPTR, $4
+DATA data118<>+0(SB)/8, $0x3fc90fda3fc90fda
+DATA data118<>+8(SB)/8, $0x3fc90fda3fc90fda
+GLOBL data118<>(SB), RODATA|NOPTR, $16
 
-DATA data119<>+0(SB)/4, $0x3eccaf6b
+DATA data119<>+0(SB)/4, $0xbae99ea7
 GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/4, $0xc28aa123
+DATA data120<>+0(SB)/4, $0x3f317218
 GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/4, $0x428aa123
+DATA data121<>+0(SB)/4, $0xb102e308
 GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/4, $0xbcfebb32
+DATA data122<>+0(SB)/4, $0x3f2aaabd
 GLOBL data122<>(SB), RODATA|NOPTR, $4
 
-DATA data123<>+0(SB)/4, $0xbdac0461
+DATA data123<>+0(SB)/4, $0x3e98f04b
 GLOBL data123<>(SB), RODATA|NOPTR, $4
 
-DATA data124<>+0(SB)/4, $0x3c320c70
+DATA data124<>+0(SB)/4, $0x3eccaf6b
 GLOBL data124<>(SB), RODATA|NOPTR, $4
 
-DATA data125<>+0(SB)/4, $0x3d6d13d6
+DATA data125<>+0(SB)/4, $0xc28aa123
 GLOBL data125<>(SB), RODATA|NOPTR, $4
 
-DATA data126<>+0(SB)/4, $0x3de04622
+DATA data126<>+0(SB)/4, $0x428aa123
 GLOBL data126<>(SB), RODATA|NOPTR, $4
 
-DATA data127<>+0(SB)/4, $0xbe121043
+DATA data127<>+0(SB)/4, $0xbcfebb32
 GLOBL data127<>(SB), RODATA|NOPTR, $4
 
-DATA data128<>+0(SB)/4, $0x3e4cc8f2
+DATA data128<>+0(SB)/4, $0xbdac0461
 GLOBL data128<>(SB), RODATA|NOPTR, $4
 
-DATA data129<>+0(SB)/4, $0xbeaaaa9f
+DATA data129<>+0(SB)/4, $0x3c320c70
 GLOBL data129<>(SB), RODATA|NOPTR, $4
 
-DATA data130<>+0(SB)/4, $0x33a22168
+DATA data130<>+0(SB)/4, $0x3d6d13d6
 GLOBL data130<>(SB), RODATA|NOPTR, $4
 
-DATA data131<>+0(SB)/4, $0x3fc90fda
+DATA data131<>+0(SB)/4, $0x3de04622
 GLOBL data131<>(SB), RODATA|NOPTR, $4
 
-DATA data132<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data132<>+8(SB)/8, $0x4b40007f4b40007f
-GLOBL data132<>(SB), RODATA|NOPTR, $16
+DATA data132<>+0(SB)/4, $0xbe121043
+GLOBL data132<>(SB), RODATA|NOPTR, $4
 
-DATA data133<>+0(SB)/8, $0x433e8000433e8000
-DATA data133<>+8(SB)/8, $0x433e8000433e8000
-GLOBL data133<>(SB), RODATA|NOPTR, $16
+DATA data133<>+0(SB)/4, $0x3e4cc8f2
+GLOBL data133<>(SB), RODATA|NOPTR, $4
 
-DATA data134<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data134<>+8(SB)/8, $0xc33e8000c33e8000
-GLOBL data134<>(SB), RODATA|NOPTR, $16
+DATA data134<>+0(SB)/4, $0xbeaaaa9f
+GLOBL data134<>(SB), RODATA|NOPTR, $4
 
-DATA data135<>+0(SB)/4, $0x4b40007f
+DATA data135<>+0(SB)/4, $0x33a22168
 GLOBL data135<>(SB), RODATA|NOPTR, $4
 
-DATA data136<>+0(SB)/4, $0x433e8000
+DATA data136<>+0(SB)/4, $0x3fc90fda
 GLOBL data136<>(SB), RODATA|NOPTR, $4
 
-DATA data137<>+0(SB)/4, $0xc33e8000
-GLOBL data137<>(SB), RODATA|NOPTR, $4
+DATA data137<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data137<>+8(SB)/8, $0x4b40007f4b40007f
+GLOBL data137<>(SB), RODATA|NOPTR, $16
 
-DATA data138<>+0(SB)/8, $0x5f8000005f800000
-DATA data138<>+8(SB)/8, $0x5f8000005f800000
+DATA data138<>+0(SB)/8, $0x433e8000433e8000
+DATA data138<>+8(SB)/8, $0x433e8000433e8000
 GLOBL data138<>(SB), RODATA|NOPTR, $16
 
-DATA data139<>+0(SB)/8, $0x4280000042800000
-DATA data139<>+8(SB)/8, $0x4280000042800000
+DATA data139<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data139<>+8(SB)/8, $0xc33e8000c33e8000
 GLOBL data139<>(SB), RODATA|NOPTR, $16
 
-DATA data140<>+0(SB)/8, $0x7fc000007fc00000
-DATA data140<>+8(SB)/8, $0x7fc000007fc00000
-GLOBL data140<>(SB), RODATA|NOPTR, $16
+DATA data140<>+0(SB)/4, $0x4b40007f
+GLOBL data140<>(SB), RODATA|NOPTR, $4
 
-DATA data141<>+0(SB)/4, $0x5f800000
+DATA data141<>+0(SB)/4, $0x433e8000
 GLOBL data141<>(SB), RODATA|NOPTR, $4
 
-DATA data142<>+0(SB)/4, $0x42800000
+DATA data142<>+0(SB)/4, $0xc33e8000
 GLOBL data142<>(SB), RODATA|NOPTR, $4
 
-DATA data143<>+0(SB)/4, $0x7fc00000
-GLOBL data143<>(SB), RODATA|NOPTR, $4
+DATA data143<>+0(SB)/8, $0x5f8000005f800000
+DATA data143<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data143<>(SB), RODATA|NOPTR, $16
 
-DATA data144<>+0(SB)/8, $0x07c0000000000000
-DATA data144<>+8(SB)/8, $0x07c0000000000000
+DATA data144<>+0(SB)/8, $0x4280000042800000
+DATA data144<>+8(SB)/8, $0x4280000042800000
 GLOBL data144<>(SB), RODATA|NOPTR, $16
 
-DATA data145<>+0(SB)/8, $0x7ff0000000000000
-DATA data145<>+8(SB)/8, $0x7ff0000000000000
+DATA data145<>+0(SB)/8, $0x7fc000007fc00000
+DATA data145<>+8(SB)/8, $0x7fc000007fc00000
 GLOBL data145<>(SB), RODATA|NOPTR, $16
 
-DATA data146<>+0(SB)/8, $0x6bb0000000000000
-DATA data146<>+8(SB)/8, $0x6bb0000000000000
-GLOBL data146<>(SB), RODATA|NOPTR, $16
+DATA data146<>+0(SB)/4, $0x5f800000
+GLOBL data146<>(SB), RODATA|NOPTR, $4
 
-DATA data147<>+0(SB)/8, $0x26f0000000000000
-DATA data147<>+8(SB)/8, $0x26f0000000000000
-GLOBL data147<>(SB), RODATA|NOPTR, $16
+DATA data147<>+0(SB)/4, $0x42800000
+GLOBL data147<>(SB), RODATA|NOPTR, $4
 
-DATA data148<>+0(SB)/8, $0x1430000000000000
-DATA data148<>+8(SB)/8, $0x1430000000000000
-GLOBL data148<>(SB), RODATA|NOPTR, $16
+DATA data148<>+0(SB)/4, $0x7fc00000
+GLOBL data148<>(SB), RODATA|NOPTR, $4
 
-DATA data149<>+0(SB)/8, $0x58f0000000000000
-DATA data149<>+8(SB)/8, $0x58f0000000000000
+DATA data149<>+8(SB)/8, $0x8000000000000000
 GLOBL data149<>(SB), RODATA|NOPTR, $16
 
-DATA data150<>+0(SB)/8, $0x2a10000000000000
-DATA data150<>+8(SB)/8, $0x2a10000000000000
+DATA data150<>+0(SB)/8, $0x07c0000000000000
+DATA data150<>+8(SB)/8, $0x07c0000000000000
 GLOBL data150<>(SB), RODATA|NOPTR, $16
 
-DATA data151<>+0(SB)/8, $0x55d0000000000000
-DATA data151<>+8(SB)/8, $0x55d0000000000000
+DATA data151<>+0(SB)/8, $0x7ff0000000000000
+DATA data151<>+8(SB)/8, $0x7ff0000000000000
 GLOBL data151<>(SB), RODATA|NOPTR, $16
 
-DATA data152<>+0(SB)/8, $0x7ff0000000000000
-GLOBL data152<>(SB), RODATA|NOPTR, $8
+DATA data152<>+0(SB)/8, $0x6bb0000000000000
+DATA data152<>+8(SB)/8, $0x6bb0000000000000
+GLOBL data152<>(SB), RODATA|NOPTR, $16
 
 DATA data153<>+0(SB)/8, $0x26f0000000000000
-GLOBL data153<>(SB), RODATA|NOPTR, $8
+DATA data153<>+8(SB)/8, $0x26f0000000000000
+GLOBL data153<>(SB), RODATA|NOPTR, $16
 
-DATA data154<>+0(SB)/8, $0x6bb0000000000000
-GLOBL data154<>(SB), RODATA|NOPTR, $8
+DATA data154<>+0(SB)/8, $0x1430000000000000
+DATA data154<>+8(SB)/8, $0x1430000000000000
+GLOBL data154<>(SB), RODATA|NOPTR, $16
 
 DATA data155<>+0(SB)/8, $0x58f0000000000000
-GLOBL data155<>(SB), RODATA|NOPTR, $8
+DATA data155<>+8(SB)/8, $0x58f0000000000000
+GLOBL data155<>(SB), RODATA|NOPTR, $16
 
-DATA data156<>+0(SB)/8, $0x1430000000000000
-GLOBL data156<>(SB), RODATA|NOPTR, $8
+DATA data156<>+0(SB)/8, $0x2a10000000000000
+DATA data156<>+8(SB)/8, $0x2a10000000000000
+GLOBL data156<>(SB), RODATA|NOPTR, $16
 
-DATA data157<>+0(SB)/8, $0x2a10000000000000
-GLOBL data157<>(SB), RODATA|NOPTR, $8
+DATA data157<>+0(SB)/8, $0x55d0000000000000
+DATA data157<>+8(SB)/8, $0x55d0000000000000
+GLOBL data157<>(SB), RODATA|NOPTR, $16
 
-DATA data158<>+0(SB)/8, $0x55d0000000000000
+DATA data158<>+0(SB)/8, $0x7ff0000000000000
 GLOBL data158<>(SB), RODATA|NOPTR, $8
 
-DATA data159<>+0(SB)/8, $0x4085e00000000000
-DATA data159<>+8(SB)/8, $0x4085e00000000000
-GLOBL data159<>(SB), RODATA|NOPTR, $16
+DATA data159<>+0(SB)/8, $0x26f0000000000000
+GLOBL data159<>(SB), RODATA|NOPTR, $8
 
-DATA data160<>+0(SB)/8, $0x7f0d945df4f8ec8e
-DATA data160<>+8(SB)/8, $0x7f0d945df4f8ec8e
-GLOBL data160<>(SB), RODATA|NOPTR, $16
+DATA data160<>+0(SB)/8, $0x6bb0000000000000
+GLOBL data160<>(SB), RODATA|NOPTR, $8
 
-DATA data161<>+0(SB)/8, $0x41f0000000000000
-DATA data161<>+8(SB)/8, $0x41f0000000000000
-GLOBL data161<>(SB), RODATA|NOPTR, $16
+DATA data161<>+0(SB)/8, $0x58f0000000000000
+GLOBL data161<>(SB), RODATA|NOPTR, $8
 
-DATA data162<>+0(SB)/8, $0x3de5d803f78da65a
-DATA data162<>+8(SB)/8, $0x3de5d803f78da65a
-GLOBL data162<>(SB), RODATA|NOPTR, $16
+DATA data162<>+0(SB)/8, $0x1430000000000000
+GLOBL data162<>(SB), RODATA|NOPTR, $8
 
-DATA data163<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data163<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-GLOBL data163<>(SB), RODATA|NOPTR, $16
+DATA data163<>+0(SB)/8, $0x2a10000000000000
+GLOBL data163<>(SB), RODATA|NOPTR, $8
 
-DATA data164<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data164<>+8(SB)/8, $0x3ec71de3526358ad
-GLOBL data164<>(SB), RODATA|NOPTR, $16
+DATA data164<>+0(SB)/8, $0x55d0000000000000
+GLOBL data164<>(SB), RODATA|NOPTR, $8
 
-DATA data165<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data165<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data165<>+0(SB)/8, $0x41f0000000000000
+DATA data165<>+8(SB)/8, $0x41f0000000000000
 GLOBL data165<>(SB), RODATA|NOPTR, $16
 
-DATA data166<>+0(SB)/8, $0x3f8111111110f595
-DATA data166<>+8(SB)/8, $0x3f8111111110f595
+DATA data166<>+0(SB)/8, $0x3de5d803f78da65a
+DATA data166<>+8(SB)/8, $0x3de5d803f78da65a
 GLOBL data166<>(SB), RODATA|NOPTR, $16
 
-DATA data167<>+0(SB)/8, $0xbfc5555555555547
-DATA data167<>+8(SB)/8, $0xbfc5555555555547
+DATA data167<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data167<>+8(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data167<>(SB), RODATA|NOPTR, $16
 
-DATA data168<>+0(SB)/8, $0xbda8f992557a2e85
-DATA data168<>+8(SB)/8, $0xbda8f992557a2e85
+DATA data168<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data168<>+8(SB)/8, $0x3ec71de3526358ad
 GLOBL data168<>(SB), RODATA|NOPTR, $16
 
-DATA data169<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data169<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data169<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data169<>+8(SB)/8, $0xbf2a01a019bb4462
 GLOBL data169<>(SB), RODATA|NOPTR, $16
 
-DATA data170<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data170<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data170<>+0(SB)/8, $0x3f8111111110f595
+DATA data170<>+8(SB)/8, $0x3f8111111110f595
 GLOBL data170<>(SB), RODATA|NOPTR, $16
 
-DATA data171<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data171<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data171<>+0(SB)/8, $0xbfc5555555555547
+DATA data171<>+8(SB)/8, $0xbfc5555555555547
 GLOBL data171<>(SB), RODATA|NOPTR, $16
 
-DATA data172<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data172<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data172<>+0(SB)/8, $0xbda8f992557a2e85
+DATA data172<>+8(SB)/8, $0xbda8f992557a2e85
 GLOBL data172<>(SB), RODATA|NOPTR, $16
 
-DATA data173<>+0(SB)/8, $0x3fa555555555554a
-DATA data173<>+8(SB)/8, $0x3fa555555555554a
+DATA data173<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data173<>+8(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data173<>(SB), RODATA|NOPTR, $16
 
-DATA data174<>+0(SB)/8, $0x3ff71547652b82fe
-DATA data174<>+8(SB)/8, $0x3ff71547652b82fe
+DATA data174<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data174<>+8(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data174<>(SB), RODATA|NOPTR, $16
 
-DATA data175<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data175<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data175<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data175<>+8(SB)/8, $0x3efa01a019c5abd5
 GLOBL data175<>(SB), RODATA|NOPTR, $16
 
-DATA data176<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data176<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data176<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data176<>+8(SB)/8, $0xbf56c16c16c14df7
 GLOBL data176<>(SB), RODATA|NOPTR, $16
 
-DATA data177<>+0(SB)/8, $0x3e928ad504f6d836
-DATA data177<>+8(SB)/8, $0x3e928ad504f6d836
+DATA data177<>+0(SB)/8, $0x3fa555555555554a
+DATA data177<>+8(SB)/8, $0x3fa555555555554a
 GLOBL data177<>(SB), RODATA|NOPTR, $16
 
-DATA data178<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data178<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data178<>+0(SB)/8, $0x4085e00000000000
+DATA data178<>+8(SB)/8, $0x4085e00000000000
 GLOBL data178<>(SB), RODATA|NOPTR, $16
 
-DATA data179<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data179<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data179<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data179<>+8(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data179<>(SB), RODATA|NOPTR, $16
 
-DATA data180<>+0(SB)/8, $0x3e5ad9f1cff13f84
-DATA data180<>+8(SB)/8, $0x3e5ad9f1cff13f84
+DATA data180<>+0(SB)/8, $0x3ff71547652b82fe
+DATA data180<>+8(SB)/8, $0x3ff71547652b82fe
 GLOBL data180<>(SB), RODATA|NOPTR, $16
 
-DATA data181<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data181<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data181<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data181<>+8(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data181<>(SB), RODATA|NOPTR, $16
 
-DATA data182<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data182<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data182<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data182<>+8(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data182<>(SB), RODATA|NOPTR, $16
 
-DATA data183<>+0(SB)/8, $0x3f8111111112453a
-DATA data183<>+8(SB)/8, $0x3f8111111112453a
+DATA data183<>+0(SB)/8, $0x3e928ad504f6d836
+DATA data183<>+8(SB)/8, $0x3e928ad504f6d836
 GLOBL data183<>(SB), RODATA|NOPTR, $16
 
-DATA data184<>+0(SB)/8, $0x3fa55555555507b7
-DATA data184<>+8(SB)/8, $0x3fa55555555507b7
+DATA data184<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data184<>+8(SB)/8, $0x3efa0199a1debf9e
 GLOBL data184<>(SB), RODATA|NOPTR, $16
 
-DATA data185<>+0(SB)/8, $0x3fc555555555550d
-DATA data185<>+8(SB)/8, $0x3fc555555555550d
+DATA data185<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data185<>+8(SB)/8, $0x3f56c16c18432b31
 GLOBL data185<>(SB), RODATA|NOPTR, $16
 
-DATA data186<>+0(SB)/8, $0x3fe000000000000a
-DATA data186<>+8(SB)/8, $0x3fe000000000000a
+DATA data186<>+0(SB)/8, $0x3e5ad9f1cff13f84
+DATA data186<>+8(SB)/8, $0x3e5ad9f1cff13f84
 GLOBL data186<>(SB), RODATA|NOPTR, $16
 
-DATA data187<>+0(SB)/8, $0x408ff00000000000
-DATA data187<>+8(SB)/8, $0x408ff00000000000
+DATA data187<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data187<>+8(SB)/8, $0x3ec71df0caf3a538
 GLOBL data187<>(SB), RODATA|NOPTR, $16
 
-DATA data188<>+0(SB)/8, $0x4085e00000000000
-GLOBL data188<>(SB), RODATA|NOPTR, $8
+DATA data188<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data188<>+8(SB)/8, $0x3f2a01a013854dc2
+GLOBL data188<>(SB), RODATA|NOPTR, $16
 
-DATA data189<>+0(SB)/8, $0x7f0d945df4f8ec8e
-GLOBL data189<>(SB), RODATA|NOPTR, $8
+DATA data189<>+0(SB)/8, $0x3f8111111112453a
+DATA data189<>+8(SB)/8, $0x3f8111111112453a
+GLOBL data189<>(SB), RODATA|NOPTR, $16
 
-DATA data190<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data190<>(SB), RODATA|NOPTR, $8
+DATA data190<>+0(SB)/8, $0x3fa55555555507b7
+DATA data190<>+8(SB)/8, $0x3fa55555555507b7
+GLOBL data190<>(SB), RODATA|NOPTR, $16
 
-DATA data191<>+0(SB)/8, $0x3e21ee9c2176b1d7
-GLOBL data191<>(SB), RODATA|NOPTR, $8
+DATA data191<>+0(SB)/8, $0x3fc555555555550d
+DATA data191<>+8(SB)/8, $0x3fc555555555550d
+GLOBL data191<>(SB), RODATA|NOPTR, $16
 
-DATA data192<>+0(SB)/8, $0xbfc5555555555547
-GLOBL data192<>(SB), RODATA|NOPTR, $8
+DATA data192<>+0(SB)/8, $0x3fe000000000000a
+DATA data192<>+8(SB)/8, $0x3fe000000000000a
+GLOBL data192<>(SB), RODATA|NOPTR, $16
 
-DATA data193<>+0(SB)/8, $0x3f8111111110f595
-GLOBL data193<>(SB), RODATA|NOPTR, $8
+DATA data193<>+0(SB)/8, $0x408ff00000000000
+DATA data193<>+8(SB)/8, $0x408ff00000000000
+GLOBL data193<>(SB), RODATA|NOPTR, $16
 
-DATA data194<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data194<>+0(SB)/8, $0x4085e00000000000
 GLOBL data194<>(SB), RODATA|NOPTR, $8
 
-DATA data195<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data195<>+0(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data195<>(SB), RODATA|NOPTR, $8
 
-DATA data196<>+0(SB)/8, $0x3de5d803f78da65a
+DATA data196<>+0(SB)/8, $0xbda8f992557a2e85
 GLOBL data196<>(SB), RODATA|NOPTR, $8
 
-DATA data197<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data197<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data197<>(SB), RODATA|NOPTR, $8
 
-DATA data198<>+0(SB)/8, $0x41f0000000000000
+DATA data198<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data198<>(SB), RODATA|NOPTR, $8
 
-DATA data199<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data199<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data199<>(SB), RODATA|NOPTR, $8
 
-DATA data200<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data200<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data200<>(SB), RODATA|NOPTR, $8
 
-DATA data201<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data201<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data201<>(SB), RODATA|NOPTR, $8
 
-DATA data202<>+0(SB)/8, $0x3fa555555555554a
+DATA data202<>+0(SB)/8, $0x3de5d803f78da65a
 GLOBL data202<>(SB), RODATA|NOPTR, $8
 
-DATA data203<>+0(SB)/8, $0x3ff71547652b82fe
+DATA data203<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data203<>(SB), RODATA|NOPTR, $8
 
-DATA data204<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data204<>+0(SB)/8, $0x41f0000000000000
 GLOBL data204<>(SB), RODATA|NOPTR, $8
 
-DATA data205<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data205<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data205<>(SB), RODATA|NOPTR, $8
 
-DATA data206<>+0(SB)/8, $0x3e928ad504f6d836
+DATA data206<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data206<>(SB), RODATA|NOPTR, $8
 
-DATA data207<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data207<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data207<>(SB), RODATA|NOPTR, $8
 
-DATA data208<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data208<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data208<>(SB), RODATA|NOPTR, $8
 
-DATA data209<>+0(SB)/8, $0x3e5ad9f1cff13f84
+DATA data209<>+0(SB)/8, $0x3ff71547652b82fe
 GLOBL data209<>(SB), RODATA|NOPTR, $8
 
-DATA data210<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data210<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data210<>(SB), RODATA|NOPTR, $8
 
-DATA data211<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data211<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data211<>(SB), RODATA|NOPTR, $8
 
-DATA data212<>+0(SB)/8, $0x3f8111111112453a
+DATA data212<>+0(SB)/8, $0x3e928ad504f6d836
 GLOBL data212<>(SB), RODATA|NOPTR, $8
 
-DATA data213<>+0(SB)/8, $0x3fa55555555507b7
+DATA data213<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data213<>(SB), RODATA|NOPTR, $8
 
-DATA data214<>+0(SB)/8, $0x3fc555555555550d
+DATA data214<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data214<>(SB), RODATA|NOPTR, $8
 
-DATA data215<>+0(SB)/8, $0x3fe000000000000a
+DATA data215<>+0(SB)/8, $0x3e5ad9f1cff13f84
 GLOBL data215<>(SB), RODATA|NOPTR, $8
 
-DATA data216<>+0(SB)/8, $0x408ff00000000000
+DATA data216<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data216<>(SB), RODATA|NOPTR, $8
 
-DATA data217<>+0(SB)/8, $0x407e533f989a1b35
-DATA data217<>+8(SB)/8, $0x407e533f989a1b35
-GLOBL data217<>(SB), RODATA|NOPTR, $16
+DATA data217<>+0(SB)/8, $0x3f2a01a013854dc2
+GLOBL data217<>(SB), RODATA|NOPTR, $8
 
-DATA data218<>+0(SB)/8, $0xc07e533f989a1b35
-DATA data218<>+8(SB)/8, $0xc07e533f989a1b35
-GLOBL data218<>(SB), RODATA|NOPTR, $16
+DATA data218<>+0(SB)/8, $0x3f8111111112453a
+GLOBL data218<>(SB), RODATA|NOPTR, $8
 
-DATA data219<>+0(SB)/8, $0xc0195f619980c433
-DATA data219<>+8(SB)/8, $0xc0195f619980c433
-GLOBL data219<>(SB), RODATA|NOPTR, $16
+DATA data219<>+0(SB)/8, $0x3fa55555555507b7
+GLOBL data219<>(SB), RODATA|NOPTR, $8
 
-DATA data220<>+0(SB)/8, $0x4330000000000800
-DATA data220<>+8(SB)/8, $0x4330000000000800
-GLOBL data220<>(SB), RODATA|NOPTR, $16
+DATA data220<>+0(SB)/8, $0x3fc555555555550d
+GLOBL data220<>(SB), RODATA|NOPTR, $8
 
-DATA data221<>+0(SB)/8, $0x3fc2f0441658c3fc
-DATA data221<>+8(SB)/8, $0x3fc2f0441658c3fc
-GLOBL data221<>(SB), RODATA|NOPTR, $16
+DATA data221<>+0(SB)/8, $0x3fe000000000000a
+GLOBL data221<>(SB), RODATA|NOPTR, $8
 
-DATA data222<>+0(SB)/8, $0x3fc39a1ded2e2140
-DATA data222<>+8(SB)/8, $0x3fc39a1ded2e2140
-GLOBL data222<>(SB), RODATA|NOPTR, $16
+DATA data222<>+0(SB)/8, $0x408ff00000000000
+GLOBL data222<>(SB), RODATA|NOPTR, $8
 
-DATA data223<>+0(SB)/8, $0x3fc74663d2e500dd
-DATA data223<>+8(SB)/8, $0x3fc74663d2e500dd
+DATA data223<>+0(SB)/8, $0x407e533f989a1b35
+DATA data223<>+8(SB)/8, $0x407e533f989a1b35
 GLOBL data223<>(SB), RODATA|NOPTR, $16
 
-DATA data224<>+0(SB)/8, $0x3fcc71c5213b1f8f
-DATA data224<>+8(SB)/8, $0x3fcc71c5213b1f8f
+DATA data224<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data224<>+8(SB)/8, $0xc07e533f989a1b35
 GLOBL data224<>(SB), RODATA|NOPTR, $16
 
-DATA data225<>+0(SB)/8, $0x3fd24924941e1731
-DATA data225<>+8(SB)/8, $0x3fd24924941e1731
+DATA data225<>+0(SB)/8, $0xc0195f619980c433
+DATA data225<>+8(SB)/8, $0xc0195f619980c433
 GLOBL data225<>(SB), RODATA|NOPTR, $16
 
-DATA data226<>+0(SB)/8, $0x3fd999999997ff1e
-DATA data226<>+8(SB)/8, $0x3fd999999997ff1e
+DATA data226<>+0(SB)/8, $0x4330000000000800
+DATA data226<>+8(SB)/8, $0x4330000000000800
 GLOBL data226<>(SB), RODATA|NOPTR, $16
 
-DATA data227<>+0(SB)/8, $0x3fe5555555555592
-DATA data227<>+8(SB)/8, $0x3fe5555555555592
+DATA data227<>+0(SB)/8, $0x3fc2f0441658c3fc
+DATA data227<>+8(SB)/8, $0x3fc2f0441658c3fc
 GLOBL data227<>(SB), RODATA|NOPTR, $16
 
-DATA data228<>+0(SB)/8, $0x3c7abc9e3b39803f
-DATA data228<>+8(SB)/8, $0x3c7abc9e3b39803f
+DATA data228<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data228<>+8(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data228<>(SB), RODATA|NOPTR, $16
 
-DATA data229<>+0(SB)/8, $0x3fe62e42fefa39ef
-DATA data229<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA data229<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data229<>+8(SB)/8, $0x3fc74663d2e500dd
 GLOBL data229<>(SB), RODATA|NOPTR, $16
 
-DATA data230<>+0(SB)/8, $0x0020000000000000
-DATA data230<>+8(SB)/8, $0x0020000000000000
+DATA data230<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data230<>+8(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data230<>(SB), RODATA|NOPTR, $16
 
-DATA data231<>+0(SB)/8, $0xbf23f3b43a971ca0
-DATA data231<>+8(SB)/8, $0xbf23f3b43a971ca0
+DATA data231<>+0(SB)/8, $0x3fd24924941e1731
+DATA data231<>+8(SB)/8, $0x3fd24924941e1731
 GLOBL data231<>(SB), RODATA|NOPTR, $16
 
-DATA data232<>+0(SB)/8, $0xbf67a3d7bf99c15c
-DATA data232<>+8(SB)/8, $0xbf67a3d7bf99c15c
+DATA data232<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data232<>+8(SB)/8, $0x3fd999999997ff1e
 GLOBL data232<>(SB), RODATA|NOPTR, $16
 
-DATA data233<>+0(SB)/8, $0xbf8c7925853d1d27
-DATA data233<>+8(SB)/8, $0xbf8c7925853d1d27
+DATA data233<>+0(SB)/8, $0x3fe5555555555592
+DATA data233<>+8(SB)/8, $0x3fe5555555555592
 GLOBL data233<>(SB), RODATA|NOPTR, $16
 
-DATA data234<>+0(SB)/8, $0xbf9e9fb1a2d80660
-DATA data234<>+8(SB)/8, $0xbf9e9fb1a2d80660
+DATA data234<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA data234<>+8(SB)/8, $0x3c7abc9e3b39803f
 GLOBL data234<>(SB), RODATA|NOPTR, $16
 
-DATA data235<>+0(SB)/8, $0xbfa59a426c45c45c
-DATA data235<>+8(SB)/8, $0xbfa59a426c45c45c
+DATA data235<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data235<>+8(SB)/8, $0x3fe62e42fefa39ef
 GLOBL data235<>(SB), RODATA|NOPTR, $16
 
-DATA data236<>+0(SB)/8, $0xbfaae5e76f6b8b36
-DATA data236<>+8(SB)/8, $0xbfaae5e76f6b8b36
+DATA data236<>+0(SB)/8, $0x0020000000000000
+DATA data236<>+8(SB)/8, $0x0020000000000000
 GLOBL data236<>(SB), RODATA|NOPTR, $16
 
-DATA data237<>+0(SB)/8, $0xbfb110e5139da089
-DATA data237<>+8(SB)/8, $0xbfb110e5139da089
+DATA data237<>+0(SB)/8, $0xbf23f3b43a971ca0
+DATA data237<>+8(SB)/8, $0xbf23f3b43a971ca0
 GLOBL data237<>(SB), RODATA|NOPTR, $16
 
-DATA data238<>+0(SB)/8, $0xbfb745d11aea094b
-DATA data238<>+8(SB)/8, $0xbfb745d11aea094b
+DATA data238<>+0(SB)/8, $0xbf67a3d7bf99c15c
+DATA data238<>+8(SB)/8, $0xbf67a3d7bf99c15c
 GLOBL data238<>(SB), RODATA|NOPTR, $16
 
-DATA data239<>+0(SB)/8, $0x3eebbf5bf3ee7943
-DATA data239<>+8(SB)/8, $0x3eebbf5bf3ee7943
+DATA data239<>+0(SB)/8, $0xbf8c7925853d1d27
+DATA data239<>+8(SB)/8, $0xbf8c7925853d1d27
 GLOBL data239<>(SB), RODATA|NOPTR, $16
 
-DATA data240<>+0(SB)/8, $0x3f4b400664d915df
-DATA data240<>+8(SB)/8, $0x3f4b400664d915df
+DATA data240<>+0(SB)/8, $0xbf9e9fb1a2d80660
+DATA data240<>+8(SB)/8, $0xbf9e9fb1a2d80660
 GLOBL data240<>(SB), RODATA|NOPTR, $16
 
-DATA data241<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data241<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data241<>+0(SB)/8, $0xbfa59a426c45c45c
+DATA data241<>+8(SB)/8, $0xbfa59a426c45c45c
 GLOBL data241<>(SB), RODATA|NOPTR, $16
 
-DATA data242<>+0(SB)/8, $0x3f9683e1b38e43ad
-DATA data242<>+8(SB)/8, $0x3f9683e1b38e43ad
+DATA data242<>+0(SB)/8, $0xbfaae5e76f6b8b36
+DATA data242<>+8(SB)/8, $0xbfaae5e76f6b8b36
 GLOBL data242<>(SB), RODATA|NOPTR, $16
 
-DATA data243<>+0(SB)/8, $0x3fa2c2eaf81458fd
-DATA data243<>+8(SB)/8, $0x3fa2c2eaf81458fd
+DATA data243<>+0(SB)/8, $0xbfb110e5139da089
+DATA data243<>+8(SB)/8, $0xbfb110e5139da089
 GLOBL data243<>(SB), RODATA|NOPTR, $16
 
-DATA data244<>+0(SB)/8, $0x3fa82dae654296f4
-DATA data244<>+8(SB)/8, $0x3fa82dae654296f4
+DATA data244<>+0(SB)/8, $0xbfb745d11aea094b
+DATA data244<>+8(SB)/8, $0xbfb745d11aea094b
 GLOBL data244<>(SB), RODATA|NOPTR, $16
 
-DATA data245<>+0(SB)/8, $0x3fae1bba7562eed8
-DATA data245<>+8(SB)/8, $0x3fae1bba7562eed8
+DATA data245<>+0(SB)/8, $0x3eebbf5bf3ee7943
+DATA data245<>+8(SB)/8, $0x3eebbf5bf3ee7943
 GLOBL data245<>(SB), RODATA|NOPTR, $16
 
-DATA data246<>+0(SB)/8, $0x3fb3b13669c57fdb
-DATA data246<>+8(SB)/8, $0x3fb3b13669c57fdb
+DATA data246<>+0(SB)/8, $0x3f4b400664d915df
+DATA data246<>+8(SB)/8, $0x3f4b400664d915df
 GLOBL data246<>(SB), RODATA|NOPTR, $16
 
-DATA data247<>+0(SB)/8, $0x3fbc71c717fd199b
-DATA data247<>+8(SB)/8, $0x3fbc71c717fd199b
+DATA data247<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data247<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
 GLOBL data247<>(SB), RODATA|NOPTR, $16
 
-DATA data248<>+0(SB)/8, $0xbfc249249237f5ed
-DATA data248<>+8(SB)/8, $0xbfc249249237f5ed
+DATA data248<>+0(SB)/8, $0x3f9683e1b38e43ad
+DATA data248<>+8(SB)/8, $0x3f9683e1b38e43ad
 GLOBL data248<>(SB), RODATA|NOPTR, $16
 
-DATA data249<>+0(SB)/8, $0x3fc99999999955b5
-DATA data249<>+8(SB)/8, $0x3fc99999999955b5
+DATA data249<>+0(SB)/8, $0x3fa2c2eaf81458fd
+DATA data249<>+8(SB)/8, $0x3fa2c2eaf81458fd
 GLOBL data249<>(SB), RODATA|NOPTR, $16
 
-DATA data250<>+0(SB)/8, $0xbfd5555555555526
-DATA data250<>+8(SB)/8, $0xbfd5555555555526
+DATA data250<>+0(SB)/8, $0x3fa82dae654296f4
+DATA data250<>+8(SB)/8, $0x3fa82dae654296f4
 GLOBL data250<>(SB), RODATA|NOPTR, $16
 
-DATA data251<>+0(SB)/8, $0x3fd24924941e1731
-GLOBL data251<>(SB), RODATA|NOPTR, $8
+DATA data251<>+0(SB)/8, $0x3fae1bba7562eed8
+DATA data251<>+8(SB)/8, $0x3fae1bba7562eed8
+GLOBL data251<>(SB), RODATA|NOPTR, $16
 
-DATA data252<>+0(SB)/8, $0x3fcc71c5213b1f8f
-GLOBL data252<>(SB), RODATA|NOPTR, $8
+DATA data252<>+0(SB)/8, $0x3fb3b13669c57fdb
+DATA data252<>+8(SB)/8, $0x3fb3b13669c57fdb
+GLOBL data252<>(SB), RODATA|NOPTR, $16
 
-DATA data253<>+0(SB)/8, $0x3fc74663d2e500dd
-GLOBL data253<>(SB), RODATA|NOPTR, $8
+DATA data253<>+0(SB)/8, $0x3fbc71c717fd199b
+DATA data253<>+8(SB)/8, $0x3fbc71c717fd199b
+GLOBL data253<>(SB), RODATA|NOPTR, $16
 
-DATA data254<>+0(SB)/8, $0x3fc2f0441658c3fc
-GLOBL data254<>(SB), RODATA|NOPTR, $8
+DATA data254<>+0(SB)/8, $0xbfc249249237f5ed
+DATA data254<>+8(SB)/8, $0xbfc249249237f5ed
+GLOBL data254<>(SB), RODATA|NOPTR, $16
 
-DATA data255<>+0(SB)/8, $0x3fc39a1ded2e2140
-GLOBL data255<>(SB), RODATA|NOPTR, $8
+DATA data255<>+0(SB)/8, $0x3fc99999999955b5
+DATA data255<>+8(SB)/8, $0x3fc99999999955b5
+GLOBL data255<>(SB), RODATA|NOPTR, $16
 
-DATA data256<>+0(SB)/8, $0x4330000000000800
-GLOBL data256<>(SB), RODATA|NOPTR, $8
+DATA data256<>+0(SB)/8, $0xbfd5555555555526
+DATA data256<>+8(SB)/8, $0xbfd5555555555526
+GLOBL data256<>(SB), RODATA|NOPTR, $16
 
-DATA data257<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data257<>+0(SB)/8, $0x3fd24924941e1731
 GLOBL data257<>(SB), RODATA|NOPTR, $8
 
-DATA data258<>+0(SB)/8, $0x407e533f989a1b35
+DATA data258<>+0(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data258<>(SB), RODATA|NOPTR, $8
 
-DATA data259<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data259<>+0(SB)/8, $0x3fc74663d2e500dd
 GLOBL data259<>(SB), RODATA|NOPTR, $8
 
-DATA data260<>+0(SB)/8, $0x3fe5555555555592
+DATA data260<>+0(SB)/8, $0x3fc2f0441658c3fc
 GLOBL data260<>(SB), RODATA|NOPTR, $8
 
-DATA data261<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA data261<>+0(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data261<>(SB), RODATA|NOPTR, $8
 
-DATA data262<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data262<>+0(SB)/8, $0x4330000000000800
 GLOBL data262<>(SB), RODATA|NOPTR, $8
 
-DATA data263<>+0(SB)/8, $0xbf23f3b43a971ca0
+DATA data263<>+0(SB)/8, $0xc07e533f989a1b35
 GLOBL data263<>(SB), RODATA|NOPTR, $8
 
-DATA data264<>+0(SB)/8, $0xbf67a3d7bf99c15c
+DATA data264<>+0(SB)/8, $0x407e533f989a1b35
 GLOBL data264<>(SB), RODATA|NOPTR, $8
 
-DATA data265<>+0(SB)/8, $0xbf8c7925853d1d27
+DATA data265<>+0(SB)/8, $0x3fd999999997ff1e
 GLOBL data265<>(SB), RODATA|NOPTR, $8
 
-DATA data266<>+0(SB)/8, $0xbf9e9fb1a2d80660
+DATA data266<>+0(SB)/8, $0x3fe5555555555592
 GLOBL data266<>(SB), RODATA|NOPTR, $8
 
-DATA data267<>+0(SB)/8, $0xbfa59a426c45c45c
+DATA data267<>+0(SB)/8, $0x3c7abc9e3b39803f
 GLOBL data267<>(SB), RODATA|NOPTR, $8
 
-DATA data268<>+0(SB)/8, $0xbfaae5e76f6b8b36
+DATA data268<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL data268<>(SB), RODATA|NOPTR, $8
 
-DATA data269<>+0(SB)/8, $0xbfb110e5139da089
+DATA data269<>+0(SB)/8, $0xbf23f3b43a971ca0
 GLOBL data269<>(SB), RODATA|NOPTR, $8
 
-DATA data270<>+0(SB)/8, $0xbfb745d11aea094b
+DATA data270<>+0(SB)/8, $0xbf67a3d7bf99c15c
 GLOBL data270<>(SB), RODATA|NOPTR, $8
 
-DATA data271<>+0(SB)/8, $0x3eebbf5bf3ee7943
+DATA data271<>+0(SB)/8, $0xbf8c7925853d1d27
 GLOBL data271<>(SB), RODATA|NOPTR, $8
 
-DATA data272<>+0(SB)/8, $0x3f4b400664d915df
+DATA data272<>+0(SB)/8, $0xbf9e9fb1a2d80660
 GLOBL data272<>(SB), RODATA|NOPTR, $8
 
-DATA data273<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data273<>+0(SB)/8, $0xbfa59a426c45c45c
 GLOBL data273<>(SB), RODATA|NOPTR, $8
 
-DATA data274<>+0(SB)/8, $0x3f9683e1b38e43ad
+DATA data274<>+0(SB)/8, $0xbfaae5e76f6b8b36
 GLOBL data274<>(SB), RODATA|NOPTR, $8
 
-DATA data275<>+0(SB)/8, $0x3fa2c2eaf81458fd
+DATA data275<>+0(SB)/8, $0xbfb110e5139da089
 GLOBL data275<>(SB), RODATA|NOPTR, $8
 
-DATA data276<>+0(SB)/8, $0x3fa82dae654296f4
+DATA data276<>+0(SB)/8, $0xbfb745d11aea094b
 GLOBL data276<>(SB), RODATA|NOPTR, $8
 
-DATA data277<>+0(SB)/8, $0x3fae1bba7562eed8
+DATA data277<>+0(SB)/8, $0x3eebbf5bf3ee7943
 GLOBL data277<>(SB), RODATA|NOPTR, $8
 
-DATA data278<>+0(SB)/8, $0x3fb3b13669c57fdb
+DATA data278<>+0(SB)/8, $0x3f4b400664d915df
 GLOBL data278<>(SB), RODATA|NOPTR, $8
 
-DATA data279<>+0(SB)/8, $0x3fbc71c717fd199b
+DATA data279<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
 GLOBL data279<>(SB), RODATA|NOPTR, $8
 
-DATA data280<>+0(SB)/8, $0xbfc249249237f5ed
+DATA data280<>+0(SB)/8, $0x3f9683e1b38e43ad
 GLOBL data280<>(SB), RODATA|NOPTR, $8
 
-DATA data281<>+0(SB)/8, $0x3fc99999999955b5
+DATA data281<>+0(SB)/8, $0x3fa2c2eaf81458fd
 GLOBL data281<>(SB), RODATA|NOPTR, $8
 
-DATA data282<>+0(SB)/8, $0xbfd5555555555526
+DATA data282<>+0(SB)/8, $0x3fa82dae654296f4
 GLOBL data282<>(SB), RODATA|NOPTR, $8
 
-DATA data283<>+0(SB)/8, $0x6570000000000000
-DATA data283<>+8(SB)/8, $0x6570000000000000
-GLOBL data283<>(SB), RODATA|NOPTR, $16
+DATA data283<>+0(SB)/8, $0x3fae1bba7562eed8
+GLOBL data283<>(SB), RODATA|NOPTR, $8
 
-DATA data284<>+0(SB)/8, $0x1a70000000000000
-DATA data284<>+8(SB)/8, $0x1a70000000000000
-GLOBL data284<>(SB), RODATA|NOPTR, $16
+DATA data284<>+0(SB)/8, $0x3fb3b13669c57fdb
+GLOBL data284<>(SB), RODATA|NOPTR, $8
 
-DATA data285<>+0(SB)/8, $0x6570000000000000
+DATA data285<>+0(SB)/8, $0x3fbc71c717fd199b
 GLOBL data285<>(SB), RODATA|NOPTR, $8
 
-DATA data286<>+0(SB)/8, $0x1a70000000000000
+DATA data286<>+0(SB)/8, $0xbfc249249237f5ed
 GLOBL data286<>(SB), RODATA|NOPTR, $8
 
-DATA data287<>+0(SB)/8, $0x43380000000003ff
-DATA data287<>+8(SB)/8, $0x43380000000003ff
-GLOBL data287<>(SB), RODATA|NOPTR, $16
+DATA data287<>+0(SB)/8, $0x3fc99999999955b5
+GLOBL data287<>(SB), RODATA|NOPTR, $8
 
-DATA data288<>+0(SB)/8, $0x4097fa0000000000
-DATA data288<>+8(SB)/8, $0x4097fa0000000000
-GLOBL data288<>(SB), RODATA|NOPTR, $16
+DATA data288<>+0(SB)/8, $0xbfd5555555555526
+GLOBL data288<>(SB), RODATA|NOPTR, $8
 
-DATA data289<>+0(SB)/8, $0xc097fa0000000000
-DATA data289<>+8(SB)/8, $0xc097fa0000000000
+DATA data289<>+0(SB)/8, $0x6570000000000000
+DATA data289<>+8(SB)/8, $0x6570000000000000
 GLOBL data289<>(SB), RODATA|NOPTR, $16
 
-DATA data290<>+0(SB)/8, $0x43380000000003ff
-GLOBL data290<>(SB), RODATA|NOPTR, $8
+DATA data290<>+0(SB)/8, $0x1a70000000000000
+DATA data290<>+8(SB)/8, $0x1a70000000000000
+GLOBL data290<>(SB), RODATA|NOPTR, $16
 
-DATA data291<>+0(SB)/8, $0x4097fa0000000000
+DATA data291<>+0(SB)/8, $0x6570000000000000
 GLOBL data291<>(SB), RODATA|NOPTR, $8
 
-DATA data292<>+0(SB)/8, $0xc097fa0000000000
+DATA data292<>+0(SB)/8, $0x1a70000000000000
 GLOBL data292<>(SB), RODATA|NOPTR, $8
 
-DATA data293<>+0(SB)/8, $0x4050000000000000
-DATA data293<>+8(SB)/8, $0x4050000000000000
+DATA data293<>+0(SB)/8, $0x43380000000003ff
+DATA data293<>+8(SB)/8, $0x43380000000003ff
 GLOBL data293<>(SB), RODATA|NOPTR, $16
 
-DATA data294<>+0(SB)/8, $0x43f0000000000000
-DATA data294<>+8(SB)/8, $0x43f0000000000000
+DATA data294<>+0(SB)/8, $0x4097fa0000000000
+DATA data294<>+8(SB)/8, $0x4097fa0000000000
 GLOBL data294<>(SB), RODATA|NOPTR, $16
 
-DATA data295<>+0(SB)/8, $0xfff0000000000000
-DATA data295<>+8(SB)/8, $0xfff0000000000000
+DATA data295<>+0(SB)/8, $0xc097fa0000000000
+DATA data295<>+8(SB)/8, $0xc097fa0000000000
 GLOBL data295<>(SB), RODATA|NOPTR, $16
 
-DATA data296<>+0(SB)/8, $0x43f0000000000000
+DATA data296<>+0(SB)/8, $0x43380000000003ff
 GLOBL data296<>(SB), RODATA|NOPTR, $8
 
-DATA data297<>+0(SB)/8, $0x4050000000000000
+DATA data297<>+0(SB)/8, $0x4097fa0000000000
 GLOBL data297<>(SB), RODATA|NOPTR, $8
 
-DATA data298<>+0(SB)/8, $0xfff0000000000000
+DATA data298<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data298<>(SB), RODATA|NOPTR, $8
 
-DATA data299<>+0(SB)/8, $0x1fe0000000000000
-DATA data299<>+8(SB)/8, $0x1fe0000000000000
+DATA data299<>+0(SB)/8, $0x4050000000000000
+DATA data299<>+8(SB)/8, $0x4050000000000000
 GLOBL data299<>(SB), RODATA|NOPTR, $16
 
-DATA data300<>+0(SB)/8, $0x6000000000000000
-DATA data300<>+8(SB)/8, $0x6000000000000000
+DATA data300<>+0(SB)/8, $0x43f0000000000000
+DATA data300<>+8(SB)/8, $0x43f0000000000000
 GLOBL data300<>(SB), RODATA|NOPTR, $16
 
-DATA data301<>+0(SB)/8, $0x6000000000000000
-GLOBL data301<>(SB), RODATA|NOPTR, $8
+DATA data301<>+0(SB)/8, $0xfff0000000000000
+DATA data301<>+8(SB)/8, $0xfff0000000000000
+GLOBL data301<>(SB), RODATA|NOPTR, $16
 
-DATA data302<>+0(SB)/8, $0x1fe0000000000000
+DATA data302<>+0(SB)/8, $0x43f0000000000000
 GLOBL data302<>(SB), RODATA|NOPTR, $8
 
-DATA data303<>+0(SB)/8, $0x7ff8000000000001
-DATA data303<>+8(SB)/8, $0x7ff8000000000001
-GLOBL data303<>(SB), RODATA|NOPTR, $16
+DATA data303<>+0(SB)/8, $0x4050000000000000
+GLOBL data303<>(SB), RODATA|NOPTR, $8
 
-DATA data304<>+0(SB)/8, $0x7ff8000000000001
+DATA data304<>+0(SB)/8, $0xfff0000000000000
 GLOBL data304<>(SB), RODATA|NOPTR, $8
 
-DATA data305<>+0(SB)/8, $0x07b0000000000000
-DATA data305<>+8(SB)/8, $0x07b0000000000000
+DATA data305<>+0(SB)/8, $0x1fe0000000000000
+DATA data305<>+8(SB)/8, $0x1fe0000000000000
 GLOBL data305<>(SB), RODATA|NOPTR, $16
 
-DATA data306<>+0(SB)/8, $0x433000000000043f
-DATA data306<>+8(SB)/8, $0x433000000000043f
+DATA data306<>+0(SB)/8, $0x6000000000000000
+DATA data306<>+8(SB)/8, $0x6000000000000000
 GLOBL data306<>(SB), RODATA|NOPTR, $16
 
-DATA data307<>+0(SB)/8, $0x43300000000003ff
-DATA data307<>+8(SB)/8, $0x43300000000003ff
-GLOBL data307<>(SB), RODATA|NOPTR, $16
+DATA data307<>+0(SB)/8, $0x6000000000000000
+GLOBL data307<>(SB), RODATA|NOPTR, $8
 
-DATA data308<>+0(SB)/8, $0x4330000000000000
-DATA data308<>+8(SB)/8, $0x4330000000000000
-GLOBL data308<>(SB), RODATA|NOPTR, $16
+DATA data308<>+0(SB)/8, $0x1fe0000000000000
+GLOBL data308<>(SB), RODATA|NOPTR, $8
 
-DATA data309<>+0(SB)/8, $0xc0c3880000000000
-DATA data309<>+8(SB)/8, $0xc0c3880000000000
+DATA data309<>+0(SB)/8, $0x7ff8000000000001
+DATA data309<>+8(SB)/8, $0x7ff8000000000001
 GLOBL data309<>(SB), RODATA|NOPTR, $16
 
-DATA data310<>+0(SB)/8, $0xc069000000000000
-DATA data310<>+8(SB)/8, $0xc069000000000000
-GLOBL data310<>(SB), RODATA|NOPTR, $16
+DATA data310<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data310<>(SB), RODATA|NOPTR, $8
 
-DATA data311<>+0(SB)/8, $0xc09f400000000000
-DATA data311<>+8(SB)/8, $0xc09f400000000000
+DATA data311<>+0(SB)/8, $0x07b0000000000000
+DATA data311<>+8(SB)/8, $0x07b0000000000000
 GLOBL data311<>(SB), RODATA|NOPTR, $16
 
-DATA data312<>+0(SB)/8, $0x409f400000000000
-DATA data312<>+8(SB)/8, $0x409f400000000000
+DATA data312<>+0(SB)/8, $0x433000000000043f
+DATA data312<>+8(SB)/8, $0x433000000000043f
 GLOBL data312<>(SB), RODATA|NOPTR, $16
 
 DATA data313<>+0(SB)/8, $0x43300000000003ff
-GLOBL data313<>(SB), RODATA|NOPTR, $8
+DATA data313<>+8(SB)/8, $0x43300000000003ff
+GLOBL data313<>(SB), RODATA|NOPTR, $16
 
-DATA data314<>+0(SB)/8, $0xc09f400000000000
-GLOBL data314<>(SB), RODATA|NOPTR, $8
+DATA data314<>+0(SB)/8, $0x4330000000000000
+DATA data314<>+8(SB)/8, $0x4330000000000000
+GLOBL data314<>(SB), RODATA|NOPTR, $16
 
-DATA data315<>+0(SB)/8, $0xc069000000000000
-GLOBL data315<>(SB), RODATA|NOPTR, $8
+DATA data315<>+0(SB)/8, $0xc0c3880000000000
+DATA data315<>+8(SB)/8, $0xc0c3880000000000
+GLOBL data315<>(SB), RODATA|NOPTR, $16
 
-DATA data316<>+0(SB)/8, $0xc0c3880000000000
-GLOBL data316<>(SB), RODATA|NOPTR, $8
+DATA data316<>+0(SB)/8, $0xc069000000000000
+DATA data316<>+8(SB)/8, $0xc069000000000000
+GLOBL data316<>(SB), RODATA|NOPTR, $16
 
-DATA data317<>+0(SB)/8, $0x0010000000000000
-GLOBL data317<>(SB), RODATA|NOPTR, $8
+DATA data317<>+0(SB)/8, $0xc09f400000000000
+DATA data317<>+8(SB)/8, $0xc09f400000000000
+GLOBL data317<>(SB), RODATA|NOPTR, $16
 
-DATA data318<>+0(SB)/8, $0x433000000000043f
-GLOBL data318<>(SB), RODATA|NOPTR, $8
+DATA data318<>+0(SB)/8, $0x409f400000000000
+DATA data318<>+8(SB)/8, $0x409f400000000000
+GLOBL data318<>(SB), RODATA|NOPTR, $16
 
-DATA data319<>+0(SB)/8, $0x07b0000000000000
+DATA data319<>+0(SB)/8, $0x43300000000003ff
 GLOBL data319<>(SB), RODATA|NOPTR, $8
 
-DATA data320<>+0(SB)/8, $0x409f400000000000
+DATA data320<>+0(SB)/8, $0xc09f400000000000
 GLOBL data320<>(SB), RODATA|NOPTR, $8
 
-DATA data321<>+0(SB)/8, $0x8000000000000000
+DATA data321<>+0(SB)/8, $0xc069000000000000
 GLOBL data321<>(SB), RODATA|NOPTR, $8
+
+DATA data322<>+0(SB)/8, $0xc0c3880000000000
+GLOBL data322<>(SB), RODATA|NOPTR, $8
+
+DATA data323<>+0(SB)/8, $0x0010000000000000
+GLOBL data323<>(SB), RODATA|NOPTR, $8
+
+DATA data324<>+0(SB)/8, $0x433000000000043f
+GLOBL data324<>(SB), RODATA|NOPTR, $8
+
+DATA data325<>+0(SB)/8, $0x07b0000000000000
+GLOBL data325<>(SB), RODATA|NOPTR, $8
+
+DATA data326<>+0(SB)/8, $0x409f400000000000
+GLOBL data326<>(SB), RODATA|NOPTR, $8

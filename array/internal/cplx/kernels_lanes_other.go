@@ -46,18 +46,6 @@ func sumFloat64(a []float64) (re float64, im float64) {
 	return r, r2
 }
 
-// dotFloat32 does what dot32 does, with the best instructions that the machine has.
-func dotFloat32(a []float32, b []float32) (re float64, im float64) {
-	r, r2 := lanesdotFloat32Go(a, b)
-	return r, r2
-}
-
-// dotFloat64 does what dot64 does, with the best instructions that the machine has.
-func dotFloat64(a []float64, b []float64) (re float64, im float64) {
-	r, r2 := lanesdotFloat64Go(a, b)
-	return r, r2
-}
-
 // dotRealFloat32 does what dotReal32 does, with the best instructions that the machine has.
 func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
 	r, r2 := lanesdotRealFloat32Go(x, b)

@@ -112,32 +112,6 @@ func BenchmarkLanesKernel_sumFloat64(b *testing.B) {
 	})
 }
 
-func TestLanesKernel_dotFloat32(t *testing.T) {
-	// What dot32 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, dotFloat32)
-}
-
-func BenchmarkLanesKernel_dotFloat32(b2 *testing.B) {
-	kerneltest.Benchmark(b2, dotFloat32, dot32, func(b2 *testing.B, kernel func(a []float32, b []float32) (re float64, im float64), a []float32, b []float32) {
-		for b2.Loop() {
-			kernel(a, b)
-		}
-	})
-}
-
-func TestLanesKernel_dotFloat64(t *testing.T) {
-	// What dot64 itself computes may depend on the machine or the order of a sum.
-	kerneltest.CompareWithFallback(t, dotFloat64)
-}
-
-func BenchmarkLanesKernel_dotFloat64(b2 *testing.B) {
-	kerneltest.Benchmark(b2, dotFloat64, dot64, func(b2 *testing.B, kernel func(a []float64, b []float64) (re float64, im float64), a []float64, b []float64) {
-		for b2.Loop() {
-			kernel(a, b)
-		}
-	})
-}
-
 func TestLanesKernel_dotRealFloat32(t *testing.T) {
 	// What dotReal32 itself computes may depend on the machine or the order of a sum.
 	kerneltest.CompareWithFallback(t, dotRealFloat32)

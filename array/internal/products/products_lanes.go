@@ -3,6 +3,8 @@
 package products
 
 import (
+	"math"
+
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 )
@@ -842,4 +844,288 @@ func lanesFloat64Go(dst []float64, a []float64, b []float64, inPlace bool) int {
 		}
 	}
 	return i
+}
+
+// lanesDotFloat32Go is DotFloat32 in plain Go.
+func lanesDotFloat32Go(a []float32, b []float32) (float64, float64, int) {
+	b2 := b[:len(a)]
+	n := 0
+	straight0 := math.Float64frombits(0x8000000000000000)
+	straight1 := math.Float64frombits(0x8000000000000000)
+	straight2 := math.Float64frombits(0x8000000000000000)
+	straight3 := math.Float64frombits(0x8000000000000000)
+	straight4 := math.Float64frombits(0x8000000000000000)
+	straight5 := math.Float64frombits(0x8000000000000000)
+	straight6 := math.Float64frombits(0x8000000000000000)
+	straight7 := math.Float64frombits(0x8000000000000000)
+	straight8 := math.Float64frombits(0x8000000000000000)
+	straight9 := math.Float64frombits(0x8000000000000000)
+	straight10 := math.Float64frombits(0x8000000000000000)
+	straight11 := math.Float64frombits(0x8000000000000000)
+	straight12 := math.Float64frombits(0x8000000000000000)
+	straight13 := math.Float64frombits(0x8000000000000000)
+	straight14 := math.Float64frombits(0x8000000000000000)
+	straight15 := math.Float64frombits(0x8000000000000000)
+	crossed0 := math.Float64frombits(0x8000000000000000)
+	crossed1 := math.Float64frombits(0x8000000000000000)
+	crossed2 := math.Float64frombits(0x8000000000000000)
+	crossed3 := math.Float64frombits(0x8000000000000000)
+	crossed4 := math.Float64frombits(0x8000000000000000)
+	crossed5 := math.Float64frombits(0x8000000000000000)
+	crossed6 := math.Float64frombits(0x8000000000000000)
+	crossed7 := math.Float64frombits(0x8000000000000000)
+	crossed8 := math.Float64frombits(0x8000000000000000)
+	crossed9 := math.Float64frombits(0x8000000000000000)
+	crossed10 := math.Float64frombits(0x8000000000000000)
+	crossed11 := math.Float64frombits(0x8000000000000000)
+	crossed12 := math.Float64frombits(0x8000000000000000)
+	crossed13 := math.Float64frombits(0x8000000000000000)
+	crossed14 := math.Float64frombits(0x8000000000000000)
+	crossed15 := math.Float64frombits(0x8000000000000000)
+	for n+16 <= len(a) {
+		s := a[n : n+16]
+		v := len(s)
+		if v < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v), int64(16)))
+		}
+		v2 := (*[16]float32)(s)
+		z0 := float64(v2[0])
+		z1 := float64(v2[1])
+		z2 := float64(v2[2])
+		z3 := float64(v2[3])
+		z4 := float64(v2[4])
+		z5 := float64(v2[5])
+		z6 := float64(v2[6])
+		z7 := float64(v2[7])
+		z8 := float64(v2[8])
+		z9 := float64(v2[9])
+		z10 := float64(v2[10])
+		z11 := float64(v2[11])
+		z12 := float64(v2[12])
+		z13 := float64(v2[13])
+		z14 := float64(v2[14])
+		z15 := float64(v2[15])
+		s2 := b2[n : n+16]
+		v3 := len(s2)
+		if v3 < 16 {
+			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v3), int64(16)))
+		}
+		v4 := (*[16]float32)(s2)
+		w0 := float64(v4[0])
+		w1 := float64(v4[1])
+		w2 := float64(v4[2])
+		w3 := float64(v4[3])
+		w4 := float64(v4[4])
+		w5 := float64(v4[5])
+		w6 := float64(v4[6])
+		w7 := float64(v4[7])
+		w8 := float64(v4[8])
+		w9 := float64(v4[9])
+		w10 := float64(v4[10])
+		w11 := float64(v4[11])
+		w12 := float64(v4[12])
+		w13 := float64(v4[13])
+		w14 := float64(v4[14])
+		w15 := float64(v4[15])
+		n += 16
+		straight0 += float64(z0 * w0)
+		straight1 += float64(z1 * w1)
+		straight2 += float64(z2 * w2)
+		straight3 += float64(z3 * w3)
+		straight4 += float64(z4 * w4)
+		straight5 += float64(z5 * w5)
+		straight6 += float64(z6 * w6)
+		straight7 += float64(z7 * w7)
+		straight8 += float64(z8 * w8)
+		straight9 += float64(z9 * w9)
+		straight10 += float64(z10 * w10)
+		straight11 += float64(z11 * w11)
+		straight12 += float64(z12 * w12)
+		straight13 += float64(z13 * w13)
+		straight14 += float64(z14 * w14)
+		straight15 += float64(z15 * w15)
+		crossed0 = scalar.MulAdd(float64(z0*w1), float64(1), crossed0)
+		crossed1 = scalar.MulAdd(float64(z1*w0), float64(-1), crossed1)
+		crossed2 = scalar.MulAdd(float64(z2*w3), float64(1), crossed2)
+		crossed3 = scalar.MulAdd(float64(z3*w2), float64(-1), crossed3)
+		crossed4 = scalar.MulAdd(float64(z4*w5), float64(1), crossed4)
+		crossed5 = scalar.MulAdd(float64(z5*w4), float64(-1), crossed5)
+		crossed6 = scalar.MulAdd(float64(z6*w7), float64(1), crossed6)
+		crossed7 = scalar.MulAdd(float64(z7*w6), float64(-1), crossed7)
+		crossed8 = scalar.MulAdd(float64(z8*w9), float64(1), crossed8)
+		crossed9 = scalar.MulAdd(float64(z9*w8), float64(-1), crossed9)
+		crossed10 = scalar.MulAdd(float64(z10*w11), float64(1), crossed10)
+		crossed11 = scalar.MulAdd(float64(z11*w10), float64(-1), crossed11)
+		crossed12 = scalar.MulAdd(float64(z12*w13), float64(1), crossed12)
+		crossed13 = scalar.MulAdd(float64(z13*w12), float64(-1), crossed13)
+		crossed14 = scalar.MulAdd(float64(z14*w15), float64(1), crossed14)
+		crossed15 = scalar.MulAdd(float64(z15*w14), float64(-1), crossed15)
+	}
+	eight0 := straight0 + straight8
+	eight1 := straight1 + straight9
+	eight2 := straight2 + straight10
+	eight3 := straight3 + straight11
+	eight4 := straight4 + straight12
+	eight5 := straight5 + straight13
+	eight6 := straight6 + straight14
+	eight7 := straight7 + straight15
+	four0 := eight0 + eight4
+	four1 := eight1 + eight5
+	four2 := eight2 + eight6
+	four3 := eight3 + eight7
+	eight0_2 := crossed0 + crossed8
+	eight1_2 := crossed1 + crossed9
+	eight2_2 := crossed2 + crossed10
+	eight3_2 := crossed3 + crossed11
+	eight4_2 := crossed4 + crossed12
+	eight5_2 := crossed5 + crossed13
+	eight6_2 := crossed6 + crossed14
+	eight7_2 := crossed7 + crossed15
+	four0_2 := eight0_2 + eight4_2
+	four1_2 := eight1_2 + eight5_2
+	four2_2 := eight2_2 + eight6_2
+	four3_2 := eight3_2 + eight7_2
+	return four0 + four2 + (four1 + four3), four0_2 + four2_2 + (four1_2 + four3_2), n
+}
+
+// lanesDotFloat64Go is DotFloat64 in plain Go.
+func lanesDotFloat64Go(a []float64, b []float64) (float64, float64, int) {
+	b2 := b[:len(a)]
+	n := 0
+	straight0 := math.Float64frombits(0x8000000000000000)
+	straight1 := math.Float64frombits(0x8000000000000000)
+	straight2 := math.Float64frombits(0x8000000000000000)
+	straight3 := math.Float64frombits(0x8000000000000000)
+	straight4 := math.Float64frombits(0x8000000000000000)
+	straight5 := math.Float64frombits(0x8000000000000000)
+	straight6 := math.Float64frombits(0x8000000000000000)
+	straight7 := math.Float64frombits(0x8000000000000000)
+	straight8 := math.Float64frombits(0x8000000000000000)
+	straight9 := math.Float64frombits(0x8000000000000000)
+	straight10 := math.Float64frombits(0x8000000000000000)
+	straight11 := math.Float64frombits(0x8000000000000000)
+	straight12 := math.Float64frombits(0x8000000000000000)
+	straight13 := math.Float64frombits(0x8000000000000000)
+	straight14 := math.Float64frombits(0x8000000000000000)
+	straight15 := math.Float64frombits(0x8000000000000000)
+	crossed0 := math.Float64frombits(0x8000000000000000)
+	crossed1 := math.Float64frombits(0x8000000000000000)
+	crossed2 := math.Float64frombits(0x8000000000000000)
+	crossed3 := math.Float64frombits(0x8000000000000000)
+	crossed4 := math.Float64frombits(0x8000000000000000)
+	crossed5 := math.Float64frombits(0x8000000000000000)
+	crossed6 := math.Float64frombits(0x8000000000000000)
+	crossed7 := math.Float64frombits(0x8000000000000000)
+	crossed8 := math.Float64frombits(0x8000000000000000)
+	crossed9 := math.Float64frombits(0x8000000000000000)
+	crossed10 := math.Float64frombits(0x8000000000000000)
+	crossed11 := math.Float64frombits(0x8000000000000000)
+	crossed12 := math.Float64frombits(0x8000000000000000)
+	crossed13 := math.Float64frombits(0x8000000000000000)
+	crossed14 := math.Float64frombits(0x8000000000000000)
+	crossed15 := math.Float64frombits(0x8000000000000000)
+	for n+16 <= len(a) {
+		v := a[n : n+16]
+		v2 := len(v)
+		if v2 < 16 {
+			panic(support.BadArgument("vec.LoadDouble16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
+		}
+		v3 := (*[16]float64)(v)
+		z0 := v3[0]
+		z1 := v3[1]
+		z2 := v3[2]
+		z3 := v3[3]
+		z4 := v3[4]
+		z5 := v3[5]
+		z6 := v3[6]
+		z7 := v3[7]
+		z8 := v3[8]
+		z9 := v3[9]
+		z10 := v3[10]
+		z11 := v3[11]
+		z12 := v3[12]
+		z13 := v3[13]
+		z14 := v3[14]
+		z15 := v3[15]
+		v4 := b2[n : n+16]
+		v5 := len(v4)
+		if v5 < 16 {
+			panic(support.BadArgument("vec.LoadDouble16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
+		}
+		v6 := (*[16]float64)(v4)
+		w0 := v6[0]
+		w1 := v6[1]
+		w2 := v6[2]
+		w3 := v6[3]
+		w4 := v6[4]
+		w5 := v6[5]
+		w6 := v6[6]
+		w7 := v6[7]
+		w8 := v6[8]
+		w9 := v6[9]
+		w10 := v6[10]
+		w11 := v6[11]
+		w12 := v6[12]
+		w13 := v6[13]
+		w14 := v6[14]
+		w15 := v6[15]
+		n += 16
+		straight0 += float64(z0 * w0)
+		straight1 += float64(z1 * w1)
+		straight2 += float64(z2 * w2)
+		straight3 += float64(z3 * w3)
+		straight4 += float64(z4 * w4)
+		straight5 += float64(z5 * w5)
+		straight6 += float64(z6 * w6)
+		straight7 += float64(z7 * w7)
+		straight8 += float64(z8 * w8)
+		straight9 += float64(z9 * w9)
+		straight10 += float64(z10 * w10)
+		straight11 += float64(z11 * w11)
+		straight12 += float64(z12 * w12)
+		straight13 += float64(z13 * w13)
+		straight14 += float64(z14 * w14)
+		straight15 += float64(z15 * w15)
+		crossed0 = scalar.MulAdd(float64(z0*w1), float64(1), crossed0)
+		crossed1 = scalar.MulAdd(float64(z1*w0), float64(-1), crossed1)
+		crossed2 = scalar.MulAdd(float64(z2*w3), float64(1), crossed2)
+		crossed3 = scalar.MulAdd(float64(z3*w2), float64(-1), crossed3)
+		crossed4 = scalar.MulAdd(float64(z4*w5), float64(1), crossed4)
+		crossed5 = scalar.MulAdd(float64(z5*w4), float64(-1), crossed5)
+		crossed6 = scalar.MulAdd(float64(z6*w7), float64(1), crossed6)
+		crossed7 = scalar.MulAdd(float64(z7*w6), float64(-1), crossed7)
+		crossed8 = scalar.MulAdd(float64(z8*w9), float64(1), crossed8)
+		crossed9 = scalar.MulAdd(float64(z9*w8), float64(-1), crossed9)
+		crossed10 = scalar.MulAdd(float64(z10*w11), float64(1), crossed10)
+		crossed11 = scalar.MulAdd(float64(z11*w10), float64(-1), crossed11)
+		crossed12 = scalar.MulAdd(float64(z12*w13), float64(1), crossed12)
+		crossed13 = scalar.MulAdd(float64(z13*w12), float64(-1), crossed13)
+		crossed14 = scalar.MulAdd(float64(z14*w15), float64(1), crossed14)
+		crossed15 = scalar.MulAdd(float64(z15*w14), float64(-1), crossed15)
+	}
+	eight0 := straight0 + straight8
+	eight1 := straight1 + straight9
+	eight2 := straight2 + straight10
+	eight3 := straight3 + straight11
+	eight4 := straight4 + straight12
+	eight5 := straight5 + straight13
+	eight6 := straight6 + straight14
+	eight7 := straight7 + straight15
+	four0 := eight0 + eight4
+	four1 := eight1 + eight5
+	four2 := eight2 + eight6
+	four3 := eight3 + eight7
+	eight0_2 := crossed0 + crossed8
+	eight1_2 := crossed1 + crossed9
+	eight2_2 := crossed2 + crossed10
+	eight3_2 := crossed3 + crossed11
+	eight4_2 := crossed4 + crossed12
+	eight5_2 := crossed5 + crossed13
+	eight6_2 := crossed6 + crossed14
+	eight7_2 := crossed7 + crossed15
+	four0_2 := eight0_2 + eight4_2
+	four1_2 := eight1_2 + eight5_2
+	four2_2 := eight2_2 + eight6_2
+	four3_2 := eight3_2 + eight7_2
+	return four0 + four2 + (four1 + four3), four0_2 + four2_2 + (four1_2 + four3_2), n
 }

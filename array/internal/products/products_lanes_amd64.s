@@ -8,25 +8,25 @@
 // func lanesFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat32AVX2(SB), NOSPLIT, $144-96
 	NO_LOCAL_POINTERS
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
 	CMPQ        BX, a_cap+32(FP)
 	JHI         done35
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done34
 	// products.go:15: func Singles(dst, a, b []float32, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $32
 	SETGE       SI
 	XORL        R11, R11
 	CMPQ        BX, $32
 	JLT         block8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -32(BX), DI
 	SHRQ        $5, DI
 	LEAQ        1(DI), R8
@@ -83,7 +83,7 @@ TEXT ·lanesFloat32AVX2(SB), NOSPLIT, $144-96
 	XORL        SI, SI
 
 loop1:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        BX, R10
@@ -119,7 +119,7 @@ loop2:
 	// products.go:19: im := w.Shuffle(vec.NewUInt16(1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15))
 	VMOVSHDUP   64(DI)(SI*4), Y9
 	VMOVSHDUP   96(DI)(SI*4), Y10
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        32(SI), R11
 	// products.go:20: swapped := z.Shuffle(vec.NewUInt16(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14))
 	VPERMILPS   $0xb1, Y3, Y11
@@ -140,18 +140,18 @@ loop2:
 	VMOVMSKPS   Y3, R12
 	CMPL        R12, $0xff
 	JNE         block3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y7, (R9)(SI*4)
 	VMOVUPS     Y8, 32(R9)(SI*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y9, 64(R9)(SI*4)
 	VMOVUPS     Y10, 96(R9)(SI*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(SI), R12
 	MOVQ        R11, SI
 	CMPQ        R12, R10
 	JLE         loop2
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R12, BX
 	JGT         block8
 	JMP         rare13
@@ -161,13 +161,13 @@ block3:
 	JMP         block8
 
 block4:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $32
 	SETGE       SI
 	CMPQ        BX, $32
 	JLT         block9
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -32(BX), DI
 	SHRQ        $5, DI
 	LEAQ        1(DI), R8
@@ -226,7 +226,7 @@ block4:
 	XORL        R11, R11
 
 loop5:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        R11, SI
 	ORQ         $0x3fff, SI
 	CMPQ        BX, SI
@@ -272,25 +272,25 @@ loop6:
 	VMULPS      Y8, Y6, Y6
 	VFMADD213PS Y5, Y4, Y11
 	VFMADD213PS Y6, Y4, Y12
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPS      Y9, Y0, Y0
 	VADDPS      Y10, Y1, Y1
 	VADDPS      Y11, Y2, Y2
 	VADDPS      Y12, Y3, Y3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y9, (R10)(R11*4)
 	VMOVUPS     Y10, 32(R10)(R11*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y11, 64(R10)(R11*4)
 	VMOVUPS     Y12, 96(R10)(R11*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(R11), R9
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADDQ        $32, R11
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, SI
 	JLE         loop6
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, BX
 	JLE         rare23
 
@@ -306,14 +306,14 @@ block7:
 	JNE         block10
 
 block8:
-	// products.go:78: if i+width <= n {
+	// products.go:112: if i+width <= n {
 	LEAQ        16(R11), SI
 	CMPQ        SI, BX
 	JGT         block11
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	CMPQ        R11, BX
 	JHI         done33
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	SUBQ        R11, BX
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
 	CMPQ        BX, $16
@@ -348,7 +348,7 @@ block8:
 	VMOVMSKPS   Y0, BX
 	CMPL        BX, $0xff
 	JNE         block12
-	// products.go:80: p.Store(dst[i:])
+	// products.go:114: p.Store(dst[i:])
 	MOVQ        dst_ptr+0(FP), R10
 	VMOVUPS     Y4, (R10)(R11*4)
 	VMOVUPS     Y5, 32(R10)(R11*4)
@@ -391,7 +391,7 @@ block12:
 	RET
 
 rare13:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare14
@@ -423,25 +423,25 @@ rare15:
 	XORL        SI, SI
 
 loop16:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop17:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        32(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done22
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done21
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done20
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done19
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
@@ -491,21 +491,21 @@ loop17:
 	VMOVMSKPS   Y3, AX
 	CMPL        AX, $0xff
 	JNE         rare36
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y7, (R10)(SI*4)
 	VMOVUPS     Y8, 32(R10)(SI*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y9, 64(R10)(SI*4)
 	VMOVUPS     Y10, 96(R10)(SI*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop17
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare37
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare18
 	MOVQ        CX, 128(SP)
@@ -569,7 +569,7 @@ done22:
 	RET
 
 rare23:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
@@ -606,25 +606,25 @@ rare24:
 	XORL        SI, SI
 
 loop25:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop26:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        32(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done31
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done30
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done29
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done28
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
@@ -665,26 +665,26 @@ loop26:
 	VMULPS      Y8, Y6, Y6
 	VFMADD213PS Y5, Y4, Y11
 	VFMADD213PS Y6, Y4, Y12
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPS      Y9, Y0, Y0
 	VADDPS      Y10, Y1, Y1
 	VADDPS      Y11, Y2, Y2
 	VADDPS      Y12, Y3, Y3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y9, (R10)(SI*4)
 	VMOVUPS     Y10, 32(R10)(SI*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y11, 64(R10)(SI*4)
 	VMOVUPS     Y12, 96(R10)(SI*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop26
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare38
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare27
 	VMOVUPS     Y3, 32(SP)
@@ -809,25 +809,25 @@ rare38:
 // func lanesFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat32AVX512(SB), NOSPLIT, $144-96
 	NO_LOCAL_POINTERS
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
 	CMPQ        BX, a_cap+32(FP)
 	JHI         done34
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done33
 	// products.go:15: func Singles(dst, a, b []float32, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $32
 	SETGE       SI
 	XORL        R11, R11
 	CMPQ        BX, $32
 	JLT         block8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -32(BX), DI
 	SHRQ        $5, DI
 	LEAQ        1(DI), R8
@@ -882,7 +882,7 @@ TEXT ·lanesFloat32AVX512(SB), NOSPLIT, $144-96
 	XORL        SI, SI
 
 loop1:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        BX, R10
@@ -908,7 +908,7 @@ loop2:
 	VMOVSLDUP   64(DI)(SI*4), Z2
 	// products.go:19: im := w.Shuffle(vec.NewUInt16(1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15))
 	VMOVSHDUP   64(DI)(SI*4), Z4
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        32(SI), R11
 	// products.go:20: swapped := z.Shuffle(vec.NewUInt16(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14))
 	VPERMILPS   $0xb1, Z1, Z5
@@ -926,16 +926,16 @@ loop2:
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JCC         block3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z3, (R9)(SI*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z4, 64(R9)(SI*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(SI), R12
 	MOVQ        R11, SI
 	CMPQ        R12, R10
 	JLE         loop2
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R12, BX
 	JGT         block8
 	JMP         rare12
@@ -945,7 +945,7 @@ block3:
 	JMP         block8
 
 block4:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $32
 	SETGE       SI
@@ -954,7 +954,7 @@ block4:
 	VXORPS      X0, X0, X0
 	CMPQ        BX, $32
 	JLT         block7
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -32(BX), DI
 	SHRQ        $5, DI
 	LEAQ        1(DI), R8
@@ -1009,7 +1009,7 @@ block4:
 	XORL        R11, R11
 
 loop5:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        R11, SI
 	ORQ         $0x3fff, SI
 	CMPQ        BX, SI
@@ -1041,21 +1041,21 @@ loop6:
 	VMULPS      Z6, Z7, Z6
 	VMULPS      Z4, Z3, Z3
 	VFMADD213PS Z3, Z2, Z6
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPS      Z5, Z0, Z0
 	VADDPS      Z6, Z1, Z1
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z5, (R10)(R11*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z6, 64(R10)(R11*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(R11), R9
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADDQ        $32, R11
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, SI
 	JLE         loop6
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, BX
 	JLE         rare22
 
@@ -1073,14 +1073,14 @@ block7:
 	JCC         done9
 
 block8:
-	// products.go:78: if i+width <= n {
+	// products.go:112: if i+width <= n {
 	LEAQ        16(R11), SI
 	CMPQ        SI, BX
 	JGT         block10
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	CMPQ        R11, BX
 	JHI         done32
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	SUBQ        R11, BX
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
 	CMPQ        BX, $16
@@ -1107,7 +1107,7 @@ block8:
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JCC         block11
-	// products.go:80: p.Store(dst[i:])
+	// products.go:114: p.Store(dst[i:])
 	MOVQ        dst_ptr+0(FP), R10
 	VMOVUPS     Z2, (R10)(R11*4)
 
@@ -1135,7 +1135,7 @@ block11:
 	RET
 
 rare12:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare13
@@ -1163,25 +1163,25 @@ rare14:
 	XORL        SI, SI
 
 loop15:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop16:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        32(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done21
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done20
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done19
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done18
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
@@ -1218,19 +1218,19 @@ loop16:
 	KNOTB       K1, K1
 	KORTESTB    K1, K1
 	JCC         rare35
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z3, (R10)(SI*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z4, 64(R10)(SI*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop16
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare36
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare17
 	MOVQ        CX, 128(SP)
@@ -1292,7 +1292,7 @@ done21:
 	RET
 
 rare22:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
@@ -1321,25 +1321,25 @@ rare23:
 	XORL        SI, SI
 
 loop24:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop25:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        32(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done30
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done29
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done28
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done27
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
@@ -1366,22 +1366,22 @@ loop25:
 	VMULPS      Z6, Z7, Z6
 	VMULPS      Z4, Z3, Z3
 	VFMADD213PS Z3, Z2, Z6
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPS      Z5, Z0, Z0
 	VADDPS      Z6, Z1, Z1
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z5, (R10)(SI*4)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z6, 64(R10)(SI*4)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        64(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop25
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare37
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare26
 	VMOVUPS     Z1, 0(SP)
@@ -1502,25 +1502,25 @@ rare37:
 // func lanesFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat64AVX2(SB), NOSPLIT, $144-96
 	NO_LOCAL_POINTERS
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
 	CMPQ        BX, a_cap+32(FP)
 	JHI         done35
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done34
 	// products.go:31: func Doubles(dst, a, b []float64, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $16
 	SETGE       SI
 	XORL        R11, R11
 	CMPQ        BX, $16
 	JLT         block8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -16(BX), DI
 	SHRQ        $4, DI
 	LEAQ        1(DI), R8
@@ -1577,7 +1577,7 @@ TEXT ·lanesFloat64AVX2(SB), NOSPLIT, $144-96
 	XORL        SI, SI
 
 loop1:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        BX, R10
@@ -1611,7 +1611,7 @@ loop2:
 	VMOVUPS     96(DI)(SI*8), Y4
 	VMOVUPS     64(R8)(SI*8), Y7
 	VMOVUPS     96(R8)(SI*8), Y8
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        16(SI), R11
 	// products.go:34: re := w.Shuffle(vec.NewULong8(0, 0, 2, 2, 4, 4, 6, 6))
 	VPERMILPS   $0x44, Y7, Y9
@@ -1638,18 +1638,18 @@ loop2:
 	VMOVMSKPD   Y3, R12
 	CMPL        R12, $15
 	JNE         block3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y5, (R9)(SI*8)
 	VMOVUPS     Y6, 32(R9)(SI*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y7, 64(R9)(SI*8)
 	VMOVUPS     Y8, 96(R9)(SI*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(SI), R12
 	MOVQ        R11, SI
 	CMPQ        R12, R10
 	JLE         loop2
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R12, BX
 	JGT         block8
 	JMP         rare13
@@ -1659,13 +1659,13 @@ block3:
 	JMP         block8
 
 block4:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $16
 	SETGE       SI
 	CMPQ        BX, $16
 	JLT         block9
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -16(BX), DI
 	SHRQ        $4, DI
 	LEAQ        1(DI), R8
@@ -1724,7 +1724,7 @@ block4:
 	XORL        R11, R11
 
 loop5:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        R11, SI
 	ORQ         $0x3fff, SI
 	CMPQ        BX, SI
@@ -1774,25 +1774,25 @@ loop6:
 	VMULPD      Y12, Y6, Y6
 	VFMADD213PD Y5, Y4, Y9
 	VFMADD213PD Y6, Y4, Y10
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPD      Y7, Y0, Y0
 	VADDPD      Y8, Y1, Y1
 	VADDPD      Y9, Y2, Y2
 	VADDPD      Y10, Y3, Y3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y7, (R10)(R11*8)
 	VMOVUPS     Y8, 32(R10)(R11*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y9, 64(R10)(R11*8)
 	VMOVUPS     Y10, 96(R10)(R11*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(R11), R9
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADDQ        $16, R11
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, SI
 	JLE         loop6
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, BX
 	JLE         rare23
 
@@ -1808,14 +1808,14 @@ block7:
 	JNE         block10
 
 block8:
-	// products.go:78: if i+width <= n {
+	// products.go:112: if i+width <= n {
 	LEAQ        8(R11), SI
 	CMPQ        SI, BX
 	JGT         block11
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	CMPQ        R11, BX
 	JHI         done33
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	SUBQ        R11, BX
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
 	CMPQ        BX, $8
@@ -1852,7 +1852,7 @@ block8:
 	VMOVMSKPD   Y0, BX
 	CMPL        BX, $15
 	JNE         block12
-	// products.go:80: p.Store(dst[i:])
+	// products.go:114: p.Store(dst[i:])
 	MOVQ        dst_ptr+0(FP), R10
 	VMOVUPS     Y2, (R10)(R11*8)
 	VMOVUPS     Y3, 32(R10)(R11*8)
@@ -1895,7 +1895,7 @@ block12:
 	RET
 
 rare13:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare14
@@ -1927,25 +1927,25 @@ rare15:
 	XORL        SI, SI
 
 loop16:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop17:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        16(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done22
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done21
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done20
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done19
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
@@ -1999,21 +1999,21 @@ loop17:
 	VMOVMSKPD   Y3, AX
 	CMPL        AX, $15
 	JNE         rare36
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y5, (R10)(SI*8)
 	VMOVUPS     Y6, 32(R10)(SI*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y7, 64(R10)(SI*8)
 	VMOVUPS     Y8, 96(R10)(SI*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop17
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare37
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare18
 	MOVQ        CX, 128(SP)
@@ -2077,7 +2077,7 @@ done22:
 	RET
 
 rare23:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
@@ -2114,25 +2114,25 @@ rare24:
 	XORL        SI, SI
 
 loop25:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop26:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        16(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done31
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done30
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done29
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done28
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
@@ -2177,26 +2177,26 @@ loop26:
 	VMULPD      Y12, Y6, Y6
 	VFMADD213PD Y5, Y4, Y9
 	VFMADD213PD Y6, Y4, Y10
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPD      Y7, Y0, Y0
 	VADDPD      Y8, Y1, Y1
 	VADDPD      Y9, Y2, Y2
 	VADDPD      Y10, Y3, Y3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Y7, (R10)(SI*8)
 	VMOVUPS     Y8, 32(R10)(SI*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Y9, 64(R10)(SI*8)
 	VMOVUPS     Y10, 96(R10)(SI*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop26
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare38
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare27
 	VMOVUPS     Y3, 32(SP)
@@ -2321,25 +2321,25 @@ rare38:
 // func lanesFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat64AVX512(SB), NOSPLIT, $144-96
 	NO_LOCAL_POINTERS
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
 	CMPQ        BX, a_cap+32(FP)
 	JHI         done34
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done33
 	// products.go:31: func Doubles(dst, a, b []float64, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $16
 	SETGE       SI
 	XORL        R11, R11
 	CMPQ        BX, $16
 	JLT         block8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -16(BX), DI
 	SHRQ        $4, DI
 	LEAQ        1(DI), R8
@@ -2395,7 +2395,7 @@ TEXT ·lanesFloat64AVX512(SB), NOSPLIT, $144-96
 	XORL        SI, SI
 
 loop1:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        BX, R10
@@ -2419,7 +2419,7 @@ loop2:
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
 	VMOVUPS     64(DI)(SI*8), Z1
 	VMOVUPS     64(R8)(SI*8), Z3
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        16(SI), R11
 	// products.go:34: re := w.Shuffle(vec.NewULong8(0, 0, 2, 2, 4, 4, 6, 6))
 	VPERMILPS   $0x44, Z3, Z4
@@ -2441,16 +2441,16 @@ loop2:
 	KNOTB       K2, K2
 	KTESTB      K1, K2
 	JCC         block3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z2, (R9)(SI*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z3, 64(R9)(SI*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(SI), R12
 	MOVQ        R11, SI
 	CMPQ        R12, R10
 	JLE         loop2
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R12, BX
 	JGT         block8
 	JMP         rare12
@@ -2460,7 +2460,7 @@ block3:
 	JMP         block8
 
 block4:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	XORL        SI, SI
 	CMPQ        BX, $16
 	SETGE       SI
@@ -2469,7 +2469,7 @@ block4:
 	VXORPS      X0, X0, X0
 	CMPQ        BX, $16
 	JLT         block7
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        -16(BX), DI
 	SHRQ        $4, DI
 	LEAQ        1(DI), R8
@@ -2524,7 +2524,7 @@ block4:
 	XORL        R11, R11
 
 loop5:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        R11, SI
 	ORQ         $0x3fff, SI
 	CMPQ        BX, SI
@@ -2558,21 +2558,21 @@ loop6:
 	VMULPD      Z5, Z7, Z5
 	VMULPD      Z6, Z3, Z3
 	VFMADD213PD Z3, Z2, Z5
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPD      Z4, Z0, Z0
 	VADDPD      Z5, Z1, Z1
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z4, (R10)(R11*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z5, 64(R10)(R11*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(R11), R9
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADDQ        $16, R11
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, SI
 	JLE         loop6
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        R9, BX
 	JLE         rare22
 
@@ -2591,14 +2591,14 @@ block7:
 	JCC         done9
 
 block8:
-	// products.go:78: if i+width <= n {
+	// products.go:112: if i+width <= n {
 	LEAQ        8(R11), SI
 	CMPQ        SI, BX
 	JGT         block10
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	CMPQ        R11, BX
 	JHI         done32
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	SUBQ        R11, BX
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
 	CMPQ        BX, $8
@@ -2627,7 +2627,7 @@ block8:
 	KMOVQ       data11<>(SB), K2
 	KTESTB      K2, K1
 	JCC         block11
-	// products.go:80: p.Store(dst[i:])
+	// products.go:114: p.Store(dst[i:])
 	MOVQ        dst_ptr+0(FP), R10
 	VMOVUPS     Z1, (R10)(R11*8)
 
@@ -2655,7 +2655,7 @@ block11:
 	RET
 
 rare12:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare13
@@ -2685,25 +2685,25 @@ rare14:
 	XORL        SI, SI
 
 loop15:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop16:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        16(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done21
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done20
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done19
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done18
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
@@ -2742,19 +2742,19 @@ loop16:
 	KNOTB       K2, K2
 	KTESTB      K1, K2
 	JCC         rare35
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z2, (R10)(SI*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z3, 64(R10)(SI*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop16
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare36
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare17
 	MOVQ        CX, 128(SP)
@@ -2817,7 +2817,7 @@ done21:
 	RET
 
 rare22:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
@@ -2846,25 +2846,25 @@ rare23:
 	XORL        SI, SI
 
 loop24:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVQ        SI, R14
 	ORQ         $0x3fff, R14
 	CMPQ        BX, R14
 	CMOVQLT     BX, R14
 
 loop25:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	LEAQ        16(SI), CX
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R9
 	JHI         done30
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        SI, CX
 	JHI         done29
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R11
 	JHI         done28
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMPQ        CX, R13
 	JHI         done27
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
@@ -2893,22 +2893,22 @@ loop25:
 	VMULPD      Z5, Z7, Z5
 	VMULPD      Z6, Z3, Z3
 	VFMADD213PD Z3, Z2, Z5
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	VADDPD      Z4, Z0, Z0
 	VADDPD      Z5, Z1, Z1
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	VMOVUPS     Z4, (R10)(SI*8)
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	VMOVUPS     Z5, 64(R10)(SI*8)
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	LEAQ        32(SI), AX
 	MOVQ        CX, SI
 	CMPQ        AX, R14
 	JLE         loop25
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        AX, BX
 	JGT         rare37
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare26
 	VMOVUPS     Z1, 0(SP)
@@ -3026,6 +3026,1340 @@ rare37:
 	MOVQ        CX, R11
 	JMP         block7
 
+// func lanesDotFloat32AVX2(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
+TEXT ·lanesDotFloat32AVX2(SB), NOSPLIT, $264-88
+	NO_LOCAL_POINTERS
+	// products.go:61: b = b[:len(a)]
+	MOVQ        a_len+8(FP), BX
+	CMPQ        BX, b_cap+32(FP)
+	JHI         done13
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	XORL        SI, SI
+	CMPQ        BX, $16
+	SETGE       SI
+	CMPQ        BX, $16
+	JLT         block4
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        -16(BX), DI
+	SHRQ        $4, DI
+	LEAQ        1(DI), R8
+	MOVQ        a_cap+16(FP), R9
+	XORL        R10, R10
+	CMPQ        R9, $16
+	SETCC       R10
+	ANDL        R10, SI
+	LEAQ        -16(R9), R10
+	SHRQ        $4, R10
+	ADDQ        $1, R10
+	MOVQ        b_cap+32(FP), R11
+	XORL        R12, R12
+	CMPQ        R11, $16
+	SETCC       R12
+	ANDL        R12, SI
+	LEAQ        -16(R11), R12
+	SHRQ        $4, R12
+	ADDQ        $1, R12
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	MOVQ        $0xfffffffffffffff, R13
+	CMPQ        R10, R13
+	CMOVQCC     R13, R10
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+	XORL        R10, R10
+	CMPQ        R12, R8
+	SETEQ       R10
+	ANDL        R10, SI
+	SHLQ        $4, DI
+	ADDQ        $32, DI
+	XORL        R8, R8
+	CMPQ        BX, DI
+	SETLT       R8
+	TESTB       R8, SI
+	JEQ         rare6
+	VBROADCASTF128 data13<>(SB), Y8
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Y2
+	VPBROADCASTQ data14<>(SB), Y3
+	VPBROADCASTQ data14<>(SB), Y6
+	VPBROADCASTQ data14<>(SB), Y7
+	VPBROADCASTQ data14<>(SB), Y0
+	VPBROADCASTQ data14<>(SB), Y1
+	VPBROADCASTQ data14<>(SB), Y4
+	VPBROADCASTQ data14<>(SB), Y5
+	XORL        SI, SI
+
+loop1:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        BX, R9
+	CMOVQLT     BX, R9
+	PCALIGN     $64
+
+loop2:
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   (DI)(SI*4), Y9
+	VCVTPS2PD   16(DI)(SI*4), Y10
+	VCVTPS2PD   (R8)(SI*4), Y11
+	VCVTPS2PD   16(R8)(SI*4), Y12
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y11, Y9, Y13
+	VMULPD      Y12, Y10, Y14
+	VADDPD      Y13, Y0, Y0
+	VADDPD      Y14, Y1, Y1
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y11, Y11
+	VPERMILPS   $0x4e, Y12, Y12
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y10, Y10
+	VFMADD231PD Y8, Y9, Y2
+	VFMADD231PD Y8, Y10, Y3
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   32(DI)(SI*4), Y9
+	VCVTPS2PD   48(DI)(SI*4), Y10
+	VCVTPS2PD   32(R8)(SI*4), Y11
+	VCVTPS2PD   48(R8)(SI*4), Y12
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y11, Y9, Y13
+	VMULPD      Y12, Y10, Y14
+	VADDPD      Y13, Y4, Y4
+	VADDPD      Y14, Y5, Y5
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y11, Y11
+	VPERMILPS   $0x4e, Y12, Y12
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y10, Y10
+	VFMADD231PD Y8, Y9, Y6
+	VFMADD231PD Y8, Y10, Y7
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R10
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADDQ        $16, SI
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, R9
+	JLE         loop2
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, BX
+	JLE         rare5
+
+done3:
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Y4, Y0, Y0
+	VADDPD      Y5, Y1, Y1
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VADDPD      Y1, Y0, Y0
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF128 $1, Y0, X1
+	VADDSD      X1, X0, X4
+	VPERMILPS   $14, X0, X0
+	VPERMILPS   $14, X1, X1
+	VADDSD      X1, X0, X0
+	VADDSD      X0, X4, X0
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Y6, Y2, Y1
+	VADDPD      Y7, Y3, Y2
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VADDPD      Y2, Y1, Y1
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF128 $1, Y1, X2
+	VADDSD      X2, X1, X3
+	VPERMILPS   $14, X1, X1
+	VPERMILPS   $14, X2, X2
+	VADDSD      X2, X1, X1
+	VADDSD      X1, X3, X1
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X1, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r3+64(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	XORL        SI, SI
+	VPBROADCASTQ data14<>(SB), Y2
+	VPBROADCASTQ data14<>(SB), Y3
+	VPBROADCASTQ data14<>(SB), Y6
+	VPBROADCASTQ data14<>(SB), Y7
+	VPBROADCASTQ data14<>(SB), Y0
+	VPBROADCASTQ data14<>(SB), Y1
+	VPBROADCASTQ data14<>(SB), Y4
+	VPBROADCASTQ data14<>(SB), Y5
+	JMP         done3
+
+rare5:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	VMOVUPS     Y7, 96(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y5, 224(SP)
+	VMOVUPS     Y4, 192(SP)
+	VMOVUPS     Y1, 160(SP)
+	VMOVUPS     Y0, 128(SP)
+	MOVQ        SI, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        (TLS), R9
+	VBROADCASTF128 data13<>(SB), Y8
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VMOVUPS     96(SP), Y7
+	VMOVUPS     64(SP), Y6
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     224(SP), Y5
+	VMOVUPS     192(SP), Y4
+	VMOVUPS     160(SP), Y1
+	VMOVUPS     128(SP), Y0
+	MOVQ        256(SP), SI
+	JMP         loop1
+
+rare6:
+	MOVQ        (TLS), R10
+	VBROADCASTF128 data13<>(SB), Y8
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Y2
+	VPBROADCASTQ data14<>(SB), Y3
+	VPBROADCASTQ data14<>(SB), Y6
+	VPBROADCASTQ data14<>(SB), Y7
+	VPBROADCASTQ data14<>(SB), Y0
+	VPBROADCASTQ data14<>(SB), Y1
+	VPBROADCASTQ data14<>(SB), Y4
+	VPBROADCASTQ data14<>(SB), Y5
+	XORL        SI, SI
+
+loop7:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        BX, R12
+	CMOVQLT     BX, R12
+
+loop8:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	LEAQ        16(SI), R13
+	CMPQ        R13, R9
+	JHI         done12
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMPQ        SI, R13
+	JHI         done11
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   (DI)(SI*4), Y9
+	VCVTPS2PD   16(DI)(SI*4), Y10
+	VCVTPS2PD   32(DI)(SI*4), Y11
+	VCVTPS2PD   48(DI)(SI*4), Y12
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMPQ        R13, R11
+	JHI         done10
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   (R8)(SI*4), Y13
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y13, Y14
+	VMULPD      Y14, Y9, Y14
+	VFMADD231PD Y8, Y14, Y2
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y13, Y9, Y9
+	VADDPD      Y9, Y0, Y0
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   16(R8)(SI*4), Y9
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y9, Y13
+	VMULPD      Y13, Y10, Y13
+	VFMADD231PD Y8, Y13, Y3
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y9, Y10, Y9
+	VADDPD      Y9, Y1, Y1
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   32(R8)(SI*4), Y9
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y9, Y10
+	VMULPD      Y10, Y11, Y10
+	VFMADD231PD Y8, Y10, Y6
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y9, Y11, Y9
+	VADDPD      Y9, Y4, Y4
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   48(R8)(SI*4), Y9
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y9, Y10
+	VMULPD      Y10, Y12, Y10
+	VFMADD231PD Y8, Y10, Y7
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y9, Y12, Y9
+	VADDPD      Y9, Y5, Y5
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R14
+	MOVQ        R13, SI
+	CMPQ        R14, R12
+	JLE         loop8
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R14, BX
+	JGT         rare14
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        SP, 16(R10)
+	JHI         rare9
+	VMOVUPS     Y7, 96(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y5, 224(SP)
+	VMOVUPS     Y4, 192(SP)
+	VMOVUPS     Y1, 160(SP)
+	VMOVUPS     Y0, 128(SP)
+	MOVQ        R13, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        a_cap+16(FP), R9
+	MOVQ        (TLS), R10
+	VMOVUPS     96(SP), Y7
+	VBROADCASTF128 data13<>(SB), Y8
+	VMOVUPS     64(SP), Y6
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     224(SP), Y5
+	VMOVUPS     192(SP), Y4
+	VMOVUPS     160(SP), Y1
+	VMOVUPS     128(SP), Y0
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	MOVQ        256(SP), R13
+
+rare9:
+	MOVQ        R13, SI
+	JMP         loop7
+
+done10:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R11, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done11:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        SI, r4+72(FP)
+	MOVQ        R13, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done12:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R9, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+56(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r3+64(FP)
+	MOVQ        BX, r4+72(FP)
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        R11, r5+80(FP)
+	RET
+
+rare14:
+	MOVQ        R13, SI
+	JMP         done3
+
+// func lanesDotFloat32AVX512(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
+TEXT ·lanesDotFloat32AVX512(SB), NOSPLIT, $264-88
+	NO_LOCAL_POINTERS
+	// products.go:61: b = b[:len(a)]
+	MOVQ        a_len+8(FP), BX
+	CMPQ        BX, b_cap+32(FP)
+	JHI         done13
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	XORL        SI, SI
+	CMPQ        BX, $16
+	SETGE       SI
+	CMPQ        BX, $16
+	JLT         block4
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        -16(BX), DI
+	SHRQ        $4, DI
+	LEAQ        1(DI), R8
+	MOVQ        a_cap+16(FP), R9
+	XORL        R10, R10
+	CMPQ        R9, $16
+	SETCC       R10
+	ANDL        R10, SI
+	LEAQ        -16(R9), R10
+	SHRQ        $4, R10
+	ADDQ        $1, R10
+	MOVQ        b_cap+32(FP), R11
+	XORL        R12, R12
+	CMPQ        R11, $16
+	SETCC       R12
+	ANDL        R12, SI
+	LEAQ        -16(R11), R12
+	SHRQ        $4, R12
+	ADDQ        $1, R12
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	MOVQ        $0xfffffffffffffff, R13
+	CMPQ        R10, R13
+	CMOVQCC     R13, R10
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+	XORL        R10, R10
+	CMPQ        R12, R8
+	SETEQ       R10
+	ANDL        R10, SI
+	SHLQ        $4, DI
+	ADDQ        $32, DI
+	XORL        R8, R8
+	CMPQ        BX, DI
+	SETLT       R8
+	TESTB       R8, SI
+	JEQ         rare6
+	VBROADCASTF32X4 data13<>(SB), Z4
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Z2
+	VPBROADCASTQ data14<>(SB), Z3
+	VPBROADCASTQ data14<>(SB), Z0
+	VPBROADCASTQ data14<>(SB), Z1
+	XORL        SI, SI
+
+loop1:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        BX, R9
+	CMOVQLT     BX, R9
+	PCALIGN     $64
+
+loop2:
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   (DI)(SI*4), Z5
+	VCVTPS2PD   32(DI)(SI*4), Z6
+	VCVTPS2PD   (R8)(SI*4), Z7
+	VCVTPS2PD   32(R8)(SI*4), Z8
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Z7, Z5, Z9
+	VMULPD      Z8, Z6, Z10
+	VADDPD      Z9, Z0, Z0
+	VADDPD      Z10, Z1, Z1
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Z7, Z7
+	VPERMILPS   $0x4e, Z8, Z8
+	VMULPD      Z7, Z5, Z5
+	VMULPD      Z8, Z6, Z6
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z6, Z3
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R10
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADDQ        $16, SI
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, R9
+	JLE         loop2
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, BX
+	JLE         rare5
+
+done3:
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Z1, Z0, Z0
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VEXTRACTF64X4 $1, Z0, Y1
+	VADDPD      Y1, Y0, Y0
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF32X4 $1, Y0, X1
+	VADDSD      X1, X0, X4
+	VPERMILPS   $14, X0, X0
+	VPERMILPS   $14, X1, X1
+	VADDSD      X1, X0, X0
+	VADDSD      X0, X4, X0
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Z3, Z2, Z1
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VEXTRACTF64X4 $1, Z1, Y2
+	VADDPD      Y2, Y1, Y1
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF32X4 $1, Y1, X2
+	VADDSD      X2, X1, X3
+	VPERMILPS   $14, X1, X1
+	VPERMILPS   $14, X2, X2
+	VADDSD      X2, X1, X1
+	VADDSD      X1, X3, X1
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X1, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r3+64(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	XORL        SI, SI
+	VPBROADCASTQ data14<>(SB), Z2
+	VPBROADCASTQ data14<>(SB), Z3
+	VPBROADCASTQ data14<>(SB), Z0
+	VPBROADCASTQ data14<>(SB), Z1
+	JMP         done3
+
+rare5:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 0(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 128(SP)
+	MOVQ        SI, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        (TLS), R9
+	VBROADCASTF32X4 data13<>(SB), Z4
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     0(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     128(SP), Z0
+	MOVQ        256(SP), SI
+	JMP         loop1
+
+rare6:
+	MOVQ        (TLS), R10
+	VBROADCASTF32X4 data13<>(SB), Z4
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Z2
+	VPBROADCASTQ data14<>(SB), Z3
+	VPBROADCASTQ data14<>(SB), Z0
+	VPBROADCASTQ data14<>(SB), Z1
+	XORL        SI, SI
+
+loop7:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        BX, R12
+	CMOVQLT     BX, R12
+
+loop8:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	LEAQ        16(SI), R13
+	CMPQ        R13, R9
+	JHI         done12
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMPQ        SI, R13
+	JHI         done11
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   (DI)(SI*4), Z5
+	VCVTPS2PD   32(DI)(SI*4), Z6
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMPQ        R13, R11
+	JHI         done10
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	VCVTPS2PD   (R8)(SI*4), Z7
+	VCVTPS2PD   32(R8)(SI*4), Z8
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Z7, Z5, Z9
+	VMULPD      Z8, Z6, Z10
+	VADDPD      Z9, Z0, Z0
+	VADDPD      Z10, Z1, Z1
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Z7, Z7
+	VPERMILPS   $0x4e, Z8, Z8
+	VMULPD      Z7, Z5, Z5
+	VMULPD      Z8, Z6, Z6
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z6, Z3
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R14
+	MOVQ        R13, SI
+	CMPQ        R14, R12
+	JLE         loop8
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R14, BX
+	JGT         rare14
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        SP, 16(R10)
+	JHI         rare9
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 0(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 128(SP)
+	MOVQ        R13, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        a_cap+16(FP), R9
+	MOVQ        (TLS), R10
+	VMOVUPS     64(SP), Z3
+	VBROADCASTF32X4 data13<>(SB), Z4
+	VMOVUPS     0(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     128(SP), Z0
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	MOVQ        256(SP), R13
+
+rare9:
+	MOVQ        R13, SI
+	JMP         loop7
+
+done10:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R11, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done11:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        SI, r4+72(FP)
+	MOVQ        R13, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done12:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R9, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+56(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r3+64(FP)
+	MOVQ        BX, r4+72(FP)
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        R11, r5+80(FP)
+	RET
+
+rare14:
+	MOVQ        R13, SI
+	JMP         done3
+
+// func lanesDotFloat64AVX2(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
+TEXT ·lanesDotFloat64AVX2(SB), NOSPLIT, $264-88
+	NO_LOCAL_POINTERS
+	// products.go:61: b = b[:len(a)]
+	MOVQ        a_len+8(FP), BX
+	CMPQ        BX, b_cap+32(FP)
+	JHI         done13
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	XORL        SI, SI
+	CMPQ        BX, $16
+	SETGE       SI
+	CMPQ        BX, $16
+	JLT         block4
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        -16(BX), DI
+	SHRQ        $4, DI
+	LEAQ        1(DI), R8
+	MOVQ        a_cap+16(FP), R9
+	XORL        R10, R10
+	CMPQ        R9, $16
+	SETCC       R10
+	ANDL        R10, SI
+	LEAQ        -16(R9), R10
+	SHRQ        $4, R10
+	ADDQ        $1, R10
+	MOVQ        b_cap+32(FP), R11
+	XORL        R12, R12
+	CMPQ        R11, $16
+	SETCC       R12
+	ANDL        R12, SI
+	LEAQ        -16(R11), R12
+	SHRQ        $4, R12
+	ADDQ        $1, R12
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	MOVQ        $0xfffffffffffffff, R13
+	CMPQ        R10, R13
+	CMOVQCC     R13, R10
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+	XORL        R10, R10
+	CMPQ        R12, R8
+	SETEQ       R10
+	ANDL        R10, SI
+	SHLQ        $4, DI
+	ADDQ        $32, DI
+	XORL        R8, R8
+	CMPQ        BX, DI
+	SETLT       R8
+	TESTB       R8, SI
+	JEQ         rare6
+	VBROADCASTF128 data13<>(SB), Y8
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Y2
+	VPBROADCASTQ data14<>(SB), Y3
+	VPBROADCASTQ data14<>(SB), Y6
+	VPBROADCASTQ data14<>(SB), Y7
+	VPBROADCASTQ data14<>(SB), Y0
+	VPBROADCASTQ data14<>(SB), Y1
+	VPBROADCASTQ data14<>(SB), Y4
+	VPBROADCASTQ data14<>(SB), Y5
+	XORL        SI, SI
+
+loop1:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        BX, R9
+	CMOVQLT     BX, R9
+	PCALIGN     $64
+
+loop2:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     (DI)(SI*8), Y9
+	VMOVUPS     32(DI)(SI*8), Y10
+	VMOVUPS     (R8)(SI*8), Y11
+	VMOVUPS     32(R8)(SI*8), Y12
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y11, Y9, Y13
+	VMULPD      Y12, Y10, Y14
+	VADDPD      Y13, Y0, Y0
+	VADDPD      Y14, Y1, Y1
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y11, Y11
+	VPERMILPS   $0x4e, Y12, Y12
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y10, Y10
+	VFMADD231PD Y8, Y9, Y2
+	VFMADD231PD Y8, Y10, Y3
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     64(DI)(SI*8), Y9
+	VMOVUPS     96(DI)(SI*8), Y10
+	VMOVUPS     64(R8)(SI*8), Y11
+	VMOVUPS     96(R8)(SI*8), Y12
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y11, Y9, Y13
+	VMULPD      Y12, Y10, Y14
+	VADDPD      Y13, Y4, Y4
+	VADDPD      Y14, Y5, Y5
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y11, Y11
+	VPERMILPS   $0x4e, Y12, Y12
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y10, Y10
+	VFMADD231PD Y8, Y9, Y6
+	VFMADD231PD Y8, Y10, Y7
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R10
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADDQ        $16, SI
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, R9
+	JLE         loop2
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, BX
+	JLE         rare5
+
+done3:
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Y4, Y0, Y0
+	VADDPD      Y5, Y1, Y1
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VADDPD      Y1, Y0, Y0
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF128 $1, Y0, X1
+	VADDSD      X1, X0, X4
+	VPERMILPS   $14, X0, X0
+	VPERMILPS   $14, X1, X1
+	VADDSD      X1, X0, X0
+	VADDSD      X0, X4, X0
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Y6, Y2, Y1
+	VADDPD      Y7, Y3, Y2
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VADDPD      Y2, Y1, Y1
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF128 $1, Y1, X2
+	VADDSD      X2, X1, X3
+	VPERMILPS   $14, X1, X1
+	VPERMILPS   $14, X2, X2
+	VADDSD      X2, X1, X1
+	VADDSD      X1, X3, X1
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X1, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r3+64(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	XORL        SI, SI
+	VPBROADCASTQ data14<>(SB), Y2
+	VPBROADCASTQ data14<>(SB), Y3
+	VPBROADCASTQ data14<>(SB), Y6
+	VPBROADCASTQ data14<>(SB), Y7
+	VPBROADCASTQ data14<>(SB), Y0
+	VPBROADCASTQ data14<>(SB), Y1
+	VPBROADCASTQ data14<>(SB), Y4
+	VPBROADCASTQ data14<>(SB), Y5
+	JMP         done3
+
+rare5:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	VMOVUPS     Y7, 96(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y5, 224(SP)
+	VMOVUPS     Y4, 192(SP)
+	VMOVUPS     Y1, 160(SP)
+	VMOVUPS     Y0, 128(SP)
+	MOVQ        SI, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        (TLS), R9
+	VBROADCASTF128 data13<>(SB), Y8
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VMOVUPS     96(SP), Y7
+	VMOVUPS     64(SP), Y6
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     224(SP), Y5
+	VMOVUPS     192(SP), Y4
+	VMOVUPS     160(SP), Y1
+	VMOVUPS     128(SP), Y0
+	MOVQ        256(SP), SI
+	JMP         loop1
+
+rare6:
+	MOVQ        (TLS), R10
+	VBROADCASTF128 data13<>(SB), Y8
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Y2
+	VPBROADCASTQ data14<>(SB), Y3
+	VPBROADCASTQ data14<>(SB), Y6
+	VPBROADCASTQ data14<>(SB), Y7
+	VPBROADCASTQ data14<>(SB), Y0
+	VPBROADCASTQ data14<>(SB), Y1
+	VPBROADCASTQ data14<>(SB), Y4
+	VPBROADCASTQ data14<>(SB), Y5
+	XORL        SI, SI
+
+loop7:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        BX, R12
+	CMOVQLT     BX, R12
+
+loop8:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	LEAQ        16(SI), R13
+	CMPQ        R13, R9
+	JHI         done12
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMPQ        SI, R13
+	JHI         done11
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     (DI)(SI*8), Y9
+	VMOVUPS     32(DI)(SI*8), Y10
+	VMOVUPS     64(DI)(SI*8), Y11
+	VMOVUPS     96(DI)(SI*8), Y12
+	CMPQ        R13, R11
+	JHI         done10
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     (R8)(SI*8), Y13
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y13, Y14
+	VMULPD      Y14, Y9, Y14
+	VFMADD231PD Y8, Y14, Y2
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y13, Y9, Y9
+	VADDPD      Y9, Y0, Y0
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     32(R8)(SI*8), Y9
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y9, Y13
+	VMULPD      Y13, Y10, Y13
+	VFMADD231PD Y8, Y13, Y3
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y9, Y10, Y9
+	VADDPD      Y9, Y1, Y1
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     64(R8)(SI*8), Y9
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y9, Y10
+	VMULPD      Y10, Y11, Y10
+	VFMADD231PD Y8, Y10, Y6
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y9, Y11, Y9
+	VADDPD      Y9, Y4, Y4
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     96(R8)(SI*8), Y9
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Y9, Y10
+	VMULPD      Y10, Y12, Y10
+	VFMADD231PD Y8, Y10, Y7
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Y9, Y12, Y9
+	VADDPD      Y9, Y5, Y5
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R14
+	MOVQ        R13, SI
+	CMPQ        R14, R12
+	JLE         loop8
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R14, BX
+	JGT         rare14
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        SP, 16(R10)
+	JHI         rare9
+	VMOVUPS     Y7, 96(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y5, 224(SP)
+	VMOVUPS     Y4, 192(SP)
+	VMOVUPS     Y1, 160(SP)
+	VMOVUPS     Y0, 128(SP)
+	MOVQ        R13, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        a_cap+16(FP), R9
+	MOVQ        (TLS), R10
+	VMOVUPS     96(SP), Y7
+	VBROADCASTF128 data13<>(SB), Y8
+	VMOVUPS     64(SP), Y6
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     224(SP), Y5
+	VMOVUPS     192(SP), Y4
+	VMOVUPS     160(SP), Y1
+	VMOVUPS     128(SP), Y0
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	MOVQ        256(SP), R13
+
+rare9:
+	MOVQ        R13, SI
+	JMP         loop7
+
+done10:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R11, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done11:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        SI, r4+72(FP)
+	MOVQ        R13, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done12:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R9, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+56(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r3+64(FP)
+	MOVQ        BX, r4+72(FP)
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        R11, r5+80(FP)
+	RET
+
+rare14:
+	MOVQ        R13, SI
+	JMP         done3
+
+// func lanesDotFloat64AVX512(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
+TEXT ·lanesDotFloat64AVX512(SB), NOSPLIT, $264-88
+	NO_LOCAL_POINTERS
+	// products.go:61: b = b[:len(a)]
+	MOVQ        a_len+8(FP), BX
+	CMPQ        BX, b_cap+32(FP)
+	JHI         done13
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	XORL        SI, SI
+	CMPQ        BX, $16
+	SETGE       SI
+	CMPQ        BX, $16
+	JLT         block4
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        -16(BX), DI
+	SHRQ        $4, DI
+	LEAQ        1(DI), R8
+	MOVQ        a_cap+16(FP), R9
+	XORL        R10, R10
+	CMPQ        R9, $16
+	SETCC       R10
+	ANDL        R10, SI
+	LEAQ        -16(R9), R10
+	SHRQ        $4, R10
+	ADDQ        $1, R10
+	MOVQ        b_cap+32(FP), R11
+	XORL        R12, R12
+	CMPQ        R11, $16
+	SETCC       R12
+	ANDL        R12, SI
+	LEAQ        -16(R11), R12
+	SHRQ        $4, R12
+	ADDQ        $1, R12
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	MOVQ        $0xfffffffffffffff, R13
+	CMPQ        R10, R13
+	CMOVQCC     R13, R10
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+	XORL        R10, R10
+	CMPQ        R12, R8
+	SETEQ       R10
+	ANDL        R10, SI
+	SHLQ        $4, DI
+	ADDQ        $32, DI
+	XORL        R8, R8
+	CMPQ        BX, DI
+	SETLT       R8
+	TESTB       R8, SI
+	JEQ         rare6
+	VBROADCASTF32X4 data13<>(SB), Z4
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Z2
+	VPBROADCASTQ data14<>(SB), Z3
+	VPBROADCASTQ data14<>(SB), Z0
+	VPBROADCASTQ data14<>(SB), Z1
+	XORL        SI, SI
+
+loop1:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        BX, R9
+	CMOVQLT     BX, R9
+	PCALIGN     $64
+
+loop2:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     (DI)(SI*8), Z5
+	VMOVUPS     64(DI)(SI*8), Z6
+	VMOVUPS     (R8)(SI*8), Z7
+	VMOVUPS     64(R8)(SI*8), Z8
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Z7, Z5, Z9
+	VMULPD      Z8, Z6, Z10
+	VADDPD      Z9, Z0, Z0
+	VADDPD      Z10, Z1, Z1
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Z7, Z7
+	VPERMILPS   $0x4e, Z8, Z8
+	VMULPD      Z7, Z5, Z5
+	VMULPD      Z8, Z6, Z6
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z6, Z3
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R10
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADDQ        $16, SI
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, R9
+	JLE         loop2
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R10, BX
+	JLE         rare5
+
+done3:
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Z1, Z0, Z0
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VEXTRACTF64X4 $1, Z0, Y1
+	VADDPD      Y1, Y0, Y0
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF32X4 $1, Y0, X1
+	VADDSD      X1, X0, X4
+	VPERMILPS   $14, X0, X0
+	VPERMILPS   $14, X1, X1
+	VADDSD      X1, X0, X0
+	VADDSD      X0, X4, X0
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	VADDPD      Z3, Z2, Z1
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	VEXTRACTF64X4 $1, Z1, Y2
+	VADDPD      Y2, Y1, Y1
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	VEXTRACTF32X4 $1, Y1, X2
+	VADDSD      X2, X1, X3
+	VPERMILPS   $14, X1, X1
+	VPERMILPS   $14, X2, X2
+	VADDSD      X2, X1, X1
+	VADDSD      X1, X3, X1
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X1, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r3+64(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	XORL        SI, SI
+	VPBROADCASTQ data14<>(SB), Z2
+	VPBROADCASTQ data14<>(SB), Z3
+	VPBROADCASTQ data14<>(SB), Z0
+	VPBROADCASTQ data14<>(SB), Z1
+	JMP         done3
+
+rare5:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 0(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 128(SP)
+	MOVQ        SI, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        (TLS), R9
+	VBROADCASTF32X4 data13<>(SB), Z4
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     0(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     128(SP), Z0
+	MOVQ        256(SP), SI
+	JMP         loop1
+
+rare6:
+	MOVQ        (TLS), R10
+	VBROADCASTF32X4 data13<>(SB), Z4
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	VPBROADCASTQ data14<>(SB), Z2
+	VPBROADCASTQ data14<>(SB), Z3
+	VPBROADCASTQ data14<>(SB), Z0
+	VPBROADCASTQ data14<>(SB), Z1
+	XORL        SI, SI
+
+loop7:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVQ        SI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        BX, R12
+	CMOVQLT     BX, R12
+
+loop8:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	LEAQ        16(SI), R13
+	CMPQ        R13, R9
+	JHI         done12
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMPQ        SI, R13
+	JHI         done11
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     (DI)(SI*8), Z5
+	VMOVUPS     64(DI)(SI*8), Z6
+	CMPQ        R13, R11
+	JHI         done10
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	VMOVUPS     (R8)(SI*8), Z7
+	VMOVUPS     64(R8)(SI*8), Z8
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	VMULPD      Z7, Z5, Z9
+	VMULPD      Z8, Z6, Z10
+	VADDPD      Z9, Z0, Z0
+	VADDPD      Z10, Z1, Z1
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	VPERMILPS   $0x4e, Z7, Z7
+	VPERMILPS   $0x4e, Z8, Z8
+	VMULPD      Z7, Z5, Z5
+	VMULPD      Z8, Z6, Z6
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z6, Z3
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	LEAQ        32(SI), R14
+	MOVQ        R13, SI
+	CMPQ        R14, R12
+	JLE         loop8
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        R14, BX
+	JGT         rare14
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMPQ        SP, 16(R10)
+	JHI         rare9
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 0(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 128(SP)
+	MOVQ        R13, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+8(FP), BX
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        a_cap+16(FP), R9
+	MOVQ        (TLS), R10
+	VMOVUPS     64(SP), Z3
+	VBROADCASTF32X4 data13<>(SB), Z4
+	VMOVUPS     0(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     128(SP), Z0
+	MOVQ        b_ptr+24(FP), R8
+	MOVQ        a_ptr+0(FP), DI
+	MOVQ        256(SP), R13
+
+rare9:
+	MOVQ        R13, SI
+	JMP         loop7
+
+done10:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R11, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done11:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        SI, r4+72(FP)
+	MOVQ        R13, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done12:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+56(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r3+64(FP)
+	MOVQ        R13, r4+72(FP)
+	MOVQ        R9, r5+80(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+40(FP)
+	VMOVSD      X0, r1+48(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+56(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r3+64(FP)
+	MOVQ        BX, r4+72(FP)
+	MOVQ        b_cap+32(FP), R11
+	MOVQ        R11, r5+80(FP)
+	RET
+
+rare14:
+	MOVQ        R13, SI
+	JMP         done3
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -3096,3 +4430,10 @@ DATA data12<>+40(SB)/8, $0x3ff0000000000000
 DATA data12<>+48(SB)/8, $0xbff0000000000000
 DATA data12<>+56(SB)/8, $0x3ff0000000000000
 GLOBL data12<>(SB), RODATA|NOPTR, $64
+
+DATA data13<>+0(SB)/8, $0x3ff0000000000000
+DATA data13<>+8(SB)/8, $0xbff0000000000000
+GLOBL data13<>(SB), RODATA|NOPTR, $16
+
+DATA data14<>+0(SB)/8, $0x8000000000000000
+GLOBL data14<>(SB), RODATA|NOPTR, $8

@@ -75,8 +75,73 @@ func lanesFloat64Panic(fault, got, limit int64) {
 	}
 }
 
+// DotFloat32 does what DotSingles does, with the best instructions that the machine has.
+//
+// DotSingles returns the sum of the products of the conjugate of a with b, taken in float64.
+// It covers the first n floats, which leaves out fewer than 16.
+func DotFloat32(a []float32, b []float32) (re float64, im float64, n int) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, r2, r3, fault, got, limit := lanesDotFloat32NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
+		if fault != 0 {
+			lanesDotFloat32Panic(fault, got, limit)
+		}
+		return r, r2, int(r3)
+	default:
+		r, r2, r3 := lanesDotFloat32Go(a, b)
+		return r, r2, r3
+	}
+}
+
+// lanesDotFloat32Panic raises the panic that the assembly of DotFloat32 has ended in.
+//
+//go:noinline
+func lanesDotFloat32Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadHighCap(got, limit))
+	case 2:
+		panic(support.BadLow(got, limit))
+	}
+}
+
+// DotFloat64 does what DotDoubles does, with the best instructions that the machine has.
+//
+// DotDoubles is DotSingles for float64.
+func DotFloat64(a []float64, b []float64) (re float64, im float64, n int) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, r2, r3, fault, got, limit := lanesDotFloat64NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
+		if fault != 0 {
+			lanesDotFloat64Panic(fault, got, limit)
+		}
+		return r, r2, int(r3)
+	default:
+		r, r2, r3 := lanesDotFloat64Go(a, b)
+		return r, r2, r3
+	}
+}
+
+// lanesDotFloat64Panic raises the panic that the assembly of DotFloat64 has ended in.
+//
+//go:noinline
+func lanesDotFloat64Panic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadHighCap(got, limit))
+	case 2:
+		panic(support.BadLow(got, limit))
+	}
+}
+
 //go:noescape
 func lanesFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
 func lanesFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesDotFloat32NEON(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
+
+//go:noescape
+func lanesDotFloat64NEON(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)

@@ -8,25 +8,25 @@
 // func lanesFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat32NEON(SB), NOSPLIT, $152-96
 	NO_LOCAL_POINTERS
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVD        dst_len+8(FP), R0
 	MOVD        a_cap+32(FP), R1
 	CMP         R1, R0
 	BHI         done35
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVD        b_cap+48(FP), R2
 	CMP         R2, R0
 	BHI         done34
 	// products.go:15: func Singles(dst, a, b []float32, inPlace bool) int {
 	MOVBU       inPlace_arg+56(FP), R3
 	CBZW        R3, block4
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         $32, R0
 	CSET        GE, R3
 	MOVD        $0, R8
 	CMP         $32, R0
 	BLT         block8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	SUB         $32, R0, R4
 	UBFX        $5, R4, $59, R4
 	ADD         $1, R4, R5
@@ -77,7 +77,7 @@ TEXT ·lanesFloat32NEON(SB), NOSPLIT, $152-96
 	MOVD        $0, R1
 
 loop1:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R1, R5
 	CMP         R5, R0
 	CSEL        LT, R0, R5, R5
@@ -89,7 +89,7 @@ loop2:
 	WORD        $0xad400cc2 // ldp q2, q3, [x6]
 	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
 	ADD         R1<<2, R3, R7
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $32, R1, R8
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
 	WORD        $0xad401ce6 // ldp q6, q7, [x7]
@@ -169,19 +169,19 @@ loop2:
 	WORD        $0x4e083d46 // mov x6, v10.d[0]
 	CMN         $1, R6
 	BNE         block3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R1<<2, R4, R6
 	WORD        $0xad000cc2 // stp q2, q3, [x6]
 	WORD        $0xad0114c4 // stp q4, q5, [x6,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad021cc6 // stp q6, q7, [x6,#64]
 	WORD        $0xad0324c8 // stp q8, q9, [x6,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $64, R1, R6
 	MOVD        R8, R1
 	CMP         R5, R6
 	BLE         loop2
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R6
 	BGT         block8
 	JMP         rare13
@@ -191,12 +191,12 @@ block3:
 	JMP         block8
 
 block4:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         $32, R0
 	CSET        GE, R3
 	CMP         $32, R0
 	BLT         block9
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	SUB         $32, R0, R4
 	UBFX        $5, R4, $59, R4
 	ADD         $1, R4, R5
@@ -253,7 +253,7 @@ block4:
 	MOVD        $0, R8
 
 loop5:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R8, R1
 	CMP         R1, R0
 	CSEL        LT, R0, R1, R1
@@ -328,7 +328,7 @@ loop6:
 	WORD        $0x4e28ce4e // fmla v14.4s, v18.4s, v8.4s
 	WORD        $0x4e28ce6f // fmla v15.4s, v19.4s, v8.4s
 	WORD        $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	WORD        $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD        $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD        $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
@@ -337,21 +337,21 @@ loop6:
 	WORD        $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
 	WORD        $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD        $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R8<<2, R7, R2
 	WORD        $0xad002849 // stp q9, q10, [x2]
 	WORD        $0xad01304b // stp q11, q12, [x2,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad02384d // stp q13, q14, [x2,#64]
 	WORD        $0xad03404f // stp q15, q16, [x2,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $64, R8, R2
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $32, R8, R8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R1, R2
 	BLE         loop6
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R2
 	BLE         rare23
 
@@ -374,14 +374,14 @@ block7:
 	BNE         block10
 
 block8:
-	// products.go:78: if i+width <= n {
+	// products.go:112: if i+width <= n {
 	ADD         $16, R8, R1
 	CMP         R0, R1
 	BGT         block11
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	CMP         R0, R8
 	BHI         done33
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	SUB         R8, R0, R0
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
 	CMP         $16, R0
@@ -439,7 +439,7 @@ block8:
 	WORD        $0x4e083c80 // mov x0, v4.d[0]
 	CMN         $1, R0
 	BNE         block12
-	// products.go:80: p.Store(dst[i:])
+	// products.go:114: p.Store(dst[i:])
 	MOVD        dst_ptr+0(FP), R7
 	ADD         R8<<2, R7, R0
 	WORD        $0xad000400 // stp q0, q1, [x0]
@@ -483,7 +483,7 @@ block12:
 	RET
 
 rare13:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         rare14
@@ -514,24 +514,24 @@ rare15:
 	MOVD        $0, R3
 
 loop16:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R3, R8
 	CMP         R8, R0
 	CSEL        LT, R0, R8, R8
 
 loop17:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $32, R3, R9
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R6, R9
 	BHI         done22
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R9, R3
 	BHI         done21
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R1, R9
 	BHI         done20
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R2, R9
 	BHI         done19
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
@@ -616,22 +616,22 @@ loop17:
 	WORD        $0x4e083d4a // mov x10, v10.d[0]
 	CMN         $1, R10
 	BNE         rare36
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R3<<2, R7, R10
 	WORD        $0xad000d42 // stp q2, q3, [x10]
 	WORD        $0xad011544 // stp q4, q5, [x10,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad021d46 // stp q6, q7, [x10,#64]
 	WORD        $0xad032548 // stp q8, q9, [x10,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $64, R3, R10
 	MOVD        R9, R3
 	CMP         R8, R10
 	BLE         loop17
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R10
 	BGT         rare37
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         rare18
@@ -691,7 +691,7 @@ done22:
 	RET
 
 rare23:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BHI         loop5
@@ -739,24 +739,24 @@ rare24:
 	MOVD        $0, R3
 
 loop25:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R3, R8
 	CMP         R8, R0
 	CSEL        LT, R0, R8, R8
 
 loop26:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $32, R3, R9
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R6, R9
 	BHI         done31
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R9, R3
 	BHI         done30
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R1, R9
 	BHI         done29
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R2, R9
 	BHI         done28
 	// products.go:17: z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
@@ -827,7 +827,7 @@ loop26:
 	WORD        $0x4e28ce4e // fmla v14.4s, v18.4s, v8.4s
 	WORD        $0x4e28ce6f // fmla v15.4s, v19.4s, v8.4s
 	WORD        $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	WORD        $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD        $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD        $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
@@ -836,22 +836,22 @@ loop26:
 	WORD        $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
 	WORD        $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD        $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R3<<2, R7, R10
 	WORD        $0xad002949 // stp q9, q10, [x10]
 	WORD        $0xad01314b // stp q11, q12, [x10,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad02394d // stp q13, q14, [x10,#64]
 	WORD        $0xad03414f // stp q15, q16, [x10,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $64, R3, R10
 	MOVD        R9, R3
 	CMP         R8, R10
 	BLE         loop26
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R10
 	BGT         rare38
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         rare27
@@ -979,25 +979,25 @@ rare38:
 // func lanesFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesFloat64NEON(SB), NOSPLIT, $152-96
 	NO_LOCAL_POINTERS
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVD        dst_len+8(FP), R0
 	MOVD        a_cap+32(FP), R1
 	CMP         R1, R0
 	BHI         done35
-	// products.go:54: a, b = a[:n], b[:n]
+	// products.go:88: a, b = a[:n], b[:n]
 	MOVD        b_cap+48(FP), R2
 	CMP         R2, R0
 	BHI         done34
 	// products.go:31: func Doubles(dst, a, b []float64, inPlace bool) int {
 	MOVBU       inPlace_arg+56(FP), R3
 	CBZW        R3, block4
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         $16, R0
 	CSET        GE, R3
 	MOVD        $0, R8
 	CMP         $16, R0
 	BLT         block8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	SUB         $16, R0, R4
 	UBFX        $4, R4, $60, R4
 	ADD         $1, R4, R5
@@ -1048,7 +1048,7 @@ TEXT ·lanesFloat64NEON(SB), NOSPLIT, $152-96
 	MOVD        $0, R1
 
 loop1:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R1, R5
 	CMP         R5, R0
 	CSEL        LT, R0, R5, R5
@@ -1060,7 +1060,7 @@ loop2:
 	WORD        $0xad400cc2 // ldp q2, q3, [x6]
 	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
 	ADD         R1<<3, R3, R7
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $16, R1, R8
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
 	WORD        $0xad401ce6 // ldp q6, q7, [x7]
@@ -1120,19 +1120,19 @@ loop2:
 	WORD        $0x4e083d46 // mov x6, v10.d[0]
 	CMN         $1, R6
 	BNE         block3
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R1<<3, R4, R6
 	WORD        $0xad000cc2 // stp q2, q3, [x6]
 	WORD        $0xad0114c4 // stp q4, q5, [x6,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad021cc6 // stp q6, q7, [x6,#64]
 	WORD        $0xad0324c8 // stp q8, q9, [x6,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $32, R1, R6
 	MOVD        R8, R1
 	CMP         R5, R6
 	BLE         loop2
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R6
 	BGT         block8
 	JMP         rare13
@@ -1142,12 +1142,12 @@ block3:
 	JMP         block8
 
 block4:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         $16, R0
 	CSET        GE, R3
 	CMP         $16, R0
 	BLT         block9
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	SUB         $16, R0, R4
 	UBFX        $4, R4, $60, R4
 	ADD         $1, R4, R5
@@ -1204,7 +1204,7 @@ block4:
 	MOVD        $0, R8
 
 loop5:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R8, R1
 	CMP         R1, R0
 	CSEL        LT, R0, R1, R1
@@ -1259,7 +1259,7 @@ loop6:
 	WORD        $0x4e68cece // fmla v14.2d, v22.2d, v8.2d
 	WORD        $0x4e68ceef // fmla v15.2d, v23.2d, v8.2d
 	WORD        $0x4e68cf10 // fmla v16.2d, v24.2d, v8.2d
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
 	WORD        $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
@@ -1268,21 +1268,21 @@ loop6:
 	WORD        $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
 	WORD        $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
 	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R8<<3, R7, R2
 	WORD        $0xad002849 // stp q9, q10, [x2]
 	WORD        $0xad01304b // stp q11, q12, [x2,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad02384d // stp q13, q14, [x2,#64]
 	WORD        $0xad03404f // stp q15, q16, [x2,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $32, R8, R2
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $16, R8, R8
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R1, R2
 	BLE         loop6
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R2
 	BLE         rare23
 
@@ -1305,14 +1305,14 @@ block7:
 	BNE         block10
 
 block8:
-	// products.go:78: if i+width <= n {
+	// products.go:112: if i+width <= n {
 	ADD         $8, R8, R1
 	CMP         R0, R1
 	BGT         block11
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	CMP         R0, R8
 	BHI         done33
-	// products.go:79: if p := product(a[i:], b[i:]); finite(p, p) {
+	// products.go:113: if p := product(a[i:], b[i:]); finite(p, p) {
 	SUB         R8, R0, R0
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
 	CMP         $8, R0
@@ -1360,7 +1360,7 @@ block8:
 	WORD        $0x4e083c80 // mov x0, v4.d[0]
 	CMN         $1, R0
 	BNE         block12
-	// products.go:80: p.Store(dst[i:])
+	// products.go:114: p.Store(dst[i:])
 	MOVD        dst_ptr+0(FP), R7
 	ADD         R8<<3, R7, R0
 	WORD        $0xad000400 // stp q0, q1, [x0]
@@ -1404,7 +1404,7 @@ block12:
 	RET
 
 rare13:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         rare14
@@ -1435,24 +1435,24 @@ rare15:
 	MOVD        $0, R3
 
 loop16:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R3, R8
 	CMP         R8, R0
 	CSEL        LT, R0, R8, R8
 
 loop17:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $16, R3, R9
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R6, R9
 	BHI         done22
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R9, R3
 	BHI         done21
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R1, R9
 	BHI         done20
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R2, R9
 	BHI         done19
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
@@ -1517,22 +1517,22 @@ loop17:
 	WORD        $0x4e083d4a // mov x10, v10.d[0]
 	CMN         $1, R10
 	BNE         rare36
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R3<<3, R7, R10
 	WORD        $0xad000d42 // stp q2, q3, [x10]
 	WORD        $0xad011544 // stp q4, q5, [x10,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad021d46 // stp q6, q7, [x10,#64]
 	WORD        $0xad032548 // stp q8, q9, [x10,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $32, R3, R10
 	MOVD        R9, R3
 	CMP         R8, R10
 	BLE         loop17
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R10
 	BGT         rare37
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         rare18
@@ -1592,7 +1592,7 @@ done22:
 	RET
 
 rare23:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BHI         loop5
@@ -1640,24 +1640,24 @@ rare24:
 	MOVD        $0, R3
 
 loop25:
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ORR         $16383, R3, R8
 	CMP         R8, R0
 	CSEL        LT, R0, R8, R8
 
 loop26:
-	// products.go:57: end := i + 2*width
+	// products.go:91: end := i + 2*width
 	ADD         $16, R3, R9
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R6, R9
 	BHI         done31
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R9, R3
 	BHI         done30
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R1, R9
 	BHI         done29
-	// products.go:58: dst, a, b := dst[i:end], a[i:end], b[i:end]
+	// products.go:92: dst, a, b := dst[i:end], a[i:end], b[i:end]
 	CMP         R2, R9
 	BHI         done28
 	// products.go:33: z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
@@ -1708,7 +1708,7 @@ loop26:
 	WORD        $0x4e68cece // fmla v14.2d, v22.2d, v8.2d
 	WORD        $0x4e68ceef // fmla v15.2d, v23.2d, v8.2d
 	WORD        $0x4e68cf10 // fmla v16.2d, v24.2d, v8.2d
-	// products.go:71: even, odd = even.Add(p), odd.Add(q)
+	// products.go:105: even, odd = even.Add(p), odd.Add(q)
 	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
 	WORD        $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
@@ -1717,22 +1717,22 @@ loop26:
 	WORD        $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
 	WORD        $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
 	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// products.go:63: p.Store(dst)
+	// products.go:97: p.Store(dst)
 	ADD         R3<<3, R7, R10
 	WORD        $0xad002949 // stp q9, q10, [x10]
 	WORD        $0xad01314b // stp q11, q12, [x10,#32]
-	// products.go:64: q.Store(dst[width:])
+	// products.go:98: q.Store(dst[width:])
 	WORD        $0xad02394d // stp q13, q14, [x10,#64]
 	WORD        $0xad03414f // stp q15, q16, [x10,#96]
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	ADD         $32, R3, R10
 	MOVD        R9, R3
 	CMP         R8, R10
 	BLE         loop26
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMP         R0, R10
 	BGT         rare38
-	// products.go:56: for ; i+2*width <= n; i += 2 * width {
+	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         rare27
@@ -1857,6 +1857,1068 @@ rare38:
 	MOVD        R9, R8
 	JMP         block7
 
+// func lanesDotFloat32NEON(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
+TEXT ·lanesDotFloat32NEON(SB), NOSPLIT, $272-88
+	NO_LOCAL_POINTERS
+	// products.go:61: b = b[:len(a)]
+	MOVD        a_len+8(FP), R0
+	MOVD        b_cap+32(FP), R1
+	CMP         R1, R0
+	BHI         done13
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         $16, R0
+	CSET        GE, R2
+	CMP         $16, R0
+	BLT         block4
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	SUB         $16, R0, R3
+	UBFX        $4, R3, $60, R3
+	ADD         $1, R3, R4
+	MOVD        a_cap+16(FP), R5
+	CMP         $16, R5
+	CSET        HS, R6
+	AND         R6, R2, R2
+	SUB         $16, R5, R6
+	UBFX        $4, R6, $60, R6
+	ADD         $1, R6, R6
+	CMP         $16, R1
+	CSET        HS, R7
+	AND         R7, R2, R2
+	SUB         $16, R1, R7
+	UBFX        $4, R7, $60, R7
+	ADD         $1, R7, R7
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
+	MOVD        $1152921504606846975, R8
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R4, R6
+	CSET        EQ, R4
+	AND         R4, R2, R2
+	LSL         $4, R3, R3
+	ADD         $32, R3, R3
+	CMP         R3, R0
+	CSET        LT, R3
+	AND         R3, R2, R2
+	CBZW        R2, rare6
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        b_ptr+24(FP), R3
+	MOVD        a_ptr+0(FP), R2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $0, R1
+
+loop1:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ORR         $16383, R1, R4
+	CMP         R4, R0
+	CSEL        LT, R0, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	ADD         R1<<2, R2, R5
+	WORD        $0xad4048b1 // ldp q17, q18, [x5]
+	WORD        $0xad4150b3 // ldp q19, q20, [x5,#32]
+	WORD        $0x0e617a35 // fcvtl v21.2d, v17.2s
+	WORD        $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD        $0x0e617a56 // fcvtl v22.2d, v18.2s
+	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD        $0x0e617a77 // fcvtl v23.2d, v19.2s
+	WORD        $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD        $0x0e617a98 // fcvtl v24.2d, v20.2s
+	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	ADD         R1<<2, R3, R5
+	WORD        $0xad4168b9 // ldp q25, q26, [x5,#32]
+	WORD        $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD        $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD        $0x0e617b5c // fcvtl v28.2d, v26.2s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e7bdefd // fmul v29.2d, v23.2d, v27.2d
+	WORD        $0x6e79de7e // fmul v30.2d, v19.2d, v25.2d
+	WORD        $0x6e7cdf1f // fmul v31.2d, v24.2d, v28.2d
+	WORD        $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD        $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	WORD        $0x4e7fd442 // fadd v2.2d, v2.2d, v31.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e1b437b // ext v27.16b, v27.16b, v27.16b, #8
+	WORD        $0x6e194339 // ext v25.16b, v25.16b, v25.16b, #8
+	WORD        $0x6e1c439c // ext v28.16b, v28.16b, v28.16b, #8
+	WORD        $0x6e7bdef7 // fmul v23.2d, v23.2d, v27.2d
+	WORD        $0x6e79de73 // fmul v19.2d, v19.2d, v25.2d
+	WORD        $0x6e7cdf18 // fmul v24.2d, v24.2d, v28.2d
+	WORD        $0x4e70cee3 // fmla v3.2d, v23.2d, v16.2d
+	WORD        $0x4e70ce64 // fmla v4.2d, v19.2d, v16.2d
+	WORD        $0x4e70cf05 // fmla v5.2d, v24.2d, v16.2d
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0xad405cb3 // ldp q19, q23, [x5]
+	WORD        $0x0e617a78 // fcvtl v24.2d, v19.2s
+	WORD        $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD        $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD        $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD        $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e78debb // fmul v27.2d, v21.2d, v24.2d
+	WORD        $0x6e73de3c // fmul v28.2d, v17.2d, v19.2d
+	WORD        $0x6e79dedd // fmul v29.2d, v22.2d, v25.2d
+	WORD        $0x6e77de5e // fmul v30.2d, v18.2d, v23.2d
+	WORD        $0x6e7ade9f // fmul v31.2d, v20.2d, v26.2d
+	WORD        $0x4e7bd4c6 // fadd v6.2d, v6.2d, v27.2d
+	WORD        $0x4e7cd4e7 // fadd v7.2d, v7.2d, v28.2d
+	WORD        $0x4e7dd508 // fadd v8.2d, v8.2d, v29.2d
+	WORD        $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD        $0x4e7fd54a // fadd v10.2d, v10.2d, v31.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e184318 // ext v24.16b, v24.16b, v24.16b, #8
+	WORD        $0x6e134273 // ext v19.16b, v19.16b, v19.16b, #8
+	WORD        $0x6e194339 // ext v25.16b, v25.16b, v25.16b, #8
+	WORD        $0x6e1742f7 // ext v23.16b, v23.16b, v23.16b, #8
+	WORD        $0x6e1a435a // ext v26.16b, v26.16b, v26.16b, #8
+	WORD        $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
+	WORD        $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD        $0x6e79ded3 // fmul v19.2d, v22.2d, v25.2d
+	WORD        $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
+	WORD        $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
+	WORD        $0x4e70ceab // fmla v11.2d, v21.2d, v16.2d
+	WORD        $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	WORD        $0x4e70ce6d // fmla v13.2d, v19.2d, v16.2d
+	WORD        $0x4e70ce4e // fmla v14.2d, v18.2d, v16.2d
+	WORD        $0x4e70ce8f // fmla v15.2d, v20.2d, v16.2d
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ADD         $32, R1, R5
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADD         $16, R1, R1
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         R4, R5
+	BLE         loop2
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         R0, R5
+	BLE         rare5
+
+done3:
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	WORD        $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD        $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD        $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD        $0x4e6ad526 // fadd v6.2d, v9.2d, v10.2d
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD        $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	FADDD       F1, F0, F2
+	WORD        $0x4e180400 // dup v0.2d, v0.d[1]
+	WORD        $0x4e180421 // dup v1.2d, v1.d[1]
+	FADDD       F1, F0, F0
+	FADDD       F0, F2, F0
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	WORD        $0x4e63d561 // fadd v1.2d, v11.2d, v3.2d
+	WORD        $0x4e64d582 // fadd v2.2d, v12.2d, v4.2d
+	WORD        $0x4e65d5a3 // fadd v3.2d, v13.2d, v5.2d
+	WORD        $0x4e6fd5c4 // fadd v4.2d, v14.2d, v15.2d
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	FADDD       F2, F1, F3
+	WORD        $0x4e180421 // dup v1.2d, v1.d[1]
+	WORD        $0x4e180442 // dup v2.2d, v2.d[1]
+	FADDD       F2, F1, F1
+	FADDD       F1, F3, F1
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F1, r1+48(FP)
+	MOVD        R1, r2+56(FP)
+	MOVD        $0, R0
+	MOVD        R0, r3+64(FP)
+	RET
+
+block4:
+	MOVD        $0, R1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	JMP         done3
+
+rare5:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	FMOVQ       F15, 128(RSP)
+	FMOVQ       F5, 112(RSP)
+	FMOVQ       F4, 96(RSP)
+	FMOVQ       F3, 80(RSP)
+	FMOVQ       F14, 64(RSP)
+	FMOVQ       F13, 48(RSP)
+	FMOVQ       F12, 32(RSP)
+	FMOVQ       F11, 16(RSP)
+	FMOVQ       F10, 256(RSP)
+	FMOVQ       F2, 240(RSP)
+	FMOVQ       F1, 224(RSP)
+	FMOVQ       F0, 208(RSP)
+	FMOVQ       F9, 192(RSP)
+	FMOVQ       F8, 176(RSP)
+	FMOVQ       F7, 160(RSP)
+	FMOVQ       F6, 144(RSP)
+	MOVD        R1, 272(RSP)
+	CALL        yield<>(SB)
+	MOVD        a_len+8(FP), R0
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        b_ptr+24(FP), R3
+	MOVD        a_ptr+0(FP), R2
+	FMOVQ       128(RSP), F15
+	FMOVQ       112(RSP), F5
+	FMOVQ       96(RSP), F4
+	FMOVQ       80(RSP), F3
+	FMOVQ       64(RSP), F14
+	FMOVQ       48(RSP), F13
+	FMOVQ       32(RSP), F12
+	FMOVQ       16(RSP), F11
+	FMOVQ       256(RSP), F10
+	FMOVQ       240(RSP), F2
+	FMOVQ       224(RSP), F1
+	FMOVQ       208(RSP), F0
+	FMOVQ       192(RSP), F9
+	FMOVQ       176(RSP), F8
+	FMOVQ       160(RSP), F7
+	FMOVQ       144(RSP), F6
+	MOVD        272(RSP), R1
+	JMP         loop1
+
+rare6:
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        b_ptr+24(FP), R4
+	MOVD        a_ptr+0(FP), R3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $0, R2
+
+loop7:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ORR         $16383, R2, R6
+	CMP         R6, R0
+	CSEL        LT, R0, R6, R6
+
+loop8:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADD         $16, R2, R7
+	CMP         R5, R7
+	BHI         done12
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMP         R7, R2
+	BHI         done11
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	ADD         R2<<2, R3, R8
+	WORD        $0xad404911 // ldp q17, q18, [x8]
+	WORD        $0xad415113 // ldp q19, q20, [x8,#32]
+	WORD        $0x0e617a35 // fcvtl v21.2d, v17.2s
+	WORD        $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD        $0x0e617a56 // fcvtl v22.2d, v18.2s
+	WORD        $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD        $0x0e617a77 // fcvtl v23.2d, v19.2s
+	WORD        $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD        $0x0e617a98 // fcvtl v24.2d, v20.2s
+	WORD        $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMP         R1, R7
+	BHI         done10
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	ADD         R2<<2, R4, R8
+	WORD        $0xad416919 // ldp q25, q26, [x8,#32]
+	WORD        $0x0e617b3b // fcvtl v27.2d, v25.2s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e7bdefc // fmul v28.2d, v23.2d, v27.2d
+	WORD        $0x4e7cd400 // fadd v0.2d, v0.2d, v28.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e1b437b // ext v27.16b, v27.16b, v27.16b, #8
+	WORD        $0x6e7bdef7 // fmul v23.2d, v23.2d, v27.2d
+	WORD        $0x4e70cee3 // fmla v3.2d, v23.2d, v16.2d
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0x4e617b37 // fcvtl2 v23.2d, v25.4s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e77de79 // fmul v25.2d, v19.2d, v23.2d
+	WORD        $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e1742f7 // ext v23.16b, v23.16b, v23.16b, #8
+	WORD        $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	WORD        $0x4e70ce64 // fmla v4.2d, v19.2d, v16.2d
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0x0e617b53 // fcvtl v19.2d, v26.2s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e73df17 // fmul v23.2d, v24.2d, v19.2d
+	WORD        $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e134273 // ext v19.16b, v19.16b, v19.16b, #8
+	WORD        $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	WORD        $0x4e70ce65 // fmla v5.2d, v19.2d, v16.2d
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0x4e617b53 // fcvtl2 v19.2d, v26.4s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e73de97 // fmul v23.2d, v20.2d, v19.2d
+	WORD        $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e134273 // ext v19.16b, v19.16b, v19.16b, #8
+	WORD        $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
+	WORD        $0x4e70ce6f // fmla v15.2d, v19.2d, v16.2d
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ADD         $32, R2, R9
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0xad405113 // ldp q19, q20, [x8]
+	WORD        $0x4e617a77 // fcvtl2 v23.2d, v19.4s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e77de38 // fmul v24.2d, v17.2d, v23.2d
+	WORD        $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e1742f7 // ext v23.16b, v23.16b, v23.16b, #8
+	WORD        $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD        $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0x0e617a91 // fcvtl v17.2d, v20.2s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e71ded7 // fmul v23.2d, v22.2d, v17.2d
+	WORD        $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e114231 // ext v17.16b, v17.16b, v17.16b, #8
+	WORD        $0x6e71ded1 // fmul v17.2d, v22.2d, v17.2d
+	WORD        $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0x4e617a91 // fcvtl2 v17.2d, v20.4s
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e71de54 // fmul v20.2d, v18.2d, v17.2d
+	WORD        $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e114231 // ext v17.16b, v17.16b, v17.16b, #8
+	WORD        $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	WORD        $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	// products.go:48: return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+	WORD        $0x0e617a71 // fcvtl v17.2d, v19.2s
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e114232 // ext v18.16b, v17.16b, v17.16b, #8
+	WORD        $0x6e72deb2 // fmul v18.2d, v21.2d, v18.2d
+	WORD        $0x4e70ce4b // fmla v11.2d, v18.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD        $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVD        R7, R2
+	CMP         R6, R9
+	BLE         loop8
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         R0, R9
+	BGT         rare14
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BHI         rare9
+	FMOVQ       F15, 128(RSP)
+	FMOVQ       F5, 112(RSP)
+	FMOVQ       F4, 96(RSP)
+	FMOVQ       F3, 80(RSP)
+	FMOVQ       F14, 64(RSP)
+	FMOVQ       F13, 48(RSP)
+	FMOVQ       F12, 32(RSP)
+	FMOVQ       F11, 16(RSP)
+	FMOVQ       F10, 256(RSP)
+	FMOVQ       F2, 240(RSP)
+	FMOVQ       F1, 224(RSP)
+	FMOVQ       F0, 208(RSP)
+	FMOVQ       F9, 192(RSP)
+	FMOVQ       F8, 176(RSP)
+	FMOVQ       F7, 160(RSP)
+	FMOVQ       F6, 144(RSP)
+	MOVD        R7, 272(RSP)
+	CALL        yield<>(SB)
+	MOVD        a_len+8(FP), R0
+	MOVD        b_cap+32(FP), R1
+	MOVD        a_cap+16(FP), R5
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	FMOVQ       128(RSP), F15
+	FMOVQ       112(RSP), F5
+	FMOVQ       96(RSP), F4
+	FMOVQ       80(RSP), F3
+	FMOVQ       64(RSP), F14
+	FMOVQ       48(RSP), F13
+	FMOVQ       32(RSP), F12
+	FMOVQ       16(RSP), F11
+	FMOVQ       256(RSP), F10
+	FMOVQ       240(RSP), F2
+	FMOVQ       224(RSP), F1
+	FMOVQ       208(RSP), F0
+	FMOVQ       192(RSP), F9
+	FMOVQ       176(RSP), F8
+	FMOVQ       160(RSP), F7
+	FMOVQ       144(RSP), F6
+	MOVD        b_ptr+24(FP), R4
+	MOVD        a_ptr+0(FP), R3
+	MOVD        272(RSP), R7
+
+rare9:
+	MOVD        R7, R2
+	JMP         loop7
+
+done10:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+56(FP)
+	MOVD        $1, R0
+	MOVD        R0, r3+64(FP)
+	MOVD        R7, r4+72(FP)
+	MOVD        R1, r5+80(FP)
+	RET
+
+done11:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+56(FP)
+	MOVD        $2, R0
+	MOVD        R0, r3+64(FP)
+	MOVD        R2, r4+72(FP)
+	MOVD        R7, r5+80(FP)
+	RET
+
+done12:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+56(FP)
+	MOVD        $1, R0
+	MOVD        R0, r3+64(FP)
+	MOVD        R7, r4+72(FP)
+	MOVD        R5, r5+80(FP)
+	RET
+
+done13:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R2
+	MOVD        R2, r2+56(FP)
+	MOVD        $1, R2
+	MOVD        R2, r3+64(FP)
+	MOVD        R0, r4+72(FP)
+	MOVD        R1, r5+80(FP)
+	RET
+
+rare14:
+	MOVD        R7, R1
+	JMP         done3
+
+// func lanesDotFloat64NEON(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
+TEXT ·lanesDotFloat64NEON(SB), NOSPLIT, $272-88
+	NO_LOCAL_POINTERS
+	// products.go:61: b = b[:len(a)]
+	MOVD        a_len+8(FP), R0
+	MOVD        b_cap+32(FP), R1
+	CMP         R1, R0
+	BHI         done13
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         $16, R0
+	CSET        GE, R2
+	CMP         $16, R0
+	BLT         block4
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	SUB         $16, R0, R3
+	UBFX        $4, R3, $60, R3
+	ADD         $1, R3, R4
+	MOVD        a_cap+16(FP), R5
+	CMP         $16, R5
+	CSET        HS, R6
+	AND         R6, R2, R2
+	SUB         $16, R5, R6
+	UBFX        $4, R6, $60, R6
+	ADD         $1, R6, R6
+	CMP         $16, R1
+	CSET        HS, R7
+	AND         R7, R2, R2
+	SUB         $16, R1, R7
+	UBFX        $4, R7, $60, R7
+	ADD         $1, R7, R7
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
+	MOVD        $1152921504606846975, R8
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R4, R6
+	CSET        EQ, R4
+	AND         R4, R2, R2
+	LSL         $4, R3, R3
+	ADD         $32, R3, R3
+	CMP         R3, R0
+	CSET        LT, R3
+	AND         R3, R2, R2
+	CBZW        R2, rare6
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        b_ptr+24(FP), R3
+	MOVD        a_ptr+0(FP), R2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $0, R1
+
+loop1:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ORR         $16383, R1, R4
+	CMP         R4, R0
+	CSEL        LT, R0, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADD         R1<<3, R2, R5
+	WORD        $0xad4048b1 // ldp q17, q18, [x5]
+	WORD        $0xad4150b3 // ldp q19, q20, [x5,#32]
+	ADD         R1<<3, R3, R6
+	WORD        $0xad4058d5 // ldp q21, q22, [x6]
+	WORD        $0xad4160d7 // ldp q23, q24, [x6,#32]
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
+	WORD        $0x6e76de5a // fmul v26.2d, v18.2d, v22.2d
+	WORD        $0x6e77de7b // fmul v27.2d, v19.2d, v23.2d
+	WORD        $0x6e78de9c // fmul v28.2d, v20.2d, v24.2d
+	WORD        $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
+	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	WORD        $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e1542b5 // ext v21.16b, v21.16b, v21.16b, #8
+	WORD        $0x6e1642d6 // ext v22.16b, v22.16b, v22.16b, #8
+	WORD        $0x6e1742f7 // ext v23.16b, v23.16b, v23.16b, #8
+	WORD        $0x6e184318 // ext v24.16b, v24.16b, v24.16b, #8
+	WORD        $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD        $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD        $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	WORD        $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
+	WORD        $0x4e70ce23 // fmla v3.2d, v17.2d, v16.2d
+	WORD        $0x4e70ce44 // fmla v4.2d, v18.2d, v16.2d
+	WORD        $0x4e70ce65 // fmla v5.2d, v19.2d, v16.2d
+	WORD        $0x4e70ce86 // fmla v6.2d, v20.2d, v16.2d
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	WORD        $0xad4248b1 // ldp q17, q18, [x5,#64]
+	WORD        $0xad4350b3 // ldp q19, q20, [x5,#96]
+	WORD        $0xad4258d5 // ldp q21, q22, [x6,#64]
+	WORD        $0xad4360d7 // ldp q23, q24, [x6,#96]
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
+	WORD        $0x6e76de5a // fmul v26.2d, v18.2d, v22.2d
+	WORD        $0x6e77de7c // fmul v28.2d, v19.2d, v23.2d
+	WORD        $0x6e78de9d // fmul v29.2d, v20.2d, v24.2d
+	WORD        $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
+	WORD        $0x4e79d508 // fadd v8.2d, v8.2d, v25.2d
+	WORD        $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
+	WORD        $0x4e7cd54a // fadd v10.2d, v10.2d, v28.2d
+	WORD        $0x4e7dd56b // fadd v11.2d, v11.2d, v29.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e1542b5 // ext v21.16b, v21.16b, v21.16b, #8
+	WORD        $0x6e1642d6 // ext v22.16b, v22.16b, v22.16b, #8
+	WORD        $0x6e1742f7 // ext v23.16b, v23.16b, v23.16b, #8
+	WORD        $0x6e184318 // ext v24.16b, v24.16b, v24.16b, #8
+	WORD        $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD        $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD        $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	WORD        $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
+	WORD        $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	WORD        $0x4e70ce4d // fmla v13.2d, v18.2d, v16.2d
+	WORD        $0x4e70ce6e // fmla v14.2d, v19.2d, v16.2d
+	WORD        $0x4e70ce8f // fmla v15.2d, v20.2d, v16.2d
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ADD         $32, R1, R5
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADD         $16, R1, R1
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         R4, R5
+	BLE         loop2
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         R0, R5
+	BLE         rare5
+
+done3:
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD        $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	WORD        $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	FADDD       F1, F0, F2
+	WORD        $0x4e180400 // dup v0.2d, v0.d[1]
+	WORD        $0x4e180421 // dup v1.2d, v1.d[1]
+	FADDD       F1, F0, F0
+	FADDD       F0, F2, F0
+	// products.go:72: eight := v.Lo.Add(v.Hi)
+	WORD        $0x4e6cd461 // fadd v1.2d, v3.2d, v12.2d
+	WORD        $0x4e6dd482 // fadd v2.2d, v4.2d, v13.2d
+	WORD        $0x4e6ed4a3 // fadd v3.2d, v5.2d, v14.2d
+	WORD        $0x4e6fd4c4 // fadd v4.2d, v6.2d, v15.2d
+	// products.go:73: four := eight.Lo.Add(eight.Hi)
+	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	// products.go:74: return (four.X + four.Z) + (four.Y + four.W)
+	FADDD       F2, F1, F3
+	WORD        $0x4e180421 // dup v1.2d, v1.d[1]
+	WORD        $0x4e180442 // dup v2.2d, v2.d[1]
+	FADDD       F2, F1, F1
+	FADDD       F1, F3, F1
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F1, r1+48(FP)
+	MOVD        R1, r2+56(FP)
+	MOVD        $0, R0
+	MOVD        R0, r3+64(FP)
+	RET
+
+block4:
+	MOVD        $0, R1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F11
+	JMP         done3
+
+rare5:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	FMOVQ       F15, 128(RSP)
+	FMOVQ       F14, 112(RSP)
+	FMOVQ       F13, 96(RSP)
+	FMOVQ       F12, 80(RSP)
+	FMOVQ       F6, 64(RSP)
+	FMOVQ       F5, 48(RSP)
+	FMOVQ       F4, 32(RSP)
+	FMOVQ       F3, 16(RSP)
+	FMOVQ       F11, 256(RSP)
+	FMOVQ       F10, 240(RSP)
+	FMOVQ       F9, 224(RSP)
+	FMOVQ       F8, 208(RSP)
+	FMOVQ       F2, 192(RSP)
+	FMOVQ       F7, 176(RSP)
+	FMOVQ       F1, 160(RSP)
+	FMOVQ       F0, 144(RSP)
+	MOVD        R1, 272(RSP)
+	CALL        yield<>(SB)
+	MOVD        a_len+8(FP), R0
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        b_ptr+24(FP), R3
+	MOVD        a_ptr+0(FP), R2
+	FMOVQ       128(RSP), F15
+	FMOVQ       112(RSP), F14
+	FMOVQ       96(RSP), F13
+	FMOVQ       80(RSP), F12
+	FMOVQ       64(RSP), F6
+	FMOVQ       48(RSP), F5
+	FMOVQ       32(RSP), F4
+	FMOVQ       16(RSP), F3
+	FMOVQ       256(RSP), F11
+	FMOVQ       240(RSP), F10
+	FMOVQ       224(RSP), F9
+	FMOVQ       208(RSP), F8
+	FMOVQ       192(RSP), F2
+	FMOVQ       176(RSP), F7
+	FMOVQ       160(RSP), F1
+	FMOVQ       144(RSP), F0
+	MOVD        272(RSP), R1
+	JMP         loop1
+
+rare6:
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        b_ptr+24(FP), R4
+	MOVD        a_ptr+0(FP), R3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $0, R2
+
+loop7:
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ORR         $16383, R2, R6
+	CMP         R6, R0
+	CSEL        LT, R0, R6, R6
+
+loop8:
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADD         $16, R2, R7
+	CMP         R5, R7
+	BHI         done12
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	CMP         R7, R2
+	BHI         done11
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADD         R2<<3, R3, R8
+	WORD        $0xad404911 // ldp q17, q18, [x8]
+	WORD        $0xad415113 // ldp q19, q20, [x8,#32]
+	WORD        $0xad425915 // ldp q21, q22, [x8,#64]
+	WORD        $0xad436117 // ldp q23, q24, [x8,#96]
+	CMP         R1, R7
+	BHI         done10
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	ADD         R2<<3, R4, R8
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	ADD         $32, R2, R9
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	WORD        $0xad406919 // ldp q25, q26, [x8]
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e19433b // ext v27.16b, v25.16b, v25.16b, #8
+	WORD        $0x6e7bde3b // fmul v27.2d, v17.2d, v27.2d
+	WORD        $0x4e70cf63 // fmla v3.2d, v27.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e7ade5b // fmul v27.2d, v18.2d, v26.2d
+	WORD        $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e1a435a // ext v26.16b, v26.16b, v26.16b, #8
+	WORD        $0x6e7ade52 // fmul v18.2d, v18.2d, v26.2d
+	WORD        $0x4e70ce44 // fmla v4.2d, v18.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
+	WORD        $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	WORD        $0xad414911 // ldp q17, q18, [x8,#32]
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e114239 // ext v25.16b, v17.16b, v17.16b, #8
+	WORD        $0x6e79de79 // fmul v25.2d, v19.2d, v25.2d
+	WORD        $0x4e70cf25 // fmla v5.2d, v25.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e72de99 // fmul v25.2d, v20.2d, v18.2d
+	WORD        $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e124252 // ext v18.16b, v18.16b, v18.16b, #8
+	WORD        $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	WORD        $0x4e70ce46 // fmla v6.2d, v18.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD        $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	WORD        $0xad424911 // ldp q17, q18, [x8,#64]
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e114233 // ext v19.16b, v17.16b, v17.16b, #8
+	WORD        $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD        $0x4e70ce6c // fmla v12.2d, v19.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e72ded3 // fmul v19.2d, v22.2d, v18.2d
+	WORD        $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e124252 // ext v18.16b, v18.16b, v18.16b, #8
+	WORD        $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD        $0x4e70ce4d // fmla v13.2d, v18.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD        $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
+	// products.go:63: z, w := load(a[n:n+16]), load(b[n:n+16])
+	WORD        $0xad434911 // ldp q17, q18, [x8,#96]
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e114233 // ext v19.16b, v17.16b, v17.16b, #8
+	WORD        $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD        $0x4e70ce6e // fmla v14.2d, v19.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e72df13 // fmul v19.2d, v24.2d, v18.2d
+	WORD        $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	// products.go:65: crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	WORD        $0x6e124252 // ext v18.16b, v18.16b, v18.16b, #8
+	WORD        $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD        $0x4e70ce4f // fmla v15.2d, v18.2d, v16.2d
+	// products.go:64: straight = straight.Add(z.Mul(w))
+	WORD        $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
+	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVD        R7, R2
+	CMP         R6, R9
+	BLE         loop8
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	CMP         R0, R9
+	BGT         rare14
+	// products.go:62: for ; n+16 <= len(a); n += 16 {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BHI         rare9
+	FMOVQ       F15, 128(RSP)
+	FMOVQ       F14, 112(RSP)
+	FMOVQ       F13, 96(RSP)
+	FMOVQ       F12, 80(RSP)
+	FMOVQ       F6, 64(RSP)
+	FMOVQ       F5, 48(RSP)
+	FMOVQ       F4, 32(RSP)
+	FMOVQ       F3, 16(RSP)
+	FMOVQ       F11, 256(RSP)
+	FMOVQ       F10, 240(RSP)
+	FMOVQ       F9, 224(RSP)
+	FMOVQ       F8, 208(RSP)
+	FMOVQ       F2, 192(RSP)
+	FMOVQ       F7, 176(RSP)
+	FMOVQ       F1, 160(RSP)
+	FMOVQ       F0, 144(RSP)
+	MOVD        R7, 272(RSP)
+	CALL        yield<>(SB)
+	MOVD        a_len+8(FP), R0
+	MOVD        b_cap+32(FP), R1
+	MOVD        a_cap+16(FP), R5
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F16
+	FMOVQ       128(RSP), F15
+	FMOVQ       112(RSP), F14
+	FMOVQ       96(RSP), F13
+	FMOVQ       80(RSP), F12
+	FMOVQ       64(RSP), F6
+	FMOVQ       48(RSP), F5
+	FMOVQ       32(RSP), F4
+	FMOVQ       16(RSP), F3
+	FMOVQ       256(RSP), F11
+	FMOVQ       240(RSP), F10
+	FMOVQ       224(RSP), F9
+	FMOVQ       208(RSP), F8
+	FMOVQ       192(RSP), F2
+	FMOVQ       176(RSP), F7
+	FMOVQ       160(RSP), F1
+	FMOVQ       144(RSP), F0
+	MOVD        b_ptr+24(FP), R4
+	MOVD        a_ptr+0(FP), R3
+	MOVD        272(RSP), R7
+
+rare9:
+	MOVD        R7, R2
+	JMP         loop7
+
+done10:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+56(FP)
+	MOVD        $1, R0
+	MOVD        R0, r3+64(FP)
+	MOVD        R7, r4+72(FP)
+	MOVD        R1, r5+80(FP)
+	RET
+
+done11:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+56(FP)
+	MOVD        $2, R0
+	MOVD        R0, r3+64(FP)
+	MOVD        R2, r4+72(FP)
+	MOVD        R7, r5+80(FP)
+	RET
+
+done12:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+56(FP)
+	MOVD        $1, R0
+	MOVD        R0, r3+64(FP)
+	MOVD        R7, r4+72(FP)
+	MOVD        R5, r5+80(FP)
+	RET
+
+done13:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+40(FP)
+	FMOVD       F0, r1+48(FP)
+	MOVD        $0, R2
+	MOVD        R2, r2+56(FP)
+	MOVD        $1, R2
+	MOVD        R2, r3+64(FP)
+	MOVD        R0, r4+72(FP)
+	MOVD        R1, r5+80(FP)
+	RET
+
+rare14:
+	MOVD        R7, R1
+	JMP         done3
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -1877,3 +2939,11 @@ GLOBL data2<>(SB), RODATA|NOPTR, $16
 DATA data3<>+0(SB)/8, $0xbff0000000000000
 DATA data3<>+8(SB)/8, $0x3ff0000000000000
 GLOBL data3<>(SB), RODATA|NOPTR, $16
+
+DATA data4<>+0(SB)/8, $0x3ff0000000000000
+DATA data4<>+8(SB)/8, $0xbff0000000000000
+GLOBL data4<>(SB), RODATA|NOPTR, $16
+
+DATA data5<>+0(SB)/8, $0x8000000000000000
+DATA data5<>+8(SB)/8, $0x8000000000000000
+GLOBL data5<>(SB), RODATA|NOPTR, $16

@@ -21,3 +21,20 @@ func Float64(dst []float64, a []float64, b []float64, inPlace bool) (result int)
 	r := lanesFloat64Go(dst, a, b, inPlace)
 	return r
 }
+
+// DotFloat32 does what DotSingles does, with the best instructions that the machine has.
+//
+// DotSingles returns the sum of the products of the conjugate of a with b, taken in float64.
+// It covers the first n floats, which leaves out fewer than 16.
+func DotFloat32(a []float32, b []float32) (re float64, im float64, n int) {
+	r, r2, r3 := lanesDotFloat32Go(a, b)
+	return r, r2, r3
+}
+
+// DotFloat64 does what DotDoubles does, with the best instructions that the machine has.
+//
+// DotDoubles is DotSingles for float64.
+func DotFloat64(a []float64, b []float64) (re float64, im float64, n int) {
+	r, r2, r3 := lanesDotFloat64Go(a, b)
+	return r, r2, r3
+}

@@ -40,6 +40,40 @@ func Doubles(dst, a, b []float64, inPlace bool) int {
 	return multiply(dst, a, b, inPlace, product, finite)
 }
 
+// DotSingles returns the sum of the products of the conjugate of a with b, taken in float64.
+// It covers the first n floats, which leaves out fewer than 16.
+//
+//lanes:kernel DotFloat32
+func DotSingles(a, b []float32) (re, im float64, n int) {
+	return dot(a, b, func(s []float32) vec.Double16 { return vec.LoadFloat16(s).ConvertToFloat64() })
+}
+
+// DotDoubles is DotSingles for float64.
+//
+//lanes:kernel DotFloat64
+func DotDoubles(a, b []float64) (re, im float64, n int) { return dot(a, b, vec.LoadDouble16) }
+
+func dot[T float32 | float64](a, b []T, load func([]T) vec.Double16) (re, im float64, n int) {
+	swap := vec.NewULong16(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14)
+	signs := vec.NewDouble16(1, -1, 1, -1, 1, -1, 1, -1, 1, -1, 1, -1, 1, -1, 1, -1)
+	straight := vec.Double16{}.Neg() // Adding to -0 changes no term.
+	crossed := straight
+	b = b[:len(a)]
+	for ; n+16 <= len(a); n += 16 {
+		z, w := load(a[n:n+16]), load(b[n:n+16])
+		straight = straight.Add(z.Mul(w))
+		crossed = z.Mul(w.Shuffle(swap)).MulAdd(signs, crossed)
+	}
+	return total(straight), total(crossed), n
+}
+
+// total adds the halves of v again and again. Neighbours meet last, so that v times itself comes out real.
+func total(v vec.Double16) float64 {
+	eight := v.Lo.Add(v.Hi)
+	four := eight.Lo.Add(eight.Hi)
+	return (four.X + four.Z) + (four.Y + four.W)
+}
+
 type vector[V any, T float32 | float64] interface {
 	Len() int
 	Add(V) V
