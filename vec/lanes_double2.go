@@ -10,7 +10,6 @@ import (
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -858,7 +857,13 @@ func (a Double2) MaxOf(rest ...Double2) Double2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Double2) IfElse(mask Mask2, b Double2) Double2 {
-	return Double2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
+	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
@@ -904,23 +909,24 @@ func (a Double2) PrefixSum() Double2 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Double2) Norm() float64 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float64(scalar.Sqrt(a.Dot(a)) / c)
+func (a Double2) Norm() float64 { return a.normOr(Double2.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Double2) normOr(extreme func(Double2) float64) float64 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float64(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Double2) scaledNorm() float64 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float64(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Double2) Distance(b Double2) float64 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Double2) Distance(b Double2) float64 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double2) Normalize() Double2 {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -912,11 +911,16 @@ func (a Double3) MaxOf(rest ...Double3) Double3 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Double3) IfElse(mask Mask3, b Double3) Double3 {
-	return Double3{
-		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
-		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
-		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
 	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	if mask.Set&(1<<2) != 0 {
+		b.Z = a.Z
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
@@ -963,23 +967,24 @@ func (a Double3) PrefixSum() Double3 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Double3) Norm() float64 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float64(scalar.Sqrt(a.Dot(a)) / c)
+func (a Double3) Norm() float64 { return a.normOr(Double3.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Double3) normOr(extreme func(Double3) float64) float64 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float64(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Double3) scaledNorm() float64 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float64(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Double3) Distance(b Double3) float64 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Double3) Distance(b Double3) float64 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double3) Normalize() Double3 {

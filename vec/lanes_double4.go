@@ -10,7 +10,6 @@ import (
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -1035,12 +1034,19 @@ func (a Double4) MaxOf(rest ...Double4) Double4 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Double4) IfElse(mask Mask4, b Double4) Double4 {
-	return Double4{
-		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
-		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
-		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
-		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
 	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	if mask.Set&(1<<2) != 0 {
+		b.Z = a.Z
+	}
+	if mask.Set&(1<<3) != 0 {
+		b.W = a.W
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
@@ -1088,23 +1094,24 @@ func (a Double4) PrefixSum() Double4 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Double4) Norm() float64 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float64(scalar.Sqrt(a.Dot(a)) / c)
+func (a Double4) Norm() float64 { return a.normOr(Double4.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Double4) normOr(extreme func(Double4) float64) float64 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float64(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Double4) scaledNorm() float64 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float64(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Double4) Distance(b Double4) float64 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Double4) Distance(b Double4) float64 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double4) Normalize() Double4 {

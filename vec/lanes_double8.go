@@ -1474,23 +1474,24 @@ func (a Double8) PrefixSum() Double8 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Double8) Norm() float64 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float64(scalar.Sqrt(a.Dot(a)) / c)
+func (a Double8) Norm() float64 { return a.normOr(Double8.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Double8) normOr(extreme func(Double8) float64) float64 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float64(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Double8) scaledNorm() float64 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float64(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Double8) Distance(b Double8) float64 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Double8) Distance(b Double8) float64 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double8) Normalize() Double8 {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -863,7 +862,13 @@ func (a Float2) MaxOf(rest ...Float2) Float2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Float2) IfElse(mask Mask2, b Float2) Float2 {
-	return Float2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
+	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
@@ -909,23 +914,24 @@ func (a Float2) PrefixSum() Float2 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Float2) Norm() float32 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float32(scalar.Sqrt(a.Dot(a)) / c)
+func (a Float2) Norm() float32 { return a.normOr(Float2.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Float2) normOr(extreme func(Float2) float32) float32 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float32(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Float2) scaledNorm() float32 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float32(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Float2) Distance(b Float2) float32 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Float2) Distance(b Float2) float32 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Float2) Normalize() Float2 {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -1048,12 +1047,19 @@ func (a Float4) MaxOf(rest ...Float4) Float4 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Float4) IfElse(mask Mask4, b Float4) Float4 {
-	return Float4{
-		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
-		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
-		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
-		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
 	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	if mask.Set&(1<<2) != 0 {
+		b.Z = a.Z
+	}
+	if mask.Set&(1<<3) != 0 {
+		b.W = a.W
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.
@@ -1101,23 +1107,24 @@ func (a Float4) PrefixSum() Float4 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Float4) Norm() float32 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float32(scalar.Sqrt(a.Dot(a)) / c)
+func (a Float4) Norm() float32 { return a.normOr(Float4.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Float4) normOr(extreme func(Float4) float32) float32 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float32(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Float4) scaledNorm() float32 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float32(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Float4) Distance(b Float4) float32 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Float4) Distance(b Float4) float32 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Float4) Normalize() Float4 {

@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -724,11 +723,16 @@ func (a Long3) MaxOf(rest ...Long3) Long3 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a Long3) IfElse(mask Mask3, b Long3) Long3 {
-	return Long3{
-		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
-		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
-		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
 	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	if mask.Set&(1<<2) != 0 {
+		b.Z = a.Z
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -692,7 +691,13 @@ func (a UChar2) MaxOf(rest ...UChar2) UChar2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UChar2) IfElse(mask Mask2, b UChar2) UChar2 {
-	return UChar2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
+	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

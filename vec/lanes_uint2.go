@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -718,7 +717,13 @@ func (a UInt2) MaxOf(rest ...UInt2) UInt2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UInt2) IfElse(mask Mask2, b UInt2) UInt2 {
-	return UInt2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
+	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -728,7 +727,13 @@ func (a ULong2) MaxOf(rest ...ULong2) ULong2 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a ULong2) IfElse(mask Mask2, b ULong2) ULong2 {
-	return ULong2{support.Select(mask.Set>>0&1 != 0, a.X, b.X), support.Select(mask.Set>>1&1 != 0, a.Y, b.Y)}
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
+	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -948,12 +947,19 @@ func (a UShort4) MaxOf(rest ...UShort4) UShort4 {
 
 // IfElse returns a where mask is set, and b elsewhere.
 func (a UShort4) IfElse(mask Mask4, b UShort4) UShort4 {
-	return UShort4{
-		support.Select(mask.Set>>0&1 != 0, a.X, b.X),
-		support.Select(mask.Set>>1&1 != 0, a.Y, b.Y),
-		support.Select(mask.Set>>2&1 != 0, a.Z, b.Z),
-		support.Select(mask.Set>>3&1 != 0, a.W, b.W),
+	if mask.Set&(1<<0) != 0 {
+		b.X = a.X
 	}
+	if mask.Set&(1<<1) != 0 {
+		b.Y = a.Y
+	}
+	if mask.Set&(1<<2) != 0 {
+		b.Z = a.Z
+	}
+	if mask.Set&(1<<3) != 0 {
+		b.W = a.W
+	}
+	return b
 }
 
 // Shuffle returns the lanes of a that indices name, modulo the width.

@@ -1189,23 +1189,24 @@ func (a Float6) PrefixSum() Float6 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Float6) Norm() float32 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float32(scalar.Sqrt(a.Dot(a)) / c)
+func (a Float6) Norm() float32 { return a.normOr(Float6.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Float6) normOr(extreme func(Float6) float32) float32 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float32(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Float6) scaledNorm() float32 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float32(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Float6) Distance(b Float6) float32 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Float6) Distance(b Float6) float32 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Float6) Normalize() Float6 {

@@ -12,7 +12,7 @@ import (
 )
 
 // imports lists the packages that the templates call by their usual names.
-var imports = []string{"fmt", "math", "math/bits", "unsafe", gofile.Root, gofile.Scalar, gofile.Support, gofile.Vec, gofile.Vec + "/laneops"}
+var imports = []string{"fmt", "math", "math/bits", "unsafe", gofile.Root, gofile.Scalar, gofile.Vec, gofile.Vec + "/laneops"}
 
 //go:embed templates/*.tmpl
 var templateFiles embed.FS

@@ -4,6 +4,7 @@ package uneven
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -1098,23 +1099,24 @@ func (a Double40) PrefixSum() Double40 {
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
-func (a Double40) Norm() float64 {
-	squares := a.Dot(a)
-	if c := scalar.NormScale(squares); c != 1 {
-		a = a.MulScalar(c)
-		return float64(scalar.Sqrt(a.Dot(a)) / c)
+func (a Double40) Norm() float64 { return a.normOr(Double40.scaledNorm) }
+
+// normOr inlines, because Go charges little for the call of a parameter.
+func (a Double40) normOr(extreme func(Double40) float64) float64 {
+	if squares := a.Dot(a); 1e-20 < squares && squares < 1e38 {
+		return float64(math.Sqrt(float64(squares)))
 	}
-	return scalar.Sqrt(squares)
+	return extreme(a)
+}
+
+func (a Double40) scaledNorm() float64 {
+	c := scalar.NormScale(a.Dot(a))
+	a = a.MulScalar(c)
+	return float64(scalar.Sqrt(a.Dot(a)) / c)
 }
 
 // Distance returns the Norm of a - b.
-func (a Double40) Distance(b Double40) float64 {
-	a = a.Sub(b)
-	if squares := a.Dot(a); scalar.NormScale(squares) == 1 { // which saves a call
-		return scalar.Sqrt(squares)
-	}
-	return a.Norm()
-}
+func (a Double40) Distance(b Double40) float64 { return a.Sub(b).Norm() }
 
 // Normalize returns a scaled to a Norm of 1, or a itself if it is all zeros.
 func (a Double40) Normalize() Double40 {
