@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/lanes/lanes/gen/internal/source"
@@ -62,30 +63,27 @@ func (p *Plan) Check() error {
 	return errors.Join(errs...)
 }
 
+// draftPrefix starts the name of a file that is being written. The go command ignores such names.
+const draftPrefix = ".lanes-draft-"
+
 // Apply makes the changes. No file is replaced until all have been written in
-// full under hidden names. An interrupt leaves either all the old files or all the new.
+// full as drafts. An interrupt leaves either all the old files or all the new.
 func (p *Plan) Apply() error {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(interrupts)
 
-	drafts := map[string]string{}
-	defer func() {
-		for _, draft := range drafts {
-			_ = os.Remove(draft) // It is gone already if all went well.
-		}
-	}()
+	defer p.removeDrafts()
 	for name, content := range p.write {
-		drafts[name] = filepath.Join(p.dir, fmt.Sprintf(".%s.%d", name, os.Getpid()))
-		if err := os.WriteFile(drafts[name], content, 0o666); err != nil {
+		if err := os.WriteFile(p.draft(name), content, 0o666); err != nil {
 			return err
 		}
 	}
 	if len(interrupts) > 0 {
 		return errors.New("interrupted; no file was changed")
 	}
-	for name, draft := range drafts {
-		if err := os.Rename(draft, filepath.Join(p.dir, name)); err != nil {
+	for name := range p.write {
+		if err := os.Rename(p.draft(name), filepath.Join(p.dir, name)); err != nil {
 			return err
 		}
 	}
@@ -95,4 +93,18 @@ func (p *Plan) Apply() error {
 		}
 	}
 	return nil
+}
+
+func (p *Plan) draft(name string) string {
+	return filepath.Join(p.dir, fmt.Sprintf("%s%d-%s", draftPrefix, os.Getpid(), name))
+}
+
+// removeDrafts also removes those of a run that was killed. One that stays does no harm.
+func (p *Plan) removeDrafts() {
+	entries, _ := os.ReadDir(p.dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix) {
+			_ = os.Remove(filepath.Join(p.dir, entry.Name()))
+		}
+	}
 }

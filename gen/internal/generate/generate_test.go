@@ -1,0 +1,22 @@
+package generate
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen/internal/emit"
+	"github.com/lanes/lanes/gen/internal/target"
+)
+
+type brokenTarget struct{ target.Target }
+
+func (brokenTarget) Traits() target.Traits { panic("no traits") }
+
+func TestAPanicNamesTheKernelAndBlamesGen(t *testing.T) {
+	defer func(all []target.Target) { emit.Targets = all }(emit.Targets)
+	emit.Targets = []target.Target{brokenTarget{}}
+	result, err := Package("testdata/double", emit.Tested)
+	require.Nil(t, result)
+	require.Regexp(t, `(?s)double.go:4:6: Double: internal error: no traits\nThis is a bug in gen, not in your code.*brokenTarget.Traits`, err)
+}
