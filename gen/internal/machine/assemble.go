@@ -183,6 +183,10 @@ func (s *Selector) resolve(r Reg) Reg {
 // allocate has registers allocated, and places the slots. Where hot slots are
 // wider than the stack's alignment, a register is set aside to point at them.
 func (s *Selector) allocate() {
+	for r, reg := range s.regs {
+		info := &s.code.Regs[r]
+		info.Pointer = !info.Home && reg.source != nil && reg.source.Kind() == ir.Ptr
+	}
 	registers := s.spec.Registers
 	spills := regalloc.Allocate(&s.code, registers, s.spec.MemoryOperands)
 	if slices.ContainsFunc(spills.Slots, func(slot regalloc.Slot) bool { return slot.Hot && slot.Size > 2*s.spec.StackAlign }) {

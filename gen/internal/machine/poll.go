@@ -37,13 +37,10 @@ func (p *printer) rebase(out *node, poll *ir.Value, live []regalloc.Holding, op 
 	}
 	pointer, origin := scratch[0], scratch[1]
 	for _, h := range live {
-		if p.code.Regs[h.Reg].Home {
+		if !p.code.Regs[h.Reg].Pointer {
 			continue
 		}
 		v := p.regs[h.Reg].source
-		if v == nil || v.Kind() != ir.Ptr {
-			continue
-		}
 		root := p.root(v, poll)
 		if root == nil {
 			p.fail(fmt.Errorf("%s is live across a Poll, and has no Anchor", v.Describe()))

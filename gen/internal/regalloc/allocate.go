@@ -13,7 +13,9 @@ type state struct {
 }
 
 // find is the register that holds r, or InMemory.
-func (s *state) find(class Class, r Reg) int { return slices.Index(s.holds[class][:], r) }
+func (s *state) find(class Class, r Reg) int {
+	return slices.Index(s.holds[class][:bits.Len32(uint32(s.used[class]))], r)
+}
 
 func (s *state) put(class Class, n int, r Reg, clean bool) {
 	s.release(class, n)
@@ -51,6 +53,7 @@ type allocator struct {
 	all   [NumClasses]Set
 
 	entry, exit []state // by block
+	isJoin      []bool  // by block: more than one of its Preds runs often
 	plans       map[*Loop]*plan
 	wanted      []int           // by family: the register that it had, or InMemory
 	storedFor   map[Reg][]*Loop // the loops before which a value is stored
@@ -64,13 +67,17 @@ type allocator struct {
 // Allocate orders the instructions in each block, and fills in At, Before, Live
 // and Edges. It may add to f.Regs. It returns the memory that spills need.
 func Allocate(f *Func, registers Registers, memoryOperands bool) *Spills {
-	live := newLiveness(f)
+	return allocate(f, registers, memoryOperands, mostTracked)
+}
+
+func allocate(f *Func, registers Registers, memoryOperands bool, tracked int) *Spills {
+	live := newLiveness(f, tracked)
 	if schedule(live, registers, memoryOperands) {
-		live = newLiveness(f)
+		live = newLiveness(f, tracked)
 	}
 	a := &allocator{
 		families: newFamilies(live), order: registers,
-		entry: make([]state, len(f.Blocks)), exit: make([]state, len(f.Blocks)),
+		entry: make([]state, len(f.Blocks)), exit: make([]state, len(f.Blocks)), isJoin: make([]bool, len(f.Blocks)),
 		plans:  map[*Loop]*plan{nil: {}},
 		wanted: slices.Repeat([]int{InMemory}, len(f.Regs)), storedFor: map[Reg][]*Loop{},
 	}
@@ -105,7 +112,7 @@ func (a *allocator) allocateBlock(b *Block) {
 	case len(b.Preds) > 0:
 		a.enterJoin(b)
 	}
-	a.entry[b.Index] = a.state
+	a.entry[b.Index], a.isJoin[b.Index] = a.state, len(b.Preds) > 1 && len(mainPreds(b)) > 1
 
 	// The walk leaves the next use after each operand on a stack, first instruction on top.
 	var uses []int64
@@ -226,7 +233,7 @@ func (a *allocator) choose(r Reg, free Set) int {
 // isStored reports whether the live value r is in memory, in a state at one end of b.
 func (a *allocator) isStored(r Reg, s *state, b *Block) bool {
 	n := s.find(a.class(r), r)
-	return n == InMemory || s.clean[a.class(r)].Has(n) || a.f.Regs[r].Home ||
+	return n == InMemory || s.clean[a.class(r)].Has(n) || a.f.Regs[r].Home || a.parked[r] && a.defined[r].block != b.Index ||
 		slices.ContainsFunc(a.storedFor[r], func(l *Loop) bool { return l.Contains(b.Index) })
 }
 

@@ -41,6 +41,8 @@ type RegInfo struct {
 	Home bool
 	// Opaque says that an instruction cannot read the home as a memory operand.
 	Opaque bool
+	// Pointer says that the value has no home, and must be in Live at each safepoint that it outlives.
+	Pointer bool
 }
 
 // Role says what an instruction does with an operand.

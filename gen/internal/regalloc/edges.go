@@ -35,7 +35,7 @@ func (a *allocator) hoist(b *Block) {
 func (a *allocator) canHoist(b, succ *Block, moves []Move) bool {
 	branch := b.Instrs[len(b.Instrs)-1]
 	leaves := b.Loop != nil && !b.Loop.Contains(succ.Index)
-	cheap := succ.Index <= b.Index || len(moves) <= maxHoisted && len(mainPreds(succ)) > 1 && !leaves
+	cheap := succ.Index <= b.Index || len(moves) <= maxHoisted && a.isJoin[succ.Index] && !leaves
 	if len(moves) == 0 || !cheap || succ.Cold && !b.Cold {
 		return false
 	}
@@ -64,6 +64,11 @@ func (a *allocator) differences(pred, succ *Block) []Move {
 	}
 	for _, u := range a.in[succ.Index] {
 		add(u.reg, u.reg, a.isStored(u.reg, to, succ))
+	}
+	for _, r := range a.parkedBy(pred) {
+		if !contains(a.in[succ.Index], r) && !a.isStored(r, from, pred) {
+			stores = append(stores, Move{Holding{r, InMemory}, Holding{r, from.find(a.class(r), r)}})
+		}
 	}
 	edge := slices.Index(succ.Preds, pred)
 	for _, phi := range succ.Phis {

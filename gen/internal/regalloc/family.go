@@ -89,7 +89,7 @@ func (fs *families) note(at position, in *Instr) {
 }
 
 func (fs *families) join(a, b Reg) {
-	if a == b || fs.f.Regs[a] != fs.f.Regs[b] || len(fs.members[a])*len(fs.members[b]) > maxPairs {
+	if a == b || fs.parked[a] || fs.parked[b] || fs.f.Regs[a] != fs.f.Regs[b] || len(fs.members[a])*len(fs.members[b]) > maxPairs {
 		return
 	}
 	for _, x := range fs.members[a] {

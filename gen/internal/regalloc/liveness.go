@@ -30,25 +30,38 @@ type liveness struct {
 	defined []position
 	phiUse  []int64 // the distance from a Phi to its first use
 
+	// A block lists at most so many values on entry, besides pointers. Any other is
+	// parked: it has a slot to itself, and goes there as it leaves the block that defines it.
+	tracked int
+	parked  []bool
+	crowded bool // some block has left a value out
+
 	next    []int64 // during a walk: where each value is next used
 	touched []Reg   // the entries of next that may not be never
 	scratch []nextUse
 }
 
-func newLiveness(f *Func) *liveness {
+// mostTracked keeps the work from growing with the product of blocks and live
+// values. It is far more than any target has registers for.
+const mostTracked = 256
+
+func newLiveness(f *Func, tracked int) *liveness {
 	l := &liveness{
 		f: f, in: make([][]nextUse, len(f.Blocks)), out: make([][]nextUse, len(f.Blocks)),
 		defined: slices.Repeat([]position{{-1, 0}}, len(f.Regs)),
 		phiUse:  make([]int64, len(f.Regs)),
-		next:    slices.Repeat([]int64{never}, len(f.Regs)),
+		tracked: tracked, parked: make([]bool, len(f.Regs)),
+		next: slices.Repeat([]int64{never}, len(f.Regs)),
 	}
-	for again := true; again; {
+	// Each pass carries the values over one more back edge.
+	passes := 2 + slices.MaxFunc(f.Blocks, func(a, b *Block) int { return a.depth() - b.depth() }).depth()
+	for again := true; again && passes > 0; passes-- {
 		again = false
 		for _, b := range slices.Backward(f.Blocks) {
 			before := len(l.in[b.Index])
 			l.update(b)
 			// Only a loop's header is ahead of blocks that were visited before it.
-			again = again || len(l.in[b.Index]) != before && b.isHeader()
+			again = again || (l.crowded || len(l.in[b.Index]) != before) && b.isHeader()
 		}
 	}
 	return l
@@ -81,6 +94,9 @@ func (l *liveness) update(b *Block) {
 			l.use(phi.Args[edge], length+l.phiUse[phi.Reg])
 		}
 	}
+	for _, r := range l.parkedBy(b) {
+		l.use(r, turningCold)
+	}
 	l.out[b.Index] = l.snapshot()
 	l.walk(b, func(i int, in *Instr) {
 		for _, o := range in.Operands {
@@ -93,7 +109,43 @@ func (l *liveness) update(b *Block) {
 		l.defined[phi.Reg] = position{b.Index, -1}
 		l.phiUse[phi.Reg], l.next[phi.Reg] = min(l.next[phi.Reg], turningCold), never
 	}
+	l.parkFarthest()
 	l.in[b.Index] = l.snapshot()
+}
+
+// parkFarthest leaves no more values live than are tracked.
+func (l *liveness) parkFarthest() {
+	if len(l.touched) <= l.tracked {
+		return
+	}
+	live := slices.DeleteFunc(slices.Clone(l.touched), func(r Reg) bool { return l.next[r] == never || l.f.Regs[r].Pointer })
+	if len(live) <= l.tracked {
+		return
+	}
+	l.crowded = true
+	slices.SortFunc(live, func(a, b Reg) int { return cmp.Or(cmp.Compare(l.next[a], l.next[b]), cmp.Compare(a, b)) })
+	// Some room is left, so that the blocks before this one seldom have to sort again.
+	for _, r := range live[l.tracked*3/4:] {
+		l.next[r], l.parked[r] = never, !l.f.Regs[r].Home
+	}
+}
+
+// parkedBy is the parked values that b defines.
+func (l *liveness) parkedBy(b *Block) (parked []Reg) {
+	if !l.crowded {
+		return nil
+	}
+	for _, phi := range b.Phis {
+		parked = append(parked, phi.Reg)
+	}
+	for _, in := range b.Instrs {
+		for _, o := range in.Operands {
+			if o.Writes() {
+				parked = append(parked, o.Reg)
+			}
+		}
+	}
+	return slices.DeleteFunc(parked, func(r Reg) bool { return !l.parked[r] })
 }
 
 // reset makes the given values live, and no others.

@@ -163,7 +163,7 @@ func (s *simulator) yield(r *run, live []Holding) {
 func TestAllocatedCodeComputesTheSameValues(t *testing.T) {
 	check := func(t require.TestingT, seed uint64) {
 		original, f := generate(seed), generate(seed)
-		spills := Allocate(f, fewRegisters, seed%2 == 0)
+		spills := allocate(f, fewRegisters, seed%2 == 0, []int{mostTracked, 12, 2}[seed%3])
 		for path := range uint64(4) {
 			sim := &simulator{t: t, f: f, spills: spills, slots: make([]uint64, len(spills.Slots))}
 			want, got := follow(original, path, nil), follow(f, path, sim)

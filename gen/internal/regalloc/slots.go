@@ -93,6 +93,11 @@ func (a *allocator) spans() []span {
 		}
 		now++
 	}
+	for r, parked := range a.parked {
+		if parked {
+			spans[r].first, spans[r].last = 1, now
+		}
+	}
 	spans = slices.DeleteFunc(spans, func(s span) bool { return s.family == 0 })
 	slices.SortStableFunc(spans, func(x, y span) int { return x.first - y.first })
 	return spans
