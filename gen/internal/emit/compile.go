@@ -65,7 +65,11 @@ func compileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
 
 // Recover turns a panic into an error that starts with where. It must be deferred.
 func Recover(err *error, where string) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case ir.TooLarge:
+		*err = cause
+	default:
 		*err = fmt.Errorf("%s: internal error: %v\nThis is a bug in gen, not in your code. Please report it, with the kernel and this trace:\n%s",
 			where, cause, debug.Stack())
 	}

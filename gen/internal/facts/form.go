@@ -4,6 +4,7 @@ package facts
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -87,6 +88,21 @@ func Factor(v *ir.Value) (int64, bool) {
 
 // Parallel reports whether f and g differ only by a constant.
 func (f Form) Parallel(g Form) bool { return f.Root == g.Root && slices.Equal(f.Terms, g.Terms) }
+
+// Direction is a key that is equal for forms that are [Form.Parallel].
+type Direction struct {
+	root  *ir.Value
+	terms string
+}
+
+// Direction is f without its constant.
+func (f Form) Direction() Direction {
+	var terms []byte
+	for _, t := range f.Terms {
+		terms = fmt.Appendf(terms, "%+d*v%d", t.Scale, t.Value.ID)
+	}
+	return Direction{f.Root, string(terms)}
+}
 
 // Offset builds the sum of the terms, as an Int64.
 func Offset(b *ir.Builder, terms []Term) *ir.Value {

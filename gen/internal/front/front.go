@@ -26,6 +26,7 @@ import (
 const (
 	MaxOperations = 50_000
 	MaxLocalBytes = 256 << 10
+	MaxParams     = 2_000 // with the package-level variables that it uses
 )
 
 // Program translates the kernels of one package. It is safe for concurrent use.
@@ -154,6 +155,7 @@ type translator struct {
 	steps      int
 	localBytes int
 	errs       []*source.Error
+	reported   map[token.Position]bool // the lines of errs
 }
 
 func (p *Program) translate(name string, fn *ssa.Function) (*ir.Func, error) {
@@ -163,7 +165,7 @@ func (p *Program) translate(name string, fn *ssa.Function) (*ir.Func, error) {
 		t := &translator{
 			Program: p, Builder: ir.At(f.NewBlock()), f: f, entry: ir.At(f.Entry()), frame: &frame{},
 			inMemory: inMemory, globals: map[*ssa.Global]value{}, strings: map[string]*ir.Value{},
-			copies: map[*ir.Value]*ir.Value{},
+			copies: map[*ir.Value]*ir.Value{}, reported: map[token.Position]bool{},
 		}
 		t.Pos, t.entry.Pos = f.Pos, f.Pos
 		t.Enter(f.NewBlock())
@@ -255,6 +257,10 @@ func (t *translator) private(name string, v *types.Var) *ir.Value {
 }
 
 func (t *translator) param(p ir.Parameter) *ir.Value {
+	if len(t.f.Params) == MaxParams {
+		t.report(t.f.Pos, fmt.Sprintf("the kernel has more than %d parameters and package-level variables: group them in arrays or structs", MaxParams))
+		panic(refusal(""))
+	}
 	for slices.ContainsFunc(t.f.Params, func(q ir.Parameter) bool { return q.Name == p.Name }) {
 		p.Name += "_"
 	}
@@ -265,7 +271,8 @@ func (t *translator) param(p ir.Parameter) *ir.Value {
 // report records a refusal, unless its line already has one.
 func (t *translator) report(pos token.Pos, reason string) {
 	at := t.pkg.Fset.Position(pos)
-	if !slices.ContainsFunc(t.errs, func(e *source.Error) bool { return e.Pos.Filename == at.Filename && e.Pos.Line == at.Line }) {
+	if line := (token.Position{Filename: at.Filename, Line: at.Line}); !t.reported[line] {
+		t.reported[line] = true
 		t.errs = append(t.errs, &source.Error{Pos: at, Reason: reason})
 	}
 }

@@ -45,7 +45,7 @@ func (t *translator) single(x value) *ir.Value {
 	case *ir.Value:
 		return x
 	case *variable:
-		t.moveToMemory(x)
+		return t.moveToMemory(x)
 	case *choice:
 		t.moveToMemory(x.array)
 	case lanesOf:

@@ -19,6 +19,7 @@ type site struct {
 // A variable is a local that is kept in registers. As a [value], it is its address.
 type variable struct {
 	site
+	typ   types.Type
 	parts []value // of a struct or array: the address of each
 	ir    *ir.Var // of anything else that IR can hold
 
@@ -72,7 +73,7 @@ func (t *translator) declare(s site, name string, typ types.Type) value {
 	if t.inMemory[s] || isLarge(typ) {
 		return t.zeroed(name, typ)
 	}
-	v := &variable{site: s, frame: t.frame, block: t.frame.block}
+	v := &variable{site: s, typ: typ, frame: t.frame, block: t.frame.block}
 	if _, single := typeOf(typ); single {
 		v.recent, v.recentIn = t.single(t.zero(typ)), t.Block
 		v.ir = t.NewVar(v.recent)
@@ -89,8 +90,9 @@ func (t *translator) declare(s site, name string, typ types.Type) value {
 	return v
 }
 
-// moveToMemory abandons an instruction that needs the address of v at run time.
-func (t *translator) moveToMemory(v *variable) {
+// moveToMemory asks for another attempt, in which v has an address at run time. It
+// returns a stand-in for that, so that this attempt goes on to find the other such variables.
+func (t *translator) moveToMemory(v *variable) *ir.Value {
 	if v.alloc == nil {
 		t.refuse("a kernel cannot keep the address of an empty package-level variable: use a local one")
 	}
@@ -98,7 +100,7 @@ func (t *translator) moveToMemory(v *variable) {
 		t.refuse("the address of the loop variable %s is kept: copy it to a variable outside the loop", v.alloc.Comment)
 	}
 	t.inMemory[v.site], t.again = true, true
-	panic(refusal(""))
+	return t.Get(&ir.Var{Type: refType, Go: types.NewPointer(v.typ)})
 }
 
 // local returns the address of new memory in the frame.

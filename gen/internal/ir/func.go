@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -110,8 +111,22 @@ func (f *Func) Uses() []int {
 	return uses
 }
 
+// MaxValues bounds the values that are ever made for one function, and with them the compiler's time and memory.
+const MaxValues = 1_000_000
+
+// TooLarge is what building a function panics with, once it has [MaxValues].
+type TooLarge struct{ *Func }
+
+func (e TooLarge) Error() string {
+	return fmt.Sprintf("%v: the kernel grows to more than %d operations once its loops, vectors and math functions are spelled out: "+
+		"split it, or turn repeated statements into a loop", e.Fset.Position(e.Pos), MaxValues)
+}
+
 // newValue makes a value that belongs to b, without placing it.
 func (b *Block) newValue(op Op, t Type, aux Aux, args ...*Value) *Value {
+	if b.Func.NumValues == MaxValues {
+		panic(TooLarge{b.Func})
+	}
 	v := &Value{ID: b.Func.NumValues, Op: op, Type: t, Args: args, Block: b, Aux: aux}
 	b.Func.NumValues++
 	return v

@@ -13,8 +13,11 @@ type content struct {
 	value *ir.Value
 }
 
-// remembered bounds the contents known at one place, so that time stays linear.
-const remembered = 48
+// So that time stays linear, few contents are known at one place, and they are not followed far.
+const (
+	remembered     = 48
+	followedBlocks = 200
+)
 
 // sharer walks the dominator tree, with the values that reach the current block.
 type sharer struct {
@@ -109,7 +112,11 @@ func (s *sharer) surviving(memory []content, from, to *ir.Block) []content {
 	if l := s.nest.Of(to); l != nil && l.Header == to {
 		end += len(l.Blocks)
 	}
-	for _, b := range s.f.Blocks[s.place[from.ID]+1 : end] {
+	between := s.f.Blocks[s.place[from.ID]+1 : end]
+	if len(between) > followedBlocks {
+		return slices.DeleteFunc(memory, func(c content) bool { return !c.value.ReadOnly })
+	}
+	for _, b := range between {
 		for _, v := range b.Values {
 			if v.Op.Is(ir.Writes) {
 				memory = overwrite(memory, v)

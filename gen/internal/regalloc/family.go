@@ -6,7 +6,7 @@ import (
 )
 
 // maxPairs bounds the work of joining two families.
-const maxPairs = 4096
+const maxPairs = 512
 
 // families groups Phis with their operands. No two members of a family are live
 // at once, so they share a slot, and try for the same register.

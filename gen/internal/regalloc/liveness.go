@@ -38,7 +38,6 @@ type liveness struct {
 
 	next    []int64 // during a walk: where each value is next used
 	touched []Reg   // the entries of next that may not be never
-	scratch []nextUse
 }
 
 // mostTracked keeps the work from growing with the product of blocks and live
@@ -167,15 +166,13 @@ func (l *liveness) use(r Reg, at int64) {
 }
 
 func (l *liveness) snapshot() []nextUse {
-	live := l.scratch[:0]
-	for _, r := range l.touched {
-		if l.next[r] != never {
-			live = append(live, nextUse{r, l.next[r]})
-		}
+	l.touched = slices.DeleteFunc(l.touched, func(r Reg) bool { return l.next[r] == never })
+	slices.Sort(l.touched)
+	live := make([]nextUse, len(l.touched))
+	for i, r := range l.touched {
+		live[i] = nextUse{r, l.next[r]}
 	}
-	slices.SortFunc(live, func(a, b nextUse) int { return cmp.Compare(a.reg, b.reg) })
-	l.scratch = live
-	return slices.Clone(live)
+	return live
 }
 
 // walk visits b backwards. During each visit, next is as it is just after the

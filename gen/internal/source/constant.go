@@ -36,17 +36,25 @@ func (p *Package) Initializer(v *types.Var) ast.Expr {
 // mayWrite looks through every file, tests and other platforms' too. Those are
 // not type-checked, so it takes each identifier of v's name to be v.
 func (u *unit) mayWrite(v *types.Var) bool {
-	for _, f := range u.files {
-		if f.generated {
-			continue
-		}
-		for c := range inspector.New([]*ast.File{f.File}).Root().Preorder((*ast.Ident)(nil)) {
-			if c.Node().(*ast.Ident).Name == v.Name() && !u.onlyReads(f, c, v.Type()) {
-				return true
+	if u.mentions == nil {
+		u.mentions = map[string][]mention{}
+		for _, f := range u.files {
+			if f.generated {
+				continue
+			}
+			for c := range inspector.New([]*ast.File{f.File}).Root().Preorder((*ast.Ident)(nil)) {
+				name := c.Node().(*ast.Ident).Name
+				u.mentions[name] = append(u.mentions[name], mention{f, c})
 			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(u.mentions[v.Name()], func(m mention) bool { return !u.onlyReads(m.file, m.at, v.Type()) })
+}
+
+// A mention is an identifier in a file.
+type mention struct {
+	file *file
+	at   inspector.Cursor
 }
 
 // onlyReads reports whether an expression of type t, which stands for part of

@@ -30,6 +30,8 @@ type unit struct {
 	imports map[*ast.ImportSpec]*unit // those that kept declarations use
 	opaque  bool                      // its functions are never inlined
 	types   *types.Package
+
+	mentions map[string][]mention // by name, once [unit.mayWrite] has needed them
 }
 
 type declaration struct {
@@ -155,7 +157,9 @@ func (r *reach) finish() {
 	for len(r.work) > 0 {
 		d := r.work[0]
 		r.work = r.work[1:]
-		r.follow(d, d.Decl)
+		if r.withinLimits(d.Decl) {
+			r.follow(d, d.Decl)
+		}
 	}
 }
 

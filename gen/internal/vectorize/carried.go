@@ -77,7 +77,7 @@ func (c *carried) reordered() bool { return c.phi.Args[0].Op == ir.Reorder }
 
 // classify finds the role of each Phi of the header, and gives the counters their shapes.
 func (p *plan) classify() error {
-	u := p.usage()
+	u := p.uses
 	var unplaced []*carried
 	p.shapeCounters()
 	for _, phi := range p.loop.Header.Phis() {

@@ -28,7 +28,7 @@ func NewBody(f *ir.Func) (*Body, error) {
 			continue
 		}
 		for i, arm := range b.Succs {
-			if rest := b.Succs[1-i]; r.nodes[rest].always && len(arm.Preds) == 1 && r.weight(arm) > skippedWeight {
+			if rest := b.Succs[1-i]; r.nodes[rest].always && len(arm.Preds) == 1 && r.heavy(arm) {
 				r.markUnlikely(arm)
 			}
 		}

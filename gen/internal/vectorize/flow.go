@@ -139,7 +139,16 @@ func (w *widener) share(ancestor, block *ir.Block) *ir.Value {
 	if w.inner(block) != nil && w.nodes[block].splits {
 		return w.shares[block] // which is all of its mask
 	}
-	return w.and(w.share(ancestor, w.nodes[block].parent), w.shares[block])
+	way := ir.Edge{From: ancestor, To: block}
+	lanes, built := w.descents[way]
+	if !built {
+		// It goes where the block starts, so that all the edges below can use it.
+		above, resume := w.share(ancestor, w.nodes[block].parent), w.b.Block
+		w.b.Block = w.begins[block]
+		lanes = w.and(above, w.shares[block])
+		w.descents[way], w.b.Block = lanes, resume
+	}
+	return lanes
 }
 
 func (w *widener) child(block *ir.Block) {
@@ -155,7 +164,7 @@ func (w *widener) child(block *ir.Block) {
 	}
 	w.shares[block] = w.b.Get(w.arrived[block])
 	w.masks[block] = w.and(w.masks[block], w.shares[block])
-	if w.weight(block) <= skippedWeight {
+	if !w.heavy(block) {
 		w.subtree(block)
 		return
 	}
@@ -173,9 +182,11 @@ func (w *widener) child(block *ir.Block) {
 // skippedWeight is the most work that is done without asking whether any lane needs it.
 const skippedWeight = 10
 
-// weight is the work in a subtree. What is unsafe without a lane to run for outweighs any bound.
-func (r *region) weight(block *ir.Block) int {
-	total := 0
+// heavy reports whether a subtree has more work than that.
+func (r *region) heavy(block *ir.Block) bool { return r.weigh(block, 0) > skippedWeight }
+
+// weigh adds the work in a subtree to total, until that is heavy. What is unsafe without a lane to run for outweighs any bound.
+func (r *region) weigh(block *ir.Block, total int) int {
 	if r.inner(block) != nil || len(r.stays(block)) < len(block.Succs) {
 		return skippedWeight + 1
 	}
@@ -192,8 +203,8 @@ func (r *region) weight(block *ir.Block) int {
 		}
 	}
 	for _, child := range r.nodes[block].children {
-		if total += r.weight(child); total > skippedWeight {
-			break
+		if total <= skippedWeight {
+			total = r.weigh(child, total)
 		}
 	}
 	return total

@@ -45,10 +45,9 @@ func (w *widener) index(address *ir.Value, user *ir.Block) indexed {
 		}
 		index, at.scale = index.Args[0], at.scale*factor
 	}
-	ranges := facts.Ranges{}
-	index = opt.Exact(ranges, index)
+	index = opt.Exact(w.ranges, index)
 	at.indices = w.vector(index, user)
-	if !ranges.Of(index).Fits(ir.Int32) {
+	if !w.ranges.Of(index).Fits(ir.Int32) {
 		at.indices = w.b.Convert(ir.Int64, at.indices)
 	}
 	return at

@@ -15,7 +15,7 @@ const mostFields = 4
 // chooseLayout holds small vectors field by field if the loop works across
 // their fields, as geometry does. That is then free, for a shuffle at each load and store.
 func (p *plan) chooseLayout() error {
-	across, u := false, p.usage()
+	across, u := false, p.uses
 	for v := range p.values {
 		if !p.shapes[v].varying {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // access is a load or store of the loop.
@@ -47,7 +48,17 @@ func (s *stream) first() *access { return s.members[0] }
 // greatestWindow is the longest step for which shuffles beat moving lanes one by one.
 const greatestWindow = 64
 
+// mostStores bounds the stores of a loop, since each is compared with every other access.
+const mostStores = 1024
+
 func (p *plan) findStreams() error {
+	type identity struct {
+		facts.Direction
+		shape
+		stores bool
+		block  *ir.Block
+	}
+	streams, storeCount := map[identity]*stream{}, 0
 	for v := range p.values {
 		if !v.Op.Is(ir.Reads | ir.Writes) {
 			continue
@@ -67,17 +78,19 @@ func (p *plan) findStreams() error {
 		if stores && s.dynamic || v.Op == ir.Gather {
 			s = varying
 		}
-		i := slices.IndexFunc(p.streams, func(t *stream) bool {
-			return t.stores == stores && t.shape == s && t.first().Parallel(a.Form) && (!s.dynamic || t.first().v.Block == v.Block)
-		})
-		if i < 0 {
-			i, p.streams = len(p.streams), append(p.streams, &stream{shape: s, lo: a.Const, hi: a.Const, stores: stores})
+		id := identity{a.Direction(), s, stores, terse.If(s.dynamic, v.Block, nil)}
+		if streams[id] == nil {
+			streams[id] = &stream{shape: s, lo: a.Const, hi: a.Const, stores: stores}
+			p.streams = append(p.streams, streams[id])
 		}
-		a.stream = p.streams[i]
+		a.stream = streams[id]
 		a.stream.members = append(a.stream.members, a)
 		a.stream.lo, a.stream.hi = min(a.stream.lo, a.Const), max(a.stream.hi, a.Const+a.Size)
 		p.accesses[v] = a
 		if stores {
+			if storeCount++; storeCount > mostStores {
+				return obstacleAt(v, "it has more than %d stores; split it into several loops", mostStores)
+			}
 			p.addToCell(a)
 		}
 	}
@@ -106,6 +119,9 @@ func (p *plan) addToCell(a *access) {
 
 // covers reports whether every way through the loop's body meets one of the blocks.
 func (r *region) covers(blocks []*ir.Block) bool {
+	if len(blocks) == 1 {
+		return r.dom.Dominates(blocks[0], r.loop.Latch())
+	}
 	avoiding := map[*ir.Block]bool{r.blocks[0]: true}
 	for _, b := range r.blocks {
 		if !avoiding[b] || slices.Contains(blocks, b) {

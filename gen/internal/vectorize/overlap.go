@@ -16,6 +16,9 @@ type hazard struct{ store, other *stream }
 // mostLanes is the most iterations that one pass runs.
 const mostLanes = 256
 
+// mostHazards bounds the tests before a loop, whose number grows with the square of its streams.
+const mostHazards = 1024
+
 func (p *plan) findHazards() error {
 	p.safeLanes, p.repeatable, p.unordered = mostLanes, true, true
 	for i, s := range p.streams {
@@ -59,6 +62,8 @@ func (p *plan) relate(s, other *stream) error {
 		return obstacleAt(b.v, "an iteration may read or overwrite what an earlier one has stored")
 	case s.dynamic && !hasExtent(a.Root) || other.dynamic && !hasExtent(b.Root):
 		return obstacleAt(b.v, "the slices may overlap, and cannot be compared before the loop; pass them as parameters")
+	case len(p.hazards) == mostHazards:
+		return obstacleAt(a.v, "more than %d pairs of its accesses need a test for overlap; split it into loops that store to fewer places", mostHazards)
 	default:
 		p.hazards = append(p.hazards, hazard{s, other})
 		// Within one slice, stores that lead by many iterations are common, and must not end up in scalar code.
@@ -96,7 +101,8 @@ func (p *plan) conflicts(s, other *stream) (lanes int, same [][2]*access, clean 
 				return x.Const < at+y.Size && at < x.Const+x.Size
 			}
 			reach := abs(x.Const-y.Const) + x.Size + y.Size
-			for later := 1; later < lanes && int64(later)*abs(s.step) < reach; later++ {
+			nearest := (abs(x.Const-y.Const) - x.Size - y.Size) / max(abs(s.step), 1)
+			for later := int(min(max(nearest, 1), mostLanes)); later < lanes && int64(later)*abs(s.step) < reach; later++ {
 				if meets(later) || other.stores && meets(-later) {
 					lanes = later
 				}

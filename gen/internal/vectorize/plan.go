@@ -14,15 +14,17 @@ type plan struct {
 	f      *ir.Func
 	traits target.Traits
 	ranges facts.Ranges
+	uses   usage // as they are before the loop is rebuilt
 
 	carried []*carried
 
-	limits   []limit            // in the order that the source meets them
-	settled  map[*ir.Value]bool // the checks that limits stand for
-	bounded  map[*ir.Block]bool // the exits that limits stand for
-	small    map[*ir.Value]bool // 64-bit counters and bounds whose lanes are built as Int32
-	finishes bool               // vector code may run the last iteration
-	eventful bool               // a pass may have to give up
+	limits   []limit              // in the order that the source meets them
+	settled  map[*ir.Value]bool   // the checks that limits stand for
+	bounded  map[*ir.Block]bool   // the exits that limits stand for
+	small    map[*ir.Value]bool   // 64-bit counters and bounds whose lanes are built as Int32
+	rows     map[indexRow][]int64 // see [plan.checkedRows]
+	finishes bool                 // vector code may run the last iteration
+	eventful bool                 // a pass may have to give up
 
 	accesses   map[*ir.Value]*access
 	streams    []*stream
@@ -42,8 +44,8 @@ type plan struct {
 func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits) (*plan, error) {
 	p := &plan{
 		region: newRegion(l, l.Blocks, nest, dom), f: l.Header.Func, traits: traits, ranges: facts.Ranges{},
-		accesses: map[*ir.Value]*access{},
-		settled:  map[*ir.Value]bool{}, bounded: map[*ir.Block]bool{}, small: map[*ir.Value]bool{},
+		accesses: map[*ir.Value]*access{}, uses: usageOf(l.Blocks),
+		settled: map[*ir.Value]bool{}, bounded: map[*ir.Block]bool{}, small: map[*ir.Value]bool{},
 	}
 	for _, inner := range nest.All {
 		if l.Contains(inner.Header) && !inner.Sealable() {
@@ -69,7 +71,7 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 
 // findClamps finds indices such as max(i-1, 0), which are a counter everywhere but at the edges.
 func (p *plan) findClamps() {
-	u := p.usage()
+	u := p.uses
 	var indexes func(v *ir.Value, depth int) bool
 	indexes = func(v *ir.Value, depth int) bool {
 		return len(u.controls[v]) == 0 && depth > 0 && !slices.ContainsFunc(u.users[v], func(user *ir.Value) bool {
@@ -88,6 +90,7 @@ func (p *plan) findClamps() {
 func (p *plan) findLimits() error {
 	var unfinished *ir.Block // heads a loop that a lane might never finish
 	var exits []limit
+	p.rows = p.checkedRows()
 	for _, b := range p.blocks {
 		if p.inner(b) != nil && p.nodes[b].splits {
 			unfinished = b
@@ -193,29 +196,6 @@ func (p *plan) limitValue(v *ir.Value) error {
 	return nil
 }
 
-// neighbours reports whether every iteration checks, against the same length,
-// an index that trails that of check, and one that leads it.
-func (p *plan) neighbours(check *ir.Value) (trailed, led bool) {
-	isIndex := func(v *ir.Value) bool {
-		return v.Op == ir.Check && v.Fault.Kind == ir.BadIndex && p.shapes[v.Args[1]].step != 0 && p.isLimit(v.Args[0])
-	}
-	if !isIndex(check) {
-		return false, false
-	}
-	index, lower, higher := facts.FormOf(check.Args[1]), false, false
-	for v := range p.values {
-		if isIndex(v) && v.Args[2] == check.Args[2] && p.unconditional(v.Block) {
-			if other := facts.FormOf(v.Args[1]); other.Parallel(index) && abs(other.Const-index.Const) < greatestStep {
-				lower, higher = lower || other.Const < index.Const, higher || other.Const > index.Const
-			}
-		}
-	}
-	if p.shapes[check.Args[1]].step < 0 {
-		return higher, lower
-	}
-	return lower, higher
-}
-
 // narrowCounters builds the operands of v in 32-bit lanes if they are counters
 // and bounds. A limit leaves the iterations where they do not fit to scalar code.
 func (p *plan) narrowCounters(v *ir.Value, optional bool) {
@@ -244,7 +224,7 @@ func (p *plan) narrowCounters(v *ir.Value, optional bool) {
 
 // steers reports whether a condition decides anything but a check or an exit.
 func (p *plan) steers(cond *ir.Value) bool {
-	u := p.usage()
+	u := p.uses
 	return slices.ContainsFunc(u.users[cond], func(v *ir.Value) bool { return v.Op != ir.Check }) ||
 		slices.ContainsFunc(u.controls[cond], func(b *ir.Block) bool { return len(p.stays(b)) == 2 })
 }

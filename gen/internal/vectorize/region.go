@@ -22,6 +22,7 @@ type region struct {
 	// x0 x1 ... y0 y1 ..., and not as in memory.
 	byField bool
 	clamps  map[*ir.Value]bool // each Min and Max that only keeps an index in range
+	order   map[*ir.Value]int  // see [region.before]
 }
 
 // node is a block's place in the tree.
@@ -31,6 +32,7 @@ type node struct {
 	children []*ir.Block
 	always   bool // runs for every lane that the parent does
 	splits   bool // lanes may reach it by different edges; in a header, they may leave the loop at different times
+	certain  bool // always holds of it and of all its ancestors
 }
 
 func newRegion(loop *ir.Loop, blocks []*ir.Block, nest *ir.Nest, dom *ir.Dominators) *region {
@@ -39,7 +41,7 @@ func newRegion(loop *ir.Loop, blocks []*ir.Block, nest *ir.Nest, dom *ir.Dominat
 		nodes: map[*ir.Block]*node{}, shapes: map[*ir.Value]shape{}, clamps: map[*ir.Value]bool{},
 	}
 	for i, b := range blocks {
-		r.nodes[b] = &node{place: i, always: true}
+		r.nodes[b] = &node{place: i, always: true, certain: true}
 	}
 	for _, b := range blocks[1:] {
 		parent := dom.Parent(b)
@@ -47,6 +49,7 @@ func newRegion(loop *ir.Loop, blocks []*ir.Block, nest *ir.Nest, dom *ir.Dominat
 			parent = l.Preheader()
 		}
 		r.nodes[b].parent, r.nodes[b].always = parent, r.follows(parent, b)
+		r.nodes[b].certain = r.nodes[b].always && r.nodes[parent].certain
 		r.nodes[parent].children = append(r.nodes[parent].children, b)
 	}
 	return r
@@ -88,21 +91,17 @@ func (r *region) follows(from, to *ir.Block) bool {
 }
 
 // unconditional reports whether b runs once in each pass through the region.
-func (r *region) unconditional(b *ir.Block) bool {
-	for at := b; at != nil; at = r.nodes[at].parent {
-		if !r.nodes[at].always {
-			return false
-		}
-	}
-	return r.nest.Of(b) == r.loop
-}
+func (r *region) unconditional(b *ir.Block) bool { return r.nodes[b].certain && r.nest.Of(b) == r.loop }
 
 // before reports whether v is computed earlier in the order of the blocks than w.
 func (r *region) before(v, w *ir.Value) bool {
-	if v.Block == w.Block {
-		return slices.Index(v.Block.Values, v) < slices.Index(v.Block.Values, w)
+	if r.order == nil {
+		r.order = map[*ir.Value]int{}
+		for x := range r.values {
+			r.order[x] = len(r.order)
+		}
 	}
-	return r.nodes[v.Block].place < r.nodes[w.Block].place
+	return r.order[v] < r.order[w]
 }
 
 func (r *region) values(yield func(*ir.Value) bool) { (&ir.Func{Blocks: r.blocks}).Values(yield) }
@@ -157,10 +156,13 @@ func (r *region) edgeVaries(ancestor, b *ir.Block) bool {
 	return r.masksVary(ancestor, b) || len(r.stays(b)) == 2 && !r.shapeAt(b.Controls[0], b).uniform()
 }
 
+// largestStatic bounds the expression of a static value, as a tree, since it is built anew at each use.
+const largestStatic = 256
+
 // findShapes extends the shapes that are given to every value. It assumes the
 // best of inner loops, until that proves wrong.
 func (r *region) findShapes() {
-	given := map[*ir.Value]bool{}
+	given, sizes := map[*ir.Value]bool{}, map[*ir.Value]int{}
 	for v := range r.shapes {
 		given[v] = true
 	}
@@ -178,6 +180,15 @@ func (r *region) findShapes() {
 				s := r.derive(v)
 				if v.MayTrap() && (hidden || !r.unconditional(b)) {
 					s.dynamic = true
+				}
+				if s.static() {
+					sizes[v] = 1
+					for _, arg := range v.Args {
+						sizes[v] += sizes[arg]
+					}
+					if sizes[v] > largestStatic {
+						s.dynamic, sizes[v] = true, 0
+					}
 				}
 				if old, seen := r.shapes[v]; !seen || old != s && !old.varying {
 					r.shapes[v], changed = s, true

@@ -3,6 +3,7 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -11,10 +12,11 @@ import (
 // every lane set, and a scalar one is the same in all.
 type widener struct {
 	*region
-	b     *ir.Builder
-	lanes int
-	hooks hooks
-	start *ir.Block // where the pass begins
+	b      *ir.Builder
+	lanes  int
+	hooks  hooks
+	start  *ir.Block // where the pass begins
+	ranges facts.Ranges
 
 	scalars map[*ir.Value]*ir.Value // lane 0 of what is not varying
 	vectors map[*ir.Value]*ir.Value // of what is varying
@@ -24,6 +26,9 @@ type widener struct {
 	entered map[*ir.Block]bool      // some edge has set the block's Phis
 	phis    map[*ir.Value]*ir.Var
 	kept    map[keeping]*ir.Var // values for use after their loop
+
+	begins   map[*ir.Block]*ir.Block // where the code of each block starts
+	descents map[ir.Edge]*ir.Value   // see [widener.share]
 
 	approaches map[*ir.Loop]*ir.Block // runs just before an inner loop
 	afterwards map[*ir.Loop][]func()  // is built just after it
@@ -51,11 +56,12 @@ type hooks interface {
 
 func newWidener(r *region, b *ir.Builder, lanes int, h hooks) *widener {
 	w := &widener{
-		region: r, b: b, lanes: lanes, hooks: h, start: b.Block,
+		region: r, b: b, lanes: lanes, hooks: h, start: b.Block, ranges: facts.Ranges{},
 		scalars: map[*ir.Value]*ir.Value{}, vectors: map[*ir.Value]*ir.Value{},
 		masks: map[*ir.Block]*ir.Value{}, shares: map[*ir.Block]*ir.Value{},
 		arrived: map[*ir.Block]*ir.Var{}, entered: map[*ir.Block]bool{},
 		phis: map[*ir.Value]*ir.Var{}, kept: map[keeping]*ir.Var{},
+		begins: map[*ir.Block]*ir.Block{}, descents: map[ir.Edge]*ir.Value{},
 		approaches: map[*ir.Loop]*ir.Block{}, afterwards: map[*ir.Loop][]func(){}, repeats: map[*ir.Block]*ir.Var{},
 	}
 	var keep func(v *ir.Value, user *ir.Block)
@@ -104,6 +110,7 @@ func (w *widener) run(mask *ir.Value) {
 }
 
 func (w *widener) subtree(block *ir.Block) {
+	w.begins[block] = w.b.Block
 	children := w.nodes[block].children
 	for _, child := range children {
 		w.expect(child)

@@ -37,10 +37,11 @@ func (fn *function) coalesce() {
 
 // leader is the value that stands for all those that share the variable of v.
 func (fn *function) leader(v *ir.Value) *ir.Value {
-	for fn.leaders[v] != nil {
-		v = fn.leaders[v]
+	if fn.leaders[v] == nil {
+		return v
 	}
-	return v
+	fn.leaders[v] = fn.leader(fn.leaders[v])
+	return fn.leaders[v]
 }
 
 func (fn *function) findLives() lives {

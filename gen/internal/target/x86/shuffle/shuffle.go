@@ -4,7 +4,9 @@ package shuffle
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/lanes/lanes/gen/internal/terse"
 )
@@ -41,9 +43,18 @@ type Operand struct {
 }
 
 // Plan is the steps that give p. It prefers the float forms of instructions if float is set.
+// Callers share the steps, and must not change them.
 func Plan(p Pattern, set Set, float bool) *Step {
-	return planner{set, float, 3}.plan(p, &Step{Input: 0}, &Step{Input: 1})
+	key := fmt.Sprint(p, set, float)
+	plan, known := plans.Load(key)
+	if !known {
+		plan, _ = plans.LoadOrStore(key, planner{set, float, 3}.plan(p, &Step{Input: 0}, &Step{Input: 1}))
+	}
+	return plan.(*Step)
 }
+
+// plans holds the outcome of each search, since kernels ask for the same few patterns again and again.
+var plans sync.Map
 
 // A planner searches for a plan.
 type planner struct {
