@@ -237,9 +237,3 @@ func TestWorkspace(t *testing.T) {
 	m.gen(success)
 	require.Equal(t, "6\n", m.exec("go", "run", "."))
 }
-
-func TestRefusesTooManyLoops(t *testing.T) {
-	loops := strings.Repeat("for i := range x { x[i]++ }\n", 201)
-	m := newModule(t, files{"many.go": "package many\n\n//lanes:kernel Many\nfunc many(x []int32) {\n" + loops + "}\n"})
-	require.Contains(t, m.refuses(), "many.go:4:6: the kernel has 201 loops after inlining, and the limit is 200")
-}

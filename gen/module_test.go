@@ -27,10 +27,15 @@ type module struct {
 
 // newModule makes example.com/user, which gets Lanes from this checkout.
 func newModule(t *testing.T, content files) module {
+	t.Parallel()
+	return newSerialModule(t, content)
+}
+
+// newSerialModule is for a test that must run alone.
+func newSerialModule(t *testing.T, content files) module {
 	if testing.Short() {
 		t.Skip("runs the go command")
 	}
-	t.Parallel()
 	lanes := checkout(t)
 	m := module{t, filepath.Join(t.TempDir(), "a földer")}
 	m.write(files{
