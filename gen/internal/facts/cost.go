@@ -23,10 +23,13 @@ func Cost(v *ir.Value) int {
 	return 1
 }
 
-// Latency is about how many cycles pass before the result of a primitive on vectors can be used.
+// LongChain is the latency of an iteration from which it pays to overlap several.
+const LongChain = 56
+
+// Latency is about how many cycles pass before the result of a primitive can be used, if it works on vectors.
 func Latency(v *ir.Value) int {
 	switch {
-	case !v.Type.IsVector() || Cost(v) == 0:
+	case Cost(v) == 0:
 		return 0
 	case v.Op == ir.Div || v.Op == ir.Rem || v.Op == ir.Sqrt:
 		return 14

@@ -13,10 +13,9 @@ import (
 // first part of its own finished.
 
 const (
-	longChain   = 56 // the latency, in cycles, from which that pays
-	mostCarried = 8  // the registers that may go from one iteration to the next
+	mostCarried = 8 // the registers that may go from one iteration to the next
 	// carryCost is how far from the middle of a chain, in percent, a cut may move to carry one register less.
-	carryCost = 15
+	carryCost = 10
 )
 
 // pipeline splits the long chains of the loops that may load ahead.
@@ -68,21 +67,24 @@ func chainOf(l *ir.Loop, dom *ir.Dominators) (c *chain, ok bool) {
 		if v.Block.Unlikely || v.Op == ir.Phi && v.Block == l.Header {
 			continue
 		}
-		c.height[v] += facts.Latency(v)
+		if v.Type.IsVector() {
+			c.height[v] += facts.Latency(v)
+		}
 		c.length = max(c.length, c.height[v])
 		for _, arg := range v.Args {
 			c.height[arg] = max(c.height[arg], c.height[v])
 		}
 	}
-	return c, c.length >= longChain && c.movable[c.counter.Args[1]] && c.movable[latch.Controls[0]]
+	return c, c.length >= facts.LongChain && c.movable[c.counter.Args[1]] && c.movable[latch.Controls[0]]
 }
 
 // cut lists the values that start above a height, and that the rest of the loop needs.
+// A rare branch computes what else it needs for itself.
 func (c *chain) cut(height int) (carried []*ir.Value) {
 	seen := map[*ir.Value]bool{}
 	var need func(v *ir.Value)
 	need = func(v *ir.Value) {
-		if seen[v] || !c.loop.Contains(v.Block) {
+		if seen[v] || !c.loop.Contains(v.Block) || v.Block.Unlikely {
 			return
 		}
 		seen[v] = true
@@ -95,10 +97,13 @@ func (c *chain) cut(height int) (carried []*ir.Value) {
 		}
 	}
 	for _, b := range c.loop.Blocks {
-		for _, v := range slices.Concat(b.Values, b.Controls) {
-			if !c.movable[v] || slices.Contains(b.Controls, v) {
+		for _, v := range b.Values {
+			if !c.movable[v] {
 				need(v)
 			}
+		}
+		for _, control := range b.Controls {
+			need(control)
 		}
 	}
 	return carried

@@ -153,7 +153,7 @@ func (p *plan) mainStage() stage {
 	wide := 1
 	switch {
 	case !p.canWiden():
-	case p.cost > middleCost || p.eventful || nested:
+	case p.cost > middleCost || p.eventful || nested || p.latency() >= facts.LongChain:
 		wide = factor
 	case p.traits.VectorBytes == 16:
 		wide = min(factor, 2) // so that loads and stores can go in pairs
@@ -162,6 +162,21 @@ func (p *plan) mainStage() stage {
 		factor = wide
 	}
 	return stage{lanes: min(p.lanes*wide, floorPowerOfTwo(p.safeLanes)), copies: factor / wide}
+}
+
+// latency is the cycles of the longest chain of vector work in an iteration.
+func (p *plan) latency() (longest int) {
+	ready := map[*ir.Value]int{}
+	for v := range p.values {
+		if p.shapes[v].varying {
+			for _, arg := range v.Args {
+				ready[v] = max(ready[v], ready[arg])
+			}
+			ready[v] += facts.Latency(v)
+			longest = max(longest, ready[v])
+		}
+	}
+	return longest
 }
 
 // canWiden reports whether the stages of a run may have different lane counts.
