@@ -11,41 +11,20 @@ import (
 	"github.com/lanes/lanes/array"
 	"github.com/lanes/lanes/internal/lanetest"
 	"github.com/lanes/lanes/intrinsic"
-	"github.com/lanes/lanes/scalar"
 )
 
 // laneDefinitions gives one lane of each element-wise row of the table.
 func laneDefinitions[T array.Float]() map[string]func(x ...T) T {
-	all := map[string]func(x ...T) T{
-		"Add": func(x ...T) T { return x[0] + x[1] },
-		"Sub": func(x ...T) T { return x[0] - x[1] },
-		"Mul": func(x ...T) T { return x[0] * x[1] },
-		"Div": func(x ...T) T { return x[0] / x[1] },
-		"Neg": func(x ...T) T { return -x[0] },
-		"Min": func(x ...T) T { return slices.Min(x) },
-		"Max": func(x ...T) T { return slices.Max(x) },
-	}
-	for name, f := range map[string]func(T) T{
-		"Abs": scalar.Abs[T], "Sqrt": scalar.Sqrt[T], "Floor": scalar.Floor[T], "Ceil": scalar.Ceil[T], "Trunc": scalar.Trunc[T],
-		"Round": scalar.Round[T], "RoundToEven": scalar.RoundToEven[T], "Fract": scalar.Fract[T], "Sign": scalar.Sign[T],
-		"Exp": scalar.Exp[T], "Exp2": scalar.Exp2[T], "Exp10": scalar.Exp10[T], "Expm1": scalar.Expm1[T],
-		"Log": scalar.Log[T], "Log2": scalar.Log2[T], "Log10": scalar.Log10[T], "Log1p": scalar.Log1p[T],
-		"Sin": scalar.Sin[T], "Cos": scalar.Cos[T], "Tan": scalar.Tan[T], "Asin": scalar.Asin[T], "Acos": scalar.Acos[T],
-		"Atan": scalar.Atan[T], "Sinh": scalar.Sinh[T], "Cosh": scalar.Cosh[T], "Tanh": scalar.Tanh[T],
-		"Cbrt": scalar.Cbrt[T], "Erf": scalar.Erf[T], "Rsqrt": scalar.Rsqrt[T], "Sigmoid": scalar.Sigmoid[T],
-	} {
-		all[name] = func(x ...T) T { return f(x[0]) }
-	}
-	for name, f := range map[string]func(T, T) T{
-		"Rem": scalar.Rem[T], "Copysign": scalar.Copysign[T], "MinNumber": scalar.MinNumber[T], "MaxNumber": scalar.MaxNumber[T],
-		"Dim": scalar.Dim[T], "Step": scalar.Step[T], "Atan2": scalar.Atan2[T], "Pow": scalar.Pow[T], "Hypot": scalar.Hypot[T],
-	} {
-		all[name] = func(x ...T) T { return f(x[0], x[1]) }
-	}
-	for name, f := range map[string]func(T, T, T) T{
-		"Clamp": scalar.Clamp[T], "MulAdd": scalar.MulAdd[T], "Lerp": scalar.Lerp[T], "Smoothstep": scalar.Smoothstep[T],
-	} {
-		all[name] = func(x ...T) T { return f(x[0], x[1], x[2]) }
+	all := map[string]func(x ...T) T{}
+	for name, f := range lanetest.FloatLanes[T]() {
+		switch f := f.(type) {
+		case func(T) T:
+			all[name] = func(x ...T) T { return f(x[0]) }
+		case func(T, T) T:
+			all[name] = func(x ...T) T { return f(x[0], x[1]) }
+		case func(T, T, T) T:
+			all[name] = func(x ...T) T { return f(x[0], x[1], x[2]) }
+		}
 	}
 	return all
 }
@@ -76,8 +55,8 @@ func testEveryRow[T array.Float](t *testing.T) {
 	definitions, reduce := laneDefinitions[T](), reductions[T]()
 	others := map[string]func(*testing.T){
 		"SinCos": testSinCos[T], "Normalize": testNormalize[T],
-		"MinOf": func(t *testing.T) { testVariadic(t, "Min", (*array.Vector[T]).MinOf, definitions["Min"]) },
-		"MaxOf": func(t *testing.T) { testVariadic(t, "Max", (*array.Vector[T]).MaxOf, definitions["Max"]) },
+		"MinOf": func(t *testing.T) { testVariadic(t, "Min", (*array.Vector[T]).MinOf, slices.Min[[]T]) },
+		"MaxOf": func(t *testing.T) { testVariadic(t, "Max", (*array.Vector[T]).MaxOf, slices.Max[[]T]) },
 	}
 	for _, op := range intrinsic.All() {
 		if !op.Packages.Has(intrinsic.InArray) || op.Withdrawn {
@@ -212,7 +191,7 @@ func testReduction[T array.Float](t *testing.T, op intrinsic.Record, definition 
 	}
 }
 
-func testVariadic[T array.Float](t *testing.T, name string, of func(v, a *array.Vector[T], rest ...*array.Vector[T]) *array.Vector[T], lane func(...T) T) {
+func testVariadic[T array.Float](t *testing.T, name string, of func(v, a *array.Vector[T], rest ...*array.Vector[T]) *array.Vector[T], lane func([]T) T) {
 	const n = 9
 	for _, count := range []int{1, 3, 40} {
 		// The sources are overlapping ranges of the receiver, which shrinks.
@@ -222,7 +201,7 @@ func testVariadic[T array.Float](t *testing.T, name string, of func(v, a *array.
 			sources = append(sources, v.Range(i+1, n))
 		}
 		for i := range n {
-			want.Values()[i] = lane(v.Values()[i+1:][:count]...)
+			want.Values()[i] = lane(v.Values()[i+1:][:count])
 		}
 		requireSame(t, want, of(v, sources[0], sources[1:]...))
 	}

@@ -14,18 +14,6 @@ import (
 
 var notANumber, minusZero = math.NaN(), math.Copysign(0, -1)
 
-func floatFuncs[T scalar.Float]() map[string]any {
-	return map[string]any{
-		"Abs": scalar.Abs[T], "Clamp": scalar.Clamp[T], "Rem": scalar.Rem[T], "Sqrt": scalar.Sqrt[T], "MulAdd": scalar.MulAdd[T],
-		"Floor": scalar.Floor[T], "Ceil": scalar.Ceil[T], "Trunc": scalar.Trunc[T], "Round": scalar.Round[T],
-		"RoundToEven": scalar.RoundToEven[T], "Fract": scalar.Fract[T], "Copysign": scalar.Copysign[T],
-		"MinNumber": scalar.MinNumber[T], "MaxNumber": scalar.MaxNumber[T], "Dim": scalar.Dim[T], "Sign": scalar.Sign[T],
-		"Step": scalar.Step[T], "Lerp": scalar.Lerp[T], "Smoothstep": scalar.Smoothstep[T],
-		"IsNaN": scalar.IsNaN[T], "IsInf": scalar.IsInf[T], "IsFinite": scalar.IsFinite[T],
-		"IsNormal": scalar.IsNormal[T], "Signbit": scalar.Signbit[T],
-	}
-}
-
 // exactMulAdd rounds the exact a*b + c once.
 func exactMulAdd[T float32 | float64](a, b, c T) T {
 	x, y, z := float64(a), float64(b), float64(c)
@@ -97,10 +85,10 @@ func floatDefinitions[T float32 | float64](belowOne, leastNormal T) map[string]f
 
 func TestFloatFunctions(t *testing.T) {
 	t.Run("float", func(t *testing.T) {
-		checkFuncs(t, floatFuncs[float32](), floatDefinitions(math.Nextafter32(1, 0), 0x1p-126))
+		checkFuncs(t, lanetest.FloatLanes[float32](), floatDefinitions(math.Nextafter32(1, 0), 0x1p-126))
 	})
 	t.Run("double", func(t *testing.T) {
-		checkFuncs(t, floatFuncs[float64](), floatDefinitions(math.Nextafter(1, 0), 0x1p-1022))
+		checkFuncs(t, lanetest.FloatLanes[float64](), floatDefinitions(math.Nextafter(1, 0), 0x1p-1022))
 	})
 }
 

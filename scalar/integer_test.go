@@ -11,19 +11,6 @@ import (
 	"github.com/lanes/lanes/scalar"
 )
 
-func integerFuncs[T scalar.Integer]() map[string]any {
-	return map[string]any{
-		"Abs": scalar.Abs[T], "Clamp": scalar.Clamp[T], "BitSelect": scalar.BitSelect[T],
-		"ShiftLeft": scalar.ShiftLeft[T], "ShiftRight": scalar.ShiftRight[T],
-		"RotateLeft": scalar.RotateLeft[T], "RotateRight": scalar.RotateRight[T], "AbsDiff": scalar.AbsDiff[T],
-		"AddSaturated": scalar.AddSaturated[T], "SubSaturated": scalar.SubSaturated[T],
-		"Average": scalar.Average[T], "AverageFloor": scalar.AverageFloor[T], "MulHigh": scalar.MulHigh[T],
-		"MulHighAdd": scalar.MulHighAdd[T], "MulAddSaturated": scalar.MulAddSaturated[T],
-		"LeadingZeros": scalar.LeadingZeros[T], "TrailingZeros": scalar.TrailingZeros[T],
-		"OnesCount": scalar.OnesCount[T], "ReverseBytes": scalar.ReverseBytes[T],
-	}
-}
-
 // exact does arithmetic on T without limits.
 type exact[T scalar.Integer] struct{}
 
@@ -125,7 +112,7 @@ func everyPair[T scalar.Number]() (a, b []T) {
 
 func checkIntegers[T scalar.Integer](t *testing.T) {
 	t.Helper()
-	checkFuncs(t, integerFuncs[T](), integerDefinitions[T]())
+	checkFuncs(t, lanetest.IntegerLanes[T](), integerDefinitions[T]())
 }
 
 func TestIntegerFunctions(t *testing.T) {

@@ -2,11 +2,11 @@ package scalar_test
 
 import (
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/internal/lanetest"
@@ -34,9 +34,9 @@ func oneIf[T scalar.Number](b bool) T {
 	return 0
 }
 
-// checkFuncs compares each function with its definition and with OpenCL's
-// results. The test is named for OpenCL's element type.
-func checkFuncs[T scalar.Number](t *testing.T, funcs map[string]any, definitions map[string]func(a, b, c T) T) {
+// checkFuncs compares each lane-wise function, but for the math ones, with its definition
+// and with OpenCL's results. The test is named for OpenCL's element type.
+func checkFuncs[T scalar.Number](t *testing.T, funcs lanetest.Lanes[T], definitions map[string]func(a, b, c T) T) {
 	t.Helper()
 	a, b := everyPair[T]()
 	c := lanetest.Random[T](3, len(a))
@@ -46,8 +46,15 @@ func checkFuncs[T scalar.Number](t *testing.T, funcs map[string]any, definitions
 	}
 	tables := lanetest.OpenCL(t, file)
 
-	for name, f := range funcs {
-		call := asTernary[T](f)
+	elems := intrinsic.Numbers.Elems()
+	elem := elems[slices.IndexFunc(elems, func(e intrinsic.Elem) bool { return e.String() == reflect.TypeFor[T]().Kind().String() })]
+	for _, op := range intrinsic.All() {
+		name := op.Name
+		if !op.LaneWise() || op.Group == intrinsic.Math || !op.Types.Has(elem) || op.HasOperator(elem) {
+			continue
+		}
+		require.NotNil(t, funcs[name], "%s has no function in package lanetest", name)
+		call := asTernary[T](funcs[name])
 		require.NotNil(t, definitions[name], "%s has no definition to test it against", name)
 		for i := range a {
 			if want, got := definitions[name](a[i], b[i], c[i]), call(a[i], b[i], c[i]); !lanetest.Same(want, got) {
@@ -55,7 +62,6 @@ func checkFuncs[T scalar.Number](t *testing.T, funcs map[string]any, definitions
 			}
 		}
 
-		op, _ := intrinsic.Lookup(name)
 		for _, table := range tables {
 			if table.Type == path.Base(t.Name()) && slices.Contains(strings.Split(op.OpenCL, ", "), table.Op) {
 				checkOpenCLTable(t, op, table, call)
@@ -78,20 +84,6 @@ func checkOpenCLTable[T scalar.Number](t *testing.T, op intrinsic.Record, table 
 		eitherZero := (table.Op == "fmin" || table.Op == "fmax") && args[0] == 0 && args[1] == 0 && got == 0
 		if !lanetest.Same(want, got) && !eitherZero {
 			t.Fatalf("%s%v = %v, but OpenCL gives %v", op.Name, args[:len(table.Args)], got, want)
-		}
-	}
-}
-
-func TestEveryLaneWiseRowHasATest(t *testing.T) {
-	for _, op := range intrinsic.All() {
-		if !op.LaneWise() || op.Group == intrinsic.Math {
-			continue
-		}
-		if op.Types.Has(intrinsic.Int8) && !op.HasOperator(intrinsic.Int8) {
-			assert.NotNil(t, integerFuncs[int8]()[op.Name], "integerFuncs lacks %s", op.Name)
-		}
-		if op.Types.Has(intrinsic.Float32) && !op.HasOperator(intrinsic.Float32) {
-			assert.NotNil(t, floatFuncs[float32]()[op.Name], "floatFuncs lacks %s", op.Name)
 		}
 	}
 }

@@ -34,16 +34,16 @@ func TestEveryMethod(t *testing.T) {
 	tables := slices.Concat(lanetest.OpenCL(t, "integer"), lanetest.OpenCL(t, "float"), lanetest.OpenCL(t, "math"), lanetest.OpenCL(t, "convert"))
 	lanetest.EachBackend(t, func(t *testing.T) {
 		s := &suite{t, tables, map[string]bool{}}
-		run(s, integerLanes[int8](), vec.Char2{}, vec.Char3{}, vec.Char4{}, vec.Char8{}, vec.Char16{}, vec.Char32{}, vec.Char64{})
-		run(s, integerLanes[uint8](), vec.UChar2{}, vec.UChar3{}, vec.UChar4{}, vec.UChar8{}, vec.UChar16{}, vec.UChar32{}, vec.UChar64{}, uneven.UChar12{})
-		run(s, integerLanes[int16](), vec.Short2{}, vec.Short3{}, vec.Short4{}, vec.Short8{}, vec.Short16{}, vec.Short32{}, uneven.Short5{})
-		run(s, integerLanes[uint16](), vec.UShort2{}, vec.UShort3{}, vec.UShort4{}, vec.UShort8{}, vec.UShort16{}, vec.UShort32{}, uneven.UShort5{})
-		run(s, integerLanes[int32](), vec.Int2{}, vec.Int3{}, vec.Int4{}, vec.Int8{}, vec.Int16{})
-		run(s, integerLanes[uint32](), vec.UInt2{}, vec.UInt3{}, vec.UInt4{}, vec.UInt8{}, vec.UInt16{}, uneven.UInt6{})
-		run(s, integerLanes[int64](), vec.Long2{}, vec.Long3{}, vec.Long4{}, vec.Long8{}, vec.Long16{})
-		run(s, integerLanes[uint64](), vec.ULong2{}, vec.ULong3{}, vec.ULong4{}, vec.ULong8{}, vec.ULong16{}, uneven.ULong32{})
-		run(s, floatLanes[float32](), vec.Float2{}, vec.Float3{}, vec.Float4{}, vec.Float8{}, vec.Float16{}, uneven.Float6{})
-		run(s, floatLanes[float64](), vec.Double2{}, vec.Double3{}, vec.Double4{}, vec.Double8{}, vec.Double16{}, uneven.Double40{})
+		run(s, lanetest.IntegerLanes[int8](), vec.Char2{}, vec.Char3{}, vec.Char4{}, vec.Char8{}, vec.Char16{}, vec.Char32{}, vec.Char64{})
+		run(s, lanetest.IntegerLanes[uint8](), vec.UChar2{}, vec.UChar3{}, vec.UChar4{}, vec.UChar8{}, vec.UChar16{}, vec.UChar32{}, vec.UChar64{}, uneven.UChar12{})
+		run(s, lanetest.IntegerLanes[int16](), vec.Short2{}, vec.Short3{}, vec.Short4{}, vec.Short8{}, vec.Short16{}, vec.Short32{}, uneven.Short5{})
+		run(s, lanetest.IntegerLanes[uint16](), vec.UShort2{}, vec.UShort3{}, vec.UShort4{}, vec.UShort8{}, vec.UShort16{}, vec.UShort32{}, uneven.UShort5{})
+		run(s, lanetest.IntegerLanes[int32](), vec.Int2{}, vec.Int3{}, vec.Int4{}, vec.Int8{}, vec.Int16{})
+		run(s, lanetest.IntegerLanes[uint32](), vec.UInt2{}, vec.UInt3{}, vec.UInt4{}, vec.UInt8{}, vec.UInt16{}, uneven.UInt6{})
+		run(s, lanetest.IntegerLanes[int64](), vec.Long2{}, vec.Long3{}, vec.Long4{}, vec.Long8{}, vec.Long16{})
+		run(s, lanetest.IntegerLanes[uint64](), vec.ULong2{}, vec.ULong3{}, vec.ULong4{}, vec.ULong8{}, vec.ULong16{}, uneven.ULong32{})
+		run(s, lanetest.FloatLanes[float32](), vec.Float2{}, vec.Float3{}, vec.Float4{}, vec.Float8{}, vec.Float16{}, uneven.Float6{})
+		run(s, lanetest.FloatLanes[float64](), vec.Double2{}, vec.Double3{}, vec.Double4{}, vec.Double8{}, vec.Double16{}, uneven.Double40{})
 
 		// These rows have methods of other names, which the conversion checks cover.
 		renamed := []string{"Convert", "Saturate", "BitsTo", "Reshape", "Float32ToFloat16", "Float16ToFloat32"}
@@ -62,7 +62,7 @@ type suite struct {
 	called map[string]bool
 }
 
-func run[T scalar.Number](all *suite, funcs laneFuncs[T], zeros ...any) {
+func run[T scalar.Number](all *suite, funcs lanetest.Lanes[T], zeros ...any) {
 	if testing.Short() {
 		zeros = []any{zeros[2], zeros[4]}
 	}
