@@ -76,6 +76,9 @@ type Spec struct {
 	// MemoryOperands says that arithmetic can read constants from memory, so
 	// that they need not be in registers.
 	MemoryOperands bool
+	// OpenFrame and CloseFrame, if set, are formats of the instructions that make
+	// and drop a frame of some bytes in the middle of a function.
+	OpenFrame, CloseFrame string
 }
 
 // ISA is an instruction set, at work on one function. What its methods print

@@ -10,6 +10,7 @@ import (
 // yield prints the slow path of a Poll. The runtime may move the stack, and
 // adjusts only the arguments, so each pointer waits as an offset from its root.
 func (p *printer) yield(out *node, poll *ir.Value, live []regalloc.Holding, widest int) {
+	defer func(before bool) { p.usesSlots, p.yields = before, append(p.yields, out) }(p.usesSlots)
 	for _, h := range live {
 		if h.At != regalloc.InMemory && !p.code.Regs[h.Reg].Home {
 			p.move(out, regalloc.Move{To: regalloc.Holding{Reg: h.Reg, At: regalloc.InMemory}, From: h})

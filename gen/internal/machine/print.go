@@ -19,7 +19,9 @@ type printer struct {
 	*Selector
 	nodes  []*node
 	serial int // the last number that an @ became
-	calls  bool
+
+	yields    []*node // the slow paths of the polls
+	usesSlots bool    // outside those
 }
 
 // function is the whole TEXT block.
@@ -38,22 +40,34 @@ func (p *printer) function() string {
 	}
 
 	var out strings.Builder
-	size := p.frame.size(p.spec)
-	if p.calls {
-		size = max(size, wordSize)
-	}
-	flags := "NOSPLIT"
-	if size > maxNoSplit {
-		flags = "0"
-	}
+	flags, size := p.makeFrame()
 	fmt.Fprintf(&out, "TEXT ·%s(SB), %s, $%d-%d\n", p.File.Symbol(p.f), flags, size, p.frame.argumentSize)
-	if size > 0 {
+	if size > 0 || len(p.yields) > 0 {
 		out.WriteString("\tNO_LOCAL_POINTERS\n")
 	}
 	for _, line := range p.lay(arrange(p.nodes)) {
 		out.WriteString(format(line))
 	}
 	return out.String()
+}
+
+// makeFrame returns the flags and the frame size of the TEXT line. If only the
+// slow paths of polls need a frame, they make it themselves.
+func (p *printer) makeFrame() (flags string, size int) {
+	if size = p.frame.size(p.spec); len(p.yields) > 0 {
+		size = max(size, wordSize)
+	}
+	switch {
+	case size > maxNoSplit:
+		return "0", size
+	case p.usesSlots || len(p.frame.locals) > 0 || len(p.yields) == 0 || p.spec.OpenFrame == "":
+		return "NOSPLIT", size
+	}
+	for _, n := range p.yields {
+		n.lines = append(strings.Split(fmt.Sprintf(p.spec.OpenFrame, size), "\n"), n.lines...)
+		n.add(fmt.Sprintf(p.spec.CloseFrame, size))
+	}
+	return "NOSPLIT|NOFRAME", 0
 }
 
 // loopsToAlign is the headers of the inner loops that may run for long. Beside a
@@ -152,7 +166,7 @@ func (p *printer) printBlock(b *regalloc.Block, starts []*node, widest int) {
 		out.branch = func(when bool, label string) string { return p.number(how.branch(at, when, label)) }
 		if in.Safepoint {
 			rest := &node{loop: b.Loop, cold: b.Cold}
-			out.taken, out.next, p.calls = p.start(&node{cold: true, name: "yield", next: rest}), rest, true
+			out.taken, out.next = p.start(&node{cold: true, name: "yield", next: rest}), rest
 			p.yield(out.taken, how.source, in.Live, widest)
 			out = p.start(rest)
 		}
@@ -195,7 +209,7 @@ func (p *printer) place(h regalloc.Holding) Place {
 	switch {
 	case at.IsRegister():
 	case !info.Home:
-		at.Memory = p.frame.slots[p.frame.spills.Of[h.Reg]]
+		at.Memory, p.usesSlots = p.frame.slots[p.frame.spills.Of[h.Reg]], true
 	case p.regs[h.Reg].data != nil:
 		at.Const = p.regs[h.Reg].data
 	default:

@@ -60,7 +60,11 @@ func sink(f *ir.Func) {
 	nest, dom := f.Loops(), f.Dominators()
 	needed := make([]*ir.Block, f.NumValues) // the last block that dominates every use
 	use := func(v *ir.Value, b *ir.Block) { needed[v.ID] = dom.Common(needed[v.ID], b) }
+	loopsBefore, loops := make([]int, f.NumBlocks), 0
 	for _, b := range f.Blocks {
+		if loopsBefore[b.ID] = loops; nest.Of(b) != nil && nest.Of(b).Header == b {
+			loops++
+		}
 		for _, control := range b.Controls {
 			use(control, b)
 		}
@@ -74,7 +78,8 @@ func sink(f *ir.Func) {
 		for _, v := range slices.Backward(b.Body()) {
 			to := needed[v.ID]
 			pure := !v.HasEffect() && !v.MayTrap() && v.Op != ir.Address && v.Kind() != ir.Ptr
-			if pure && to != b && nest.Of(to).Contains(b) && (nest.Of(to) != nest.Of(b) || nest.Of(b) == nil || to.Unlikely && !b.Unlikely) {
+			if pure && to != b && nest.Of(to).Contains(b) && (nest.Of(to) != nest.Of(b) || to.Unlikely && !b.Unlikely ||
+				nest.Of(b) == nil && (loopsBefore[to.ID] == loopsBefore[b.ID] || !freesRegisters(v))) {
 				v.Block = to
 				to.Values = slices.Insert(to.Values, len(to.Phis()), v)
 			}
@@ -84,4 +89,15 @@ func sink(f *ir.Func) {
 		}
 		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Block != b })
 	}
+}
+
+// freesRegisters reports whether v takes fewer vector registers than its operands, so that it should run before a loop.
+func freesRegisters(v *ir.Value) bool {
+	held := 0
+	for _, arg := range v.Args {
+		if arg.Type.IsVector() && arg.Op != ir.Const {
+			held++
+		}
+	}
+	return held > 1
 }

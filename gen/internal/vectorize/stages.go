@@ -76,21 +76,24 @@ func (k *skeleton) run(stages []stage, isFirst bool, end *ir.Block) {
 		held = k.pass(lanes, k.lastSpan(lanes), nil, nil)
 	}
 	for i, s := range stages {
-		build := func() {
-			if isFirst && i == 0 {
-				k.prepareLong(s, copies[0], giveUp)
-			}
-			header := k.stage(s, copies, false, giveUp)
-			header.Brief, header.LoadsAhead = (!isFirst || i > 0) && len(k.loop.Children) == 0, isFirst && i == 0 && k.loadsAhead()
-		}
+		var due *ir.Value
 		switch {
-		case len(stages) == 1:
-			build()
-		case i == len(stages)-1 && (k.stepsBack(s) || held != nil):
-			b.If(b.Op(ir.Less, b.Get(k.done), k.stop(s)), build)
+		case len(stages) == 1 && held == nil:
+			due = b.Bool(true)
+		case k.leavesToHeld(s):
+			due = k.atLeast(k.remaining(), s.width()+1)
+		case i == len(stages)-1 && k.stepsBack(s):
+			due = b.Op(ir.Less, b.Get(k.done), k.stop(s))
 		default:
-			b.If(k.fits(s), build)
+			due = k.fits(s)
 		}
+		b.If(due, func() {
+			if isFirst && i == 0 {
+				k.mainLoop(s, copies, giveUp)
+			} else {
+				k.stage(s, copies, false, giveUp).Brief = len(k.loop.Children) == 0
+			}
+		})
 	}
 	if held != nil {
 		held.commit()
@@ -102,6 +105,18 @@ func (k *skeleton) run(stages []stage, isFirst bool, end *ir.Block) {
 	k.finish(copies)
 }
 
+// mainLoop builds the first stage, which is the only one that may run for long.
+func (k *skeleton) mainLoop(s stage, copies []*partials, giveUp *ir.Block) {
+	k.prepareLong(s, copies[0], giveUp)
+	due := k.b.Bool(true)
+	if k.reorders() && s.copies > 2 && k.cost <= lightCost {
+		// The many partial sums then start as their first terms.
+		k.round(s, copies, false, giveUp)
+		due = k.fits(s)
+	}
+	k.b.If(due, func() { k.stage(s, copies, false, giveUp).LoadsAhead = k.loadsAhead() })
+}
+
 // stage builds a loop of passes that runs at least once, and returns its header.
 func (k *skeleton) stage(s stage, copies []*partials, streaming bool, giveUp *ir.Block) *ir.Block {
 	b := k.b
@@ -109,22 +124,30 @@ func (k *skeleton) stage(s stage, copies []*partials, streaming bool, giveUp *ir
 	stepsBack := k.stepsBack(s) && !streaming
 	b.Pos = k.loop.Header.Pos
 	return b.Repeat(func() *ir.Value {
-		if stepsBack {
-			b.Set(k.done, b.Op(ir.Min, b.Get(k.done), last))
-		}
-		start := b.Get(k.done)
 		if s.partial {
 			k.partialPass(b.OpInt(ir.Min, k.remaining(), int64(s.lanes)), copies[0], giveUp)
 			return k.fits(s)
 		}
-		for i := range s.copies {
-			k.pass(s.lanes, span{t: b.OpInt(ir.Add, start, int64(i*s.lanes)), streaming: streaming}, copies[i], giveUp).commit()
-			b.Pos = k.loop.Header.Pos
-			b.Set(k.done, b.OpInt(ir.Add, start, int64((i+1)*s.lanes)))
+		if stepsBack {
+			b.Set(k.done, b.Op(ir.Min, b.Get(k.done), last))
 		}
-		if stepsBack || k.holdsTail() && s.width() == k.lanes && !streaming {
+		k.round(s, copies, streaming, giveUp)
+		switch {
+		case stepsBack:
 			return b.Op(ir.Less, b.Get(k.done), k.stop(s))
+		case k.leavesToHeld(s) && !streaming:
+			return b.Op(ir.Less, b.Get(k.done), last)
 		}
 		return b.Op(ir.LessEqual, b.Get(k.done), last)
 	})
+}
+
+// round builds each copy of a stage's pass once.
+func (k *skeleton) round(s stage, copies []*partials, streaming bool, giveUp *ir.Block) {
+	b, start := k.b, k.b.Get(k.done)
+	for i := range s.copies {
+		k.pass(s.lanes, span{t: b.OpInt(ir.Add, start, int64(i*s.lanes)), streaming: streaming}, copies[i], giveUp).commit()
+		b.Pos = k.loop.Header.Pos
+		b.Set(k.done, b.OpInt(ir.Add, start, int64((i+1)*s.lanes)))
+	}
 }

@@ -28,8 +28,14 @@ func (k *skeleton) partialPass(count *ir.Value, own *partials, giveUp *ir.Block)
 // holdsTail reports whether the last register's worth is worked out first and
 // stored last. That takes no branch, and is right for a loop that works in place.
 func (p *plan) holdsTail() bool {
-	return !p.masksTail() && p.unordered && !p.scatters() && !p.eventful && len(p.loop.Children) == 0 && p.cost <= lightCost &&
+	return !p.masksTail() && p.unordered && !p.scatters() && !p.eventful && len(p.loop.Children) == 0 && p.cost <= middleCost &&
 		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role != stepping })
+}
+
+// leavesToHeld reports whether a stage stops short of the end, so that the held pass is not wasted.
+// A light pass is quicker to run twice than a loop over single ones.
+func (p *plan) leavesToHeld(s stage) bool {
+	return p.holdsTail() && (s.width() == p.lanes || p.cost > lightCost)
 }
 
 // lastSpan is the pass that ends with the last iteration.
@@ -87,10 +93,7 @@ func (k *skeleton) stepsBack(s stage) bool {
 	return !s.partial && s.copies == 1 && s.lanes <= k.lanes && !k.apart.IsInt(0) && !k.holdsTail()
 }
 
-// stop is the iteration before which a pass of the last stage must start, if the tail is held or steps back.
+// stop is the iteration before which a pass must start, in a stage that steps back.
 func (k *skeleton) stop(s stage) *ir.Value {
-	if k.holdsTail() {
-		return k.lastSpan(s.lanes).t
-	}
 	return k.b.Op(ir.Select, k.apart, k.b.Get(k.total), k.lastSpan(s.lanes-1).t)
 }

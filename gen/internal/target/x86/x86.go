@@ -43,6 +43,7 @@ func (t Target) Assemble(f *ir.Func, file target.File) (string, error) {
 
 func (t Target) spec() *machine.Spec {
 	spec := &machine.Spec{General: generalNames, StackPointer: "SP", StackAlign: 8, LoopAlign: 64, MemoryOperands: true}
+	spec.OpenFrame, spec.CloseFrame = "PUSHQ BP\nMOVQ SP, BP\nADJSP $%d", "ADJSP $-%d\nPOPQ BP"
 	// BP is the frame pointer, and plugins need R15. Division and rotation need the last three.
 	spec.Registers[machine.General] = []int{3, 6, 7, 8, 9, 10, 11, 12, 13, 14, cx, ax, dx}
 	total := terse.If(t.avx512(), 32, 16)
