@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"strconv"
+	"strings"
 	"unsafe"
 )
 
@@ -16,9 +17,15 @@ func (*misuse) RuntimeError() {}
 
 func length(name string, n int) string { return "len(" + name + ") = " + strconv.Itoa(n) }
 
+// unequal reports the first of the lengths that differs from lengths[0]. Spaces part the names of their slices.
+//
 //go:noinline
-func unequal(function, first string, m int, second string, n int) error {
-	return &misuse{function, length(first, m) + ", but " + length(second, n)}
+func unequal(function, names string, lengths ...int) error {
+	name, i := strings.Fields(names), 1
+	for lengths[i] == lengths[0] {
+		i++
+	}
+	return &misuse{function, length(name[0], lengths[0]) + ", but " + length(name[i], lengths[i])}
 }
 
 //go:noinline
@@ -33,31 +40,26 @@ func dividedByZero(function, divisor string, i int64) error {
 
 // overlaps reports whether a and b share any memory.
 func overlaps[A, B any](a []A, b []B) bool {
-	p, q := uintptr(base(a)), uintptr(base(b))
+	p, q := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	return max(p, q) < min(p+uintptr(len(a))*unsafe.Sizeof(a[0]), q+uintptr(len(b))*unsafe.Sizeof(b[0]))
 }
 
-// clashes reports whether storing an element of dst could change another of src,
-// which has the same length. It may be true of empty slices.
-func clashes[D, S any](dst []D, src []S) bool {
-	d, s, n := unsafe.Sizeof(dst[0]), unsafe.Sizeof(src[0]), uintptr(len(dst))
-	distance := uintptr(unsafe.Pointer(unsafe.SliceData(dst))) - uintptr(unsafe.Pointer(unsafe.SliceData(src)))
-	return distance+(n*d-1) < n*(d+s)-1 && (distance != 0 || d != s)
+// overtakes reports whether a kernel that goes forwards could change an element
+// of src, which is as long as dst, before it reads it. It may be true of empty slices.
+func overtakes[D, S any](dst []D, src []S) bool {
+	n := uintptr(len(dst))
+	// The lead of dst must be 0 or less, or past the end. With elements of another size, they must be apart.
+	lead := uintptr(unsafe.Pointer(unsafe.SliceData(dst))) - uintptr(unsafe.Pointer(unsafe.SliceData(src)))
+	if unsafe.Sizeof(dst[0]) == unsafe.Sizeof(src[0]) {
+		return lead-1 < n*unsafe.Sizeof(dst[0])-1
+	}
+	return lead+(n*unsafe.Sizeof(dst[0])-1) < n*(unsafe.Sizeof(dst[0])+unsafe.Sizeof(src[0]))-1
 }
 
-// admit is the slow path of an element-wise function. It panics if src has the
-// wrong length, and returns src or, if that clashes with dst, a copy.
+// clone is a call, so that the rare copy takes little room where a function is inlined.
 //
 //go:noinline
-func admit[D, S any](function, dstName string, dst []D, srcName string, src []S) []S {
-	if len(src) != len(dst) {
-		panic(unequal(function, dstName, len(dst), srcName, len(src)))
-	}
-	if clashes(dst, src) {
-		return apart(dst, src)
-	}
-	return src
-}
+func clone[T any](s []T) []T { return append([]T(nil), s...) }
 
 // apart returns src or, if it overlaps dst at all, a copy.
 func apart[D, S any](dst []D, src []S) []S {

@@ -7,41 +7,13 @@ import (
 	"github.com/lanes/lanes/support"
 )
 
-const empty = "a is empty"
-
-// ReduceMin returns the least element of a, as Go's min does: a NaN wins, and -0
-// is less than +0. It panics if a is empty.
-func ReduceMin[T Number](a []T) T {
-	if len(a) == 0 {
-		panic(&misuse{"ReduceMin", empty})
-	}
-	return least(a)
-}
-
-// ReduceMax returns the greatest element of a, as Go's max does: a NaN wins, and
-// +0 is greater than -0. It panics if a is empty.
-func ReduceMax[T Number](a []T) T {
-	if len(a) == 0 {
-		panic(&misuse{"ReduceMax", empty})
-	}
-	return greatest(a)
-}
-
-// MinMax returns the [ReduceMin] and the [ReduceMax] of a, in one pass. It panics if a is empty.
-func MinMax[T Number](a []T) (lo, hi T) {
-	if len(a) == 0 {
-		panic(&misuse{"MinMax", empty})
-	}
-	return extremes(a)
-}
-
 // Count returns the number of elements of mask that are set.
 func Count(mask []bool) int { return int(sumWideUint8(base(mask), int64(len(mask)))) }
 
 // Hamming returns the number of bits in which a and b differ.
 func Hamming[T Integer](a, b []T) int {
 	if len(b) != len(a) {
-		panic(unequal("Hamming", "a", len(a), "b", len(b)))
+		panic(unequal("Hamming", "a b", len(a), len(b)))
 	}
 	return differingBits(support.View[uint8](a), support.View[uint8](b))
 }
@@ -57,42 +29,61 @@ const foldBytes = 8 << 10
 
 // foldSlices takes a bool, since the slices would escape through a function value.
 func foldSlices[T Number](function string, greatest bool, dst, a []T, rest [][]T) {
-	a = admit(function, "dst", dst, "a", a)
-	out := dst
+	if len(a) != len(dst) {
+		panic(unequal(function, "dst a", len(dst), len(a)))
+	}
+	tangled, isInput := base(a) != base(dst) && overlaps(dst, a), false
 	for i, b := range rest {
 		if len(b) != len(dst) {
-			panic(unequal(function, "dst", len(dst), "rest["+strconv.Itoa(i)+"]", len(b)))
+			panic(unequal(function, "dst rest["+strconv.Itoa(i)+"]", len(dst), len(b)))
 		}
-		if base(out) == base(dst) && clashes(dst, b) {
-			out = make([]T, len(dst))
-		}
-	}
-	// An input that is also the output must be among the first two. Neither
-	// the order of the inputs nor a repeat changes the result.
-	second := a
-	for i, b := range rest {
-		if i == 0 || base(b) == base(out) {
-			second = b
+		if base(b) == base(dst) {
+			isInput = true
+		} else if overlaps(dst, b) {
+			tangled = true
 		}
 	}
-	combine := func(dst, a, b []T) {
-		if greatest {
-			Max(dst, a, b)
-		} else {
-			Min(dst, a, b)
-		}
-	}
-	block := foldBytes / int(unsafe.Sizeof(a[0]))
-	for start := 0; start < len(out); start += block {
-		end := start + min(block, len(out)-start)
-		combine(out[start:end], a[start:end], second[start:end])
-		for _, b := range rest {
-			if base(b) != base(second) {
-				combine(out[start:end], out[start:end], b[start:end])
-			}
-		}
-	}
-	if base(out) != base(dst) {
+	switch {
+	case len(rest) == 0:
+		copy(dst, a)
+		return
+	case tangled:
+		out := make([]T, len(dst))
+		foldSlices(function, greatest, out, a, rest)
 		copy(dst, out)
+		return
 	}
+	if len(dst) < shortFold {
+		for i, x := range a {
+			for _, b := range rest {
+				x = support.Select(greatest, max(x, b[i]), min(x, b[i]))
+			}
+			dst[i] = x
+		}
+		return
+	}
+	// Neither the order of the inputs nor a repeat changes the result.
+	for start := 0; start < len(dst); {
+		end := start + min(len(dst)-start, foldBytes/int(unsafe.Sizeof(a[0])))
+		out, best := dst[start:end], a[start:end]
+		if isInput {
+			bestOfThree(greatest, out, out, best, best)
+			best = out
+		}
+		for i := 0; i < len(rest); i += 2 {
+			bestOfThree(greatest, out, best, rest[i][start:end], rest[min(i+1, len(rest)-1)][start:end])
+			best = out
+		}
+		start = end
+	}
+}
+
+func bestOfThree[T Number](greatest bool, dst, a, b, c []T) {
+	func() {
+		if greatest {
+			maxOfThree(dst, a, b, c)
+		} else {
+			minOfThree(dst, a, b, c)
+		}
+	}()
 }

@@ -21,7 +21,7 @@ func screens[T Number](a []T) bool {
 
 func usesX86() bool { return runtime.GOARCH == "amd64" && backend.Active() != backend.Generic }
 
-func leastScreened[T Number](a []T) (lo T, ok bool) {
+func reduceMinScreened[T Number](a []T) (lo T, ok bool) {
 	if unsafe.Sizeof(lo) == 4 {
 		lo = T(screenLeast32(support.View[float32](a)))
 	} else {
@@ -30,7 +30,7 @@ func leastScreened[T Number](a []T) (lo T, ok bool) {
 	return lo, !isNaN(lo)
 }
 
-func greatestScreened[T Number](a []T) (hi T, ok bool) {
+func reduceMaxScreened[T Number](a []T) (hi T, ok bool) {
 	if unsafe.Sizeof(hi) == 4 {
 		hi = T(screenGreatest32(support.View[float32](a)))
 	} else {
@@ -39,7 +39,7 @@ func greatestScreened[T Number](a []T) (hi T, ok bool) {
 	return hi, !isNaN(hi)
 }
 
-func extremesScreened[T Number](a []T) (lo, hi T, ok bool) {
+func minMaxScreened[T Number](a []T) (lo, hi T, ok bool) {
 	if unsafe.Sizeof(lo) == 4 {
 		x, y := screenExtremes32(support.View[float32](a))
 		return T(x), T(y), !isNaN(x)
@@ -62,9 +62,9 @@ func indexScreened[T Number](a []T, wantsGreatest bool) (int, bool) {
 	for start := 0; start < len(a); start += block {
 		part, next := a[start:min(start+block, len(a))], best
 		if wantsGreatest {
-			next = max(next, greatest(part))
+			next = max(next, ReduceMax(part))
 		} else {
-			next = min(next, least(part))
+			next = min(next, ReduceMin(part))
 		}
 		if isNaN(next) {
 			return 0, false

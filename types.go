@@ -37,8 +37,11 @@ func kindOf[T Number | ~int]() kind {
 	return k
 }
 
-// short is the length from which entering assembly beats a loop of light Go.
-const short = 8
+// The lengths from which entering assembly beats a loop of light Go.
+const (
+	shortMap  = 4 // if it stores each result
+	shortFold = 8 // if it combines them; up to here the fixed order of a sum is the plain one
+)
 
 // noTerms is where a sum starts. On floats it is -0, which changes no term.
 func noTerms[T Number]() T {

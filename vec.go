@@ -2,4214 +2,5929 @@
 
 package lanes
 
+import (
+	"github.com/lanes/lanes/scalar"
+)
+
+// Go inlines a function literal that is called once at ten times its usual limit.
+// So a function here that is only such a call costs its callers no frame, and the
+// tests of its element type fold away. The inner literal has a limit of its own.
+
 // Add stores in dst, for each element, a + b.
 func Add[T Number](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Add", "dst", dst, "a", a)
-		b = admit("Add", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] + b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Add", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		addUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		addUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		addUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		addUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		addFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		addFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] + b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				addUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				addUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				addUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				addUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				addFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				addFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AddScalar stores in dst, for each element, a + s.
 func AddScalar[T Number](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("AddScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] + s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("AddScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		addScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		addScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		addScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		addScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		addScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		addScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] + s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				addScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				addScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				addScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				addScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				addScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				addScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarAdd stores in dst, for each element, s + a.
 func ScalarAdd[T Number](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarAdd", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = s + a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarAdd", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		addScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		addScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		addScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		addScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		addScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		addScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = s + a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				addScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				addScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				addScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				addScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				addScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				addScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Sub stores in dst, for each element, a - b.
 func Sub[T Number](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Sub", "dst", dst, "a", a)
-		b = admit("Sub", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] - b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Sub", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		subUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		subUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		subUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		subUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		subFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		subFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] - b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				subUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				subUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				subUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				subUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				subFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				subFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // SubScalar stores in dst, for each element, a - s.
 func SubScalar[T Number](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("SubScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] - s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("SubScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		subScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		subScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		subScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		subScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		subScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		subScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] - s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				subScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				subScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				subScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				subScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				subScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				subScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarSub stores in dst, for each element, s - a.
 func ScalarSub[T Number](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarSub", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = s - a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarSub", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		scalarSubUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		scalarSubUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		scalarSubUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		scalarSubUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	case kindT&(isFloat32) != 0:
-		scalarSubFloat32(dstPtr, int64(len(dst)), float32(s), aPtr)
-	case kindT&(isFloat64) != 0:
-		scalarSubFloat64(dstPtr, int64(len(dst)), float64(s), aPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = s - a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				scalarSubUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				scalarSubUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				scalarSubUint32(dstPtr, dstLen, uint32(s), aPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				scalarSubUint64(dstPtr, dstLen, uint64(s), aPtr)
+			case kindT&(isFloat32) != 0:
+				scalarSubFloat32(dstPtr, dstLen, float32(s), aPtr)
+			default:
+				scalarSubFloat64(dstPtr, dstLen, float64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // Mul stores in dst, for each element, a * b.
 func Mul[T Number](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Mul", "dst", dst, "a", a)
-		b = admit("Mul", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] * b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Mul", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		mulUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		mulUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		mulUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		mulUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		mulFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		mulFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] * b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				mulUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				mulUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				mulUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				mulUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				mulFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				mulFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // MulScalar stores in dst, for each element, a * s.
 func MulScalar[T Number](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("MulScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] * s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("MulScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		mulScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		mulScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		mulScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		mulScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		mulScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		mulScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] * s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				mulScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				mulScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				mulScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				mulScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				mulScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				mulScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarMul stores in dst, for each element, s * a.
 func ScalarMul[T Number](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarMul", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = s * a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarMul", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		mulScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		mulScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		mulScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		mulScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		mulScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		mulScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = s * a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				mulScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				mulScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				mulScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				mulScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				mulScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				mulScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Div stores in dst, for each element, a / b.
 // At an integer division by zero it panics, and has then written only the elements before.
 func Div[T Number](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Div", "dst", dst, "a", a)
-		b = admit("Div", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	var zeroAt int64
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		zeroAt = divInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		zeroAt = divUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		zeroAt = divInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		zeroAt = divUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		zeroAt = divInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		zeroAt = divUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		zeroAt = divInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		zeroAt = divUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		zeroAt = divFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		zeroAt = divFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
-	if zeroAt >= 0 {
-		panic(dividedByZero("Div", "b", zeroAt))
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Div", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		var zeroAt int64
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				zeroAt = divInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				zeroAt = divUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				zeroAt = divInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				zeroAt = divUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				zeroAt = divInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				zeroAt = divUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				zeroAt = divInt64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint64) != 0:
+				zeroAt = divUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				zeroAt = divFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				zeroAt = divFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+		if zeroAt >= 0 {
+			panic(dividedByZero("Div", "b", zeroAt))
+		}
+	}()
 }
 
 // DivScalar stores in dst, for each element, a / s.
 // At an integer division by zero it panics, and has then written only the elements before.
 func DivScalar[T Number](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("DivScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	var zeroAt int64
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		zeroAt = divScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		zeroAt = divScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		zeroAt = divScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		zeroAt = divScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		zeroAt = divScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		zeroAt = divScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		zeroAt = divScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		zeroAt = divScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		zeroAt = divScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		zeroAt = divScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
-	if zeroAt >= 0 {
-		panic(dividedByZero("DivScalar", "s", zeroAt))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("DivScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		var zeroAt int64
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				zeroAt = divScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				zeroAt = divScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				zeroAt = divScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				zeroAt = divScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				zeroAt = divScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				zeroAt = divScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				zeroAt = divScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				zeroAt = divScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				zeroAt = divScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				zeroAt = divScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+		if zeroAt >= 0 {
+			panic(dividedByZero("DivScalar", "s", zeroAt))
+		}
+	}()
 }
 
 // ScalarDiv stores in dst, for each element, s / a.
 // At an integer division by zero it panics, and has then written only the elements before.
 func ScalarDiv[T Number](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarDiv", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	var zeroAt int64
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		zeroAt = scalarDivInt8(dstPtr, int64(len(dst)), int8(s), aPtr)
-	case kindT&(isUint8) != 0:
-		zeroAt = scalarDivUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16) != 0:
-		zeroAt = scalarDivInt16(dstPtr, int64(len(dst)), int16(s), aPtr)
-	case kindT&(isUint16) != 0:
-		zeroAt = scalarDivUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32) != 0:
-		zeroAt = scalarDivInt32(dstPtr, int64(len(dst)), int32(s), aPtr)
-	case kindT&(isUint32) != 0:
-		zeroAt = scalarDivUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64) != 0:
-		zeroAt = scalarDivInt64(dstPtr, int64(len(dst)), int64(s), aPtr)
-	case kindT&(isUint64) != 0:
-		zeroAt = scalarDivUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	case kindT&(isFloat32) != 0:
-		zeroAt = scalarDivFloat32(dstPtr, int64(len(dst)), float32(s), aPtr)
-	case kindT&(isFloat64) != 0:
-		zeroAt = scalarDivFloat64(dstPtr, int64(len(dst)), float64(s), aPtr)
-	}
-	if zeroAt >= 0 {
-		panic(dividedByZero("ScalarDiv", "a", zeroAt))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarDiv", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		var zeroAt int64
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				zeroAt = scalarDivInt8(dstPtr, dstLen, int8(s), aPtr)
+			case kindT&(isUint8) != 0:
+				zeroAt = scalarDivUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16) != 0:
+				zeroAt = scalarDivInt16(dstPtr, dstLen, int16(s), aPtr)
+			case kindT&(isUint16) != 0:
+				zeroAt = scalarDivUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32) != 0:
+				zeroAt = scalarDivInt32(dstPtr, dstLen, int32(s), aPtr)
+			case kindT&(isUint32) != 0:
+				zeroAt = scalarDivUint32(dstPtr, dstLen, uint32(s), aPtr)
+			case kindT&(isInt64) != 0:
+				zeroAt = scalarDivInt64(dstPtr, dstLen, int64(s), aPtr)
+			case kindT&(isUint64) != 0:
+				zeroAt = scalarDivUint64(dstPtr, dstLen, uint64(s), aPtr)
+			case kindT&(isFloat32) != 0:
+				zeroAt = scalarDivFloat32(dstPtr, dstLen, float32(s), aPtr)
+			default:
+				zeroAt = scalarDivFloat64(dstPtr, dstLen, float64(s), aPtr)
+			}
+		}()
+		if zeroAt >= 0 {
+			panic(dividedByZero("ScalarDiv", "a", zeroAt))
+		}
+	}()
 }
 
 // Rem stores in dst, for each element, the exact remainder of a / b, with the sign of a.
 // At an integer division by zero it panics, and has then written only the elements before.
 func Rem[T Number](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Rem", "dst", dst, "a", a)
-		b = admit("Rem", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	var zeroAt int64
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		zeroAt = remInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		zeroAt = remUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		zeroAt = remInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		zeroAt = remUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		zeroAt = remInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		zeroAt = remUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		zeroAt = remInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		zeroAt = remUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		zeroAt = remFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		zeroAt = remFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
-	if zeroAt >= 0 {
-		panic(dividedByZero("Rem", "b", zeroAt))
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Rem", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		var zeroAt int64
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				zeroAt = remInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				zeroAt = remUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				zeroAt = remInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				zeroAt = remUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				zeroAt = remInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				zeroAt = remUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				zeroAt = remInt64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint64) != 0:
+				zeroAt = remUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				zeroAt = remFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				zeroAt = remFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+		if zeroAt >= 0 {
+			panic(dividedByZero("Rem", "b", zeroAt))
+		}
+	}()
 }
 
 // RemScalar stores in dst, for each element, the exact remainder of a / s, with the sign of a.
 // At an integer division by zero it panics, and has then written only the elements before.
 func RemScalar[T Number](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("RemScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	var zeroAt int64
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		zeroAt = remScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		zeroAt = remScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		zeroAt = remScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		zeroAt = remScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		zeroAt = remScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		zeroAt = remScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		zeroAt = remScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		zeroAt = remScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		zeroAt = remScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		zeroAt = remScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
-	if zeroAt >= 0 {
-		panic(dividedByZero("RemScalar", "s", zeroAt))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("RemScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		var zeroAt int64
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				zeroAt = remScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				zeroAt = remScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				zeroAt = remScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				zeroAt = remScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				zeroAt = remScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				zeroAt = remScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				zeroAt = remScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				zeroAt = remScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				zeroAt = remScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				zeroAt = remScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+		if zeroAt >= 0 {
+			panic(dividedByZero("RemScalar", "s", zeroAt))
+		}
+	}()
 }
 
 // ScalarRem stores in dst, for each element, the exact remainder of s / a, with the sign of s.
 // At an integer division by zero it panics, and has then written only the elements before.
 func ScalarRem[T Number](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarRem", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	var zeroAt int64
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		zeroAt = scalarRemInt8(dstPtr, int64(len(dst)), int8(s), aPtr)
-	case kindT&(isUint8) != 0:
-		zeroAt = scalarRemUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16) != 0:
-		zeroAt = scalarRemInt16(dstPtr, int64(len(dst)), int16(s), aPtr)
-	case kindT&(isUint16) != 0:
-		zeroAt = scalarRemUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32) != 0:
-		zeroAt = scalarRemInt32(dstPtr, int64(len(dst)), int32(s), aPtr)
-	case kindT&(isUint32) != 0:
-		zeroAt = scalarRemUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64) != 0:
-		zeroAt = scalarRemInt64(dstPtr, int64(len(dst)), int64(s), aPtr)
-	case kindT&(isUint64) != 0:
-		zeroAt = scalarRemUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	case kindT&(isFloat32) != 0:
-		zeroAt = scalarRemFloat32(dstPtr, int64(len(dst)), float32(s), aPtr)
-	case kindT&(isFloat64) != 0:
-		zeroAt = scalarRemFloat64(dstPtr, int64(len(dst)), float64(s), aPtr)
-	}
-	if zeroAt >= 0 {
-		panic(dividedByZero("ScalarRem", "a", zeroAt))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarRem", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		var zeroAt int64
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				zeroAt = scalarRemInt8(dstPtr, dstLen, int8(s), aPtr)
+			case kindT&(isUint8) != 0:
+				zeroAt = scalarRemUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16) != 0:
+				zeroAt = scalarRemInt16(dstPtr, dstLen, int16(s), aPtr)
+			case kindT&(isUint16) != 0:
+				zeroAt = scalarRemUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32) != 0:
+				zeroAt = scalarRemInt32(dstPtr, dstLen, int32(s), aPtr)
+			case kindT&(isUint32) != 0:
+				zeroAt = scalarRemUint32(dstPtr, dstLen, uint32(s), aPtr)
+			case kindT&(isInt64) != 0:
+				zeroAt = scalarRemInt64(dstPtr, dstLen, int64(s), aPtr)
+			case kindT&(isUint64) != 0:
+				zeroAt = scalarRemUint64(dstPtr, dstLen, uint64(s), aPtr)
+			case kindT&(isFloat32) != 0:
+				zeroAt = scalarRemFloat32(dstPtr, dstLen, float32(s), aPtr)
+			default:
+				zeroAt = scalarRemFloat64(dstPtr, dstLen, float64(s), aPtr)
+			}
+		}()
+		if zeroAt >= 0 {
+			panic(dividedByZero("ScalarRem", "a", zeroAt))
+		}
+	}()
 }
 
 // Neg stores in dst, for each element, -a.
 func Neg[T Number](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Neg", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = -a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Neg", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		negUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		negUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		negUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		negUint64(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat32) != 0:
-		negFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		negFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = -a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				negUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				negUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				negUint32(dstPtr, dstLen, aPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				negUint64(dstPtr, dstLen, aPtr)
+			case kindT&(isFloat32) != 0:
+				negFloat32(dstPtr, dstLen, aPtr)
+			default:
+				negFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Abs stores in dst, for each element, the absolute value of a.
 func Abs[T Number](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Abs", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		absInt8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isUint8) != 0:
-		absUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16) != 0:
-		absInt16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isUint16) != 0:
-		absUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32) != 0:
-		absInt32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isUint32) != 0:
-		absUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64) != 0:
-		absInt64(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isUint64) != 0:
-		absUint64(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat32) != 0:
-		absFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		absFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Abs", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Abs(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				absInt8(dstPtr, dstLen, aPtr)
+			case kindT&(isUint8) != 0:
+				absUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16) != 0:
+				absInt16(dstPtr, dstLen, aPtr)
+			case kindT&(isUint16) != 0:
+				absUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32) != 0:
+				absInt32(dstPtr, dstLen, aPtr)
+			case kindT&(isUint32) != 0:
+				absUint32(dstPtr, dstLen, aPtr)
+			case kindT&(isInt64) != 0:
+				absInt64(dstPtr, dstLen, aPtr)
+			case kindT&(isUint64) != 0:
+				absUint64(dstPtr, dstLen, aPtr)
+			case kindT&(isFloat32) != 0:
+				absFloat32(dstPtr, dstLen, aPtr)
+			default:
+				absFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Min stores in dst, for each element, the lesser of a and b, as Go's min does.
 func Min[T Number](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Min", "dst", dst, "a", a)
-		b = admit("Min", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		minInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		minUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		minInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		minUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		minInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		minUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		minInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		minUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		minFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		minFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Min", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = min(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				minInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				minUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				minInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				minUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				minInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				minUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				minInt64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint64) != 0:
+				minUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				minFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				minFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // MinScalar stores in dst, for each element, the lesser of a and s, as Go's min does.
 func MinScalar[T Number](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("MinScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		minScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		minScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		minScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		minScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		minScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		minScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		minScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		minScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		minScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		minScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("MinScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = min(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				minScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				minScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				minScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				minScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				minScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				minScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				minScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				minScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				minScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				minScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Max stores in dst, for each element, the greater of a and b, as Go's max does.
 func Max[T Number](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Max", "dst", dst, "a", a)
-		b = admit("Max", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		maxInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		maxUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		maxInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		maxUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		maxInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		maxUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		maxInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		maxUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		maxFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		maxFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Max", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = max(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				maxInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				maxUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				maxInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				maxUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				maxInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				maxUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				maxInt64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint64) != 0:
+				maxUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				maxFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				maxFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // MaxScalar stores in dst, for each element, the greater of a and s, as Go's max does.
 func MaxScalar[T Number](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("MaxScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		maxScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		maxScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		maxScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		maxScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		maxScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		maxScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		maxScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		maxScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		maxScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		maxScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("MaxScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = max(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				maxScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				maxScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				maxScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				maxScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				maxScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				maxScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				maxScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				maxScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				maxScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				maxScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Clamp stores in dst, for each element, min(max(a, lo), hi).
 func Clamp[T Number](dst, a, lo, hi []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(lo) != len(dst) || clashes(dst, lo) || len(hi) != len(dst) || clashes(dst, hi) {
-		a = admit("Clamp", "dst", dst, "a", a)
-		lo = admit("Clamp", "dst", dst, "lo", lo)
-		hi = admit("Clamp", "dst", dst, "hi", hi)
-	}
-	dstPtr, aPtr, loPtr, hiPtr := base(dst), base(a), base(lo), base(hi)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		clampInt8(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isUint8) != 0:
-		clampUint8(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isInt16) != 0:
-		clampInt16(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isUint16) != 0:
-		clampUint16(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isInt32) != 0:
-		clampInt32(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isUint32) != 0:
-		clampUint32(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isInt64) != 0:
-		clampInt64(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isUint64) != 0:
-		clampUint64(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isFloat32) != 0:
-		clampFloat32(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	case kindT&(isFloat64) != 0:
-		clampFloat64(dstPtr, int64(len(dst)), aPtr, loPtr, hiPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(lo) != len(dst) || len(hi) != len(dst) {
+			panic(unequal("Clamp", "dst a lo hi", len(dst), len(a), len(lo), len(hi)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, lo) {
+			lo = clone(lo)
+		}
+		if overtakes(dst, hi) {
+			hi = clone(hi)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			lo := lo[:len(dst)]
+			hi := hi[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Clamp(a[i], lo[i], hi[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, loPtr, hiPtr, kindT := base(dst), int64(len(dst)), base(a), base(lo), base(hi), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				clampInt8(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isUint8) != 0:
+				clampUint8(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isInt16) != 0:
+				clampInt16(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isUint16) != 0:
+				clampUint16(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isInt32) != 0:
+				clampInt32(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isUint32) != 0:
+				clampUint32(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isInt64) != 0:
+				clampInt64(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isUint64) != 0:
+				clampUint64(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			case kindT&(isFloat32) != 0:
+				clampFloat32(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			default:
+				clampFloat64(dstPtr, dstLen, aPtr, loPtr, hiPtr)
+			}
+		}()
+	}()
 }
 
 // ClampScalar stores in dst, for each element, min(max(a, lo), hi).
 func ClampScalar[T Number](dst, a []T, lo, hi T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ClampScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		clampScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(lo), int8(hi))
-	case kindT&(isUint8) != 0:
-		clampScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(lo), uint8(hi))
-	case kindT&(isInt16) != 0:
-		clampScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(lo), int16(hi))
-	case kindT&(isUint16) != 0:
-		clampScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(lo), uint16(hi))
-	case kindT&(isInt32) != 0:
-		clampScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(lo), int32(hi))
-	case kindT&(isUint32) != 0:
-		clampScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(lo), uint32(hi))
-	case kindT&(isInt64) != 0:
-		clampScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(lo), int64(hi))
-	case kindT&(isUint64) != 0:
-		clampScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(lo), uint64(hi))
-	case kindT&(isFloat32) != 0:
-		clampScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(lo), float32(hi))
-	case kindT&(isFloat64) != 0:
-		clampScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(lo), float64(hi))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ClampScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Clamp(a[i], lo, hi)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				clampScalarInt8(dstPtr, dstLen, aPtr, int8(lo), int8(hi))
+			case kindT&(isUint8) != 0:
+				clampScalarUint8(dstPtr, dstLen, aPtr, uint8(lo), uint8(hi))
+			case kindT&(isInt16) != 0:
+				clampScalarInt16(dstPtr, dstLen, aPtr, int16(lo), int16(hi))
+			case kindT&(isUint16) != 0:
+				clampScalarUint16(dstPtr, dstLen, aPtr, uint16(lo), uint16(hi))
+			case kindT&(isInt32) != 0:
+				clampScalarInt32(dstPtr, dstLen, aPtr, int32(lo), int32(hi))
+			case kindT&(isUint32) != 0:
+				clampScalarUint32(dstPtr, dstLen, aPtr, uint32(lo), uint32(hi))
+			case kindT&(isInt64) != 0:
+				clampScalarInt64(dstPtr, dstLen, aPtr, int64(lo), int64(hi))
+			case kindT&(isUint64) != 0:
+				clampScalarUint64(dstPtr, dstLen, aPtr, uint64(lo), uint64(hi))
+			case kindT&(isFloat32) != 0:
+				clampScalarFloat32(dstPtr, dstLen, aPtr, float32(lo), float32(hi))
+			default:
+				clampScalarFloat64(dstPtr, dstLen, aPtr, float64(lo), float64(hi))
+			}
+		}()
+	}()
 }
 
 // Equal stores in dst, for each element, a == b.
 func Equal[T Number](dst []bool, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Equal", "dst", dst, "a", a)
-		b = admit("Equal", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] == b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Equal", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		equalUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		equalUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		equalUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		equalUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		equalFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		equalFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] == b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				equalUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				equalUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				equalUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				equalUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				equalFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				equalFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // EqualScalar stores in dst, for each element, a == s.
 func EqualScalar[T Number](dst []bool, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("EqualScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] == s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("EqualScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		equalScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		equalScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		equalScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		equalScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		equalScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		equalScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] == s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				equalScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				equalScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				equalScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				equalScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				equalScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				equalScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // NotEqual stores in dst, for each element, a != b.
 func NotEqual[T Number](dst []bool, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("NotEqual", "dst", dst, "a", a)
-		b = admit("NotEqual", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] != b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("NotEqual", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		notEqualUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		notEqualUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		notEqualUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		notEqualUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		notEqualFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		notEqualFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] != b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				notEqualUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				notEqualUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				notEqualUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				notEqualUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				notEqualFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				notEqualFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // NotEqualScalar stores in dst, for each element, a != s.
 func NotEqualScalar[T Number](dst []bool, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("NotEqualScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] != s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("NotEqualScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		notEqualScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		notEqualScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		notEqualScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		notEqualScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		notEqualScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		notEqualScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] != s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				notEqualScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				notEqualScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				notEqualScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				notEqualScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				notEqualScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				notEqualScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Less stores in dst, for each element, a < b.
 func Less[T Number](dst []bool, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Less", "dst", dst, "a", a)
-		b = admit("Less", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] < b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Less", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		lessInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		lessUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		lessInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		lessUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		lessInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		lessUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		lessInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		lessUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		lessFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		lessFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] < b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				lessInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				lessUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				lessInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				lessUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				lessInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				lessUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				lessInt64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint64) != 0:
+				lessUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				lessFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				lessFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // LessScalar stores in dst, for each element, a < s.
 func LessScalar[T Number](dst []bool, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("LessScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] < s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("LessScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		lessScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		lessScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		lessScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		lessScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		lessScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		lessScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		lessScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		lessScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		lessScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		lessScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] < s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				lessScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				lessScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				lessScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				lessScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				lessScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				lessScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				lessScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				lessScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				lessScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				lessScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // LessEqual stores in dst, for each element, a <= b.
 func LessEqual[T Number](dst []bool, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("LessEqual", "dst", dst, "a", a)
-		b = admit("LessEqual", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] <= b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("LessEqual", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		lessEqualInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		lessEqualUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		lessEqualInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		lessEqualUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		lessEqualInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		lessEqualUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		lessEqualInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		lessEqualUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat32) != 0:
-		lessEqualFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		lessEqualFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] <= b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				lessEqualInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				lessEqualUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				lessEqualInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				lessEqualUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				lessEqualInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				lessEqualUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				lessEqualInt64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint64) != 0:
+				lessEqualUint64(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isFloat32) != 0:
+				lessEqualFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				lessEqualFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // LessEqualScalar stores in dst, for each element, a <= s.
 func LessEqualScalar[T Number](dst []bool, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("LessEqualScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] <= s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("LessEqualScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		lessEqualScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		lessEqualScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		lessEqualScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		lessEqualScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		lessEqualScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		lessEqualScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		lessEqualScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		lessEqualScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		lessEqualScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		lessEqualScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] <= s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				lessEqualScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				lessEqualScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				lessEqualScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				lessEqualScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				lessEqualScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				lessEqualScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				lessEqualScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				lessEqualScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				lessEqualScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				lessEqualScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Greater stores in dst, for each element, a > b.
 func Greater[T Number](dst []bool, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Greater", "dst", dst, "a", a)
-		b = admit("Greater", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] > b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Greater", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		lessInt8(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint8) != 0:
-		lessUint8(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isInt16) != 0:
-		lessInt16(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint16) != 0:
-		lessUint16(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isInt32) != 0:
-		lessInt32(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint32) != 0:
-		lessUint32(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isInt64) != 0:
-		lessInt64(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint64) != 0:
-		lessUint64(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isFloat32) != 0:
-		lessFloat32(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isFloat64) != 0:
-		lessFloat64(dstPtr, int64(len(dst)), bPtr, aPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] > b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, bPtr, aPtr, kindT := base(dst), int64(len(dst)), base(b), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				lessInt8(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint8) != 0:
+				lessUint8(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isInt16) != 0:
+				lessInt16(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint16) != 0:
+				lessUint16(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isInt32) != 0:
+				lessInt32(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint32) != 0:
+				lessUint32(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isInt64) != 0:
+				lessInt64(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint64) != 0:
+				lessUint64(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isFloat32) != 0:
+				lessFloat32(dstPtr, dstLen, bPtr, aPtr)
+			default:
+				lessFloat64(dstPtr, dstLen, bPtr, aPtr)
+			}
+		}()
+	}()
 }
 
 // GreaterScalar stores in dst, for each element, a > s.
 func GreaterScalar[T Number](dst []bool, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("GreaterScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] > s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("GreaterScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		greaterScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		greaterScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		greaterScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		greaterScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		greaterScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		greaterScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		greaterScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		greaterScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		greaterScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		greaterScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] > s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				greaterScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				greaterScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				greaterScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				greaterScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				greaterScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				greaterScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				greaterScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				greaterScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				greaterScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				greaterScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // GreaterEqual stores in dst, for each element, a >= b.
 func GreaterEqual[T Number](dst []bool, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("GreaterEqual", "dst", dst, "a", a)
-		b = admit("GreaterEqual", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] >= b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("GreaterEqual", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		lessEqualInt8(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint8) != 0:
-		lessEqualUint8(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isInt16) != 0:
-		lessEqualInt16(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint16) != 0:
-		lessEqualUint16(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isInt32) != 0:
-		lessEqualInt32(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint32) != 0:
-		lessEqualUint32(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isInt64) != 0:
-		lessEqualInt64(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isUint64) != 0:
-		lessEqualUint64(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isFloat32) != 0:
-		lessEqualFloat32(dstPtr, int64(len(dst)), bPtr, aPtr)
-	case kindT&(isFloat64) != 0:
-		lessEqualFloat64(dstPtr, int64(len(dst)), bPtr, aPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] >= b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, bPtr, aPtr, kindT := base(dst), int64(len(dst)), base(b), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				lessEqualInt8(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint8) != 0:
+				lessEqualUint8(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isInt16) != 0:
+				lessEqualInt16(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint16) != 0:
+				lessEqualUint16(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isInt32) != 0:
+				lessEqualInt32(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint32) != 0:
+				lessEqualUint32(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isInt64) != 0:
+				lessEqualInt64(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isUint64) != 0:
+				lessEqualUint64(dstPtr, dstLen, bPtr, aPtr)
+			case kindT&(isFloat32) != 0:
+				lessEqualFloat32(dstPtr, dstLen, bPtr, aPtr)
+			default:
+				lessEqualFloat64(dstPtr, dstLen, bPtr, aPtr)
+			}
+		}()
+	}()
 }
 
 // GreaterEqualScalar stores in dst, for each element, a >= s.
 func GreaterEqualScalar[T Number](dst []bool, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("GreaterEqualScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] >= s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("GreaterEqualScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		greaterEqualScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		greaterEqualScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		greaterEqualScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		greaterEqualScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		greaterEqualScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		greaterEqualScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		greaterEqualScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		greaterEqualScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		greaterEqualScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		greaterEqualScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] >= s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				greaterEqualScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				greaterEqualScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				greaterEqualScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				greaterEqualScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				greaterEqualScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				greaterEqualScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				greaterEqualScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			case kindT&(isUint64) != 0:
+				greaterEqualScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				greaterEqualScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				greaterEqualScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // And stores in dst, for each element, a & b.
 func And[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("And", "dst", dst, "a", a)
-		b = admit("And", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] & b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("And", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		andUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		andUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		andUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		andUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] & b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				andUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				andUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				andUint32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				andUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AndScalar stores in dst, for each element, a & s.
 func AndScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("AndScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] & s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("AndScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		andScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		andScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		andScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		andScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] & s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				andScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				andScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				andScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				andScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarAnd stores in dst, for each element, s & a.
 func ScalarAnd[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarAnd", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = s & a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarAnd", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		andScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		andScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		andScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		andScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = s & a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				andScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				andScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				andScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				andScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // Or stores in dst, for each element, a | b.
 func Or[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Or", "dst", dst, "a", a)
-		b = admit("Or", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] | b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Or", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		orUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		orUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		orUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		orUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] | b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				orUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				orUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				orUint32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				orUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // OrScalar stores in dst, for each element, a | s.
 func OrScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("OrScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] | s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("OrScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		orScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		orScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		orScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		orScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] | s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				orScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				orScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				orScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				orScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarOr stores in dst, for each element, s | a.
 func ScalarOr[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarOr", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = s | a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarOr", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		orScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		orScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		orScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		orScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = s | a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				orScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				orScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				orScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				orScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // Xor stores in dst, for each element, a ^ b.
 func Xor[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Xor", "dst", dst, "a", a)
-		b = admit("Xor", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] ^ b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Xor", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		xorUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		xorUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		xorUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		xorUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] ^ b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				xorUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				xorUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				xorUint32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				xorUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // XorScalar stores in dst, for each element, a ^ s.
 func XorScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("XorScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] ^ s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("XorScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		xorScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		xorScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		xorScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		xorScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] ^ s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				xorScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				xorScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				xorScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				xorScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarXor stores in dst, for each element, s ^ a.
 func ScalarXor[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarXor", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = s ^ a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarXor", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		xorScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		xorScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		xorScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		xorScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = s ^ a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				xorScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				xorScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				xorScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				xorScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // AndNot stores in dst, for each element, a &^ b.
 func AndNot[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("AndNot", "dst", dst, "a", a)
-		b = admit("AndNot", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] &^ b[i]
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("AndNot", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		andNotUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		andNotUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		andNotUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		andNotUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] &^ b[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				andNotUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				andNotUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				andNotUint32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				andNotUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AndNotScalar stores in dst, for each element, a &^ s.
 func AndNotScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("AndNotScalar", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] &^ s
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("AndNotScalar", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		andNotScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		andNotScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		andNotScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		andNotScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] &^ s
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				andNotScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				andNotScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				andNotScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				andNotScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarAndNot stores in dst, for each element, s &^ a.
 func ScalarAndNot[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarAndNot", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = s &^ a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarAndNot", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		scalarAndNotUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		scalarAndNotUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		scalarAndNotUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		scalarAndNotUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = s &^ a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				scalarAndNotUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				scalarAndNotUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				scalarAndNotUint32(dstPtr, dstLen, uint32(s), aPtr)
+			default:
+				scalarAndNotUint64(dstPtr, dstLen, uint64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // Not stores in dst, for each element, ^a.
 func Not[T Integer](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Not", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		for i := range dst {
-			dst[i] = ^a[i]
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Not", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		notUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		notUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		notUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		notUint64(dstPtr, int64(len(dst)), aPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = ^a[i]
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				notUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				notUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				notUint32(dstPtr, dstLen, aPtr)
+			default:
+				notUint64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // BitSelect stores in dst, for each element, the bits of b where c has ones, and those of a elsewhere.
 func BitSelect[T Integer](dst, a, b, c []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) || len(c) != len(dst) || clashes(dst, c) {
-		a = admit("BitSelect", "dst", dst, "a", a)
-		b = admit("BitSelect", "dst", dst, "b", b)
-		c = admit("BitSelect", "dst", dst, "c", c)
-	}
-	dstPtr, aPtr, bPtr, cPtr := base(dst), base(a), base(b), base(c)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		bitSelectUint8(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		bitSelectUint16(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		bitSelectUint32(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		bitSelectUint64(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) || len(c) != len(dst) {
+			panic(unequal("BitSelect", "dst a b c", len(dst), len(a), len(b), len(c)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if overtakes(dst, c) {
+			c = clone(c)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			c := c[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.BitSelect(a[i], b[i], c[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, cPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), base(c), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				bitSelectUint8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				bitSelectUint16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				bitSelectUint32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			default:
+				bitSelectUint64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			}
+		}()
+	}()
 }
 
 // ShiftLeft stores in dst, for each element, a << b, with b read as unsigned.
 func ShiftLeft[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("ShiftLeft", "dst", dst, "a", a)
-		b = admit("ShiftLeft", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		shiftLeftUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		shiftLeftUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		shiftLeftUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		shiftLeftUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("ShiftLeft", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.ShiftLeft(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				shiftLeftUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				shiftLeftUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				shiftLeftUint32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				shiftLeftUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // ShiftLeftScalar stores in dst, for each element, a << s, with s read as unsigned.
 func ShiftLeftScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ShiftLeftScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		shiftLeftScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		shiftLeftScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		shiftLeftScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		shiftLeftScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ShiftLeftScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.ShiftLeft(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				shiftLeftScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				shiftLeftScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				shiftLeftScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				shiftLeftScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarShiftLeft stores in dst, for each element, s << a, with a read as unsigned.
 func ScalarShiftLeft[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarShiftLeft", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		scalarShiftLeftUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		scalarShiftLeftUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		scalarShiftLeftUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		scalarShiftLeftUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarShiftLeft", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.ShiftLeft(s, a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				scalarShiftLeftUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				scalarShiftLeftUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				scalarShiftLeftUint32(dstPtr, dstLen, uint32(s), aPtr)
+			default:
+				scalarShiftLeftUint64(dstPtr, dstLen, uint64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // ShiftRight stores in dst, for each element, a >> b, with b read as unsigned.
 func ShiftRight[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("ShiftRight", "dst", dst, "a", a)
-		b = admit("ShiftRight", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		shiftRightInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		shiftRightUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		shiftRightInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		shiftRightUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		shiftRightInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		shiftRightUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		shiftRightInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		shiftRightUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("ShiftRight", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.ShiftRight(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				shiftRightInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				shiftRightUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				shiftRightInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				shiftRightUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				shiftRightInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				shiftRightUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				shiftRightInt64(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				shiftRightUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // ShiftRightScalar stores in dst, for each element, a >> s, with s read as unsigned.
 func ShiftRightScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ShiftRightScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		shiftRightScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		shiftRightScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		shiftRightScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		shiftRightScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		shiftRightScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		shiftRightScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		shiftRightScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		shiftRightScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ShiftRightScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.ShiftRight(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				shiftRightScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				shiftRightScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				shiftRightScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				shiftRightScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				shiftRightScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				shiftRightScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				shiftRightScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			default:
+				shiftRightScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarShiftRight stores in dst, for each element, s >> a, with a read as unsigned.
 func ScalarShiftRight[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarShiftRight", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		scalarShiftRightInt8(dstPtr, int64(len(dst)), int8(s), aPtr)
-	case kindT&(isUint8) != 0:
-		scalarShiftRightUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16) != 0:
-		scalarShiftRightInt16(dstPtr, int64(len(dst)), int16(s), aPtr)
-	case kindT&(isUint16) != 0:
-		scalarShiftRightUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32) != 0:
-		scalarShiftRightInt32(dstPtr, int64(len(dst)), int32(s), aPtr)
-	case kindT&(isUint32) != 0:
-		scalarShiftRightUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64) != 0:
-		scalarShiftRightInt64(dstPtr, int64(len(dst)), int64(s), aPtr)
-	case kindT&(isUint64) != 0:
-		scalarShiftRightUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarShiftRight", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.ShiftRight(s, a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				scalarShiftRightInt8(dstPtr, dstLen, int8(s), aPtr)
+			case kindT&(isUint8) != 0:
+				scalarShiftRightUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16) != 0:
+				scalarShiftRightInt16(dstPtr, dstLen, int16(s), aPtr)
+			case kindT&(isUint16) != 0:
+				scalarShiftRightUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32) != 0:
+				scalarShiftRightInt32(dstPtr, dstLen, int32(s), aPtr)
+			case kindT&(isUint32) != 0:
+				scalarShiftRightUint32(dstPtr, dstLen, uint32(s), aPtr)
+			case kindT&(isInt64) != 0:
+				scalarShiftRightInt64(dstPtr, dstLen, int64(s), aPtr)
+			default:
+				scalarShiftRightUint64(dstPtr, dstLen, uint64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // RotateLeft stores in dst, for each element, a rotated left by b bits, modulo its width.
 func RotateLeft[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("RotateLeft", "dst", dst, "a", a)
-		b = admit("RotateLeft", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		rotateLeftUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		rotateLeftUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		rotateLeftUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		rotateLeftUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("RotateLeft", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.RotateLeft(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				rotateLeftUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				rotateLeftUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				rotateLeftUint32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				rotateLeftUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // RotateLeftScalar stores in dst, for each element, a rotated left by s bits, modulo its width.
 func RotateLeftScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("RotateLeftScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		rotateLeftScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		rotateLeftScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		rotateLeftScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		rotateLeftScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("RotateLeftScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.RotateLeft(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				rotateLeftScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				rotateLeftScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				rotateLeftScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				rotateLeftScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarRotateLeft stores in dst, for each element, s rotated left by a bits, modulo its width.
 func ScalarRotateLeft[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarRotateLeft", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		scalarRotateLeftUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		scalarRotateLeftUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		scalarRotateLeftUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		scalarRotateLeftUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarRotateLeft", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.RotateLeft(s, a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				scalarRotateLeftUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				scalarRotateLeftUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				scalarRotateLeftUint32(dstPtr, dstLen, uint32(s), aPtr)
+			default:
+				scalarRotateLeftUint64(dstPtr, dstLen, uint64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // RotateRight stores in dst, for each element, a rotated right by b bits, modulo its width.
 func RotateRight[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("RotateRight", "dst", dst, "a", a)
-		b = admit("RotateRight", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		rotateRightUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		rotateRightUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		rotateRightUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		rotateRightUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("RotateRight", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.RotateRight(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				rotateRightUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				rotateRightUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				rotateRightUint32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				rotateRightUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // RotateRightScalar stores in dst, for each element, a rotated right by s bits, modulo its width.
 func RotateRightScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("RotateRightScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		rotateRightScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		rotateRightScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		rotateRightScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		rotateRightScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("RotateRightScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.RotateRight(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				rotateRightScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				rotateRightScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				rotateRightScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			default:
+				rotateRightScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarRotateRight stores in dst, for each element, s rotated right by a bits, modulo its width.
 func ScalarRotateRight[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarRotateRight", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		scalarRotateRightUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		scalarRotateRightUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		scalarRotateRightUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		scalarRotateRightUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarRotateRight", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.RotateRight(s, a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				scalarRotateRightUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				scalarRotateRightUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				scalarRotateRightUint32(dstPtr, dstLen, uint32(s), aPtr)
+			default:
+				scalarRotateRightUint64(dstPtr, dstLen, uint64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // AbsDiff stores in dst, for each element, the greater of a and b minus the lesser.
 func AbsDiff[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("AbsDiff", "dst", dst, "a", a)
-		b = admit("AbsDiff", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		absDiffInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		absDiffUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		absDiffInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		absDiffUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		absDiffInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		absDiffUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		absDiffInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		absDiffUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("AbsDiff", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.AbsDiff(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				absDiffInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				absDiffUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				absDiffInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				absDiffUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				absDiffInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				absDiffUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				absDiffInt64(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				absDiffUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AbsDiffScalar stores in dst, for each element, the greater of a and s minus the lesser.
 func AbsDiffScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("AbsDiffScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		absDiffScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		absDiffScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		absDiffScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		absDiffScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		absDiffScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		absDiffScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		absDiffScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		absDiffScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("AbsDiffScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.AbsDiff(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				absDiffScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				absDiffScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				absDiffScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				absDiffScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				absDiffScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				absDiffScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				absDiffScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			default:
+				absDiffScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // AddSaturated stores in dst, for each element, a + b, clamped to the range of the type.
 func AddSaturated[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("AddSaturated", "dst", dst, "a", a)
-		b = admit("AddSaturated", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		addSaturatedInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		addSaturatedUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		addSaturatedInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		addSaturatedUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		addSaturatedInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		addSaturatedUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		addSaturatedInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		addSaturatedUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("AddSaturated", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.AddSaturated(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				addSaturatedInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				addSaturatedUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				addSaturatedInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				addSaturatedUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				addSaturatedInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				addSaturatedUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				addSaturatedInt64(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				addSaturatedUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AddSaturatedScalar stores in dst, for each element, a + s, clamped to the range of the type.
 func AddSaturatedScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("AddSaturatedScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		addSaturatedScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		addSaturatedScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		addSaturatedScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		addSaturatedScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		addSaturatedScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		addSaturatedScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		addSaturatedScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		addSaturatedScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("AddSaturatedScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.AddSaturated(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				addSaturatedScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				addSaturatedScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				addSaturatedScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				addSaturatedScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				addSaturatedScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				addSaturatedScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				addSaturatedScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			default:
+				addSaturatedScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // SubSaturated stores in dst, for each element, a - b, clamped to the range of the type.
 func SubSaturated[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("SubSaturated", "dst", dst, "a", a)
-		b = admit("SubSaturated", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		subSaturatedInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		subSaturatedUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		subSaturatedInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		subSaturatedUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		subSaturatedInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		subSaturatedUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		subSaturatedInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		subSaturatedUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("SubSaturated", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.SubSaturated(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				subSaturatedInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				subSaturatedUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				subSaturatedInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				subSaturatedUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				subSaturatedInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				subSaturatedUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				subSaturatedInt64(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				subSaturatedUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // SubSaturatedScalar stores in dst, for each element, a - s, clamped to the range of the type.
 func SubSaturatedScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("SubSaturatedScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		subSaturatedScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		subSaturatedScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		subSaturatedScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		subSaturatedScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		subSaturatedScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		subSaturatedScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		subSaturatedScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		subSaturatedScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("SubSaturatedScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.SubSaturated(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				subSaturatedScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				subSaturatedScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				subSaturatedScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				subSaturatedScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				subSaturatedScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				subSaturatedScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				subSaturatedScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			default:
+				subSaturatedScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarSubSaturated stores in dst, for each element, s - a, clamped to the range of the type.
 func ScalarSubSaturated[T Integer](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarSubSaturated", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		scalarSubSaturatedInt8(dstPtr, int64(len(dst)), int8(s), aPtr)
-	case kindT&(isUint8) != 0:
-		scalarSubSaturatedUint8(dstPtr, int64(len(dst)), uint8(s), aPtr)
-	case kindT&(isInt16) != 0:
-		scalarSubSaturatedInt16(dstPtr, int64(len(dst)), int16(s), aPtr)
-	case kindT&(isUint16) != 0:
-		scalarSubSaturatedUint16(dstPtr, int64(len(dst)), uint16(s), aPtr)
-	case kindT&(isInt32) != 0:
-		scalarSubSaturatedInt32(dstPtr, int64(len(dst)), int32(s), aPtr)
-	case kindT&(isUint32) != 0:
-		scalarSubSaturatedUint32(dstPtr, int64(len(dst)), uint32(s), aPtr)
-	case kindT&(isInt64) != 0:
-		scalarSubSaturatedInt64(dstPtr, int64(len(dst)), int64(s), aPtr)
-	case kindT&(isUint64) != 0:
-		scalarSubSaturatedUint64(dstPtr, int64(len(dst)), uint64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarSubSaturated", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.SubSaturated(s, a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				scalarSubSaturatedInt8(dstPtr, dstLen, int8(s), aPtr)
+			case kindT&(isUint8) != 0:
+				scalarSubSaturatedUint8(dstPtr, dstLen, uint8(s), aPtr)
+			case kindT&(isInt16) != 0:
+				scalarSubSaturatedInt16(dstPtr, dstLen, int16(s), aPtr)
+			case kindT&(isUint16) != 0:
+				scalarSubSaturatedUint16(dstPtr, dstLen, uint16(s), aPtr)
+			case kindT&(isInt32) != 0:
+				scalarSubSaturatedInt32(dstPtr, dstLen, int32(s), aPtr)
+			case kindT&(isUint32) != 0:
+				scalarSubSaturatedUint32(dstPtr, dstLen, uint32(s), aPtr)
+			case kindT&(isInt64) != 0:
+				scalarSubSaturatedInt64(dstPtr, dstLen, int64(s), aPtr)
+			default:
+				scalarSubSaturatedUint64(dstPtr, dstLen, uint64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // Average stores in dst, for each element, (a + b + 1) >> 1, without overflow.
 func Average[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Average", "dst", dst, "a", a)
-		b = admit("Average", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		averageInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		averageUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		averageInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		averageUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		averageInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		averageUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		averageInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		averageUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Average", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Average(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				averageInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				averageUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				averageInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				averageUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				averageInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				averageUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				averageInt64(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				averageUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AverageScalar stores in dst, for each element, (a + s + 1) >> 1, without overflow.
 func AverageScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("AverageScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		averageScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		averageScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		averageScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		averageScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		averageScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		averageScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		averageScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		averageScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("AverageScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Average(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				averageScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				averageScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				averageScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				averageScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				averageScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				averageScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				averageScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			default:
+				averageScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // AverageFloor stores in dst, for each element, (a + b) >> 1, without overflow.
 func AverageFloor[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("AverageFloor", "dst", dst, "a", a)
-		b = admit("AverageFloor", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		averageFloorInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		averageFloorUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		averageFloorInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		averageFloorUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		averageFloorInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		averageFloorUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		averageFloorInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		averageFloorUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("AverageFloor", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.AverageFloor(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				averageFloorInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				averageFloorUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				averageFloorInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				averageFloorUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				averageFloorInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				averageFloorUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				averageFloorInt64(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				averageFloorUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AverageFloorScalar stores in dst, for each element, (a + s) >> 1, without overflow.
 func AverageFloorScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("AverageFloorScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		averageFloorScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		averageFloorScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		averageFloorScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		averageFloorScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		averageFloorScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		averageFloorScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		averageFloorScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		averageFloorScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("AverageFloorScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.AverageFloor(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				averageFloorScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				averageFloorScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				averageFloorScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				averageFloorScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				averageFloorScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				averageFloorScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				averageFloorScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			default:
+				averageFloorScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // MulHigh stores in dst, for each element, the upper half of the full product a * b.
 func MulHigh[T Integer](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("MulHigh", "dst", dst, "a", a)
-		b = admit("MulHigh", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		mulHighInt8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint8) != 0:
-		mulHighUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16) != 0:
-		mulHighInt16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint16) != 0:
-		mulHighUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32) != 0:
-		mulHighInt32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint32) != 0:
-		mulHighUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64) != 0:
-		mulHighInt64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isUint64) != 0:
-		mulHighUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("MulHigh", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.MulHigh(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				mulHighInt8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint8) != 0:
+				mulHighUint8(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt16) != 0:
+				mulHighInt16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint16) != 0:
+				mulHighUint16(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt32) != 0:
+				mulHighInt32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isUint32) != 0:
+				mulHighUint32(dstPtr, dstLen, aPtr, bPtr)
+			case kindT&(isInt64) != 0:
+				mulHighInt64(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				mulHighUint64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // MulHighScalar stores in dst, for each element, the upper half of the full product a * s.
 func MulHighScalar[T Integer](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("MulHighScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		mulHighScalarInt8(dstPtr, int64(len(dst)), aPtr, int8(s))
-	case kindT&(isUint8) != 0:
-		mulHighScalarUint8(dstPtr, int64(len(dst)), aPtr, uint8(s))
-	case kindT&(isInt16) != 0:
-		mulHighScalarInt16(dstPtr, int64(len(dst)), aPtr, int16(s))
-	case kindT&(isUint16) != 0:
-		mulHighScalarUint16(dstPtr, int64(len(dst)), aPtr, uint16(s))
-	case kindT&(isInt32) != 0:
-		mulHighScalarInt32(dstPtr, int64(len(dst)), aPtr, int32(s))
-	case kindT&(isUint32) != 0:
-		mulHighScalarUint32(dstPtr, int64(len(dst)), aPtr, uint32(s))
-	case kindT&(isInt64) != 0:
-		mulHighScalarInt64(dstPtr, int64(len(dst)), aPtr, int64(s))
-	case kindT&(isUint64) != 0:
-		mulHighScalarUint64(dstPtr, int64(len(dst)), aPtr, uint64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("MulHighScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.MulHigh(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				mulHighScalarInt8(dstPtr, dstLen, aPtr, int8(s))
+			case kindT&(isUint8) != 0:
+				mulHighScalarUint8(dstPtr, dstLen, aPtr, uint8(s))
+			case kindT&(isInt16) != 0:
+				mulHighScalarInt16(dstPtr, dstLen, aPtr, int16(s))
+			case kindT&(isUint16) != 0:
+				mulHighScalarUint16(dstPtr, dstLen, aPtr, uint16(s))
+			case kindT&(isInt32) != 0:
+				mulHighScalarInt32(dstPtr, dstLen, aPtr, int32(s))
+			case kindT&(isUint32) != 0:
+				mulHighScalarUint32(dstPtr, dstLen, aPtr, uint32(s))
+			case kindT&(isInt64) != 0:
+				mulHighScalarInt64(dstPtr, dstLen, aPtr, int64(s))
+			default:
+				mulHighScalarUint64(dstPtr, dstLen, aPtr, uint64(s))
+			}
+		}()
+	}()
 }
 
 // MulHighAdd stores in dst, for each element, MulHigh(a, b) + c.
 func MulHighAdd[T Integer](dst, a, b, c []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) || len(c) != len(dst) || clashes(dst, c) {
-		a = admit("MulHighAdd", "dst", dst, "a", a)
-		b = admit("MulHighAdd", "dst", dst, "b", b)
-		c = admit("MulHighAdd", "dst", dst, "c", c)
-	}
-	dstPtr, aPtr, bPtr, cPtr := base(dst), base(a), base(b), base(c)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		mulHighAddInt8(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint8) != 0:
-		mulHighAddUint8(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt16) != 0:
-		mulHighAddInt16(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint16) != 0:
-		mulHighAddUint16(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt32) != 0:
-		mulHighAddInt32(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint32) != 0:
-		mulHighAddUint32(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt64) != 0:
-		mulHighAddInt64(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint64) != 0:
-		mulHighAddUint64(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) || len(c) != len(dst) {
+			panic(unequal("MulHighAdd", "dst a b c", len(dst), len(a), len(b), len(c)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if overtakes(dst, c) {
+			c = clone(c)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			c := c[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.MulHighAdd(a[i], b[i], c[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, cPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), base(c), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				mulHighAddInt8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isUint8) != 0:
+				mulHighAddUint8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt16) != 0:
+				mulHighAddInt16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isUint16) != 0:
+				mulHighAddUint16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt32) != 0:
+				mulHighAddInt32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isUint32) != 0:
+				mulHighAddUint32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt64) != 0:
+				mulHighAddInt64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			default:
+				mulHighAddUint64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			}
+		}()
+	}()
 }
 
 // MulAddSaturated stores in dst, for each element, the exact a*b + c, clamped to the range of the type.
 func MulAddSaturated[T Integer](dst, a, b, c []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) || len(c) != len(dst) || clashes(dst, c) {
-		a = admit("MulAddSaturated", "dst", dst, "a", a)
-		b = admit("MulAddSaturated", "dst", dst, "b", b)
-		c = admit("MulAddSaturated", "dst", dst, "c", c)
-	}
-	dstPtr, aPtr, bPtr, cPtr := base(dst), base(a), base(b), base(c)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		mulAddSaturatedInt8(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint8) != 0:
-		mulAddSaturatedUint8(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt16) != 0:
-		mulAddSaturatedInt16(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint16) != 0:
-		mulAddSaturatedUint16(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt32) != 0:
-		mulAddSaturatedInt32(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint32) != 0:
-		mulAddSaturatedUint32(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isInt64) != 0:
-		mulAddSaturatedInt64(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isUint64) != 0:
-		mulAddSaturatedUint64(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) || len(c) != len(dst) {
+			panic(unequal("MulAddSaturated", "dst a b c", len(dst), len(a), len(b), len(c)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if overtakes(dst, c) {
+			c = clone(c)
+		}
+		dstPtr, dstLen, aPtr, bPtr, cPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), base(c), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8) != 0:
+				mulAddSaturatedInt8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isUint8) != 0:
+				mulAddSaturatedUint8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt16) != 0:
+				mulAddSaturatedInt16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isUint16) != 0:
+				mulAddSaturatedUint16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt32) != 0:
+				mulAddSaturatedInt32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isUint32) != 0:
+				mulAddSaturatedUint32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			case kindT&(isInt64) != 0:
+				mulAddSaturatedInt64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			default:
+				mulAddSaturatedUint64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			}
+		}()
+	}()
 }
 
 // LeadingZeros stores in dst, for each element, the number of leading zero bits in a.
 func LeadingZeros[T Integer](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("LeadingZeros", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		leadingZerosUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		leadingZerosUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		leadingZerosUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		leadingZerosUint64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("LeadingZeros", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.LeadingZeros(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				leadingZerosUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				leadingZerosUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				leadingZerosUint32(dstPtr, dstLen, aPtr)
+			default:
+				leadingZerosUint64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // TrailingZeros stores in dst, for each element, the number of trailing zero bits in a.
 func TrailingZeros[T Integer](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("TrailingZeros", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		trailingZerosUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		trailingZerosUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		trailingZerosUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		trailingZerosUint64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("TrailingZeros", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.TrailingZeros(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				trailingZerosUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				trailingZerosUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				trailingZerosUint32(dstPtr, dstLen, aPtr)
+			default:
+				trailingZerosUint64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // OnesCount stores in dst, for each element, the number of one bits in a.
 func OnesCount[T Integer](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("OnesCount", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		onesCountUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		onesCountUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		onesCountUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		onesCountUint64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("OnesCount", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.OnesCount(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				onesCountUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				onesCountUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				onesCountUint32(dstPtr, dstLen, aPtr)
+			default:
+				onesCountUint64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // ReverseBytes stores in dst, for each element, a with its bytes in reverse order.
 func ReverseBytes[T Integer](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ReverseBytes", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		reverseBytesUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		reverseBytesUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		reverseBytesUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		reverseBytesUint64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ReverseBytes", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.ReverseBytes(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				reverseBytesUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				reverseBytesUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				reverseBytesUint32(dstPtr, dstLen, aPtr)
+			default:
+				reverseBytesUint64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Sqrt stores in dst, for each element, the correctly rounded square root of a.
 func Sqrt[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Sqrt", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		sqrtFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		sqrtFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Sqrt", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Sqrt(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				sqrtFloat32(dstPtr, dstLen, aPtr)
+			default:
+				sqrtFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // MulAdd stores in dst, for each element, a*b + c, rounded once.
 func MulAdd[T Float](dst, a, b, c []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) || len(c) != len(dst) || clashes(dst, c) {
-		a = admit("MulAdd", "dst", dst, "a", a)
-		b = admit("MulAdd", "dst", dst, "b", b)
-		c = admit("MulAdd", "dst", dst, "c", c)
-	}
-	dstPtr, aPtr, bPtr, cPtr := base(dst), base(a), base(b), base(c)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		mulAddFloat32(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	case kindT&(isFloat64) != 0:
-		mulAddFloat64(dstPtr, int64(len(dst)), aPtr, bPtr, cPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) || len(c) != len(dst) {
+			panic(unequal("MulAdd", "dst a b c", len(dst), len(a), len(b), len(c)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if overtakes(dst, c) {
+			c = clone(c)
+		}
+		dstPtr, dstLen, aPtr, bPtr, cPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), base(c), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				mulAddFloat32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			default:
+				mulAddFloat64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+			}
+		}()
+	}()
 }
 
 // Floor stores in dst, for each element, a rounded down to an integer.
 func Floor[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Floor", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		floorFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		floorFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Floor", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Floor(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				floorFloat32(dstPtr, dstLen, aPtr)
+			default:
+				floorFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Ceil stores in dst, for each element, a rounded up to an integer.
 func Ceil[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Ceil", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		ceilFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		ceilFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Ceil", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Ceil(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				ceilFloat32(dstPtr, dstLen, aPtr)
+			default:
+				ceilFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Trunc stores in dst, for each element, a rounded toward zero to an integer.
 func Trunc[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Trunc", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		truncFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		truncFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Trunc", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Trunc(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				truncFloat32(dstPtr, dstLen, aPtr)
+			default:
+				truncFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Round stores in dst, for each element, the integer nearest to a, with ties away from zero.
 func Round[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Round", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		roundFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		roundFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Round", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				roundFloat32(dstPtr, dstLen, aPtr)
+			default:
+				roundFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // RoundToEven stores in dst, for each element, the integer nearest to a, with ties to even.
 func RoundToEven[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("RoundToEven", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		roundToEvenFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		roundToEvenFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("RoundToEven", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.RoundToEven(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				roundToEvenFloat32(dstPtr, dstLen, aPtr)
+			default:
+				roundToEvenFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Fract stores in dst, for each element, a - Floor(a), kept below 1.
 func Fract[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Fract", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		fractFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		fractFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Fract", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				fractFloat32(dstPtr, dstLen, aPtr)
+			default:
+				fractFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Copysign stores in dst, for each element, the magnitude of a with the sign of b.
 func Copysign[T Float](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Copysign", "dst", dst, "a", a)
-		b = admit("Copysign", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		copysignFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		copysignFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Copysign", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Copysign(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				copysignFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				copysignFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // CopysignScalar stores in dst, for each element, the magnitude of a with the sign of s.
 func CopysignScalar[T Float](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("CopysignScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		copysignScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		copysignScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("CopysignScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Copysign(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				copysignScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				copysignScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarCopysign stores in dst, for each element, the magnitude of s with the sign of a.
 func ScalarCopysign[T Float](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarCopysign", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		scalarCopysignFloat32(dstPtr, int64(len(dst)), float32(s), aPtr)
-	case kindT&(isFloat64) != 0:
-		scalarCopysignFloat64(dstPtr, int64(len(dst)), float64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarCopysign", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Copysign(s, a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				scalarCopysignFloat32(dstPtr, dstLen, float32(s), aPtr)
+			default:
+				scalarCopysignFloat64(dstPtr, dstLen, float64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // MinNumber stores in dst, for each element, the lesser of a and b, ignoring a NaN.
 func MinNumber[T Float](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("MinNumber", "dst", dst, "a", a)
-		b = admit("MinNumber", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		minNumberFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		minNumberFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("MinNumber", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				minNumberFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				minNumberFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // MinNumberScalar stores in dst, for each element, the lesser of a and s, ignoring a NaN.
 func MinNumberScalar[T Float](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("MinNumberScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		minNumberScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		minNumberScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("MinNumberScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				minNumberScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				minNumberScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // MaxNumber stores in dst, for each element, the greater of a and b, ignoring a NaN.
 func MaxNumber[T Float](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("MaxNumber", "dst", dst, "a", a)
-		b = admit("MaxNumber", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		maxNumberFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		maxNumberFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("MaxNumber", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				maxNumberFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				maxNumberFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // MaxNumberScalar stores in dst, for each element, the greater of a and s, ignoring a NaN.
 func MaxNumberScalar[T Float](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("MaxNumberScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		maxNumberScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		maxNumberScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("MaxNumberScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				maxNumberScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				maxNumberScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Dim stores in dst, for each element, 0 if a <= b, and otherwise a - b.
 func Dim[T Float](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Dim", "dst", dst, "a", a)
-		b = admit("Dim", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		dimFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		dimFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Dim", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Dim(a[i], b[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				dimFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				dimFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // DimScalar stores in dst, for each element, 0 if a <= s, and otherwise a - s.
 func DimScalar[T Float](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("DimScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		dimScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		dimScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("DimScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Dim(a[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				dimScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				dimScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarDim stores in dst, for each element, 0 if s <= a, and otherwise s - a.
 func ScalarDim[T Float](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarDim", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		scalarDimFloat32(dstPtr, int64(len(dst)), float32(s), aPtr)
-	case kindT&(isFloat64) != 0:
-		scalarDimFloat64(dstPtr, int64(len(dst)), float64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarDim", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Dim(s, a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				scalarDimFloat32(dstPtr, dstLen, float32(s), aPtr)
+			default:
+				scalarDimFloat64(dstPtr, dstLen, float64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // Sign stores in dst, for each element, 1 if a > 0, -1 if a < 0, 0 if a is NaN, and otherwise a.
 func Sign[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Sign", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		signFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		signFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Sign", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Sign(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				signFloat32(dstPtr, dstLen, aPtr)
+			default:
+				signFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Step stores in dst, for each element, 0 if x < edge, and otherwise 1.
 func Step[T Float](dst, edge, x []T) {
-	if len(edge) != len(dst) || clashes(dst, edge) || len(x) != len(dst) || clashes(dst, x) {
-		edge = admit("Step", "dst", dst, "edge", edge)
-		x = admit("Step", "dst", dst, "x", x)
-	}
-	dstPtr, edgePtr, xPtr := base(dst), base(edge), base(x)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		stepFloat32(dstPtr, int64(len(dst)), edgePtr, xPtr)
-	case kindT&(isFloat64) != 0:
-		stepFloat64(dstPtr, int64(len(dst)), edgePtr, xPtr)
-	}
+	func() {
+		if len(edge) != len(dst) || len(x) != len(dst) {
+			panic(unequal("Step", "dst edge x", len(dst), len(edge), len(x)))
+		}
+		if overtakes(dst, edge) {
+			edge = clone(edge)
+		}
+		if overtakes(dst, x) {
+			x = clone(x)
+		}
+		if len(dst) < shortMap {
+			edge := edge[:len(dst)]
+			x := x[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Step(edge[i], x[i])
+			}
+			return
+		}
+		dstPtr, dstLen, edgePtr, xPtr, kindT := base(dst), int64(len(dst)), base(edge), base(x), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				stepFloat32(dstPtr, dstLen, edgePtr, xPtr)
+			default:
+				stepFloat64(dstPtr, dstLen, edgePtr, xPtr)
+			}
+		}()
+	}()
 }
 
 // StepScalar stores in dst, for each element, 0 if s < edge, and otherwise 1.
 func StepScalar[T Float](dst, edge []T, s T) {
-	if len(edge) != len(dst) || clashes(dst, edge) {
-		edge = admit("StepScalar", "dst", dst, "edge", edge)
-	}
-	dstPtr, edgePtr := base(dst), base(edge)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		stepScalarFloat32(dstPtr, int64(len(dst)), edgePtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		stepScalarFloat64(dstPtr, int64(len(dst)), edgePtr, float64(s))
-	}
+	func() {
+		if len(edge) != len(dst) {
+			panic(unequal("StepScalar", "dst edge", len(dst), len(edge)))
+		}
+		if overtakes(dst, edge) {
+			edge = clone(edge)
+		}
+		if len(dst) < shortMap {
+			edge := edge[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Step(edge[i], s)
+			}
+			return
+		}
+		dstPtr, dstLen, edgePtr, kindT := base(dst), int64(len(dst)), base(edge), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				stepScalarFloat32(dstPtr, dstLen, edgePtr, float32(s))
+			default:
+				stepScalarFloat64(dstPtr, dstLen, edgePtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarStep stores in dst, for each element, 0 if x < s, and otherwise 1.
 func ScalarStep[T Float](dst []T, s T, x []T) {
-	if len(x) != len(dst) || clashes(dst, x) {
-		x = admit("ScalarStep", "dst", dst, "x", x)
-	}
-	dstPtr, xPtr := base(dst), base(x)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		scalarStepFloat32(dstPtr, int64(len(dst)), float32(s), xPtr)
-	case kindT&(isFloat64) != 0:
-		scalarStepFloat64(dstPtr, int64(len(dst)), float64(s), xPtr)
-	}
+	func() {
+		if len(x) != len(dst) {
+			panic(unequal("ScalarStep", "dst x", len(dst), len(x)))
+		}
+		if overtakes(dst, x) {
+			x = clone(x)
+		}
+		if len(dst) < shortMap {
+			x := x[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Step(s, x[i])
+			}
+			return
+		}
+		dstPtr, dstLen, xPtr, kindT := base(dst), int64(len(dst)), base(x), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				scalarStepFloat32(dstPtr, dstLen, float32(s), xPtr)
+			default:
+				scalarStepFloat64(dstPtr, dstLen, float64(s), xPtr)
+			}
+		}()
+	}()
 }
 
 // Lerp stores in dst, for each element, a + (b-a)*t.
 func Lerp[T Float](dst, a, b, t []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) || len(t) != len(dst) || clashes(dst, t) {
-		a = admit("Lerp", "dst", dst, "a", a)
-		b = admit("Lerp", "dst", dst, "b", b)
-		t = admit("Lerp", "dst", dst, "t", t)
-	}
-	dstPtr, aPtr, bPtr, tPtr := base(dst), base(a), base(b), base(t)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		lerpFloat32(dstPtr, int64(len(dst)), aPtr, bPtr, tPtr)
-	case kindT&(isFloat64) != 0:
-		lerpFloat64(dstPtr, int64(len(dst)), aPtr, bPtr, tPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) || len(t) != len(dst) {
+			panic(unequal("Lerp", "dst a b t", len(dst), len(a), len(b), len(t)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if overtakes(dst, t) {
+			t = clone(t)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			t := t[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Lerp(a[i], b[i], t[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, tPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), base(t), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				lerpFloat32(dstPtr, dstLen, aPtr, bPtr, tPtr)
+			default:
+				lerpFloat64(dstPtr, dstLen, aPtr, bPtr, tPtr)
+			}
+		}()
+	}()
 }
 
 // Smoothstep stores in dst, for each element, t*t*(3 - 2*t), where t is Clamp((x-lo)/(hi-lo), 0, 1).
 func Smoothstep[T Float](dst, lo, hi, x []T) {
-	if len(lo) != len(dst) || clashes(dst, lo) || len(hi) != len(dst) || clashes(dst, hi) || len(x) != len(dst) || clashes(dst, x) {
-		lo = admit("Smoothstep", "dst", dst, "lo", lo)
-		hi = admit("Smoothstep", "dst", dst, "hi", hi)
-		x = admit("Smoothstep", "dst", dst, "x", x)
-	}
-	dstPtr, loPtr, hiPtr, xPtr := base(dst), base(lo), base(hi), base(x)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		smoothstepFloat32(dstPtr, int64(len(dst)), loPtr, hiPtr, xPtr)
-	case kindT&(isFloat64) != 0:
-		smoothstepFloat64(dstPtr, int64(len(dst)), loPtr, hiPtr, xPtr)
-	}
+	func() {
+		if len(lo) != len(dst) || len(hi) != len(dst) || len(x) != len(dst) {
+			panic(unequal("Smoothstep", "dst lo hi x", len(dst), len(lo), len(hi), len(x)))
+		}
+		if overtakes(dst, lo) {
+			lo = clone(lo)
+		}
+		if overtakes(dst, hi) {
+			hi = clone(hi)
+		}
+		if overtakes(dst, x) {
+			x = clone(x)
+		}
+		dstPtr, dstLen, loPtr, hiPtr, xPtr, kindT := base(dst), int64(len(dst)), base(lo), base(hi), base(x), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				smoothstepFloat32(dstPtr, dstLen, loPtr, hiPtr, xPtr)
+			default:
+				smoothstepFloat64(dstPtr, dstLen, loPtr, hiPtr, xPtr)
+			}
+		}()
+	}()
 }
 
 // IsNaN stores in dst, for each element, whether a is NaN.
 func IsNaN[T Float](dst []bool, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("IsNaN", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		isNaNFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		isNaNFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("IsNaN", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.IsNaN(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				isNaNFloat32(dstPtr, dstLen, aPtr)
+			default:
+				isNaNFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // IsInf stores in dst, for each element, whether a is infinite.
 func IsInf[T Float](dst []bool, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("IsInf", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		isInfFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		isInfFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("IsInf", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.IsInf(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				isInfFloat32(dstPtr, dstLen, aPtr)
+			default:
+				isInfFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // IsFinite stores in dst, for each element, whether a is neither infinite nor NaN.
 func IsFinite[T Float](dst []bool, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("IsFinite", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		isFiniteFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		isFiniteFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("IsFinite", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.IsFinite(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				isFiniteFloat32(dstPtr, dstLen, aPtr)
+			default:
+				isFiniteFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // IsNormal stores in dst, for each element, whether a is finite, and neither zero nor denormal.
 func IsNormal[T Float](dst []bool, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("IsNormal", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		isNormalFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		isNormalFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("IsNormal", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				isNormalFloat32(dstPtr, dstLen, aPtr)
+			default:
+				isNormalFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Signbit stores in dst, for each element, whether the sign bit of a is set.
 func Signbit[T Float](dst []bool, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Signbit", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		signbitFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		signbitFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Signbit", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			for i := range dst {
+				dst[i] = scalar.Signbit(a[i])
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				signbitFloat32(dstPtr, dstLen, aPtr)
+			default:
+				signbitFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Exp stores in dst, for each element, e to the power a.
 // The error is at most 1 ULP.
 func Exp[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Exp", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		expFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		expFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Exp", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				expFloat32(dstPtr, dstLen, aPtr)
+			default:
+				expFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Exp2 stores in dst, for each element, 2 to the power a.
 // The error is at most 1 ULP.
 func Exp2[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Exp2", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		exp2Float32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		exp2Float64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Exp2", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				exp2Float32(dstPtr, dstLen, aPtr)
+			default:
+				exp2Float64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Exp10 stores in dst, for each element, 10 to the power a.
 // The error is at most 1 ULP.
 func Exp10[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Exp10", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		exp10Float32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		exp10Float64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Exp10", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				exp10Float32(dstPtr, dstLen, aPtr)
+			default:
+				exp10Float64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Expm1 stores in dst, for each element, Exp(a) - 1, accurate near zero.
 // The error is at most 1 ULP.
 func Expm1[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Expm1", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		expm1Float32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		expm1Float64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Expm1", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				expm1Float32(dstPtr, dstLen, aPtr)
+			default:
+				expm1Float64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Log stores in dst, for each element, the natural logarithm of a.
 // The error is at most 1 ULP.
 func Log[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Log", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		logFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		logFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Log", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				logFloat32(dstPtr, dstLen, aPtr)
+			default:
+				logFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Log2 stores in dst, for each element, the binary logarithm of a.
 // The error is at most 1 ULP.
 func Log2[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Log2", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		log2Float32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		log2Float64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Log2", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				log2Float32(dstPtr, dstLen, aPtr)
+			default:
+				log2Float64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Log10 stores in dst, for each element, the decimal logarithm of a.
 // The error is at most 1 ULP.
 func Log10[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Log10", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		log10Float32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		log10Float64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Log10", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				log10Float32(dstPtr, dstLen, aPtr)
+			default:
+				log10Float64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Log1p stores in dst, for each element, Log(1 + a), accurate near zero.
 // The error is at most 1 ULP.
 func Log1p[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Log1p", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		log1pFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		log1pFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Log1p", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				log1pFloat32(dstPtr, dstLen, aPtr)
+			default:
+				log1pFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Sin stores in dst, for each element, the sine of a radians.
 // The error is at most 2 ULP.
 func Sin[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Sin", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		sinFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		sinFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Sin", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				sinFloat32(dstPtr, dstLen, aPtr)
+			default:
+				sinFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Cos stores in dst, for each element, the cosine of a radians.
 // The error is at most 2 ULP.
 func Cos[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Cos", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		cosFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		cosFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Cos", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				cosFloat32(dstPtr, dstLen, aPtr)
+			default:
+				cosFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // SinCos stores in sin and cos, for each element, Sin(a) and Cos(a).
 // The error is at most 2 ULP.
 func SinCos[T Float](sin, cos, a []T) {
-	if len(cos) != len(sin) {
-		panic(unequal("SinCos", "sin", len(sin), "cos", len(cos)))
-	}
-	if overlaps(sin, cos) {
-		panic(overlapping("SinCos", "sin", "cos"))
-	}
-	if len(a) != len(sin) || clashes(sin, a) {
-		a = admit("SinCos", "sin", sin, "a", a)
-	}
-	if len(a) != len(cos) || clashes(cos, a) {
-		a = admit("SinCos", "cos", cos, "a", a)
-	}
-	sinPtr, cosPtr, aPtr := base(sin), base(cos), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		sinCosFloat32(sinPtr, int64(len(sin)), cosPtr, aPtr)
-	case kindT&(isFloat64) != 0:
-		sinCosFloat64(sinPtr, int64(len(sin)), cosPtr, aPtr)
-	}
+	func() {
+		if len(cos) != len(sin) || len(a) != len(sin) {
+			panic(unequal("SinCos", "sin cos a", len(sin), len(cos), len(a)))
+		}
+		if overtakes(sin, a) {
+			a = clone(a)
+		}
+		if overlaps(sin, cos) {
+			panic(overlapping("SinCos", "sin", "cos"))
+		}
+		if overtakes(cos, a) {
+			a = clone(a)
+		}
+		sinPtr, sinLen, cosPtr, aPtr, kindT := base(sin), int64(len(sin)), base(cos), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				sinCosFloat32(sinPtr, sinLen, cosPtr, aPtr)
+			default:
+				sinCosFloat64(sinPtr, sinLen, cosPtr, aPtr)
+			}
+		}()
+	}()
 }
 
 // Tan stores in dst, for each element, the tangent of a radians.
 // The error is at most 2 ULP.
 func Tan[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Tan", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		tanFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		tanFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Tan", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				tanFloat32(dstPtr, dstLen, aPtr)
+			default:
+				tanFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Asin stores in dst, for each element, the arcsine of a, in radians.
 // The error is at most 2 ULP.
 func Asin[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Asin", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		asinFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		asinFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Asin", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				asinFloat32(dstPtr, dstLen, aPtr)
+			default:
+				asinFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Acos stores in dst, for each element, the arccosine of a, in radians.
 // The error is at most 2 ULP.
 func Acos[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Acos", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		acosFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		acosFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Acos", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				acosFloat32(dstPtr, dstLen, aPtr)
+			default:
+				acosFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Atan stores in dst, for each element, the arctangent of a, in radians.
 // The error is at most 2 ULP.
 func Atan[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Atan", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		atanFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		atanFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Atan", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				atanFloat32(dstPtr, dstLen, aPtr)
+			default:
+				atanFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Atan2 stores in dst, for each element, the angle of the point (x, y), in radians.
 // The error is at most 2 ULP.
 func Atan2[T Float](dst, y, x []T) {
-	if len(y) != len(dst) || clashes(dst, y) || len(x) != len(dst) || clashes(dst, x) {
-		y = admit("Atan2", "dst", dst, "y", y)
-		x = admit("Atan2", "dst", dst, "x", x)
-	}
-	dstPtr, yPtr, xPtr := base(dst), base(y), base(x)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		atan2Float32(dstPtr, int64(len(dst)), yPtr, xPtr)
-	case kindT&(isFloat64) != 0:
-		atan2Float64(dstPtr, int64(len(dst)), yPtr, xPtr)
-	}
+	func() {
+		if len(y) != len(dst) || len(x) != len(dst) {
+			panic(unequal("Atan2", "dst y x", len(dst), len(y), len(x)))
+		}
+		if overtakes(dst, y) {
+			y = clone(y)
+		}
+		if overtakes(dst, x) {
+			x = clone(x)
+		}
+		dstPtr, dstLen, yPtr, xPtr, kindT := base(dst), int64(len(dst)), base(y), base(x), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				atan2Float32(dstPtr, dstLen, yPtr, xPtr)
+			default:
+				atan2Float64(dstPtr, dstLen, yPtr, xPtr)
+			}
+		}()
+	}()
 }
 
 // Atan2Scalar stores in dst, for each element, the angle of the point (s, y), in radians.
 // The error is at most 2 ULP.
 func Atan2Scalar[T Float](dst, y []T, s T) {
-	if len(y) != len(dst) || clashes(dst, y) {
-		y = admit("Atan2Scalar", "dst", dst, "y", y)
-	}
-	dstPtr, yPtr := base(dst), base(y)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		atan2ScalarFloat32(dstPtr, int64(len(dst)), yPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		atan2ScalarFloat64(dstPtr, int64(len(dst)), yPtr, float64(s))
-	}
+	func() {
+		if len(y) != len(dst) {
+			panic(unequal("Atan2Scalar", "dst y", len(dst), len(y)))
+		}
+		if overtakes(dst, y) {
+			y = clone(y)
+		}
+		dstPtr, dstLen, yPtr, kindT := base(dst), int64(len(dst)), base(y), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				atan2ScalarFloat32(dstPtr, dstLen, yPtr, float32(s))
+			default:
+				atan2ScalarFloat64(dstPtr, dstLen, yPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarAtan2 stores in dst, for each element, the angle of the point (x, s), in radians.
 // The error is at most 2 ULP.
 func ScalarAtan2[T Float](dst []T, s T, x []T) {
-	if len(x) != len(dst) || clashes(dst, x) {
-		x = admit("ScalarAtan2", "dst", dst, "x", x)
-	}
-	dstPtr, xPtr := base(dst), base(x)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		scalarAtan2Float32(dstPtr, int64(len(dst)), float32(s), xPtr)
-	case kindT&(isFloat64) != 0:
-		scalarAtan2Float64(dstPtr, int64(len(dst)), float64(s), xPtr)
-	}
+	func() {
+		if len(x) != len(dst) {
+			panic(unequal("ScalarAtan2", "dst x", len(dst), len(x)))
+		}
+		if overtakes(dst, x) {
+			x = clone(x)
+		}
+		dstPtr, dstLen, xPtr, kindT := base(dst), int64(len(dst)), base(x), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				scalarAtan2Float32(dstPtr, dstLen, float32(s), xPtr)
+			default:
+				scalarAtan2Float64(dstPtr, dstLen, float64(s), xPtr)
+			}
+		}()
+	}()
 }
 
 // Sinh stores in dst, for each element, the hyperbolic sine of a.
 // The error is at most 2 ULP.
 func Sinh[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Sinh", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		sinhFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		sinhFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Sinh", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				sinhFloat32(dstPtr, dstLen, aPtr)
+			default:
+				sinhFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Cosh stores in dst, for each element, the hyperbolic cosine of a.
 // The error is at most 2 ULP.
 func Cosh[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Cosh", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		coshFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		coshFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Cosh", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				coshFloat32(dstPtr, dstLen, aPtr)
+			default:
+				coshFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Tanh stores in dst, for each element, the hyperbolic tangent of a.
 // The error is at most 2 ULP.
 func Tanh[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Tanh", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		tanhFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		tanhFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Tanh", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				tanhFloat32(dstPtr, dstLen, aPtr)
+			default:
+				tanhFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Pow stores in dst, for each element, a to the power b.
 // The error is at most 2 ULP.
 func Pow[T Float](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Pow", "dst", dst, "a", a)
-		b = admit("Pow", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		powFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		powFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Pow", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				powFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				powFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // PowScalar stores in dst, for each element, a to the power s.
 // The error is at most 2 ULP.
 func PowScalar[T Float](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("PowScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		powScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		powScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("PowScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				powScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				powScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // ScalarPow stores in dst, for each element, s to the power a.
 // The error is at most 2 ULP.
 func ScalarPow[T Float](dst []T, s T, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("ScalarPow", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		scalarPowFloat32(dstPtr, int64(len(dst)), float32(s), aPtr)
-	case kindT&(isFloat64) != 0:
-		scalarPowFloat64(dstPtr, int64(len(dst)), float64(s), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("ScalarPow", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				scalarPowFloat32(dstPtr, dstLen, float32(s), aPtr)
+			default:
+				scalarPowFloat64(dstPtr, dstLen, float64(s), aPtr)
+			}
+		}()
+	}()
 }
 
 // Cbrt stores in dst, for each element, the cube root of a.
 // The error is at most 1 ULP.
 func Cbrt[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Cbrt", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		cbrtFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		cbrtFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Cbrt", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				cbrtFloat32(dstPtr, dstLen, aPtr)
+			default:
+				cbrtFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Hypot stores in dst, for each element, Sqrt(a*a + b*b), without needless overflow or underflow.
 // The error is at most 1 ULP.
 func Hypot[T Float](dst, a, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("Hypot", "dst", dst, "a", a)
-		b = admit("Hypot", "dst", dst, "b", b)
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		hypotFloat32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isFloat64) != 0:
-		hypotFloat64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("Hypot", "dst a b", len(dst), len(a), len(b)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				hypotFloat32(dstPtr, dstLen, aPtr, bPtr)
+			default:
+				hypotFloat64(dstPtr, dstLen, aPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // HypotScalar stores in dst, for each element, Sqrt(a*a + s*s), without needless overflow or underflow.
 // The error is at most 1 ULP.
 func HypotScalar[T Float](dst, a []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("HypotScalar", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		hypotScalarFloat32(dstPtr, int64(len(dst)), aPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		hypotScalarFloat64(dstPtr, int64(len(dst)), aPtr, float64(s))
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("HypotScalar", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				hypotScalarFloat32(dstPtr, dstLen, aPtr, float32(s))
+			default:
+				hypotScalarFloat64(dstPtr, dstLen, aPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Erf stores in dst, for each element, the error function of a.
 // The error is at most 2 ULP.
 func Erf[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Erf", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		erfFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		erfFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Erf", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				erfFloat32(dstPtr, dstLen, aPtr)
+			default:
+				erfFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Rsqrt stores in dst, for each element, 1 / Sqrt(a).
 // The error is at most 1 ULP.
 func Rsqrt[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Rsqrt", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		rsqrtFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		rsqrtFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Rsqrt", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				rsqrtFloat32(dstPtr, dstLen, aPtr)
+			default:
+				rsqrtFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Sigmoid stores in dst, for each element, 1 / (1 + Exp(-a)).
 // The error is at most 2 ULP.
 func Sigmoid[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Sigmoid", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		sigmoidFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		sigmoidFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Sigmoid", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				sigmoidFloat32(dstPtr, dstLen, aPtr)
+			default:
+				sigmoidFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // differingBits returns the number of bits in which a and b differ.
 func differingBits(a, b []uint8) int {
-	aPtr, bPtr := base(a), base(b)
-	return int(differingBitsKernel(aPtr, int64(len(a)), bPtr))
+	return func() int {
+		aPtr, aLen, bPtr := base(a), int64(len(a)), base(b)
+		return int(differingBitsKernel(aPtr, aLen, bPtr))
+	}()
 }
 
 // bytesToBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
 func bytesToBits(dst, mask []uint8) {
-	dstPtr, maskPtr := base(dst), base(mask)
-	bytesToBitsKernel(dstPtr, int64(len(dst)), maskPtr, int64(len(mask)))
+	func() {
+		dstPtr, dstLen, maskPtr, maskLen := base(dst), int64(len(dst)), base(mask), int64(len(mask))
+		bytesToBitsKernel(dstPtr, dstLen, maskPtr, maskLen)
+	}()
 }
 
 // bitsToBytes undoes BytesToBits.
 func bitsToBytes(mask, bits []uint8) {
-	maskPtr, bitsPtr := base(mask), base(bits)
-	bitsToBytesKernel(maskPtr, int64(len(mask)), bitsPtr, int64(len(bits)))
+	func() {
+		maskPtr, maskLen, bitsPtr, bitsLen := base(mask), int64(len(mask)), base(bits), int64(len(bits))
+		bitsToBytesKernel(maskPtr, maskLen, bitsPtr, bitsLen)
+	}()
 }
 
 // IfElse stores in dst the elements of a where mask is set, and those of b elsewhere.
 func IfElse[T Number](dst, a []T, mask []bool, b []T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(mask) != len(dst) || clashes(dst, mask) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("IfElse", "dst", dst, "a", a)
-		mask = admit("IfElse", "dst", dst, "mask", mask)
-		b = admit("IfElse", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		mask = mask[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			x, y := a[i], b[i]
-			if mask[i] {
-				y = x
-			}
-			dst[i] = y
+	func() {
+		if len(a) != len(dst) || len(mask) != len(dst) || len(b) != len(dst) {
+			panic(unequal("IfElse", "dst a mask b", len(dst), len(a), len(mask), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, maskPtr, bPtr := base(dst), base(a), base(mask), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		ifElseUint8(dstPtr, int64(len(dst)), aPtr, maskPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		ifElseUint16(dstPtr, int64(len(dst)), aPtr, maskPtr, bPtr)
-	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		ifElseUint32(dstPtr, int64(len(dst)), aPtr, maskPtr, bPtr)
-	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		ifElseUint64(dstPtr, int64(len(dst)), aPtr, maskPtr, bPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, mask) {
+			mask = clone(mask)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			mask := mask[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				x, y := a[i], b[i]
+				if mask[i] {
+					y = x
+				}
+				dst[i] = y
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, maskPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(mask), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				ifElseUint8(dstPtr, dstLen, aPtr, maskPtr, bPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				ifElseUint16(dstPtr, dstLen, aPtr, maskPtr, bPtr)
+			case kindT&(isInt32|isUint32|isFloat32) != 0:
+				ifElseUint32(dstPtr, dstLen, aPtr, maskPtr, bPtr)
+			default:
+				ifElseUint64(dstPtr, dstLen, aPtr, maskPtr, bPtr)
+			}
+		}()
+	}()
 }
 
 // AddScaled stores in dst, for each element, a + b*s. The product is rounded
 // before it is added.
 func AddScaled[T Number](dst, a, b []T, s T) {
-	if len(a) != len(dst) || clashes(dst, a) || len(b) != len(dst) || clashes(dst, b) {
-		a = admit("AddScaled", "dst", dst, "a", a)
-		b = admit("AddScaled", "dst", dst, "b", b)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		b = b[:len(dst)]
-		for i := range dst {
-			dst[i] = a[i] + T(b[i]*s)
+	func() {
+		if len(a) != len(dst) || len(b) != len(dst) {
+			panic(unequal("AddScaled", "dst a b", len(dst), len(a), len(b)))
 		}
-		return
-	}
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		addScaledUint8(dstPtr, int64(len(dst)), aPtr, bPtr, uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		addScaledUint16(dstPtr, int64(len(dst)), aPtr, bPtr, uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		addScaledUint32(dstPtr, int64(len(dst)), aPtr, bPtr, uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		addScaledUint64(dstPtr, int64(len(dst)), aPtr, bPtr, uint64(s))
-	case kindT&(isFloat32) != 0:
-		addScaledFloat32(dstPtr, int64(len(dst)), aPtr, bPtr, float32(s))
-	case kindT&(isFloat64) != 0:
-		addScaledFloat64(dstPtr, int64(len(dst)), aPtr, bPtr, float64(s))
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if overtakes(dst, b) {
+			b = clone(b)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			b := b[:len(dst)]
+			for i := range dst {
+				dst[i] = a[i] + T(b[i]*s)
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				addScaledUint8(dstPtr, dstLen, aPtr, bPtr, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				addScaledUint16(dstPtr, dstLen, aPtr, bPtr, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				addScaledUint32(dstPtr, dstLen, aPtr, bPtr, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				addScaledUint64(dstPtr, dstLen, aPtr, bPtr, uint64(s))
+			case kindT&(isFloat32) != 0:
+				addScaledFloat32(dstPtr, dstLen, aPtr, bPtr, float32(s))
+			default:
+				addScaledFloat64(dstPtr, dstLen, aPtr, bPtr, float64(s))
+			}
+		}()
+	}()
 }
 
 // Fill stores s in every element of dst.
 func Fill[T Number](dst []T, s T) {
-	if len(dst) < short {
-		for i := range dst {
-			dst[i] = s
+	func() {
+		if len(dst) < shortMap {
+			for i := range dst {
+				dst[i] = s
+			}
+			return
 		}
-		return
-	}
-	dstPtr := base(dst)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		fillUint8(dstPtr, int64(len(dst)), uint8(s))
-	case kindT&(isInt16|isUint16) != 0:
-		fillUint16(dstPtr, int64(len(dst)), uint16(s))
-	case kindT&(isInt32|isUint32) != 0:
-		fillUint32(dstPtr, int64(len(dst)), uint32(s))
-	case kindT&(isInt64|isUint64) != 0:
-		fillUint64(dstPtr, int64(len(dst)), uint64(s))
-	case kindT&(isFloat32) != 0:
-		fillFloat32(dstPtr, int64(len(dst)), float32(s))
-	case kindT&(isFloat64) != 0:
-		fillFloat64(dstPtr, int64(len(dst)), float64(s))
-	}
+		dstPtr, dstLen, kindT := base(dst), int64(len(dst)), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				fillUint8(dstPtr, dstLen, uint8(s))
+			case kindT&(isInt16|isUint16) != 0:
+				fillUint16(dstPtr, dstLen, uint16(s))
+			case kindT&(isInt32|isUint32) != 0:
+				fillUint32(dstPtr, dstLen, uint32(s))
+			case kindT&(isInt64|isUint64) != 0:
+				fillUint64(dstPtr, dstLen, uint64(s))
+			case kindT&(isFloat32) != 0:
+				fillFloat32(dstPtr, dstLen, float32(s))
+			default:
+				fillFloat64(dstPtr, dstLen, float64(s))
+			}
+		}()
+	}()
 }
 
 // Iota stores start + T(i) in each dst[i].
 func Iota[T Number](dst []T, start T) {
-	dstPtr := base(dst)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		iotaUint8(dstPtr, int64(len(dst)), uint8(start))
-	case kindT&(isInt16|isUint16) != 0:
-		iotaUint16(dstPtr, int64(len(dst)), uint16(start))
-	case kindT&(isInt32|isUint32) != 0:
-		iotaUint32(dstPtr, int64(len(dst)), uint32(start))
-	case kindT&(isInt64|isUint64) != 0:
-		iotaUint64(dstPtr, int64(len(dst)), uint64(start))
-	case kindT&(isFloat32) != 0:
-		iotaFloat32(dstPtr, int64(len(dst)), float32(start))
-	case kindT&(isFloat64) != 0:
-		iotaFloat64(dstPtr, int64(len(dst)), float64(start))
-	}
+	func() {
+		dstPtr, dstLen, kindT := base(dst), int64(len(dst)), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				iotaUint8(dstPtr, dstLen, uint8(start))
+			case kindT&(isInt16|isUint16) != 0:
+				iotaUint16(dstPtr, dstLen, uint16(start))
+			case kindT&(isInt32|isUint32) != 0:
+				iotaUint32(dstPtr, dstLen, uint32(start))
+			case kindT&(isInt64|isUint64) != 0:
+				iotaUint64(dstPtr, dstLen, uint64(start))
+			case kindT&(isFloat32) != 0:
+				iotaFloat32(dstPtr, dstLen, float32(start))
+			default:
+				iotaFloat64(dstPtr, dstLen, float64(start))
+			}
+		}()
+	}()
 }
 
 // Convert stores in dst each element of src as a D. Between integers it wraps,
 // and to a float it rounds to nearest. From a float to an integer it truncates
 // and saturates, and NaN gives 0.
 func Convert[D, S Number](dst []D, src []S) {
-	if len(src) != len(dst) || clashes(dst, src) {
-		src = admit("Convert", "dst", dst, "src", src)
+	if len(src) != len(dst) {
+		panic(unequal("Convert", "dst src", len(dst), len(src)))
 	}
-	dstPtr, srcPtr := base(dst), base(src)
-	switch kindD, kindS := kindOf[D](), kindOf[S](); {
+	if overtakes(dst, src) {
+		src = clone(src)
+	}
+	dstPtr, dstLen, srcPtr, kindD, kindS := base(dst), int64(len(dst)), base(src), kindOf[D](), kindOf[S]()
+	switch {
 	case kindD&(isInt8|isUint8) != 0 && kindS&(isInt8|isUint8) != 0:
-		convertUint8Uint8(dstPtr, int64(len(dst)), srcPtr)
+		convertUint8Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8|isUint8) != 0 && kindS&(isInt16|isUint16) != 0:
-		convertUint8Uint16(dstPtr, int64(len(dst)), srcPtr)
+		convertUint8Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8|isUint8) != 0 && kindS&(isInt32|isUint32) != 0:
-		convertUint8Uint32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint8Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8|isUint8) != 0 && kindS&(isInt64|isUint64) != 0:
-		convertUint8Uint64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint8Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isFloat32) != 0:
-		convertInt8Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertInt8Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isFloat64) != 0:
-		convertInt8Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertInt8Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isFloat32) != 0:
-		convertUint8Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint8Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isFloat64) != 0:
-		convertUint8Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint8Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16|isUint16) != 0 && kindS&(isInt8) != 0:
-		convertUint16Int8(dstPtr, int64(len(dst)), srcPtr)
+		convertUint16Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16|isUint16) != 0 && kindS&(isUint8) != 0:
-		convertUint16Uint8(dstPtr, int64(len(dst)), srcPtr)
+		convertUint16Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16|isUint16) != 0 && kindS&(isInt16|isUint16) != 0:
-		convertUint16Uint16(dstPtr, int64(len(dst)), srcPtr)
+		convertUint16Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16|isUint16) != 0 && kindS&(isInt32|isUint32) != 0:
-		convertUint16Uint32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint16Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16|isUint16) != 0 && kindS&(isInt64|isUint64) != 0:
-		convertUint16Uint64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint16Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isFloat32) != 0:
-		convertInt16Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertInt16Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isFloat64) != 0:
-		convertInt16Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertInt16Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isFloat32) != 0:
-		convertUint16Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint16Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isFloat64) != 0:
-		convertUint16Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint16Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32|isUint32) != 0 && kindS&(isInt8) != 0:
-		convertUint32Int8(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32|isUint32) != 0 && kindS&(isUint8) != 0:
-		convertUint32Uint8(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32|isUint32) != 0 && kindS&(isInt16) != 0:
-		convertUint32Int16(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32|isUint32) != 0 && kindS&(isUint16) != 0:
-		convertUint32Uint16(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32|isUint32) != 0 && kindS&(isInt32|isUint32) != 0:
-		convertUint32Uint32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32|isUint32) != 0 && kindS&(isInt64|isUint64) != 0:
-		convertUint32Uint64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isFloat32) != 0:
-		convertInt32Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertInt32Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isFloat64) != 0:
-		convertInt32Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertInt32Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isFloat32) != 0:
-		convertUint32Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isFloat64) != 0:
-		convertUint32Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint32Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64|isUint64) != 0 && kindS&(isInt8) != 0:
-		convertUint64Int8(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64|isUint64) != 0 && kindS&(isUint8) != 0:
-		convertUint64Uint8(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64|isUint64) != 0 && kindS&(isInt16) != 0:
-		convertUint64Int16(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64|isUint64) != 0 && kindS&(isUint16) != 0:
-		convertUint64Uint16(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64|isUint64) != 0 && kindS&(isInt32) != 0:
-		convertUint64Int32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64|isUint64) != 0 && kindS&(isUint32) != 0:
-		convertUint64Uint32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64|isUint64) != 0 && kindS&(isInt64|isUint64) != 0:
-		convertUint64Uint64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isFloat32) != 0:
-		convertInt64Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertInt64Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isFloat64) != 0:
-		convertInt64Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertInt64Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isFloat32) != 0:
-		convertUint64Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isFloat64) != 0:
-		convertUint64Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertUint64Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isInt8) != 0:
-		convertFloat32Int8(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isUint8) != 0:
-		convertFloat32Uint8(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isInt16) != 0:
-		convertFloat32Int16(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isUint16) != 0:
-		convertFloat32Uint16(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isInt32) != 0:
-		convertFloat32Int32(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isUint32) != 0:
-		convertFloat32Uint32(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isInt64) != 0:
-		convertFloat32Int64(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isUint64) != 0:
-		convertFloat32Uint64(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isFloat32) != 0:
-		convertFloat32Float32(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Float32(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat32) != 0 && kindS&(isFloat64) != 0:
-		convertFloat32Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat32Float64(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isInt8) != 0:
-		convertFloat64Int8(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isUint8) != 0:
-		convertFloat64Uint8(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isInt16) != 0:
-		convertFloat64Int16(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isUint16) != 0:
-		convertFloat64Uint16(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isInt32) != 0:
-		convertFloat64Int32(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isUint32) != 0:
-		convertFloat64Uint32(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isInt64) != 0:
-		convertFloat64Int64(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isUint64) != 0:
-		convertFloat64Uint64(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isFloat64) != 0 && kindS&(isFloat32) != 0:
-		convertFloat64Float32(dstPtr, int64(len(dst)), srcPtr)
-	case kindD&(isFloat64) != 0 && kindS&(isFloat64) != 0:
-		convertFloat64Float64(dstPtr, int64(len(dst)), srcPtr)
+		convertFloat64Float32(dstPtr, dstLen, srcPtr)
+	default:
+		convertFloat64Float64(dstPtr, dstLen, srcPtr)
 	}
 }
 
 // Saturate stores in dst each element of src, clamped to the range of D.
 func Saturate[D, S Integer](dst []D, src []S) {
-	if len(src) != len(dst) || clashes(dst, src) {
-		src = admit("Saturate", "dst", dst, "src", src)
+	if len(src) != len(dst) {
+		panic(unequal("Saturate", "dst src", len(dst), len(src)))
 	}
-	dstPtr, srcPtr := base(dst), base(src)
-	switch kindD, kindS := kindOf[D](), kindOf[S](); {
+	if overtakes(dst, src) {
+		src = clone(src)
+	}
+	dstPtr, dstLen, srcPtr, kindD, kindS := base(dst), int64(len(dst)), base(src), kindOf[D](), kindOf[S]()
+	switch {
 	case kindD&(isInt8) != 0 && kindS&(isInt8) != 0:
-		saturateInt8Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isUint8) != 0:
-		saturateInt8Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isInt16) != 0:
-		saturateInt8Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isUint16) != 0:
-		saturateInt8Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isInt32) != 0:
-		saturateInt8Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isUint32) != 0:
-		saturateInt8Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isInt64) != 0:
-		saturateInt8Int64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt8) != 0 && kindS&(isUint64) != 0:
-		saturateInt8Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt8Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isInt8) != 0:
-		saturateUint8Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isUint8) != 0:
-		saturateUint8Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isInt16) != 0:
-		saturateUint8Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isUint16) != 0:
-		saturateUint8Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isInt32) != 0:
-		saturateUint8Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isUint32) != 0:
-		saturateUint8Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isInt64) != 0:
-		saturateUint8Int64(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint8) != 0 && kindS&(isUint64) != 0:
-		saturateUint8Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint8Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isInt8) != 0:
-		saturateInt16Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isUint8) != 0:
-		saturateInt16Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isInt16) != 0:
-		saturateInt16Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isUint16) != 0:
-		saturateInt16Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isInt32) != 0:
-		saturateInt16Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isUint32) != 0:
-		saturateInt16Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isInt64) != 0:
-		saturateInt16Int64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt16) != 0 && kindS&(isUint64) != 0:
-		saturateInt16Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt16Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isInt8) != 0:
-		saturateUint16Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isUint8) != 0:
-		saturateUint16Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isInt16) != 0:
-		saturateUint16Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isUint16) != 0:
-		saturateUint16Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isInt32) != 0:
-		saturateUint16Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isUint32) != 0:
-		saturateUint16Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isInt64) != 0:
-		saturateUint16Int64(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint16) != 0 && kindS&(isUint64) != 0:
-		saturateUint16Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint16Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isInt8) != 0:
-		saturateInt32Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isUint8) != 0:
-		saturateInt32Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isInt16) != 0:
-		saturateInt32Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isUint16) != 0:
-		saturateInt32Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isInt32) != 0:
-		saturateInt32Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isUint32) != 0:
-		saturateInt32Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isInt64) != 0:
-		saturateInt32Int64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt32) != 0 && kindS&(isUint64) != 0:
-		saturateInt32Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt32Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isInt8) != 0:
-		saturateUint32Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isUint8) != 0:
-		saturateUint32Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isInt16) != 0:
-		saturateUint32Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isUint16) != 0:
-		saturateUint32Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isInt32) != 0:
-		saturateUint32Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isUint32) != 0:
-		saturateUint32Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isInt64) != 0:
-		saturateUint32Int64(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint32) != 0 && kindS&(isUint64) != 0:
-		saturateUint32Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint32Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isInt8) != 0:
-		saturateInt64Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isUint8) != 0:
-		saturateInt64Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isInt16) != 0:
-		saturateInt64Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isUint16) != 0:
-		saturateInt64Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isInt32) != 0:
-		saturateInt64Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isUint32) != 0:
-		saturateInt64Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isInt64) != 0:
-		saturateInt64Int64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Int64(dstPtr, dstLen, srcPtr)
 	case kindD&(isInt64) != 0 && kindS&(isUint64) != 0:
-		saturateInt64Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateInt64Uint64(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isInt8) != 0:
-		saturateUint64Int8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint64Int8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isUint8) != 0:
-		saturateUint64Uint8(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint64Uint8(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isInt16) != 0:
-		saturateUint64Int16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint64Int16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isUint16) != 0:
-		saturateUint64Uint16(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint64Uint16(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isInt32) != 0:
-		saturateUint64Int32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint64Int32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isUint32) != 0:
-		saturateUint64Uint32(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint64Uint32(dstPtr, dstLen, srcPtr)
 	case kindD&(isUint64) != 0 && kindS&(isInt64) != 0:
-		saturateUint64Int64(dstPtr, int64(len(dst)), srcPtr)
-	case kindD&(isUint64) != 0 && kindS&(isUint64) != 0:
-		saturateUint64Uint64(dstPtr, int64(len(dst)), srcPtr)
+		saturateUint64Int64(dstPtr, dstLen, srcPtr)
+	default:
+		saturateUint64Uint64(dstPtr, dstLen, srcPtr)
 	}
 }
 
 // Float32ToFloat16 stores in dst the bits of the IEEE binary16 value nearest to
 // each element of src, with ties to even.
 func Float32ToFloat16[D ~uint16, S ~float32](dst []D, src []S) {
-	if len(src) != len(dst) || clashes(dst, src) {
-		src = admit("Float32ToFloat16", "dst", dst, "src", src)
-	}
-	dstPtr, srcPtr := base(dst), base(src)
-	float32ToFloat16Kernel(dstPtr, int64(len(dst)), srcPtr)
+	func() {
+		if len(src) != len(dst) {
+			panic(unequal("Float32ToFloat16", "dst src", len(dst), len(src)))
+		}
+		if overtakes(dst, src) {
+			src = clone(src)
+		}
+		dstPtr, dstLen, srcPtr := base(dst), int64(len(dst)), base(src)
+		func() {
+			float32ToFloat16Kernel(dstPtr, dstLen, srcPtr)
+		}()
+	}()
 }
 
 // Float16ToFloat32 stores in dst the value of each IEEE binary16 in src.
 func Float16ToFloat32[D ~float32, S ~uint16](dst []D, src []S) {
-	if len(src) != len(dst) || clashes(dst, src) {
-		src = admit("Float16ToFloat32", "dst", dst, "src", src)
-	}
-	dstPtr, srcPtr := base(dst), base(src)
-	float16ToFloat32Kernel(dstPtr, int64(len(dst)), srcPtr)
+	func() {
+		if len(src) != len(dst) {
+			panic(unequal("Float16ToFloat32", "dst src", len(dst), len(src)))
+		}
+		if overtakes(dst, src) {
+			src = clone(src)
+		}
+		dstPtr, dstLen, srcPtr := base(dst), int64(len(dst)), base(src)
+		func() {
+			float16ToFloat32Kernel(dstPtr, dstLen, srcPtr)
+		}()
+	}()
 }
 
 // Float32ToBFloat16 stores in dst the bits of the bfloat16 value nearest to each
 // element of src, with ties to even.
 func Float32ToBFloat16[D ~uint16, S ~float32](dst []D, src []S) {
-	if len(src) != len(dst) || clashes(dst, src) {
-		src = admit("Float32ToBFloat16", "dst", dst, "src", src)
-	}
-	dstPtr, srcPtr := base(dst), base(src)
-	float32ToBFloat16Kernel(dstPtr, int64(len(dst)), srcPtr)
+	func() {
+		if len(src) != len(dst) {
+			panic(unequal("Float32ToBFloat16", "dst src", len(dst), len(src)))
+		}
+		if overtakes(dst, src) {
+			src = clone(src)
+		}
+		dstPtr, dstLen, srcPtr := base(dst), int64(len(dst)), base(src)
+		func() {
+			float32ToBFloat16Kernel(dstPtr, dstLen, srcPtr)
+		}()
+	}()
 }
 
 // BFloat16ToFloat32 stores in dst the value of each bfloat16 in src.
 func BFloat16ToFloat32[D ~float32, S ~uint16](dst []D, src []S) {
-	if len(src) != len(dst) || clashes(dst, src) {
-		src = admit("BFloat16ToFloat32", "dst", dst, "src", src)
-	}
-	dstPtr, srcPtr := base(dst), base(src)
-	bFloat16ToFloat32Kernel(dstPtr, int64(len(dst)), srcPtr)
+	func() {
+		if len(src) != len(dst) {
+			panic(unequal("BFloat16ToFloat32", "dst src", len(dst), len(src)))
+		}
+		if overtakes(dst, src) {
+			src = clone(src)
+		}
+		dstPtr, dstLen, srcPtr := base(dst), int64(len(dst)), base(src)
+		func() {
+			bFloat16ToFloat32Kernel(dstPtr, dstLen, srcPtr)
+		}()
+	}()
 }
 
-// least returns the minimum of a, which is not empty.
-func least[T Number](a []T) T {
-	if len(a) < short {
-		lo := a[0]
-		for _, x := range a {
-			lo = min(lo, x)
+// ReduceMin returns the least element of a, as Go's min does: a NaN wins, and -0
+// is less than +0. It panics if a is empty.
+func ReduceMin[T Number](a []T) T {
+	return func() T {
+		if len(a) == 0 {
+			panic(&misuse{"ReduceMin", "a is empty"})
 		}
-		return lo
-	}
-	if isFloat[T]() && screens(a) {
-		if r0, ok := leastScreened(a); ok {
-			return r0
-		}
-	}
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		return T(leastInt8(aPtr, int64(len(a))))
-	case kindT&(isUint8) != 0:
-		return T(leastUint8(aPtr, int64(len(a))))
-	case kindT&(isInt16) != 0:
-		return T(leastInt16(aPtr, int64(len(a))))
-	case kindT&(isUint16) != 0:
-		return T(leastUint16(aPtr, int64(len(a))))
-	case kindT&(isInt32) != 0:
-		return T(leastInt32(aPtr, int64(len(a))))
-	case kindT&(isUint32) != 0:
-		return T(leastUint32(aPtr, int64(len(a))))
-	case kindT&(isInt64) != 0:
-		return T(leastInt64(aPtr, int64(len(a))))
-	case kindT&(isUint64) != 0:
-		return T(leastUint64(aPtr, int64(len(a))))
-	case kindT&(isFloat32) != 0:
-		return T(leastFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return T(leastFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
-}
-
-// greatest returns the maximum of a, which is not empty.
-func greatest[T Number](a []T) T {
-	if len(a) < short {
-		hi := a[0]
-		if isFloat[T]() {
-			hi = -hi
+		if len(a) < shortFold {
+			lo := a[0]
 			for _, x := range a {
-				hi = min(hi, -x)
+				lo = min(lo, x)
 			}
-			return -hi
+			return lo
 		}
-		for _, x := range a {
-			hi = max(hi, x)
+		if isFloat[T]() && screens(a) {
+			if r0, ok := reduceMinScreened(a); ok {
+				return r0
+			}
 		}
-		return hi
-	}
-	if isFloat[T]() && screens(a) {
-		if r0, ok := greatestScreened(a); ok {
-			return r0
-		}
-	}
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		return T(greatestInt8(aPtr, int64(len(a))))
-	case kindT&(isUint8) != 0:
-		return T(greatestUint8(aPtr, int64(len(a))))
-	case kindT&(isInt16) != 0:
-		return T(greatestInt16(aPtr, int64(len(a))))
-	case kindT&(isUint16) != 0:
-		return T(greatestUint16(aPtr, int64(len(a))))
-	case kindT&(isInt32) != 0:
-		return T(greatestInt32(aPtr, int64(len(a))))
-	case kindT&(isUint32) != 0:
-		return T(greatestUint32(aPtr, int64(len(a))))
-	case kindT&(isInt64) != 0:
-		return T(greatestInt64(aPtr, int64(len(a))))
-	case kindT&(isUint64) != 0:
-		return T(greatestUint64(aPtr, int64(len(a))))
-	case kindT&(isFloat32) != 0:
-		return T(greatestFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return T(greatestFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isInt8) != 0:
+				return T(reduceMinInt8(aPtr, aLen))
+			case kindT&(isUint8) != 0:
+				return T(reduceMinUint8(aPtr, aLen))
+			case kindT&(isInt16) != 0:
+				return T(reduceMinInt16(aPtr, aLen))
+			case kindT&(isUint16) != 0:
+				return T(reduceMinUint16(aPtr, aLen))
+			case kindT&(isInt32) != 0:
+				return T(reduceMinInt32(aPtr, aLen))
+			case kindT&(isUint32) != 0:
+				return T(reduceMinUint32(aPtr, aLen))
+			case kindT&(isInt64) != 0:
+				return T(reduceMinInt64(aPtr, aLen))
+			case kindT&(isUint64) != 0:
+				return T(reduceMinUint64(aPtr, aLen))
+			case kindT&(isFloat32) != 0:
+				return T(reduceMinFloat32(aPtr, aLen))
+			default:
+				return T(reduceMinFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
-// extremes returns the minimum and the maximum of a, which is not empty.
-func extremes[T Number](a []T) (lo, hi T) {
-	if len(a) < short {
-		lo, hi = a[0], a[0]
-		for _, x := range a {
-			lo, hi = min(lo, x), max(hi, x)
+// ReduceMax returns the greatest element of a, as Go's max does: a NaN wins, and
+// +0 is greater than -0. It panics if a is empty.
+func ReduceMax[T Number](a []T) T {
+	return func() T {
+		if len(a) == 0 {
+			panic(&misuse{"ReduceMax", "a is empty"})
 		}
-		return lo, hi
-	}
-	if isFloat[T]() && screens(a) {
-		if r0, r1, ok := extremesScreened(a); ok {
-			return r0, r1
+		if len(a) < shortFold {
+			hi := a[0]
+			if isFloat[T]() {
+				hi = -hi
+				for _, x := range a {
+					hi = min(hi, -x)
+				}
+				return -hi
+			}
+			for _, x := range a {
+				hi = max(hi, x)
+			}
+			return hi
 		}
-	}
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		x, y := extremesInt8(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isUint8) != 0:
-		x, y := extremesUint8(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isInt16) != 0:
-		x, y := extremesInt16(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isUint16) != 0:
-		x, y := extremesUint16(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isInt32) != 0:
-		x, y := extremesInt32(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isUint32) != 0:
-		x, y := extremesUint32(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isInt64) != 0:
-		x, y := extremesInt64(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isUint64) != 0:
-		x, y := extremesUint64(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isFloat32) != 0:
-		x, y := extremesFloat32(aPtr, int64(len(a)))
-		return T(x), T(y)
-	case kindT&(isFloat64) != 0:
-		x, y := extremesFloat64(aPtr, int64(len(a)))
-		return T(x), T(y)
-	default:
-		panic("unreachable")
-	}
+		if isFloat[T]() && screens(a) {
+			if r0, ok := reduceMaxScreened(a); ok {
+				return r0
+			}
+		}
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isInt8) != 0:
+				return T(reduceMaxInt8(aPtr, aLen))
+			case kindT&(isUint8) != 0:
+				return T(reduceMaxUint8(aPtr, aLen))
+			case kindT&(isInt16) != 0:
+				return T(reduceMaxInt16(aPtr, aLen))
+			case kindT&(isUint16) != 0:
+				return T(reduceMaxUint16(aPtr, aLen))
+			case kindT&(isInt32) != 0:
+				return T(reduceMaxInt32(aPtr, aLen))
+			case kindT&(isUint32) != 0:
+				return T(reduceMaxUint32(aPtr, aLen))
+			case kindT&(isInt64) != 0:
+				return T(reduceMaxInt64(aPtr, aLen))
+			case kindT&(isUint64) != 0:
+				return T(reduceMaxUint64(aPtr, aLen))
+			case kindT&(isFloat32) != 0:
+				return T(reduceMaxFloat32(aPtr, aLen))
+			default:
+				return T(reduceMaxFloat64(aPtr, aLen))
+			}
+		}()
+	}()
+}
+
+// MinMax returns the [ReduceMin] and the [ReduceMax] of a, in one pass. It panics if a is empty.
+func MinMax[T Number](a []T) (lo, hi T) {
+	return func() (lo, hi T) {
+		if len(a) == 0 {
+			panic(&misuse{"MinMax", "a is empty"})
+		}
+		if len(a) < shortFold {
+			lo, hi = a[0], a[0]
+			for _, x := range a {
+				lo, hi = min(lo, x), max(hi, x)
+			}
+			return lo, hi
+		}
+		if isFloat[T]() && screens(a) {
+			if r0, r1, ok := minMaxScreened(a); ok {
+				return r0, r1
+			}
+		}
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() (lo, hi T) {
+			switch {
+			case kindT&(isInt8) != 0:
+				x, y := minMaxInt8(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isUint8) != 0:
+				x, y := minMaxUint8(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isInt16) != 0:
+				x, y := minMaxInt16(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isUint16) != 0:
+				x, y := minMaxUint16(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isInt32) != 0:
+				x, y := minMaxInt32(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isUint32) != 0:
+				x, y := minMaxUint32(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isInt64) != 0:
+				x, y := minMaxInt64(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isUint64) != 0:
+				x, y := minMaxUint64(aPtr, aLen)
+				return T(x), T(y)
+			case kindT&(isFloat32) != 0:
+				x, y := minMaxFloat32(aPtr, aLen)
+				return T(x), T(y)
+			default:
+				x, y := minMaxFloat64(aPtr, aLen)
+				return T(x), T(y)
+			}
+		}()
+	}()
+}
+
+// minOfThree stores in dst the least of a, b and c.
+func minOfThree[T Number](dst, a, b, c []T) {
+	func() {
+		dstPtr, dstLen, aPtr, bPtr, cPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), base(c), kindOf[T]()
+		switch {
+		case kindT&(isInt8) != 0:
+			minOfThreeInt8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint8) != 0:
+			minOfThreeUint8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isInt16) != 0:
+			minOfThreeInt16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint16) != 0:
+			minOfThreeUint16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isInt32) != 0:
+			minOfThreeInt32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint32) != 0:
+			minOfThreeUint32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isInt64) != 0:
+			minOfThreeInt64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint64) != 0:
+			minOfThreeUint64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isFloat32) != 0:
+			minOfThreeFloat32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		default:
+			minOfThreeFloat64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		}
+	}()
+}
+
+// maxOfThree stores in dst the greatest of a, b and c.
+func maxOfThree[T Number](dst, a, b, c []T) {
+	func() {
+		dstPtr, dstLen, aPtr, bPtr, cPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), base(c), kindOf[T]()
+		switch {
+		case kindT&(isInt8) != 0:
+			maxOfThreeInt8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint8) != 0:
+			maxOfThreeUint8(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isInt16) != 0:
+			maxOfThreeInt16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint16) != 0:
+			maxOfThreeUint16(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isInt32) != 0:
+			maxOfThreeInt32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint32) != 0:
+			maxOfThreeUint32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isInt64) != 0:
+			maxOfThreeInt64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isUint64) != 0:
+			maxOfThreeUint64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		case kindT&(isFloat32) != 0:
+			maxOfThreeFloat32(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		default:
+			maxOfThreeFloat64(dstPtr, dstLen, aPtr, bPtr, cPtr)
+		}
+	}()
 }
 
 // ArgMin returns the first index of the [ReduceMin] of a, or -1 if a is empty.
 // So the first NaN wins, and -0 is less than +0.
 func ArgMin[T Number](a []T) int {
-	if isFloat[T]() && screens(a) {
-		if r0, ok := argMinScreened(a); ok {
-			return r0
+	return func() int {
+		if isFloat[T]() && screens(a) {
+			if r0, ok := argMinScreened(a); ok {
+				return r0
+			}
 		}
-	}
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		return int(argMinInt8(aPtr, int64(len(a))))
-	case kindT&(isUint8) != 0:
-		return int(argMinUint8(aPtr, int64(len(a))))
-	case kindT&(isInt16) != 0:
-		return int(argMinInt16(aPtr, int64(len(a))))
-	case kindT&(isUint16) != 0:
-		return int(argMinUint16(aPtr, int64(len(a))))
-	case kindT&(isInt32) != 0:
-		return int(argMinInt32(aPtr, int64(len(a))))
-	case kindT&(isUint32) != 0:
-		return int(argMinUint32(aPtr, int64(len(a))))
-	case kindT&(isInt64) != 0:
-		return int(argMinInt64(aPtr, int64(len(a))))
-	case kindT&(isUint64) != 0:
-		return int(argMinUint64(aPtr, int64(len(a))))
-	case kindT&(isFloat32) != 0:
-		return int(argMinFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return int(argMinFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() int {
+			switch {
+			case kindT&(isInt8) != 0:
+				return int(argMinInt8(aPtr, aLen))
+			case kindT&(isUint8) != 0:
+				return int(argMinUint8(aPtr, aLen))
+			case kindT&(isInt16) != 0:
+				return int(argMinInt16(aPtr, aLen))
+			case kindT&(isUint16) != 0:
+				return int(argMinUint16(aPtr, aLen))
+			case kindT&(isInt32) != 0:
+				return int(argMinInt32(aPtr, aLen))
+			case kindT&(isUint32) != 0:
+				return int(argMinUint32(aPtr, aLen))
+			case kindT&(isInt64) != 0:
+				return int(argMinInt64(aPtr, aLen))
+			case kindT&(isUint64) != 0:
+				return int(argMinUint64(aPtr, aLen))
+			case kindT&(isFloat32) != 0:
+				return int(argMinFloat32(aPtr, aLen))
+			default:
+				return int(argMinFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // ArgMax returns the first index of the [ReduceMax] of a, or -1 if a is empty.
 // So the first NaN wins, and +0 is greater than -0.
 func ArgMax[T Number](a []T) int {
-	if isFloat[T]() && screens(a) {
-		if r0, ok := argMaxScreened(a); ok {
-			return r0
+	return func() int {
+		if isFloat[T]() && screens(a) {
+			if r0, ok := argMaxScreened(a); ok {
+				return r0
+			}
 		}
-	}
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		return int(argMaxInt8(aPtr, int64(len(a))))
-	case kindT&(isUint8) != 0:
-		return int(argMaxUint8(aPtr, int64(len(a))))
-	case kindT&(isInt16) != 0:
-		return int(argMaxInt16(aPtr, int64(len(a))))
-	case kindT&(isUint16) != 0:
-		return int(argMaxUint16(aPtr, int64(len(a))))
-	case kindT&(isInt32) != 0:
-		return int(argMaxInt32(aPtr, int64(len(a))))
-	case kindT&(isUint32) != 0:
-		return int(argMaxUint32(aPtr, int64(len(a))))
-	case kindT&(isInt64) != 0:
-		return int(argMaxInt64(aPtr, int64(len(a))))
-	case kindT&(isUint64) != 0:
-		return int(argMaxUint64(aPtr, int64(len(a))))
-	case kindT&(isFloat32) != 0:
-		return int(argMaxFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return int(argMaxFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() int {
+			switch {
+			case kindT&(isInt8) != 0:
+				return int(argMaxInt8(aPtr, aLen))
+			case kindT&(isUint8) != 0:
+				return int(argMaxUint8(aPtr, aLen))
+			case kindT&(isInt16) != 0:
+				return int(argMaxInt16(aPtr, aLen))
+			case kindT&(isUint16) != 0:
+				return int(argMaxUint16(aPtr, aLen))
+			case kindT&(isInt32) != 0:
+				return int(argMaxInt32(aPtr, aLen))
+			case kindT&(isUint32) != 0:
+				return int(argMaxUint32(aPtr, aLen))
+			case kindT&(isInt64) != 0:
+				return int(argMaxInt64(aPtr, aLen))
+			case kindT&(isUint64) != 0:
+				return int(argMaxUint64(aPtr, aLen))
+			case kindT&(isFloat32) != 0:
+				return int(argMaxFloat32(aPtr, aLen))
+			default:
+				return int(argMaxFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // find returns the first index of the bits of x in a, or -1.
 func find[T Float](a []T, x T) int {
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		return int(findFloat32(aPtr, int64(len(a)), float32(x)))
-	case kindT&(isFloat64) != 0:
-		return int(findFloat64(aPtr, int64(len(a)), float64(x)))
-	default:
-		panic("unreachable")
-	}
+	return func() int {
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		switch {
+		case kindT&(isFloat32) != 0:
+			return int(findFloat32(aPtr, aLen, float32(x)))
+		default:
+			return int(findFloat64(aPtr, aLen, float64(x)))
+		}
+	}()
 }
 
 // Norm returns the Euclidean length of a, without needless overflow or underflow.
 func Norm[T Float](a []T) T {
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		return T(normFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return T(normFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+	return func() T {
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isFloat32) != 0:
+				return T(normFloat32(aPtr, aLen))
+			default:
+				return T(normFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // Distance returns the [Norm] of a - b.
 func Distance[T Float](a, b []T) T {
-	if len(b) != len(a) {
-		panic(unequal("Distance", "a", len(a), "b", len(b)))
-	}
-	aPtr, bPtr := base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		return T(distanceFloat32(aPtr, int64(len(a)), bPtr))
-	case kindT&(isFloat64) != 0:
-		return T(distanceFloat64(aPtr, int64(len(a)), bPtr))
-	default:
-		panic("unreachable")
-	}
+	return func() T {
+		if len(b) != len(a) {
+			panic(unequal("Distance", "a b", len(a), len(b)))
+		}
+		aPtr, aLen, bPtr, kindT := base(a), int64(len(a)), base(b), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isFloat32) != 0:
+				return T(distanceFloat32(aPtr, aLen, bPtr))
+			default:
+				return T(distanceFloat64(aPtr, aLen, bPtr))
+			}
+		}()
+	}()
 }
 
 // SquaredDistance returns the [Sum] of the squares of a[i] - b[i].
 func SquaredDistance[T Float](a, b []T) T {
-	if len(b) != len(a) {
-		panic(unequal("SquaredDistance", "a", len(a), "b", len(b)))
-	}
-	aPtr, bPtr := base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		return T(squaredDistanceFloat32(aPtr, int64(len(a)), bPtr))
-	case kindT&(isFloat64) != 0:
-		return T(squaredDistanceFloat64(aPtr, int64(len(a)), bPtr))
-	default:
-		panic("unreachable")
-	}
+	return func() T {
+		if len(b) != len(a) {
+			panic(unequal("SquaredDistance", "a b", len(a), len(b)))
+		}
+		aPtr, aLen, bPtr, kindT := base(a), int64(len(a)), base(b), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isFloat32) != 0:
+				return T(squaredDistanceFloat32(aPtr, aLen, bPtr))
+			default:
+				return T(squaredDistanceFloat64(aPtr, aLen, bPtr))
+			}
+		}()
+	}()
 }
 
 // Normalize stores in dst the vector a, scaled to a [Norm] of 1. If a is all
 // zeros, it is copied. An infinite element gives NaN.
 func Normalize[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Normalize", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		normalizeFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		normalizeFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Normalize", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				normalizeFloat32(dstPtr, dstLen, aPtr)
+			default:
+				normalizeFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Cosine returns the cosine of the angle between a and b, from -1 to 1, without
 // needless overflow or underflow. It is NaN if either is empty or all zeros.
 func Cosine[T Float](a, b []T) T {
-	if len(b) != len(a) {
-		panic(unequal("Cosine", "a", len(a), "b", len(b)))
-	}
-	aPtr, bPtr := base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		return T(cosineFloat32(aPtr, int64(len(a)), bPtr))
-	case kindT&(isFloat64) != 0:
-		return T(cosineFloat64(aPtr, int64(len(a)), bPtr))
-	default:
-		panic("unreachable")
-	}
+	return func() T {
+		if len(b) != len(a) {
+			panic(unequal("Cosine", "a b", len(a), len(b)))
+		}
+		aPtr, aLen, bPtr, kindT := base(a), int64(len(a)), base(b), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isFloat32) != 0:
+				return T(cosineFloat32(aPtr, aLen, bPtr))
+			default:
+				return T(cosineFloat64(aPtr, aLen, bPtr))
+			}
+		}()
+	}()
 }
 
 // copyReversed stores a in dst, last element first. They are apart.
 func copyReversed[T Number](dst, a []T) {
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		copyReversedUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		copyReversedUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		copyReversedUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		copyReversedUint64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		switch {
+		case kindT&(isInt8|isUint8) != 0:
+			copyReversedUint8(dstPtr, dstLen, aPtr)
+		case kindT&(isInt16|isUint16) != 0:
+			copyReversedUint16(dstPtr, dstLen, aPtr)
+		case kindT&(isInt32|isUint32|isFloat32) != 0:
+			copyReversedUint32(dstPtr, dstLen, aPtr)
+		default:
+			copyReversedUint64(dstPtr, dstLen, aPtr)
+		}
+	}()
 }
 
 // swapReversed exchanges the reverses of a and b, which are apart.
 func swapReversed[T Number](a, b []T) {
-	aPtr, bPtr := base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		swapReversedUint8(aPtr, int64(len(a)), bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		swapReversedUint16(aPtr, int64(len(a)), bPtr)
-	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		swapReversedUint32(aPtr, int64(len(a)), bPtr)
-	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		swapReversedUint64(aPtr, int64(len(a)), bPtr)
-	}
+	func() {
+		aPtr, aLen, bPtr, kindT := base(a), int64(len(a)), base(b), kindOf[T]()
+		switch {
+		case kindT&(isInt8|isUint8) != 0:
+			swapReversedUint8(aPtr, aLen, bPtr)
+		case kindT&(isInt16|isUint16) != 0:
+			swapReversedUint16(aPtr, aLen, bPtr)
+		case kindT&(isInt32|isUint32|isFloat32) != 0:
+			swapReversedUint32(aPtr, aLen, bPtr)
+		default:
+			swapReversedUint64(aPtr, aLen, bPtr)
+		}
+	}()
 }
 
 // zip stores a[i] and b[i] in each dst[i]. It is apart from them.
 func zip[T Number](dst [][2]T, a, b []T) {
-	dstPtr, aPtr, bPtr := base(dst), base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		zipUint8(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		zipUint16(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		zipUint32(dstPtr, int64(len(dst)), aPtr, bPtr)
-	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		zipUint64(dstPtr, int64(len(dst)), aPtr, bPtr)
-	}
+	func() {
+		dstPtr, dstLen, aPtr, bPtr, kindT := base(dst), int64(len(dst)), base(a), base(b), kindOf[T]()
+		switch {
+		case kindT&(isInt8|isUint8) != 0:
+			zipUint8(dstPtr, dstLen, aPtr, bPtr)
+		case kindT&(isInt16|isUint16) != 0:
+			zipUint16(dstPtr, dstLen, aPtr, bPtr)
+		case kindT&(isInt32|isUint32|isFloat32) != 0:
+			zipUint32(dstPtr, dstLen, aPtr, bPtr)
+		default:
+			zipUint64(dstPtr, dstLen, aPtr, bPtr)
+		}
+	}()
 }
 
 // unzip undoes Zip. All three slices are apart.
 func unzip[T Number](even, odd []T, a [][2]T) {
-	evenPtr, oddPtr, aPtr := base(even), base(odd), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		unzipUint8(evenPtr, int64(len(even)), oddPtr, aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		unzipUint16(evenPtr, int64(len(even)), oddPtr, aPtr)
-	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		unzipUint32(evenPtr, int64(len(even)), oddPtr, aPtr)
-	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		unzipUint64(evenPtr, int64(len(even)), oddPtr, aPtr)
-	}
+	func() {
+		evenPtr, evenLen, oddPtr, aPtr, kindT := base(even), int64(len(even)), base(odd), base(a), kindOf[T]()
+		switch {
+		case kindT&(isInt8|isUint8) != 0:
+			unzipUint8(evenPtr, evenLen, oddPtr, aPtr)
+		case kindT&(isInt16|isUint16) != 0:
+			unzipUint16(evenPtr, evenLen, oddPtr, aPtr)
+		case kindT&(isInt32|isUint32|isFloat32) != 0:
+			unzipUint32(evenPtr, evenLen, oddPtr, aPtr)
+		default:
+			unzipUint64(evenPtr, evenLen, oddPtr, aPtr)
+		}
+	}()
 }
 
 // filter stores in dst, which has room for them, the elements of a where mask
 // is set, and returns their number.
 func filter[T Number](dst, a []T, mask []bool) int {
-	dstPtr, aPtr, maskPtr := base(dst), base(a), base(mask)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		return int(filterUint8(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	case kindT&(isInt16|isUint16) != 0:
-		return int(filterUint16(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		return int(filterUint32(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		return int(filterUint64(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	default:
-		panic("unreachable")
-	}
+	return func() int {
+		dstPtr, dstLen, aPtr, aLen, maskPtr, kindT := base(dst), int64(len(dst)), base(a), int64(len(a)), base(mask), kindOf[T]()
+		switch {
+		case kindT&(isInt8|isUint8) != 0:
+			return int(filterUint8(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		case kindT&(isInt16|isUint16) != 0:
+			return int(filterUint16(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		case kindT&(isInt32|isUint32|isFloat32) != 0:
+			return int(filterUint32(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		default:
+			return int(filterUint64(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		}
+	}()
 }
 
 // filterLoosely is Filter, but may spoil the next 8 elements of dst, which has room for that.
 func filterLoosely[T Number](dst, a []T, mask []bool) int {
-	dstPtr, aPtr, maskPtr := base(dst), base(a), base(mask)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		return int(filterLooselyUint8(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	case kindT&(isInt16|isUint16) != 0:
-		return int(filterLooselyUint16(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		return int(filterLooselyUint32(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		return int(filterLooselyUint64(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
-	default:
-		panic("unreachable")
-	}
+	return func() int {
+		dstPtr, dstLen, aPtr, aLen, maskPtr, kindT := base(dst), int64(len(dst)), base(a), int64(len(a)), base(mask), kindOf[T]()
+		switch {
+		case kindT&(isInt8|isUint8) != 0:
+			return int(filterLooselyUint8(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		case kindT&(isInt16|isUint16) != 0:
+			return int(filterLooselyUint16(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		case kindT&(isInt32|isUint32|isFloat32) != 0:
+			return int(filterLooselyUint32(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		default:
+			return int(filterLooselyUint64(dstPtr, dstLen, aPtr, aLen, maskPtr))
+		}
+	}()
 }
 
 // pick stores table[indices[i]] in each dst[i]. It is apart from the table.
 func pick[T Number, I Integer](dst []T, indices []I, table []T) {
-	dstPtr, indicesPtr, tablePtr := base(dst), base(indices), base(table)
-	switch kindT, kindI := kindOf[T](), kindOf[I](); {
+	dstPtr, dstLen, indicesPtr, tablePtr, tableLen, kindT, kindI := base(dst), int64(len(dst)), base(indices), base(table), int64(len(table)), kindOf[T](), kindOf[I]()
+	switch {
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint8) != 0:
-		pickUint8Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Uint8(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint16) != 0:
-		pickUint8Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Uint16(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isInt32) != 0:
-		pickUint8Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Int32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint32) != 0:
-		pickUint8Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Uint32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isInt64) != 0:
-		pickUint8Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Int64(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint8) != 0:
-		pickUint16Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Uint8(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint16) != 0:
-		pickUint16Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Uint16(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isInt32) != 0:
-		pickUint16Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Int32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint32) != 0:
-		pickUint16Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Uint32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isInt64) != 0:
-		pickUint16Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Int64(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint8) != 0:
-		pickUint32Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Uint8(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint16) != 0:
-		pickUint32Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Uint16(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isInt32) != 0:
-		pickUint32Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Int32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint32) != 0:
-		pickUint32Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Uint32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isInt64) != 0:
-		pickUint32Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Int64(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint8) != 0:
-		pickUint64Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Uint8(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint16) != 0:
-		pickUint64Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Uint16(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isInt32) != 0:
-		pickUint64Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Int32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint32) != 0:
-		pickUint64Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
-	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isInt64) != 0:
-		pickUint64Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Uint32(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
+	default:
+		pickUint64Int64(dstPtr, dstLen, indicesPtr, tablePtr, tableLen)
 	}
 }
 
 // screenLeast32 returns the minimum of a, or NaN.
 func screenLeast32(a []float32) float32 {
-	aPtr := base(a)
-	return float32(screenLeast32Kernel(aPtr, int64(len(a))))
+	return func() float32 {
+		aPtr, aLen := base(a), int64(len(a))
+		return float32(screenLeast32Kernel(aPtr, aLen))
+	}()
 }
 
 // screenLeast64 returns the minimum of a, or NaN.
 func screenLeast64(a []float64) float64 {
-	aPtr := base(a)
-	return float64(screenLeast64Kernel(aPtr, int64(len(a))))
+	return func() float64 {
+		aPtr, aLen := base(a), int64(len(a))
+		return float64(screenLeast64Kernel(aPtr, aLen))
+	}()
 }
 
 // screenGreatest32 returns the maximum of a, or NaN.
 func screenGreatest32(a []float32) float32 {
-	aPtr := base(a)
-	return float32(screenGreatest32Kernel(aPtr, int64(len(a))))
+	return func() float32 {
+		aPtr, aLen := base(a), int64(len(a))
+		return float32(screenGreatest32Kernel(aPtr, aLen))
+	}()
 }
 
 // screenGreatest64 returns the maximum of a, or NaN.
 func screenGreatest64(a []float64) float64 {
-	aPtr := base(a)
-	return float64(screenGreatest64Kernel(aPtr, int64(len(a))))
+	return func() float64 {
+		aPtr, aLen := base(a), int64(len(a))
+		return float64(screenGreatest64Kernel(aPtr, aLen))
+	}()
 }
 
 // screenExtremes32 returns the minimum and the maximum of a, or NaN.
 func screenExtremes32(a []float32) (lo, hi float32) {
-	aPtr := base(a)
-	x, y := screenExtremes32Kernel(aPtr, int64(len(a)))
-	return float32(x), float32(y)
+	return func() (lo, hi float32) {
+		aPtr, aLen := base(a), int64(len(a))
+		x, y := screenExtremes32Kernel(aPtr, aLen)
+		return float32(x), float32(y)
+	}()
 }
 
 // screenExtremes64 returns the minimum and the maximum of a, or NaN.
 func screenExtremes64(a []float64) (lo, hi float64) {
-	aPtr := base(a)
-	x, y := screenExtremes64Kernel(aPtr, int64(len(a)))
-	return float64(x), float64(y)
+	return func() (lo, hi float64) {
+		aPtr, aLen := base(a), int64(len(a))
+		x, y := screenExtremes64Kernel(aPtr, aLen)
+		return float64(x), float64(y)
+	}()
 }
 
 // Mean returns the [Sum] of a, divided by its length. It is NaN if a is empty.
 func Mean[T Float](a []T) T {
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		return T(meanFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return T(meanFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+	return func() T {
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isFloat32) != 0:
+				return T(meanFloat32(aPtr, aLen))
+			default:
+				return T(meanFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // Variance returns the mean squared distance of the elements of a from their
 // mean: the variance of a population. It is accurate for data far from zero,
 // and is NaN if a is empty.
 func Variance[T Float](a []T) T {
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		return T(varianceFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return T(varianceFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+	return func() T {
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isFloat32) != 0:
+				return T(varianceFloat32(aPtr, aLen))
+			default:
+				return T(varianceFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // Softmax stores in dst the exponentials of a, scaled to a sum of 1, without
 // overflow. An element of -Inf gives 0. If the greatest is not finite, all give NaN.
 func Softmax[T Float](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("Softmax", "dst", dst, "a", a)
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isFloat32) != 0:
-		softmaxFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		softmaxFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("Softmax", "dst a", len(dst), len(a)))
+		}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isFloat32) != 0:
+				softmaxFloat32(dstPtr, dstLen, aPtr)
+			default:
+				softmaxFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // Sum returns the sum of the elements of a, or 0 if there are none. Integers
 // wrap, and floats are added in the fixed order.
 func Sum[T Number](a []T) T {
-	if len(a) < short {
-		if len(a) == 0 {
-			return 0
+	return func() T {
+		if len(a) < shortFold {
+			if len(a) == 0 {
+				return 0
+			}
+			total := noTerms[T]()
+			for _, x := range a {
+				total += x
+			}
+			return total
 		}
-		total := noTerms[T]()
-		for _, x := range a {
-			total += x
-		}
-		return total
-	}
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		return T(sumUint8(aPtr, int64(len(a))))
-	case kindT&(isInt16|isUint16) != 0:
-		return T(sumUint16(aPtr, int64(len(a))))
-	case kindT&(isInt32|isUint32) != 0:
-		return T(sumUint32(aPtr, int64(len(a))))
-	case kindT&(isInt64|isUint64) != 0:
-		return T(sumUint64(aPtr, int64(len(a))))
-	case kindT&(isFloat32) != 0:
-		return T(sumFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return T(sumFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				return T(sumUint8(aPtr, aLen))
+			case kindT&(isInt16|isUint16) != 0:
+				return T(sumUint16(aPtr, aLen))
+			case kindT&(isInt32|isUint32) != 0:
+				return T(sumUint32(aPtr, aLen))
+			case kindT&(isInt64|isUint64) != 0:
+				return T(sumUint64(aPtr, aLen))
+			case kindT&(isFloat32) != 0:
+				return T(sumFloat32(aPtr, aLen))
+			default:
+				return T(sumFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // Product returns the product of the elements of a, or 1 if there are none.
 // Integers wrap, and floats are multiplied in the fixed order.
 func Product[T Number](a []T) T {
-	if len(a) < short {
-		total := T(1)
-		for _, x := range a {
-			total *= x
+	return func() T {
+		if len(a) < shortFold {
+			total := T(1)
+			for _, x := range a {
+				total *= x
+			}
+			return total
 		}
-		return total
-	}
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		return T(productUint8(aPtr, int64(len(a))))
-	case kindT&(isInt16|isUint16) != 0:
-		return T(productUint16(aPtr, int64(len(a))))
-	case kindT&(isInt32|isUint32) != 0:
-		return T(productUint32(aPtr, int64(len(a))))
-	case kindT&(isInt64|isUint64) != 0:
-		return T(productUint64(aPtr, int64(len(a))))
-	case kindT&(isFloat32) != 0:
-		return T(productFloat32(aPtr, int64(len(a))))
-	case kindT&(isFloat64) != 0:
-		return T(productFloat64(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				return T(productUint8(aPtr, aLen))
+			case kindT&(isInt16|isUint16) != 0:
+				return T(productUint16(aPtr, aLen))
+			case kindT&(isInt32|isUint32) != 0:
+				return T(productUint32(aPtr, aLen))
+			case kindT&(isInt64|isUint64) != 0:
+				return T(productUint64(aPtr, aLen))
+			case kindT&(isFloat32) != 0:
+				return T(productFloat32(aPtr, aLen))
+			default:
+				return T(productFloat64(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // Dot returns the [Sum] of the products a[i] * b[i], each of which is rounded.
 func Dot[T Number](a, b []T) T {
-	if len(b) != len(a) {
-		panic(unequal("Dot", "a", len(a), "b", len(b)))
-	}
-	if len(a) < short {
-		if len(a) == 0 {
-			return 0
+	return func() T {
+		if len(b) != len(a) {
+			panic(unequal("Dot", "a b", len(a), len(b)))
 		}
-		total := noTerms[T]()
-		for i, x := range a {
-			total += T(x * b[i])
+		if len(a) < shortFold {
+			if len(a) == 0 {
+				return 0
+			}
+			total := noTerms[T]()
+			for i, x := range a {
+				total += T(x * b[i])
+			}
+			return total
 		}
-		return total
-	}
-	aPtr, bPtr := base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		return T(dotUint8(aPtr, int64(len(a)), bPtr))
-	case kindT&(isInt16|isUint16) != 0:
-		return T(dotUint16(aPtr, int64(len(a)), bPtr))
-	case kindT&(isInt32|isUint32) != 0:
-		return T(dotUint32(aPtr, int64(len(a)), bPtr))
-	case kindT&(isInt64|isUint64) != 0:
-		return T(dotUint64(aPtr, int64(len(a)), bPtr))
-	case kindT&(isFloat32) != 0:
-		return T(dotFloat32(aPtr, int64(len(a)), bPtr))
-	case kindT&(isFloat64) != 0:
-		return T(dotFloat64(aPtr, int64(len(a)), bPtr))
-	default:
-		panic("unreachable")
-	}
+		aPtr, aLen, bPtr, kindT := base(a), int64(len(a)), base(b), kindOf[T]()
+		return func() T {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				return T(dotUint8(aPtr, aLen, bPtr))
+			case kindT&(isInt16|isUint16) != 0:
+				return T(dotUint16(aPtr, aLen, bPtr))
+			case kindT&(isInt32|isUint32) != 0:
+				return T(dotUint32(aPtr, aLen, bPtr))
+			case kindT&(isInt64|isUint64) != 0:
+				return T(dotUint64(aPtr, aLen, bPtr))
+			case kindT&(isFloat32) != 0:
+				return T(dotFloat32(aPtr, aLen, bPtr))
+			default:
+				return T(dotFloat64(aPtr, aLen, bPtr))
+			}
+		}()
+	}()
 }
 
 // PrefixSum stores a[0] + ... + a[i] in each dst[i]. Floats are added in turn,
 // as a plain loop adds them.
 func PrefixSum[T Number](dst, a []T) {
-	if len(a) != len(dst) || clashes(dst, a) {
-		a = admit("PrefixSum", "dst", dst, "a", a)
-	}
-	if len(dst) < short {
-		a = a[:len(dst)]
-		total := noTerms[T]()
-		for i := range dst {
-			total += a[i]
-			dst[i] = total
+	func() {
+		if len(a) != len(dst) {
+			panic(unequal("PrefixSum", "dst a", len(dst), len(a)))
 		}
-		return
-	}
-	dstPtr, aPtr := base(dst), base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8|isUint8) != 0:
-		prefixSumUint8(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt16|isUint16) != 0:
-		prefixSumUint16(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt32|isUint32) != 0:
-		prefixSumUint32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isInt64|isUint64) != 0:
-		prefixSumUint64(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat32) != 0:
-		prefixSumFloat32(dstPtr, int64(len(dst)), aPtr)
-	case kindT&(isFloat64) != 0:
-		prefixSumFloat64(dstPtr, int64(len(dst)), aPtr)
-	}
+		if overtakes(dst, a) {
+			a = clone(a)
+		}
+		if len(dst) < shortMap {
+			a := a[:len(dst)]
+			total := noTerms[T]()
+			for i := range dst {
+				total += a[i]
+				dst[i] = total
+			}
+			return
+		}
+		dstPtr, dstLen, aPtr, kindT := base(dst), int64(len(dst)), base(a), kindOf[T]()
+		func() {
+			switch {
+			case kindT&(isInt8|isUint8) != 0:
+				prefixSumUint8(dstPtr, dstLen, aPtr)
+			case kindT&(isInt16|isUint16) != 0:
+				prefixSumUint16(dstPtr, dstLen, aPtr)
+			case kindT&(isInt32|isUint32) != 0:
+				prefixSumUint32(dstPtr, dstLen, aPtr)
+			case kindT&(isInt64|isUint64) != 0:
+				prefixSumUint64(dstPtr, dstLen, aPtr)
+			case kindT&(isFloat32) != 0:
+				prefixSumFloat32(dstPtr, dstLen, aPtr)
+			default:
+				prefixSumFloat64(dstPtr, dstLen, aPtr)
+			}
+		}()
+	}()
 }
 
 // SumWide returns the exact sum of the elements of a.
 func SumWide[T ~int8 | ~uint8 | ~int16 | ~uint16](a []T) int64 {
-	aPtr := base(a)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		return int64(sumWideInt8(aPtr, int64(len(a))))
-	case kindT&(isUint8) != 0:
-		return int64(sumWideUint8(aPtr, int64(len(a))))
-	case kindT&(isInt16) != 0:
-		return int64(sumWideInt16(aPtr, int64(len(a))))
-	case kindT&(isUint16) != 0:
-		return int64(sumWideUint16(aPtr, int64(len(a))))
-	default:
-		panic("unreachable")
-	}
+	return func() int64 {
+		aPtr, aLen, kindT := base(a), int64(len(a)), kindOf[T]()
+		return func() int64 {
+			switch {
+			case kindT&(isInt8) != 0:
+				return int64(sumWideInt8(aPtr, aLen))
+			case kindT&(isUint8) != 0:
+				return int64(sumWideUint8(aPtr, aLen))
+			case kindT&(isInt16) != 0:
+				return int64(sumWideInt16(aPtr, aLen))
+			default:
+				return int64(sumWideUint16(aPtr, aLen))
+			}
+		}()
+	}()
 }
 
 // DotWide returns the exact sum of the products a[i] * b[i].
 func DotWide[T ~int8 | ~uint8 | ~int16 | ~uint16](a, b []T) int64 {
-	if len(b) != len(a) {
-		panic(unequal("DotWide", "a", len(a), "b", len(b)))
-	}
-	aPtr, bPtr := base(a), base(b)
-	switch kindT := kindOf[T](); {
-	case kindT&(isInt8) != 0:
-		return int64(dotWideInt8(aPtr, int64(len(a)), bPtr))
-	case kindT&(isUint8) != 0:
-		return int64(dotWideUint8(aPtr, int64(len(a)), bPtr))
-	case kindT&(isInt16) != 0:
-		return int64(dotWideInt16(aPtr, int64(len(a)), bPtr))
-	case kindT&(isUint16) != 0:
-		return int64(dotWideUint16(aPtr, int64(len(a)), bPtr))
-	default:
-		panic("unreachable")
-	}
+	return func() int64 {
+		if len(b) != len(a) {
+			panic(unequal("DotWide", "a b", len(a), len(b)))
+		}
+		aPtr, aLen, bPtr, kindT := base(a), int64(len(a)), base(b), kindOf[T]()
+		return func() int64 {
+			switch {
+			case kindT&(isInt8) != 0:
+				return int64(dotWideInt8(aPtr, aLen, bPtr))
+			case kindT&(isUint8) != 0:
+				return int64(dotWideUint8(aPtr, aLen, bPtr))
+			case kindT&(isInt16) != 0:
+				return int64(dotWideInt16(aPtr, aLen, bPtr))
+			default:
+				return int64(dotWideUint16(aPtr, aLen, bPtr))
+			}
+		}()
+	}()
 }

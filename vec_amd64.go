@@ -6231,6 +6231,9 @@ func convertFloat32Uint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr u
 func convertFloat32Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func convertFloat32Float32AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func convertFloat32Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
@@ -6322,6 +6325,9 @@ func convertFloat64Float32AVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr 
 
 //go:noescape
 func convertFloat64Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
+func convertFloat64Float64AVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func convertFloat64Float64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -6783,274 +6789,454 @@ func bFloat16ToFloat32KernelAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_pt
 func bFloat16ToFloat32Kernel(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func leastInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMinInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func leastInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMinInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func leastInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMinInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func leastUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMinUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func leastUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMinUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func leastUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMinUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func leastInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMinInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func leastInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMinInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func leastInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMinInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func leastUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMinUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func leastUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMinUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func leastUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMinUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func leastInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMinInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func leastInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMinInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func leastInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMinInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func leastUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMinUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func leastUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMinUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func leastUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMinUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func leastInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMinInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func leastInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMinInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func leastInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMinInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func leastUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMinUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func leastUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMinUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func leastUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMinUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func leastFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMinFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func leastFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMinFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func leastFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMinFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func leastFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMinFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func leastFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMinFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func leastFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMinFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func greatestInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMaxInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func greatestInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMaxInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func greatestInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func greatestUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMaxUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func greatestUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMaxUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func greatestUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func greatestInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMaxInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func greatestInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMaxInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func greatestInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func greatestUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMaxUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func greatestUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMaxUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func greatestUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func greatestInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMaxInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func greatestInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMaxInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func greatestInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func greatestUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMaxUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func greatestUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMaxUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func greatestUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func greatestInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMaxInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func greatestInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMaxInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func greatestInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func greatestUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMaxUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func greatestUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMaxUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func greatestUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func greatestFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMaxFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func greatestFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMaxFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func greatestFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func greatestFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMaxFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func greatestFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMaxFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func greatestFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func extremesInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
+func minMaxInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
 
 //go:noescape
-func extremesInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
+func minMaxInt8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
 
 //go:noescape
-func extremesInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
+func minMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
 
 //go:noescape
-func extremesUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
+func minMaxUint8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
 
 //go:noescape
-func extremesUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
+func minMaxUint8AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
 
 //go:noescape
-func extremesUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
+func minMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
 
 //go:noescape
-func extremesInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
+func minMaxInt16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
 
 //go:noescape
-func extremesInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
+func minMaxInt16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
 
 //go:noescape
-func extremesInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
+func minMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
 
 //go:noescape
-func extremesUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
+func minMaxUint16AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
 
 //go:noescape
-func extremesUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
+func minMaxUint16AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
 
 //go:noescape
-func extremesUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
+func minMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
 
 //go:noescape
-func extremesInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
+func minMaxInt32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
 
 //go:noescape
-func extremesInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
+func minMaxInt32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
 
 //go:noescape
-func extremesInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
+func minMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
 
 //go:noescape
-func extremesUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
+func minMaxUint32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
 
 //go:noescape
-func extremesUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
+func minMaxUint32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
 
 //go:noescape
-func extremesUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
+func minMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
 
 //go:noescape
-func extremesInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
+func minMaxInt64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
 
 //go:noescape
-func extremesInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
+func minMaxInt64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
 
 //go:noescape
-func extremesInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
+func minMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
 
 //go:noescape
-func extremesUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
+func minMaxUint64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
 
 //go:noescape
-func extremesUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
+func minMaxUint64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
 
 //go:noescape
-func extremesUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
+func minMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
 
 //go:noescape
-func extremesFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+func minMaxFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
 
 //go:noescape
-func extremesFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+func minMaxFloat32AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
 
 //go:noescape
-func extremesFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+func minMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
 
 //go:noescape
-func extremesFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+func minMaxFloat64AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
 
 //go:noescape
-func extremesFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+func minMaxFloat64AVX512(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
 
 //go:noescape
-func extremesFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+func minMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+
+//go:noescape
+func minOfThreeInt8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
 
 //go:noescape
 func argMinInt8AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64)

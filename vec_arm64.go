@@ -3007,6 +3007,9 @@ func onesCountUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poi
 func onesCountUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
+func reverseBytesUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+
+//go:noescape
 func reverseBytesUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
@@ -4165,6 +4168,9 @@ func convertFloat32Uint64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr uns
 func convertFloat32Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func convertFloat32Float32NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func convertFloat32Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
@@ -4228,7 +4234,13 @@ func convertFloat64Float32NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr un
 func convertFloat64Float32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func convertFloat64Float64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func convertFloat64Float64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
+func saturateInt8Int8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt8Int8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -4321,10 +4333,19 @@ func saturateUint8Uint64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsa
 func saturateUint8Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func saturateInt16Int8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func saturateInt16Int8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func saturateInt16Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func saturateInt16Uint8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
+func saturateInt16Int16NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt16Int16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -4402,16 +4423,31 @@ func saturateUint16Uint64NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr uns
 func saturateUint16Uint64(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func saturateInt32Int8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func saturateInt32Int8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
+func saturateInt32Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt32Uint8(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func saturateInt32Int16NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func saturateInt32Int16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
+func saturateInt32Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
 func saturateInt32Uint16(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
+
+//go:noescape
+func saturateInt32Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
 func saturateInt32Int32(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
@@ -4561,184 +4597,304 @@ func bFloat16ToFloat32KernelNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr 
 func bFloat16ToFloat32Kernel(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer)
 
 //go:noescape
-func leastInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMinInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func leastInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMinInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func leastUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMinUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func leastUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMinUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func leastInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMinInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func leastInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMinInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func leastUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMinUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func leastUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMinUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func leastInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMinInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func leastInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMinInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func leastUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMinUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func leastUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMinUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func leastInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMinInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func leastInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMinInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func leastUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMinUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func leastUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMinUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func leastFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMinFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func leastFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMinFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func leastFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMinFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func leastFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMinFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func greatestInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMaxInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func greatestInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
+func reduceMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8)
 
 //go:noescape
-func greatestUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMaxUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func greatestUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
+func reduceMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8)
 
 //go:noescape
-func greatestInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMaxInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func greatestInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
+func reduceMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16)
 
 //go:noescape
-func greatestUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMaxUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func greatestUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
+func reduceMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16)
 
 //go:noescape
-func greatestInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMaxInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func greatestInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
+func reduceMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32)
 
 //go:noescape
-func greatestUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMaxUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func greatestUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
+func reduceMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32)
 
 //go:noescape
-func greatestInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMaxInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func greatestInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
+func reduceMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64)
 
 //go:noescape
-func greatestUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMaxUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func greatestUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
+func reduceMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64)
 
 //go:noescape
-func greatestFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMaxFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func greatestFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
+func reduceMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32)
 
 //go:noescape
-func greatestFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMaxFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func greatestFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
+func reduceMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64)
 
 //go:noescape
-func extremesInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
+func minMaxInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
 
 //go:noescape
-func extremesInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
+func minMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8)
 
 //go:noescape
-func extremesUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
+func minMaxUint8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
 
 //go:noescape
-func extremesUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
+func minMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8)
 
 //go:noescape
-func extremesInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
+func minMaxInt16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
 
 //go:noescape
-func extremesInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
+func minMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16)
 
 //go:noescape
-func extremesUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
+func minMaxUint16NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
 
 //go:noescape
-func extremesUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
+func minMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16)
 
 //go:noescape
-func extremesInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
+func minMaxInt32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
 
 //go:noescape
-func extremesInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
+func minMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32)
 
 //go:noescape
-func extremesUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
+func minMaxUint32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
 
 //go:noescape
-func extremesUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
+func minMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32)
 
 //go:noescape
-func extremesInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
+func minMaxInt64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
 
 //go:noescape
-func extremesInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
+func minMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64)
 
 //go:noescape
-func extremesUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
+func minMaxUint64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
 
 //go:noescape
-func extremesUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
+func minMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64)
 
 //go:noescape
-func extremesFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+func minMaxFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
 
 //go:noescape
-func extremesFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
+func minMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
 
 //go:noescape
-func extremesFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+func minMaxFloat64NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
 
 //go:noescape
-func extremesFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+func minMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
+
+//go:noescape
+func minOfThreeInt8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt16NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint16NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func minOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint8NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt16NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint16NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
+
+//go:noescape
+func maxOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer)
 
 //go:noescape
 func argMinInt8NEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64)

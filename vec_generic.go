@@ -6548,7 +6548,7 @@ func bFloat16ToFloat32KernelGo(dst_ptr unsafe.Pointer, dst_len int64, src_ptr un
 	}
 }
 
-func leastInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
+func reduceMinInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 	a := unsafe.Slice((*int8)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6558,7 +6558,7 @@ func leastInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 	return lo
 }
 
-func leastUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
+func reduceMinUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6568,7 +6568,7 @@ func leastUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 	return lo
 }
 
-func leastInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
+func reduceMinInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 	a := unsafe.Slice((*int16)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6578,7 +6578,7 @@ func leastInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 	return lo
 }
 
-func leastUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
+func reduceMinUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 	a := unsafe.Slice((*uint16)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6588,7 +6588,7 @@ func leastUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 	return lo
 }
 
-func leastInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
+func reduceMinInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 	a := unsafe.Slice((*int32)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6598,7 +6598,7 @@ func leastInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 	return lo
 }
 
-func leastUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
+func reduceMinUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 	a := unsafe.Slice((*uint32)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6608,7 +6608,7 @@ func leastUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 	return lo
 }
 
-func leastInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+func reduceMinInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	a := unsafe.Slice((*int64)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6618,7 +6618,7 @@ func leastInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	return lo
 }
 
-func leastUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
+func reduceMinUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 	a := unsafe.Slice((*uint64)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6628,7 +6628,7 @@ func leastUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 	return lo
 }
 
-func leastFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+func reduceMinFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6638,7 +6638,7 @@ func leastFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	return lo
 }
 
-func leastFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+func reduceMinFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6648,7 +6648,7 @@ func leastFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	return lo
 }
 
-func greatestInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
+func reduceMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 	a := unsafe.Slice((*int8)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6658,7 +6658,7 @@ func greatestInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 	return hi
 }
 
-func greatestUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
+func reduceMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6668,7 +6668,7 @@ func greatestUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 	return hi
 }
 
-func greatestInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
+func reduceMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 	a := unsafe.Slice((*int16)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6678,7 +6678,7 @@ func greatestInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 	return hi
 }
 
-func greatestUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
+func reduceMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 	a := unsafe.Slice((*uint16)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6688,7 +6688,7 @@ func greatestUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 	return hi
 }
 
-func greatestInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
+func reduceMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 	a := unsafe.Slice((*int32)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6698,7 +6698,7 @@ func greatestInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 	return hi
 }
 
-func greatestUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
+func reduceMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 	a := unsafe.Slice((*uint32)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6708,7 +6708,7 @@ func greatestUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 	return hi
 }
 
-func greatestInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+func reduceMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	a := unsafe.Slice((*int64)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6718,7 +6718,7 @@ func greatestInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	return hi
 }
 
-func greatestUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
+func reduceMaxUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 	a := unsafe.Slice((*uint64)(a_ptr), a_len)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
@@ -6728,7 +6728,7 @@ func greatestUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 	return hi
 }
 
-func greatestFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+func reduceMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
 	hi := a[0]
 	hi2 := -hi
@@ -6739,7 +6739,7 @@ func greatestFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	return -hi2
 }
 
-func greatestFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+func reduceMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
 	hi := a[0]
 	hi2 := -hi
@@ -6750,7 +6750,7 @@ func greatestFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	return -hi2
 }
 
-func extremesInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8) {
+func minMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8) {
 	a := unsafe.Slice((*int8)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6762,7 +6762,7 @@ func extremesInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8) {
 	return lo, hi
 }
 
-func extremesUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8) {
+func minMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6774,7 +6774,7 @@ func extremesUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8) {
 	return lo, hi
 }
 
-func extremesInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16) {
+func minMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16) {
 	a := unsafe.Slice((*int16)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6786,7 +6786,7 @@ func extremesInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16) {
 	return lo, hi
 }
 
-func extremesUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16) {
+func minMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16) {
 	a := unsafe.Slice((*uint16)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6798,7 +6798,7 @@ func extremesUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16) 
 	return lo, hi
 }
 
-func extremesInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32) {
+func minMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32) {
 	a := unsafe.Slice((*int32)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6810,7 +6810,7 @@ func extremesInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32) {
 	return lo, hi
 }
 
-func extremesUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32) {
+func minMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32) {
 	a := unsafe.Slice((*uint32)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6822,7 +6822,7 @@ func extremesUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32) 
 	return lo, hi
 }
 
-func extremesInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64) {
+func minMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64) {
 	a := unsafe.Slice((*int64)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6834,7 +6834,7 @@ func extremesInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64) {
 	return lo, hi
 }
 
-func extremesUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) {
+func minMaxUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) {
 	a := unsafe.Slice((*uint64)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6846,7 +6846,7 @@ func extremesUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) 
 	return lo, hi
 }
 
-func extremesFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
+func minMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6858,7 +6858,7 @@ func extremesFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float3
 	return lo, hi
 }
 
-func extremesFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
+func minMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
@@ -6868,6 +6868,146 @@ func extremesFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float6
 		hi = max(hi, x)
 	}
 	return lo, hi
+}
+
+func minOfThreeInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len), unsafe.Slice((*int8)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len), unsafe.Slice((*uint8)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len), unsafe.Slice((*int16)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len), unsafe.Slice((*uint16)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len), unsafe.Slice((*int32)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len), unsafe.Slice((*uint32)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len), unsafe.Slice((*int64)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len), unsafe.Slice((*uint64)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len), unsafe.Slice((*float32)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func minOfThreeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len), unsafe.Slice((*float64)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = min(min(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len), unsafe.Slice((*int8)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len), unsafe.Slice((*uint8)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len), unsafe.Slice((*int16)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len), unsafe.Slice((*uint16)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len), unsafe.Slice((*int32)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len), unsafe.Slice((*uint32)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len), unsafe.Slice((*int64)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len), unsafe.Slice((*uint64)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len), unsafe.Slice((*float32)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
+}
+
+func maxOfThreeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	dst, a, b, c := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len), unsafe.Slice((*float64)(c_ptr), dst_len)
+	for i := 0; i < len(dst); i++ {
+		dst[i] = max(max(a[i], b[i]), c[i])
+	}
 }
 
 func argMinInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {

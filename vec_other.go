@@ -3092,124 +3092,204 @@ func bFloat16ToFloat32Kernel(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsa
 	bFloat16ToFloat32KernelGo(dst_ptr, dst_len, src_ptr)
 }
 
-func leastInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
-	return leastInt8Go(a_ptr, a_len)
+func reduceMinInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
+	return reduceMinInt8Go(a_ptr, a_len)
 }
 
-func leastUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
-	return leastUint8Go(a_ptr, a_len)
+func reduceMinUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
+	return reduceMinUint8Go(a_ptr, a_len)
 }
 
-func leastInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
-	return leastInt16Go(a_ptr, a_len)
+func reduceMinInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
+	return reduceMinInt16Go(a_ptr, a_len)
 }
 
-func leastUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
-	return leastUint16Go(a_ptr, a_len)
+func reduceMinUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
+	return reduceMinUint16Go(a_ptr, a_len)
 }
 
-func leastInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
-	return leastInt32Go(a_ptr, a_len)
+func reduceMinInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
+	return reduceMinInt32Go(a_ptr, a_len)
 }
 
-func leastUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
-	return leastUint32Go(a_ptr, a_len)
+func reduceMinUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
+	return reduceMinUint32Go(a_ptr, a_len)
 }
 
-func leastInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return leastInt64Go(a_ptr, a_len)
+func reduceMinInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+	return reduceMinInt64Go(a_ptr, a_len)
 }
 
-func leastUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
-	return leastUint64Go(a_ptr, a_len)
+func reduceMinUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
+	return reduceMinUint64Go(a_ptr, a_len)
 }
 
-func leastFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
-	return leastFloat32Go(a_ptr, a_len)
+func reduceMinFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+	return reduceMinFloat32Go(a_ptr, a_len)
 }
 
-func leastFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
-	return leastFloat64Go(a_ptr, a_len)
+func reduceMinFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+	return reduceMinFloat64Go(a_ptr, a_len)
 }
 
-func greatestInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
-	return greatestInt8Go(a_ptr, a_len)
+func reduceMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
+	return reduceMaxInt8Go(a_ptr, a_len)
 }
 
-func greatestUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
-	return greatestUint8Go(a_ptr, a_len)
+func reduceMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
+	return reduceMaxUint8Go(a_ptr, a_len)
 }
 
-func greatestInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
-	return greatestInt16Go(a_ptr, a_len)
+func reduceMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
+	return reduceMaxInt16Go(a_ptr, a_len)
 }
 
-func greatestUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
-	return greatestUint16Go(a_ptr, a_len)
+func reduceMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
+	return reduceMaxUint16Go(a_ptr, a_len)
 }
 
-func greatestInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
-	return greatestInt32Go(a_ptr, a_len)
+func reduceMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
+	return reduceMaxInt32Go(a_ptr, a_len)
 }
 
-func greatestUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
-	return greatestUint32Go(a_ptr, a_len)
+func reduceMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
+	return reduceMaxUint32Go(a_ptr, a_len)
 }
 
-func greatestInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
-	return greatestInt64Go(a_ptr, a_len)
+func reduceMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
+	return reduceMaxInt64Go(a_ptr, a_len)
 }
 
-func greatestUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
-	return greatestUint64Go(a_ptr, a_len)
+func reduceMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
+	return reduceMaxUint64Go(a_ptr, a_len)
 }
 
-func greatestFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
-	return greatestFloat32Go(a_ptr, a_len)
+func reduceMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
+	return reduceMaxFloat32Go(a_ptr, a_len)
 }
 
-func greatestFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
-	return greatestFloat64Go(a_ptr, a_len)
+func reduceMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
+	return reduceMaxFloat64Go(a_ptr, a_len)
 }
 
-func extremesInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8) {
-	return extremesInt8Go(a_ptr, a_len)
+func minMaxInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8) {
+	return minMaxInt8Go(a_ptr, a_len)
 }
 
-func extremesUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8) {
-	return extremesUint8Go(a_ptr, a_len)
+func minMaxUint8(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8) {
+	return minMaxUint8Go(a_ptr, a_len)
 }
 
-func extremesInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16) {
-	return extremesInt16Go(a_ptr, a_len)
+func minMaxInt16(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16) {
+	return minMaxInt16Go(a_ptr, a_len)
 }
 
-func extremesUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16) {
-	return extremesUint16Go(a_ptr, a_len)
+func minMaxUint16(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16) {
+	return minMaxUint16Go(a_ptr, a_len)
 }
 
-func extremesInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32) {
-	return extremesInt32Go(a_ptr, a_len)
+func minMaxInt32(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32) {
+	return minMaxInt32Go(a_ptr, a_len)
 }
 
-func extremesUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32) {
-	return extremesUint32Go(a_ptr, a_len)
+func minMaxUint32(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32) {
+	return minMaxUint32Go(a_ptr, a_len)
 }
 
-func extremesInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64) {
-	return extremesInt64Go(a_ptr, a_len)
+func minMaxInt64(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64) {
+	return minMaxInt64Go(a_ptr, a_len)
 }
 
-func extremesUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) {
-	return extremesUint64Go(a_ptr, a_len)
+func minMaxUint64(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) {
+	return minMaxUint64Go(a_ptr, a_len)
 }
 
-func extremesFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
-	return extremesFloat32Go(a_ptr, a_len)
+func minMaxFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
+	return minMaxFloat32Go(a_ptr, a_len)
 }
 
-func extremesFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
-	return extremesFloat64Go(a_ptr, a_len)
+func minMaxFloat64(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
+	return minMaxFloat64Go(a_ptr, a_len)
+}
+
+func minOfThreeInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeInt8Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeUint8Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeInt16Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeUint16Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeInt32Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeUint32Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeInt64Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeUint64Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeFloat32Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func minOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	minOfThreeFloat64Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeInt8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeInt8Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeUint8Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeInt16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeInt16Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeUint16Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeInt32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeInt32Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeUint32Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeInt64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeInt64Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeUint64Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeFloat32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeFloat32Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
+}
+
+func maxOfThreeFloat64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
+	maxOfThreeFloat64Go(dst_ptr, dst_len, a_ptr, b_ptr, c_ptr)
 }
 
 func argMinInt8(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {

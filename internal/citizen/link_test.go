@@ -37,3 +37,10 @@ func TestLinkerDropsUnusedKernels(t *testing.T) {
 	t.Logf("lanes.Add on float32 adds %d bytes", growth)
 	require.Less(t, growth, int64(100_000))
 }
+
+// A literal that Go leaves as a function shows that a wrapper has outgrown the limit of inlining.
+func TestWrappersInline(t *testing.T) {
+	symbols := output(t, "go", "tool", "nm", build(t, "inline", "default"))
+	require.Contains(t, symbols, " main.main\n")
+	require.NotRegexp(t, `(?m) (main\.main\.\S+|\S+/lanes\.[A-Z]\w*\[\S+)$`, symbols)
+}

@@ -5,11 +5,13 @@ import (
 	"unsafe"
 )
 
-// Least returns the minimum of a, which is not empty.
+// ReduceMin returns the least element of a, as Go's min does: a NaN wins, and -0
+// is less than +0. It panics if a is empty.
 //
+//library:nonempty
 //library:short
 //library:screened
-func Least[T Number](a []T) T {
+func ReduceMin[T Number](a []T) T {
 	lo := a[0]
 	for _, x := range a {
 		lo = min(lo, x)
@@ -17,11 +19,13 @@ func Least[T Number](a []T) T {
 	return lo
 }
 
-// Greatest returns the maximum of a, which is not empty.
+// ReduceMax returns the greatest element of a, as Go's max does: a NaN wins, and
+// +0 is greater than -0. It panics if a is empty.
 //
+//library:nonempty
 //library:short
 //library:screened
-func Greatest[T Number](a []T) T {
+func ReduceMax[T Number](a []T) T {
 	hi := a[0]
 	if isFloat[T]() { // On x86, min takes fewer instructions than max.
 		hi = -hi
@@ -36,11 +40,12 @@ func Greatest[T Number](a []T) T {
 	return hi
 }
 
-// Extremes returns the minimum and the maximum of a, which is not empty.
+// MinMax returns the [ReduceMin] and the [ReduceMax] of a, in one pass. It panics if a is empty.
 //
+//library:nonempty
 //library:short
 //library:screened
-func Extremes[T Number](a []T) (lo, hi T) {
+func MinMax[T Number](a []T) (lo, hi T) {
 	lo, hi = a[0], a[0]
 	for _, x := range a {
 		lo, hi = min(lo, x), max(hi, x)
@@ -48,12 +53,26 @@ func Extremes[T Number](a []T) (lo, hi T) {
 	return lo, hi
 }
 
+// MinOfThree stores in dst the least of a, b and c.
+func MinOfThree[T Number](dst, a, b, c []T) {
+	for i := range dst {
+		dst[i] = min(a[i], b[i], c[i])
+	}
+}
+
+// MaxOfThree stores in dst the greatest of a, b and c.
+func MaxOfThree[T Number](dst, a, b, c []T) {
+	for i := range dst {
+		dst[i] = max(a[i], b[i], c[i])
+	}
+}
+
 // ArgMin returns the first index of the [ReduceMin] of a, or -1 if a is empty.
 // So the first NaN wins, and -0 is less than +0.
 //
 //library:screened
 func ArgMin[T Number](a []T) int {
-	return indexOfBest(a, func(best T, block []T) T { return min(best, Least(block)) })
+	return indexOfBest(a, func(best T, block []T) T { return min(best, ReduceMin(block)) })
 }
 
 // ArgMax returns the first index of the [ReduceMax] of a, or -1 if a is empty.
@@ -61,7 +80,7 @@ func ArgMin[T Number](a []T) int {
 //
 //library:screened
 func ArgMax[T Number](a []T) int {
-	return indexOfBest(a, func(best T, block []T) T { return max(best, Greatest(block)) })
+	return indexOfBest(a, func(best T, block []T) T { return max(best, ReduceMax(block)) })
 }
 
 // searchBytes is the size of a block that is cheap to search a second time.

@@ -7,14 +7,16 @@
 // unchecked, unexported one, for the root's own code to call.
 //
 // A kernel trusts its caller: no index is out of range, and a slice that it
-// writes is the same as, or apart from, each other slice. Only the lengths that
-// it reads are passed, so any other slice must be as long as the one before it.
+// writes is apart from each other slice, or has elements of the same size and
+// starts no later. Only the lengths that it reads are passed, so any other slice
+// must be as long as the one before it.
 // Float sums take the fixed order, so these loops give other bits if the Go
 // compiler builds them.
 //
 // A function may have these directives:
 //   - //library:short copies its body into its wrapper, for fewer than 8
 //     elements, where the fixed order is the plain one.
+//   - //library:nonempty makes its wrapper panic on an empty slice.
 //   - //library:screened makes its wrapper first try the root's function of the
 //     same name followed by Screened.
 //   - //library:overshoots lets a filter write past the elements that it keeps.

@@ -42,7 +42,7 @@ func Softmax[T Float](dst, a []T) {
 	if len(dst) == 0 {
 		return
 	}
-	top := Greatest(a[:len(dst)])
+	top := ReduceMax(a[:len(dst)])
 	for i := range dst {
 		dst[i] = scalar.Exp(a[i] - top)
 	}

@@ -88,12 +88,16 @@ func (w *Wrapper) parameters() (list, args string) {
 }
 
 func (w *Wrapper) signature() string {
+	list, _ := w.parameters()
+	return "(" + list + ") " + w.resultList()
+}
+
+func (w *Wrapper) resultList() string {
 	var results []string
 	for v := range w.sig.Results().Variables() {
 		results = append(results, w.names[v]+" "+w.pkg.Type(v.Type()))
 	}
-	list, _ := w.parameters()
-	return "(" + list + ") (" + strings.Join(results, ", ") + ")"
+	return "(" + strings.Join(results, ", ") + ")"
 }
 
 // function is the declaration of the wrapper that picks among choices and the fallback.
@@ -110,6 +114,24 @@ func (w *Wrapper) function(choices []choice) string {
 	if choices == nil {
 		return out.String() + w.callFallback() + "}\n"
 	}
+	return out.String() + w.inlinable(w.dispatch(choices)) + "}\n"
+}
+
+// inlinable puts a body in a function literal, which Go inlines at ten times its usual
+// limit. That spares callers a frame, but would copy any result that is not a scalar.
+func (w *Wrapper) inlinable(body string) string {
+	switch results := w.sig.Results().Len(); {
+	case results != len(w.returned):
+		return body
+	case results > 0:
+		return "return func() " + w.resultList() + " {\n" + body + "}()\n"
+	}
+	return "func() {\n" + body + "}()\n"
+}
+
+// dispatch is the statement that calls the back end in use.
+func (w *Wrapper) dispatch(choices []choice) string {
+	var out strings.Builder
 	backend := func(name string) string { return w.pkg.Qualify(gofile.Backend, name) }
 	out.WriteString("switch " + backend("Active") + "() {\n")
 	for i, c := range choices {
@@ -126,7 +148,7 @@ func (w *Wrapper) function(choices []choice) string {
 		}
 		out.WriteString("}\n")
 	}
-	return out.String() + "default:\n" + w.callFallback() + "}\n}\n"
+	return out.String() + "default:\n" + w.callFallback() + "}\n"
 }
 
 func (w *Wrapper) callRoutine(c choice) string {

@@ -19,7 +19,8 @@ type Func struct {
 	// Reorder allows float sums to be taken in the fixed order.
 	Reorder bool
 	// Trusted says that the caller has checked the arguments: no index is out of
-	// range, no divisor is 0, and a slice that is written is the same as another or apart from it.
+	// range, no divisor is 0, and a slice that is written is apart from each other one, or has
+	// elements of the same size and starts no later.
 	Trusted bool
 	// Overshoots allows a StoreCompress to write anything to the 8 lanes after those that it keeps.
 	Overshoots bool

@@ -43,6 +43,7 @@ func rootFiles(functions []*function, kernels []*kernel) (map[string][]byte, err
 		src, err := pkg.File(builds, body)
 		files[name], errs = src, append(errs, err)
 	}
+	pkg.Import(gofile.Scalar) // which the short loops spell out
 	goFile("vec.go", "", wrappers)
 
 	for _, arch := range emit.Architectures() {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +23,8 @@ type function struct {
 
 	// Short, if not empty, is Go that does the function's work for the slices that are not worth a call.
 	Short string
+	// NonEmpty says that it panics on an empty slice.
+	NonEmpty bool
 	// Screened says that the root has a faster way, which may give up.
 	Screened bool
 
@@ -81,15 +82,8 @@ func (f *function) Written() []variable { return f.Slices()[:f.Outputs] }
 // Read returns the slices that f does not write.
 func (f *function) Read() []variable { return f.Slices()[f.Outputs:] }
 
-// Screen spells the attempt at the faster way.
-func (f *function) Screen() string {
-	var results []string
-	for i := range f.Results {
-		results = append(results, fmt.Sprint("r", i))
-	}
-	return fmt.Sprintf("if %[1]s, ok := %[2]sScreened(%[3]s); ok {\nreturn %[1]s\n}",
-		strings.Join(results, ", "), untitle(f.Name), strings.Join(names(f.Params), ", "))
-}
+// ResultList spells the results, without brackets.
+func (f *function) ResultList() string { return list(f.Results) }
 
 // Signature spells all that follows the name in f's declaration.
 func (f *function) Signature() string {

@@ -22,6 +22,9 @@ var (
 	mirrors = map[string]string{">": "<", ">=": "<="}
 )
 
+// shortCost is the cost up to which a few elements are quicker in Go than in assembly.
+const shortCost = 6
+
 // laneWise returns a function for each form of each lane-wise row of the table.
 func laneWise() (all []*function) {
 	byOperator := map[string]*function{}
@@ -73,7 +76,7 @@ func form(op intrinsic.Record, v intrinsic.Variant) *function {
 		f.Doc += "\nAt an integer division by zero it panics, and has then written only the elements before."
 	}
 	f.body = func(elems []intrinsic.Elem) string { return f.loop(op, elems[0]) }
-	if op.Operator != "" && (op.Cost == 1 || op.Result == intrinsic.Bool) {
+	if op.Cost <= shortCost && f.Divisor == "" {
 		f.Short = strings.TrimSpace(f.loop(op, intrinsic.Uint8)) // an integer's has no conversion, so it suits any type
 	}
 	return f

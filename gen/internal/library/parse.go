@@ -43,7 +43,7 @@ func parseKernel(decl *ast.FuncDecl) (*function, error) {
 	f := &function{
 		Name: decl.Name.Name, Doc: strings.TrimSpace(decl.Doc.Text()),
 		Params: variables(decl.Type.Params), Results: variables(decl.Type.Results),
-		Screened: hasDirective(decl, "screened"), overshoots: hasDirective(decl, "overshoots"),
+		NonEmpty: hasDirective(decl, "nonempty"), Screened: hasDirective(decl, "screened"), overshoots: hasDirective(decl, "overshoots"),
 	}
 	if hasDirective(decl, "short") {
 		var body strings.Builder

@@ -174,7 +174,12 @@ func (r *ref) implement(m mapping) method {
 // bySlices returns the result and body of a method that calls m's slice function.
 func (r *ref) bySlices(m mapping) method {
 	call := func(dsts ...string) string {
-		return fmt.Sprintf("lanes.%s(%s)\n", m.function, strings.Join(append(dsts, m.args(r.Slice)...), ", "))
+		args := strings.Join(append(dsts, m.args(r.Slice)...), ", ")
+		if !m.op.LaneWise() {
+			return fmt.Sprintf("lanes.%s(%s)\n", m.function, args)
+		}
+		// Through a variable, the widths share one copy of the function, which is much quicker to compile.
+		return fmt.Sprintf("apply := lanes.%s[%v]\napply(%s)\n", m.function, r.Elem, args)
 	}
 	result, body := fmt.Sprintf("(r %v)", m.result), call(m.result.Slice("r"))+"return r"
 	if (m.op.Operator == "/" || m.op.Operator == "%") && !r.Elem.IsFloat() {
