@@ -167,6 +167,9 @@ func (fn *function) operate(v *ir.Value, op token.Token, x, y expr) expr {
 	case k == ir.Bool:
 		return binary(x, cmp.Or(boolOperators[op], op), y)
 	case op == token.SHL || op == token.SHR:
+		if x.text == x.untyped { // It would take the type that the result is converted to.
+			x = call(v.Kind().String(), x)
+		}
 		return binary(x, op, fn.shiftCount(right, y))
 	case mirrors[op] != token.ILLEGAL && x.untyped != "":
 		return binary(y, mirrors[op], x.bare())
