@@ -130,6 +130,9 @@ func judge(f *ir.Func, loops []vectorize.Outcome) error {
 	if len(refusals) > 0 {
 		return errors.Join(slices.CompactFunc(refusals, func(a, b error) bool { return *a.(*Refusal) == *b.(*Refusal) })...)
 	}
+	if slices.ContainsFunc(loops, func(l vectorize.Outcome) bool { return l.Declined }) {
+		return nil
+	}
 	for v := range f.Values {
 		if v.Type.IsVector() {
 			return nil

@@ -99,12 +99,14 @@ func (rs Ranges) derive(v *ir.Value) Range {
 }
 
 // related bounds what the ranges of the operands alone do not: a clamp of any
-// number, and a blend, whose weights are never both great.
+// number, a counter's remainder, and a blend, whose weights are never both great.
 func (rs Ranges) related(v *ir.Value) (Range, bool) {
 	x, y := v.Args[0].Resolve(), v.Args[1].Resolve()
 	switch {
 	case (v.Op == ir.Min && x.Op == ir.Max || v.Op == ir.Max && x.Op == ir.Min) && rs.Of(x) == Unknown:
 		return rs.Of(y).Join(rs.Of(x.Args[1])), true
+	case v.Op == ir.Rem && rs.IsNatural(x) && rs.Of(y).Lo > 0:
+		return Range{0, min(rs.Of(x).Hi, rs.Of(y).Hi-1)}, true
 	case v.Op != ir.Add || x.Op != ir.Mul || y.Op != ir.Mul:
 		return Unknown, false
 	}

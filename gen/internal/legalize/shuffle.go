@@ -215,10 +215,11 @@ func (l *lowering) widenedField(old *ir.Value, to ir.Kind) wide {
 	records.lanes = (records.lanes + ratio - 1) / ratio
 	below, above := m.index[0]%ratio*k.Bits(), (ratio-1-m.index[0]%ratio)*k.Bits()
 	return l.move(l.newMovement(index, records)).each(func(x *ir.Value) *ir.Value {
+		// Signed lanes hold a field of either kind, and are quicker to convert.
 		if k.IsSigned() || above == 0 {
-			return l.shr(l.shl(x, above), above+below)
+			return l.signed(l.shr(l.shl(x, above), above+below))
 		}
-		return l.opInt(ir.And, l.shr(x, below), int64(k.Max()))
+		return l.signed(l.opInt(ir.And, l.shr(x, below), int64(k.Max())))
 	})
 }
 

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -11,94 +12,166 @@ import (
 // finds how small they must be for lanes of 32 bits to do.
 
 // assumedBits is the magnitudes that are worth assuming, from the likeliest to hold.
-var assumedBits = []int{30, 23, 20, 16, 15, 11}
+var assumedBits = []int{30, 28, 23, 20, 16, 15, 14, 11}
 
 // IsTruncation reports whether v converts a float to a 64-bit integer.
 func IsTruncation(v *ir.Value) bool {
 	return v.Op == ir.Convert && v.Kind() == ir.Int64 && v.Args[0].Kind().IsFloat()
 }
 
+// assumption is the bits that the magnitudes of some values have at most.
+type assumption map[*ir.Value]int
+
+// ranges is what follows for the values of a loop.
+func (a assumption) ranges(l *ir.Loop) facts.Ranges {
+	ranges := facts.Ranges{}
+	for v, bits := range a {
+		r := facts.Magnitude(bits)
+		ranges[v] = facts.Range{Lo: max(r.Lo, v.Kind().Min()), Hi: r.Hi}
+	}
+	ranges.BoundCarried(l)
+	return ranges
+}
+
+// narrowed is the operations of l that 32-bit lanes can then do.
+func (a assumption) narrowed(l *ir.Loop, operations []*ir.Value) []*ir.Value {
+	ranges := a.ranges(l)
+	return slices.DeleteFunc(slices.Clone(operations), func(v *ir.Value) bool { return !narrows(v) || !span(ranges, v).Fits(ir.Int32) })
+}
+
 // Assume finds the greatest magnitude of the unknowns, of least bits or more,
-// that lets the most operations run in 32-bit lanes. It returns those that do.
-func Assume(operations, unknowns []*ir.Value, least int) (bits int, narrowed []*ir.Value) {
+// that lets the most operations of l run in 32-bit lanes, and how many do.
+func Assume(l *ir.Loop, operations, unknowns []*ir.Value, least int) (bits, narrowed int) {
 	bits = assumedBits[0]
 	for _, n := range assumedBits {
-		ranges := facts.Ranges{}
-		for _, v := range unknowns {
-			ranges[v] = facts.Magnitude(n)
-		}
-		fit := slices.DeleteFunc(slices.Clone(operations), func(v *ir.Value) bool { return !narrows(v) || !span(ranges, v).Fits(ir.Int32) })
-		if n >= least && len(fit) > len(narrowed) {
+		if fit := len(assumeAlike(unknowns, n).narrowed(l, operations)); n >= least && fit > narrowed {
 			bits, narrowed = n, fit
 		}
 	}
 	return bits, narrowed
 }
 
-// assumeSmall gives an innermost loop a copy that runs if its invariants are small, where that narrows its lanes.
+func assumeAlike(unknowns []*ir.Value, bits int) assumption {
+	a := assumption{}
+	for _, v := range unknowns {
+		a[v] = bits
+	}
+	return a
+}
+
+// smallCopy is a loop that gains from a copy for small invariants.
+type smallCopy struct {
+	loop       *ir.Loop
+	invariants []*ir.Value
+	assumed    assumption
+	narrowed   []*ir.Value
+}
+
+// mostUnknowns bounds the search for an assumption.
+const mostUnknowns = 16
+
+// assumeSmall gives a loop a copy that runs if its invariants are small, where that narrows its lanes.
 func assumeSmall(f *ir.Func) (changed bool) {
 	nest := f.SimplifyLoops()
 	n := newNarrower(f, nest)
-	type job struct {
-		loop     *ir.Loop
-		narrowed []*ir.Value
-		bits     int
-	}
-	var jobs []job
-	for _, l := range nest.All {
-		if len(l.Children) > 0 || l.Header.Unlikely || size(l.Blocks...) > unswitchValues {
+	var copies []smallCopy
+	for _, l := range slices.Backward(nest.All) {
+		within := func(c smallCopy) bool { return c.loop.Contains(l.Header) }
+		if l.Header.Unlikely || size(l.Blocks...) > unswitchValues || slices.ContainsFunc(copies, within) {
 			continue
 		}
-		// One operation does not pay for a copy.
-		if bits, narrowed := n.ifSmall(l); len(narrowed) > 1 && len(n.wideInvariants(l, narrowed)) > 0 && l.Sealable() {
-			jobs = append(jobs, job{l, narrowed, bits})
+		if c, gains := n.ifSmall(l); gains && l.Sealable() {
+			copies = append(copies, c)
 		}
 	}
 	// Later loops come first, so no copying disturbs a loop that is yet to come.
-	for _, j := range jobs {
-		f.Seal(j.loop.Blocks)
-		b := &ir.Builder{Block: j.loop.Preheader(), Pos: j.loop.Header.Pos}
-		r, small, clamped := facts.Magnitude(j.bits), b.Bool(true), map[*ir.Value]*ir.Value{}
-		for _, v := range n.wideInvariants(j.loop, j.narrowed) {
-			clamped[v] = b.OpInt(ir.Max, b.OpInt(ir.Min, v, r.Hi), max(r.Lo, v.Kind().Min()))
-			small = b.Op(ir.And, small, b.Op(ir.Equal, clamped[v], v))
+	assumed := map[*ir.Block]assumption{}
+	for _, c := range slices.Backward(copies) {
+		assumed[c.build()] = c.assumed
+	}
+	if len(copies) == 0 {
+		return false
+	}
+	f.Clean()
+	n = newNarrower(f, f.SimplifyLoops())
+	for _, l := range n.nest.All {
+		a := assumption{}
+		for v, bits := range assumed[l.Header] {
+			a[v.Resolve()] = bits
 		}
-		c := Version(j.loop, small)
-		for _, v := range j.narrowed {
-			for i, arg := range v.Args {
-				if clamped[arg] != nil {
-					c.Of(v).Args[i] = clamped[arg]
-				}
-			}
+		if len(a) > 0 {
+			n.ranges = a.ranges(l)
+			n.blocks(l.Blocks)
 		}
 	}
 	f.Clean()
-	return len(jobs) > 0
+	return true
 }
 
-// ifSmall is what [Assume] finds for the invariants of a loop, and the integers that it makes of floats.
-func (n *narrower) ifSmall(l *ir.Loop) (bits int, narrowed []*ir.Value) {
-	var wide, truncations []*ir.Value
-	for v := range l.Values {
-		switch {
-		case IsTruncation(v):
-			truncations = append(truncations, v)
-		case narrows(v) && v.Op != ir.Phi && !v.Type.IsVector() && v.Args[len(v.Args)-1].Kind().Size() == 8 && n.isFed(v) &&
-			!n.offsets[v.ID] && !span(n.ranges, v).Fits(ir.Int32) && n.readBits(v) > 32:
-			wide = append(wide, v)
-		}
+// build makes the copy, and returns its header. Clamps show later passes what is assumed.
+func (c smallCopy) build() *ir.Block {
+	header := c.loop.Header
+	header.Func.Seal(c.loop.Blocks)
+	b := &ir.Builder{Block: c.loop.Preheader(), Pos: header.Pos}
+	small, clamped := b.Bool(true), map[*ir.Value]*ir.Value{}
+	for _, v := range c.invariants {
+		r := facts.Magnitude(c.assumed[v])
+		r.Lo = max(r.Lo, v.Kind().Min())
+		clamped[v] = b.OpInt(ir.Max, b.OpInt(ir.Min, v, r.Hi), r.Lo)
+		small = b.Op(ir.And, small, b.OpInt(ir.Less, b.Convert(ir.Uint64, b.OpInt(ir.Sub, v, r.Lo)), r.Hi-r.Lo+1))
 	}
-	return Assume(wide, append(n.wideInvariants(l, wide), truncations...), 0)
-}
-
-// wideInvariants is the operands of the operations that come from outside l, and may be great.
-func (n *narrower) wideInvariants(l *ir.Loop, operations []*ir.Value) (found []*ir.Value) {
-	for _, v := range operations {
-		for _, arg := range data(v) {
-			if !l.Contains(arg.Block) && arg.Op != ir.Const && !n.ranges.Of(arg).Fits(ir.Int16) && !slices.Contains(found, arg) {
-				found = append(found, arg)
+	twin := Version(c.loop, small)
+	for _, v := range c.narrowed {
+		for i, arg := range v.Args {
+			if clamped[arg] != nil && v.Op != ir.Phi {
+				twin.Of(v).Args[i] = clamped[arg]
 			}
 		}
 	}
-	return found
+	return twin.Blocks[header]
+}
+
+// ifSmall finds the least that must be assumed of the invariants of a loop to narrow the most.
+func (n *narrower) ifSmall(l *ir.Loop) (c smallCopy, gains bool) {
+	var wide, truncations, invariants []*ir.Value
+	for v := range l.Values {
+		if IsTruncation(v) {
+			truncations = append(truncations, v)
+		}
+		if !narrows(v) || v.Type.IsVector() || v.Args[len(v.Args)-1].Kind().Size() < 8 {
+			continue
+		}
+		if n.isFed(v) && !n.indexes[v.ID] && !n.totals[v] && !span(n.ranges, v).Fits(ir.Int32) && n.readBits(v) > 32 {
+			wide = append(wide, v)
+		}
+		for _, arg := range data(v) {
+			if !l.Contains(arg.Block) && arg.Op != ir.Const && !n.ranges.Of(arg).Fits(ir.Int16) && !slices.Contains(invariants, arg) {
+				invariants = append(invariants, arg)
+			}
+		}
+	}
+	if len(wide) == 0 || len(invariants) > mostUnknowns {
+		return c, false
+	}
+	bits, count := Assume(l, wide, slices.Concat(invariants, truncations), 0)
+	// One operation does not pay for a copy.
+	if count < len(assumeAlike(truncations, bits).narrowed(l, wide))+2 {
+		return c, false
+	}
+	c = smallCopy{loop: l, assumed: assumeAlike(slices.Concat(invariants, truncations), bits)}
+	for _, v := range invariants {
+		weaker := maps.Clone(c.assumed)
+		delete(weaker, v)
+		for i := 0; len(weaker.narrowed(l, wide)) < count; i++ {
+			weaker[v] = assumedBits[i]
+		}
+		if c.assumed = weaker; weaker[v] > 0 {
+			c.invariants = append(c.invariants, v)
+		}
+	}
+	c.narrowed = c.assumed.narrowed(l, wide)
+	for _, v := range truncations {
+		delete(c.assumed, v) // only a pass of vector code can test those
+	}
+	return c, true
 }

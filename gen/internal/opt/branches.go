@@ -105,3 +105,33 @@ func Taken(b *ir.Builder, branch, succ *ir.Block) *ir.Value {
 	}
 	return b.Op(ir.Not, branch.Controls[0])
 }
+
+// compareOnEdges moves the only use of an integer Phi, if that compares it with an invariant,
+// to the edges that lead there. After a search, only whether it ran to its end is then kept.
+func compareOnEdges(f *ir.Func) (changed bool) {
+	nest, uses := f.Loops(), f.Uses()
+	var onEdges func(test *ir.Value, b *ir.Builder, x *ir.Value) *ir.Value
+	isPrivateJoin := func(x *ir.Value) bool {
+		l := nest.Of(x.Block)
+		return x.Op == ir.Phi && uses[x.ID] == 1 && l != nil && l.Header != x.Block && len(l.Children) > 0
+	}
+	onEdges = func(test *ir.Value, b *ir.Builder, x *ir.Value) *ir.Value {
+		if !isPrivateJoin(x) || nest.Of(x.Block).Contains(test.Args[1].Block) {
+			return b.Op(test.Op, x, test.Args[1])
+		}
+		phi := x.Block.NewPhi(test.Type)
+		for i, pred := range x.Block.Preds {
+			phi.Args = append(phi.Args, onEdges(test, &ir.Builder{Block: pred, Pos: test.Pos}, x.Args[i]))
+		}
+		return phi
+	}
+	for _, v := range slices.Collect(f.Values) {
+		if v.Op.Is(ir.Compares) && v.Args[0].Type == ir.Int64.Scalar() && isPrivateJoin(v.Args[0]) &&
+			v.Block == v.Args[0].Block && !nest.Of(v.Block).Contains(v.Args[1].Block) {
+			v.Replace(onEdges(v, nil, v.Args[0]))
+			changed = true
+		}
+	}
+	f.Clean()
+	return changed
+}

@@ -101,3 +101,36 @@ func freesRegisters(v *ir.Value) bool {
 	}
 	return held > 1
 }
+
+// extendAfterLoops moves the extension of a carried integer that has been narrowed
+// to where it is used after its loop, so that it does not count as read within.
+func extendAfterLoops(f *ir.Func) {
+	nest := f.Loops()
+	leaves := func(v *ir.Value, to *ir.Block) bool {
+		l := nest.Of(v.Block)
+		return v.Op == ir.Convert && isIntegerCast(v) && l != nil && !l.Contains(to) &&
+			slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool { return phi == v.Args[0] || slices.Contains(phi.Args, v.Args[0]) })
+	}
+	for _, b := range slices.Clone(f.Blocks) {
+		for _, v := range slices.Clone(b.Values) {
+			for i, arg := range v.Args {
+				extend := func(b *ir.Builder) *ir.Value { return b.Convert(arg.Kind(), arg.Args[0]) }
+				switch {
+				case !leaves(arg, b):
+				case v.Op != ir.Phi:
+					v.Args[i] = before(v, extend)
+				case b.Preds[i].Exit == ir.Branch:
+					v.Args[i] = extend(ir.At(b.Preds[i].SplitEdge(b)))
+				default:
+					v.Args[i] = extend(ir.At(b.Preds[i]))
+				}
+			}
+		}
+		for i, control := range b.Controls {
+			if leaves(control, b) {
+				b.Controls[i] = ir.At(b).Convert(control.Kind(), control.Args[0])
+			}
+		}
+	}
+	f.Clean()
+}

@@ -70,13 +70,22 @@ func (n *narrower) idiom(b *ir.Builder, v *ir.Value) *ir.Value {
 
 // saturation finds a clamp to just the range of a narrower kind.
 func (n *narrower) saturation(b *ir.Builder, v *ir.Value) *ir.Value {
-	r, inner, clamps := n.ranges.Of(v), v, 0
-	for ; clamps < 2 && (inner.Op == ir.Min || inner.Op == ir.Max) && inner.Args[1].Op == ir.Const; clamps++ {
-		inner = Exact(n.ranges, inner.Args[0].Resolve())
+	var clamps []*ir.Value
+	inner := v
+	for len(clamps) < 2 && (inner.Op == ir.Min || inner.Op == ir.Max) && len(inner.Args[1].Bits) == 1 && n.ranges.Of(inner.Args[1]) != facts.Unknown {
+		clamps, inner = append(clamps, inner), Exact(n.ranges, inner.Args[0].Resolve())
 	}
 	source := n.ranges.Of(inner)
-	if clamps == 0 || source == facts.Unknown {
+	if len(clamps) == 0 || source == facts.Unknown {
 		return nil
+	}
+	r := source // the known range of v may be wider than the clamps leave it
+	for _, clamp := range slices.Backward(clamps) {
+		if bound := n.ranges.Of(clamp.Args[1]).Lo; clamp.Op == ir.Min {
+			r = facts.Range{Lo: min(r.Lo, bound), Hi: min(r.Hi, bound)}
+		} else {
+			r = facts.Range{Lo: max(r.Lo, bound), Hi: max(r.Hi, bound)}
+		}
 	}
 	for _, k := range []ir.Kind{ir.Uint8, ir.Int8, ir.Uint16, ir.Int16} {
 		whole := facts.Whole(k)

@@ -8,15 +8,8 @@ import (
 func (s simplifier) logic(v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.Not:
-		switch cmp := v.Args[0]; {
-		case cmp.Op == ir.Equal:
-			return s.Op(ir.NotEqual, cmp.Args...)
-		case cmp.Op == ir.NotEqual:
-			return s.Op(ir.Equal, cmp.Args...)
-		case cmp.Op == ir.Less && cmp.Args[0].Kind().IsInteger():
-			return s.Op(ir.LessEqual, cmp.Args[1], cmp.Args[0])
-		case cmp.Op == ir.LessEqual && cmp.Args[0].Kind().IsInteger():
-			return s.Op(ir.Less, cmp.Args[1], cmp.Args[0])
+		if op, args := opposite(v.Args[0]); op != "" {
+			return s.Op(op, args...)
 		}
 	case ir.AndNot:
 		if v.Args[0].Op == ir.Const || v.Args[1].Op == ir.Const {
@@ -35,6 +28,21 @@ func (s simplifier) logic(v *ir.Value) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// opposite is the comparison that holds just where v does not, if there is one.
+func opposite(v *ir.Value) (ir.Op, []*ir.Value) {
+	switch {
+	case v.Op == ir.Equal:
+		return ir.NotEqual, v.Args
+	case v.Op == ir.NotEqual:
+		return ir.Equal, v.Args
+	case v.Op == ir.Less && v.Args[0].Kind().IsInteger():
+		return ir.LessEqual, []*ir.Value{v.Args[1], v.Args[0]}
+	case v.Op == ir.LessEqual && v.Args[0].Kind().IsInteger():
+		return ir.Less, []*ir.Value{v.Args[1], v.Args[0]}
+	}
+	return "", nil
 }
 
 func (s simplifier) comparison(v *ir.Value) *ir.Value {

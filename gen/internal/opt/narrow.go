@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -52,25 +53,42 @@ func isShift(v *ir.Value) bool { return v.Op == ir.ShiftLeft || v.Op == ir.Shift
 type narrower struct {
 	nest    *ir.Nest
 	ranges  facts.Ranges
-	needed  []int  // by ID, the low bits that the users read
-	offsets []bool // by ID, part of an address
+	needed  []int                 // by ID, the low bits that the users read
+	offsets []bool                // by ID, part of an address
+	indexes []bool                // by ID, on the way to one
+	totals  map[*ir.Value]bool    // a sum or a choice that only its loop's result is read of, which the vectoriser narrows better
+	settled map[*ir.Value]ir.Kind // of the updates of a carried integer, which keep to its kind so that the vectoriser knows them
 	fed     map[*ir.Value]bool
 }
 
 func newNarrower(f *ir.Func, nest *ir.Nest) *narrower {
-	n := &narrower{nest: nest, ranges: facts.Ranges{}, fed: map[*ir.Value]bool{}}
+	n := &narrower{nest: nest, ranges: facts.Ranges{}, fed: map[*ir.Value]bool{}, totals: map[*ir.Value]bool{}, settled: map[*ir.Value]ir.Kind{}}
 	n.findNeeds(f)
+	for _, l := range nest.All {
+		n.findCarried(l)
+	}
 	return n
 }
 
-func narrow(f *ir.Func) (changed bool) {
-	n := newNarrower(f, f.Loops())
-	for v := range f.Values {
+func narrow(f *ir.Func) bool {
+	n := newNarrower(f, f.SimplifyLoops())
+	for _, l := range n.nest.All {
+		if l.Parent == nil {
+			n.ranges.BoundCarried(l)
+		}
+	}
+	changed := n.blocks(f.Blocks)
+	f.Clean()
+	return changed
+}
+
+func (n *narrower) blocks(blocks []*ir.Block) (changed bool) {
+	for v := range (&ir.Func{Blocks: blocks}).Values {
 		if v.Op == ir.Add && v.Kind().IsInteger() {
 			n.ranges.Of(v) // while its operands can still be told to be a blend
 		}
 	}
-	for _, b := range f.Blocks {
+	for _, b := range blocks {
 		// Blocks go one by one, as a Phi must see its operands narrowed and its users must see it.
 		for _, phi := range slices.Clone(b.Phis()) {
 			changed = n.phi(phi) || changed
@@ -90,8 +108,40 @@ func narrow(f *ir.Func) (changed bool) {
 			b.Values = append(b.Values, v)
 		}
 	}
-	f.Clean()
 	return changed
+}
+
+// findCarried marks the integers of a loop that data feeds, and the totals among them.
+func (n *narrower) findCarried(l *ir.Loop) {
+	for _, phi := range l.Header.Phis() {
+		if phi.Type != ir.Int64.Scalar() || size(l.Blocks...) > unswitchValues {
+			continue
+		}
+		r := newRecurrence(l, phi)
+		for _, step := range r.steps {
+			n.settled[step] = ir.Int64
+		}
+		compares := slices.ContainsFunc(r.steps, func(v *ir.Value) bool { return v.Op == ir.Min || v.Op == ir.Max || v.Op.Is(ir.Compares) })
+		if len(r.steps) == 1 && compares {
+			other := r.steps[0].Args[1-slices.Index(r.steps[0].Args, phi)]
+			compares = !facts.Ranges{}.Of(other).Fits(ir.Int32)
+		}
+		// A sum that starts afresh may well get a lane of the loop around it.
+		afresh := l.Parent != nil && len(l.Children) == 0 && phi.Args[0].Op == ir.Const && phi.Args[1].Op == ir.Add && !readsRow(l)
+		if len(r.depends) == len(r.steps)+1 && !compares && !afresh && !r.isTangled() {
+			maps.Copy(n.totals, r.depends)
+		}
+		if _, counts := facts.Step(phi); !counts && !n.totals[phi] {
+			// Asking from here leaves a wrong answer only for the Phi itself.
+			n.fed[phi] = n.isFed(phi.Args[1])
+			for v := range r.depends {
+				n.fed[v] = n.fed[v] || n.fed[phi]
+				if !n.fed[v] {
+					delete(n.fed, v)
+				}
+			}
+		}
+	}
 }
 
 func (n *narrower) findNeeds(f *ir.Func) {
@@ -108,6 +158,16 @@ func (n *narrower) findNeeds(f *ir.Func) {
 			}
 		}
 	}
+	n.indexes = make([]bool, f.NumValues)
+	var index func(v *ir.Value)
+	index = func(v *ir.Value) {
+		if !n.indexes[v.ID] && wraps(v) {
+			n.indexes[v.ID] = true
+			for _, arg := range data(v) {
+				index(arg)
+			}
+		}
+	}
 	for _, b := range f.Blocks {
 		for _, v := range b.Controls {
 			need(v, 64)
@@ -116,6 +176,9 @@ func (n *narrower) findNeeds(f *ir.Func) {
 			for i, arg := range v.Args {
 				if !passes(v) || isShift(v) && i == 1 {
 					need(arg, 64)
+				}
+				if v.Op == ir.AddPtr {
+					index(arg)
 				}
 				n.offsets[arg.ID] = n.offsets[arg.ID] || v.Op == ir.AddPtr && arg.Op != ir.And
 			}
@@ -130,11 +193,17 @@ func (n *narrower) isFed(v *ir.Value) bool {
 	if !ok {
 		n.fed[v] = false
 		fed = n.nest.Of(v.Block) != nil && v.Op != ir.Const && v.Op != ir.Splat &&
-			(v.Op.Is(ir.Reads) || v.Type.IsVector() || v.Kind().IsFloat() ||
+			(v.Op.Is(ir.Reads) || v.Type.IsVector() || v.Kind().IsFloat() || n.isSquare(v) ||
 				slices.ContainsFunc(v.Args, n.isFed))
 		n.fed[v] = fed
 	}
 	return fed
+}
+
+// isSquare reports whether v is a product of two values that change in its loop, and so has no step even if they do.
+func (n *narrower) isSquare(v *ir.Value) bool {
+	l := n.nest.Of(v.Block)
+	return v.Op == ir.Mul && len(l.Children) == 0 && all(v.Args, func(arg *ir.Value) bool { return arg.Op != ir.Const && l.Contains(arg.Block) })
 }
 
 // held is the lane size that v is at hand in. To go below it would cost a conversion.
@@ -150,8 +219,8 @@ func (n *narrower) held(v *ir.Value) int {
 	return v.Kind().Size()
 }
 
-// kindFor is the least kind, of at least size bytes, that holds a range.
-func kindFor(r facts.Range, size int) ir.Kind {
+// KindFor is the least kind, of at least size bytes, that holds a range.
+func KindFor(r facts.Range, size int) ir.Kind {
 	for ; size < 8; size *= 2 {
 		for _, signed := range []bool{size >= 4, size < 4} {
 			if k := ir.IntegerKind(size, signed); r.Fits(k) {
@@ -168,6 +237,12 @@ func (n *narrower) choose(v *ir.Value) ir.Kind {
 	for _, arg := range v.Args {
 		size = max(size, n.held(arg))
 	}
+	if size == 0 && n.isSquare(v) {
+		size = 4
+	}
+	if k, ok := n.settled[v]; ok {
+		return k
+	}
 	if size == 0 && v.Op != ir.Phi && (v.Op != ir.And || v.Args[1].Op != ir.Const) {
 		return ir.Int64 // counters are the vectoriser's to narrow
 	}
@@ -175,7 +250,7 @@ func (n *narrower) choose(v *ir.Value) ir.Kind {
 		size = max(size, 2) // no target multiplies bytes
 	}
 	size = max(size, 1)
-	k := kindFor(span(n.ranges, v), size)
+	k := KindFor(span(n.ranges, v), size)
 	if low := ir.IntegerKind(max(size, (n.readBits(v)+7)/8), false); low.Size() < k.Size() {
 		return low
 	}
@@ -218,7 +293,8 @@ func (n *narrower) value(b *ir.Builder, v *ir.Value, l *ir.Loop) *ir.Value {
 	if w := n.idiom(b, v); w != nil {
 		return w
 	}
-	if !narrows(v) {
+	// A constant that is added to an index stays in sight, so that neighbours are known as such.
+	if !narrows(v) || v.Op == ir.Add && !v.Type.IsVector() && v.Args[1].Op == ir.Const && v.ID < len(n.indexes) && n.indexes[v.ID] {
 		return nil
 	}
 	if v.Op.Is(ir.Compares) {
@@ -274,21 +350,34 @@ func (n *narrower) clampInvariant(b *ir.Builder, v *ir.Value, l *ir.Loop) {
 			continue
 		}
 		r = facts.Range{Lo: r.Lo - 1, Hi: r.Hi + 1}
-		if n.isFed(other) && kindFor(r, n.held(other)).Size() < fixed.Kind().Size() {
+		if n.isFed(other) && KindFor(r, n.held(other)).Size() < fixed.Kind().Size() {
 			v.Args[i] = b.OpInt(ir.Max, b.OpInt(ir.Min, fixed, r.Hi), r.Lo)
 			n.ranges[v.Args[i]] = r
 		}
 	}
 }
 
-// phi narrows a Phi that joins branches within a loop.
+// phi narrows a Phi that joins branches within a loop, or that carries data.
 func (n *narrower) phi(v *ir.Value) bool {
 	b, l := v.Block, n.nest.Of(v.Block)
-	if l == nil || l.Header == b || !v.Kind().IsInteger() || n.offsets[v.ID] {
+	if l == nil || !v.Kind().IsInteger() || n.offsets[v.ID] {
 		return false
 	}
-	k := n.choose(v)
-	if k.Size() >= v.Kind().Size() || n.ranges.Of(v).Fits(k) && !n.isFed(v) && n.needed[v.ID] > k.Bits() {
+	r, k := n.ranges.Of(v), n.choose(v)
+	if l.Header == b {
+		if v.Type != ir.Int64.Scalar() || !n.fed[v] || n.totals[v] || n.indexes[v.ID] || widestLoad(l) == 8 {
+			return false
+		}
+		steps := slices.DeleteFunc(newRecurrence(l, v).steps, func(step *ir.Value) bool { return step.Args[len(step.Args)-1].Kind() == ir.Bool })
+		if !r.Fits(ir.Int32) || !all(steps, func(step *ir.Value) bool { return narrows(step) && span(n.ranges, step).Fits(ir.Int32) }) {
+			return false
+		}
+		k = ir.Int32
+		for _, step := range steps {
+			n.settled[step] = k
+		}
+	}
+	if k.Size() >= v.Kind().Size() || r.Fits(k) && !n.isFed(v) && n.needed[v.ID] > k.Bits() {
 		return false
 	}
 	narrowed := b.NewPhi(v.Type.With(k))
@@ -300,7 +389,21 @@ func (n *narrower) phi(v *ir.Value) bool {
 	i := slices.Index(b.Values, v)
 	b.Values[i], b.Values[phis-1] = b.Values[phis-1], v
 	v.Op, v.Args = ir.Convert, []*ir.Value{narrowed}
-	delete(n.ranges, v)
+	if delete(n.ranges, v); l.Header == b {
+		n.ranges[narrowed] = r
+	}
+	narrowed.Name = v.Name
 	n.fed[v], n.fed[narrowed] = true, true
 	return true
+}
+
+// widestLoad is the size of the widest lanes that a loop reads, or 1.
+func widestLoad(l *ir.Loop) int {
+	widest := 1
+	for v := range l.Values {
+		if v.Op == ir.Load {
+			widest = max(widest, v.Kind().Size())
+		}
+	}
+	return widest
 }

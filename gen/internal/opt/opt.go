@@ -24,16 +24,23 @@ func BeforeVectors(f *ir.Func) {
 	if unswitch(f) {
 		Tidy(f)
 	}
+	if compareOnEdges(f) {
+		settle(f)
+	}
+	if straightenRecurrences(f) {
+		Tidy(f)
+	}
 	for carryElements(f) {
 		settle(f)
 	}
 	if narrow(f) {
 		Tidy(f)
 	}
-	if assumeSmall(f) && narrow(f) {
+	if assumeSmall(f) {
 		Tidy(f)
 	}
 	shareValues(f)
+	extendAfterLoops(f)
 }
 
 // Definition readies the body of a derived operation. It finds no idioms, which could lead back to that operation.

@@ -9,13 +9,14 @@ import (
 
 // peelFirst runs the first iteration of an innermost loop by itself, where that
 // makes the others simpler: they need not ask whether they are the first, nor
-// load what the iteration before has stored.
+// load what the iteration before has stored, nor remember its number.
 func peelFirst(f *ir.Func) (changed bool) {
 	nest := f.SimplifyLoops()
 	dom := f.Dominators()
 	type job struct {
 		loop        *ir.Loop
 		tests       []*ir.Value
+		trailing    []trailer
 		store, load *ir.Value
 	}
 	var jobs []job
@@ -23,8 +24,8 @@ func peelFirst(f *ir.Func) (changed bool) {
 		if len(l.Children) > 0 || size(l.Blocks...) > unswitchValues || len(l.Reordered()) > 0 {
 			continue
 		}
-		j := job{loop: l, tests: firstTests(l)}
-		if j.store, j.load = handedOn(l, dom); (len(j.tests) > 0 || j.load != nil) && l.Sealable() {
+		j := job{loop: l, tests: firstTests(l), trailing: trailingCounters(l)}
+		if j.store, j.load = handedOn(l, dom); (len(j.tests)+len(j.trailing) > 0 || j.load != nil) && l.Sealable() {
 			jobs = append(jobs, j)
 		}
 	}
@@ -35,13 +36,43 @@ func peelFirst(f *ir.Func) (changed bool) {
 		for _, test := range j.tests {
 			test.Replace(ir.At(f.Entry()).Bool(test.Op == ir.NotEqual))
 		}
+		for _, t := range j.trailing {
+			t.replace()
+		}
 		if j.load != nil {
 			stored := j.store.Args[1]
-			j.load.Replace(l.Header.NewPhi(stored.Type, stored, c.Of(stored)))
+			element := l.Header.NewPhi(stored.Type, stored, c.Of(stored))
+			element.Name = "an element"
+			j.load.Replace(element)
 		}
 	}
 	f.Clean()
 	return len(jobs) > 0
+}
+
+// trailingCounters is the Phis that hold the value that a counter had an iteration earlier.
+func trailingCounters(l *ir.Loop) (trailing []trailer) {
+	for _, phi := range l.Header.Phis() {
+		if counter := phi.Args[1]; counter.Op == ir.Phi && counter.Block == l.Header {
+			if step, _ := facts.Step(counter); step != 0 {
+				trailing = append(trailing, trailer{phi, counter, step})
+			}
+		}
+	}
+	return trailing
+}
+
+type trailer struct {
+	phi, counter *ir.Value
+	step         int64
+}
+
+func (t trailer) replace() {
+	header := t.phi.Block
+	phis, body := slices.DeleteFunc(slices.Clone(header.Phis()), func(v *ir.Value) bool { return v == t.phi }), header.Body()
+	header.Values = phis
+	t.phi.Replace(ir.At(header).OpInt(ir.Sub, t.counter, t.step))
+	header.Values = append(header.Values, body...)
 }
 
 // firstTests is the comparisons of a 64-bit counter with its start.

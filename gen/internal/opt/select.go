@@ -66,10 +66,33 @@ func (s simplifier) integerSelection(cond, yes, no *ir.Value) *ir.Value {
 	case subtracts(yes, greater, less) && subtracts(no, less, greater):
 		return s.Op(ir.Sub, s.Op(ir.Max, less, greater), s.Op(ir.Min, less, greater))
 	}
+	if w := s.convertedClamp(cond, yes, no); w != nil {
+		return w
+	}
 	if w := s.clamp(less, greater, yes, no); w != nil {
 		return w
 	}
 	return s.clamp(greater, less, no, yes)
+}
+
+// convertedClamp finds a half of a clamp that narrows its result in each branch, as in "if x > 255 { return 255 }; return byte(x)".
+func (s simplifier) convertedClamp(cond, yes, no *ir.Value) *ir.Value {
+	for i, bound := range cond.Args {
+		for j, converted := range []*ir.Value{yes, no} {
+			arms := []*ir.Value{yes, no}
+			n, isConst := bound.ConstInt()
+			if !isConst || !isIntegerCast(converted) || converted.Args[0].Type != bound.Type || !arms[1-j].IsInt(n) {
+				continue
+			}
+			if x := converted.Args[0]; x == cond.Args[1-i] || (x.Op == ir.Min || x.Op == ir.Max) && x.Args[0] == cond.Args[1-i] {
+				arms[j], arms[1-j] = x, bound
+				if w := s.integerSelection(cond, arms[0], arms[1]); w != nil {
+					return s.Convert(yes.Kind(), w)
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // clamp finds the second half of a clamp, "bound if less < greater, else half",

@@ -12,14 +12,16 @@ import (
 type role uint8
 
 const (
-	stepping  role = iota + 1 // grows by an amount that the loop does not change
-	reduction                 // total += x, and nothing else reads it
-	choice                    // if c { v = x }: the last x, or the x that goes with the best key
-	extreme                   // if x > v { v = x } on floats, where the lanes need not know when they chose
-	cursor                    // if c { dst[v] = x; v++ }
-	delay                     // holds a value of the iteration before
-	scan                      // total += x, or a running minimum or maximum, that others read
-	serial                    // follows only from itself and the counters, so scalar code can work out each lane
+	stepping   role = iota + 1 // grows by an amount that the loop does not change
+	reduction                  // total += x, and nothing else reads it
+	choice                     // if c { v = x }: the last x, or the x that goes with the best key
+	extreme                    // if x > v { v = x } on floats, where the lanes need not know when they chose
+	cursor                     // if c { dst[v] = x; v++ }
+	delay                      // holds a value of the iteration before
+	scan                       // total += x, or a running minimum or maximum, that others read
+	serial                     // follows only from itself and the counters, so scalar code can work out each lane
+	polynomial                 // h = h*31 + x on integers, and nothing else reads it
+	steady                     // seldom changes, so scalar code runs the iterations in which it does
 )
 
 // carried is a Phi of the loop's header, other than a counter with a constant step.
@@ -30,13 +32,14 @@ type carried struct {
 	members map[*ir.Value]bool // the values that the variable takes within an iteration
 	updates []*ir.Value        // the members that are not Phis
 	key     *carried           // that decides a choice, and may be itself
+	gate    *ir.Value          // of a scan, the member that keeps its value or starts afresh
 	strict  bool               // of a key: the first of equal ones wins
 }
 
 func (c *carried) next() *ir.Value { return c.phi.Args[1] }
 
 func (c *carried) name() string {
-	return cmp.Or(c.phi.Name, "an element or an unnamed result")
+	return cmp.Or(c.phi.Name, "a result")
 }
 
 // term is the operand of an update that is not the variable itself.
@@ -101,11 +104,19 @@ func (p *plan) classify() error {
 		if p.isSerial(c.next(), unplaced, map[*ir.Value]bool{}) {
 			c.role, c.members = serial, map[*ir.Value]bool{c.phi: true}
 		} else if !p.isKey(u, c) && !p.isScan(u, c) {
-			return obstacleAt(c.next(), "each iteration needs the value of %s from the one before", c.name())
+			why := obstacleAt(c.next(), "each iteration needs the value of %s from the one before", c.name())
+			if p.dependence = cmp.Or(p.dependence, why); !p.holdSteady(c) {
+				return why
+			}
+		}
+	}
+	for _, c := range unplaced {
+		if c.role == scan && (c.op == ir.Min || c.op == ir.Max) && (p.dependence != nil || isRecord(u, c)) {
+			p.holdSteady(c)
 		}
 	}
 	for _, c := range p.carried {
-		if err := p.admit(u, c); err != nil {
+		if err := p.admit(u, c); err != nil && (c.role == reduction || !p.holdSteady(c)) {
 			return err
 		}
 	}
@@ -125,6 +136,9 @@ func (p *plan) roleOf(u usage, c *carried) role {
 		return stepping
 	case private && combines:
 		return reduction
+	case private && p.isPolynomial(c):
+		c.op = ir.Add
+		return polynomial
 	case private && !c.phi.Type.IsVector() && !slices.ContainsFunc(c.updates, func(v *ir.Value) bool {
 		return v.Op != ir.Select || u.dependents(c.phi)[v.Args[0]]
 	}):
@@ -176,12 +190,10 @@ func (p *plan) admit(u usage, c *carried) error {
 	case cursor:
 		p.shapes[c.phi] = shape{step: 1, packed: true}
 	case delay, scan:
-		source := c.next()
-		if c.role == scan {
-			source = c.term(source)
-		}
-		if !p.isKnownInTime(u, c, source, map[*ir.Value]bool{c.phi: true}) {
-			return obstacleAt(c.next(), "%s is read before this iteration's value of it is known", c.name())
+		for _, source := range c.sources() {
+			if (c.role == delay || c.update() == c.next()) && !p.isKnownInTime(u, c, source, map[*ir.Value]bool{c.phi: true}) {
+				return obstacleAt(c.next(), "%s is read before this iteration's value of it is known", c.name())
+			}
 		}
 	}
 	return nil

@@ -39,6 +39,8 @@ func (k *skeleton) finish(copies []*partials) {
 				b.Set(k.wholeBlocks[c], b.Op(c.op, b.Get(k.wholeBlocks[c]), b.Halve(c.op, b.Concat(group...), ir.ShortBlock)))
 			case c.role == extreme:
 				k.finishExtreme(c, group)
+			case c.role == polynomial:
+				b.Set(k.state[c], b.Reduce(ir.Add, c.weigh(b, x)))
 			case c.role == reduction:
 				total, op := fold(b, c.op, group, n), ir.Convert
 				if c.phi.Kind().IsFloat() {

@@ -1,6 +1,8 @@
 package vectorize
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
@@ -10,13 +12,14 @@ import (
 type indexed struct {
 	base, indices *ir.Value
 	scale         int64
+	within        facts.Range // of the indices
 }
 
 // index takes apart an address that differs by lane. Index 0 is valid if that of any lane is.
 func (w *widener) index(address *ir.Value, user *ir.Block) indexed {
 	if s := w.shapeAt(address, user); !s.varying {
 		steps := w.b.ConstOf(ir.Int32.Vector(w.lanes), func(i int) uint64 { return uint64(int64(i) * s.step / abs(s.step)) })
-		return indexed{w.scalar(address, user), steps, abs(s.step)}
+		return indexed{w.scalar(address, user), steps, abs(s.step), facts.Unknown}
 	}
 	var shared, own []*ir.Value
 	for ; address.Op == ir.AddPtr; address = address.Args[0] {
@@ -26,7 +29,7 @@ func (w *widener) index(address *ir.Value, user *ir.Block) indexed {
 			own = append(own, offset)
 		}
 	}
-	at := indexed{base: w.scalar(address, user), scale: 1}
+	at := indexed{base: w.scalar(address, user), scale: 1, within: facts.Unknown}
 	for _, offset := range shared {
 		at.base = w.b.Op(ir.AddPtr, at.base, offset)
 	}
@@ -45,12 +48,20 @@ func (w *widener) index(address *ir.Value, user *ir.Block) indexed {
 		}
 		index, at.scale = index.Args[0], at.scale*factor
 	}
-	index = opt.Exact(w.ranges, index)
-	at.indices = w.vector(index, user)
-	if !w.ranges.Of(index).Fits(ir.Int32) {
+	at.indices, at.within = w.narrowest(index, user), w.ranges.Of(opt.Exact(w.ranges, index))
+	if !at.within.Fits(ir.Int32) {
 		at.indices = w.b.Convert(ir.Int64, at.indices)
 	}
 	return at
+}
+
+// narrowest is the lanes of an integer, in fewer than 64 bits if its range allows.
+func (w *widener) narrowest(v *ir.Value, user *ir.Block) *ir.Value {
+	v = opt.Exact(w.ranges, v)
+	if v.Kind().Size() == 8 && w.ranges.Of(v).Fits(ir.Int32) {
+		return w.b.Convert(ir.Int32, w.vector(v, user))
+	}
+	return w.vector(v, user)
 }
 
 func abs(n int64) int64 { return max(n, -n) }
@@ -61,31 +72,121 @@ const (
 	byteTable     = 256
 )
 
+func inRegisters(size, bytes int64) bool {
+	return bytes <= registerTable || size == 1 && bytes <= byteTable
+}
+
 // gather builds a Load whose address differs by lane.
 func (w *widener) gather(v *ir.Value) *ir.Value {
 	at, k := w.index(v.Args[0], v.Block), v.Kind()
-	size := int64(k.Size())
 	form := facts.FormOf(at.base)
-	total, fixed := facts.FixedSize(form.Root)
-	if fixed && (total <= registerTable || size == 1 && total <= byteTable) && len(form.Terms) == 0 &&
-		!v.Type.IsVector() && at.scale%size == 0 && form.Const%size == 0 {
-		lanes := facts.Times(w.b, w.b.Convert(k.Unsigned(), at.indices), at.scale/size)
-		table := w.b.Typed(ir.Load, k.Vector(int(total/size)), form.Root)
-		return w.b.Op(ir.Permute, table, w.b.OpInt(ir.Add, lanes, form.Const/size))
+	if total, fixed := facts.FixedSize(form.Root); fixed && at.fitsRegisters(v.Type, total) {
+		return w.lookUp(at, k, total)
 	}
+	return w.gatherAt(at, v.Type, v.Block)
+}
+
+// fitsRegisters reports whether values of type t are best looked up in a copy of the first bytes of their root.
+func (at indexed) fitsRegisters(t ir.Type, bytes int64) bool {
+	form, size := facts.FormOf(at.base), int64(t.Size())
+	return inRegisters(size, bytes) && len(form.Terms) == 0 && !t.IsVector() && at.scale%size == 0 && form.Const%size == 0
+}
+
+func (w *widener) lookUp(at indexed, k ir.Kind, bytes int64) *ir.Value {
+	form, size := facts.FormOf(at.base), int64(k.Size())
+	lanes := facts.Times(w.b, w.b.Convert(k.Unsigned(), at.indices), at.scale/size)
+	table := w.b.Typed(ir.Load, k.Vector(int(bytes/size)), form.Root)
+	return w.b.Op(ir.Permute, table, w.b.OpInt(ir.Add, lanes, form.Const/size))
+}
+
+// gatherAt reads a value of type t for each lane of a block.
+func (w *widener) gatherAt(at indexed, t ir.Type, block *ir.Block) *ir.Value {
 	indices := at.indices
 	if indices.Kind() != ir.Int64 {
 		indices = w.b.Convert(ir.Int32, indices)
 	}
-	indices = w.pick(w.masks[v.Block], indices, w.b.Const(indices.Type, 0))
-	if !v.Type.IsVector() {
-		return w.b.Emit(ir.Gather, w.wide(v.Type), ir.Aux{Int: int(at.scale)}, at.base, indices)
+	indices = w.pick(w.masks[block], indices, w.b.Const(indices.Type, 0))
+	if !t.IsVector() {
+		return w.b.Emit(ir.Gather, w.wide(t), ir.Aux{Int: int(at.scale)}, at.base, indices)
 	}
 	parts := make([]*ir.Value, w.lanes)
 	for lane := range parts {
-		parts[lane] = w.b.Typed(ir.Load, v.Type, w.laneAddress(indexed{at.base, indices, at.scale}, lane))
+		parts[lane] = w.b.Typed(ir.Load, t, w.laneAddress(indexed{base: at.base, indices: indices, scale: at.scale}, lane))
 	}
 	return w.fromMemory(w.b.Concat(parts...))
+}
+
+// gatherFromSlice is gather, but uses registers if the index can reach little of a slice, and that has all of it.
+func (it *iteration) gatherFromSlice(v *ir.Value) *ir.Value {
+	b, at, root := it.b, it.index(v.Args[0], v.Block), v.Args[0].Root()
+	reach := facts.FormOf(at.base).Const + min(at.within.Hi, byteTable)*at.scale + int64(v.Type.Size())
+	if _, fixed := facts.FixedSize(root); fixed || !hasExtent(root) || at.within.Lo < 0 || reach <= 0 || !at.fitsRegisters(v.Type, reach) {
+		return it.gather(v)
+	}
+	result := &ir.Var{Type: it.wide(v.Type)}
+	it.either([]*ir.Value{b.Op(ir.LessEqual, b.Int64(reach), it.k.rootSize(root))},
+		func() { b.Set(result, it.lookUp(at, v.Kind(), reach)) },
+		func() {
+			b.Block.Unlikely = true
+			b.Set(result, it.gather(v))
+		})
+	return b.Get(result)
+}
+
+// findRecords pairs the gathers of neighbours, such as two fields, or t[j] and
+// t[j+1]. They are read together where the later one is, if nothing needs the earlier before.
+func (p *plan) findRecords() {
+	u := p.uses
+	for _, s := range p.streams {
+		for i := 1; i < len(s.members) && !s.stores && !s.uniform(); i++ {
+			low, high := s.members[i-1], s.members[i]
+			early, late := low.v, high.v
+			if p.before(late, early) {
+				early, late = late, early
+			}
+			size, fixed := facts.FixedSize(low.Root)
+			if low.window != nil || low.record != nil || low.cell != nil || high.cell != nil || fixed && size <= byteTable ||
+				early.Op != ir.Load || early.Block != late.Block || early.Type != late.Type || early.Type.IsVector() || early.Kind() == ir.Bool ||
+				low.Const+low.Size != high.Const || !p.readsData(early.Args[0]) ||
+				slices.ContainsFunc(u.users[early], func(user *ir.Value) bool { return user.Block != late.Block || !p.before(late, user) }) ||
+				slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == scan }) {
+				continue
+			}
+			low.record = &record{low.v, high.v, late}
+			high.record = low.record
+		}
+	}
+}
+
+// record is two Loads of adjacent memory, and the one that comes later.
+type record struct{ low, high, late *ir.Value }
+
+// readsData reports whether v comes from memory, a float or a Phi, rather than from counters alone.
+func (p *plan) readsData(v *ir.Value) bool {
+	for todo, seen := []*ir.Value{v}, map[*ir.Value]bool{}; len(todo) > 0; todo = todo[1:] {
+		if x := todo[0]; p.shapes[x].varying && !seen[x] {
+			if seen[x] = true; x.Op == ir.Load || x.Op == ir.Phi || x.Kind().IsFloat() {
+				return true
+			}
+			todo = append(todo, x.Args...)
+		}
+	}
+	return false
+}
+
+func (it *iteration) gatherRecord(r *record) {
+	k := r.low.Kind()
+	both := k.Vector(2)
+	if k.Size() < 8 {
+		both = ir.IntegerKind(both.Size(), false).Scalar()
+	}
+	x := it.gatherAt(it.index(r.low.Args[0], r.low.Block), both, r.low.Block)
+	if both.IsVector() {
+		x = it.toMemory(x)
+	}
+	for field, v := range []*ir.Value{r.low, r.high} {
+		it.vectors[v] = it.b.Shuffle(it.lanes, func(lane int) int { return 2*lane + field }, it.b.Bitcast(k, x))
+	}
 }
 
 func (w *widener) laneAddress(at indexed, lane int) *ir.Value {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/opt"
 )
 
 // iteration is the hooks of one pass through a loop's body. Nothing that it
@@ -20,6 +19,7 @@ type iteration struct {
 	events   *ir.Var // the lanes that leave the loop
 	pending  map[*cell]pendingStore
 	partials *partials
+	scans    map[*carried]*ir.Var
 	drafts   map[*ir.Var]*ir.Var // what the pass will leave in variables that outlive it
 	drafted  []*ir.Var
 }
@@ -42,14 +42,15 @@ type pendingStore struct {
 func (k *skeleton) pass(lanes int, at span, own *partials, giveUp *ir.Block) *iteration {
 	it := &iteration{
 		k: k, span: at, partials: own, giveUp: giveUp,
-		pending: map[*cell]pendingStore{}, drafts: map[*ir.Var]*ir.Var{},
+		pending: map[*cell]pendingStore{}, drafts: map[*ir.Var]*ir.Var{}, scans: map[*carried]*ir.Var{},
 	}
 	it.widener = newWidener(k.region, k.b, lanes, it)
 	it.eval = k.evaluatorAt(at.t)
 	it.runSerials()
 	it.prepareCells()
 	it.run(it.live())
-	it.testEvents(len(k.cells) == 0 && len(k.carried) == 0)
+	it.watchSteady()
+	it.testEvents(len(k.cells) == 0 && !slices.ContainsFunc(k.carried, func(c *carried) bool { return c.role != steady }))
 	return it
 }
 
@@ -103,7 +104,7 @@ func (it *iteration) draft(variable *ir.Var) *ir.Var {
 }
 
 func (it *iteration) claims(v *ir.Value) bool {
-	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.shapes[v].varying {
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.shapes[v].varying || it.k.guesses[v] {
 		return true
 	}
 	c := it.k.carrier(v)
@@ -114,17 +115,23 @@ func (it *iteration) build(v *ir.Value) {
 	switch a := it.k.accesses[v]; {
 	case v.Op == ir.Check:
 		if !it.k.settled[v] {
-			it.b.LeaveIf(it.fails(v), it.giveUp)
+			it.check(v)
 		}
+	case it.k.guesses[v]:
+		it.guess(v)
 	case a == nil:
 		it.carry(it.k.carrier(v), v)
 	case v.Op == ir.Store:
 		it.postpone(a)
+	case a.record != nil:
+		if v == a.record.late {
+			it.gatherRecord(a.record)
+		}
 	case a.cell != nil && a.cell.repeats:
 		it.vectors[v] = it.b.Get(it.pending[a.cell].value)
 	default:
 		if a.window == nil {
-			it.vectors[v] = it.gather(v)
+			it.vectors[v] = it.loadApart(v)
 		} else {
 			it.vectors[v] = it.load(a)
 		}
@@ -236,7 +243,7 @@ func (it *iteration) fails(check *ir.Value) *ir.Value {
 	}
 	// Compare in the index's own lanes, where a negative one is too great.
 	b.LeaveIf(b.OpInt(ir.Equal, length, 0), it.giveUp)
-	indices := it.vector(opt.Exact(it.k.ranges, index), block)
+	indices := it.narrowest(index, block)
 	k := indices.Kind()
 	greatest := b.Convert(k.Unsigned(), b.Op(ir.Min, b.OpInt(ir.Sub, length, 1), b.Const(length.Type, k.Max())))
 	return it.any(it.and(needed, b.Op(ir.Less, b.Splat(greatest, it.lanes), b.Convert(k.Unsigned(), indices))))
@@ -256,10 +263,15 @@ func (it *iteration) leave(block *ir.Block) {
 		it.b.LeaveIf(it.any(leaving), it.giveUp)
 		return
 	}
+	it.raise(leaving)
+}
+
+// raise notes lanes whose iterations scalar code must run.
+func (it *iteration) raise(lanes *ir.Value) {
 	if it.events == nil {
 		it.events = it.variable(ir.Bool.Scalar(), true)
 	}
-	it.b.Set(it.events, it.b.Op(ir.Or, it.b.Get(it.events), it.spread(leaving, it.events.Type)))
+	it.b.Set(it.events, it.b.Op(ir.Or, it.b.Get(it.events), it.spread(lanes, it.events.Type)))
 }
 
 // enterLoop keeps the lanes that have left from running a loop that might not end for them.

@@ -15,6 +15,7 @@ type access struct {
 	v      *ir.Value
 	stream *stream
 	window *window // nil if the lanes go one by one
+	record *record // that it is gathered as a part of
 	cell   *cell   // that it writes, or that it reads after a store may have
 }
 
@@ -153,8 +154,8 @@ func (p *plan) cutWindows(s *stream) error {
 			w.cells = append(w.cells, a.cell)
 		}
 	}
-	if s.packed && (s.step < 0 || !w.solid() || s.hi-s.lo > step) {
-		return obstacleAt(s.first().v, "a filter must write whole elements, one after another, and structs must have no padding")
+	if s.packed && (s.step < 0 || s.hi-s.lo > step) {
+		return obstacleAt(s.first().v, "a filter must write its elements one after another")
 	}
 	for _, w := range p.windows {
 		// Fields and channels count from the start of a step, so that is where padding is most likely in range.
@@ -228,6 +229,10 @@ func (it *iteration) windowAddress(a *access, w *window) *ir.Value {
 // store writes the cells of a window.
 func (it *iteration) store(w *window) {
 	b, step := it.b, abs(w.stream.step)
+	if it.k.storesInTurn(w) {
+		it.storeInTurn(w)
+		return
+	}
 	unit := w.cells[0].t.Kind
 	for _, c := range w.cells {
 		unit = commonUnit(unit, step, c.Const-w.lo, int64(c.t.Kind.Size()))
@@ -274,6 +279,10 @@ func (it *iteration) store(w *window) {
 			index, lane, _ := owner(i)
 			return (index+1)*it.lanes + lane
 		}, slices.Insert(masks, 0, b.Const(masks[0].Type, 0))...)
-		b.Op(ir.StoreMasked, address, wide, mask)
+		if it.k.blends(w) {
+			it.blend(address, wide, mask)
+		} else {
+			b.Op(ir.StoreMasked, address, wide, mask)
+		}
 	}
 }

@@ -28,7 +28,7 @@ type partial struct {
 
 func (ps *partials) find(c *carried, t ir.Type, isStamp bool, start func(b *ir.Builder) *ir.Value) *ir.Var {
 	switch {
-	case c.role == delay || c.role == scan:
+	case c.role == delay || c.role == scan || c.role == polynomial:
 		ps = ps.copies[0]
 	case c.role == reduction && !c.reordered():
 		ps = ps.copies[ps.place%ps.k.chains(c)]
@@ -48,6 +48,9 @@ func (ps *partials) variable(c *carried, t ir.Type) *ir.Var {
 			return b.Identity(c.op, t)
 		}
 		x := b.Get(ps.k.state[c])
+		if c.role == polynomial {
+			return b.Insert(b.Const(t, 0), t.Lanes-1, x)
+		}
 		if n := x.Type.Lanes; n > 0 {
 			return b.Shuffle(t.Lanes, func(i int) int { return i % n }, x)
 		}
@@ -66,7 +69,7 @@ func stampKind(c *carried) ir.Kind {
 // recall is the value that a carried variable has as each lane's iteration begins.
 func (it *iteration) recall(c *carried) *ir.Value {
 	b, t := it.b, it.wide(c.phi.Type)
-	if c.role == cursor || c.role == serial {
+	if c.role == cursor || c.role == serial || c.role == steady {
 		return nil
 	}
 	if c.role == stepping {
@@ -83,6 +86,9 @@ func (it *iteration) recall(c *carried) *ir.Value {
 // carry builds a member of a carried variable.
 func (it *iteration) carry(c *carried, v *ir.Value) {
 	if v.Op == ir.Phi {
+		if c.role == scan && v != c.phi {
+			it.vectors[v] = it.b.Get(it.scanned(c))
+		}
 		return
 	}
 	b, mask := it.b, it.masks[v.Block]
@@ -96,10 +102,14 @@ func (it *iteration) carry(c *carried, v *ir.Value) {
 		place := it.draft(it.k.state[c])
 		b.Set(place, b.Op(ir.Add, b.Get(place), b.Convert(v.Kind(), kept)))
 	case scan:
-		total := it.partials.variable(c, it.wide(v.Type))
-		running := it.running(c)
-		it.vectors[v] = c.combine(b, b.Get(total), running)
-		b.Set(it.draft(total), c.combine(b, b.Get(total), b.Shuffle(it.lanes, func(int) int { return it.lanes - 1 }, running)))
+		if v == c.update() {
+			it.vectors[v] = it.advance(c, mask)
+		}
+	case polynomial:
+		if v == c.next() {
+			total := it.draft(it.partials.variable(c, it.wide(v.Type)))
+			b.Set(total, b.Op(ir.Add, b.OpInt(ir.Mul, b.Get(total), int64(c.power(it.lanes))), it.vector(c.term(v), v.Block)))
+		}
 	}
 }
 

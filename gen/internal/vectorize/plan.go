@@ -13,7 +13,6 @@ type plan struct {
 	*region
 	f      *ir.Func
 	traits target.Traits
-	ranges facts.Ranges
 	uses   usage // as they are before the loop is rebuilt
 
 	carried []*carried
@@ -26,6 +25,11 @@ type plan struct {
 	finishes bool                 // vector code may run the last iteration
 	eventful bool                 // a pass may have to give up
 
+	guesses        map[*ir.Value]bool // the values that a pass builds on a guess
+	truncationBits int                // the magnitude that it expects of integers made of floats
+	resumes        bool               // it may give up where the loop goes on, so scalar code hands back
+	dependence     *obstacle          // what a steady variable would otherwise have been
+
 	accesses   map[*ir.Value]*access
 	streams    []*stream
 	windows    []*window
@@ -37,15 +41,16 @@ type plan struct {
 
 	constantTrips int // if the loop always runs so many iterations, unless it panics
 
-	lanes int // iterations that fill a register
-	cost  int // about the instructions in a pass over them
+	lanes  int // iterations that fill a register
+	spread int // the registers that the largest data then takes
+	cost   int // about the instructions in a pass over them
 }
 
 func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits) (*plan, error) {
 	p := &plan{
-		region: newRegion(l, l.Blocks, nest, dom), f: l.Header.Func, traits: traits, ranges: facts.Ranges{},
+		region: newRegion(l, l.Blocks, nest, dom), f: l.Header.Func, traits: traits,
 		accesses: map[*ir.Value]*access{}, uses: usageOf(l.Blocks),
-		settled: map[*ir.Value]bool{}, bounded: map[*ir.Block]bool{}, small: map[*ir.Value]bool{},
+		settled: map[*ir.Value]bool{}, bounded: map[*ir.Block]bool{}, small: map[*ir.Value]bool{}, guesses: map[*ir.Value]bool{},
 	}
 	for _, inner := range nest.All {
 		if l.Contains(inner.Header) && !inner.Sealable() {
@@ -56,14 +61,22 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 		return nil, err
 	}
 	p.findClamps()
+	p.findLevelTests()
 	p.findShapes()
+	p.boundTruncations()
 	for _, step := range []func() error{p.findStreams, p.findHazards, p.findLimits, p.chooseLayout, p.chooseLanes} {
-		if err := step(); err != nil {
+		if err := step(); err != nil && p.dependence != nil {
+			return nil, p.dependence
+		} else if err != nil {
 			return nil, err
 		}
 	}
+	if p.dependence != nil && (!p.counted() || !slices.ContainsFunc(p.streams, func(s *stream) bool { return !s.uniform() })) {
+		return nil, p.dependence // nothing but the variable itself sets the iterations apart
+	}
+	p.findRecords()
 	p.finishes = p.counted() && p.lastValue() == nil
-	if len(l.Exits()) == 1 && p.counted() && !slices.ContainsFunc(p.windows, func(w *window) bool { return w.padded }) {
+	if len(l.Exits()) == 1 && p.counted() && !p.resumes && !slices.ContainsFunc(p.windows, func(w *window) bool { return w.padded }) {
 		p.constantTrips, _ = facts.ConstantTrips(l, mostLanes*4)
 	}
 	return p, nil
@@ -82,9 +95,20 @@ func (p *plan) findClamps() {
 	}
 	for v := range p.values {
 		if (v.Op == ir.Min || v.Op == ir.Max) && v.Type == ir.Int64.Scalar() {
-			p.clamps[v] = indexes(v, 8) && !p.reorders()
+			p.clamps[v] = (indexes(v, 8) || p.boundsWindow(u, v)) && !p.reorders()
 		}
 	}
+}
+
+// boundsWindow reports whether a clamp keeps an end of an inner loop in range, where that does not always start in one place.
+func (p *plan) boundsWindow(u usage, clamp *ir.Value) bool {
+	return slices.ContainsFunc(u.users[clamp], func(user *ir.Value) bool {
+		l := p.nest.Of(user.Block)
+		return l != p.loop && (user.Op == ir.Phi || user.Op.Is(ir.Compares)) && slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool {
+			_, counts := facts.Step(phi)
+			return counts && p.holds(phi.Args[0].Block)
+		})
+	})
 }
 
 func (p *plan) findLimits() error {
@@ -92,7 +116,7 @@ func (p *plan) findLimits() error {
 	var exits []limit
 	p.rows = p.checkedRows()
 	for _, b := range p.blocks {
-		if p.inner(b) != nil && p.nodes[b].splits {
+		if l := p.inner(b); l != nil && p.nodes[b].splits && !p.walksMemory(l) {
 			unfinished = b
 		}
 		for _, v := range b.Values {
@@ -115,6 +139,22 @@ func (p *plan) findLimits() error {
 	p.limits = append(p.limits, exits...)
 	p.bounded[p.loop.Latch()] = p.bounded[p.loop.Latch()] || p.counted()
 	return p.admitOrder()
+}
+
+// walksMemory reports whether an inner loop checks another element in each
+// iteration, so that it ends within the length of a slice, whatever its lane holds.
+func (p *plan) walksMemory(l *ir.Loop) bool {
+	return slices.ContainsFunc(l.Header.Values, func(v *ir.Value) bool {
+		if v.Op != ir.Check || v.Fault.Kind != ir.BadIndex || len(v.Args) < 3 || v.Args[1].Kind().Size() < 8 {
+			return false
+		}
+		moving := slices.DeleteFunc(facts.FormOf(v.Args[1]).Terms, func(t facts.Term) bool { return !l.Contains(t.Value.Block) })
+		if len(moving) != 1 || moving[0].Value.Op != ir.Phi || moving[0].Value.Block != l.Header {
+			return false
+		}
+		step, _ := facts.Step(moving[0].Value)
+		return step*moving[0].Scale != 0
+	})
 }
 
 // reorders reports whether the loop holds a reordered sum.
@@ -171,6 +211,11 @@ func (p *plan) limitValue(v *ir.Value) error {
 			p.limits = append(p.limits, limit{v: cond, truth: true, before: v, optional: optional, onlyFirst: led})
 		}
 		p.eventful = p.eventful || !p.settled[v]
+		// Lanes that are switched off can fail such a check, as at the edges of a convolution.
+		p.resumes = p.resumes || !p.settled[v] && !s.uniform() && !p.checksOwnLane(v) && p.isOptional(v.Block) && p.mayGuess() &&
+			!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.shapes[arg].packed })
+	case p.isLevel(v):
+		p.guesses[v], p.eventful, p.resumes = true, true, p.resumes || p.closing(v) != 0
 	case p.clamps[v] && !s.varying && s.step != 0:
 		counter, bound := v.Args[0], v.Args[1]
 		if p.shapes[counter].uniform() {

@@ -18,11 +18,13 @@ type region struct {
 	dom    *ir.Dominators
 	nodes  map[*ir.Block]*node
 	shapes map[*ir.Value]shape
+	ranges facts.Ranges
 	// byField says that the lanes of vector types are held field by field, as
 	// x0 x1 ... y0 y1 ..., and not as in memory.
 	byField bool
 	clamps  map[*ir.Value]bool // each Min and Max that only keeps an index in range
 	order   map[*ir.Value]int  // see [region.before]
+	level   map[*ir.Value]bool // each comparison that may count on its operands not to wrap
 }
 
 // node is a block's place in the tree.
@@ -37,8 +39,8 @@ type node struct {
 
 func newRegion(loop *ir.Loop, blocks []*ir.Block, nest *ir.Nest, dom *ir.Dominators) *region {
 	r := &region{
-		loop: loop, blocks: blocks, nest: nest, dom: dom,
-		nodes: map[*ir.Block]*node{}, shapes: map[*ir.Value]shape{}, clamps: map[*ir.Value]bool{},
+		loop: loop, blocks: blocks, nest: nest, dom: dom, ranges: facts.Ranges{},
+		nodes: map[*ir.Block]*node{}, shapes: map[*ir.Value]shape{}, clamps: map[*ir.Value]bool{}, level: map[*ir.Value]bool{},
 	}
 	for i, b := range blocks {
 		r.nodes[b] = &node{place: i, always: true, certain: true}
@@ -92,6 +94,9 @@ func (r *region) follows(from, to *ir.Block) bool {
 
 // unconditional reports whether b runs once in each pass through the region.
 func (r *region) unconditional(b *ir.Block) bool { return r.nodes[b].certain && r.nest.Of(b) == r.loop }
+
+// isOptional reports whether some of the lanes that reach an ancestor of b may pass it by.
+func (r *region) isOptional(b *ir.Block) bool { return r.masksVary(r.blocks[0], b) }
 
 // before reports whether v is computed earlier in the order of the blocks than w.
 func (r *region) before(v, w *ir.Value) bool {
@@ -231,6 +236,9 @@ func (r *region) isLimit(cond *ir.Value) bool {
 func (r *region) derive(v *ir.Value) shape {
 	if v.Op == ir.Phi {
 		return r.derivePhi(v)
+	}
+	if r.isLevel(v) {
+		return shape{dynamic: true}
 	}
 	var s shape
 	var steps [2]int64

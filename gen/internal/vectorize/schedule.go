@@ -17,6 +17,14 @@ func (p *plan) isData(v *ir.Value) bool {
 	return p.shapes[v].varying && v.Kind() != ir.Void && v.Kind() != ir.Ptr && v.Kind() != ir.Bool
 }
 
+// sizeOf is the bytes that one iteration's v takes, once the guesses have narrowed it.
+func (p *plan) sizeOf(v *ir.Value) int {
+	if p.truncationBits > 0 && v.Type == ir.Int64.Scalar() && p.ranges.Of(v).Fits(ir.Int32) {
+		return 4
+	}
+	return v.Type.Size()
+}
+
 // chooseLanes fills a register with the smallest data, unless the largest would then need too many.
 func (p *plan) chooseLanes() error {
 	u := p.usage()
@@ -43,7 +51,7 @@ func (p *plan) chooseLanes() error {
 			measure(v.Type)
 		}
 		if feedsData && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.small[arg] }) {
-			largest = max(largest, v.Type.Size())
+			largest = max(largest, p.sizeOf(v))
 		}
 	}
 	if smallest == 0 {
@@ -53,6 +61,10 @@ func (p *plan) chooseLanes() error {
 	spread := 4
 	if len(p.loop.Children) > 0 {
 		spread = 2
+	}
+	// Each doubling of the lanes is another step for every register of a scan.
+	if slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == scan && p.runningKind(c, 1, register).Size() == largest }) {
+		spread = 1
 	}
 	p.lanes = floorPowerOfTwo(min(register/smallest, spread*register/largest, p.safeLanes))
 	for _, c := range p.carried {
@@ -65,13 +77,14 @@ func (p *plan) chooseLanes() error {
 		p.lanes = floorPowerOfTwo(trips)
 	}
 	p.lanes = max(p.lanes, 2)
+	p.spread = largest * p.lanes / register
 	for v := range p.values {
 		if p.shapes[v].varying && v.Op != ir.Check && (v.Kind() != ir.Bool || !p.isLimit(v)) {
 			size := min(v.Type.Size(), largest)
 			if p.carrier(v) != nil && !p.isData(v) || v.Op == ir.Convert && !v.Kind().IsFloat() && v.Kind().Size() > largest {
 				size = 0 // a narrow term is summed in its own lanes
 			}
-			p.cost += facts.Cost(v) * max(1, size*p.lanes/register)
+			p.cost += p.costOf(v) * max(1, size*p.lanes/register)
 		}
 	}
 	if p.isAllSerial() {
@@ -131,7 +144,7 @@ func (p *plan) mainStage() stage {
 	case p.scatters(), slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == serial }):
 	case p.cost <= lightCost, nested && p.cost <= middleCost:
 		factor = 4
-	case p.cost <= middleCost, p.cost <= heavyCost && p.canWiden():
+	case p.cost <= middleCost, p.cost <= heavyCost && p.canWiden() && p.spread < 4:
 		factor = 2
 	}
 	for v := range p.values {
@@ -182,7 +195,7 @@ func (p *plan) latency() (longest int) {
 // canWiden reports whether the stages of a run may have different lane counts.
 func (p *plan) canWiden() bool {
 	return !slices.ContainsFunc(p.carried, func(c *carried) bool {
-		return c.role != cursor && c.role != stepping && (c.role != reduction || len(p.loop.Children) == 0)
+		return c.role != cursor && c.role != stepping && c.role != steady && (c.role != reduction || len(p.loop.Children) == 0)
 	})
 }
 

@@ -92,6 +92,9 @@ func (p *plan) build() {
 		b.LeaveIf(k.reached(trips, exact), finished)
 		k.skipScalarLoop(finished, exit, results)
 	}
+	if p.resumes {
+		k.resume(guard, scalar, entering)
+	}
 	b.Jump(scalar)
 	for i, phi := range phis {
 		phi.Args[0] = ir.At(scalar).Get(entering[i])

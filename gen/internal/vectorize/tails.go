@@ -14,7 +14,7 @@ import (
 func (p *plan) masksTail() bool {
 	return p.traits.MaskRegisters && !p.scatters() &&
 		!slices.ContainsFunc(p.windows, func(w *window) bool { return w.stream.step < 0 }) &&
-		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == serial })
+		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == serial || c.role == polynomial })
 }
 
 func (k *skeleton) partialPass(count *ir.Value, own *partials, giveUp *ir.Block) {

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/target"
@@ -28,6 +29,8 @@ type Outcome struct {
 	Cause      token.Pos // of what keeps it sequential
 	// NeedsReorder says that only the order of a float sum keeps it sequential.
 	NeedsReorder bool
+	// Declined says that it could be vectorised, but would then be slower.
+	Declined bool
 }
 
 // obstacle is why a loop must stay sequential, in the user's terms. Any advice follows a semicolon.
@@ -52,6 +55,17 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 	dom := f.Dominators()
 	plans, outcomes := map[*ir.Loop]*plan{}, map[*ir.Loop]*Outcome{}
 	busy := map[*ir.Loop]bool{} // is or holds a loop that will be rebuilt
+	// overrule gives the loops within l one outcome.
+	var overrule func(l *ir.Loop, o Outcome)
+	overrule = func(l *ir.Loop, o Outcome) {
+		for _, inner := range l.Children {
+			if o.Pos = inner.Header.Pos; outcomes[inner] != nil {
+				*outcomes[inner] = o
+			}
+			delete(plans, inner)
+			overrule(inner, o)
+		}
+	}
 	for _, l := range nest.All {
 		if l.Header.Unlikely {
 			continue // it runs only on the way to a panic
@@ -62,7 +76,11 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 			o.HasVectors = o.HasVectors || v.Type.IsVector()
 		}
 		p, err := newPlan(l, nest, dom, traits)
-		if slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return busy[inner] }) && (err != nil || !p.beatsInnerLoops()) {
+		// An inner loop that rests on a steady variable gives way to any plan for this one.
+		prevails := func(inner *ir.Loop) bool {
+			return busy[inner] && (err != nil || !p.beatsInnerLoops() && (plans[inner] == nil || plans[inner].dependence == nil))
+		}
+		if slices.ContainsFunc(l.Children, prevails) {
 			busy[l], o.HasVectors, o.Text = true, true, "runs around an inner loop"
 			continue
 		}
@@ -71,14 +89,14 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 			busy[l] = len(l.Reordered()) > 0
 			continue
 		}
+		if !p.gains() && !slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return busy[inner] }) {
+			o.Text, o.Declined = "scalar code, which is faster here than moving lanes one by one", true
+			overrule(l, Outcome{Declined: true, Text: "scalar code, as is the loop around it"})
+			continue
+		}
 		plans[l], busy[l] = p, true
 		o.Vectorized, o.Text = true, p.describe()
-		for _, inner := range nest.All {
-			if outcomes[inner] != nil && inner != l && l.Contains(inner.Header) {
-				delete(plans, inner)
-				*outcomes[inner] = Outcome{Pos: inner.Header.Pos, Vectorized: true, Text: "runs for all the lanes of the loop around it"}
-			}
-		}
+		overrule(l, Outcome{Vectorized: true, Text: "runs for all the lanes of the loop around it"})
 	}
 	var report []Outcome
 	// Later loops come first, so no rebuilding disturbs a loop that is yet to come.
@@ -118,7 +136,8 @@ func (p *plan) beatsInnerLoops() bool {
 		}
 		adjacent = adjacent || s.dynamic && !s.uniform()
 	}
-	return adjacent && len(p.cells) > 0
+	endsEarly := func(inner *ir.Loop) bool { return len(inner.Exits()) > 1 }
+	return adjacent && (len(p.cells) > 0 || slices.ContainsFunc(p.loop.Children, endsEarly))
 }
 
 func (p *plan) describe() string {
@@ -127,14 +146,23 @@ func (p *plan) describe() string {
 	if slices.ContainsFunc(runs[0], func(s stage) bool { return s.partial }) {
 		text += ", masked tail"
 	}
+	var steadies []string
+	for _, c := range p.carried {
+		if c.role == steady {
+			steadies = append(steadies, c.name())
+		}
+	}
 	features := []struct {
 		present bool
 		text    string
 	}{
-		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == reduction || c.role == choice || c.role == extreme }), "reduction"},
+		{slices.ContainsFunc(p.carried, func(c *carried) bool {
+			return c.role == reduction || c.role == choice || c.role == extreme || c.role == polynomial
+		}), "reduction"},
 		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == cursor }), "compress"},
 		{slices.ContainsFunc(p.streams, func(s *stream) bool { return !s.stores && !s.uniform() && s.first().window == nil }), "gather"},
 		{p.scatters(), "stores lane by lane"},
+		{len(steadies) > 0, "scalar code where " + strings.Join(steadies, " or ") + " changes"},
 		{p.eventful, "finishes in scalar code if a lane exits or fails a check"},
 		{len(p.hazards) > 0 && !p.f.Trusted, "tests for overlap"},
 	}

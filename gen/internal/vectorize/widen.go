@@ -3,7 +3,6 @@ package vectorize
 import (
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -12,11 +11,10 @@ import (
 // every lane set, and a scalar one is the same in all.
 type widener struct {
 	*region
-	b      *ir.Builder
-	lanes  int
-	hooks  hooks
-	start  *ir.Block // where the pass begins
-	ranges facts.Ranges
+	b     *ir.Builder
+	lanes int
+	hooks hooks
+	start *ir.Block // where the pass begins
 
 	scalars map[*ir.Value]*ir.Value // lane 0 of what is not varying
 	vectors map[*ir.Value]*ir.Value // of what is varying
@@ -56,7 +54,7 @@ type hooks interface {
 
 func newWidener(r *region, b *ir.Builder, lanes int, h hooks) *widener {
 	w := &widener{
-		region: r, b: b, lanes: lanes, hooks: h, start: b.Block, ranges: facts.Ranges{},
+		region: r, b: b, lanes: lanes, hooks: h, start: b.Block,
 		scalars: map[*ir.Value]*ir.Value{}, vectors: map[*ir.Value]*ir.Value{},
 		masks: map[*ir.Block]*ir.Value{}, shares: map[*ir.Block]*ir.Value{},
 		arrived: map[*ir.Block]*ir.Var{}, entered: map[*ir.Block]bool{},

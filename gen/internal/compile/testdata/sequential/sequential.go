@@ -12,7 +12,7 @@ func sum(x []float32) (total float32) {
 //lanes:kernel Hash
 func hash(s []byte) (h uint32) {
 	for _, c := range s {
-		h = h*31 + uint32(c) // needs the value of h from the one before
+		h = h*31 ^ uint32(c) // needs the value of h from the one before
 	}
 	return h
 }

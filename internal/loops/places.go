@@ -1,0 +1,60 @@
+package loops
+
+//lanes:kernel Upsample
+func upsample(dst, src []int16) {
+	for i := range dst {
+		dst[i] = src[i/2]
+	}
+}
+
+//lanes:kernel ReadRing
+func readRing(dst, ring []float32, start uint8) {
+	for i := range dst {
+		dst[i] = ring[(int(start)+i)%len(ring)]
+	}
+}
+
+//lanes:kernel Causal
+func causal(y, x []int32, taps uint8) {
+	for i := range y {
+		var sum int32
+		for k := range int(taps) {
+			if i-k >= 0 {
+				sum ^= x[i-k] * x[i-k]
+			}
+		}
+		y[i] = sum
+	}
+}
+
+//lanes:kernel Substitute
+func substitute(s, table []byte) {
+	for i, c := range s {
+		s[i] = table[c&31]
+	}
+}
+
+//lanes:kernel Steps
+func steps(dst, table []float32, at []uint8) {
+	for i := range at {
+		j := int(at[i])
+		dst[i] = table[j+1] - table[j]
+	}
+}
+
+type order struct {
+	ID    int64
+	Price float32
+	Side  byte
+}
+
+//lanes:kernel Cheap
+func cheap(dst, src []order, limit float32) (n int) {
+	for _, o := range src {
+		if o.Price < limit {
+			dst[n] = o
+			n++
+		}
+	}
+	return n
+}
