@@ -131,7 +131,7 @@ func TestEveryRowHasATest(t *testing.T) {
 
 // The digest must be the same on every back end and architecture.
 func TestDigest(t *testing.T) {
-	const want = "8fc35478eeb05fef01970c03d912284c"
+	const want = "91c7a4bf546d96249a59e85593fcac7a"
 	lanetest.EachBackend(t, func(t *testing.T) {
 		b, digest := newBench(t, 203), sha256.New()
 		for _, s := range subjects() {

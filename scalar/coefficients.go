@@ -198,23 +198,19 @@ func coshPoly[T Float](x T) T {
 	return MulAdd(p, x, 0x1.000000000000bp-01)
 }
 
-// cothPoly is the P in x coth x = 1 + x²P(x²), for x in [0, 0.7].
-// The formula's relative error is 2^-29.6 in float32 and 2^-61.6 in float64.
+// cothPoly is the P in x coth x = 1 + x²P(x²), for x in [0, 0.55].
+// The formula's relative error is 2^-26.1 in float32 and 2^-54.4 in float64.
 func cothPoly[T Float](x T) T {
 	if isSingle[T]() {
-		p := MulAdd(-0x1.89836cp-13, x, 0x1.141f0ap-09)
-		p = MulAdd(p, x, -0x1.6c102p-06)
-		return MulAdd(p, x, 0x1.55555p-02)
+		p := MulAdd(0x1.060d1ap-09, x, -0x1.6bc2c4p-06)
+		return MulAdd(p, x, 0x1.555514p-02)
 	}
-	x2 := T(x * x)
-	p := MulAdd(0x1.e550347c0913ap-30, x2, 0x1.d6480dfb6980fp-23)
-	p = MulAdd(p, x2, 0x1.66a8ddc88b635p-16)
-	q := MulAdd(-0x1.756957a5bd355p-26, x2, -0x1.227d3e606e8d2p-19)
-	q = MulAdd(q, x2, -0x1.bbd778de22618p-13)
-	p = MulAdd(p, x, q)
-	p = MulAdd(p, x, 0x1.1566abbfaf717p-09)
-	p = MulAdd(p, x, -0x1.6c16c16c16533p-06)
-	return MulAdd(p, x, 0x1.5555555555554p-02)
+	p := MulAdd(0x1.a1c8c4ce4ebbap-23, x, -0x1.20ef99d1fdadap-19)
+	p = MulAdd(p, x, 0x1.669c8e169636p-16)
+	p = MulAdd(p, x, -0x1.bbd743116fc1ep-13)
+	p = MulAdd(p, x, 0x1.1566ab80c27ep-09)
+	p = MulAdd(p, x, -0x1.6c16c16bd08fap-06)
+	return MulAdd(p, x, 0x1.5555555555483p-02)
 }
 
 // logPoly is the P in 2 atanh x = 2x + x³P(x²), for x in [0, 0.1716].
@@ -233,19 +229,18 @@ func logPoly[T Float](x T) T {
 }
 
 // log1pPoly is the P in 2 atanh x = 2x + x³P(x²), for x in [0, 0.2].
-// The formula's relative error is 2^-28.4 in float32 and 2^-62.7 in float64.
+// The formula's relative error is 2^-28.4 in float32 and 2^-55.9 in float64.
 func log1pPoly[T Float](x T) T {
 	if isSingle[T]() {
 		p := MulAdd(0x1.36eebap-02, x, 0x1.992a9ap-02)
 		return MulAdd(p, x, 0x1.5555b4p-01)
 	}
-	p := MulAdd(0x1.1b824f7de7dc8p-03, x, 0x1.0dcb7ea5694a9p-03)
-	p = MulAdd(p, x, 0x1.3b35c1e46d225p-03)
-	p = MulAdd(p, x, 0x1.745c4ad50adc2p-03)
-	p = MulAdd(p, x, 0x1.c71c748fd4509p-03)
-	p = MulAdd(p, x, 0x1.24924921e43bcp-02)
-	p = MulAdd(p, x, 0x1.999999999c17ap-02)
-	return MulAdd(p, x, 0x1.555555555554fp-01)
+	p := MulAdd(0x1.3ab90d71495bp-03, x, 0x1.3853899bd8d3cp-03)
+	p = MulAdd(p, x, 0x1.7474d92e66647p-03)
+	p = MulAdd(p, x, 0x1.c71c01a4b134p-03)
+	p = MulAdd(p, x, 0x1.249249b1b4aeep-02)
+	p = MulAdd(p, x, 0x1.99999998f16eap-02)
+	return MulAdd(p, x, 0x1.5555555555773p-01)
 }
 
 // powLogPoly is the P in 3 atanh x = 3x + x³ + x⁵P(x²), for x in [0, 0.1716].

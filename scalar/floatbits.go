@@ -64,7 +64,7 @@ func flipSign[T Float](x, s T) T {
 // outside reports whether x is NaN or not in [lo, +Inf), for a positive lo. It
 // shifts the bits of +Inf to where they wrap, so that one comparison is enough.
 func outside[T Float](x, lo T) bool {
-	if isSingle[T]() {
+	if unsafe.Sizeof(x) == 4 { // with isSingle, notPositiveNormal would not inline
 		return int32(math.Float32bits(float32(x))+1<<23) < int32(math.Float32bits(float32(lo))+1<<23)
 	}
 	return int64(math.Float64bits(float64(x))+1<<52) < int64(math.Float64bits(float64(lo))+1<<52)

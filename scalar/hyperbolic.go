@@ -29,24 +29,25 @@ func Cosh[T Float](x T) T {
 // Tanh returns the hyperbolic tangent of x, within 2 ULP.
 func Tanh[T Float](x T) T {
 	// Let a = r + (n/2) ln 2, with n = 0 if a is small, and 1 + c = r coth r.
-	// Then tanh a is a - a*c/(1+c) if a is small, and otherwise 1 - 2/(e^2a + 1),
+	// Then tanh a is a(1 - c/(1+c)) if a is small, and otherwise 1 - 2/(e^2a + 1),
 	// where e^2a = 2^n (1+c+r)/(1+c-r). Both come to the same one division.
 	a := atMost(Abs(x), 20)
 	base := biasedRounder[T]()
-	small := a < 0.7
+	small := a < 0.55
 	z := base
 	if !small {
 		z = MulAdd(a, 2*math.Log2E, base)
 	}
 	r := MulAdd(z-base, -math.Ln2/2, a)
 	w := T(r * r)
-	c := T(w * cothPoly(w))
-	minus, plus := 1+(c-r), 1+(c+r)
-	head, numerator := T(1), minus
+	p := cothPoly(w)
+	head := Copysign(1, x)
 	if small {
-		head, numerator = a, T(a*c)
+		head, r = x, 1
 	}
-	return flipSign(MulAdd(numerator/MulAdd(powerOfTwo(z), plus, minus), -2, head), x)
+	// The denominator is built on the numerator, whose rounding error then nearly cancels.
+	s, numerator := powerOfTwo(z), MulAdd(-w, p, r-1)
+	return MulAdd(numerator/MulAdd(MulAdd(s, -0.5, -0.5), numerator, T(s*r)), head, head)
 }
 
 // Erf returns the error function of x, within 2 ULP.

@@ -37,7 +37,9 @@ func Log1p[T Float](x T) T {
 	_, k := split(u, 0.75)
 	down := powerOfTwo(biasedRounder[T]() - k)
 	s, residual := logQuotient(MulAdd(x, down, down-1))
-	y := addLn2s(k, s, logRest(s, residual, log1pPoly(T(s*s))))
+	hi, lo := ln2Parts[T]()
+	w := T(s * s)
+	y := MulAdd(k, hi, s+s+MulAdd(s, MulAdd(w, log1pPoly(w), -residual), MulAdd(k, lo, residual)))
 	if notPositiveNormal(T(u * 8)) { // or else down might not be normal
 		y = logSpecial(u, lnOf(split(u, sqrtHalf)))
 	}
@@ -46,21 +48,19 @@ func Log1p[T Float](x T) T {
 
 // lnOf returns ln(m * 2^k).
 func lnOf[T Float](m, k T) T {
-	s, rest := logParts(m)
-	return addLn2s(k, s, rest)
-}
-
-// addLn2s returns k ln 2 + 2s + rest.
-func addLn2s[T Float](k, s, rest T) T {
+	// With f = m-1, 2s is f - sf, so the error of s reaches only a small term.
 	hi, lo := ln2Parts[T]()
-	return MulAdd(k, hi, MulAdd(s, 2, MulAdd(k, lo, rest)))
+	f := m - 1
+	s := f / (m + 1)
+	w := T(s * s)
+	return MulAdd(k, hi, f+MulAdd(s, MulAdd(w, logPoly(w), -f), T(k*lo)))
 }
 
 // log2Of returns log2(m * 2^k).
 func log2Of[T Float](m, k T) T {
 	hi, lo := log2EParts[T]()
 	s, rest := logParts(m)
-	return k + MulAdd(s, T(2*hi), MulAdd(s, T(2*lo), T(rest*hi)))
+	return k + MulAdd(s, T(2*hi), MulAdd(rest, hi, T(s*T(2*lo))))
 }
 
 // log10Of returns log10(m * 2^k).
@@ -68,25 +68,25 @@ func log10Of[T Float](m, k T) T {
 	hi, lo := log10EParts[T]()
 	stepHi, stepLo := log10Of2Parts[T]()
 	s, rest := logParts(m)
-	return MulAdd(k, stepHi, MulAdd(s, T(2*hi), MulAdd(s, T(2*lo), MulAdd(rest, hi, T(k*stepLo)))))
+	return MulAdd(k, stepHi, MulAdd(s, T(2*hi), MulAdd(rest, hi, MulAdd(s, T(2*lo), T(k*stepLo)))))
 }
 
 // logParts returns ln m as 2s + rest, for m in [1/√2, √2].
 func logParts[T Float](m T) (s, rest T) {
-	s, residual := logQuotient(m - 1)
-	return s, logRest(s, residual, logPoly(T(s*s)))
+	// This is logQuotient, without the call that plain Go would wait for.
+	f := m - 1
+	s = f / (m + 1)
+	w := T(s * s)
+	p := logPoly(w)
+	residual := MulAdd(-s, f, f-(s+s))
+	return s, MulAdd(s, MulAdd(w, p, -residual), residual)
 }
 
 // logQuotient returns s = f/(2+f) and the residual f - s(2+f) that rounding leaves.
 // Then ln(1+f) = 2 atanh s + residual/(1+s).
 func logQuotient[T Float](f T) (s, residual T) {
 	s = f / (2 + f)
-	return s, MulAdd(-s, f, MulAdd(s, -2, f))
-}
-
-// logRest returns s³p + residual*(1-s).
-func logRest[T Float](s, residual, p T) T {
-	return MulAdd(s, MulAdd(T(s*s), p, -residual), residual)
+	return s, MulAdd(-s, f, f-(s+s))
 }
 
 // logSpecial returns y if x is positive and finite, and otherwise the logarithm of x.

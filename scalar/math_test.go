@@ -109,7 +109,7 @@ func edgeArguments[T scalar.Float](f accuracy.Function[T]) (x, y []T) {
 
 // The digest must be the same on every back end and architecture, and at every GOAMD64 level.
 func TestMathDigest(t *testing.T) {
-	const want = "c81fd8b4f26c57044fd59ca95e705099"
+	const want = "bf7b45ff82cf462eda0cb709660d8b05"
 	assert.Equal(t, want, mathDigest[float32](t)+mathDigest[float64](t))
 }
 

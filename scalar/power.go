@@ -1,5 +1,7 @@
 package scalar
 
+import "math"
+
 // Pow returns x^y, within 2 ULP. Its special cases are those of [math.Pow].
 func Pow[T Float](x, y T) T {
 	m, k := split(x, sqrtHalf)
@@ -96,6 +98,32 @@ func cbrtModerate[T Float](a T) T {
 
 // Rsqrt returns 1 / Sqrt(x), within 1 ULP. Rsqrt(-0) is -Inf.
 func Rsqrt[T Float](x T) T {
+	if isSingle[T]() {
+		return rsqrtByDividing(x)
+	}
+	y := T(rsqrtNormal(float64(x)))
+	if notPositiveNormal(x) {
+		y = rsqrtByDividing(x)
+	}
+	return y
+}
+
+// rsqrtNormal is Rsqrt for a positive, normal x. It spares the divider, which is slow in float64.
+func rsqrtNormal(x float64) float64 {
+	// Halving and negating the bits, which are nearly a logarithm, is right within 3.5%.
+	y := math.Float64frombits(0x5fe6eb50<<32 - math.Float64bits(x)>>1)
+	y = overRoot(y, MulAdd(-float64(x*y), y, 1))
+	root, rootLo := exactProduct(x, y)
+	return overRoot(y, MulAdd(-rootLo, y, MulAdd(-root, y, 1)))
+}
+
+// overRoot returns y / √(1-e) for a small e, by the binomial series up to e³.
+func overRoot(y, e float64) float64 {
+	return MulAdd(float64(y*e), MulAdd(MulAdd(5.0/16, e, 3.0/8), e, 0.5), y)
+}
+
+// rsqrtByDividing is Rsqrt for any x.
+func rsqrtByDividing[T Float](x T) T {
 	// Dividing first lets the root halve the division's error. Scaling keeps the quotient normal.
 	in, out := T(0x1p64), T(0x1p-32)
 	if x < 1 {

@@ -15,15 +15,17 @@ import (
 //
 // price finds the value of a call and of a put on each stock, which expire after the given years.
 func Price(calls []float32, puts []float32, spots []float32, strikes []float32, years []float32, rate float32, volatility float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesPriceNEON(unsafe.Pointer(unsafe.SliceData(calls)), int64(len(calls)), unsafe.Pointer(unsafe.SliceData(puts)), int64(len(puts)), unsafe.Pointer(unsafe.SliceData(spots)), int64(len(spots)), unsafe.Pointer(unsafe.SliceData(strikes)), int64(len(strikes)), unsafe.Pointer(unsafe.SliceData(years)), int64(len(years)), float32(rate), float32(volatility))
-		if fault != 0 {
-			lanesPricePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesPriceNEON(unsafe.Pointer(unsafe.SliceData(calls)), int64(len(calls)), unsafe.Pointer(unsafe.SliceData(puts)), int64(len(puts)), unsafe.Pointer(unsafe.SliceData(spots)), int64(len(spots)), unsafe.Pointer(unsafe.SliceData(strikes)), int64(len(strikes)), unsafe.Pointer(unsafe.SliceData(years)), int64(len(years)), float32(rate), float32(volatility))
+			if fault != 0 {
+				lanesPricePanic(fault, got, limit)
+			}
+		default:
+			lanesPriceGo(calls, puts, spots, strikes, years, rate, volatility)
 		}
-	default:
-		lanesPriceGo(calls, puts, spots, strikes, years, rate, volatility)
-	}
+	}()
 }
 
 // lanesPricePanic raises the panic that the assembly of Price has ended in.

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesPriceNEON(calls_ptr unsafe.Pointer, calls_len int64, puts_ptr unsafe.Pointer, puts_len int64, spots_ptr unsafe.Pointer, spots_len int64, strikes_ptr unsafe.Pointer, strikes_len int64, years_ptr unsafe.Pointer, years_len int64, rate_arg float32, volatility_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesPriceNEON(SB), NOSPLIT, $152-112
+TEXT ·lanesPriceNEON(SB), NOSPLIT, $352-112
 	NO_LOCAL_POINTERS
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        spots_len+40(FP), R0
@@ -23,7 +23,7 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $152-112
 	FNEGS       F3, F3
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        strikes_len+56(FP), R1
-	MOVD        $0, R14
+	MOVD        $0, R21
 	CMP         $0, R1
 	BLS         block14
 	// blackscholes.go:19: for i, spot := range spots {
@@ -43,51 +43,51 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $152-112
 	MOVD        spots_ptr+32(FP), R6
 	SUB         R6, R5, R5
 	SUB         $1, R5, R6
-	CMP         $31, R6
+	CMP         $63, R6
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        calls_ptr+0(FP), R6
 	MOVD        strikes_ptr+48(FP), R7
 	SUB         R7, R6, R6
 	SUB         $1, R6, R7
-	CMP         $31, R7
+	CMP         $63, R7
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        calls_ptr+0(FP), R7
 	MOVD        years_ptr+64(FP), R8
 	SUB         R8, R7, R7
 	SUB         $1, R7, R8
-	CMP         $31, R8
+	CMP         $63, R8
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        calls_ptr+0(FP), R8
 	MOVD        puts_ptr+16(FP), R9
 	SUB         R9, R8, R8
-	ADD         $31, R8, R8
-	CMP         $63, R8
+	ADD         $63, R8, R8
+	CMP         $127, R8
 	CSET        HS, R9
-	CMP         $63, R8
+	CMP         $127, R8
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        puts_ptr+16(FP), R8
 	MOVD        spots_ptr+32(FP), R10
 	SUB         R10, R8, R8
 	SUB         $1, R8, R10
-	CMP         $31, R10
+	CMP         $63, R10
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        puts_ptr+16(FP), R10
 	MOVD        strikes_ptr+48(FP), R11
 	SUB         R11, R10, R10
 	SUB         $1, R10, R11
-	CMP         $31, R11
+	CMP         $63, R11
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	MOVD        puts_ptr+16(FP), R11
 	MOVD        years_ptr+64(FP), R12
 	SUB         R12, R11, R11
 	SUB         $1, R11, R12
-	CMP         $31, R12
+	CMP         $63, R12
 	BLO         block14
 	// blackscholes.go:19: for i, spot := range spots {
 	CMP         R1, R0
@@ -111,27 +111,84 @@ TEXT ·lanesPriceNEON(SB), NOSPLIT, $152-112
 	WORD        $0x4e040445 // dup v5.4s, v2.s[0]
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	WORD        $0x4e040466 // dup v6.4s, v3.s[0]
+	// blackscholes.go:19: for i, spot := range spots {
+	MOVD        spots_ptr+32(FP), R14
+	WORD        $0xad4021c7 // ldp q7, q8, [x14]
+	// blackscholes.go:20: strike, t := strikes[i], years[i]
+	MOVD        strikes_ptr+48(FP), R15
+	WORD        $0xad4029e9 // ldp q9, q10, [x15]
+	MOVD        years_ptr+64(FP), R16
+	WORD        $0xad40320b // ldp q11, q12, [x16]
+	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
+	WORD        $0x6ea1f96d // fsqrt v13.4s, v11.4s
+	WORD        $0x6ea1f98e // fsqrt v14.4s, v12.4s
+	WORD        $0x4f8091ad // fmul v13.4s, v13.4s, v0.s[0]
+	WORD        $0x4f8091ce // fmul v14.4s, v14.4s, v0.s[0]
+	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD        $0x6e29fce7 // fdiv v7.4s, v7.4s, v9.4s
+	WORD        $0x6e2afd08 // fdiv v8.4s, v8.4s, v10.4s
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ea984ea // add v10.4s, v7.4s, v9.4s
+	WORD        $0x4ea9850f // add v15.4s, v8.4s, v9.4s
+	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
+	WORD        $0x4e701d51 // bic v17.16b, v10.16b, v16.16b
+	WORD        $0x4e701df2 // bic v18.16b, v15.16b, v16.16b
+	WORD        $0x6eb184f1 // sub v17.4s, v7.4s, v17.4s
+	WORD        $0x6eb28512 // sub v18.4s, v8.4s, v18.4s
+	WORD        $0x4f29054a // sshr v10.4s, v10.4s, #23
+	WORD        $0x4f2905ef // sshr v15.4s, v15.4s, #23
+	WORD        $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD        $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD        $0x4f03f613 // fmov v19.4s, #1.000000000000000000e+00
+	WORD        $0x4eb3d634 // fsub v20.4s, v17.4s, v19.4s
+	WORD        $0x4eb3d655 // fsub v21.4s, v18.4s, v19.4s
+	WORD        $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD        $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD        $0x6e31fe91 // fdiv v17.4s, v20.4s, v17.4s
+	WORD        $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
+	WORD        $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
+	WORD        $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F24
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e38cefa // fmla v26.4s, v23.4s, v24.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e36cf3b // fmla v27.4s, v25.4s, v22.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	WORD        $0x6ea0fa9a // fneg v26.4s, v20.4s
+	WORD        $0x6ea0fabc // fneg v28.4s, v21.4s
+	WORD        $0x4e3bceda // fmla v26.4s, v22.4s, v27.4s
+	WORD        $0x4e39cefc // fmla v28.4s, v23.4s, v25.4s
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	WORD        $0x6e36ddf9 // fmul v25.4s, v15.4s, v22.4s
+	WORD        $0x4e3ace37 // fmla v23.4s, v17.4s, v26.4s
+	WORD        $0x4e3cce59 // fmla v25.4s, v18.4s, v28.4s
+	WORD        $0x4e37d691 // fadd v17.4s, v20.4s, v23.4s
+	WORD        $0x4e39d6b2 // fadd v18.4s, v21.4s, v25.4s
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4e34cd51 // fmla v17.4s, v10.4s, v20.4s
+	WORD        $0x4e34cdf2 // fmla v18.4s, v15.4s, v20.4s
+	WORD        $0x4f82916a // fmul v10.4s, v11.4s, v2.s[0]
+	WORD        $0x4f82918b // fmul v11.4s, v12.4s, v2.s[0]
 	FMOVQ       F6, 48(RSP)
 	FMOVQ       F5, 32(RSP)
 	FMOVQ       F4, 16(RSP)
-	FMOVS       F3, 152(RSP)
-	FMOVS       F2, 144(RSP)
+	FMOVS       F3, 352(RSP)
+	FMOVS       F2, 344(RSP)
 	MOVD        puts_ptr+16(FP), R20
 	MOVD        calls_ptr+0(FP), R19
-	MOVD        years_ptr+64(FP), R17
-	MOVD        strikes_ptr+48(FP), R16
-	MOVD        spots_ptr+32(FP), R15
-	WORD        $0x4f03f401 // fmov v1.4s, #5.000000000000000000e-01
-	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4f00f602 // fmov v2.4s, #4.000000000000000000e+00
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
+	MOVD        $0, R17
 	PCALIGN     $16
 
 loop1:
@@ -141,488 +198,518 @@ loop1:
 	BLS         yield24
 
 block2:
-	ADD         R14<<2, R15, R21
-	WORD        $0xad4026a8 // ldp q8, q9, [x21]
+	ADD         $8, R17, R21
+	CMP         R13, R21
+	CSEL        LS, R21, R17, R22
+	ADD         R22<<2, R14, R23
+	WORD        $0xad4006e0 // ldp q0, q1, [x23]
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	ADD         R14<<2, R16, R21
-	WORD        $0xad402eaa // ldp q10, q11, [x21]
-	ADD         R14<<2, R17, R21
-	WORD        $0xad4036ac // ldp q12, q13, [x21]
+	ADD         R22<<2, R15, R23
+	WORD        $0xad400ee2 // ldp q2, q3, [x23]
+	ADD         R22<<2, R16, R22
+	WORD        $0xad4016c4 // ldp q4, q5, [x22]
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	WORD        $0x6ea1f98e // fsqrt v14.4s, v12.4s
-	WORD        $0x6ea1f9af // fsqrt v15.4s, v13.4s
-	FMOVQ       16(RSP), F16
-	WORD        $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD        $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD        $0x6ea1f886 // fsqrt v6.4s, v4.4s
+	WORD        $0x6ea1f8a9 // fsqrt v9.4s, v5.4s
+	FMOVQ       16(RSP), F12
+	WORD        $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD        $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6e2afd11 // fdiv v17.4s, v8.4s, v10.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4eb28633 // add v19.4s, v17.4s, v18.4s
-	WORD        $0x4f03d7f4 // movi v20.4s, #0x7f, msl #16
-	WORD        $0x4e741e75 // bic v21.16b, v19.16b, v20.16b
-	WORD        $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD        $0x4f290673 // sshr v19.4s, v19.4s, #23
-	WORD        $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD        $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
-	WORD        $0x4e23d6b6 // fadd v22.4s, v21.4s, v3.4s
-	WORD        $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
-	WORD        $0x4f066417 // movi v23.4s, #0xc0, lsl #24
-	WORD        $0x4eb51eb8 // mov v24.16b, v21.16b
-	WORD        $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
-	WORD        $0x4eb5ced8 // fmls v24.4s, v22.4s, v21.4s
-	WORD        $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F25
-	MOVD        $data5<>(SB), R27
+	WORD        $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
+	WORD        $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4ea28403 // add v3.4s, v0.4s, v2.4s
+	WORD        $0x4ea2842f // add v15.4s, v1.4s, v2.4s
+	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
+	WORD        $0x4e701c73 // bic v19.16b, v3.16b, v16.16b
+	WORD        $0x4e701df4 // bic v20.16b, v15.16b, v16.16b
+	WORD        $0x6eb38413 // sub v19.4s, v0.4s, v19.4s
+	WORD        $0x6eb48434 // sub v20.4s, v1.4s, v20.4s
+	WORD        $0x4f290463 // sshr v3.4s, v3.4s, #23
+	WORD        $0x4f2905ef // sshr v15.4s, v15.4s, #23
+	WORD        $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD        $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD        $0x4f03f615 // fmov v21.4s, #1.000000000000000000e+00
+	WORD        $0x4eb5d676 // fsub v22.4s, v19.4s, v21.4s
+	WORD        $0x4eb5d697 // fsub v23.4s, v20.4s, v21.4s
+	WORD        $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD        $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD        $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
+	WORD        $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
+	WORD        $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD        $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
+	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e39ceba // fmla v26.4s, v21.4s, v25.4s
-	MOVD        $data6<>(SB), R27
+	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e35cf5b // fmla v27.4s, v26.4s, v21.4s
-	WORD        $0x6ea0fb1a // fneg v26.4s, v24.4s
-	WORD        $0x4e3bceba // fmla v26.4s, v21.4s, v27.4s
-	WORD        $0x4e3aced8 // fmla v24.4s, v22.4s, v26.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e35ce78 // fmla v24.4s, v19.4s, v21.4s
-	WORD        $0x6e2bfd3a // fdiv v26.4s, v9.4s, v11.4s
-	WORD        $0x4eb2875b // add v27.4s, v26.4s, v18.4s
-	WORD        $0x4e741f7c // bic v28.16b, v27.16b, v20.16b
-	WORD        $0x6ebc875c // sub v28.4s, v26.4s, v28.4s
-	WORD        $0x4f29077b // sshr v27.4s, v27.4s, #23
-	WORD        $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD        $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	WORD        $0x4e23d79d // fadd v29.4s, v28.4s, v3.4s
-	WORD        $0x6e3dff9d // fdiv v29.4s, v28.4s, v29.4s
-	WORD        $0x4ebc1f9e // mov v30.16b, v28.16b
-	WORD        $0x4e37cfbe // fmla v30.4s, v29.4s, v23.4s
-	WORD        $0x4ebccfbe // fmls v30.4s, v29.4s, v28.4s
-	WORD        $0x6e3ddfbc // fmul v28.4s, v29.4s, v29.4s
+	WORD        $0x4e3acf1b // fmla v27.4s, v24.4s, v26.4s
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3acf3c // fmla v28.4s, v25.4s, v26.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e38cf7d // fmla v29.4s, v27.4s, v24.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD        $0x6ea0fadc // fneg v28.4s, v22.4s
+	WORD        $0x6ea0fafe // fneg v30.4s, v23.4s
+	WORD        $0x4e3dcf1c // fmla v28.4s, v24.4s, v29.4s
+	WORD        $0x4e3bcf3e // fmla v30.4s, v25.4s, v27.4s
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
+	WORD        $0x6e38ddfb // fmul v27.4s, v15.4s, v24.4s
+	WORD        $0x4e3cce79 // fmla v25.4s, v19.4s, v28.4s
+	WORD        $0x4e3ece9b // fmla v27.4s, v20.4s, v30.4s
+	WORD        $0x4e39d6d3 // fadd v19.4s, v22.4s, v25.4s
+	WORD        $0x4e3bd6f4 // fadd v20.4s, v23.4s, v27.4s
 	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e3ccff9 // fmla v25.4s, v31.4s, v28.4s
-	WORD        $0x6ea0fbdf // fneg v31.4s, v30.4s
-	WORD        $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	WORD        $0x4e3fcfbe // fmla v30.4s, v29.4s, v31.4s
-	WORD        $0x4e35cf7e // fmla v30.4s, v27.4s, v21.4s
-	WORD        $0x4e23ced8 // fmla v24.4s, v22.4s, v3.4s
-	WORD        $0x4e23cfbe // fmla v30.4s, v29.4s, v3.4s
-	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F22
-	WORD        $0x4e36ce78 // fmla v24.4s, v19.4s, v22.4s
-	WORD        $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
-	WORD        $0x4f044413 // movi v19.4s, #0x80, lsl #16
-	WORD        $0x4eb38639 // add v25.4s, v17.4s, v19.4s
-	WORD        $0x4eb3875b // add v27.4s, v26.4s, v19.4s
-	WORD        $0x4f00643c // movi v28.4s, #0x1, lsl #24
-	WORD        $0x4eb93799 // cmgt v25.4s, v28.4s, v25.4s
-	WORD        $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
-	WORD        $0x4ebb1f3d // orr v29.16b, v25.16b, v27.16b
-	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083fb5 // mov x21, v29.d[0]
-	CBNZ        R21, rare25
+	WORD        $0x4e36cc73 // fmla v19.4s, v3.4s, v22.4s
+	WORD        $0x4e36cdf4 // fmla v20.4s, v15.4s, v22.4s
+	FMOVQ       32(RSP), F3
+	WORD        $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD        $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	// blackscholes.go:19: for i, spot := range spots {
+	ADD         R17<<2, R14, R22
+	WORD        $0xad405ecf // ldp q15, q23, [x22]
+	// blackscholes.go:20: strike, t := strikes[i], years[i]
+	ADD         R17<<2, R15, R22
+	WORD        $0xad406ed9 // ldp q25, q27, [x22]
+	ADD         R17<<2, R16, R22
+	WORD        $0xad4076dc // ldp q28, q29, [x22]
+	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
+	WORD        $0x4f04441e // movi v30.4s, #0x80, lsl #16
+	WORD        $0x4ebe84ff // add v31.4s, v7.4s, v30.4s
+	WORD        $0x4ebe851e // add v30.4s, v8.4s, v30.4s
+	WORD        $0x4f006423 // movi v3.4s, #0x1, lsl #24
+	WORD        $0x4ebf347f // cmgt v31.4s, v3.4s, v31.4s
+	WORD        $0x4ebe347e // cmgt v30.4s, v3.4s, v30.4s
+	WORD        $0x4ebe1fe3 // orr v3.16b, v31.16b, v30.16b
+	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
+	WORD        $0x4e083c76 // mov x22, v3.d[0]
+	CBNZ        R22, rare25
 
 block3:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FMOVQ       32(RSP), F17
-	WORD        $0x6e2cde39 // fmul v25.4s, v17.4s, v12.4s
-	WORD        $0x6e2dde3a // fmul v26.4s, v17.4s, v13.4s
-	WORD        $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD        $0x4e3ad7d9 // fadd v25.4s, v30.4s, v26.4s
-	WORD        $0x6e2eff18 // fdiv v24.4s, v24.4s, v14.4s
-	WORD        $0x6e2fff39 // fdiv v25.4s, v25.4s, v15.4s
+	WORD        $0x4e2ad623 // fadd v3.4s, v17.4s, v10.4s
+	WORD        $0x4e2bd65e // fadd v30.4s, v18.4s, v11.4s
+	WORD        $0x6e2dfc63 // fdiv v3.4s, v3.4s, v13.4s
+	WORD        $0x6e2effde // fdiv v30.4s, v30.4s, v14.4s
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FMOVQ       48(RSP), F26
-	WORD        $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	WORD        $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
+	FMOVQ       48(RSP), F31
+	WORD        $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
+	WORD        $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e27cf88 // fmla v8.4s, v28.4s, v7.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e27cfaa // fmla v10.4s, v29.4s, v7.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eabd511 // fsub v17.4s, v8.4s, v11.4s
+	WORD        $0x4eabd552 // fsub v18.4s, v10.4s, v11.4s
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e27ce3c // fmla v28.4s, v17.4s, v7.4s
+	WORD        $0x4e27ce5d // fmla v29.4s, v18.4s, v7.4s
 	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F27
+	FMOVQ       (R27), F7
+	WORD        $0x4e27ce3c // fmla v28.4s, v17.4s, v7.4s
+	WORD        $0x4e27ce5d // fmla v29.4s, v18.4s, v7.4s
 	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3bcd9d // fmla v29.4s, v12.4s, v27.4s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3bcdbe // fmla v30.4s, v13.4s, v27.4s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4ebfd7bb // fsub v27.4s, v29.4s, v31.4s
-	WORD        $0x4ebfd7df // fsub v31.4s, v30.4s, v31.4s
+	FMOVQ       (R27), F7
 	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3acf6c // fmla v12.4s, v27.4s, v26.4s
-	WORD        $0x4e3acfed // fmla v13.4s, v31.4s, v26.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e27cf8b // fmla v11.4s, v28.4s, v7.4s
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e27cfbf // fmla v31.4s, v29.4s, v7.4s
 	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3acf6c // fmla v12.4s, v27.4s, v26.4s
-	WORD        $0x4e3acfed // fmla v13.4s, v31.4s, v26.4s
+	FMOVQ       (R27), F7
+	WORD        $0x4e3ccd67 // fmla v7.4s, v11.4s, v28.4s
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e3dcfeb // fmla v11.4s, v31.4s, v29.4s
 	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F26
+	FMOVQ       (R27), F31
+	WORD        $0x4e3cccff // fmla v31.4s, v7.4s, v28.4s
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e3dcd67 // fmla v7.4s, v11.4s, v29.4s
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e3acd91 // fmla v17.4s, v12.4s, v26.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e3ccfeb // fmla v11.4s, v31.4s, v28.4s
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3acdbc // fmla v28.4s, v13.4s, v26.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e3dccff // fmla v31.4s, v7.4s, v29.4s
+	WORD        $0x4eb51ea7 // mov v7.16b, v21.16b
+	WORD        $0x4e2bcf87 // fmla v7.4s, v28.4s, v11.4s
+	WORD        $0x4eb51eab // mov v11.16b, v21.16b
+	WORD        $0x4e3fcfab // fmla v11.4s, v29.4s, v31.4s
+	WORD        $0x4eb51ebf // mov v31.16b, v21.16b
+	WORD        $0x4e27cf9f // fmla v31.4s, v28.4s, v7.4s
+	WORD        $0x4eb51ebc // mov v28.16b, v21.16b
+	WORD        $0x4e2bcfbc // fmla v28.4s, v29.4s, v11.4s
+	WORD        $0x4f37551d // shl v29.4s, v8.4s, #23
+	WORD        $0x4f375547 // shl v7.4s, v10.4s, #23
+	WORD        $0x4ebd87fd // add v29.4s, v31.4s, v29.4s
+	WORD        $0x4ea78787 // add v7.4s, v28.4s, v7.4s
 	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e2cce3a // fmla v26.4s, v17.4s, v12.4s
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e2dcf91 // fmla v17.4s, v28.4s, v13.4s
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e2ccf5c // fmla v28.4s, v26.4s, v12.4s
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e2dce3a // fmla v26.4s, v17.4s, v13.4s
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e2ccf91 // fmla v17.4s, v28.4s, v12.4s
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e2dcf5c // fmla v28.4s, v26.4s, v13.4s
-	WORD        $0x4ea01c1a // mov v26.16b, v0.16b
-	WORD        $0x4e31cd9a // fmla v26.4s, v12.4s, v17.4s
-	WORD        $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD        $0x4e3ccdb1 // fmla v17.4s, v13.4s, v28.4s
-	WORD        $0x4ea01c1c // mov v28.16b, v0.16b
-	WORD        $0x4e3acd9c // fmla v28.4s, v12.4s, v26.4s
-	WORD        $0x4ea01c0c // mov v12.16b, v0.16b
-	WORD        $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
-	WORD        $0x4f3757ad // shl v13.4s, v29.4s, #23
-	WORD        $0x4f3757d1 // shl v17.4s, v30.4s, #23
-	WORD        $0x4ead878d // add v13.4s, v28.4s, v13.4s
-	WORD        $0x4eb18591 // add v17.4s, v12.4s, v17.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6ebbef5d // facgt v29.4s, v26.4s, v27.4s
-	WORD        $0x6ebfef5e // facgt v30.4s, v26.4s, v31.4s
-	WORD        $0x4e3e1fba // and v26.16b, v29.16b, v30.16b
-	WORD        $0x6e3aaf5a // uminp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f55 // mov x21, v26.d[0]
-	CMN         $1, R21
+	FMOVQ       (R27), F8
+	WORD        $0x6eb1ed0a // facgt v10.4s, v8.4s, v17.4s
+	WORD        $0x6eb2ed0b // facgt v11.4s, v8.4s, v18.4s
+	WORD        $0x4e2b1d48 // and v8.16b, v10.16b, v11.16b
+	WORD        $0x6e28ad08 // uminp v8.16b, v8.16b, v8.16b
+	WORD        $0x4e083d16 // mov x22, v8.d[0]
+	CMN         $1, R22
 	BNE         rare26
 
 block4:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD        $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD        $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD        $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6e24df0c // fmul v12.4s, v24.4s, v4.4s
-	WORD        $0x6e24df2d // fmul v13.4s, v25.4s, v4.4s
-	WORD        $0x4ea0f991 // fabs v17.4s, v12.4s
-	WORD        $0x4ea0f9ba // fabs v26.4s, v13.4s
-	WORD        $0x6eacec1b // facgt v27.4s, v0.4s, v12.4s
-	WORD        $0x6eadec1c // facgt v28.4s, v0.4s, v13.4s
-	WORD        $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
-	WORD        $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e3cdc7d // fmul v29.4s, v3.4s, v28.4s
+	WORD        $0x6e3cdfdf // fmul v31.4s, v30.4s, v28.4s
+	WORD        $0x4ea0fba7 // fabs v7.4s, v29.4s
+	WORD        $0x4ea0fbe8 // fabs v8.4s, v31.4s
+	WORD        $0x6ebdeeaa // facgt v10.4s, v21.4s, v29.4s
+	WORD        $0x6ebfeeab // facgt v11.4s, v21.4s, v31.4s
+	WORD        $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
+	WORD        $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F22
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e36ce38 // fmla v24.4s, v17.4s, v22.4s
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e25cfbf // fmla v31.4s, v29.4s, v5.4s
+	FMOVQ       (R27), F16
+	WORD        $0x4e31cf10 // fmla v16.4s, v24.4s, v17.4s
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e25cfd3 // fmla v19.4s, v30.4s, v5.4s
+	FMOVQ       (R27), F24
+	WORD        $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e3dcff6 // fmla v22.4s, v31.4s, v29.4s
+	FMOVQ       (R27), F26
+	WORD        $0x4e31ce1a // fmla v26.4s, v16.4s, v17.4s
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVQ       (R27), F16
+	WORD        $0x4e32cf10 // fmla v16.4s, v24.4s, v18.4s
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e3dced3 // fmla v19.4s, v22.4s, v29.4s
+	FMOVQ       (R27), F24
+	WORD        $0x4e31cf58 // fmla v24.4s, v26.4s, v17.4s
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
+	FMOVQ       (R27), F26
+	WORD        $0x4e32ce1a // fmla v26.4s, v16.4s, v18.4s
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3dce7f // fmla v31.4s, v19.4s, v29.4s
+	FMOVQ       (R27), F16
+	WORD        $0x4e31cf10 // fmla v16.4s, v24.4s, v17.4s
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e3eced3 // fmla v19.4s, v22.4s, v30.4s
+	FMOVQ       (R27), F24
+	WORD        $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e3dcff6 // fmla v22.4s, v31.4s, v29.4s
+	FMOVQ       (R27), F26
+	WORD        $0x4e31ce1a // fmla v26.4s, v16.4s, v17.4s
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e3dced3 // fmla v19.4s, v22.4s, v29.4s
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e3ecff6 // fmla v22.4s, v31.4s, v30.4s
-	WORD        $0x4eb11e3d // mov v29.16b, v17.16b
-	WORD        $0x4e33ce3d // fmla v29.4s, v17.4s, v19.4s
-	WORD        $0x4eba1f53 // mov v19.16b, v26.16b
-	WORD        $0x4e36cf53 // fmla v19.4s, v26.4s, v22.4s
-	WORD        $0x4e3c1f76 // and v22.16b, v27.16b, v28.16b
-	WORD        $0x6e36aed6 // uminp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ed5 // mov x21, v22.d[0]
-	CMN         $1, R21
+	FMOVQ       (R27), F16
+	WORD        $0x4e32cf10 // fmla v16.4s, v24.4s, v18.4s
+	WORD        $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD        $0x4e3accf8 // fmla v24.4s, v7.4s, v26.4s
+	WORD        $0x4ea81d1a // mov v26.16b, v8.16b
+	WORD        $0x4e30cd1a // fmla v26.4s, v8.4s, v16.4s
+	WORD        $0x4e2b1d50 // and v16.16b, v10.16b, v11.16b
+	WORD        $0x6e30ae10 // uminp v16.16b, v16.16b, v16.16b
+	WORD        $0x4e083e16 // mov x22, v16.d[0]
+	CMN         $1, R22
 	BEQ         block5
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6ea2ed96 // facgt v22.4s, v12.4s, v2.4s
-	WORD        $0x6ea2edbe // facgt v30.4s, v13.4s, v2.4s
-	WORD        $0x6e711c56 // bsl v22.16b, v2.16b, v17.16b
-	WORD        $0x6e7a1c5e // bsl v30.16b, v2.16b, v26.16b
-	WORD        $0x4ea0d6d1 // fsub v17.4s, v22.4s, v0.4s
-	WORD        $0x4ea0d7d6 // fsub v22.4s, v30.4s, v0.4s
-	WORD        $0x6e31de3a // fmul v26.4s, v17.4s, v17.4s
-	WORD        $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
+	WORD        $0x4f00f610 // fmov v16.4s, #4.000000000000000000e+00
+	WORD        $0x6eb0efb1 // facgt v17.4s, v29.4s, v16.4s
+	WORD        $0x6eb0eff2 // facgt v18.4s, v31.4s, v16.4s
+	WORD        $0x6e671e11 // bsl v17.16b, v16.16b, v7.16b
+	WORD        $0x6e681e12 // bsl v18.16b, v16.16b, v8.16b
+	WORD        $0x4eb5d627 // fsub v7.4s, v17.4s, v21.4s
+	WORD        $0x4eb5d648 // fsub v8.4s, v18.4s, v21.4s
+	WORD        $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
+	WORD        $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F2
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e27cf5f // fmla v31.4s, v26.4s, v7.4s
+	FMOVQ       (R27), F12
+	WORD        $0x4e22ce2c // fmla v12.4s, v17.4s, v2.4s
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e27cfd5 // fmla v21.4s, v30.4s, v7.4s
+	FMOVQ       (R27), F16
+	WORD        $0x4e22ce50 // fmla v16.4s, v18.4s, v2.4s
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e3acff7 // fmla v23.4s, v31.4s, v26.4s
+	FMOVQ       (R27), F2
+	WORD        $0x4e31cd82 // fmla v2.4s, v12.4s, v17.4s
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e3ecebf // fmla v31.4s, v21.4s, v30.4s
+	FMOVQ       (R27), F12
+	WORD        $0x4e32ce0c // fmla v12.4s, v16.4s, v18.4s
 	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F21
+	FMOVQ       (R27), F16
 	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e35cf54 // fmla v20.4s, v26.4s, v21.4s
+	FMOVQ       (R27), F22
+	WORD        $0x4e30ce36 // fmla v22.4s, v17.4s, v16.4s
 	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e35cfd2 // fmla v18.4s, v30.4s, v21.4s
+	FMOVQ       (R27), F28
+	WORD        $0x4e30ce5c // fmla v28.4s, v18.4s, v16.4s
 	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x4e3ace90 // fmla v16.4s, v20.4s, v26.4s
+	WORD        $0x4e31ced0 // fmla v16.4s, v22.4s, v17.4s
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e3ece54 // fmla v20.4s, v18.4s, v30.4s
-	WORD        $0x4e31cef0 // fmla v16.4s, v23.4s, v17.4s
-	WORD        $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
+	FMOVQ       (R27), F22
+	WORD        $0x4e32cf96 // fmla v22.4s, v28.4s, v18.4s
+	WORD        $0x4e27cc50 // fmla v16.4s, v2.4s, v7.4s
+	WORD        $0x4e28cd96 // fmla v22.4s, v12.4s, v8.4s
 	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
+	FMOVQ       (R27), F2
+	WORD        $0x4e27ce02 // fmla v2.4s, v16.4s, v7.4s
 	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e28cecc // fmla v12.4s, v22.4s, v8.4s
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
+	WORD        $0x4e27cc50 // fmla v16.4s, v2.4s, v7.4s
 	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e36ce12 // fmla v18.4s, v16.4s, v22.4s
+	FMOVQ       (R27), F2
+	WORD        $0x4e28cd82 // fmla v2.4s, v12.4s, v8.4s
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e27ce0c // fmla v12.4s, v16.4s, v7.4s
 	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x4e31ce90 // fmla v16.4s, v20.4s, v17.4s
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e36ce51 // fmla v17.4s, v18.4s, v22.4s
-	WORD        $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD        $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD        $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD        $0x4eb0ce12 // fmls v18.4s, v16.4s, v16.4s
-	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
-	WORD        $0x4eb1ce30 // fmls v16.4s, v17.4s, v17.4s
-	WORD        $0x6efb1e5d // bif v29.16b, v18.16b, v27.16b
-	WORD        $0x6efc1e13 // bif v19.16b, v16.16b, v28.16b
+	WORD        $0x4e28cc50 // fmla v16.4s, v2.4s, v8.4s
+	WORD        $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
+	WORD        $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
+	WORD        $0x4eb51eb0 // mov v16.16b, v21.16b
+	WORD        $0x4ea2cc50 // fmls v16.4s, v2.4s, v2.4s
+	WORD        $0x4eb51ea2 // mov v2.16b, v21.16b
+	WORD        $0x4eaccd82 // fmls v2.4s, v12.4s, v12.4s
+	WORD        $0x6eea1e18 // bif v24.16b, v16.16b, v10.16b
+	WORD        $0x6eeb1c5a // bif v26.16b, v2.16b, v11.16b
 
 block5:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4e261d8c // and v12.16b, v12.16b, v6.16b
-	WORD        $0x4e261dad // and v13.16b, v13.16b, v6.16b
-	WORD        $0x6e2c1fac // eor v12.16b, v29.16b, v12.16b
-	WORD        $0x6e2d1e6d // eor v13.16b, v19.16b, v13.16b
-	WORD        $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD        $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD        $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD        $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
+	WORD        $0x4e221fac // and v12.16b, v29.16b, v2.16b
+	WORD        $0x4e221ff0 // and v16.16b, v31.16b, v2.16b
+	WORD        $0x6e2c1f0c // eor v12.16b, v24.16b, v12.16b
+	WORD        $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
+	WORD        $0x4f03f416 // fmov v22.4s, #5.000000000000000000e-01
+	WORD        $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD        $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD        $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD        $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD        $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD        $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
-	WORD        $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
+	WORD        $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD        $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD        $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD        $0x4eaed7d8 // fsub v24.4s, v30.4s, v14.4s
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD        $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD        $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD        $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD        $0x6eaeec12 // facgt v18.4s, v0.4s, v14.4s
-	WORD        $0x6eafec13 // facgt v19.4s, v0.4s, v15.4s
-	WORD        $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD        $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4ea0f87a // fabs v26.4s, v3.4s
+	WORD        $0x4ea0fb1d // fabs v29.4s, v24.4s
+	WORD        $0x6ea3eebe // facgt v30.4s, v21.4s, v3.4s
+	WORD        $0x6eb8eebf // facgt v31.4s, v21.4s, v24.4s
+	WORD        $0x6e3adf47 // fmul v7.4s, v26.4s, v26.4s
+	WORD        $0x6e3ddfa8 // fmul v8.4s, v29.4s, v29.4s
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4e2acd0d // fmla v13.4s, v8.4s, v10.4s
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	FMOVQ       (R27), F14
+	WORD        $0x4e27cd6e // fmla v14.4s, v11.4s, v7.4s
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	FMOVQ       (R27), F13
+	WORD        $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
+	FMOVQ       (R27), F14
+	WORD        $0x4e28cd6e // fmla v14.4s, v11.4s, v8.4s
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e27cdab // fmla v11.4s, v13.4s, v7.4s
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e35ced8 // fmla v24.4s, v22.4s, v21.4s
+	FMOVQ       (R27), F13
+	WORD        $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	FMOVQ       (R27), F14
+	WORD        $0x4e27cd6e // fmla v14.4s, v11.4s, v7.4s
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	FMOVQ       (R27), F13
+	WORD        $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD        $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD        $0x4e37ce15 // fmla v21.4s, v16.4s, v23.4s
-	WORD        $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD        $0x4e34ce36 // fmla v22.4s, v17.4s, v20.4s
-	WORD        $0x4e331e54 // and v20.16b, v18.16b, v19.16b
-	WORD        $0x6e34ae94 // uminp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e95 // mov x21, v20.d[0]
-	CMN         $1, R21
+	FMOVQ       (R27), F7
+	WORD        $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
+	WORD        $0x4eba1f48 // mov v8.16b, v26.16b
+	WORD        $0x4e2dcf48 // fmla v8.4s, v26.4s, v13.4s
+	WORD        $0x4ebd1fab // mov v11.16b, v29.16b
+	WORD        $0x4e27cfab // fmla v11.4s, v29.4s, v7.4s
+	WORD        $0x4e3f1fc7 // and v7.16b, v30.16b, v31.16b
+	WORD        $0x6e27ace7 // uminp v7.16b, v7.16b, v7.16b
+	WORD        $0x4e083cf6 // mov x22, v7.d[0]
+	CMN         $1, R22
 	BEQ         block6
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6ea2edd4 // facgt v20.4s, v14.4s, v2.4s
-	WORD        $0x6ea2edf7 // facgt v23.4s, v15.4s, v2.4s
-	WORD        $0x6e701c54 // bsl v20.16b, v2.16b, v16.16b
-	WORD        $0x6e711c57 // bsl v23.16b, v2.16b, v17.16b
-	WORD        $0x4ea0d690 // fsub v16.4s, v20.4s, v0.4s
-	WORD        $0x4ea0d6f1 // fsub v17.4s, v23.4s, v0.4s
-	WORD        $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD        $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
+	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
+	WORD        $0x6ea7ec6d // facgt v13.4s, v3.4s, v7.4s
+	WORD        $0x6ea7ef0e // facgt v14.4s, v24.4s, v7.4s
+	WORD        $0x6ead1cfa // bit v26.16b, v7.16b, v13.16b
+	WORD        $0x6eae1cfd // bit v29.16b, v7.16b, v14.16b
+	WORD        $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
+	WORD        $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
+	WORD        $0x6e3adf4d // fmul v13.4s, v26.4s, v26.4s
+	WORD        $0x6e3ddfae // fmul v14.4s, v29.4s, v29.4s
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F17
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e27ce98 // fmla v24.4s, v20.4s, v7.4s
+	FMOVQ       (R27), F18
+	WORD        $0x4e31cdb2 // fmla v18.4s, v13.4s, v17.4s
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e27cef9 // fmla v25.4s, v23.4s, v7.4s
+	FMOVQ       (R27), F7
+	WORD        $0x4e31cdc7 // fmla v7.4s, v14.4s, v17.4s
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e34cf1a // fmla v26.4s, v24.4s, v20.4s
+	FMOVQ       (R27), F17
+	WORD        $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	FMOVQ       (R27), F18
+	WORD        $0x4e2eccf2 // fmla v18.4s, v7.4s, v14.4s
 	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F25
+	FMOVQ       (R27), F7
 	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e39ce9b // fmla v27.4s, v20.4s, v25.4s
+	FMOVQ       (R27), F10
+	WORD        $0x4e27cdaa // fmla v10.4s, v13.4s, v7.4s
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F28
-	WORD        $0x4e39cefc // fmla v28.4s, v23.4s, v25.4s
+	WORD        $0x4e27cddc // fmla v28.4s, v14.4s, v7.4s
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	FMOVQ       (R27), F7
+	WORD        $0x4e2dcd47 // fmla v7.4s, v10.4s, v13.4s
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e37cf94 // fmla v20.4s, v28.4s, v23.4s
-	WORD        $0x4e30cf5d // fmla v29.4s, v26.4s, v16.4s
-	WORD        $0x4e31cf14 // fmla v20.4s, v24.4s, v17.4s
+	FMOVQ       (R27), F10
+	WORD        $0x4e2ecf8a // fmla v10.4s, v28.4s, v14.4s
+	WORD        $0x4e3ace27 // fmla v7.4s, v17.4s, v26.4s
+	WORD        $0x4e3dce4a // fmla v10.4s, v18.4s, v29.4s
 	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e30cfb7 // fmla v23.4s, v29.4s, v16.4s
+	FMOVQ       (R27), F28
+	WORD        $0x4e3accfc // fmla v28.4s, v7.4s, v26.4s
 	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
+	FMOVQ       (R27), F7
+	WORD        $0x4e3dcd47 // fmla v7.4s, v10.4s, v29.4s
 	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	FMOVQ       (R27), F10
+	WORD        $0x4e3acf8a // fmla v10.4s, v28.4s, v26.4s
 	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e31cf17 // fmla v23.4s, v24.4s, v17.4s
+	FMOVQ       (R27), F28
+	WORD        $0x4e3dccfc // fmla v28.4s, v7.4s, v29.4s
 	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	FMOVQ       (R27), F7
+	WORD        $0x4e3acd47 // fmla v7.4s, v10.4s, v26.4s
 	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e31cef0 // fmla v16.4s, v23.4s, v17.4s
-	WORD        $0x6e38df11 // fmul v17.4s, v24.4s, v24.4s
-	WORD        $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD        $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD        $0x4eb1ce34 // fmls v20.4s, v17.4s, v17.4s
-	WORD        $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD        $0x4eb0ce11 // fmls v17.4s, v16.4s, v16.4s
-	WORD        $0x6ef21e95 // bif v21.16b, v20.16b, v18.16b
-	WORD        $0x6ef31e36 // bif v22.16b, v17.16b, v19.16b
+	FMOVQ       (R27), F26
+	WORD        $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
+	WORD        $0x6e27dcfc // fmul v28.4s, v7.4s, v7.4s
+	WORD        $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
+	WORD        $0x4ebccf9d // fmls v29.4s, v28.4s, v28.4s
+	WORD        $0x4eb51ebc // mov v28.16b, v21.16b
+	WORD        $0x4ebacf5c // fmls v28.4s, v26.4s, v26.4s
+	WORD        $0x6efe1fa8 // bif v8.16b, v29.16b, v30.16b
+	WORD        $0x6eff1f8b // bif v11.16b, v28.16b, v31.16b
 
 block6:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
-	WORD        $0x4e261def // and v15.16b, v15.16b, v6.16b
-	WORD        $0x6e2e1eae // eor v14.16b, v21.16b, v14.16b
-	WORD        $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
-	WORD        $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD        $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD        $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD        $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD        $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD        $0x4e221f18 // and v24.16b, v24.16b, v2.16b
+	WORD        $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
+	WORD        $0x6e381d78 // eor v24.16b, v11.16b, v24.16b
+	WORD        $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD        $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD        $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD        $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD        $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD        $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD        $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD        $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
+	WORD        $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
+	WORD        $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
+	WORD        $0x4eb8d60c // fsub v12.4s, v16.4s, v24.4s
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	WORD        $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD        $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD        $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	ADD         R14<<2, R19, R21
-	WORD        $0xad0036ac // stp q12, q13, [x21]
-	ADD         R14<<2, R20, R21
-	WORD        $0xad0026a8 // stp q8, q9, [x21]
+	WORD        $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
+	WORD        $0x4eb7d590 // fsub v16.4s, v12.4s, v23.4s
+	WORD        $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD        $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	ADD         R17<<2, R19, R22
+	WORD        $0xad0032c3 // stp q3, q12, [x22]
+	ADD         R17<<2, R20, R22
+	WORD        $0xad0042cf // stp q15, q16, [x22]
 	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $8, R14, R14
-	CMP         R13, R14
+	MOVD        R21, R17
+	WORD        $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD        $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD        $0x4eb31e71 // mov v17.16b, v19.16b
+	WORD        $0x4eb41e92 // mov v18.16b, v20.16b
+	WORD        $0x4ea41c8a // mov v10.16b, v4.16b
+	WORD        $0x4ea51cab // mov v11.16b, v5.16b
+	WORD        $0x4ea61ccd // mov v13.16b, v6.16b
+	WORD        $0x4ea91d2e // mov v14.16b, v9.16b
+	CMP         R13, R21
 	BLS         loop1
-	FMOVS       152(RSP), F3
-	FMOVS       144(RSP), F2
+	FMOVS       352(RSP), F3
+	FMOVS       344(RSP), F2
 
 block7:
 	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $31, R5, R5
-	CMP         $63, R5
+	ADD         $63, R5, R5
+	CMP         $127, R5
 	CSET        HS, R5
-	ADD         $31, R6, R6
-	CMP         $63, R6
+	ADD         $63, R6, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	AND         R6, R5, R5
-	ADD         $31, R7, R6
-	CMP         $63, R6
+	ADD         $63, R7, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	AND         R6, R5, R5
 	AND         R9, R5, R5
-	ADD         $31, R8, R6
-	CMP         $63, R6
+	ADD         $63, R8, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	AND         R6, R5, R5
-	ADD         $31, R10, R6
-	CMP         $63, R6
+	ADD         $63, R10, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	AND         R6, R5, R5
-	ADD         $31, R11, R6
-	CMP         $63, R6
+	ADD         $63, R11, R6
+	CMP         $127, R6
 	CSET        HS, R6
 	AND         R6, R5, R5
 	SUB         $3, R12, R6
 	CMPW        $0, R5
 	CSEL        NE, R12, R6, R5
-	CMP         R5, R14
+	CMP         R5, R21
 	BHS         block13
 	// blackscholes.go:19: for i, spot := range spots {
 	SUB         $4, R12, R6
@@ -633,302 +720,293 @@ block7:
 	WORD        $0x4e040444 // dup v4.4s, v2.s[0]
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	WORD        $0x4e040465 // dup v5.4s, v3.s[0]
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F4, 16(RSP)
-	FMOVS       F3, 152(RSP)
-	FMOVS       F2, 144(RSP)
+	FMOVS       F3, 352(RSP)
+	FMOVS       F2, 344(RSP)
 	MOVD        puts_ptr+16(FP), R20
 	MOVD        calls_ptr+0(FP), R19
-	MOVD        years_ptr+64(FP), R17
-	MOVD        strikes_ptr+48(FP), R16
-	MOVD        spots_ptr+32(FP), R15
-	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
-	WORD        $0x4f046407 // movi v7.4s, #0x80, lsl #24
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
+	MOVD        years_ptr+64(FP), R16
+	MOVD        strikes_ptr+48(FP), R15
+	MOVD        spots_ptr+32(FP), R14
+	WORD        $0x4f03f408 // fmov v8.4s, #5.000000000000000000e-01
+	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
+	WORD        $0x4f03f613 // fmov v19.4s, #1.000000000000000000e+00
 	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F21
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F31
-	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4f00f610 // fmov v16.4s, #4.000000000000000000e+00
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F22
-	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F28
 	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F11
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F20
 	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4f066417 // movi v23.4s, #0xc0, lsl #24
-	WORD        $0x4f03d7f4 // movi v20.4s, #0x7f, msl #16
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4f00643c // movi v28.4s, #0x1, lsl #24
-	WORD        $0x4f044413 // movi v19.4s, #0x80, lsl #16
+	FMOVQ       (R27), F7
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4f03d7e6 // movi v6.4s, #0x7f, msl #16
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4f00642a // movi v10.4s, #0x1, lsl #24
+	WORD        $0x4f04441e // movi v30.4s, #0x80, lsl #16
 
 loop8:
 	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R6, R14
-	CSEL        LO, R14, R6, R14
-	ADD         R14<<2, R15, R7
-	WORD        $0x3dc000ea // ldr q10, [x7]
-	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	ADD         R14<<2, R16, R7
-	WORD        $0x3dc000eb // ldr q11, [x7]
-	ADD         R14<<2, R17, R7
+	CMP         R6, R21
+	CSEL        LO, R21, R6, R21
+	ADD         R21<<2, R14, R7
 	WORD        $0x3dc000ec // ldr q12, [x7]
+	// blackscholes.go:20: strike, t := strikes[i], years[i]
+	ADD         R21<<2, R15, R7
+	WORD        $0x3dc000ed // ldr q13, [x7]
+	ADD         R21<<2, R16, R7
+	WORD        $0x3dc000ee // ldr q14, [x7]
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
-	WORD        $0x6ea1f98d // fsqrt v13.4s, v12.4s
-	WORD        $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD        $0x6ea1f9cf // fsqrt v15.4s, v14.4s
+	WORD        $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6e2bfd4e // fdiv v14.4s, v10.4s, v11.4s
-	WORD        $0x4eb285cf // add v15.4s, v14.4s, v18.4s
-	WORD        $0x4e741df0 // bic v16.16b, v15.16b, v20.16b
-	WORD        $0x6eb085d0 // sub v16.4s, v14.4s, v16.4s
-	WORD        $0x4f2905ef // sshr v15.4s, v15.4s, #23
-	WORD        $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD        $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD        $0x4e24d611 // fadd v17.4s, v16.4s, v4.4s
-	WORD        $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
-	WORD        $0x4eb01e18 // mov v24.16b, v16.16b
-	WORD        $0x4e37ce38 // fmla v24.4s, v17.4s, v23.4s
-	WORD        $0x4eb0ce38 // fmls v24.4s, v17.4s, v16.4s
-	WORD        $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
-	MOVD        $data5<>(SB), R27
+	WORD        $0x6e2dfd91 // fdiv v17.4s, v12.4s, v13.4s
+	WORD        $0x4ea98632 // add v18.4s, v17.4s, v9.4s
+	WORD        $0x4e661e55 // bic v21.16b, v18.16b, v6.16b
+	WORD        $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
+	WORD        $0x4f290652 // sshr v18.4s, v18.4s, #23
+	WORD        $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD        $0x4eb3d6b7 // fsub v23.4s, v21.4s, v19.4s
+	WORD        $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD        $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
+	WORD        $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
-	MOVD        $data6<>(SB), R27
+	WORD        $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	MOVD        $data3<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e30cf5b // fmla v27.4s, v26.4s, v16.4s
-	WORD        $0x6ea0fb1a // fneg v26.4s, v24.4s
-	WORD        $0x4e3bce1a // fmla v26.4s, v16.4s, v27.4s
-	WORD        $0x4e3ace38 // fmla v24.4s, v17.4s, v26.4s
-	WORD        $0x4e29cdf8 // fmla v24.4s, v15.4s, v9.4s
-	WORD        $0x4e24ce38 // fmla v24.4s, v17.4s, v4.4s
-	WORD        $0x4e36cdf8 // fmla v24.4s, v15.4s, v22.4s
-	WORD        $0x4eb385cf // add v15.4s, v14.4s, v19.4s
-	WORD        $0x4eaf378f // cmgt v15.4s, v28.4s, v15.4s
-	WORD        $0x6e2fa5f0 // umaxp v16.16b, v15.16b, v15.16b
-	WORD        $0x4e083e07 // mov x7, v16.d[0]
+	WORD        $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	WORD        $0x6ea0fafa // fneg v26.4s, v23.4s
+	WORD        $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
+	WORD        $0x6e27de59 // fmul v25.4s, v18.4s, v7.4s
+	WORD        $0x4e3aceb9 // fmla v25.4s, v21.4s, v26.4s
+	WORD        $0x4e39d6f5 // fadd v21.4s, v23.4s, v25.4s
+	WORD        $0x4e34ce55 // fmla v21.4s, v18.4s, v20.4s
+	WORD        $0x4ebe8632 // add v18.4s, v17.4s, v30.4s
+	WORD        $0x4eb23552 // cmgt v18.4s, v10.4s, v18.4s
+	WORD        $0x6e32a657 // umaxp v23.16b, v18.16b, v18.16b
+	WORD        $0x4e083ee7 // mov x7, v23.d[0]
 	CBNZ        R7, rare27
 
 block9:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FMOVQ       16(RSP), F14
-	WORD        $0x6e2cddcf // fmul v15.4s, v14.4s, v12.4s
-	WORD        $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
-	WORD        $0x6e2dfdef // fdiv v15.4s, v15.4s, v13.4s
+	WORD        $0x6e2edc91 // fmul v17.4s, v4.4s, v14.4s
+	WORD        $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	WORD        $0x6e2ffe31 // fdiv v17.4s, v17.4s, v15.4s
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FMOVQ       32(RSP), F16
-	WORD        $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD        $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD        $0x4e32cdd5 // fmla v21.4s, v14.4s, v18.4s
+	WORD        $0x4eabd6b7 // fsub v23.4s, v21.4s, v11.4s
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e39ceee // fmla v14.4s, v23.4s, v25.4s
 	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4ebf1ff1 // mov v17.16b, v31.16b
-	WORD        $0x4e3bcd91 // fmla v17.4s, v12.4s, v27.4s
-	WORD        $0x4ebfd638 // fsub v24.4s, v17.4s, v31.4s
-	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e3acf0c // fmla v12.4s, v24.4s, v26.4s
+	WORD        $0x4e3aceee // fmla v14.4s, v23.4s, v26.4s
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F27
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e3bcddd // fmla v29.4s, v14.4s, v27.4s
 	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3dcf0c // fmla v12.4s, v24.4s, v29.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e2ecfbf // fmla v31.4s, v29.4s, v14.4s
 	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F30
+	FMOVQ       (R27), F29
+	WORD        $0x4e2ecffd // fmla v29.4s, v31.4s, v14.4s
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3ecd9d // fmla v29.4s, v12.4s, v30.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e2ecfbf // fmla v31.4s, v29.4s, v14.4s
+	WORD        $0x4eb31e7d // mov v29.16b, v19.16b
+	WORD        $0x4e3fcddd // fmla v29.4s, v14.4s, v31.4s
+	WORD        $0x4eb31e7f // mov v31.16b, v19.16b
+	WORD        $0x4e3dcddf // fmla v31.4s, v14.4s, v29.4s
+	WORD        $0x4f3756ae // shl v14.4s, v21.4s, #23
+	WORD        $0x4eae87ee // add v14.4s, v31.4s, v14.4s
 	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e2ccfbe // fmla v30.4s, v29.4s, v12.4s
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e2ccfbe // fmla v30.4s, v29.4s, v12.4s
-	WORD        $0x4ea01c1d // mov v29.16b, v0.16b
-	WORD        $0x4e3ecd9d // fmla v29.4s, v12.4s, v30.4s
-	WORD        $0x4ea01c1e // mov v30.16b, v0.16b
-	WORD        $0x4e3dcd9e // fmla v30.4s, v12.4s, v29.4s
-	WORD        $0x4f37562c // shl v12.4s, v17.4s, #23
-	WORD        $0x4eac87cc // add v12.4s, v30.4s, v12.4s
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6eb8ee3d // facgt v29.4s, v17.4s, v24.4s
-	WORD        $0x6e3dafb1 // uminp v17.16b, v29.16b, v29.16b
-	WORD        $0x4e083e27 // mov x7, v17.d[0]
+	FMOVQ       (R27), F21
+	WORD        $0x6eb7eebd // facgt v29.4s, v21.4s, v23.4s
+	WORD        $0x6e3dafb5 // uminp v21.16b, v29.16b, v29.16b
+	WORD        $0x4e083ea7 // mov x7, v21.d[0]
 	CMN         $1, R7
 	BNE         rare28
 
 block10:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	WORD        $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD        $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6e25ddec // fmul v12.4s, v15.4s, v5.4s
-	WORD        $0x4ea0f991 // fabs v17.4s, v12.4s
-	WORD        $0x6eacec18 // facgt v24.4s, v0.4s, v12.4s
-	WORD        $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD        $0x6e3cde2e // fmul v14.4s, v17.4s, v28.4s
+	WORD        $0x4ea0f9d5 // fabs v21.4s, v14.4s
+	WORD        $0x6eaeee77 // facgt v23.4s, v19.4s, v14.4s
+	WORD        $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e36cfbf // fmla v31.4s, v29.4s, v22.4s
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e26cfbe // fmla v30.4s, v29.4s, v6.4s
+	FMOVQ       (R27), F27
+	WORD        $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3dcfda // fmla v26.4s, v30.4s, v29.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3dcf5e // fmla v30.4s, v26.4s, v29.4s
+	FMOVQ       (R27), F27
+	WORD        $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3dcfda // fmla v26.4s, v30.4s, v29.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3dcf5e // fmla v30.4s, v26.4s, v29.4s
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3dcfda // fmla v26.4s, v30.4s, v29.4s
-	WORD        $0x4eb11e3d // mov v29.16b, v17.16b
-	WORD        $0x4e3ace3d // fmla v29.4s, v17.4s, v26.4s
-	WORD        $0x6e38af1a // uminp v26.16b, v24.16b, v24.16b
-	WORD        $0x4e083f47 // mov x7, v26.d[0]
+	FMOVQ       (R27), F27
+	WORD        $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
+	WORD        $0x4e3bcebd // fmla v29.4s, v21.4s, v27.4s
+	WORD        $0x6e37aefb // uminp v27.16b, v23.16b, v23.16b
+	WORD        $0x4e083f67 // mov x7, v27.d[0]
 	CMN         $1, R7
 	BEQ         block11
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6ea3ed9a // facgt v26.4s, v12.4s, v3.4s
-	WORD        $0x6e711c7a // bsl v26.16b, v3.16b, v17.16b
-	WORD        $0x4ea0d751 // fsub v17.4s, v26.4s, v0.4s
-	WORD        $0x6e31de3a // fmul v26.4s, v17.4s, v17.4s
+	WORD        $0x6eb0eddb // facgt v27.4s, v14.4s, v16.4s
+	WORD        $0x6e751e1b // bsl v27.16b, v16.16b, v21.16b
+	WORD        $0x4eb3d775 // fsub v21.4s, v27.4s, v19.4s
+	WORD        $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e28cf5e // fmla v30.4s, v26.4s, v8.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e20cf7f // fmla v31.4s, v27.4s, v0.4s
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3acfdb // fmla v27.4s, v30.4s, v26.4s
+	FMOVQ       (R27), F26
+	WORD        $0x4e3bcffa // fmla v26.4s, v31.4s, v27.4s
 	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e23cf7f // fmla v31.4s, v27.4s, v3.4s
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e3acfd0 // fmla v16.4s, v30.4s, v26.4s
-	WORD        $0x4e31cf70 // fmla v16.4s, v27.4s, v17.4s
+	FMOVQ       (R27), F25
+	WORD        $0x4e3bcff9 // fmla v25.4s, v31.4s, v27.4s
+	WORD        $0x4e35cf59 // fmla v25.4s, v26.4s, v21.4s
 	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e31ce1a // fmla v26.4s, v16.4s, v17.4s
+	WORD        $0x4e35cf3a // fmla v26.4s, v25.4s, v21.4s
 	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e31cf50 // fmla v16.4s, v26.4s, v17.4s
+	FMOVQ       (R27), F25
+	WORD        $0x4e35cf59 // fmla v25.4s, v26.4s, v21.4s
 	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e31ce1a // fmla v26.4s, v16.4s, v17.4s
-	WORD        $0x6e3adf50 // fmul v16.4s, v26.4s, v26.4s
-	WORD        $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD        $0x4eb0ce11 // fmls v17.4s, v16.4s, v16.4s
-	WORD        $0x6ef81e3d // bif v29.16b, v17.16b, v24.16b
+	WORD        $0x4e35cf3a // fmla v26.4s, v25.4s, v21.4s
+	WORD        $0x6e3adf55 // fmul v21.4s, v26.4s, v26.4s
+	WORD        $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD        $0x4eb5ceb9 // fmls v25.4s, v21.4s, v21.4s
+	WORD        $0x6ef71f3d // bif v29.16b, v25.16b, v23.16b
 
 block11:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	WORD        $0x6e2c1fac // eor v12.16b, v29.16b, v12.16b
-	WORD        $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD        $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD        $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD        $0x6e2e1fae // eor v14.16b, v29.16b, v14.16b
+	WORD        $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD        $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	WORD        $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD        $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD        $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD        $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD        $0x6eadec10 // facgt v16.4s, v0.4s, v13.4s
-	WORD        $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD        $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	WORD        $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD        $0x6eafee75 // facgt v21.4s, v19.4s, v15.4s
+	WORD        $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e26ce38 // fmla v24.4s, v17.4s, v6.4s
+	FMOVQ       (R27), F26
+	WORD        $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e31cf1a // fmla v26.4s, v24.4s, v17.4s
+	FMOVQ       (R27), F25
+	WORD        $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e31cf58 // fmla v24.4s, v26.4s, v17.4s
+	FMOVQ       (R27), F26
+	WORD        $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e31cf1a // fmla v26.4s, v24.4s, v17.4s
+	FMOVQ       (R27), F25
+	WORD        $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e31cf58 // fmla v24.4s, v26.4s, v17.4s
-	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e31cf1a // fmla v26.4s, v24.4s, v17.4s
-	WORD        $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD        $0x4e3acdf1 // fmla v17.4s, v15.4s, v26.4s
-	WORD        $0x6e30ae18 // uminp v24.16b, v16.16b, v16.16b
-	WORD        $0x4e083f07 // mov x7, v24.d[0]
+	WORD        $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
+	WORD        $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD        $0x4e3ace37 // fmla v23.4s, v17.4s, v26.4s
+	WORD        $0x6e35aeb9 // uminp v25.16b, v21.16b, v21.16b
+	WORD        $0x4e083f27 // mov x7, v25.d[0]
 	CMN         $1, R7
 	BEQ         block12
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x6ea3edb8 // facgt v24.4s, v13.4s, v3.4s
-	WORD        $0x6e6f1c78 // bsl v24.16b, v3.16b, v15.16b
-	WORD        $0x4ea0d70f // fsub v15.4s, v24.4s, v0.4s
-	WORD        $0x6e2fddf8 // fmul v24.4s, v15.4s, v15.4s
+	WORD        $0x6eb0edf9 // facgt v25.4s, v15.4s, v16.4s
+	WORD        $0x6e711e19 // bsl v25.16b, v16.16b, v17.16b
+	WORD        $0x4eb3d731 // fsub v17.4s, v25.4s, v19.4s
+	WORD        $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
 	MOVD        $data25<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e28cf1a // fmla v26.4s, v24.4s, v8.4s
+	WORD        $0x4e20cf3a // fmla v26.4s, v25.4s, v0.4s
 	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e38cf5b // fmla v27.4s, v26.4s, v24.4s
+	WORD        $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e35cf1a // fmla v26.4s, v24.4s, v21.4s
+	WORD        $0x4e23cf3a // fmla v26.4s, v25.4s, v3.4s
 	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4e38cf5d // fmla v29.4s, v26.4s, v24.4s
-	WORD        $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
+	WORD        $0x4e39cf5d // fmla v29.4s, v26.4s, v25.4s
+	WORD        $0x4e31cf7d // fmla v29.4s, v27.4s, v17.4s
 	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e2fcfb8 // fmla v24.4s, v29.4s, v15.4s
+	FMOVQ       (R27), F25
+	WORD        $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
 	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e2fcf1a // fmla v26.4s, v24.4s, v15.4s
+	WORD        $0x4e31cf3a // fmla v26.4s, v25.4s, v17.4s
 	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e2fcf58 // fmla v24.4s, v26.4s, v15.4s
-	WORD        $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
-	WORD        $0x4ea01c18 // mov v24.16b, v0.16b
-	WORD        $0x4eafcdf8 // fmls v24.4s, v15.4s, v15.4s
-	WORD        $0x6ef01f11 // bif v17.16b, v24.16b, v16.16b
+	FMOVQ       (R27), F25
+	WORD        $0x4e31cf59 // fmla v25.4s, v26.4s, v17.4s
+	WORD        $0x6e39df31 // fmul v17.4s, v25.4s, v25.4s
+	WORD        $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD        $0x4eb1ce39 // fmls v25.4s, v17.4s, v17.4s
+	WORD        $0x6ef51f37 // bif v23.16b, v25.16b, v21.16b
 
 block12:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	WORD        $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD        $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
-	WORD        $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD        $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD        $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD        $0x6e2f1eef // eor v15.16b, v23.16b, v15.16b
+	WORD        $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD        $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
 	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
-	WORD        $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD        $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD        $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD        $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
-	WORD        $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD         R14<<2, R19, R7
+	WORD        $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	ADD         R21<<2, R19, R7
+	WORD        $0x3d8000ee // str q14, [x7]
+	ADD         R21<<2, R20, R7
 	WORD        $0x3d8000ec // str q12, [x7]
-	ADD         R14<<2, R20, R7
-	WORD        $0x3d8000ea // str q10, [x7]
 	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $4, R14, R14
-	CMP         R5, R14
+	ADD         $4, R21, R21
+	CMP         R5, R21
 	BLO         loop8
-	FMOVS       152(RSP), F3
-	FMOVS       144(RSP), F2
+	FMOVS       352(RSP), F3
+	FMOVS       344(RSP), F2
 
 block13:
 	// blackscholes.go:19: for i, spot := range spots {
-	CMP         R0, R14
+	CMP         R0, R21
 	BEQ         done23
 
 block14:
-	FMOVS       F3, 152(RSP)
-	FMOVS       F2, 144(RSP)
+	FMOVS       F3, 352(RSP)
+	FMOVS       F2, 344(RSP)
 	MOVD        years_len+72(FP), R2
 	MOVD        calls_len+8(FP), R5
 	MOVD        puts_len+24(FP), R6
@@ -941,42 +1019,43 @@ block14:
 	MOVD        $data34<>(SB), R27
 	FMOVS       (R27), F19
 	MOVD        $data35<>(SB), R27
-	FMOVS       (R27), F17
-	MOVD        $data36<>(SB), R27
-	FMOVS       (R27), F14
-	MOVD        $data37<>(SB), R27
-	FMOVS       (R27), F15
-	MOVD        $data38<>(SB), R27
-	FMOVS       (R27), F12
-	MOVD        $data39<>(SB), R27
-	FMOVS       (R27), F9
-	MOVD        $data40<>(SB), R27
-	FMOVS       (R27), F10
-	WORD        $0x4f00f601 // fmov v1.4s, #4.000000000000000000e+00
-	MOVD        $data41<>(SB), R27
 	FMOVS       (R27), F18
-	MOVD        $data42<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVS       (R27), F16
-	MOVD        $data43<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVS       (R27), F13
-	MOVD        $data44<>(SB), R27
+	MOVD        $data38<>(SB), R27
+	FMOVS       (R27), F14
+	MOVD        $data39<>(SB), R27
 	FMOVS       (R27), F11
-	MOVD        $data45<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVS       (R27), F8
+	MOVD        $data41<>(SB), R27
+	FMOVS       (R27), F9
+	WORD        $0x4f00f601 // fmov v1.4s, #4.000000000000000000e+00
+	MOVD        $data42<>(SB), R27
+	FMOVS       (R27), F17
+	MOVD        $data43<>(SB), R27
+	FMOVS       (R27), F15
+	MOVD        $data44<>(SB), R27
+	FMOVS       (R27), F12
+	MOVD        $data45<>(SB), R27
+	FMOVS       (R27), F10
 	MOVD        $data46<>(SB), R27
-	FMOVS       (R27), F6
-	MOVD        $data47<>(SB), R27
 	FMOVS       (R27), F7
-	MOVD        $data48<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVS       (R27), F5
+	MOVD        $data48<>(SB), R27
+	FMOVS       (R27), F6
 	MOVD        $data49<>(SB), R27
 	FMOVS       (R27), F4
-	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
+	MOVD        $data50<>(SB), R27
+	FMOVS       (R27), F3
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
-	MOVD        years_ptr+64(FP), R17
-	MOVD        strikes_ptr+48(FP), R16
-	MOVD        spots_ptr+32(FP), R15
+	MOVD        years_ptr+64(FP), R16
+	MOVD        strikes_ptr+48(FP), R15
+	MOVD        spots_ptr+32(FP), R14
 
 loop15:
 	// blackscholes.go:19: for i, spot := range spots {
@@ -985,19 +1064,19 @@ loop15:
 	BLS         yield29
 
 block16:
-	CMP         R0, R14
+	CMP         R0, R21
 	BHS         done36
 	// blackscholes.go:19: for i, spot := range spots {
-	WORD        $0xbc6e79f5 // ldr s21, [x15,x14,lsl #2]
+	WORD        $0xbc7579d5 // ldr s21, [x14,x21,lsl #2]
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	CMP         R1, R14
+	CMP         R1, R21
 	BHS         done35
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	WORD        $0xbc6e7a16 // ldr s22, [x16,x14,lsl #2]
-	CMP         R2, R14
+	WORD        $0xbc7579f6 // ldr s22, [x15,x21,lsl #2]
+	CMP         R2, R21
 	BHS         done34
 	// blackscholes.go:20: strike, t := strikes[i], years[i]
-	WORD        $0xbc6e7a37 // ldr s23, [x17,x14,lsl #2]
+	WORD        $0xbc757a17 // ldr s23, [x16,x21,lsl #2]
 	// blackscholes.go:21: spread := volatility * scalar.Sqrt(t)
 	FSQRTS      F23, F24
 	FMOVS       volatility_arg+84(FP), F25
@@ -1011,96 +1090,93 @@ block16:
 	FMOVS       R9, F27
 	SBFX        $23, R8, $9, R8
 	SCVTFWS     R8, F28
-	FSUBS       F0, F27, F27
-	FADDS       F3, F27, F29
-	FDIVS       F29, F27, F29
-	WORD        $0x4f06641e // movi v30.4s, #0xc0, lsl #24
-	FMADDS      F30, F27, F29, F31
-	FMSUBS      F27, F31, F29, F27
-	FMULS       F29, F29, F31
-	MOVD        $data50<>(SB), R27
-	FMOVS       (R27), F30
+	FSUBS       F0, F27, F29
+	FADDS       F0, F27, F27
+	FDIVS       F27, F29, F27
+	FMULS       F27, F27, F30
 	MOVD        $data51<>(SB), R27
-	FMOVS       (R27), F25
-	FMADDS      F30, F25, F31, F25
+	FMOVS       (R27), F31
 	MOVD        $data52<>(SB), R27
-	FMOVS       (R27), F30
-	FMADDS      F31, F30, F25, F25
-	FNMSUBS     F25, F27, F31, F25
-	FMADDS      F25, F27, F29, F25
+	FMOVS       (R27), F25
+	FMADDS      F31, F25, F30, F25
 	MOVD        $data53<>(SB), R27
+	FMOVS       (R27), F31
+	FMADDS      F30, F31, F25, F25
+	FNMSUBS     F25, F29, F30, F25
+	MOVD        $data54<>(SB), R27
+	FMOVS       (R27), F30
+	FMULS       F30, F28, F30
+	FMADDS      F25, F30, F27, F25
+	FADDS       F25, F29, F25
+	MOVD        $data55<>(SB), R27
 	FMOVS       (R27), F27
 	FMADDS      F27, F25, F28, F25
-	FMADDS      F3, F25, F29, F25
-	MOVD        $data54<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F29, F25, F28, F25
 	ADD         $8388608, R7, R7
 	CMPW        R4, R7
 	BLT         rare30
 
 block17:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	FMOVS       144(RSP), F26
+	FMOVS       344(RSP), F26
 	FMULS       F23, F26, F28
 	FADDS       F28, F25, F25
 	FDIVS       F24, F25, F25
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	FMOVS       152(RSP), F28
+	FMOVS       352(RSP), F28
 	FMULS       F23, F28, F23
-	MOVD        $data55<>(SB), R27
-	FMOVS       (R27), F31
-	FMADDS      F31, F4, F23, F31
-	FSUBS       F4, F31, F28
 	MOVD        $data56<>(SB), R27
-	FMOVS       (R27), F26
-	FMADDS      F26, F23, F28, F23
+	FMOVS       (R27), F29
+	FMADDS      F29, F3, F23, F30
+	FSUBS       F3, F30, F29
 	MOVD        $data57<>(SB), R27
-	FMOVS       (R27), F26
-	FMADDS      F26, F23, F28, F23
+	FMOVS       (R27), F28
+	FMADDS      F28, F23, F29, F23
 	MOVD        $data58<>(SB), R27
-	FMOVS       (R27), F26
+	FMOVS       (R27), F28
+	FMADDS      F28, F23, F29, F23
 	MOVD        $data59<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F26, F29, F23, F26
+	FMOVS       (R27), F28
 	MOVD        $data60<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F23, F29, F26, F26
+	FMOVS       (R27), F26
+	FMADDS      F28, F26, F23, F26
 	MOVD        $data61<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F23, F29, F26, F26
+	FMOVS       (R27), F28
+	FMADDS      F23, F28, F26, F26
 	MOVD        $data62<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F23, F29, F26, F26
+	FMOVS       (R27), F28
+	FMADDS      F23, F28, F26, F26
+	MOVD        $data63<>(SB), R27
+	FMOVS       (R27), F28
+	FMADDS      F23, F28, F26, F26
 	FMADDS      F26, F0, F23, F26
 	FMADDS      F26, F0, F23, F23
 	FMOVS       F23, R7
-	FMOVS       F31, R8
+	FMOVS       F30, R8
 	ADDW        R8<<23, R7, R7
 	FMOVS       R7, F26
-	FABSS       F28, F31
-	MOVD        $data63<>(SB), R27
-	FMOVS       (R27), F29
-	FCMPS       F29, F31
+	FABSS       F29, F30
+	MOVD        $data64<>(SB), R27
+	FMOVS       (R27), F28
+	FCMPS       F28, F30
 	BPL         rare31
 
 block18:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	FMULS       F26, F22, F22
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMULS       F5, F25, F23
+	FMULS       F4, F25, F23
 	FABSS       F23, F26
 	FCMPS       F0, F26
 	BPL         block19
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMULS       F26, F26, F28
-	FMADDS      F6, F7, F28, F31
-	FMADDS      F28, F8, F31, F31
-	FMADDS      F28, F11, F31, F31
-	FMADDS      F28, F13, F31, F31
-	FMADDS      F28, F16, F31, F31
-	FMADDS      F28, F18, F31, F28
-	FMADDS      F28, F26, F26, F26
+	FMULS       F26, F26, F29
+	FMADDS      F5, F6, F29, F30
+	FMADDS      F29, F7, F30, F30
+	FMADDS      F29, F10, F30, F30
+	FMADDS      F29, F12, F30, F30
+	FMADDS      F29, F15, F30, F30
+	FMADDS      F29, F17, F30, F29
+	FMADDS      F29, F26, F26, F26
 	JMP         block20
 
 block19:
@@ -1108,17 +1184,15 @@ block19:
 	FCMPS       F26, F1
 	FCSELS      MI, F1, F26, F26
 	FSUBS       F0, F26, F26
-	FMULS       F26, F26, F28
-	FMADDS      F9, F10, F28, F31
-	FMADDS      F28, F12, F31, F31
-	FMADDS      F14, F15, F28, F29
-	FMADDS      F28, F17, F29, F28
-	FMADDS      F26, F28, F31, F28
+	FMULS       F26, F26, F29
+	FMADDS      F8, F9, F29, F30
+	FMADDS      F29, F11, F30, F30
+	FMADDS      F13, F14, F29, F28
+	FMADDS      F29, F16, F28, F28
+	FMADDS      F26, F28, F30, F28
+	FMADDS      F26, F18, F28, F28
 	FMADDS      F26, F19, F28, F28
-	FMADDS      F26, F20, F28, F28
-	MOVD        $data64<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F26, F29, F28, F26
+	FMADDS      F26, F20, F28, F26
 	FMULS       F26, F26, F26
 	FMSUBS      F26, F0, F26, F26
 
@@ -1135,18 +1209,18 @@ block20:
 	FMULS       F23, F21, F23
 	FSUBS       F24, F25, F24
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	FMULS       F5, F24, F24
+	FMULS       F4, F24, F24
 	FABSS       F24, F25
 	FCMPS       F0, F25
 	BPL         block21
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	FMULS       F25, F25, F26
-	FMADDS      F6, F7, F26, F28
-	FMADDS      F26, F8, F28, F28
-	FMADDS      F26, F11, F28, F28
-	FMADDS      F26, F13, F28, F28
-	FMADDS      F26, F16, F28, F28
-	FMADDS      F26, F18, F28, F26
+	FMADDS      F5, F6, F26, F28
+	FMADDS      F26, F7, F28, F28
+	FMADDS      F26, F10, F28, F28
+	FMADDS      F26, F12, F28, F28
+	FMADDS      F26, F15, F28, F28
+	FMADDS      F26, F17, F28, F26
 	FMADDS      F26, F25, F25, F25
 	JMP         block22
 
@@ -1156,16 +1230,14 @@ block21:
 	FCSELS      MI, F1, F25, F25
 	FSUBS       F0, F25, F25
 	FMULS       F25, F25, F26
-	FMADDS      F9, F10, F26, F28
-	FMADDS      F26, F12, F28, F28
-	FMADDS      F14, F15, F26, F29
-	FMADDS      F26, F17, F29, F26
+	FMADDS      F8, F9, F26, F28
+	FMADDS      F26, F11, F28, F28
+	FMADDS      F13, F14, F26, F29
+	FMADDS      F26, F16, F29, F26
 	FMADDS      F25, F26, F28, F26
+	FMADDS      F25, F18, F26, F26
 	FMADDS      F25, F19, F26, F26
-	FMADDS      F25, F20, F26, F26
-	MOVD        $data64<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F25, F29, F26, F25
+	FMADDS      F25, F20, F26, F25
 	FMULS       F25, F25, F25
 	FMSUBS      F25, F0, F25, F25
 
@@ -1184,17 +1256,17 @@ block22:
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
 	FSUBS       F21, F23, F21
 	FADDS       F22, F21, F21
-	CMP         R5, R14
+	CMP         R5, R21
 	BHS         done33
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0xbc2e7a77 // str s23, [x19,x14,lsl #2]
-	CMP         R6, R14
+	WORD        $0xbc357a77 // str s23, [x19,x21,lsl #2]
+	CMP         R6, R21
 	BHS         done32
 	// blackscholes.go:25: calls[i], puts[i] = call, call-spot+discounted
-	WORD        $0xbc2e7a95 // str s21, [x20,x14,lsl #2]
+	WORD        $0xbc357a95 // str s21, [x20,x21,lsl #2]
 	// blackscholes.go:19: for i, spot := range spots {
-	ADD         $1, R14, R14
-	CMP         R0, R14
+	ADD         $1, R21, R21
+	CMP         R0, R21
 	BLT         loop15
 
 done23:
@@ -1203,18 +1275,34 @@ done23:
 	RET
 
 yield24:
-	MOVD        R14, 64(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R12, 128(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R10, 112(RSP)
-	MOVD        R8, 104(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R7, 88(RSP)
-	MOVD        R6, 80(RSP)
-	MOVD        R5, 72(RSP)
+	MOVD        R17, 336(RSP)
+	FMOVQ       F7, 96(RSP)
+	FMOVQ       F8, 112(RSP)
+	FMOVQ       F17, 128(RSP)
+	FMOVQ       F18, 144(RSP)
+	FMOVQ       F10, 160(RSP)
+	FMOVQ       F11, 176(RSP)
+	FMOVQ       F13, 64(RSP)
+	FMOVQ       F14, 80(RSP)
+	MOVD        R13, 328(RSP)
+	MOVD        R12, 320(RSP)
+	MOVD        R11, 312(RSP)
+	MOVD        R10, 304(RSP)
+	MOVD        R8, 296(RSP)
+	MOVD        R9, 288(RSP)
+	MOVD        R7, 280(RSP)
+	MOVD        R6, 272(RSP)
+	MOVD        R5, 264(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R14
+	MOVD        336(RSP), R17
+	FMOVQ       96(RSP), F7
+	FMOVQ       112(RSP), F8
+	FMOVQ       128(RSP), F17
+	FMOVQ       144(RSP), F18
+	FMOVQ       160(RSP), F10
+	FMOVQ       176(RSP), F11
+	FMOVQ       64(RSP), F13
+	FMOVQ       80(RSP), F14
 	MOVD        spots_len+40(FP), R0
 	MOVD        strikes_len+56(FP), R1
 	MOVD        years_len+72(FP), R2
@@ -1222,268 +1310,254 @@ yield24:
 	MOVD        puts_len+24(FP), R4
 	MOVD        puts_ptr+16(FP), R20
 	MOVD        calls_ptr+0(FP), R19
-	MOVD        years_ptr+64(FP), R17
-	MOVD        strikes_ptr+48(FP), R16
-	MOVD        spots_ptr+32(FP), R15
-	WORD        $0x4f03f401 // fmov v1.4s, #5.000000000000000000e-01
-	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4f00f602 // fmov v2.4s, #4.000000000000000000e+00
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        112(RSP), R10
-	MOVD        104(RSP), R8
-	MOVD        96(RSP), R9
-	MOVD        88(RSP), R7
-	MOVD        80(RSP), R6
-	MOVD        72(RSP), R5
+	MOVD        years_ptr+64(FP), R16
+	MOVD        strikes_ptr+48(FP), R15
+	MOVD        spots_ptr+32(FP), R14
+	MOVD        328(RSP), R13
+	MOVD        320(RSP), R12
+	MOVD        312(RSP), R11
+	MOVD        304(RSP), R10
+	MOVD        296(RSP), R8
+	MOVD        288(RSP), R9
+	MOVD        280(RSP), R7
+	MOVD        272(RSP), R6
+	MOVD        264(RSP), R5
 	JMP         block2
 
 rare25:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6eb1e41d // fcmgt v29.4s, v0.4s, v17.4s
+	WORD        $0x6ea7e6a3 // fcmgt v3.4s, v21.4s, v7.4s
+	WORD        $0x6ea8e6ac // fcmgt v12.4s, v21.4s, v8.4s
 	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e3fde3c // fmul v28.4s, v17.4s, v31.4s
-	WORD        $0x6efd1e3c // bif v28.16b, v17.16b, v29.16b
-	WORD        $0x4eb28793 // add v19.4s, v28.4s, v18.4s
-	WORD        $0x4e741e70 // bic v16.16b, v19.16b, v20.16b
-	WORD        $0x6eb08790 // sub v16.4s, v28.4s, v16.4s
-	WORD        $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD        $0x4e23d61c // fadd v28.4s, v16.4s, v3.4s
-	WORD        $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
-	WORD        $0x4eb01e14 // mov v20.16b, v16.16b
-	WORD        $0x4e37cf94 // fmla v20.4s, v28.4s, v23.4s
-	WORD        $0x4eb0cf94 // fmls v20.4s, v28.4s, v16.4s
-	WORD        $0x6ea0fa90 // fneg v16.4s, v20.4s
-	WORD        $0x6e3cdf97 // fmul v23.4s, v28.4s, v28.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F18
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e32ceff // fmla v31.4s, v23.4s, v18.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e37cff2 // fmla v18.4s, v31.4s, v23.4s
-	WORD        $0x4e32cef0 // fmla v16.4s, v23.4s, v18.4s
-	WORD        $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD        $0x4f290670 // sshr v16.4s, v19.4s, #23
-	WORD        $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ       (R27), F22
+	WORD        $0x6e36dcf8 // fmul v24.4s, v7.4s, v22.4s
+	WORD        $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
+	WORD        $0x6ee31cf8 // bif v24.16b, v7.16b, v3.16b
+	WORD        $0x6eec1d16 // bif v22.16b, v8.16b, v12.16b
 	MOVD        $data66<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e321fb3 // and v19.16b, v29.16b, v18.16b
-	WORD        $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD        $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
-	WORD        $0x4e23cf94 // fmla v20.4s, v28.4s, v3.4s
-	WORD        $0x4e36ce14 // fmla v20.4s, v16.4s, v22.4s
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6eb1e613 // fcmgt v19.4s, v16.4s, v17.4s
-	WORD        $0x6e711e93 // bsl v19.16b, v20.16b, v17.16b
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6eb1e697 // fcmgt v23.4s, v20.4s, v17.4s
-	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e731f97 // bsl v23.16b, v28.16b, v19.16b
-	WORD        $0x4e34e631 // fcmeq v17.4s, v17.4s, v20.4s
-	WORD        $0x6f03d7f3 // mvni v19.4s, #0x7f, msl #16
-	WORD        $0x6e771e71 // bsl v17.16b, v19.16b, v23.16b
-	WORD        $0x6eb91e38 // bit v24.16b, v17.16b, v25.16b
-	WORD        $0x6ebae411 // fcmgt v17.4s, v0.4s, v26.4s
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e3fdf57 // fmul v23.4s, v26.4s, v31.4s
-	WORD        $0x6ef11f57 // bif v23.16b, v26.16b, v17.16b
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD        $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
+	WORD        $0x4ea2871a // add v26.4s, v24.4s, v2.4s
+	WORD        $0x4ea286c2 // add v2.4s, v22.4s, v2.4s
+	WORD        $0x4e701f55 // bic v21.16b, v26.16b, v16.16b
+	WORD        $0x4e701c50 // bic v16.16b, v2.16b, v16.16b
+	WORD        $0x6eb58715 // sub v21.4s, v24.4s, v21.4s
+	WORD        $0x6eb086d0 // sub v16.4s, v22.4s, v16.4s
+	WORD        $0x4f290756 // sshr v22.4s, v26.4s, #23
+	WORD        $0x4f290442 // sshr v2.4s, v2.4s, #23
+	WORD        $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD        $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD        $0x4ea3d6c3 // fsub v3.4s, v22.4s, v3.4s
+	WORD        $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD        $0x4f03f60c // fmov v12.4s, #1.000000000000000000e+00
+	WORD        $0x4eacd6b6 // fsub v22.4s, v21.4s, v12.4s
+	WORD        $0x4eacd618 // fsub v24.4s, v16.4s, v12.4s
+	WORD        $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD        $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD        $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
+	WORD        $0x6e30ff10 // fdiv v16.4s, v24.4s, v16.4s
+	WORD        $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD        $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
+	FMOVQ       F9, 208(RSP)
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F9
+	FMOVQ       F6, 192(RSP)
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e29cf46 // fmla v6.4s, v26.4s, v9.4s
+	FMOVQ       F5, 240(RSP)
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e29cd85 // fmla v5.4s, v12.4s, v9.4s
 	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4eb986fd // add v29.4s, v23.4s, v25.4s
-	WORD        $0x4f03d7ff // movi v31.4s, #0x7f, msl #16
-	WORD        $0x4e7f1fbf // bic v31.16b, v29.16b, v31.16b
-	WORD        $0x6ebf86f7 // sub v23.4s, v23.4s, v31.4s
-	WORD        $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	WORD        $0x4e23d6ff // fadd v31.4s, v23.4s, v3.4s
-	WORD        $0x6e3ffeff // fdiv v31.4s, v23.4s, v31.4s
-	WORD        $0x4f066419 // movi v25.4s, #0xc0, lsl #24
-	WORD        $0x4eb71ef3 // mov v19.16b, v23.16b
-	WORD        $0x4e39cff3 // fmla v19.4s, v31.4s, v25.4s
-	WORD        $0x4eb7cff3 // fmls v19.4s, v31.4s, v23.4s
-	WORD        $0x6ea0fa77 // fneg v23.4s, v19.4s
-	WORD        $0x6e3fdff9 // fmul v25.4s, v31.4s, v31.4s
+	FMOVQ       (R27), F9
+	WORD        $0x4e3accc9 // fmla v9.4s, v6.4s, v26.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e2ccca6 // fmla v6.4s, v5.4s, v12.4s
+	WORD        $0x6ea0fac5 // fneg v5.4s, v22.4s
+	FMOVQ       F20, 224(RSP)
+	WORD        $0x6ea0fb14 // fneg v20.4s, v24.4s
+	WORD        $0x4e29cf45 // fmla v5.4s, v26.4s, v9.4s
+	WORD        $0x4e26cd94 // fmla v20.4s, v12.4s, v6.4s
 	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F28
+	FMOVQ       (R27), F6
+	WORD        $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
+	WORD        $0x6e26dc4c // fmul v12.4s, v2.4s, v6.4s
+	WORD        $0x4e25cea9 // fmla v9.4s, v21.4s, v5.4s
+	WORD        $0x4e34ce0c // fmla v12.4s, v16.4s, v20.4s
+	WORD        $0x4e29d6c5 // fadd v5.4s, v22.4s, v9.4s
+	WORD        $0x4e2cd709 // fadd v9.4s, v24.4s, v12.4s
 	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F20
-	WORD        $0x4e3ccf34 // fmla v20.4s, v25.4s, v28.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e39ce9c // fmla v28.4s, v20.4s, v25.4s
-	WORD        $0x4e3ccf37 // fmla v23.4s, v25.4s, v28.4s
-	WORD        $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD        $0x4f2907b4 // sshr v20.4s, v29.4s, #23
-	WORD        $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD        $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD        $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
-	WORD        $0x4e35ce33 // fmla v19.4s, v17.4s, v21.4s
-	WORD        $0x4e23cff3 // fmla v19.4s, v31.4s, v3.4s
-	WORD        $0x4e36ce33 // fmla v19.4s, v17.4s, v22.4s
-	WORD        $0x6ebae611 // fcmgt v17.4s, v16.4s, v26.4s
-	WORD        $0x6e7a1e71 // bsl v17.16b, v19.16b, v26.16b
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
-	WORD        $0x6ebae693 // fcmgt v19.4s, v20.4s, v26.4s
+	WORD        $0x4e34cc65 // fmla v5.4s, v3.4s, v20.4s
+	WORD        $0x4e34cc49 // fmla v9.4s, v2.4s, v20.4s
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6ea7e443 // fcmgt v3.4s, v2.4s, v7.4s
+	WORD        $0x6ea8e44c // fcmgt v12.4s, v2.4s, v8.4s
+	MOVD        $data67<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6ea7e615 // fcmgt v21.4s, v16.4s, v7.4s
+	WORD        $0x6ea8e616 // fcmgt v22.4s, v16.4s, v8.4s
+	WORD        $0x6e671cb5 // bsl v21.16b, v5.16b, v7.16b
+	WORD        $0x6e681d36 // bsl v22.16b, v9.16b, v8.16b
 	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e711f93 // bsl v19.16b, v28.16b, v17.16b
-	WORD        $0x4e34e751 // fcmeq v17.4s, v26.4s, v20.4s
-	WORD        $0x6f03d7f7 // mvni v23.4s, #0x7f, msl #16
-	WORD        $0x6e731ef1 // bsl v17.16b, v23.16b, v19.16b
-	WORD        $0x6ebb1e3e // bit v30.16b, v17.16b, v27.16b
-	WORD        $0x4f066417 // movi v23.4s, #0xc0, lsl #24
-	WORD        $0x4f03d7f4 // movi v20.4s, #0x7f, msl #16
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4f00643c // movi v28.4s, #0x1, lsl #24
-	WORD        $0x4f044413 // movi v19.4s, #0x80, lsl #16
-	FMOVQ       16(RSP), F16
+	FMOVQ       (R27), F5
+	WORD        $0x6e751ca3 // bsl v3.16b, v5.16b, v21.16b
+	WORD        $0x6e761cac // bsl v12.16b, v5.16b, v22.16b
+	WORD        $0x4e22e4e9 // fcmeq v9.4s, v7.4s, v2.4s
+	WORD        $0x6f03d7f5 // mvni v21.4s, #0x7f, msl #16
+	WORD        $0x6e631ea9 // bsl v9.16b, v21.16b, v3.16b
+	WORD        $0x4e22e503 // fcmeq v3.4s, v8.4s, v2.4s
+	WORD        $0x6e6c1ea3 // bsl v3.16b, v21.16b, v12.16b
+	WORD        $0x6ebf1d31 // bit v17.16b, v9.16b, v31.16b
+	WORD        $0x6ebe1c72 // bit v18.16b, v3.16b, v30.16b
+	WORD        $0x4f03f615 // fmov v21.4s, #1.000000000000000000e+00
+	WORD        $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD        $0x4ea61cd8 // mov v24.16b, v6.16b
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F2
+	FMOVQ       240(RSP), F5
+	FMOVQ       224(RSP), F20
+	FMOVQ       208(RSP), F9
+	FMOVQ       192(RSP), F6
+	FMOVQ       16(RSP), F12
 	JMP         block3
 
 rare26:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
+	WORD        $0x4f03f408 // fmov v8.4s, #5.000000000000000000e-01
 	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e21cf7a // fmla v26.4s, v27.4s, v1.4s
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e21cff3 // fmla v19.4s, v31.4s, v1.4s
-	WORD        $0x4f375756 // shl v22.4s, v26.4s, #23
-	WORD        $0x4f375675 // shl v21.4s, v19.4s, #23
-	WORD        $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
-	WORD        $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	WORD        $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD        $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	WORD        $0x4eb3d7f3 // fsub v19.4s, v31.4s, v19.4s
-	WORD        $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD        $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD        $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD        $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD        $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD        $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6eb3e77a // fcmgt v26.4s, v27.4s, v19.4s
-	WORD        $0x6eb3e7fc // fcmgt v28.4s, v31.4s, v19.4s
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e761e7a // bsl v26.16b, v19.16b, v22.16b
-	WORD        $0x6e6c1e7c // bsl v28.16b, v19.16b, v12.16b
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x6ebbe596 // fcmgt v22.4s, v12.4s, v27.4s
-	WORD        $0x6ebfe59b // fcmgt v27.4s, v12.4s, v31.4s
-	WORD        $0x4e761f56 // bic v22.16b, v26.16b, v22.16b
-	WORD        $0x4e7b1f9a // bic v26.16b, v28.16b, v27.16b
-	WORD        $0x6efd1ecd // bif v13.16b, v22.16b, v29.16b
-	WORD        $0x6efe1f51 // bif v17.16b, v26.16b, v30.16b
-	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F22
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4f044413 // movi v19.4s, #0x80, lsl #16
+	WORD        $0x4e28ce36 // fmla v22.4s, v17.4s, v8.4s
+	MOVD        $data69<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e28ce58 // fmla v24.4s, v18.4s, v8.4s
+	WORD        $0x4f3756da // shl v26.4s, v22.4s, #23
+	WORD        $0x4f375710 // shl v16.4s, v24.4s, #23
+	WORD        $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
+	WORD        $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	MOVD        $data69<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD        $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD        $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD        $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
+	WORD        $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD        $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD        $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD        $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD        $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD        $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	MOVD        $data70<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6eb8e63a // fcmgt v26.4s, v17.4s, v24.4s
+	WORD        $0x6eb8e65f // fcmgt v31.4s, v18.4s, v24.4s
+	MOVD        $data67<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
+	WORD        $0x6e701f1f // bsl v31.16b, v24.16b, v16.16b
+	MOVD        $data71<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x6eb1e616 // fcmgt v22.4s, v16.4s, v17.4s
+	WORD        $0x6eb2e611 // fcmgt v17.4s, v16.4s, v18.4s
+	WORD        $0x4e761f56 // bic v22.16b, v26.16b, v22.16b
+	WORD        $0x4e711ffa // bic v26.16b, v31.16b, v17.16b
+	WORD        $0x6eea1edd // bif v29.16b, v22.16b, v10.16b
+	WORD        $0x6eeb1f47 // bif v7.16b, v26.16b, v11.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F22
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F24
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4f03d7f0 // movi v16.4s, #0x7f, msl #16
 	JMP         block4
 
 rare27:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	WORD        $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
+	WORD        $0x6eb1e677 // fcmgt v23.4s, v19.4s, v17.4s
 	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e31ddda // fmul v26.4s, v14.4s, v17.4s
-	WORD        $0x6ef01dda // bif v26.16b, v14.16b, v16.16b
+	FMOVQ       (R27), F25
+	WORD        $0x6e39de3a // fmul v26.4s, v17.4s, v25.4s
+	WORD        $0x6ef71e3a // bif v26.16b, v17.16b, v23.16b
 	MOVD        $data66<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e3b1e10 // and v16.16b, v16.16b, v27.16b
-	WORD        $0x4eb2875d // add v29.4s, v26.4s, v18.4s
-	WORD        $0x4e741fbe // bic v30.16b, v29.16b, v20.16b
-	WORD        $0x6ebe875a // sub v26.4s, v26.4s, v30.4s
+	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+	WORD        $0x4ea9875d // add v29.4s, v26.4s, v9.4s
+	WORD        $0x4e661fbf // bic v31.16b, v29.16b, v6.16b
+	WORD        $0x6ebf875a // sub v26.4s, v26.4s, v31.4s
 	WORD        $0x4f2907bd // sshr v29.4s, v29.4s, #23
 	WORD        $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD        $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
-	WORD        $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	WORD        $0x4e24d75d // fadd v29.4s, v26.4s, v4.4s
-	WORD        $0x6e3dff5d // fdiv v29.4s, v26.4s, v29.4s
-	WORD        $0x4eba1f5e // mov v30.16b, v26.16b
-	WORD        $0x4e37cfbe // fmla v30.4s, v29.4s, v23.4s
-	WORD        $0x4ebacfbe // fmls v30.4s, v29.4s, v26.4s
-	WORD        $0x6e3ddfba // fmul v26.4s, v29.4s, v29.4s
-	MOVD        $data5<>(SB), R27
+	WORD        $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
+	WORD        $0x4eb3d75d // fsub v29.4s, v26.4s, v19.4s
+	WORD        $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD        $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
+	WORD        $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e3acf71 // fmla v17.4s, v27.4s, v26.4s
-	WORD        $0x6ea0fbdb // fneg v27.4s, v30.4s
-	WORD        $0x4e31cf5b // fmla v27.4s, v26.4s, v17.4s
-	WORD        $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	WORD        $0x4e29ce1e // fmla v30.4s, v16.4s, v9.4s
-	WORD        $0x4e24cfbe // fmla v30.4s, v29.4s, v4.4s
-	WORD        $0x4e36ce1e // fmla v30.4s, v16.4s, v22.4s
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD        $0x4e38cffb // fmla v27.4s, v31.4s, v24.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e3fcf79 // fmla v25.4s, v27.4s, v31.4s
+	WORD        $0x6ea0fbbb // fneg v27.4s, v29.4s
+	WORD        $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
+	WORD        $0x6e27def9 // fmul v25.4s, v23.4s, v7.4s
+	WORD        $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	WORD        $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD        $0x4e34cef9 // fmla v25.4s, v23.4s, v20.4s
+	WORD        $0x6f00e417 // movi v23.2d, #0x0
+	WORD        $0x6eb1e6fa // fcmgt v26.4s, v23.4s, v17.4s
 	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6eaee75b // fcmgt v27.4s, v26.4s, v14.4s
-	WORD        $0x6e6e1fdb // bsl v27.16b, v30.16b, v14.16b
+	FMOVQ       (R27), F27
+	WORD        $0x6eb1e77d // fcmgt v29.4s, v27.4s, v17.4s
+	WORD        $0x6e711f3d // bsl v29.16b, v25.16b, v17.16b
 	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7b1fb1 // bsl v17.16b, v29.16b, v27.16b
-	WORD        $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	WORD        $0x6f03d7fb // mvni v27.4s, #0x7f, msl #16
-	WORD        $0x6e711f6e // bsl v14.16b, v27.16b, v17.16b
-	WORD        $0x6eaf1dd8 // bit v24.16b, v14.16b, v15.16b
+	FMOVQ       (R27), F25
+	WORD        $0x6e7d1f3a // bsl v26.16b, v25.16b, v29.16b
+	WORD        $0x4e37e631 // fcmeq v17.4s, v17.4s, v23.4s
+	WORD        $0x6f03d7fd // mvni v29.4s, #0x7f, msl #16
+	WORD        $0x6e7a1fb1 // bsl v17.16b, v29.16b, v26.16b
+	WORD        $0x6eb21e35 // bit v21.16b, v17.16b, v18.16b
 	JMP         block9
 
 rare28:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e22cf11 // fmla v17.4s, v24.4s, v2.4s
-	WORD        $0x4f37563a // shl v26.4s, v17.4s, #23
-	WORD        $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	FMOVQ       (R27), F21
+	WORD        $0x4e28cef5 // fmla v21.4s, v23.4s, v8.4s
+	WORD        $0x4f3756bb // shl v27.4s, v21.4s, #23
+	WORD        $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
 	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	WORD        $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
-	WORD        $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD        $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD        $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD        $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
+	WORD        $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD        $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD        $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
 	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6ebae71a // fcmgt v26.4s, v24.4s, v26.4s
+	FMOVQ       (R27), F27
+	WORD        $0x6ebbe6fb // fcmgt v27.4s, v23.4s, v27.4s
 	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e711fda // bsl v26.16b, v30.16b, v17.16b
+	FMOVQ       (R27), F31
+	WORD        $0x6e751ffb // bsl v27.16b, v31.16b, v21.16b
 	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6eb8e638 // fcmgt v24.4s, v17.4s, v24.4s
-	WORD        $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-	WORD        $0x6efd1f0c // bif v12.16b, v24.16b, v29.16b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F26
+	FMOVQ       (R27), F21
+	WORD        $0x6eb7e6b7 // fcmgt v23.4s, v21.4s, v23.4s
+	WORD        $0x4e771f77 // bic v23.16b, v27.16b, v23.16b
+	WORD        $0x6efd1eee // bif v14.16b, v23.16b, v29.16b
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F27
 	JMP         block10
 
 yield29:
-	MOVD        R14, 64(RSP)
+	MOVD        R21, 256(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R14
+	MOVD        256(RSP), R21
 	MOVD        spots_len+40(FP), R0
 	MOVD        strikes_len+56(FP), R1
 	MOVD        years_len+72(FP), R2
@@ -1498,42 +1572,43 @@ yield29:
 	MOVD        $data34<>(SB), R27
 	FMOVS       (R27), F19
 	MOVD        $data35<>(SB), R27
-	FMOVS       (R27), F17
-	MOVD        $data36<>(SB), R27
-	FMOVS       (R27), F14
-	MOVD        $data37<>(SB), R27
-	FMOVS       (R27), F15
-	MOVD        $data38<>(SB), R27
-	FMOVS       (R27), F12
-	MOVD        $data39<>(SB), R27
-	FMOVS       (R27), F9
-	MOVD        $data40<>(SB), R27
-	FMOVS       (R27), F10
-	WORD        $0x4f00f601 // fmov v1.4s, #4.000000000000000000e+00
-	MOVD        $data41<>(SB), R27
 	FMOVS       (R27), F18
-	MOVD        $data42<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVS       (R27), F16
-	MOVD        $data43<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVS       (R27), F13
-	MOVD        $data44<>(SB), R27
+	MOVD        $data38<>(SB), R27
+	FMOVS       (R27), F14
+	MOVD        $data39<>(SB), R27
 	FMOVS       (R27), F11
-	MOVD        $data45<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVS       (R27), F8
+	MOVD        $data41<>(SB), R27
+	FMOVS       (R27), F9
+	WORD        $0x4f00f601 // fmov v1.4s, #4.000000000000000000e+00
+	MOVD        $data42<>(SB), R27
+	FMOVS       (R27), F17
+	MOVD        $data43<>(SB), R27
+	FMOVS       (R27), F15
+	MOVD        $data44<>(SB), R27
+	FMOVS       (R27), F12
+	MOVD        $data45<>(SB), R27
+	FMOVS       (R27), F10
 	MOVD        $data46<>(SB), R27
-	FMOVS       (R27), F6
-	MOVD        $data47<>(SB), R27
 	FMOVS       (R27), F7
-	MOVD        $data48<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVS       (R27), F5
+	MOVD        $data48<>(SB), R27
+	FMOVS       (R27), F6
 	MOVD        $data49<>(SB), R27
 	FMOVS       (R27), F4
-	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
+	MOVD        $data50<>(SB), R27
+	FMOVS       (R27), F3
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
-	MOVD        years_ptr+64(FP), R17
-	MOVD        strikes_ptr+48(FP), R16
-	MOVD        spots_ptr+32(FP), R15
+	MOVD        years_ptr+64(FP), R16
+	MOVD        strikes_ptr+48(FP), R15
+	MOVD        spots_ptr+32(FP), R14
 	JMP         block16
 
 rare30:
@@ -1544,53 +1619,50 @@ rare30:
 	FCMPS       F0, F26
 	FCSELS      MI, F28, F26, F28
 	MOVD        $data73<>(SB), R27
-	FMOVS       (R27), F31
-	WORD        $0x6f00e419 // movi v25.2d, #0x0
+	FMOVS       (R27), F29
+	WORD        $0x6f00e41e // movi v30.2d, #0x0
 	FCMPS       F0, F26
-	FCSELS      MI, F31, F25, F25
+	FCSELS      MI, F29, F30, F25
 	FMOVS       F28, R7
 	ADD         R3, R7, R8
 	BIC         $8388607, R8, R9
 	SUB         R9, R7, R7
 	FMOVS       R7, F28
 	SBFX        $23, R8, $9, R7
-	SCVTFWS     R7, F31
-	FSUBS       F25, F31, F25
-	FSUBS       F0, F28, F28
-	FADDS       F3, F28, F31
-	FDIVS       F31, F28, F31
-	WORD        $0x4f06641d // movi v29.4s, #0xc0, lsl #24
-	FMADDS      F29, F28, F31, F29
-	FMSUBS      F28, F29, F31, F28
-	FMULS       F31, F31, F29
-	MOVD        $data50<>(SB), R27
-	FMOVS       (R27), F27
+	SCVTFWS     R7, F29
+	FSUBS       F25, F29, F25
+	FSUBS       F0, F28, F29
+	FADDS       F0, F28, F28
+	FDIVS       F28, F29, F28
+	FMULS       F28, F28, F30
 	MOVD        $data51<>(SB), R27
-	FMOVS       (R27), F30
-	FMADDS      F27, F30, F29, F27
+	FMOVS       (R27), F27
 	MOVD        $data52<>(SB), R27
-	FMOVS       (R27), F30
-	FMADDS      F29, F30, F27, F27
-	FNMSUBS     F27, F28, F29, F27
-	FMADDS      F27, F28, F31, F27
+	FMOVS       (R27), F31
+	FMADDS      F27, F31, F30, F27
 	MOVD        $data53<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F28, F27, F25, F27
-	FMADDS      F3, F27, F31, F27
+	FMOVS       (R27), F31
+	FMADDS      F30, F31, F27, F27
+	FNMSUBS     F27, F29, F30, F27
 	MOVD        $data54<>(SB), R27
-	FMOVS       (R27), F29
-	FMADDS      F29, F27, F25, F25
+	FMOVS       (R27), F30
+	FMULS       F30, F25, F30
+	FMADDS      F27, F30, F28, F27
+	FADDS       F27, F29, F27
+	MOVD        $data55<>(SB), R27
+	FMOVS       (R27), F28
+	FMADDS      F28, F27, F25, F25
 	MOVD        $data74<>(SB), R27
 	FMOVS       (R27), F27
 	FCMPS       F27, F26
 	FCSELS      MI, F25, F26, F25
 	MOVD        $data75<>(SB), R27
-	FMOVS       (R27), F31
+	FMOVS       (R27), F29
 	FCMPS       $(0.0), F26
-	FCSELS      MI, F31, F25, F25
-	WORD        $0x6f03d7ff // mvni v31.4s, #0x7f, msl #16
+	FCSELS      MI, F29, F25, F25
+	WORD        $0x6f03d7fe // mvni v30.4s, #0x7f, msl #16
 	FCMPS       $(0.0), F26
-	FCSELS      NE, F25, F31, F25
+	FCSELS      NE, F25, F30, F25
 	WORD        $0x4ebc1f9b // mov v27.16b, v28.16b
 	JMP         block17
 
@@ -1598,65 +1670,65 @@ rare31:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
 	MOVD        $data76<>(SB), R27
 	FMOVS       (R27), F26
-	FMADDS      F2, F26, F28, F31
-	FMOVS       F31, R7
+	FMADDS      F2, F26, F29, F30
+	FMOVS       F30, R7
 	LSL         $23, R7, R7
 	FMOVS       R7, F26
 	FMULS       F26, F23, F26
 	MOVD        $data76<>(SB), R27
 	FMOVS       (R27), F23
-	FSUBS       F23, F31, F31
-	FSUBS       F31, F28, F31
-	FADDS       F23, F31, F31
-	FMOVS       F31, R7
+	FSUBS       F23, F30, F30
+	FSUBS       F30, F29, F30
+	FADDS       F23, F30, F30
+	FMOVS       F30, R7
 	LSL         $23, R7, R7
-	FMOVS       R7, F31
-	FMULS       F31, F26, F26
+	FMOVS       R7, F30
+	FMULS       F30, F26, F26
 	MOVD        $data74<>(SB), R27
-	FMOVS       (R27), F31
+	FMOVS       (R27), F30
 	MOVD        $data77<>(SB), R27
 	FMOVS       (R27), F23
-	FCMPS       F28, F23
-	FCSELS      MI, F31, F26, F26
+	FCMPS       F29, F23
+	FCSELS      MI, F30, F26, F26
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	MOVD        $data78<>(SB), R27
-	FMOVS       (R27), F31
-	FCMPS       F31, F28
+	FMOVS       (R27), F30
+	FCMPS       F30, F29
 	FCSELS      MI, F23, F26, F26
 	JMP         block18
 
 done32:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R14, r1+96(FP)
+	MOVD        R21, r1+96(FP)
 	MOVD        R6, r2+104(FP)
 	RET
 
 done33:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R14, r1+96(FP)
+	MOVD        R21, r1+96(FP)
 	MOVD        R5, r2+104(FP)
 	RET
 
 done34:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R14, r1+96(FP)
+	MOVD        R21, r1+96(FP)
 	MOVD        R2, r2+104(FP)
 	RET
 
 done35:
 	MOVD        $1, R0
 	MOVD        R0, r0+88(FP)
-	MOVD        R14, r1+96(FP)
+	MOVD        R21, r1+96(FP)
 	MOVD        R1, r2+104(FP)
 	RET
 
 done36:
 	MOVD        $1, R1
 	MOVD        R1, r0+88(FP)
-	MOVD        R14, r1+96(FP)
+	MOVD        R21, r1+96(FP)
 	MOVD        R0, r2+104(FP)
 	RET
 
@@ -1665,104 +1737,104 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0xb7d0f614b7d0f614
-DATA data0<>+8(SB)/8, $0xb7d0f614b7d0f614
+DATA data0<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data0<>+8(SB)/8, $0xc0cafb0dc0cafb0d
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x38a3b8ff38a3b8ff
-DATA data1<>+8(SB)/8, $0x38a3b8ff38a3b8ff
+DATA data1<>+0(SB)/8, $0x3e98f04b3e98f04b
+DATA data1<>+8(SB)/8, $0x3e98f04b3e98f04b
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x3f3504f33f3504f3
-DATA data2<>+8(SB)/8, $0x3f3504f33f3504f3
+DATA data2<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data2<>+8(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data3<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data3<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data3<>+8(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x3e98f04b3e98f04b
-DATA data4<>+8(SB)/8, $0x3e98f04b3e98f04b
+DATA data4<>+0(SB)/8, $0xb102e308b102e308
+DATA data4<>+8(SB)/8, $0xb102e308b102e308
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data5<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data5<>+0(SB)/8, $0x3f3172183f317218
+DATA data5<>+8(SB)/8, $0x3f3172183f317218
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data6<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data6<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA data6<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0xb102e308b102e308
-DATA data7<>+8(SB)/8, $0xb102e308b102e308
+DATA data7<>+0(SB)/8, $0x4b4000004b400000
+DATA data7<>+8(SB)/8, $0x4b4000004b400000
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x3f3172183f317218
-DATA data8<>+8(SB)/8, $0x3f3172183f317218
+DATA data8<>+0(SB)/8, $0xbf317218bf317218
+DATA data8<>+8(SB)/8, $0xbf317218bf317218
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA data9<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA data9<>+0(SB)/8, $0x3102e3083102e308
+DATA data9<>+8(SB)/8, $0x3102e3083102e308
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x4b4000004b400000
-DATA data10<>+8(SB)/8, $0x4b4000004b400000
+DATA data10<>+0(SB)/8, $0x3ab5291b3ab5291b
+DATA data10<>+8(SB)/8, $0x3ab5291b3ab5291b
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0xbf317218bf317218
-DATA data11<>+8(SB)/8, $0xbf317218bf317218
+DATA data11<>+0(SB)/8, $0x3c091cb63c091cb6
+DATA data11<>+8(SB)/8, $0x3c091cb63c091cb6
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x3102e3083102e308
-DATA data12<>+8(SB)/8, $0x3102e3083102e308
+DATA data12<>+0(SB)/8, $0x3d2aac553d2aac55
+DATA data12<>+8(SB)/8, $0x3d2aac553d2aac55
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x3ab5291b3ab5291b
-DATA data13<>+8(SB)/8, $0x3ab5291b3ab5291b
+DATA data13<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA data13<>+8(SB)/8, $0x3e2aaa493e2aaa49
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x3c091cb63c091cb6
-DATA data14<>+8(SB)/8, $0x3c091cb63c091cb6
+DATA data14<>+0(SB)/8, $0x3efffffe3efffffe
+DATA data14<>+8(SB)/8, $0x3efffffe3efffffe
 GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x3d2aac553d2aac55
-DATA data15<>+8(SB)/8, $0x3d2aac553d2aac55
+DATA data15<>+0(SB)/8, $0x42fc000042fc0000
+DATA data15<>+8(SB)/8, $0x42fc000042fc0000
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x3e2aaa493e2aaa49
-DATA data16<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA data16<>+0(SB)/8, $0x3f3504f33f3504f3
+DATA data16<>+8(SB)/8, $0x3f3504f33f3504f3
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x3efffffe3efffffe
-DATA data17<>+8(SB)/8, $0x3efffffe3efffffe
+DATA data17<>+0(SB)/8, $0x38a3b8ff38a3b8ff
+DATA data17<>+8(SB)/8, $0x38a3b8ff38a3b8ff
 GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/8, $0x42fc000042fc0000
-DATA data18<>+8(SB)/8, $0x42fc000042fc0000
+DATA data18<>+0(SB)/8, $0xba51a8afba51a8af
+DATA data18<>+8(SB)/8, $0xba51a8afba51a8af
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0xba51a8afba51a8af
-DATA data19<>+8(SB)/8, $0xba51a8afba51a8af
+DATA data19<>+0(SB)/8, $0x3ba9f9123ba9f912
+DATA data19<>+8(SB)/8, $0x3ba9f9123ba9f912
 GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0x3ba9f9123ba9f912
-DATA data20<>+8(SB)/8, $0x3ba9f9123ba9f912
+DATA data20<>+0(SB)/8, $0xbcdbfb8dbcdbfb8d
+DATA data20<>+8(SB)/8, $0xbcdbfb8dbcdbfb8d
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0xbcdbfb8dbcdbfb8d
-DATA data21<>+8(SB)/8, $0xbcdbfb8dbcdbfb8d
+DATA data21<>+0(SB)/8, $0x3de716733de71673
+DATA data21<>+8(SB)/8, $0x3de716733de71673
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x3de716733de71673
-DATA data22<>+8(SB)/8, $0x3de716733de71673
+DATA data22<>+0(SB)/8, $0xbec0939fbec0939f
+DATA data22<>+8(SB)/8, $0xbec0939fbec0939f
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0xbec0939fbec0939f
-DATA data23<>+8(SB)/8, $0xbec0939fbec0939f
+DATA data23<>+0(SB)/8, $0x3e0375d43e0375d4
+DATA data23<>+8(SB)/8, $0x3e0375d43e0375d4
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x3e0375d43e0375d4
-DATA data24<>+8(SB)/8, $0x3e0375d43e0375d4
+DATA data24<>+0(SB)/8, $0xb7d0f614b7d0f614
+DATA data24<>+8(SB)/8, $0xb7d0f614b7d0f614
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
 DATA data25<>+0(SB)/8, $0x3aae4c8e3aae4c8e
@@ -1797,100 +1869,100 @@ DATA data32<>+0(SB)/8, $0x3f2138933f213893
 DATA data32<>+8(SB)/8, $0x3f2138933f213893
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/4, $0xbed4ba81
+DATA data33<>+0(SB)/4, $0x3f213893
 GLOBL data33<>(SB), RODATA|NOPTR, $4
 
-DATA data34<>+0(SB)/4, $0x3b8db277
+DATA data34<>+0(SB)/4, $0xbed4ba81
 GLOBL data34<>(SB), RODATA|NOPTR, $4
 
-DATA data35<>+0(SB)/4, $0x3d501dbb
+DATA data35<>+0(SB)/4, $0x3b8db277
 GLOBL data35<>(SB), RODATA|NOPTR, $4
 
-DATA data36<>+0(SB)/4, $0x37b1972f
+DATA data36<>+0(SB)/4, $0x3d501dbb
 GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/4, $0xbbb408d9
+DATA data37<>+0(SB)/4, $0x37b1972f
 GLOBL data37<>(SB), RODATA|NOPTR, $4
 
-DATA data38<>+0(SB)/4, $0xbb744893
+DATA data38<>+0(SB)/4, $0xbbb408d9
 GLOBL data38<>(SB), RODATA|NOPTR, $4
 
-DATA data39<>+0(SB)/4, $0xb7d0f614
+DATA data39<>+0(SB)/4, $0xbb744893
 GLOBL data39<>(SB), RODATA|NOPTR, $4
 
-DATA data40<>+0(SB)/4, $0x3aae4c8e
+DATA data40<>+0(SB)/4, $0xb7d0f614
 GLOBL data40<>(SB), RODATA|NOPTR, $4
 
-DATA data41<>+0(SB)/4, $0x3e0375d4
+DATA data41<>+0(SB)/4, $0x3aae4c8e
 GLOBL data41<>(SB), RODATA|NOPTR, $4
 
-DATA data42<>+0(SB)/4, $0xbec0939f
+DATA data42<>+0(SB)/4, $0x3e0375d4
 GLOBL data42<>(SB), RODATA|NOPTR, $4
 
-DATA data43<>+0(SB)/4, $0x3de71673
+DATA data43<>+0(SB)/4, $0xbec0939f
 GLOBL data43<>(SB), RODATA|NOPTR, $4
 
-DATA data44<>+0(SB)/4, $0xbcdbfb8d
+DATA data44<>+0(SB)/4, $0x3de71673
 GLOBL data44<>(SB), RODATA|NOPTR, $4
 
-DATA data45<>+0(SB)/4, $0x3ba9f912
+DATA data45<>+0(SB)/4, $0xbcdbfb8d
 GLOBL data45<>(SB), RODATA|NOPTR, $4
 
-DATA data46<>+0(SB)/4, $0x38a3b8ff
+DATA data46<>+0(SB)/4, $0x3ba9f912
 GLOBL data46<>(SB), RODATA|NOPTR, $4
 
-DATA data47<>+0(SB)/4, $0xba51a8af
+DATA data47<>+0(SB)/4, $0x38a3b8ff
 GLOBL data47<>(SB), RODATA|NOPTR, $4
 
-DATA data48<>+0(SB)/4, $0x3f3504f3
+DATA data48<>+0(SB)/4, $0xba51a8af
 GLOBL data48<>(SB), RODATA|NOPTR, $4
 
-DATA data49<>+0(SB)/4, $0x4b400000
+DATA data49<>+0(SB)/4, $0x3f3504f3
 GLOBL data49<>(SB), RODATA|NOPTR, $4
 
-DATA data50<>+0(SB)/4, $0x3e98f04b
+DATA data50<>+0(SB)/4, $0x4b400000
 GLOBL data50<>(SB), RODATA|NOPTR, $4
 
-DATA data51<>+0(SB)/4, $0x3eccaf6b
+DATA data51<>+0(SB)/4, $0x3e98f04b
 GLOBL data51<>(SB), RODATA|NOPTR, $4
 
-DATA data52<>+0(SB)/4, $0x3f2aaabd
+DATA data52<>+0(SB)/4, $0x3eccaf6b
 GLOBL data52<>(SB), RODATA|NOPTR, $4
 
-DATA data53<>+0(SB)/4, $0xb102e308
+DATA data53<>+0(SB)/4, $0x3f2aaabd
 GLOBL data53<>(SB), RODATA|NOPTR, $4
 
-DATA data54<>+0(SB)/4, $0x3f317218
+DATA data54<>+0(SB)/4, $0xb102e308
 GLOBL data54<>(SB), RODATA|NOPTR, $4
 
-DATA data55<>+0(SB)/4, $0x3fb8aa3b
+DATA data55<>+0(SB)/4, $0x3f317218
 GLOBL data55<>(SB), RODATA|NOPTR, $4
 
-DATA data56<>+0(SB)/4, $0xbf317218
+DATA data56<>+0(SB)/4, $0x3fb8aa3b
 GLOBL data56<>(SB), RODATA|NOPTR, $4
 
-DATA data57<>+0(SB)/4, $0x3102e308
+DATA data57<>+0(SB)/4, $0xbf317218
 GLOBL data57<>(SB), RODATA|NOPTR, $4
 
-DATA data58<>+0(SB)/4, $0x3ab5291b
+DATA data58<>+0(SB)/4, $0x3102e308
 GLOBL data58<>(SB), RODATA|NOPTR, $4
 
-DATA data59<>+0(SB)/4, $0x3c091cb6
+DATA data59<>+0(SB)/4, $0x3ab5291b
 GLOBL data59<>(SB), RODATA|NOPTR, $4
 
-DATA data60<>+0(SB)/4, $0x3d2aac55
+DATA data60<>+0(SB)/4, $0x3c091cb6
 GLOBL data60<>(SB), RODATA|NOPTR, $4
 
-DATA data61<>+0(SB)/4, $0x3e2aaa49
+DATA data61<>+0(SB)/4, $0x3d2aac55
 GLOBL data61<>(SB), RODATA|NOPTR, $4
 
-DATA data62<>+0(SB)/4, $0x3efffffe
+DATA data62<>+0(SB)/4, $0x3e2aaa49
 GLOBL data62<>(SB), RODATA|NOPTR, $4
 
-DATA data63<>+0(SB)/4, $0x42fc0000
+DATA data63<>+0(SB)/4, $0x3efffffe
 GLOBL data63<>(SB), RODATA|NOPTR, $4
 
-DATA data64<>+0(SB)/4, $0x3f213893
+DATA data64<>+0(SB)/4, $0x42fc0000
 GLOBL data64<>(SB), RODATA|NOPTR, $4
 
 DATA data65<>+0(SB)/8, $0x5f8000005f800000

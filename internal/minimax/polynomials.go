@@ -53,7 +53,7 @@ var polynomials = []polynomial{
 	},
 	{
 		Name: "cothPoly", Formula: "x coth x = 1 + x²P(x²)",
-		f: xCothX, head: []float64{1}, power: 2, even: true, hi: 0.7, terms: [2]int{4, 9},
+		f: xCothX, head: []float64{1}, power: 2, even: true, hi: 0.55, terms: [2]int{3, 7},
 	},
 	{
 		Name: "logPoly", Formula: "2 atanh x = 2x + x³P(x²)",
@@ -61,7 +61,7 @@ var polynomials = []polynomial{
 	},
 	{
 		Name: "log1pPoly", Formula: "2 atanh x = 2x + x³P(x²)",
-		f: atanhTimes(2), head: []float64{0, 2}, power: 3, even: true, hi: 0.2, terms: [2]int{3, 8},
+		f: atanhTimes(2), head: []float64{0, 2}, power: 3, even: true, hi: 0.2, terms: [2]int{3, 7},
 	},
 	{
 		Name: "powLogPoly", Formula: "3 atanh x = 3x + x³ + x⁵P(x²)",

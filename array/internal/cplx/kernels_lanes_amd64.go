@@ -13,20 +13,22 @@ import (
 
 // applyFloat32 does what apply32 does, with the best instructions that the machine has.
 func applyFloat32(f Function, dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesapplyFloat32AVX512(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesapplyFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesapplyFloat32AVX512(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesapplyFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesapplyFloat32AVX2(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesapplyFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesapplyFloat32Go(uint8(f), dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesapplyFloat32AVX2(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesapplyFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesapplyFloat32Go(uint8(f), dst, a)
-	}
+	}()
 }
 
 // lanesapplyFloat32Panic raises the panic that the assembly of applyFloat32 has ended in.
@@ -41,20 +43,22 @@ func lanesapplyFloat32Panic(fault, got, limit int64) {
 
 // applyFloat64 does what apply64 does, with the best instructions that the machine has.
 func applyFloat64(f Function, dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesapplyFloat64AVX512(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesapplyFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesapplyFloat64AVX512(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesapplyFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesapplyFloat64AVX2(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesapplyFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesapplyFloat64Go(uint8(f), dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesapplyFloat64AVX2(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesapplyFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesapplyFloat64Go(uint8(f), dst, a)
-	}
+	}()
 }
 
 // lanesapplyFloat64Panic raises the panic that the assembly of applyFloat64 has ended in.
@@ -69,20 +73,22 @@ func lanesapplyFloat64Panic(fault, got, limit int64) {
 
 // mulFloat32 does what mul32 does, with the best instructions that the machine has.
 func mulFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesmulFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesmulFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesmulFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesmulFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesmulFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesmulFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesmulFloat32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesmulFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesmulFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesmulFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesmulFloat32Panic raises the panic that the assembly of mulFloat32 has ended in.
@@ -97,20 +103,22 @@ func lanesmulFloat32Panic(fault, got, limit int64) {
 
 // mulFloat64 does what mul64 does, with the best instructions that the machine has.
 func mulFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesmulFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesmulFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesmulFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesmulFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesmulFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesmulFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesmulFloat64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesmulFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesmulFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesmulFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesmulFloat64Panic raises the panic that the assembly of mulFloat64 has ended in.
@@ -125,20 +133,22 @@ func lanesmulFloat64Panic(fault, got, limit int64) {
 
 // divFloat32 does what div32 does, with the best instructions that the machine has.
 func divFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesdivFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdivFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesdivFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdivFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesdivFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdivFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesdivFloat32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesdivFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdivFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesdivFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesdivFloat32Panic raises the panic that the assembly of divFloat32 has ended in.
@@ -153,20 +163,22 @@ func lanesdivFloat32Panic(fault, got, limit int64) {
 
 // divFloat64 does what div64 does, with the best instructions that the machine has.
 func divFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesdivFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdivFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesdivFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdivFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesdivFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdivFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesdivFloat64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesdivFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdivFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesdivFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesdivFloat64Panic raises the panic that the assembly of divFloat64 has ended in.
@@ -181,23 +193,25 @@ func lanesdivFloat64Panic(fault, got, limit int64) {
 
 // sumFloat32 does what sum32 does, with the best instructions that the machine has.
 func sumFloat32(a []float32) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanessumFloat32AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanessumFloat32Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanessumFloat32AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanessumFloat32Panic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanessumFloat32AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanessumFloat32Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanessumFloat32Go(a)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanessumFloat32AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanessumFloat32Panic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanessumFloat32Go(a)
-		return r, r2
-	}
+	}()
 }
 
 // lanessumFloat32Panic raises the panic that the assembly of sumFloat32 has ended in.
@@ -212,23 +226,25 @@ func lanessumFloat32Panic(fault, got, limit int64) {
 
 // sumFloat64 does what sum64 does, with the best instructions that the machine has.
 func sumFloat64(a []float64) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanessumFloat64AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanessumFloat64Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanessumFloat64AVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanessumFloat64Panic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanessumFloat64AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanessumFloat64Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanessumFloat64Go(a)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanessumFloat64AVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanessumFloat64Panic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanessumFloat64Go(a)
-		return r, r2
-	}
+	}()
 }
 
 // lanessumFloat64Panic raises the panic that the assembly of sumFloat64 has ended in.
@@ -243,23 +259,25 @@ func lanessumFloat64Panic(fault, got, limit int64) {
 
 // dotRealFloat32 does what dotReal32 does, with the best instructions that the machine has.
 func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesdotRealFloat32AVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotRealFloat32Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesdotRealFloat32AVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdotRealFloat32Panic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesdotRealFloat32AVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdotRealFloat32Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesdotRealFloat32Go(x, b)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesdotRealFloat32AVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotRealFloat32Panic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesdotRealFloat32Go(x, b)
-		return r, r2
-	}
+	}()
 }
 
 // lanesdotRealFloat32Panic raises the panic that the assembly of dotRealFloat32 has ended in.
@@ -274,23 +292,25 @@ func lanesdotRealFloat32Panic(fault, got, limit int64) {
 
 // dotRealFloat64 does what dotReal64 does, with the best instructions that the machine has.
 func dotRealFloat64(x []float64, b []float64) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesdotRealFloat64AVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotRealFloat64Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesdotRealFloat64AVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdotRealFloat64Panic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesdotRealFloat64AVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdotRealFloat64Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesdotRealFloat64Go(x, b)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesdotRealFloat64AVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotRealFloat64Panic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesdotRealFloat64Go(x, b)
-		return r, r2
-	}
+	}()
 }
 
 // lanesdotRealFloat64Panic raises the panic that the assembly of dotRealFloat64 has ended in.

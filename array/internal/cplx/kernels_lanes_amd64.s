@@ -39,11 +39,17 @@ TEXT ·lanesapplyFloat32AVX2(SB), 0, $1496-64
 	// kernels.go:52: for i := range dst {
 	CMPQ        DI, $8
 	JCS         block7
-	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVQ        a_ptr+24(FP), R8
-	VMOVUPS     -32(R8)(DI*4), Y0
 	// kernels.go:52: for i := range dst {
-	XORL        R9, R9
+	LEAQ        -8(DI), R8
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	VMOVD       DI, X0
+	VPBROADCASTD X0, Y0
+	VPADDD      data0<>(SB), Y0, Y0
+	VPSLLD      $31, Y0, Y0
+	MOVQ        a_ptr+24(FP), R9
+	VPXOR       -32(R9)(DI*4), Y0, Y0
+	// kernels.go:52: for i := range dst {
+	XORL        R10, R10
 	CMPQ        DI, $32
 	JCS         block4
 	// kernels.go:52: for i := range dst {
@@ -52,79 +58,75 @@ TEXT ·lanesapplyFloat32AVX2(SB), 0, $1496-64
 
 block1:
 	// kernels.go:52: for i := range dst {
-	LEAQ        -32(DI), R10
-	MOVQ        dst_ptr+8(FP), R11
-	VMOVUPS     data0<>(SB), Y1
-	VMOVUPS     data1<>(SB), Y4
-	VMOVUPS     data2<>(SB), Y3
-	VMOVUPS     data3<>(SB), Y2
+	LEAQ        -32(DI), R11
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     data1<>(SB), Y1
+	VMOVUPS     data2<>(SB), Y4
+	VMOVUPS     data3<>(SB), Y3
+	VMOVUPS     data4<>(SB), Y2
 
 loop2:
 	// kernels.go:52: for i := range dst {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
 loop3:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD       R9, X5
+	VMOVD       R10, X5
 	VPBROADCASTD X5, Y5
 	VPADDD      Y1, Y5, Y6
 	VPSLLD      $31, Y6, Y6
-	VPXOR       (R8)(R9*4), Y6, Y6
-	VMOVUPS     Y6, (R11)(R9*4)
+	VPXOR       (R9)(R10*4), Y6, Y6
+	VMOVUPS     Y6, (R12)(R10*4)
 	VPADDD      Y2, Y5, Y6
 	VPSLLD      $31, Y6, Y6
-	VPXOR       32(R8)(R9*4), Y6, Y6
-	VMOVUPS     Y6, 32(R11)(R9*4)
+	VPXOR       32(R9)(R10*4), Y6, Y6
+	VMOVUPS     Y6, 32(R12)(R10*4)
 	VPADDD      Y3, Y5, Y6
 	VPSLLD      $31, Y6, Y6
-	VPXOR       64(R8)(R9*4), Y6, Y6
-	VMOVUPS     Y6, 64(R11)(R9*4)
+	VPXOR       64(R9)(R10*4), Y6, Y6
+	VMOVUPS     Y6, 64(R12)(R10*4)
 	VPADDD      Y4, Y5, Y5
 	VPSLLD      $31, Y5, Y5
-	VPXOR       96(R8)(R9*4), Y5, Y5
-	VMOVUPS     Y5, 96(R11)(R9*4)
+	VPXOR       96(R9)(R10*4), Y5, Y5
+	VMOVUPS     Y5, 96(R12)(R10*4)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
+	ADDQ        $32, R10
+	CMPQ        R10, R13
 	JLS         loop3
 	// kernels.go:52: for i := range dst {
-	CMPQ        R9, R10
+	CMPQ        R10, R11
 	JLS         rare105
 
 block4:
 	// kernels.go:52: for i := range dst {
-	LEAQ        -8(DI), R10
-	CMPQ        R9, R10
-	JCC         block6
-	MOVQ        dst_ptr+8(FP), R11
-	VMOVUPS     data0<>(SB), Y1
+	MOVQ        DI, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $9
+	JCS         block6
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     data1<>(SB), Y1
 
 loop5:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD       R9, X2
+	VMOVD       R10, X2
 	VPBROADCASTD X2, Y2
 	VPADDD      Y1, Y2, Y2
 	VPSLLD      $31, Y2, Y2
-	VPXOR       (R8)(R9*4), Y2, Y2
-	VMOVUPS     Y2, (R11)(R9*4)
+	VPXOR       (R9)(R10*4), Y2, Y2
+	VMOVUPS     Y2, (R12)(R10*4)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
+	ADDQ        $8, R10
+	CMPQ        R10, R8
 	JCS         loop5
 
 block6:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD       DI, X1
-	VPBROADCASTD X1, Y1
-	VPADDD      data4<>(SB), Y1, Y1
-	VPSLLD      $31, Y1, Y1
-	VPXOR       Y1, Y0, Y0
-	MOVQ        dst_ptr+8(FP), R11
-	VMOVUPS     Y0, -32(R11)(DI*4)
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*4)
 	JMP         block9
 
 block7:
@@ -132,18 +134,18 @@ block7:
 	CMPQ        DI, $4
 	JCS         block8
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVQ        a_ptr+24(FP), R8
-	VMOVUPS     -16(R8)(DI*4), X0
+	MOVQ        a_ptr+24(FP), R9
+	VMOVUPS     -16(R9)(DI*4), X0
 	VMOVD       DI, X1
 	VPBROADCASTD X1, X1
 	VPADDD      data5<>(SB), X1, X1
 	VPSLLD      $31, X1, X1
 	VPBROADCASTQ data6<>(SB), X2
-	VPXOR       (R8), X2, X2
-	MOVQ        dst_ptr+8(FP), R11
-	VMOVUPS     X2, (R11)
+	VPXOR       (R9), X2, X2
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     X2, (R12)
 	VPXOR       X1, X0, X0
-	VMOVUPS     X0, -16(R11)(DI*4)
+	VMOVUPS     X0, -16(R12)(DI*4)
 	JMP         block9
 
 block8:
@@ -155,13 +157,13 @@ block9:
 	JEQ         done94
 
 block10:
-	MOVQ        dst_ptr+8(FP), R11
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
 
 loop11:
 	// kernels.go:52: for i := range dst {
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R13)
 	JLS         yield106
 
 block12:
@@ -169,15 +171,15 @@ block12:
 	CMPQ        DI, SI
 	JCC         done108
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVL        (R8)(DI*4), R9
+	MOVL        (R9)(DI*4), R8
 	MOVQ        DI, R10
 	SHLL        $31, R10
-	XORL        R10, R9
-	VMOVD       R9, X0
+	XORL        R10, R8
+	VMOVD       R8, X0
 	CMPQ        DI, BX
 	JCC         done107
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVSS      X0, (R11)(DI*4)
+	VMOVSS      X0, (R12)(DI*4)
 	// kernels.go:52: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
@@ -463,23 +465,23 @@ block24:
 	MOVQ        dst_ptr+8(FP), R14
 	VBROADCASTSS data7<>(SB), X3
 	MOVQ        a_ptr+24(FP), R13
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R8
 
 loop25:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R8)
 	JLS         yield113
 
 block26:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	CMPQ        R8, DI
+	MOVQ        R11, R9
+	SHLQ        $1, R9
+	CMPQ        R9, DI
 	JCC         done118
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R13)(R11*8), X0
-	LEAQ        1(R8), R9
-	CMPQ        R9, DI
+	LEAQ        1(R9), R10
+	CMPQ        R10, DI
 	JCC         done117
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R13)(R11*8), X1
@@ -498,18 +500,18 @@ block26:
 	VADDSS      X6, X5, X5
 	VADDSS      X5, X7, X5
 	VSQRTSS     X5, X5, X6
-	VMOVD       X5, R10
-	ADDL        $8388608, R10
-	CMPL        R10, $0x13000000
+	VMOVD       X5, R12
+	ADDL        $8388608, R12
+	CMPL        R12, $0x13000000
 	JLT         rare114
 
 block27:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        R8, SI
+	CMPQ        R9, SI
 	JCC         done116
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X6, (R14)(R11*8)
-	CMPQ        R9, SI
+	CMPQ        R10, SI
 	JCC         done115
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVL        $0, 4(R14)(R11*8)
@@ -953,23 +955,23 @@ block36:
 	VBROADCASTSS data23<>(SB), X5
 	VBROADCASTSS data7<>(SB), X4
 	MOVQ        a_ptr+24(FP), R13
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R8
 
 loop37:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R8)
 	JLS         yield120
 
 block38:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	CMPQ        R8, DI
+	MOVQ        R11, R9
+	SHLQ        $1, R9
+	CMPQ        R9, DI
 	JCC         done124
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R13)(R11*8), X3
-	LEAQ        1(R8), R9
-	CMPQ        R9, DI
+	LEAQ        1(R9), R10
+	CMPQ        R10, DI
 	JCC         done123
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R13)(R11*8), X7
@@ -1019,28 +1021,28 @@ block38:
 	VCMPSS      $0, X6, X9, X9
 	VBLENDVPS   X9, X6, X10, X9
 	// functions.go:51: return number[T]{lesser, scalar.Copysign(greater, z.im)}
-	VMOVD       X8, R10
-	ANDL        $0x7fffffff, R10
+	VMOVD       X8, R12
+	ANDL        $0x7fffffff, R12
 	VMOVD       X7, CX
 	ANDL        $-2147483648, CX
-	ORL         CX, R10
-	VMOVD       R10, X7
+	ORL         CX, R12
+	VMOVD       R12, X7
 	// functions.go:53: return number[T]{greater, scalar.Copysign(lesser, z.im)}
-	VMOVD       X9, R10
-	ANDL        $0x7fffffff, R10
-	ORL         CX, R10
-	VMOVD       R10, X10
+	VMOVD       X9, R12
+	ANDL        $0x7fffffff, R12
+	ORL         CX, R12
+	VMOVD       R12, X10
 	// functions.go:50: if z.re < 0 {
 	VCMPSS      $1, X2, X3, X11
 	VBLENDVPS   X11, X9, X8, X8
 	VCMPSS      $1, X2, X3, X3
 	VBLENDVPS   X3, X7, X10, X3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        R8, SI
+	CMPQ        R9, SI
 	JCC         done122
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X8, (R14)(R11*8)
-	CMPQ        R9, SI
+	CMPQ        R10, SI
 	JCC         done121
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X3, 4(R14)(R11*8)
@@ -3765,41 +3767,35 @@ block76:
 	VPSRAD      $23, Y7, Y7
 	VCVTDQ2PS   Y4, Y4
 	VCVTDQ2PS   Y7, Y7
-	VSUBPS      data81<>(SB), Y9, Y9
-	VSUBPS      data81<>(SB), Y10, Y10
-	VADDPS      data149<>(SB), Y9, Y11
-	VADDPS      data149<>(SB), Y10, Y12
-	VDIVPS      Y11, Y9, Y11
-	VDIVPS      Y12, Y10, Y12
-	VBROADCASTSS data152<>(SB), Y13
-	VFMADD213PS Y9, Y11, Y13
-	VBROADCASTSS data152<>(SB), Y8
-	VFMADD213PS Y10, Y12, Y8
-	VFNMADD213PS Y13, Y11, Y9
-	VFNMADD213PS Y8, Y12, Y10
-	VMULPS      Y11, Y11, Y8
-	VMULPS      Y12, Y12, Y13
+	VSUBPS      data81<>(SB), Y9, Y11
+	VSUBPS      data81<>(SB), Y10, Y12
+	VADDPS      data81<>(SB), Y9, Y9
+	VADDPS      data81<>(SB), Y10, Y10
+	VDIVPS      Y9, Y11, Y9
+	VDIVPS      Y10, Y12, Y10
+	VMULPS      Y9, Y9, Y13
+	VMULPS      Y10, Y10, Y8
 	VMOVUPS     Y5, 192(AX)
-	VBROADCASTSS data153<>(SB), Y5
-	VFMADD213PS data154<>(SB), Y8, Y5
+	VBROADCASTSS data152<>(SB), Y5
+	VFMADD213PS data153<>(SB), Y13, Y5
 	VMOVUPS     Y1, 64(AX)
-	VBROADCASTSS data153<>(SB), Y1
-	VFMADD213PS data154<>(SB), Y13, Y1
-	VFMADD213PS data155<>(SB), Y8, Y5
-	VFMADD213PS data155<>(SB), Y13, Y1
-	VFMSUB213PS Y9, Y5, Y8
-	VFMSUB213PS Y10, Y1, Y13
-	VFMADD213PS Y9, Y11, Y8
-	VFMADD213PS Y10, Y12, Y13
-	VFMADD231PS data156<>(SB), Y4, Y8
-	VFMADD231PS data156<>(SB), Y7, Y13
-	VFMADD132PS data149<>(SB), Y8, Y11
-	VFMADD132PS data149<>(SB), Y13, Y12
-	VFMADD132PS data157<>(SB), Y11, Y4
-	VFMADD132PS data157<>(SB), Y12, Y7
+	VBROADCASTSS data152<>(SB), Y1
+	VFMADD213PS data153<>(SB), Y8, Y1
+	VFMADD213PS data154<>(SB), Y13, Y5
+	VFMADD213PS data154<>(SB), Y8, Y1
+	VFMSUB213PS Y11, Y5, Y13
+	VFMSUB213PS Y12, Y1, Y8
+	VMULPS      data155<>(SB), Y4, Y1
+	VMULPS      data155<>(SB), Y7, Y5
+	VFMADD213PS Y1, Y13, Y9
+	VFMADD213PS Y5, Y8, Y10
+	VADDPS      Y9, Y11, Y1
+	VADDPS      Y10, Y12, Y5
+	VFMADD132PS data156<>(SB), Y1, Y4
+	VFMADD132PS data156<>(SB), Y5, Y7
 	VPADDD      data9<>(SB), Y6, Y1
 	VPADDD      data9<>(SB), Y2, Y5
-	VBROADCASTSS data158<>(SB), Y8
+	VBROADCASTSS data157<>(SB), Y8
 	VPCMPGTD    Y1, Y8, Y1
 	VPCMPGTD    Y5, Y8, Y5
 	VPOR        Y5, Y1, Y9
@@ -3860,36 +3856,36 @@ block77:
 	VPXOR       Y7, Y5, Y4
 	VMULPS      Y10, Y10, Y5
 	VMULPS      Y11, Y11, Y7
-	VBROADCASTSS data159<>(SB), Y13
+	VBROADCASTSS data158<>(SB), Y13
+	VFMADD213PS data159<>(SB), Y5, Y13
+	VBROADCASTSS data158<>(SB), Y14
+	VFMADD213PS data159<>(SB), Y7, Y14
 	VFMADD213PS data160<>(SB), Y5, Y13
-	VBROADCASTSS data159<>(SB), Y14
 	VFMADD213PS data160<>(SB), Y7, Y14
-	VFMADD213PS data161<>(SB), Y5, Y13
-	VFMADD213PS data161<>(SB), Y7, Y14
-	VBROADCASTSS data162<>(SB), Y15
+	VBROADCASTSS data161<>(SB), Y15
+	VFMADD213PS data162<>(SB), Y5, Y15
+	VBROADCASTSS data161<>(SB), Y8
+	VFMADD213PS data162<>(SB), Y7, Y8
 	VFMADD213PS data163<>(SB), Y5, Y15
-	VBROADCASTSS data162<>(SB), Y8
 	VFMADD213PS data163<>(SB), Y7, Y8
-	VFMADD213PS data164<>(SB), Y5, Y15
-	VFMADD213PS data164<>(SB), Y7, Y8
 	VFMADD213PS Y15, Y10, Y13
 	VFMADD213PS Y8, Y11, Y14
+	VFMADD213PS data164<>(SB), Y10, Y13
+	VFMADD213PS data164<>(SB), Y11, Y14
 	VFMADD213PS data165<>(SB), Y10, Y13
 	VFMADD213PS data165<>(SB), Y11, Y14
 	VFMADD213PS data166<>(SB), Y10, Y13
 	VFMADD213PS data166<>(SB), Y11, Y14
-	VFMADD213PS data167<>(SB), Y10, Y13
-	VFMADD213PS data167<>(SB), Y11, Y14
 	VMULPS      Y10, Y2, Y5
 	VMULPS      Y11, Y4, Y7
-	VMULPS      data168<>(SB), Y9, Y8
-	VMULPS      data168<>(SB), Y6, Y10
+	VMULPS      data167<>(SB), Y9, Y8
+	VMULPS      data167<>(SB), Y6, Y10
 	VFMADD213PS Y8, Y13, Y5
 	VFMADD213PS Y10, Y14, Y7
 	VADDPS      Y5, Y2, Y2
 	VADDPS      Y7, Y4, Y4
-	VFMADD132PS data169<>(SB), Y2, Y9
-	VFMADD132PS data169<>(SB), Y4, Y6
+	VFMADD132PS data168<>(SB), Y2, Y9
+	VFMADD132PS data168<>(SB), Y4, Y6
 	VPAND       32(AX), Y3, Y2
 	VPAND       160(AX), Y3, Y4
 	VPXOR       Y2, Y9, Y2
@@ -4013,23 +4009,20 @@ block81:
 	VPSUBD      Y11, Y12, Y11
 	VPSRAD      $23, Y7, Y7
 	VCVTDQ2PS   Y7, Y7
-	VSUBPS      Y9, Y11, Y11
-	VADDPS      data149<>(SB), Y11, Y13
-	VDIVPS      Y13, Y11, Y13
-	VBROADCASTSS data152<>(SB), Y14
-	VFMADD213PS Y11, Y13, Y14
-	VFNMADD213PS Y14, Y13, Y11
-	VMULPS      Y13, Y13, Y14
-	VBROADCASTSS data153<>(SB), Y15
+	VSUBPS      Y9, Y11, Y13
+	VADDPS      Y9, Y11, Y11
+	VDIVPS      Y11, Y13, Y11
+	VMULPS      Y11, Y11, Y14
+	VBROADCASTSS data152<>(SB), Y15
+	VFMADD213PS data153<>(SB), Y14, Y15
 	VFMADD213PS data154<>(SB), Y14, Y15
-	VFMADD213PS data155<>(SB), Y14, Y15
-	VFMSUB213PS Y11, Y15, Y14
-	VFMADD213PS Y11, Y13, Y14
-	VFMADD231PS data156<>(SB), Y7, Y14
-	VFMADD132PS data149<>(SB), Y14, Y13
-	VFMADD132PS data157<>(SB), Y13, Y7
+	VFMSUB213PS Y13, Y15, Y14
+	VMULPS      data155<>(SB), Y7, Y15
+	VFMADD213PS Y15, Y14, Y11
+	VADDPS      Y11, Y13, Y11
+	VFMADD132PS data156<>(SB), Y11, Y7
 	VPADDD      data9<>(SB), Y12, Y11
-	VBROADCASTSS data158<>(SB), Y13
+	VBROADCASTSS data157<>(SB), Y13
 	VPCMPGTD    Y11, Y13, Y11
 	VTESTPS     Y11, Y11
 	JNE         rare137
@@ -4058,21 +4051,21 @@ block82:
 	VMULPS      Y1, Y1, Y4
 	VPXOR       Y2, Y1, Y1
 	VMULPS      Y4, Y4, Y2
-	VBROADCASTSS data159<>(SB), Y5
+	VBROADCASTSS data158<>(SB), Y5
+	VFMADD213PS data159<>(SB), Y2, Y5
 	VFMADD213PS data160<>(SB), Y2, Y5
-	VFMADD213PS data161<>(SB), Y2, Y5
-	VBROADCASTSS data162<>(SB), Y7
+	VBROADCASTSS data161<>(SB), Y7
+	VFMADD213PS data162<>(SB), Y2, Y7
 	VFMADD213PS data163<>(SB), Y2, Y7
-	VFMADD213PS data164<>(SB), Y2, Y7
 	VFMADD213PS Y7, Y4, Y5
+	VFMADD213PS data164<>(SB), Y4, Y5
 	VFMADD213PS data165<>(SB), Y4, Y5
 	VFMADD213PS data166<>(SB), Y4, Y5
-	VFMADD213PS data167<>(SB), Y4, Y5
 	VMULPS      Y4, Y1, Y2
-	VMULPS      data168<>(SB), Y3, Y4
+	VMULPS      data167<>(SB), Y3, Y4
 	VFMADD213PS Y4, Y5, Y2
 	VADDPS      Y2, Y1, Y1
-	VFMADD132PS data169<>(SB), Y1, Y3
+	VFMADD132PS data168<>(SB), Y1, Y3
 	VPAND       data82<>(SB), Y0, Y0
 	VPXOR       Y0, Y3, Y0
 	// kernels.go:63: f(at(a, i)).store(dst, i)
@@ -4120,13 +4113,13 @@ loop84:
 	VMAXPS      X4, X5, X7
 	VMINPS      X5, X4, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, data170<>(SB), X7, X9
-	VPAND       data171<>(SB), X9, X10
+	VCMPPS      $14, data169<>(SB), X7, X9
+	VPAND       data170<>(SB), X9, X10
 	VBROADCASTSS data15<>(SB), X11
 	VBLENDVPS   X9, data24<>(SB), X11, X9
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS      $1, data25<>(SB), X7, X12
-	VBLENDVPS   X12, data172<>(SB), X10, X10
+	VBLENDVPS   X12, data171<>(SB), X10, X10
 	VBLENDVPS   X12, data26<>(SB), X9, X9
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      X9, X7, X12
@@ -4150,7 +4143,7 @@ loop84:
 	VADDPS      X9, X3, X3
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	VCMPPS      $14, data27<>(SB), X14, X9
-	VCMPPS      $1, data173<>(SB), X14, X13
+	VCMPPS      $1, data172<>(SB), X14, X13
 	VPAND       X13, X9, X9
 	VTESTPS     X9, X9
 	JEQ         block85
@@ -4183,29 +4176,26 @@ block85:
 
 block86:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD      data174<>(SB), X14, X3
+	VPADDD      data173<>(SB), X14, X3
 	VBROADCASTSS data151<>(SB), X8
 	VPANDN      X3, X8, X9
 	VPSUBD      X9, X14, X9
 	VPSRAD      $23, X3, X3
 	VCVTDQ2PS   X3, X3
-	VSUBPS      X11, X9, X9
-	VADDPS      data173<>(SB), X9, X12
-	VDIVPS      X12, X9, X12
-	VBROADCASTSS data152<>(SB), X13
-	VFMADD213PS X9, X12, X13
-	VFNMADD213PS X13, X12, X9
-	VMULPS      X12, X12, X13
-	VBROADCASTSS data153<>(SB), X15
+	VSUBPS      X11, X9, X12
+	VADDPS      X11, X9, X9
+	VDIVPS      X9, X12, X9
+	VMULPS      X9, X9, X13
+	VBROADCASTSS data152<>(SB), X15
+	VFMADD213PS data174<>(SB), X13, X15
 	VFMADD213PS data175<>(SB), X13, X15
-	VFMADD213PS data176<>(SB), X13, X15
-	VFMSUB213PS X9, X15, X13
-	VFMADD213PS X9, X12, X13
-	VFMADD231PS data177<>(SB), X3, X13
-	VFMADD132PS data173<>(SB), X13, X12
-	VFMADD132PS data178<>(SB), X12, X3
-	VPADDD      data179<>(SB), X14, X9
-	VBROADCASTSS data158<>(SB), X12
+	VFMSUB213PS X12, X15, X13
+	VMULPS      data176<>(SB), X3, X15
+	VFMADD213PS X15, X13, X9
+	VADDPS      X9, X12, X9
+	VFMADD132PS data177<>(SB), X9, X3
+	VPADDD      data178<>(SB), X14, X9
+	VBROADCASTSS data157<>(SB), X12
 	VPCMPGTD    X9, X12, X9
 	VTESTPS     X9, X9
 	JNE         rare138
@@ -4234,21 +4224,21 @@ block87:
 	VMULPS      X4, X4, X5
 	VPXOR       X1, X4, X1
 	VMULPS      X5, X5, X4
-	VBROADCASTSS data159<>(SB), X6
+	VBROADCASTSS data158<>(SB), X6
+	VFMADD213PS data179<>(SB), X4, X6
 	VFMADD213PS data180<>(SB), X4, X6
-	VFMADD213PS data181<>(SB), X4, X6
-	VBROADCASTSS data162<>(SB), X7
+	VBROADCASTSS data161<>(SB), X7
+	VFMADD213PS data181<>(SB), X4, X7
 	VFMADD213PS data182<>(SB), X4, X7
-	VFMADD213PS data183<>(SB), X4, X7
 	VFMADD213PS X7, X5, X6
+	VFMADD213PS data183<>(SB), X5, X6
 	VFMADD213PS data184<>(SB), X5, X6
 	VFMADD213PS data185<>(SB), X5, X6
-	VFMADD213PS data186<>(SB), X5, X6
 	VMULPS      X5, X1, X4
-	VMULPS      data187<>(SB), X3, X5
+	VMULPS      data186<>(SB), X3, X5
 	VFMADD213PS X5, X6, X4
 	VADDPS      X4, X1, X1
-	VFMADD132PS data188<>(SB), X1, X3
+	VFMADD132PS data187<>(SB), X1, X3
 	VPAND       data108<>(SB), X0, X0
 	VPXOR       X0, X3, X0
 	// kernels.go:63: f(at(a, i)).store(dst, i)
@@ -4272,7 +4262,7 @@ block89:
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), R14
 	VBROADCASTSS data15<>(SB), X3
-	VBROADCASTSS data189<>(SB), X0
+	VBROADCASTSS data188<>(SB), X0
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R12
 
@@ -4302,12 +4292,12 @@ block91:
 	VMINSS      X6, X5, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPSS      $14, data23<>(SB), X7, X9
-	VANDPS      data171<>(SB), X9, X9
+	VANDPS      data170<>(SB), X9, X9
 	VCMPSS      $14, data23<>(SB), X7, X10
 	VBLENDVPS   X10, data24<>(SB), X3, X10
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPSS      $1, data22<>(SB), X7, X11
-	VBLENDVPS   X11, data172<>(SB), X9, X9
+	VBLENDVPS   X11, data171<>(SB), X9, X9
 	VCMPSS      $1, data22<>(SB), X7, X11
 	VBLENDVPS   X11, data26<>(SB), X10, X10
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -4371,21 +4361,18 @@ block92:
 	VMOVD       DX, X10
 	SARL        $23, R10
 	VCVTSI2SSL  R10, X2, X11
-	VSUBSS      X3, X10, X10
-	VADDSS      X0, X10, X12
-	VDIVSS      X12, X10, X12
-	VBROADCASTSS data152<>(SB), X14
-	VFMADD213SS X10, X12, X14
-	VFNMADD213SS X14, X12, X10
-	VMULSS      X12, X12, X14
-	VBROADCASTSS data153<>(SB), X15
+	VSUBSS      X3, X10, X12
+	VADDSS      X3, X10, X10
+	VDIVSS      X10, X12, X10
+	VMULSS      X10, X10, X14
+	VBROADCASTSS data152<>(SB), X15
+	VFMADD213SS data189<>(SB), X14, X15
 	VFMADD213SS data190<>(SB), X14, X15
-	VFMADD213SS data191<>(SB), X14, X15
-	VFMSUB213SS X10, X15, X14
-	VFMADD213SS X10, X12, X14
-	VFMADD231SS data192<>(SB), X11, X14
-	VFMADD213SS X14, X0, X12
-	VFMADD132SS data193<>(SB), X12, X11
+	VFMSUB213SS X12, X15, X14
+	VMULSS      data191<>(SB), X11, X15
+	VFMADD213SS X15, X14, X10
+	VADDSS      X10, X12, X10
+	VFMADD132SS data192<>(SB), X10, X11
 	ADDL        $8388608, R9
 	CMPL        R9, $0x1000000
 	JLT         rare140
@@ -4431,21 +4418,21 @@ block93:
 	XORL        R9, R10
 	VMOVD       R10, X5
 	VMULSS      X6, X6, X7
-	VBROADCASTSS data159<>(SB), X9
+	VBROADCASTSS data158<>(SB), X9
+	VFMADD213SS data193<>(SB), X7, X9
 	VFMADD213SS data194<>(SB), X7, X9
-	VFMADD213SS data195<>(SB), X7, X9
-	VBROADCASTSS data162<>(SB), X10
+	VBROADCASTSS data161<>(SB), X10
+	VFMADD213SS data195<>(SB), X7, X10
 	VFMADD213SS data196<>(SB), X7, X10
-	VFMADD213SS data197<>(SB), X7, X10
 	VFMADD213SS X10, X6, X9
+	VFMADD213SS data197<>(SB), X6, X9
 	VFMADD213SS data198<>(SB), X6, X9
 	VFMADD213SS data199<>(SB), X6, X9
-	VFMADD213SS data200<>(SB), X6, X9
 	VMULSS      X6, X5, X6
-	VMULSS      data201<>(SB), X1, X7
+	VMULSS      data200<>(SB), X1, X7
 	VFMADD213SS X7, X9, X6
 	VADDSS      X6, X5, X5
-	VFMADD132SS data202<>(SB), X5, X1
+	VFMADD132SS data201<>(SB), X5, X1
 	VMOVD       X1, R9
 	VMOVD       X4, R10
 	ANDL        $-2147483648, R10
@@ -4491,85 +4478,86 @@ block98:
 
 rare99:
 	// kernels.go:52: for i := range dst {
-	MOVQ        dst_ptr+8(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
+	MOVQ        dst_ptr+8(FP), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	SHRQ        $2, R10
+	TESTQ       R10, R10
 	JEQ         rare100
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVUPS     (R8)(R9*4), Y1
-	VMOVD       R9, X2
+	VMOVUPS     (R9)(R10*4), Y1
+	VMOVD       R10, X2
 	VPBROADCASTD X2, Y2
-	VPADDD      data0<>(SB), Y2, Y2
+	VPADDD      data1<>(SB), Y2, Y2
 	VPSLLD      $31, Y2, Y2
 	VPBROADCASTQ data6<>(SB), Y3
-	VPXOR       (R8), Y3, Y3
-	MOVQ        dst_ptr+8(FP), R10
-	VMOVUPS     Y3, (R10)
+	VPXOR       (R9), Y3, Y3
+	MOVQ        dst_ptr+8(FP), R11
+	VMOVUPS     Y3, (R11)
 	VPXOR       Y2, Y1, Y1
-	VMOVUPS     Y1, (R10)(R9*4)
+	VMOVUPS     Y1, (R11)(R10*4)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $8, R9
+	ADDQ        $8, R10
 	JMP         rare101
 
 rare100:
-	XORL        R9, R9
+	XORL        R10, R10
 
 rare101:
 	// kernels.go:52: for i := range dst {
 	CMPQ        DI, $0x300000
 	JCS         block1
 	// kernels.go:52: for i := range dst {
-	MOVQ        dst_ptr+8(FP), R10
-	LEAQ        (R10)(R9*4), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	TESTQ       R11, R11
+	MOVQ        dst_ptr+8(FP), R11
+	LEAQ        (R11)(R10*4), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
 	JNE         block1
 	// kernels.go:52: for i := range dst {
-	MOVQ        R10, R11
-	MOVQ        R8, R12
-	CMPQ        R11, R12
+	MOVQ        R11, R12
+	MOVQ        R9, R13
+	CMPQ        R12, R13
 	JEQ         block1
 	// kernels.go:52: for i := range dst {
-	LEAQ        -48(DI), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data0<>(SB), Y1
-	VMOVUPS     data3<>(SB), Y2
+	LEAQ        -48(DI), R12
+	MOVQ        (TLS), R13
+	VMOVUPS     data1<>(SB), Y1
+	VMOVUPS     data4<>(SB), Y2
 
 loop102:
 	// kernels.go:52: for i := range dst {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
 
 loop103:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	VMOVD       R9, X3
+	VMOVD       R10, X3
 	VPBROADCASTD X3, Y3
 	VPADDD      Y1, Y3, Y4
 	VPSLLD      $31, Y4, Y4
-	VPXOR       (R8)(R9*4), Y4, Y4
-	VMOVNTPS    Y4, (R10)(R9*4)
+	VPXOR       (R9)(R10*4), Y4, Y4
+	VMOVNTPS    Y4, (R11)(R10*4)
 	VPADDD      Y2, Y3, Y3
 	VPSLLD      $31, Y3, Y3
-	VPXOR       32(R8)(R9*4), Y3, Y3
-	VMOVNTPS    Y3, 32(R10)(R9*4)
+	VPXOR       32(R9)(R10*4), Y3, Y3
+	VMOVNTPS    Y3, 32(R11)(R10*4)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
+	ADDQ        $16, R10
+	CMPQ        R10, R14
 	JLS         loop103
 	// kernels.go:52: for i := range dst {
-	CMPQ        R9, R11
+	CMPQ        R10, R12
 	JHI         rare104
 	// kernels.go:52: for i := range dst {
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R13)
 	JHI         loop102
-	MOVQ        R9, 1400(AX)
-	MOVQ        R11, 1408(AX)
+	MOVQ        R10, 1408(AX)
+	MOVQ        R12, 1416(AX)
 	VMOVUPS     Y0, 0(AX)
+	MOVQ        R8, 1400(AX)
 	MOVQ        DI, 1392(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4577,14 +4565,15 @@ loop103:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), SI
 	MOVQ        dst_len+16(FP), BX
-	MOVQ        dst_ptr+8(FP), R10
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
-	VMOVUPS     data0<>(SB), Y1
-	VMOVUPS     data3<>(SB), Y2
-	MOVQ        1400(AX), R9
-	MOVQ        1408(AX), R11
+	MOVQ        dst_ptr+8(FP), R11
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
+	VMOVUPS     data1<>(SB), Y1
+	VMOVUPS     data4<>(SB), Y2
+	MOVQ        1408(AX), R10
+	MOVQ        1416(AX), R12
 	VMOVUPS     0(AX), Y0
+	MOVQ        1400(AX), R8
 	MOVQ        1392(AX), DI
 	JMP         loop102
 
@@ -4595,12 +4584,13 @@ rare104:
 
 rare105:
 	// kernels.go:52: for i := range dst {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        R9, 1400(AX)
 	MOVQ        R10, 1408(AX)
+	MOVQ        R11, 1416(AX)
 	VMOVUPS     Y0, 0(AX)
+	MOVQ        R8, 1400(AX)
 	MOVQ        DI, 1392(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4608,16 +4598,17 @@ rare105:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), SI
 	MOVQ        dst_len+16(FP), BX
-	MOVQ        dst_ptr+8(FP), R11
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
-	VMOVUPS     data0<>(SB), Y1
-	MOVQ        1400(AX), R9
-	VMOVUPS     data1<>(SB), Y4
-	VMOVUPS     data2<>(SB), Y3
-	VMOVUPS     data3<>(SB), Y2
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
+	VMOVUPS     data1<>(SB), Y1
 	MOVQ        1408(AX), R10
+	VMOVUPS     data2<>(SB), Y4
+	VMOVUPS     data3<>(SB), Y3
+	VMOVUPS     data4<>(SB), Y2
+	MOVQ        1416(AX), R11
 	VMOVUPS     0(AX), Y0
+	MOVQ        1400(AX), R8
 	MOVQ        1392(AX), DI
 	JMP         loop2
 
@@ -4630,9 +4621,9 @@ yield106:
 	MOVQ        1392(AX), DI
 	MOVQ        a_len+32(FP), SI
 	MOVQ        dst_len+16(FP), BX
-	MOVQ        dst_ptr+8(FP), R11
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
 	JMP         block12
 
 done107:
@@ -4788,7 +4779,7 @@ yield113:
 	MOVQ        dst_ptr+8(FP), R14
 	VBROADCASTSS data7<>(SB), X3
 	MOVQ        a_ptr+24(FP), R13
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R8
 	MOVQ        1392(AX), BX
 	JMP         block26
 
@@ -4810,18 +4801,18 @@ rare114:
 	VSQRTSS     X2, X2, X2
 	VDIVSS      X6, X2, X6
 	VCMPSS      $0, data16<>(SB), X0, X0
-	VMOVMSKPS   X0, R10
+	VMOVMSKPS   X0, R12
 	XORL        CX, CX
-	TESTL       $1, R10
+	TESTL       $1, R12
 	SETNE       CX
 	VCMPSS      $4, data16<>(SB), X1, X0
-	VMOVMSKPS   X0, R10
+	VMOVMSKPS   X0, R12
 	XORL        DX, DX
-	TESTL       $1, R10
+	TESTL       $1, R12
 	SETNE       DX
-	ANDNL       DX, CX, R10
-	NEGQ        R10
-	VMOVQ       R10, X0
+	ANDNL       DX, CX, R12
+	NEGQ        R12
+	VMOVQ       R12, X0
 	VBROADCASTSS data16<>(SB), X1
 	VBLENDVPS   X0, X6, X1, X6
 	JMP         block27
@@ -4829,7 +4820,7 @@ rare114:
 done115:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4837,7 +4828,7 @@ done115:
 done116:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4845,7 +4836,7 @@ done116:
 done117:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4853,7 +4844,7 @@ done117:
 done118:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4907,14 +4898,14 @@ yield120:
 	VBROADCASTSS data23<>(SB), X5
 	VBROADCASTSS data7<>(SB), X4
 	MOVQ        a_ptr+24(FP), R13
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R8
 	MOVQ        1392(AX), BX
 	JMP         block38
 
 done121:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4922,7 +4913,7 @@ done121:
 done122:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4930,7 +4921,7 @@ done122:
 done123:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4938,7 +4929,7 @@ done123:
 done124:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4979,7 +4970,7 @@ yield125:
 
 rare126:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data203<>(SB), Y7
+	VBROADCASTSS data202<>(SB), Y7
 	VMOVUPS     Y13, 416(AX)
 	VMOVUPS     384(AX), Y13
 	VFMADD132PS data21<>(SB), Y7, Y13
@@ -5003,12 +4994,12 @@ rare126:
 	VPSLLD      $23, Y15, Y15
 	VMULPS      Y13, Y12, Y13
 	VMULPS      Y15, Y14, Y15
-	VCMPPS      $14, data204<>(SB), Y0, Y12
-	VCMPPS      $14, data204<>(SB), Y1, Y14
+	VCMPPS      $14, data203<>(SB), Y0, Y12
+	VCMPPS      $14, data203<>(SB), Y1, Y14
 	VBLENDVPS   Y12, data70<>(SB), Y13, Y13
 	VBLENDVPS   Y14, data70<>(SB), Y15, Y15
-	VCMPPS      $1, data205<>(SB), Y0, Y12
-	VCMPPS      $1, data205<>(SB), Y1, Y14
+	VCMPPS      $1, data204<>(SB), Y0, Y12
+	VCMPPS      $1, data204<>(SB), Y1, Y14
 	VPANDN      Y13, Y12, Y13
 	VPANDN      Y15, Y14, Y15
 	VBLENDVPS   Y4, 416(AX), Y13, Y13
@@ -5020,17 +5011,17 @@ rare126:
 rare127:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), Y9
-	VFMADD213PS data206<>(SB), Y7, Y9
+	VFMADD213PS data205<>(SB), Y7, Y9
 	VPSLLD      $23, Y9, Y10
 	VMULPS      Y10, Y3, Y3
-	VSUBPS      data206<>(SB), Y9, Y9
+	VSUBPS      data205<>(SB), Y9, Y9
 	VSUBPS      Y9, Y7, Y9
-	VADDPS      data206<>(SB), Y9, Y9
+	VADDPS      data205<>(SB), Y9, Y9
 	VPSLLD      $23, Y9, Y9
 	VMULPS      Y9, Y3, Y3
-	VCMPPS      $14, data204<>(SB), Y7, Y9
+	VCMPPS      $14, data203<>(SB), Y7, Y9
 	VBLENDVPS   Y9, data70<>(SB), Y3, Y3
-	VCMPPS      $1, data205<>(SB), Y7, Y7
+	VCMPPS      $1, data204<>(SB), Y7, Y7
 	VPANDN      Y3, Y7, Y3
 	VBLENDVPS   Y8, Y6, Y3, Y6
 	JMP         block54
@@ -5038,17 +5029,17 @@ rare127:
 rare128:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), X10
-	VFMADD213PS data207<>(SB), X8, X10
+	VFMADD213PS data206<>(SB), X8, X10
 	VPSLLD      $23, X10, X11
 	VMULPS      X11, X4, X4
-	VSUBPS      data207<>(SB), X10, X10
+	VSUBPS      data206<>(SB), X10, X10
 	VSUBPS      X10, X8, X10
-	VADDPS      data207<>(SB), X10, X10
+	VADDPS      data206<>(SB), X10, X10
 	VPSLLD      $23, X10, X10
 	VMULPS      X10, X4, X4
-	VCMPPS      $14, data208<>(SB), X8, X10
+	VCMPPS      $14, data207<>(SB), X8, X10
 	VBLENDVPS   X10, data100<>(SB), X4, X4
-	VCMPPS      $1, data209<>(SB), X8, X8
+	VCMPPS      $1, data208<>(SB), X8, X8
 	VPANDN      X4, X8, X4
 	VBLENDVPS   X9, X7, X4, X7
 	JMP         block62
@@ -5071,21 +5062,21 @@ yield129:
 rare130:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), X11
-	VFMADD213SS data203<>(SB), X12, X11
+	VFMADD213SS data202<>(SB), X12, X11
 	VMOVD       X11, DI
 	SHLL        $23, DI
 	VMOVD       DI, X13
 	VMULSS      X13, X8, X8
-	VSUBSS      data203<>(SB), X11, X11
+	VSUBSS      data202<>(SB), X11, X11
 	VSUBSS      X11, X12, X11
-	VADDSS      data203<>(SB), X11, X11
+	VADDSS      data202<>(SB), X11, X11
 	VMOVD       X11, DI
 	SHLL        $23, DI
 	VMOVD       DI, X11
 	VMULSS      X11, X8, X11
-	VCMPSS      $14, data210<>(SB), X12, X8
+	VCMPSS      $14, data209<>(SB), X12, X8
 	VBLENDVPS   X8, X6, X11, X11
-	VCMPSS      $1, data211<>(SB), X12, X8
+	VCMPSS      $1, data210<>(SB), X12, X8
 	VANDNPS     X11, X8, X11
 	JMP         block70
 
@@ -5151,158 +5142,144 @@ rare136:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, data81<>(SB), Y6, Y9
 	VBROADCASTSS data15<>(SB), Y10
-	VBLENDVPS   Y9, data212<>(SB), Y10, Y11
+	VBLENDVPS   Y9, data211<>(SB), Y10, Y11
 	VMULPS      Y11, Y6, Y11
 	VPADDD      data150<>(SB), Y11, Y12
 	VBROADCASTSS data151<>(SB), Y13
 	VPANDN      Y12, Y13, Y8
 	VPSUBD      Y8, Y11, Y8
-	VSUBPS      Y10, Y8, Y8
-	VADDPS      data149<>(SB), Y8, Y11
-	VDIVPS      Y11, Y8, Y11
-	VMOVUPS     Y4, 448(AX)
-	VMULPS      Y11, Y11, Y4
-	VMOVUPS     Y15, 416(AX)
-	VBROADCASTSS data153<>(SB), Y15
+	VSUBPS      Y10, Y8, Y11
+	VADDPS      Y10, Y8, Y8
+	VDIVPS      Y8, Y11, Y8
+	VMOVUPS     Y4, 416(AX)
+	VMULPS      Y8, Y8, Y4
+	VMOVUPS     Y15, 384(AX)
+	VBROADCASTSS data152<>(SB), Y15
+	VFMADD213PS data153<>(SB), Y4, Y15
 	VFMADD213PS data154<>(SB), Y4, Y15
-	VFMADD213PS data155<>(SB), Y4, Y15
-	VMOVUPS     Y14, 384(AX)
-	VBROADCASTSS data152<>(SB), Y14
-	VFMADD213PS Y8, Y11, Y14
-	VFNMADD213PS Y14, Y11, Y8
-	VFMSUB213PS Y8, Y15, Y4
-	VFMADD213PS Y8, Y11, Y4
-	VPSRAD      $23, Y12, Y8
-	VCVTDQ2PS   Y8, Y8
-	VPAND       data213<>(SB), Y9, Y9
-	VSUBPS      Y9, Y8, Y8
-	VFMADD231PS data156<>(SB), Y8, Y4
-	VFMADD231PS data149<>(SB), Y11, Y4
-	VFMADD231PS data157<>(SB), Y8, Y4
+	VFMSUB213PS Y11, Y15, Y4
+	VPSRAD      $23, Y12, Y12
+	VCVTDQ2PS   Y12, Y12
+	VPAND       data212<>(SB), Y9, Y9
+	VSUBPS      Y9, Y12, Y9
+	VMULPS      data155<>(SB), Y9, Y12
+	VFMADD213PS Y12, Y8, Y4
+	VADDPS      Y4, Y11, Y4
+	VFMADD231PS data156<>(SB), Y9, Y4
 	VCMPPS      $1, data70<>(SB), Y6, Y8
 	VBLENDVPS   Y8, Y4, Y6, Y4
 	VCMPPS      $1, data10<>(SB), Y6, Y8
-	VBLENDVPS   Y8, data214<>(SB), Y4, Y4
+	VBLENDVPS   Y8, data213<>(SB), Y4, Y4
 	VCMPPS      $4, data10<>(SB), Y6, Y6
-	VBROADCASTSS data215<>(SB), Y8
+	VBROADCASTSS data214<>(SB), Y8
 	VBLENDVPS   Y6, Y4, Y8, Y4
-	VMOVUPS     448(AX), Y6
+	VMOVUPS     416(AX), Y6
 	VBLENDVPS   Y1, Y4, Y6, Y4
 	VCMPPS      $1, Y10, Y2, Y1
-	VBLENDVPS   Y1, data212<>(SB), Y10, Y6
+	VBLENDVPS   Y1, data211<>(SB), Y10, Y6
 	VMULPS      Y6, Y2, Y6
 	VPADDD      data150<>(SB), Y6, Y9
 	VPANDN      Y9, Y13, Y11
 	VPSUBD      Y11, Y6, Y6
-	VSUBPS      Y10, Y6, Y6
-	VADDPS      data149<>(SB), Y6, Y11
-	VDIVPS      Y11, Y6, Y11
-	VMULPS      Y11, Y11, Y12
-	VBROADCASTSS data153<>(SB), Y14
-	VFMADD213PS data154<>(SB), Y12, Y14
-	VFMADD213PS data155<>(SB), Y12, Y14
+	VSUBPS      Y10, Y6, Y11
+	VADDPS      Y10, Y6, Y6
+	VDIVPS      Y6, Y11, Y6
+	VMULPS      Y6, Y6, Y12
 	VBROADCASTSS data152<>(SB), Y15
-	VFMADD213PS Y6, Y11, Y15
-	VFNMADD213PS Y15, Y11, Y6
-	VFMSUB213PS Y6, Y14, Y12
-	VFMADD213PS Y6, Y11, Y12
-	VPSRAD      $23, Y9, Y6
-	VCVTDQ2PS   Y6, Y6
-	VPAND       data213<>(SB), Y1, Y1
-	VSUBPS      Y1, Y6, Y1
-	VFMADD231PS data156<>(SB), Y1, Y12
-	VFMADD132PS data149<>(SB), Y12, Y11
-	VFMADD132PS data157<>(SB), Y11, Y1
+	VFMADD213PS data153<>(SB), Y12, Y15
+	VFMADD213PS data154<>(SB), Y12, Y15
+	VFMSUB213PS Y11, Y15, Y12
+	VPSRAD      $23, Y9, Y9
+	VCVTDQ2PS   Y9, Y9
+	VPAND       data212<>(SB), Y1, Y1
+	VSUBPS      Y1, Y9, Y1
+	VMULPS      data155<>(SB), Y1, Y9
+	VFMADD213PS Y9, Y12, Y6
+	VADDPS      Y6, Y11, Y6
+	VFMADD132PS data156<>(SB), Y6, Y1
 	VCMPPS      $1, data70<>(SB), Y2, Y6
 	VBLENDVPS   Y6, Y1, Y2, Y1
 	VCMPPS      $1, data10<>(SB), Y2, Y6
-	VBLENDVPS   Y6, data214<>(SB), Y1, Y1
+	VBLENDVPS   Y6, data213<>(SB), Y1, Y1
 	VCMPPS      $4, data10<>(SB), Y2, Y2
 	VBLENDVPS   Y2, Y1, Y8, Y1
 	VBLENDVPS   Y5, Y1, Y7, Y7
-	VBROADCASTSS data158<>(SB), Y8
-	VMOVUPS     416(AX), Y15
-	VMOVUPS     384(AX), Y14
+	VBROADCASTSS data157<>(SB), Y8
+	VMOVUPS     384(AX), Y15
 	JMP         block77
 
 rare137:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Y9, Y12, Y14
-	VBLENDVPS   Y14, data212<>(SB), Y9, Y15
+	VBLENDVPS   Y14, data211<>(SB), Y9, Y15
 	VMULPS      Y15, Y12, Y15
-	VPAND       data213<>(SB), Y14, Y14
+	VPAND       data212<>(SB), Y14, Y14
 	VPADDD      data150<>(SB), Y15, Y13
 	VPANDN      Y13, Y10, Y10
 	VPSUBD      Y10, Y15, Y10
 	VPSRAD      $23, Y13, Y13
 	VCVTDQ2PS   Y13, Y13
 	VSUBPS      Y14, Y13, Y13
-	VSUBPS      Y9, Y10, Y10
-	VADDPS      data149<>(SB), Y10, Y14
-	VDIVPS      Y14, Y10, Y14
-	VBROADCASTSS data152<>(SB), Y15
-	VFMADD213PS Y10, Y14, Y15
-	VFNMADD213PS Y15, Y14, Y10
-	VMULPS      Y14, Y14, Y15
-	VBROADCASTSS data153<>(SB), Y9
+	VSUBPS      Y9, Y10, Y14
+	VADDPS      Y9, Y10, Y10
+	VDIVPS      Y10, Y14, Y10
+	VMULPS      Y10, Y10, Y15
+	VBROADCASTSS data152<>(SB), Y9
+	VFMADD213PS data153<>(SB), Y15, Y9
 	VFMADD213PS data154<>(SB), Y15, Y9
-	VFMADD213PS data155<>(SB), Y15, Y9
-	VFMSUB213PS Y10, Y9, Y15
-	VFMADD213PS Y10, Y14, Y15
-	VFMADD231PS data156<>(SB), Y13, Y15
-	VFMADD132PS data149<>(SB), Y15, Y14
-	VFMADD132PS data157<>(SB), Y14, Y13
+	VFMSUB213PS Y14, Y9, Y15
+	VMULPS      data155<>(SB), Y13, Y9
+	VFMADD213PS Y9, Y15, Y10
+	VADDPS      Y10, Y14, Y9
+	VFMADD132PS data156<>(SB), Y9, Y13
 	VCMPPS      $1, data10<>(SB), Y12, Y9
 	VCMPPS      $1, data70<>(SB), Y12, Y10
 	VBLENDVPS   Y10, Y13, Y12, Y10
-	VBLENDVPS   Y9, data214<>(SB), Y10, Y9
+	VBLENDVPS   Y9, data213<>(SB), Y10, Y9
 	VCMPPS      $4, data10<>(SB), Y12, Y10
-	VBROADCASTSS data215<>(SB), Y12
+	VBROADCASTSS data214<>(SB), Y12
 	VBLENDVPS   Y10, Y9, Y12, Y9
 	VBLENDVPS   Y11, Y9, Y7, Y7
 	VBROADCASTSS data15<>(SB), Y9
 	VBROADCASTSS data151<>(SB), Y10
-	VBROADCASTSS data158<>(SB), Y13
+	VBROADCASTSS data157<>(SB), Y13
 	JMP         block82
 
 rare138:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, X11, X14, X13
-	VBLENDVPS   X13, data216<>(SB), X11, X15
+	VBLENDVPS   X13, data215<>(SB), X11, X15
 	VMULPS      X15, X14, X15
-	VPAND       data217<>(SB), X13, X13
-	VPADDD      data174<>(SB), X15, X12
+	VPAND       data216<>(SB), X13, X13
+	VPADDD      data173<>(SB), X15, X12
 	VPANDN      X12, X8, X8
 	VPSUBD      X8, X15, X8
 	VPSRAD      $23, X12, X12
 	VCVTDQ2PS   X12, X12
 	VSUBPS      X13, X12, X12
-	VSUBPS      X11, X8, X8
-	VADDPS      data173<>(SB), X8, X13
-	VDIVPS      X13, X8, X13
-	VBROADCASTSS data152<>(SB), X15
-	VFMADD213PS X8, X13, X15
-	VFNMADD213PS X15, X13, X8
-	VMULPS      X13, X13, X15
-	VBROADCASTSS data153<>(SB), X11
+	VSUBPS      X11, X8, X13
+	VADDPS      X11, X8, X8
+	VDIVPS      X8, X13, X8
+	VMULPS      X8, X8, X15
+	VBROADCASTSS data152<>(SB), X11
+	VFMADD213PS data174<>(SB), X15, X11
 	VFMADD213PS data175<>(SB), X15, X11
-	VFMADD213PS data176<>(SB), X15, X11
-	VFMSUB213PS X8, X11, X15
-	VFMADD213PS X8, X13, X15
-	VFMADD231PS data177<>(SB), X12, X15
-	VFMADD132PS data173<>(SB), X15, X13
-	VFMADD132PS data178<>(SB), X13, X12
+	VFMSUB213PS X13, X11, X15
+	VMULPS      data176<>(SB), X12, X11
+	VFMADD213PS X11, X15, X8
+	VADDPS      X8, X13, X8
+	VFMADD132PS data177<>(SB), X8, X12
 	VCMPPS      $1, data28<>(SB), X14, X8
 	VCMPPS      $1, data100<>(SB), X14, X11
 	VBLENDVPS   X11, X12, X14, X11
-	VBLENDVPS   X8, data218<>(SB), X11, X8
+	VBLENDVPS   X8, data217<>(SB), X11, X8
 	VCMPPS      $4, data28<>(SB), X14, X11
-	VBROADCASTSS data215<>(SB), X12
+	VBROADCASTSS data214<>(SB), X12
 	VBLENDVPS   X11, X8, X12, X8
 	VBLENDVPS   X9, X8, X3, X3
 	VBROADCASTSS data15<>(SB), X11
 	VBROADCASTSS data151<>(SB), X8
-	VBROADCASTSS data158<>(SB), X12
+	VBROADCASTSS data157<>(SB), X12
 	JMP         block87
 
 yield139:
@@ -5317,7 +5294,7 @@ yield139:
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R14
 	VBROADCASTSS data15<>(SB), X3
-	VBROADCASTSS data189<>(SB), X0
+	VBROADCASTSS data188<>(SB), X0
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R12
 	JMP         block91
@@ -5325,10 +5302,10 @@ yield139:
 rare140:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSS      $1, X3, X13, X10
-	VBLENDVPS   X10, data216<>(SB), X3, X10
+	VBLENDVPS   X10, data215<>(SB), X3, X10
 	VMULSS      X10, X13, X10
 	VCMPSS      $1, X3, X13, X11
-	VANDPS      data217<>(SB), X11, X11
+	VANDPS      data216<>(SB), X11, X11
 	VMOVD       X10, R9
 	LEAL        -1060439283(R9), R10
 	MOVQ        R10, CX
@@ -5338,27 +5315,24 @@ rare140:
 	SARL        $23, R10
 	VCVTSI2SSL  R10, X2, X12
 	VSUBSS      X11, X12, X11
-	VSUBSS      X3, X10, X10
-	VADDSS      X0, X10, X12
-	VDIVSS      X12, X10, X12
-	VBROADCASTSS data152<>(SB), X14
-	VFMADD213SS X10, X12, X14
-	VFNMADD213SS X14, X12, X10
-	VMULSS      X12, X12, X14
-	VBROADCASTSS data153<>(SB), X15
+	VSUBSS      X3, X10, X12
+	VADDSS      X3, X10, X10
+	VDIVSS      X10, X12, X10
+	VMULSS      X10, X10, X14
+	VBROADCASTSS data152<>(SB), X15
+	VFMADD213SS data189<>(SB), X14, X15
 	VFMADD213SS data190<>(SB), X14, X15
-	VFMADD213SS data191<>(SB), X14, X15
-	VFMSUB213SS X10, X15, X14
-	VFMADD213SS X10, X12, X14
-	VFMADD231SS data192<>(SB), X11, X14
-	VFMADD213SS X14, X0, X12
-	VFMADD132SS data193<>(SB), X12, X11
+	VFMSUB213SS X12, X15, X14
+	VMULSS      data191<>(SB), X11, X15
+	VFMADD213SS X15, X14, X10
+	VADDSS      X10, X12, X10
+	VFMADD132SS data192<>(SB), X10, X11
 	VCMPSS      $1, data16<>(SB), X13, X10
 	VBLENDVPS   X10, X11, X13, X11
 	VCMPSS      $1, X2, X13, X10
-	VBLENDVPS   X10, data218<>(SB), X11, X11
+	VBLENDVPS   X10, data217<>(SB), X11, X11
 	VCMPSS      $4, X2, X13, X10
-	VBROADCASTSS data215<>(SB), X12
+	VBROADCASTSS data214<>(SB), X12
 	VBLENDVPS   X10, X11, X12, X11
 	JMP         block93
 
@@ -5438,10 +5412,10 @@ block1:
 	LEAQ        -64(DI), R9
 	MOVQ        dst_ptr+8(FP), R10
 	MOVQ        a_ptr+24(FP), R11
-	VMOVUPS     data219<>(SB), Z0
-	VMOVUPS     data220<>(SB), Z3
-	VMOVUPS     data221<>(SB), Z2
-	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data218<>(SB), Z0
+	VMOVUPS     data219<>(SB), Z3
+	VMOVUPS     data220<>(SB), Z2
+	VMOVUPS     data221<>(SB), Z1
 
 loop2:
 	// kernels.go:52: for i := range dst {
@@ -5486,7 +5460,7 @@ block4:
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R12
 	MOVL        $16, R9
-	VMOVUPS     data219<>(SB), Z0
+	VMOVUPS     data218<>(SB), Z0
 
 loop5:
 	// kernels.go:52: for i := range dst {
@@ -5610,10 +5584,10 @@ block10:
 	MOVQ        a_ptr+24(FP), R11
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data7<>(SB), Z3
-	VMOVUPS     data223<>(SB), Z1
-	VMOVUPS     data224<>(SB), Z0
-	VMOVUPS     data225<>(SB), Z2
-	KMOVQ       data226<>(SB), K1
+	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data223<>(SB), Z0
+	VMOVUPS     data224<>(SB), Z2
+	KMOVQ       data225<>(SB), K1
 	VBROADCASTSS data8<>(SB), Z5
 
 loop11:
@@ -5699,11 +5673,11 @@ block14:
 	MOVQ        $-1, R8
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data7<>(SB), Z3
-	VMOVUPS     data223<>(SB), Z1
-	VMOVUPS     data224<>(SB), Z0
+	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data223<>(SB), Z0
 	MOVL        $16, R13
-	VMOVUPS     data225<>(SB), Z2
-	KMOVQ       data226<>(SB), K1
+	VMOVUPS     data224<>(SB), Z2
+	KMOVQ       data225<>(SB), K1
 	VBROADCASTSS data8<>(SB), Z5
 
 loop15:
@@ -5890,19 +5864,19 @@ block22:
 	VXORPS      X10, X10, X10
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
-	VMOVUPS     data227<>(SB), Z6
-	VMOVUPS     data228<>(SB), Z5
+	VMOVUPS     data226<>(SB), Z6
+	VMOVUPS     data227<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
 	VBROADCASTSS data16<>(SB), Z3
 	VBROADCASTSS data29<>(SB), Z12
-	VBROADCASTSS data229<>(SB), Z11
+	VBROADCASTSS data228<>(SB), Z11
 	VBROADCASTSS data22<>(SB), Z9
 	VBROADCASTSS data23<>(SB), Z8
 	VBROADCASTSS data7<>(SB), Z7
-	VMOVUPS     data223<>(SB), Z2
-	VMOVUPS     data224<>(SB), Z1
+	VMOVUPS     data222<>(SB), Z2
+	VMOVUPS     data223<>(SB), Z1
 
 loop23:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -6035,19 +6009,19 @@ block25:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R8
-	VMOVUPS     data227<>(SB), Z6
-	VMOVUPS     data228<>(SB), Z5
+	VMOVUPS     data226<>(SB), Z6
+	VMOVUPS     data227<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
 	VBROADCASTSS data16<>(SB), Z3
 	VBROADCASTSS data29<>(SB), Z12
-	VBROADCASTSS data229<>(SB), Z11
+	VBROADCASTSS data228<>(SB), Z11
 	VBROADCASTSS data22<>(SB), Z9
 	VBROADCASTSS data23<>(SB), Z8
 	VBROADCASTSS data7<>(SB), Z7
-	VMOVUPS     data223<>(SB), Z2
-	VMOVUPS     data224<>(SB), Z1
+	VMOVUPS     data222<>(SB), Z2
+	VMOVUPS     data223<>(SB), Z1
 	MOVL        $16, R13
 
 loop26:
@@ -6142,7 +6116,7 @@ block28:
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data29<>(SB), X6
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data229<>(SB), X7
+	VBROADCASTSS data228<>(SB), X7
 	VBROADCASTSS data22<>(SB), X3
 	VBROADCASTSS data7<>(SB), X5
 	MOVQ        a_ptr+24(FP), R11
@@ -6306,7 +6280,7 @@ block31:
 	MOVQ        a_ptr+24(FP), R11
 	VMOVUPS     (R11), Z0
 	VMOVUPS     128(R11), Z1
-	VMOVUPS     data223<>(SB), Z2
+	VMOVUPS     data222<>(SB), Z2
 	VPERMT2PS   64(R11), Z2, Z0
 	VPERMT2PS   192(R11), Z2, Z1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -6335,7 +6309,7 @@ block33:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R11)(DX*8), Z2
 	VMOVUPS     128(R11)(DX*8), Z5
-	VMOVUPS     data223<>(SB), Z6
+	VMOVUPS     data222<>(SB), Z6
 	VPERMT2PS   64(R11)(DX*8), Z6, Z2
 	VPERMT2PS   192(R11)(DX*8), Z6, Z5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -6346,7 +6320,7 @@ block33:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R11)(R10*8), Z9
 	VMOVUPS     128(R11)(R10*8), Z10
-	VMOVUPS     data224<>(SB), Z11
+	VMOVUPS     data223<>(SB), Z11
 	VPERMT2PS   64(R11)(R10*8), Z11, Z9
 	VPERMT2PS   192(R11)(R10*8), Z11, Z10
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -6409,25 +6383,25 @@ block33:
 	KORTESTW    K6, K7
 	JEQ         block34
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data230<>(SB), Z28
+	VPBROADCASTQ data229<>(SB), Z28
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z18, Z28
-	VPBROADCASTQ data230<>(SB), Z29
+	VPBROADCASTQ data229<>(SB), Z29
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z16, Z29
 	VPSRLQ      $52, Z18, Z30
 	VPSRLQ      $52, Z16, Z31
-	VPANDQ.BCST data231<>(SB), Z30, Z30
-	VPANDQ.BCST data231<>(SB), Z31, Z31
-	VPADDQ.BCST data232<>(SB), Z30, Z3
-	VPADDQ.BCST data232<>(SB), Z31, Z4
+	VPANDQ.BCST data230<>(SB), Z30, Z30
+	VPANDQ.BCST data230<>(SB), Z31, Z31
+	VPADDQ.BCST data231<>(SB), Z30, Z3
+	VPADDQ.BCST data231<>(SB), Z31, Z4
 	VPSRLQ      $6, Z3, Z6
 	VMOVUPS     Z8, 320(AX)
 	VPSRLQ      $6, Z4, Z8
-	VPANDQ.BCST data233<>(SB), Z3, Z3
-	VPANDQ.BCST data233<>(SB), Z4, Z4
+	VPANDQ.BCST data232<>(SB), Z3, Z3
+	VPANDQ.BCST data232<>(SB), Z4, Z4
 	VMOVUPS     Z7, 256(AX)
-	VPANDQ.BCST data234<>(SB), Z6, Z7
+	VPANDQ.BCST data233<>(SB), Z6, Z7
 	VMOVUPS     Z5, 192(AX)
-	VPANDQ.BCST data234<>(SB), Z8, Z5
+	VPANDQ.BCST data233<>(SB), Z8, Z5
 	VPERMT2D    Z5, Z11, Z7
 	VMOVDQU32.Z Z7, K7, Z5
 	VEXTRACTI64X4 $1, Z5, Y7
@@ -6441,10 +6415,10 @@ block33:
 	VPGATHERDQ  (R12)(Y7*8), K3, Z5
 	VPSLLVQ     Z3, Z2, Z2
 	VPSLLVQ     Z4, Z5, Z5
-	VPADDQ.BCST data235<>(SB), Z6, Z6
-	VPADDQ.BCST data235<>(SB), Z8, Z7
-	VPANDQ.BCST data234<>(SB), Z6, Z6
-	VPANDQ.BCST data234<>(SB), Z7, Z7
+	VPADDQ.BCST data234<>(SB), Z6, Z6
+	VPADDQ.BCST data234<>(SB), Z8, Z7
+	VPANDQ.BCST data233<>(SB), Z6, Z6
+	VPANDQ.BCST data233<>(SB), Z7, Z7
 	VPERMT2D    Z7, Z11, Z6
 	VMOVDQU32.Z Z6, K7, Z6
 	VEXTRACTI64X4 $1, Z6, Y7
@@ -6461,16 +6435,16 @@ block33:
 	VPSRLVQ     Z4, Z6, Z6
 	VPORQ       Z8, Z2, Z2
 	VPORQ       Z6, Z5, Z5
-	VPADDQ.BCST data236<>(SB), Z30, Z6
-	VPADDQ.BCST data236<>(SB), Z31, Z8
+	VPADDQ.BCST data235<>(SB), Z30, Z6
+	VPADDQ.BCST data235<>(SB), Z31, Z8
 	VPSRLQ      $6, Z6, Z3
 	VPSRLQ      $6, Z8, Z4
-	VPANDQ.BCST data233<>(SB), Z6, Z6
-	VPANDQ.BCST data233<>(SB), Z8, Z8
+	VPANDQ.BCST data232<>(SB), Z6, Z6
+	VPANDQ.BCST data232<>(SB), Z8, Z8
 	VMOVUPS     Z1, 64(AX)
-	VPANDQ.BCST data234<>(SB), Z3, Z1
+	VPANDQ.BCST data233<>(SB), Z3, Z1
 	VMOVUPS     Z0, 0(AX)
-	VPANDQ.BCST data234<>(SB), Z4, Z0
+	VPANDQ.BCST data233<>(SB), Z4, Z0
 	VPERMT2D    Z0, Z11, Z1
 	VMOVDQU32.Z Z1, K7, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
@@ -6483,10 +6457,10 @@ block33:
 	VPGATHERDQ  (R12)(Y1*8), K3, Z0
 	VPSLLVQ     Z6, Z10, Z10
 	VPSLLVQ     Z8, Z0, Z0
-	VPADDQ.BCST data235<>(SB), Z3, Z1
-	VPADDQ.BCST data235<>(SB), Z4, Z3
-	VPANDQ.BCST data234<>(SB), Z1, Z1
-	VPANDQ.BCST data234<>(SB), Z3, Z3
+	VPADDQ.BCST data234<>(SB), Z3, Z1
+	VPADDQ.BCST data234<>(SB), Z4, Z3
+	VPANDQ.BCST data233<>(SB), Z1, Z1
+	VPANDQ.BCST data233<>(SB), Z3, Z3
 	VPERMT2D    Z3, Z11, Z1
 	VMOVDQU32.Z Z1, K7, Z1
 	VEXTRACTI64X4 $1, Z1, Y3
@@ -6502,14 +6476,14 @@ block33:
 	VPSRLVQ     Z8, Z1, Z8
 	VPORQ       Z6, Z10, Z6
 	VPORQ       Z8, Z0, Z8
-	VPADDQ.BCST data237<>(SB), Z30, Z10
-	VPADDQ.BCST data237<>(SB), Z31, Z30
+	VPADDQ.BCST data236<>(SB), Z30, Z10
+	VPADDQ.BCST data236<>(SB), Z31, Z30
 	VPSRLQ      $6, Z10, Z31
 	VPSRLQ      $6, Z30, Z0
-	VPANDQ.BCST data233<>(SB), Z10, Z10
-	VPANDQ.BCST data233<>(SB), Z30, Z30
-	VPANDQ.BCST data234<>(SB), Z31, Z1
-	VPANDQ.BCST data234<>(SB), Z0, Z3
+	VPANDQ.BCST data232<>(SB), Z10, Z10
+	VPANDQ.BCST data232<>(SB), Z30, Z30
+	VPANDQ.BCST data233<>(SB), Z31, Z1
+	VPANDQ.BCST data233<>(SB), Z0, Z3
 	VPERMT2D    Z3, Z11, Z1
 	VMOVDQU32.Z Z1, K7, Z1
 	VEXTRACTI64X4 $1, Z1, Y3
@@ -6521,10 +6495,10 @@ block33:
 	VPGATHERDQ  (R12)(Y3*8), K3, Z1
 	VPSLLVQ     Z10, Z4, Z3
 	VPSLLVQ     Z30, Z1, Z1
-	VPADDQ.BCST data235<>(SB), Z31, Z31
-	VPADDQ.BCST data235<>(SB), Z0, Z0
-	VPANDQ.BCST data234<>(SB), Z31, Z31
-	VPANDQ.BCST data234<>(SB), Z0, Z0
+	VPADDQ.BCST data234<>(SB), Z31, Z31
+	VPADDQ.BCST data234<>(SB), Z0, Z0
+	VPANDQ.BCST data233<>(SB), Z31, Z31
+	VPANDQ.BCST data233<>(SB), Z0, Z0
 	VPERMT2D    Z0, Z11, Z31
 	VMOVDQU32.Z Z31, K7, Z31
 	VEXTRACTI64X4 $1, Z31, Y0
@@ -6546,7 +6520,7 @@ block33:
 	VPMULUDQ    Z10, Z28, Z10
 	VPSRLQ      $32, Z10, Z10
 	VPADDQ      Z10, Z1, Z10
-	VPANDQ.BCST data238<>(SB), Z10, Z1
+	VPANDQ.BCST data237<>(SB), Z10, Z1
 	VPSRLQ      $32, Z10, Z10
 	VPSRLQ      $32, Z29, Z3
 	VPSRLQ      $32, Z30, Z4
@@ -6557,7 +6531,7 @@ block33:
 	VPADDQ      Z30, Z9, Z9
 	VPMULUDQ    Z4, Z29, Z30
 	VMOVUPS     Z15, 704(AX)
-	VPANDQ.BCST data238<>(SB), Z9, Z15
+	VPANDQ.BCST data237<>(SB), Z9, Z15
 	VPADDQ      Z15, Z30, Z15
 	VPMULUDQ    Z4, Z3, Z30
 	VPSRLQ      $32, Z9, Z9
@@ -6575,7 +6549,7 @@ block33:
 	VPSRLQ      $32, Z8, Z8
 	VPADDQ      Z8, Z4, Z8
 	VPMULUDQ    Z5, Z29, Z29
-	VPANDQ.BCST data238<>(SB), Z8, Z4
+	VPANDQ.BCST data237<>(SB), Z8, Z4
 	VPADDQ      Z4, Z29, Z29
 	VPMULUDQ    Z5, Z3, Z5
 	VPSRLQ      $32, Z8, Z8
@@ -6584,8 +6558,8 @@ block33:
 	VPADDQ      Z8, Z5, Z5
 	VPADDQ      Z5, Z30, Z5
 	VPCMPUQ     $1, Z9, Z15, K3
-	VPADDQ.BCST data235<>(SB), Z5, K3, Z5
-	VPADDQ.BCST data239<>(SB), Z5, Z8
+	VPADDQ.BCST data234<>(SB), Z5, K3, Z5
+	VPADDQ.BCST data238<>(SB), Z5, Z8
 	VPSRLQ      $62, Z8, Z8
 	VPSLLQ      $2, Z5, Z9
 	VPSRAQ      $22, Z9, Z9
@@ -6604,24 +6578,24 @@ block33:
 	VSUBPD      Z29, Z9, Z9
 	VADDPD      Z5, Z9, Z5
 	VADDPD      Z15, Z5, Z5
-	VPBROADCASTQ data230<>(SB), Z9
+	VPBROADCASTQ data229<>(SB), Z9
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z17, Z9
 	VPSRLQ      $52, Z19, Z15
 	VPSRLQ      $52, Z17, Z30
-	VPANDQ.BCST data231<>(SB), Z15, Z15
-	VPANDQ.BCST data231<>(SB), Z30, Z30
-	VPADDQ.BCST data232<>(SB), Z15, Z3
-	VPADDQ.BCST data232<>(SB), Z30, Z4
+	VPANDQ.BCST data230<>(SB), Z15, Z15
+	VPANDQ.BCST data230<>(SB), Z30, Z30
+	VPADDQ.BCST data231<>(SB), Z15, Z3
+	VPADDQ.BCST data231<>(SB), Z30, Z4
 	VMOVUPS     Z14, 640(AX)
 	VPSRLQ      $6, Z3, Z14
 	VMOVUPS     Z13, 576(AX)
 	VPSRLQ      $6, Z4, Z13
-	VPANDQ.BCST data233<>(SB), Z3, Z3
-	VPANDQ.BCST data233<>(SB), Z4, Z4
+	VPANDQ.BCST data232<>(SB), Z3, Z3
+	VPANDQ.BCST data232<>(SB), Z4, Z4
 	VMOVUPS     Z12, 512(AX)
-	VPANDQ.BCST data234<>(SB), Z14, Z12
+	VPANDQ.BCST data233<>(SB), Z14, Z12
 	VMOVUPS     Z27, 960(AX)
-	VPANDQ.BCST data234<>(SB), Z13, Z27
+	VPANDQ.BCST data233<>(SB), Z13, Z27
 	VPERMT2D    Z27, Z11, Z12
 	VMOVDQU32.Z Z12, K6, Z12
 	VEXTRACTI64X4 $1, Z12, Y27
@@ -6634,10 +6608,10 @@ block33:
 	VPGATHERDQ  (R12)(Y27*8), K3, Z12
 	VPSLLVQ     Z3, Z26, Z26
 	VPSLLVQ     Z4, Z12, Z12
-	VPADDQ.BCST data235<>(SB), Z14, Z14
-	VPADDQ.BCST data235<>(SB), Z13, Z13
-	VPANDQ.BCST data234<>(SB), Z14, Z14
-	VPANDQ.BCST data234<>(SB), Z13, Z13
+	VPADDQ.BCST data234<>(SB), Z14, Z14
+	VPADDQ.BCST data234<>(SB), Z13, Z13
+	VPANDQ.BCST data233<>(SB), Z14, Z14
+	VPANDQ.BCST data233<>(SB), Z13, Z13
 	VPERMT2D    Z13, Z11, Z14
 	VMOVDQU32.Z Z14, K6, Z13
 	VEXTRACTI64X4 $1, Z13, Y14
@@ -6653,15 +6627,15 @@ block33:
 	VPSRLVQ     Z3, Z13, Z13
 	VPORQ       Z14, Z26, Z14
 	VPORQ       Z13, Z12, Z12
-	VPADDQ.BCST data236<>(SB), Z15, Z13
-	VPADDQ.BCST data236<>(SB), Z30, Z26
+	VPADDQ.BCST data235<>(SB), Z15, Z13
+	VPADDQ.BCST data235<>(SB), Z30, Z26
 	VPSRLQ      $6, Z13, Z27
 	VPSRLQ      $6, Z26, Z3
-	VPANDQ.BCST data233<>(SB), Z13, Z13
-	VPANDQ.BCST data233<>(SB), Z26, Z26
-	VPANDQ.BCST data234<>(SB), Z27, Z4
+	VPANDQ.BCST data232<>(SB), Z13, Z13
+	VPANDQ.BCST data232<>(SB), Z26, Z26
+	VPANDQ.BCST data233<>(SB), Z27, Z4
 	VMOVUPS     Z25, 832(AX)
-	VPANDQ.BCST data234<>(SB), Z3, Z25
+	VPANDQ.BCST data233<>(SB), Z3, Z25
 	VPERMT2D    Z25, Z11, Z4
 	VMOVDQU32.Z Z4, K6, Z25
 	VEXTRACTI64X4 $1, Z25, Y4
@@ -6674,10 +6648,10 @@ block33:
 	VPGATHERDQ  (R12)(Y4*8), K3, Z25
 	VPSLLVQ     Z13, Z24, Z24
 	VPSLLVQ     Z26, Z25, Z25
-	VPADDQ.BCST data235<>(SB), Z27, Z27
-	VPADDQ.BCST data235<>(SB), Z3, Z3
-	VPANDQ.BCST data234<>(SB), Z27, Z27
-	VPANDQ.BCST data234<>(SB), Z3, Z3
+	VPADDQ.BCST data234<>(SB), Z27, Z27
+	VPADDQ.BCST data234<>(SB), Z3, Z3
+	VPANDQ.BCST data233<>(SB), Z27, Z27
+	VPANDQ.BCST data233<>(SB), Z3, Z3
 	VPERMT2D    Z3, Z11, Z27
 	VMOVDQU32.Z Z27, K6, Z27
 	VEXTRACTI64X4 $1, Z27, Y3
@@ -6693,14 +6667,14 @@ block33:
 	VPSRLVQ     Z26, Z27, Z26
 	VPORQ       Z13, Z24, Z13
 	VPORQ       Z26, Z25, Z24
-	VPADDQ.BCST data237<>(SB), Z15, Z15
-	VPADDQ.BCST data237<>(SB), Z30, Z25
+	VPADDQ.BCST data236<>(SB), Z15, Z15
+	VPADDQ.BCST data236<>(SB), Z30, Z25
 	VPSRLQ      $6, Z15, Z26
 	VPSRLQ      $6, Z25, Z27
-	VPANDQ.BCST data233<>(SB), Z15, Z15
-	VPANDQ.BCST data233<>(SB), Z25, Z25
-	VPANDQ.BCST data234<>(SB), Z26, Z30
-	VPANDQ.BCST data234<>(SB), Z27, Z3
+	VPANDQ.BCST data232<>(SB), Z15, Z15
+	VPANDQ.BCST data232<>(SB), Z25, Z25
+	VPANDQ.BCST data233<>(SB), Z26, Z30
+	VPANDQ.BCST data233<>(SB), Z27, Z3
 	VPERMT2D    Z3, Z11, Z30
 	VMOVDQU32.Z Z30, K6, Z30
 	VEXTRACTI64X4 $1, Z30, Y3
@@ -6712,10 +6686,10 @@ block33:
 	VPGATHERDQ  (R12)(Y3*8), K3, Z30
 	VPSLLVQ     Z15, Z4, Z3
 	VPSLLVQ     Z25, Z30, Z30
-	VPADDQ.BCST data235<>(SB), Z26, Z26
-	VPADDQ.BCST data235<>(SB), Z27, Z27
-	VPANDQ.BCST data234<>(SB), Z26, Z26
-	VPANDQ.BCST data234<>(SB), Z27, Z27
+	VPADDQ.BCST data234<>(SB), Z26, Z26
+	VPADDQ.BCST data234<>(SB), Z27, Z27
+	VPANDQ.BCST data233<>(SB), Z26, Z26
+	VPANDQ.BCST data233<>(SB), Z27, Z27
 	VPERMT2D    Z27, Z11, Z26
 	VMOVDQU32.Z Z26, K6, Z26
 	VEXTRACTI64X4 $1, Z26, Y27
@@ -6754,7 +6728,7 @@ block33:
 	VPSRLQ      $32, Z6, Z6
 	VPADDQ      Z6, Z4, Z6
 	VPMULUDQ    Z2, Z28, Z28
-	VPANDQ.BCST data238<>(SB), Z6, Z4
+	VPANDQ.BCST data237<>(SB), Z6, Z4
 	VPADDQ      Z4, Z28, Z28
 	VPMULUDQ    Z2, Z31, Z2
 	VPSRLQ      $32, Z6, Z6
@@ -6763,8 +6737,8 @@ block33:
 	VPADDQ      Z6, Z2, Z2
 	VPADDQ      Z2, Z3, Z2
 	VPCMPUQ     $1, Z10, Z1, K3
-	VPADDQ.BCST data235<>(SB), Z2, K3, Z2
-	VPADDQ.BCST data239<>(SB), Z2, Z6
+	VPADDQ.BCST data234<>(SB), Z2, K3, Z2
+	VPADDQ.BCST data238<>(SB), Z2, Z6
 	VPSRLQ      $62, Z6, Z6
 	VPERMT2D    Z8, Z11, Z6
 	VEXTRACTI64X4 $1, Z6, Y8
@@ -6794,7 +6768,7 @@ block33:
 	KSHIFTRW    $8, K5, K3
 	VADDPD.BCST data122<>(SB), Z6, K5, Z20
 	VADDPD.BCST data122<>(SB), Z8, K3, Z21
-	VPBROADCASTQ data230<>(SB), Z6
+	VPBROADCASTQ data229<>(SB), Z6
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z19, Z6
 	VPSRLQ      $32, Z6, Z8
 	VPMULUDQ    Z15, Z8, Z1
@@ -6802,7 +6776,7 @@ block33:
 	VPSRLQ      $32, Z15, Z15
 	VPADDQ      Z15, Z1, Z15
 	VPMULUDQ    Z26, Z6, Z1
-	VPANDQ.BCST data238<>(SB), Z15, Z3
+	VPANDQ.BCST data237<>(SB), Z15, Z3
 	VPADDQ      Z3, Z1, Z1
 	VPMULUDQ    Z26, Z8, Z26
 	VPSRLQ      $32, Z15, Z15
@@ -6811,7 +6785,7 @@ block33:
 	VPADDQ      Z26, Z15, Z15
 	VPADDQ      Z25, Z0, Z25
 	VPMULUDQ    Z30, Z9, Z26
-	VPANDQ.BCST data238<>(SB), Z25, Z0
+	VPANDQ.BCST data237<>(SB), Z25, Z0
 	VPADDQ      Z0, Z26, Z26
 	VPMULUDQ    Z30, Z27, Z30
 	VPSRLQ      $32, Z25, Z25
@@ -6834,7 +6808,7 @@ block33:
 	VPSRLQ      $32, Z13, Z13
 	VPADDQ      Z13, Z1, Z13
 	VPMULUDQ    Z12, Z6, Z6
-	VPANDQ.BCST data238<>(SB), Z13, Z1
+	VPANDQ.BCST data237<>(SB), Z13, Z1
 	VPADDQ      Z1, Z6, Z6
 	VPMULUDQ    Z12, Z8, Z8
 	VPSRLQ      $32, Z13, Z12
@@ -6847,7 +6821,7 @@ block33:
 	VPSRLQ      $32, Z13, Z13
 	VPADDQ      Z13, Z12, Z12
 	VPMULUDQ    Z8, Z9, Z9
-	VPANDQ.BCST data238<>(SB), Z12, Z13
+	VPANDQ.BCST data237<>(SB), Z12, Z13
 	VPADDQ      Z13, Z9, Z9
 	VPMULUDQ    Z8, Z27, Z8
 	VPSRLQ      $32, Z12, Z12
@@ -6857,11 +6831,11 @@ block33:
 	VPADDQ      Z6, Z0, Z6
 	VPADDQ      Z8, Z14, Z8
 	VPCMPUQ     $1, Z15, Z26, K6
-	VPADDQ.BCST data235<>(SB), Z6, K6, Z6
+	VPADDQ.BCST data234<>(SB), Z6, K6, Z6
 	VPCMPUQ     $1, Z25, Z30, K6
-	VPADDQ.BCST data235<>(SB), Z8, K6, Z8
-	VPADDQ.BCST data239<>(SB), Z6, Z9
-	VPADDQ.BCST data239<>(SB), Z8, Z12
+	VPADDQ.BCST data234<>(SB), Z8, K6, Z8
+	VPADDQ.BCST data238<>(SB), Z6, Z9
+	VPADDQ.BCST data238<>(SB), Z8, Z12
 	VPSRLQ      $62, Z9, Z9
 	VPSRLQ      $62, Z12, Z12
 	VPERMT2D    Z12, Z11, Z9
@@ -6993,10 +6967,10 @@ block35:
 	VCVTPD2PS   Z25, Y28
 	VCVTPD2PS   Z26, Y29
 	VCVTPD2PS   Z27, Y30
-	VPANDQ.BCST data240<>(SB), Z20, Z20
-	VPANDQ.BCST data240<>(SB), Z21, Z21
-	VPANDQ.BCST data240<>(SB), Z22, Z22
-	VPANDQ.BCST data240<>(SB), Z23, Z23
+	VPANDQ.BCST data239<>(SB), Z20, Z20
+	VPANDQ.BCST data239<>(SB), Z21, Z21
+	VPANDQ.BCST data239<>(SB), Z22, Z22
+	VPANDQ.BCST data239<>(SB), Z23, Z23
 	VPERMT2D    Z21, Z11, Z20
 	VPERMT2D    Z23, Z11, Z22
 	VCVTDQ2PS   Z20, Z20
@@ -7059,8 +7033,8 @@ block37:
 	VFMADD213PS.BCST data15<>(SB), Z15, Z18
 	VPSLLD      $31, Z12, Z14
 	VPSLLD      $31, Z13, Z15
-	VPCMPD.BCST $1, data241<>(SB), Z14, K5
-	VPCMPD.BCST $1, data241<>(SB), Z15, K6
+	VPCMPD.BCST $1, data240<>(SB), Z14, K5
+	VPCMPD.BCST $1, data240<>(SB), Z15, K6
 	VBLENDMPS   Z17, Z6, K5, Z14
 	VBLENDMPS   Z18, Z16, K6, Z15
 	VBLENDMPS   Z6, Z17, K5, Z6
@@ -7149,9 +7123,9 @@ block38:
 	VFPCLASSPSZ $0x99, Z1, K1
 	KNOTW       K1, K1
 	// functions.go:70: if z.re < 0 {
-	VCMPPS.BCST $1, data241<>(SB), Z9, K2
+	VCMPPS.BCST $1, data240<>(SB), Z9, K2
 	KMOVQ       K3, 1160(AX)
-	VCMPPS.BCST $1, data241<>(SB), Z10, K3
+	VCMPPS.BCST $1, data240<>(SB), Z10, K3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVAPS     Z13, Z15
 	VPANDD.BCST data14<>(SB), Z0, K2, Z15
@@ -7172,16 +7146,16 @@ block38:
 
 block39:
 	// functions.go:74: if z.im == 0 {
-	VCMPPS.BCST $0, data241<>(SB), Z0, K5
+	VCMPPS.BCST $0, data240<>(SB), Z0, K5
 	VBLENDMPS   Z0, Z13, K5, Z9
-	VCMPPS.BCST $0, data241<>(SB), Z1, K5
+	VCMPPS.BCST $0, data240<>(SB), Z1, K5
 	VBLENDMPS   Z1, Z14, K5, Z10
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data228<>(SB), Z13
+	VMOVUPS     data227<>(SB), Z13
 	VMOVAPS     Z6, Z14
 	VPERMT2PS   Z9, Z13, Z14
 	VMOVUPS     Z14, (R13)(R10*8)
-	VMOVUPS     data227<>(SB), Z14
+	VMOVUPS     data226<>(SB), Z14
 	VPERMT2PS   Z9, Z14, Z6
 	VMOVUPS     Z6, 64(R13)(R10*8)
 	VMOVAPS     Z12, Z6
@@ -7208,14 +7182,14 @@ block40:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R8
-	VMOVUPS     data224<>(SB), Z1
+	VMOVUPS     data223<>(SB), Z1
 	MOVL        $16, SI
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z3
-	VPBROADCASTQ data235<>(SB), Z2
+	VPBROADCASTQ data234<>(SB), Z2
 	VPBROADCASTQ data53<>(SB), Z7
-	VPBROADCASTQ data234<>(SB), Z0
-	VPBROADCASTQ data233<>(SB), Z4
+	VPBROADCASTQ data233<>(SB), Z0
+	VPBROADCASTQ data232<>(SB), Z4
 
 loop41:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -7236,7 +7210,7 @@ loop41:
 	VPERMT2PS   Z6, Z1, Z5
 	VMOVDQU32.Z (R11)(CX*8), K1, Z6
 	VMOVDQU32.Z 64(R11)(CX*8), K2, Z8
-	VMOVUPS     data223<>(SB), Z9
+	VMOVUPS     data222<>(SB), Z9
 	VPERMT2PS   Z8, Z9, Z6
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBROADCASTSS data34<>(SB), Z8
@@ -7275,16 +7249,16 @@ loop41:
 	KORTESTW    K3, K3
 	JEQ         block42
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data230<>(SB), Z12
+	VPBROADCASTQ data229<>(SB), Z12
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z14, Z12
-	VPBROADCASTQ data230<>(SB), Z19
+	VPBROADCASTQ data229<>(SB), Z19
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z13, Z19
 	VPSRLQ      $52, Z14, Z20
 	VPSRLQ      $52, Z13, Z21
-	VPANDQ.BCST data231<>(SB), Z20, Z20
-	VPANDQ.BCST data231<>(SB), Z21, Z21
-	VPADDQ.BCST data232<>(SB), Z20, Z22
-	VPADDQ.BCST data232<>(SB), Z21, Z23
+	VPANDQ.BCST data230<>(SB), Z20, Z20
+	VPANDQ.BCST data230<>(SB), Z21, Z21
+	VPADDQ.BCST data231<>(SB), Z20, Z22
+	VPADDQ.BCST data231<>(SB), Z21, Z23
 	VPSRLQ      $6, Z22, Z24
 	VPSRLQ      $6, Z23, Z25
 	VPANDQ      Z4, Z22, Z22
@@ -7321,8 +7295,8 @@ loop41:
 	VPSRLVQ     Z23, Z24, Z23
 	VPORQ       Z22, Z27, Z22
 	VPORQ       Z23, Z26, Z23
-	VPADDQ.BCST data236<>(SB), Z20, Z24
-	VPADDQ.BCST data236<>(SB), Z21, Z25
+	VPADDQ.BCST data235<>(SB), Z20, Z24
+	VPADDQ.BCST data235<>(SB), Z21, Z25
 	VPSRLQ      $6, Z24, Z26
 	VPSRLQ      $6, Z25, Z27
 	VPANDQ      Z4, Z24, Z24
@@ -7359,8 +7333,8 @@ loop41:
 	VPSRLVQ     Z25, Z26, Z25
 	VPORQ       Z24, Z29, Z24
 	VPORQ       Z25, Z28, Z25
-	VPADDQ.BCST data237<>(SB), Z20, Z20
-	VPADDQ.BCST data237<>(SB), Z21, Z21
+	VPADDQ.BCST data236<>(SB), Z20, Z20
+	VPADDQ.BCST data236<>(SB), Z21, Z21
 	VPSRLQ      $6, Z20, Z26
 	VPSRLQ      $6, Z21, Z27
 	VPANDQ      Z4, Z20, Z20
@@ -7404,7 +7378,7 @@ loop41:
 	VPSRLQ      $32, Z20, Z20
 	VPADDQ      Z20, Z28, Z20
 	VPMULUDQ    Z27, Z12, Z28
-	VPANDQ.BCST data238<>(SB), Z20, Z29
+	VPANDQ.BCST data237<>(SB), Z20, Z29
 	VPADDQ      Z29, Z28, Z28
 	VPMULUDQ    Z27, Z26, Z27
 	VPSRLQ      $32, Z20, Z20
@@ -7418,7 +7392,7 @@ loop41:
 	VPSRLQ      $32, Z21, Z21
 	VPADDQ      Z21, Z29, Z21
 	VPMULUDQ    Z28, Z19, Z29
-	VPANDQ.BCST data238<>(SB), Z21, Z30
+	VPANDQ.BCST data237<>(SB), Z21, Z30
 	VPADDQ      Z30, Z29, Z29
 	VPMULUDQ    Z28, Z27, Z28
 	VPSRLQ      $32, Z21, Z21
@@ -7441,7 +7415,7 @@ loop41:
 	VPSRLQ      $32, Z24, Z24
 	VPADDQ      Z24, Z31, Z24
 	VPMULUDQ    Z23, Z12, Z12
-	VPANDQ.BCST data238<>(SB), Z24, Z31
+	VPANDQ.BCST data237<>(SB), Z24, Z31
 	VPADDQ      Z31, Z12, Z12
 	VPMULUDQ    Z23, Z26, Z23
 	VPSRLQ      $32, Z24, Z24
@@ -7454,7 +7428,7 @@ loop41:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z24, Z24
 	VPMULUDQ    Z23, Z19, Z19
-	VPANDQ.BCST data238<>(SB), Z24, Z25
+	VPANDQ.BCST data237<>(SB), Z24, Z25
 	VPADDQ      Z25, Z19, Z19
 	VPMULUDQ    Z23, Z27, Z23
 	VPSRLQ      $32, Z24, Z24
@@ -7467,8 +7441,8 @@ loop41:
 	VPADDQ      Z2, Z12, K3, Z12
 	VPCMPUQ     $1, Z21, Z29, K3
 	VPADDQ      Z2, Z19, K3, Z19
-	VPADDQ.BCST data239<>(SB), Z12, Z20
-	VPADDQ.BCST data239<>(SB), Z19, Z21
+	VPADDQ.BCST data238<>(SB), Z12, Z20
+	VPADDQ.BCST data238<>(SB), Z19, Z21
 	VPSRLQ      $62, Z20, Z20
 	VPSRLQ      $62, Z21, Z21
 	VPERMT2D    Z21, Z1, Z20
@@ -7550,8 +7524,8 @@ block43:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPD2PS   Z17, Y14
 	VCVTPD2PS   Z18, Y19
-	VPANDQ.BCST data240<>(SB), Z15, Z15
-	VPANDQ.BCST data240<>(SB), Z16, Z16
+	VPANDQ.BCST data239<>(SB), Z15, Z15
+	VPANDQ.BCST data239<>(SB), Z16, Z16
 	VPERMT2D    Z16, Z1, Z15
 	VCVTDQ2PS   Z15, Z15
 	VCVTPS2PD   Y14, Z16
@@ -7652,10 +7626,10 @@ block47:
 	VCMPPS      $0, Z10, Z6, K1
 	VBLENDMPS   Z6, Z11, K1, Z5
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	VMOVUPS     data228<>(SB), Z6
+	VMOVUPS     data227<>(SB), Z6
 	VMOVAPS     Z8, Z11
 	VPERMT2PS   Z5, Z6, Z11
-	VMOVUPS     data227<>(SB), Z12
+	VMOVUPS     data226<>(SB), Z12
 	VPERMT2PS   Z5, Z12, Z8
 	BZHIQ       R14, R8, R10
 	KMOVQ       R10, K1
@@ -8050,11 +8024,11 @@ block56:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
+	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
-	VBROADCASTSS data189<>(SB), Z3
-	VBROADCASTSS data151<>(SB), Z4
-	VMOVUPS     data223<>(SB), Z2
-	VMOVUPS     data224<>(SB), Z1
+	VBROADCASTSS data151<>(SB), Z3
+	VMOVUPS     data222<>(SB), Z2
+	VMOVUPS     data223<>(SB), Z1
 	PCALIGN     $64
 
 loop57:
@@ -8092,14 +8066,14 @@ block58:
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS.BCST $1, data22<>(SB), Z13, K5
 	VCMPPS.BCST $1, data22<>(SB), Z14, K6
-	VMOVDQU32.Z data242<>(SB), K3, Z17
-	VBLENDMPS.BCST data243<>(SB), Z17, K5, Z17
-	VMOVDQU32.Z data242<>(SB), K4, Z18
-	VBLENDMPS.BCST data243<>(SB), Z18, K6, Z18
+	VMOVDQU32.Z data241<>(SB), K3, Z17
+	VBLENDMPS.BCST data242<>(SB), Z17, K5, Z17
+	VMOVDQU32.Z data241<>(SB), K4, Z18
+	VBLENDMPS.BCST data242<>(SB), Z18, K6, Z18
 	VBLENDMPS.BCST data29<>(SB), Z0, K3, Z19
-	VBLENDMPS.BCST data229<>(SB), Z19, K5, Z19
+	VBLENDMPS.BCST data228<>(SB), Z19, K5, Z19
 	VBLENDMPS.BCST data29<>(SB), Z0, K4, Z20
-	VBLENDMPS.BCST data229<>(SB), Z20, K6, Z20
+	VBLENDMPS.BCST data228<>(SB), Z20, K6, Z20
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Z19, Z13, Z21
 	VMULPS      Z20, Z14, Z22
@@ -8134,9 +8108,9 @@ block58:
 	VADDPS      Z24, Z20, Z20
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	VCMPPS.BCST $14, data30<>(SB), Z25, K3
-	VCMPPS      $1, Z3, Z25, K3, K3
+	VCMPPS.BCST $1, data188<>(SB), Z25, K3, K3
 	VCMPPS.BCST $14, data30<>(SB), Z26, K4
-	VCMPPS      $1, Z3, Z26, K4, K4
+	VCMPPS.BCST $1, data188<>(SB), Z26, K4, K4
 	KORTESTW    K4, K3
 	JEQ         block59
 	// number.go:53: sum = a + b
@@ -8183,50 +8157,44 @@ block59:
 
 block60:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD.BCST data244<>(SB), Z25, Z19
-	VPADDD.BCST data244<>(SB), Z26, Z20
-	VPANDND     Z19, Z4, Z21
-	VPANDND     Z20, Z4, Z22
+	VPADDD.BCST data243<>(SB), Z25, Z19
+	VPADDD.BCST data243<>(SB), Z26, Z20
+	VPANDND     Z19, Z3, Z21
+	VPANDND     Z20, Z3, Z22
 	VPSUBD      Z21, Z25, Z21
 	VPSUBD      Z22, Z26, Z22
 	VPSRAD      $23, Z19, Z19
 	VPSRAD      $23, Z20, Z20
 	VCVTDQ2PS   Z19, Z19
 	VCVTDQ2PS   Z20, Z20
-	VSUBPS      Z0, Z21, Z21
-	VSUBPS      Z0, Z22, Z22
-	VADDPS      Z3, Z21, Z23
-	VADDPS      Z3, Z22, Z24
-	VDIVPS      Z23, Z21, Z23
-	VDIVPS      Z24, Z22, Z24
-	VBROADCASTSS data152<>(SB), Z27
-	VFMADD213PS Z21, Z23, Z27
-	VBROADCASTSS data152<>(SB), Z28
-	VFMADD213PS Z22, Z24, Z28
-	VFNMADD213PS Z27, Z23, Z21
-	VFNMADD213PS Z28, Z24, Z22
-	VMULPS      Z23, Z23, Z27
-	VMULPS      Z24, Z24, Z28
-	VBROADCASTSS data153<>(SB), Z29
+	VSUBPS      Z0, Z21, Z23
+	VSUBPS      Z0, Z22, Z24
+	VADDPS      Z0, Z21, Z21
+	VADDPS      Z0, Z22, Z22
+	VDIVPS      Z21, Z23, Z21
+	VDIVPS      Z22, Z24, Z22
+	VMULPS      Z21, Z21, Z27
+	VMULPS      Z22, Z22, Z28
+	VBROADCASTSS data152<>(SB), Z29
+	VFMADD213PS.BCST data189<>(SB), Z27, Z29
+	VBROADCASTSS data152<>(SB), Z30
+	VFMADD213PS.BCST data189<>(SB), Z28, Z30
 	VFMADD213PS.BCST data190<>(SB), Z27, Z29
-	VBROADCASTSS data153<>(SB), Z30
 	VFMADD213PS.BCST data190<>(SB), Z28, Z30
-	VFMADD213PS.BCST data191<>(SB), Z27, Z29
-	VFMADD213PS.BCST data191<>(SB), Z28, Z30
-	VFMSUB213PS Z21, Z29, Z27
-	VFMSUB213PS Z22, Z30, Z28
-	VFMADD213PS Z21, Z23, Z27
-	VFMADD213PS Z22, Z24, Z28
-	VFMADD231PS.BCST data192<>(SB), Z19, Z27
-	VFMADD231PS.BCST data192<>(SB), Z20, Z28
-	VFMADD213PS Z27, Z3, Z23
-	VFMADD213PS Z28, Z3, Z24
-	VFMADD132PS.BCST data193<>(SB), Z23, Z19
-	VFMADD132PS.BCST data193<>(SB), Z24, Z20
+	VFMSUB213PS Z23, Z29, Z27
+	VFMSUB213PS Z24, Z30, Z28
+	VMULPS.BCST data191<>(SB), Z19, Z29
+	VMULPS.BCST data191<>(SB), Z20, Z30
+	VFMADD213PS Z29, Z27, Z21
+	VFMADD213PS Z30, Z28, Z22
+	VADDPS      Z21, Z23, Z21
+	VADDPS      Z22, Z24, Z22
+	VFMADD132PS.BCST data192<>(SB), Z21, Z19
+	VFMADD132PS.BCST data192<>(SB), Z22, Z20
 	VPADDD.BCST data11<>(SB), Z25, Z21
 	VPADDD.BCST data11<>(SB), Z26, Z22
-	VPCMPD.BCST $1, data158<>(SB), Z21, K3
-	VPCMPD.BCST $1, data158<>(SB), Z22, K4
+	VPCMPD.BCST $1, data157<>(SB), Z21, K3
+	VPCMPD.BCST $1, data157<>(SB), Z22, K4
 	KORTESTW    K4, K3
 	JNE         rare115
 
@@ -8246,22 +8214,22 @@ block61:
 	KORW        K4, K6, K3
 	VBLENDMPS.BCST data16<>(SB), Z16, K3, Z16
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPANDD.BCST data14<>(SB), Z9, Z9
-	VPANDD.BCST data14<>(SB), Z10, Z10
+	VPANDD      Z4, Z9, Z9
+	VPANDD      Z4, Z10, Z10
 	VPXORD      Z0, Z9, Z17
 	VPXORD      Z0, Z10, Z18
-	VXORPS.BCST data14<>(SB), Z6, K1, Z11
-	VXORPS.BCST data14<>(SB), Z8, K2, Z12
+	VXORPS      Z4, Z6, K1, Z11
+	VXORPS      Z4, Z8, K2, Z12
 	VSUBPS      Z17, Z0, Z6
 	VBLENDMPS   Z0, Z6, K1, Z6
 	VSUBPS      Z18, Z0, Z8
 	VBLENDMPS   Z0, Z8, K2, Z8
 	VCMPPS      $4, Z13, Z11, K1
-	VCMPPS.BCST $4, data241<>(SB), Z13, K2
+	VCMPPS.BCST $4, data240<>(SB), Z13, K2
 	VMOVDQU32.Z Z0, K2, Z17
 	VDIVPS      Z13, Z11, K1, Z17
 	VCMPPS      $4, Z14, Z12, K1
-	VCMPPS.BCST $4, data241<>(SB), Z14, K2
+	VCMPPS.BCST $4, data240<>(SB), Z14, K2
 	VMOVDQU32.Z Z0, K2, Z11
 	VDIVPS      Z14, Z12, K1, Z11
 	VMULPS      Z17, Z17, Z12
@@ -8270,44 +8238,44 @@ block61:
 	VPXORD      Z10, Z11, Z10
 	VMULPS      Z12, Z12, Z11
 	VMULPS      Z13, Z13, Z14
-	VBROADCASTSS data159<>(SB), Z17
+	VBROADCASTSS data158<>(SB), Z17
+	VFMADD213PS.BCST data193<>(SB), Z11, Z17
+	VBROADCASTSS data158<>(SB), Z18
+	VFMADD213PS.BCST data193<>(SB), Z14, Z18
 	VFMADD213PS.BCST data194<>(SB), Z11, Z17
-	VBROADCASTSS data159<>(SB), Z18
 	VFMADD213PS.BCST data194<>(SB), Z14, Z18
-	VFMADD213PS.BCST data195<>(SB), Z11, Z17
-	VFMADD213PS.BCST data195<>(SB), Z14, Z18
-	VBROADCASTSS data162<>(SB), Z19
+	VBROADCASTSS data161<>(SB), Z19
+	VFMADD213PS.BCST data195<>(SB), Z11, Z19
+	VBROADCASTSS data161<>(SB), Z20
+	VFMADD213PS.BCST data195<>(SB), Z14, Z20
 	VFMADD213PS.BCST data196<>(SB), Z11, Z19
-	VBROADCASTSS data162<>(SB), Z20
 	VFMADD213PS.BCST data196<>(SB), Z14, Z20
-	VFMADD213PS.BCST data197<>(SB), Z11, Z19
-	VFMADD213PS.BCST data197<>(SB), Z14, Z20
 	VFMADD213PS Z19, Z12, Z17
 	VFMADD213PS Z20, Z13, Z18
+	VFMADD213PS.BCST data197<>(SB), Z12, Z17
+	VFMADD213PS.BCST data197<>(SB), Z13, Z18
 	VFMADD213PS.BCST data198<>(SB), Z12, Z17
 	VFMADD213PS.BCST data198<>(SB), Z13, Z18
 	VFMADD213PS.BCST data199<>(SB), Z12, Z17
 	VFMADD213PS.BCST data199<>(SB), Z13, Z18
-	VFMADD213PS.BCST data200<>(SB), Z12, Z17
-	VFMADD213PS.BCST data200<>(SB), Z13, Z18
 	VMULPS      Z12, Z9, Z11
 	VMULPS      Z13, Z10, Z12
-	VMULPS.BCST data201<>(SB), Z6, Z13
-	VMULPS.BCST data201<>(SB), Z8, Z14
+	VMULPS.BCST data200<>(SB), Z6, Z13
+	VMULPS.BCST data200<>(SB), Z8, Z14
 	VFMADD213PS Z13, Z17, Z11
 	VFMADD213PS Z14, Z18, Z12
 	VADDPS      Z11, Z9, Z9
 	VADDPS      Z12, Z10, Z10
-	VFMADD132PS.BCST data202<>(SB), Z9, Z6
-	VFMADD132PS.BCST data202<>(SB), Z10, Z8
-	VPTERNLOGD.BCST $0x78, data14<>(SB), Z5, Z6
-	VPTERNLOGD.BCST $0x78, data14<>(SB), Z7, Z8
+	VFMADD132PS.BCST data201<>(SB), Z9, Z6
+	VFMADD132PS.BCST data201<>(SB), Z10, Z8
+	VPTERNLOGD  $0x78, Z4, Z5, Z6
+	VPTERNLOGD  $0x78, Z4, Z7, Z8
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data228<>(SB), Z5
+	VMOVUPS     data227<>(SB), Z5
 	VMOVAPS     Z15, Z7
 	VPERMT2PS   Z6, Z5, Z7
 	VMOVUPS     Z7, (R13)(R10*8)
-	VMOVUPS     data227<>(SB), Z7
+	VMOVUPS     data226<>(SB), Z7
 	VPERMT2PS   Z6, Z7, Z15
 	VMOVUPS     Z15, 64(R13)(R10*8)
 	VMOVAPS     Z16, Z6
@@ -8327,25 +8295,25 @@ block62:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R8
-	VMOVUPS     data227<>(SB), Z7
-	VMOVUPS     data228<>(SB), Z6
-	VBROADCASTSS data14<>(SB), Z5
+	VMOVUPS     data226<>(SB), Z6
+	VMOVUPS     data227<>(SB), Z5
+	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
-	VBROADCASTSS data189<>(SB), Z3
-	VBROADCASTSS data153<>(SB), Z18
 	VBROADCASTSS data152<>(SB), Z17
-	VBROADCASTSS data151<>(SB), Z4
-	VBROADCASTSS data244<>(SB), Z16
-	VBROADCASTSS data29<>(SB), Z14
-	VBROADCASTSS data229<>(SB), Z15
-	VBROADCASTSS data245<>(SB), Z11
-	VBROADCASTSS data243<>(SB), Z12
-	VBROADCASTSS data22<>(SB), Z10
-	VBROADCASTSS data23<>(SB), Z9
-	VBROADCASTSS data7<>(SB), Z8
-	VMOVUPS     data223<>(SB), Z2
-	VMOVUPS     data224<>(SB), Z1
+	VBROADCASTSS data189<>(SB), Z18
+	VBROADCASTSS data151<>(SB), Z3
+	VBROADCASTSS data243<>(SB), Z16
+	VBROADCASTSS data188<>(SB), Z15
+	VBROADCASTSS data29<>(SB), Z12
+	VBROADCASTSS data228<>(SB), Z14
+	VBROADCASTSS data244<>(SB), Z10
+	VBROADCASTSS data242<>(SB), Z11
+	VBROADCASTSS data22<>(SB), Z9
+	VBROADCASTSS data23<>(SB), Z8
+	VBROADCASTSS data7<>(SB), Z7
+	VMOVUPS     data222<>(SB), Z2
+	VMOVUPS     data223<>(SB), Z1
 	MOVL        $16, SI
 
 loop63:
@@ -8369,20 +8337,20 @@ loop63:
 	VMOVDQU32.Z 64(R11)(R10*8), K2, Z21
 	VPERMT2PS   Z21, Z2, Z20
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      Z8, Z19, Z21
-	VANDPS      Z8, Z20, Z22
+	VANDPS      Z7, Z19, Z21
+	VANDPS      Z7, Z20, Z22
 	// functions.go:16: if small > large {
 	VCMPPS      $1, Z22, Z21, K1
 	VMAXPS      Z21, Z22, Z23
 	VMINPS      Z22, Z21, Z24
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, Z9, Z23, K2
+	VCMPPS      $14, Z8, Z23, K2
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, Z10, Z23, K3
-	VMOVDQU32.Z Z11, K2, Z25
-	VBLENDMPS   Z12, Z25, K3, Z25
-	VBLENDMPS   Z14, Z0, K2, Z26
-	VBLENDMPS   Z15, Z26, K3, Z26
+	VCMPPS      $1, Z9, Z23, K3
+	VMOVDQU32.Z Z10, K2, Z25
+	VBLENDMPS   Z11, Z25, K3, Z25
+	VBLENDMPS   Z12, Z0, K2, Z26
+	VBLENDMPS   Z14, Z26, K3, Z26
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Z26, Z23, Z27
 	VMULPS      Z26, Z24, Z24
@@ -8405,7 +8373,7 @@ loop63:
 	VADDPS      Z28, Z26, Z26
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	VCMPPS      $14, Z13, Z29, K2
-	VCMPPS      $1, Z3, Z29, K2, K2
+	VCMPPS      $1, Z15, Z29, K2, K2
 	KMOVW       R14, K3
 	KANDW       K2, K3, K3
 	KORTESTW    K3, K3
@@ -8439,27 +8407,24 @@ block64:
 block65:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VPADDD      Z16, Z29, Z26
-	VPANDND     Z26, Z4, Z27
+	VPANDND     Z26, Z3, Z27
 	VPSUBD      Z27, Z29, Z27
 	VPSRAD      $23, Z26, Z26
 	VCVTDQ2PS   Z26, Z26
-	VSUBPS      Z0, Z27, Z27
-	VADDPS      Z3, Z27, Z28
-	VDIVPS      Z28, Z27, Z28
-	VMOVAPS     Z28, Z30
-	VFMADD213PS Z27, Z17, Z30
-	VFNMADD213PS Z30, Z28, Z27
-	VMULPS      Z28, Z28, Z30
-	VBROADCASTSS data190<>(SB), Z31
-	VFMADD231PS Z18, Z30, Z31
-	VFMADD213PS.BCST data191<>(SB), Z30, Z31
-	VFMSUB213PS Z27, Z31, Z30
-	VFMADD213PS Z27, Z28, Z30
-	VFMADD231PS.BCST data192<>(SB), Z26, Z30
-	VFMADD213PS Z30, Z3, Z28
-	VFMADD132PS.BCST data193<>(SB), Z28, Z26
+	VSUBPS      Z0, Z27, Z28
+	VADDPS      Z0, Z27, Z27
+	VDIVPS      Z27, Z28, Z27
+	VMULPS      Z27, Z27, Z30
+	VMOVAPS     Z30, Z31
+	VFMADD213PS Z18, Z17, Z31
+	VFMADD213PS.BCST data190<>(SB), Z30, Z31
+	VFMSUB213PS Z28, Z31, Z30
+	VMULPS.BCST data191<>(SB), Z26, Z31
+	VFMADD213PS Z31, Z30, Z27
+	VADDPS      Z27, Z28, Z27
+	VFMADD132PS.BCST data192<>(SB), Z27, Z26
 	VPADDD.BCST data11<>(SB), Z29, Z27
-	VPCMPD.BCST $1, data158<>(SB), Z27, K2
+	VPCMPD.BCST $1, data157<>(SB), Z27, K2
 	KORTESTW    K2, K2
 	JNE         rare116
 
@@ -8473,38 +8438,38 @@ block66:
 	KORW        K2, K3, K2
 	VBLENDMPS.BCST data16<>(SB), Z24, K2, Z24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPANDD      Z5, Z19, Z19
+	VPANDD      Z4, Z19, Z19
 	VPXORD      Z0, Z19, Z25
-	VXORPS      Z5, Z21, K1, Z22
+	VXORPS      Z4, Z21, K1, Z22
 	VSUBPS      Z25, Z0, Z21
 	VBLENDMPS   Z0, Z21, K1, Z21
 	VCMPPS      $4, Z23, Z22, K1
-	VCMPPS.BCST $4, data241<>(SB), Z23, K2
+	VCMPPS.BCST $4, data240<>(SB), Z23, K2
 	VMOVDQU32.Z Z0, K2, Z25
 	VDIVPS      Z23, Z22, K1, Z25
 	VMULPS      Z25, Z25, Z22
 	VPXORD      Z19, Z25, Z19
 	VMULPS      Z22, Z22, Z23
-	VBROADCASTSS data159<>(SB), Z25
+	VBROADCASTSS data158<>(SB), Z25
+	VFMADD213PS.BCST data193<>(SB), Z23, Z25
 	VFMADD213PS.BCST data194<>(SB), Z23, Z25
-	VFMADD213PS.BCST data195<>(SB), Z23, Z25
-	VBROADCASTSS data162<>(SB), Z26
+	VBROADCASTSS data161<>(SB), Z26
+	VFMADD213PS.BCST data195<>(SB), Z23, Z26
 	VFMADD213PS.BCST data196<>(SB), Z23, Z26
-	VFMADD213PS.BCST data197<>(SB), Z23, Z26
 	VFMADD213PS Z26, Z22, Z25
+	VFMADD213PS.BCST data197<>(SB), Z22, Z25
 	VFMADD213PS.BCST data198<>(SB), Z22, Z25
 	VFMADD213PS.BCST data199<>(SB), Z22, Z25
-	VFMADD213PS.BCST data200<>(SB), Z22, Z25
 	VMULPS      Z22, Z19, Z22
-	VMULPS.BCST data201<>(SB), Z21, Z23
+	VMULPS.BCST data200<>(SB), Z21, Z23
 	VFMADD213PS Z23, Z25, Z22
 	VADDPS      Z22, Z19, Z19
-	VFMADD132PS.BCST data202<>(SB), Z19, Z21
-	VPTERNLOGD  $0x78, Z5, Z20, Z21
+	VFMADD132PS.BCST data201<>(SB), Z19, Z21
+	VPTERNLOGD  $0x78, Z4, Z20, Z21
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	VMOVAPS     Z24, Z19
-	VPERMT2PS   Z21, Z6, Z19
-	VPERMT2PS   Z21, Z7, Z24
+	VPERMT2PS   Z21, Z5, Z19
+	VPERMT2PS   Z21, Z6, Z24
 	BZHIQ       CX, R8, R14
 	KMOVQ       R14, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -8526,23 +8491,23 @@ block68:
 	VXORPS      X4, X4, X4
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
+	VBROADCASTSS data158<>(SB), X18
 	VBROADCASTSS data15<>(SB), X3
-	VBROADCASTSS data14<>(SB), X18
+	VBROADCASTSS data14<>(SB), X17
 	VBROADCASTSS data30<>(SB), X8
 	VBROADCASTSS data16<>(SB), X1
-	VBROADCASTSS data193<>(SB), X17
-	VBROADCASTSS data189<>(SB), X0
 	VBROADCASTSS data192<>(SB), X16
 	VBROADCASTSS data191<>(SB), X15
-	VBROADCASTSS data153<>(SB), X13
 	VBROADCASTSS data190<>(SB), X14
 	VBROADCASTSS data152<>(SB), X12
+	VBROADCASTSS data189<>(SB), X13
+	VBROADCASTSS data188<>(SB), X0
 	VBROADCASTSS data29<>(SB), X10
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data229<>(SB), X11
+	VBROADCASTSS data228<>(SB), X11
 	VBROADCASTSS data22<>(SB), X5
-	VBROADCASTSS data245<>(SB), X7
-	VBROADCASTSS data243<>(SB), X9
+	VBROADCASTSS data244<>(SB), X7
+	VBROADCASTSS data242<>(SB), X9
 	VBROADCASTSS data7<>(SB), X6
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
@@ -8641,21 +8606,18 @@ block71:
 	VMOVD       DX, X26
 	SARL        $23, R12
 	VCVTSI2SSL  R12, X4, X27
-	VSUBSS      X3, X26, X26
-	VADDSS      X0, X26, X28
-	VDIVSS      X28, X26, X28
-	VMOVAPS     X28, X30
-	VFMADD213SS X26, X12, X30
-	VFNMADD213SS X30, X28, X26
-	VMULSS      X28, X28, X30
+	VSUBSS      X3, X26, X28
+	VADDSS      X3, X26, X26
+	VDIVSS      X26, X28, X26
+	VMULSS      X26, X26, X30
 	VMOVAPS     X30, X31
-	VFMADD213SS X14, X13, X31
-	VFMADD213SS X15, X30, X31
-	VFMSUB213SS X26, X31, X30
-	VFMADD213SS X26, X28, X30
-	VFMADD231SS X16, X27, X30
-	VFMADD213SS X30, X0, X28
-	VFMADD213SS X28, X17, X27
+	VFMADD213SS X13, X12, X31
+	VFMADD213SS X14, X30, X31
+	VFMSUB213SS X28, X31, X30
+	VMULSS      X15, X27, X31
+	VFMADD213SS X31, X30, X26
+	VADDSS      X26, X28, X26
+	VFMADD213SS X26, X16, X27
 	ADDL        $8388608, R9
 	CMPL        R9, $0x1000000
 	JLT         rare118
@@ -8684,7 +8646,7 @@ block72:
 	VMOVD       R12, X19
 	VCMPSS      $1, X22, X21, K1
 	VMOVAPS     X22, X25
-	VXORPS      X18, X21, K1, X25
+	VXORPS      X17, X21, K1, X25
 	VCMPSS      $5, X22, X21, K1
 	VMOVAPS     X3, X21
 	VSUBSS      X19, X3, K1, X21
@@ -8697,21 +8659,21 @@ block72:
 	XORL        R9, R12
 	VMOVD       R12, X19
 	VMULSS      X22, X22, X23
-	VBROADCASTSS data159<>(SB), X25
+	VBROADCASTSS data193<>(SB), X25
+	VFMADD231SS X18, X23, X25
 	VFMADD213SS data194<>(SB), X23, X25
-	VFMADD213SS data195<>(SB), X23, X25
-	VBROADCASTSS data162<>(SB), X26
+	VBROADCASTSS data161<>(SB), X26
+	VFMADD213SS data195<>(SB), X23, X26
 	VFMADD213SS data196<>(SB), X23, X26
-	VFMADD213SS data197<>(SB), X23, X26
 	VFMADD213SS X26, X22, X25
+	VFMADD213SS data197<>(SB), X22, X25
 	VFMADD213SS data198<>(SB), X22, X25
 	VFMADD213SS data199<>(SB), X22, X25
-	VFMADD213SS data200<>(SB), X22, X25
 	VMULSS      X22, X19, X22
-	VMULSS      data201<>(SB), X21, X23
+	VMULSS      data200<>(SB), X21, X23
 	VFMADD213SS X23, X25, X22
 	VADDSS      X22, X19, X19
-	VFMADD132SS data202<>(SB), X19, X21
+	VFMADD132SS data201<>(SB), X19, X21
 	VMOVD       X21, R9
 	VMOVD       X20, R12
 	ANDL        $-2147483648, R12
@@ -8771,12 +8733,12 @@ rare80:
 	SHRQ        $2, R8
 	TESTQ       R8, R8
 	JEQ         rare81
-	BZHIQ       R8, data246<>(SB), R9
+	BZHIQ       R8, data245<>(SB), R9
 	KMOVQ       R9, K1
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	MOVQ        a_ptr+24(FP), R9
 	VMOVDQU32.Z (R9), K1, Z0
-	VPXORD      data247<>(SB), Z0, Z0
+	VPXORD      data246<>(SB), Z0, Z0
 	MOVQ        dst_ptr+8(FP), R10
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         rare82
@@ -8804,7 +8766,7 @@ rare82:
 	LEAQ        -80(DI), R9
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data219<>(SB), Z0
+	VMOVUPS     data218<>(SB), Z0
 
 loop83:
 	// kernels.go:52: for i := range dst {
@@ -8842,7 +8804,7 @@ loop84:
 	MOVQ        dst_ptr+8(FP), R10
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data219<>(SB), Z0
+	VMOVUPS     data218<>(SB), Z0
 	MOVQ        1152(AX), R8
 	MOVQ        1184(AX), R9
 	MOVQ        1176(AX), DI
@@ -8870,11 +8832,11 @@ rare86:
 	MOVQ        dst_ptr+8(FP), R10
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data219<>(SB), Z0
+	VMOVUPS     data218<>(SB), Z0
 	MOVQ        1152(AX), R8
-	VMOVUPS     data220<>(SB), Z3
-	VMOVUPS     data221<>(SB), Z2
-	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data219<>(SB), Z3
+	VMOVUPS     data220<>(SB), Z2
+	VMOVUPS     data221<>(SB), Z1
 	MOVQ        1184(AX), R9
 	MOVQ        1176(AX), DI
 	JMP         loop2
@@ -8913,9 +8875,9 @@ rare90:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPPS.BCST $1, data15<>(SB), Z7, K4
 	VBROADCASTSS data29<>(SB), Z12
-	VBLENDMPS.BCST data229<>(SB), Z12, K4, Z13
+	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z13
 	VCMPPS.BCST $1, data15<>(SB), Z9, K4
-	VBLENDMPS.BCST data229<>(SB), Z12, K4, Z18
+	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z18
 	VMULPS      Z13, Z14, Z14
 	VMULPS      Z18, Z15, Z15
 	VMULPS      Z13, Z7, Z7
@@ -8972,10 +8934,10 @@ rare91:
 	MOVQ        (TLS), R13
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data7<>(SB), Z3
-	VMOVUPS     data223<>(SB), Z1
-	VMOVUPS     data224<>(SB), Z0
-	VMOVUPS     data225<>(SB), Z2
-	KMOVQ       data226<>(SB), K1
+	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data223<>(SB), Z0
+	VMOVUPS     data224<>(SB), Z2
+	KMOVQ       data225<>(SB), K1
 	VBROADCASTSS data8<>(SB), Z5
 	MOVQ        1176(AX), R10
 	MOVQ        1192(AX), R8
@@ -8987,7 +8949,7 @@ rare92:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPPS.BCST $1, data15<>(SB), Z8, K3
 	VBROADCASTSS data29<>(SB), Z12
-	VBLENDMPS.BCST data229<>(SB), Z12, K3, Z9
+	VBLENDMPS.BCST data228<>(SB), Z12, K3, Z9
 	VMULPS      Z9, Z10, Z10
 	VMULPS      Z9, Z8, Z8
 	VMULPS      Z8, Z8, Z13
@@ -9028,7 +8990,7 @@ rare94:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPSS      $1, data15<>(SB), X4, K1
 	VBROADCASTSS data29<>(SB), X5
-	VBLENDMPS.BCST data229<>(SB), X5, K1, X6
+	VBLENDMPS.BCST data228<>(SB), X5, K1, X6
 	VMULSS      X6, X3, X3
 	VMULSS      X6, X4, X4
 	VMULSS      X4, X4, X7
@@ -9106,19 +9068,19 @@ rare99:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	VMOVUPS     data227<>(SB), Z6
-	VMOVUPS     data228<>(SB), Z5
+	VMOVUPS     data226<>(SB), Z6
+	VMOVUPS     data227<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
 	VBROADCASTSS data16<>(SB), Z3
 	VBROADCASTSS data29<>(SB), Z12
-	VBROADCASTSS data229<>(SB), Z11
+	VBROADCASTSS data228<>(SB), Z11
 	VBROADCASTSS data22<>(SB), Z9
 	VBROADCASTSS data23<>(SB), Z8
 	VBROADCASTSS data7<>(SB), Z7
-	VMOVUPS     data223<>(SB), Z2
-	VMOVUPS     data224<>(SB), Z1
+	VMOVUPS     data222<>(SB), Z2
+	VMOVUPS     data223<>(SB), Z1
 	MOVQ        1176(AX), R10
 	MOVQ        1192(AX), R8
 	MOVQ        1184(AX), R9
@@ -9142,7 +9104,7 @@ yield100:
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data29<>(SB), X6
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data229<>(SB), X7
+	VBROADCASTSS data228<>(SB), X7
 	VBROADCASTSS data22<>(SB), X3
 	VBROADCASTSS data7<>(SB), X5
 	MOVQ        a_ptr+24(FP), R11
@@ -9218,31 +9180,31 @@ yield105:
 rare106:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), Z21
-	VFMADD213PS.BCST data203<>(SB), Z19, Z21
+	VFMADD213PS.BCST data202<>(SB), Z19, Z21
 	VBROADCASTSS data30<>(SB), Z22
-	VFMADD213PS.BCST data203<>(SB), Z20, Z22
+	VFMADD213PS.BCST data202<>(SB), Z20, Z22
 	VPSLLD      $23, Z21, Z23
 	VPSLLD      $23, Z22, Z24
 	VMULPS      Z23, Z12, Z12
 	VMULPS      Z24, Z13, Z13
-	VSUBPS.BCST data203<>(SB), Z21, Z21
-	VSUBPS.BCST data203<>(SB), Z22, Z22
+	VSUBPS.BCST data202<>(SB), Z21, Z21
+	VSUBPS.BCST data202<>(SB), Z22, Z22
 	VSUBPS      Z21, Z19, Z21
 	VSUBPS      Z22, Z20, Z22
-	VADDPS.BCST data203<>(SB), Z21, Z21
-	VADDPS.BCST data203<>(SB), Z22, Z22
+	VADDPS.BCST data202<>(SB), Z21, Z21
+	VADDPS.BCST data202<>(SB), Z22, Z22
 	VPSLLD      $23, Z21, Z21
 	VPSLLD      $23, Z22, Z22
-	VCMPPS.BCST $10, data210<>(SB), Z19, K7
+	VCMPPS.BCST $10, data209<>(SB), Z19, K7
 	VBROADCASTSS data16<>(SB), Z23
 	VMULPS      Z21, Z12, K7, Z23
-	VCMPPS.BCST $5, data211<>(SB), Z19, K7
+	VCMPPS.BCST $5, data210<>(SB), Z19, K7
 	VMOVDQU32.Z Z23, K7, Z12
 	VBLENDMPS   Z17, Z12, K5, Z17
-	VCMPPS.BCST $10, data210<>(SB), Z20, K5
+	VCMPPS.BCST $10, data209<>(SB), Z20, K5
 	VBROADCASTSS data16<>(SB), Z12
 	VMULPS      Z22, Z13, K5, Z12
-	VCMPPS.BCST $5, data211<>(SB), Z20, K5
+	VCMPPS.BCST $5, data210<>(SB), Z20, K5
 	VMOVDQU32.Z Z12, K5, Z12
 	VBLENDMPS   Z18, Z12, K6, Z18
 	JMP         block38
@@ -9250,17 +9212,17 @@ rare106:
 rare107:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), Z15
-	VFMADD213PS.BCST data203<>(SB), Z14, Z15
+	VFMADD213PS.BCST data202<>(SB), Z14, Z15
 	VPSLLD      $23, Z15, Z16
 	VMULPS      Z16, Z8, Z8
-	VSUBPS.BCST data203<>(SB), Z15, Z15
+	VSUBPS.BCST data202<>(SB), Z15, Z15
 	VSUBPS      Z15, Z14, Z15
-	VADDPS.BCST data203<>(SB), Z15, Z15
+	VADDPS.BCST data202<>(SB), Z15, Z15
 	VPSLLD      $23, Z15, Z15
-	VCMPPS.BCST $10, data210<>(SB), Z14, K3
+	VCMPPS.BCST $10, data209<>(SB), Z14, K3
 	VBROADCASTSS data16<>(SB), Z16
 	VMULPS      Z15, Z8, K3, Z16
-	VCMPPS.BCST $5, data211<>(SB), Z14, K3
+	VCMPPS.BCST $5, data210<>(SB), Z14, K3
 	VMOVDQU32.Z Z16, K3, Z8
 	VBLENDMPS   Z13, Z8, K1, Z13
 	JMP         block46
@@ -9301,21 +9263,21 @@ yield108:
 rare109:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), X29
-	VFMADD213SS data203<>(SB), X30, X29
+	VFMADD213SS data202<>(SB), X30, X29
 	VMOVD       X29, DI
 	SHLL        $23, DI
 	VMOVD       DI, X31
 	VMULSS      X31, X26, X26
-	VSUBSS      data203<>(SB), X29, X29
+	VSUBSS      data202<>(SB), X29, X29
 	VSUBSS      X29, X30, X29
-	VADDSS      data203<>(SB), X29, X29
+	VADDSS      data202<>(SB), X29, X29
 	VMOVD       X29, DI
 	SHLL        $23, DI
 	VMOVD       DI, X29
-	VCMPSS      $10, data210<>(SB), X30, K1
+	VCMPSS      $10, data209<>(SB), X30, K1
 	VMOVAPS     X1, X31
 	VMULSS      X29, X26, K1, X31
-	VCMPSS      $5, data211<>(SB), X30, K1
+	VCMPSS      $5, data210<>(SB), X30, K1
 	VMOVDQU32.Z X31, K1, X29
 	JMP         block54
 
@@ -9370,11 +9332,11 @@ yield114:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
+	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
-	VBROADCASTSS data189<>(SB), Z3
-	VBROADCASTSS data151<>(SB), Z4
-	VMOVUPS     data223<>(SB), Z2
-	VMOVUPS     data224<>(SB), Z1
+	VBROADCASTSS data151<>(SB), Z3
+	VMOVUPS     data222<>(SB), Z2
+	VMOVUPS     data223<>(SB), Z1
 	MOVQ        1192(AX), R8
 	MOVQ        1184(AX), R9
 	MOVQ        1152(AX), BX
@@ -9384,105 +9346,96 @@ rare115:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z25, K5
 	VCMPPS      $1, Z0, Z26, K6
-	VBLENDMPS.BCST data248<>(SB), Z0, K5, Z21
-	VBLENDMPS.BCST data248<>(SB), Z0, K6, Z22
+	VBLENDMPS.BCST data247<>(SB), Z0, K5, Z21
+	VBLENDMPS.BCST data247<>(SB), Z0, K6, Z22
 	VMULPS      Z21, Z25, Z21
 	VMULPS      Z22, Z26, Z22
-	VPADDD.BCST data244<>(SB), Z21, Z23
-	VPADDD.BCST data244<>(SB), Z22, Z24
-	VPANDND     Z23, Z4, Z27
-	VPANDND     Z24, Z4, Z28
+	VPADDD.BCST data243<>(SB), Z21, Z23
+	VPADDD.BCST data243<>(SB), Z22, Z24
+	VPANDND     Z23, Z3, Z27
+	VPANDND     Z24, Z3, Z28
 	VPSUBD      Z27, Z21, Z21
 	VPSUBD      Z28, Z22, Z22
 	VPSRAD      $23, Z23, Z23
 	VPSRAD      $23, Z24, Z24
 	VCVTDQ2PS   Z23, Z23
 	VCVTDQ2PS   Z24, Z24
-	VSUBPS.BCST data249<>(SB), Z23, K5, Z23
-	VSUBPS.BCST data249<>(SB), Z24, K6, Z24
-	VSUBPS      Z0, Z21, Z21
-	VSUBPS      Z0, Z22, Z22
-	VADDPS      Z3, Z21, Z27
-	VADDPS      Z3, Z22, Z28
-	VDIVPS      Z27, Z21, Z27
-	VDIVPS      Z28, Z22, Z28
-	VBROADCASTSS data152<>(SB), Z29
-	VFMADD213PS Z21, Z27, Z29
-	VBROADCASTSS data152<>(SB), Z30
-	VFMADD213PS Z22, Z28, Z30
-	VFNMADD213PS Z29, Z27, Z21
-	VFNMADD213PS Z30, Z28, Z22
-	VMULPS      Z27, Z27, Z29
-	VMULPS      Z28, Z28, Z30
-	VBROADCASTSS data153<>(SB), Z31
+	VSUBPS.BCST data248<>(SB), Z23, K5, Z23
+	VSUBPS.BCST data248<>(SB), Z24, K6, Z24
+	VSUBPS      Z0, Z21, Z27
+	VSUBPS      Z0, Z22, Z28
+	VADDPS      Z0, Z21, Z21
+	VADDPS      Z0, Z22, Z22
+	VDIVPS      Z21, Z27, Z21
+	VDIVPS      Z22, Z28, Z22
+	VMULPS      Z21, Z21, Z29
+	VMULPS      Z22, Z22, Z30
+	VBROADCASTSS data152<>(SB), Z31
+	VFMADD213PS.BCST data189<>(SB), Z29, Z31
+	VBROADCASTSS data152<>(SB), Z3
+	VFMADD213PS.BCST data189<>(SB), Z30, Z3
 	VFMADD213PS.BCST data190<>(SB), Z29, Z31
-	VBROADCASTSS data153<>(SB), Z4
-	VFMADD213PS.BCST data190<>(SB), Z30, Z4
-	VFMADD213PS.BCST data191<>(SB), Z29, Z31
-	VFMADD213PS.BCST data191<>(SB), Z30, Z4
-	VFMSUB213PS Z21, Z31, Z29
-	VFMSUB213PS Z22, Z4, Z30
-	VFMADD213PS Z21, Z27, Z29
-	VFMADD213PS Z22, Z28, Z30
-	VFMADD231PS.BCST data192<>(SB), Z23, Z29
-	VFMADD231PS.BCST data192<>(SB), Z24, Z30
-	VFMADD213PS Z29, Z3, Z27
-	VFMADD213PS Z30, Z3, Z28
-	VFMADD132PS.BCST data193<>(SB), Z27, Z23
+	VFMADD213PS.BCST data190<>(SB), Z30, Z3
+	VFMSUB213PS Z27, Z31, Z29
+	VFMSUB213PS Z28, Z3, Z30
+	VMULPS.BCST data191<>(SB), Z23, Z31
+	VMULPS.BCST data191<>(SB), Z24, Z3
+	VFMADD213PS Z31, Z29, Z21
+	VFMADD213PS Z3, Z30, Z22
+	VADDPS      Z21, Z27, Z21
+	VADDPS      Z22, Z28, Z22
+	VFMADD132PS.BCST data192<>(SB), Z21, Z23
 	VCMPPS.BCST $1, data16<>(SB), Z25, K5
 	VBLENDMPS   Z23, Z25, K5, Z21
-	VCMPPS.BCST $1, data241<>(SB), Z25, K5
-	VBLENDMPS.BCST data250<>(SB), Z21, K5, Z21
-	VCMPPS.BCST $4, data241<>(SB), Z25, K5
-	VBROADCASTSS data215<>(SB), Z22
-	VBLENDMPS   Z21, Z22, K5, Z21
+	VCMPPS.BCST $1, data240<>(SB), Z25, K5
+	VBLENDMPS.BCST data249<>(SB), Z21, K5, Z21
+	VCMPPS.BCST $4, data240<>(SB), Z25, K5
+	VBROADCASTSS data214<>(SB), Z23
+	VBLENDMPS   Z21, Z23, K5, Z21
 	VBLENDMPS   Z21, Z19, K3, Z19
-	VFMADD132PS.BCST data193<>(SB), Z28, Z24
+	VFMADD132PS.BCST data192<>(SB), Z22, Z24
 	VCMPPS.BCST $1, data16<>(SB), Z26, K3
 	VBLENDMPS   Z24, Z26, K3, Z21
-	VCMPPS.BCST $1, data241<>(SB), Z26, K3
-	VBLENDMPS.BCST data250<>(SB), Z21, K3, Z21
-	VCMPPS.BCST $4, data241<>(SB), Z26, K3
-	VBLENDMPS   Z21, Z22, K3, Z21
+	VCMPPS.BCST $1, data240<>(SB), Z26, K3
+	VBLENDMPS.BCST data249<>(SB), Z21, K3, Z21
+	VCMPPS.BCST $4, data240<>(SB), Z26, K3
+	VBLENDMPS   Z21, Z23, K3, Z21
 	VBLENDMPS   Z21, Z20, K4, Z20
-	VBROADCASTSS data151<>(SB), Z4
+	VBROADCASTSS data151<>(SB), Z3
 	JMP         block61
 
 rare116:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z29, K3
-	VBLENDMPS.BCST data248<>(SB), Z0, K3, Z27
+	VBLENDMPS.BCST data247<>(SB), Z0, K3, Z27
 	VMULPS      Z27, Z29, Z27
 	VPADDD      Z16, Z27, Z28
-	VPANDND     Z28, Z4, Z30
+	VPANDND     Z28, Z3, Z30
 	VPSUBD      Z30, Z27, Z27
 	VPSRAD      $23, Z28, Z28
 	VCVTDQ2PS   Z28, Z28
-	VSUBPS.BCST data249<>(SB), Z28, K3, Z28
-	VSUBPS      Z0, Z27, Z27
-	VADDPS      Z3, Z27, Z30
-	VDIVPS      Z30, Z27, Z30
-	VMOVAPS     Z30, Z31
-	VFMADD213PS Z27, Z17, Z31
-	VFNMADD213PS Z31, Z30, Z27
-	VMULPS      Z30, Z30, Z31
-	VBROADCASTSS data190<>(SB), Z17
-	VFMADD231PS Z18, Z31, Z17
-	VFMADD213PS.BCST data191<>(SB), Z31, Z17
-	VFMSUB213PS Z27, Z17, Z31
-	VFMADD213PS Z27, Z30, Z31
-	VFMADD231PS.BCST data192<>(SB), Z28, Z31
-	VFMADD213PS Z31, Z3, Z30
-	VFMADD132PS.BCST data193<>(SB), Z30, Z28
+	VSUBPS.BCST data248<>(SB), Z28, K3, Z28
+	VSUBPS      Z0, Z27, Z30
+	VADDPS      Z0, Z27, Z27
+	VDIVPS      Z27, Z30, Z27
+	VMULPS      Z27, Z27, Z31
+	VMOVAPS     Z31, Z3
+	VFMADD213PS Z18, Z17, Z3
+	VFMADD213PS.BCST data190<>(SB), Z31, Z3
+	VFMSUB213PS Z30, Z3, Z31
+	VMULPS.BCST data191<>(SB), Z28, Z3
+	VFMADD213PS Z3, Z31, Z27
+	VADDPS      Z27, Z30, Z27
+	VFMADD132PS.BCST data192<>(SB), Z27, Z28
 	VCMPPS.BCST $1, data16<>(SB), Z29, K3
 	VBLENDMPS   Z28, Z29, K3, Z27
-	VCMPPS.BCST $1, data241<>(SB), Z29, K3
-	VBLENDMPS.BCST data250<>(SB), Z27, K3, Z27
-	VCMPPS.BCST $4, data241<>(SB), Z29, K3
-	VBROADCASTSS data215<>(SB), Z28
+	VCMPPS.BCST $1, data240<>(SB), Z29, K3
+	VBLENDMPS.BCST data249<>(SB), Z27, K3, Z27
+	VCMPPS.BCST $4, data240<>(SB), Z29, K3
+	VBROADCASTSS data214<>(SB), Z28
 	VBLENDMPS   Z27, Z28, K3, Z27
 	VBLENDMPS   Z27, Z26, K2, Z26
-	VBROADCASTSS data152<>(SB), Z17
+	VBROADCASTSS data151<>(SB), Z3
 	JMP         block66
 
 yield117:
@@ -9496,23 +9449,23 @@ yield117:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
+	VBROADCASTSS data158<>(SB), X18
 	VBROADCASTSS data15<>(SB), X3
-	VBROADCASTSS data14<>(SB), X18
+	VBROADCASTSS data14<>(SB), X17
 	VBROADCASTSS data30<>(SB), X8
 	VBROADCASTSS data16<>(SB), X1
-	VBROADCASTSS data193<>(SB), X17
-	VBROADCASTSS data189<>(SB), X0
 	VBROADCASTSS data192<>(SB), X16
 	VBROADCASTSS data191<>(SB), X15
-	VBROADCASTSS data153<>(SB), X13
 	VBROADCASTSS data190<>(SB), X14
 	VBROADCASTSS data152<>(SB), X12
+	VBROADCASTSS data189<>(SB), X13
+	VBROADCASTSS data188<>(SB), X0
 	VBROADCASTSS data29<>(SB), X10
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data229<>(SB), X11
+	VBROADCASTSS data228<>(SB), X11
 	VBROADCASTSS data22<>(SB), X5
-	VBROADCASTSS data245<>(SB), X7
-	VBROADCASTSS data243<>(SB), X9
+	VBROADCASTSS data244<>(SB), X7
+	VBROADCASTSS data242<>(SB), X9
 	VBROADCASTSS data7<>(SB), X6
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
@@ -9521,10 +9474,10 @@ yield117:
 rare118:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSS      $1, X3, X29, K1
-	VBLENDMPS.BCST data248<>(SB), X3, K1, X26
+	VBLENDMPS.BCST data247<>(SB), X3, K1, X26
 	VMULSS      X26, X29, X26
 	VCMPSS      $1, X3, X29, K1
-	VMOVDQU32.Z data217<>(SB), K1, X27
+	VMOVDQU32.Z data216<>(SB), K1, X27
 	VMOVD       X26, R9
 	LEAL        -1060439283(R9), R12
 	MOVQ        R12, CX
@@ -9534,27 +9487,24 @@ rare118:
 	SARL        $23, R12
 	VCVTSI2SSL  R12, X4, X28
 	VSUBSS      X27, X28, X27
-	VSUBSS      X3, X26, X26
-	VADDSS      X0, X26, X28
-	VDIVSS      X28, X26, X28
-	VMOVAPS     X28, X30
-	VFMADD213SS X26, X12, X30
-	VFNMADD213SS X30, X28, X26
-	VMULSS      X28, X28, X30
+	VSUBSS      X3, X26, X28
+	VADDSS      X3, X26, X26
+	VDIVSS      X26, X28, X26
+	VMULSS      X26, X26, X30
 	VMOVAPS     X30, X31
-	VFMADD213SS X14, X13, X31
-	VFMADD213SS X15, X30, X31
-	VFMSUB213SS X26, X31, X30
-	VFMADD213SS X26, X28, X30
-	VFMADD231SS X16, X27, X30
-	VFMADD213SS X30, X0, X28
-	VFMADD213SS X28, X17, X27
+	VFMADD213SS X13, X12, X31
+	VFMADD213SS X14, X30, X31
+	VFMSUB213SS X28, X31, X30
+	VMULSS      X15, X27, X31
+	VFMADD213SS X31, X30, X26
+	VADDSS      X26, X28, X26
+	VFMADD213SS X26, X16, X27
 	VCMPSS      $1, X1, X29, K1
 	VBLENDMPS   X27, X29, K1, X27
 	VCMPSS      $1, X4, X29, K1
-	VBLENDMPS.BCST data250<>(SB), X27, K1, X27
+	VBLENDMPS.BCST data249<>(SB), X27, K1, X27
 	VCMPSS      $4, X4, X29, K1
-	VBROADCASTSS data215<>(SB), X26
+	VBROADCASTSS data214<>(SB), X26
 	VBLENDMPS   X27, X26, K1, X27
 	JMP         block72
 
@@ -9624,11 +9574,18 @@ TEXT ·lanesapplyFloat64AVX2(SB), 0, $776-64
 	// kernels.go:52: for i := range dst {
 	CMPQ        DI, $4
 	JCS         block7
-	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ        a_ptr+24(FP), R8
-	VMOVUPS     -32(R8)(DI*8), Y0
 	// kernels.go:52: for i := range dst {
-	XORL        R9, R9
+	LEAQ        -4(DI), R8
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	MOVQ        R8, R9
+	SHLQ        $63, R9
+	VMOVQ       R9, X0
+	VPBROADCASTQ X0, Y0
+	VPADDQ      data250<>(SB), Y0, Y0
+	MOVQ        a_ptr+24(FP), R9
+	VPXOR       -32(R9)(DI*8), Y0, Y0
+	// kernels.go:52: for i := range dst {
+	XORL        R10, R10
 	CMPQ        DI, $16
 	JCS         block4
 	// kernels.go:52: for i := range dst {
@@ -9637,87 +9594,83 @@ TEXT ·lanesapplyFloat64AVX2(SB), 0, $776-64
 
 block1:
 	// kernels.go:52: for i := range dst {
-	LEAQ        -16(DI), R10
-	MOVQ        dst_ptr+8(FP), R11
+	LEAQ        -16(DI), R11
+	MOVQ        dst_ptr+8(FP), R12
 	VBROADCASTF128 data251<>(SB), Y3
 
 loop2:
 	// kernels.go:52: for i := range dst {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
 loop3:
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ        R9, R13
-	SHLQ        $63, R13
-	VMOVQ       R13, X1
+	MOVQ        R10, R14
+	SHLQ        $63, R14
+	VMOVQ       R14, X1
 	VPBROADCASTQ X1, Y1
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       (R8)(R9*8), Y1, Y1
-	VMOVUPS     Y1, (R11)(R9*8)
-	LEAQ        4(R9), R13
-	SHLQ        $63, R13
-	VMOVQ       R13, X1
+	VPXOR       (R9)(R10*8), Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*8)
+	LEAQ        4(R10), R14
+	SHLQ        $63, R14
+	VMOVQ       R14, X1
 	VPBROADCASTQ X1, Y1
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       32(R8)(R9*8), Y1, Y1
-	VMOVUPS     Y1, 32(R11)(R9*8)
-	LEAQ        8(R9), R13
-	SHLQ        $63, R13
-	VMOVQ       R13, X1
+	VPXOR       32(R9)(R10*8), Y1, Y1
+	VMOVUPS     Y1, 32(R12)(R10*8)
+	LEAQ        8(R10), R14
+	SHLQ        $63, R14
+	VMOVQ       R14, X1
 	VPBROADCASTQ X1, Y1
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       64(R8)(R9*8), Y1, Y1
-	VMOVUPS     Y1, 64(R11)(R9*8)
-	LEAQ        12(R9), R13
-	SHLQ        $63, R13
-	VMOVQ       R13, X1
+	VPXOR       64(R9)(R10*8), Y1, Y1
+	VMOVUPS     Y1, 64(R12)(R10*8)
+	LEAQ        12(R10), R14
+	SHLQ        $63, R14
+	VMOVQ       R14, X1
 	VPBROADCASTQ X1, Y1
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       96(R8)(R9*8), Y1, Y1
-	VMOVUPS     Y1, 96(R11)(R9*8)
+	VPXOR       96(R9)(R10*8), Y1, Y1
+	VMOVUPS     Y1, 96(R12)(R10*8)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop3
 	// kernels.go:52: for i := range dst {
-	CMPQ        R9, R10
+	CMPQ        R10, R11
 	JLS         rare81
 
 block4:
 	// kernels.go:52: for i := range dst {
-	LEAQ        -4(DI), R10
-	CMPQ        R9, R10
-	JCC         block6
-	MOVQ        dst_ptr+8(FP), R11
+	MOVQ        DI, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $5
+	JCS         block6
+	MOVQ        dst_ptr+8(FP), R12
 	VBROADCASTF128 data251<>(SB), Y3
 
 loop5:
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ        R9, R12
-	SHLQ        $63, R12
-	VMOVQ       R12, X1
+	MOVQ        R10, R11
+	SHLQ        $63, R11
+	VMOVQ       R11, X1
 	VPBROADCASTQ X1, Y1
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       (R8)(R9*8), Y1, Y1
-	VMOVUPS     Y1, (R11)(R9*8)
+	VPXOR       (R9)(R10*8), Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*8)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
+	ADDQ        $4, R10
+	CMPQ        R10, R8
 	JCS         loop5
 
 block6:
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	SHLQ        $63, R10
-	VMOVQ       R10, X1
-	VPBROADCASTQ X1, Y1
-	VPADDQ      data252<>(SB), Y1, Y1
-	VPXOR       Y1, Y0, Y0
-	MOVQ        dst_ptr+8(FP), R11
-	VMOVUPS     Y0, -32(R11)(DI*8)
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*8)
 	JMP         block9
 
 block7:
@@ -9734,10 +9687,10 @@ block7:
 	VMOVUPS     data251<>(SB), X2
 	VPADDQ      X2, X1, X1
 	VPXOR       (R9), X2, X2
-	MOVQ        dst_ptr+8(FP), R11
-	VMOVUPS     X2, (R11)
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     X2, (R12)
 	VPXOR       X1, X0, X0
-	VMOVUPS     X0, -16(R11)(DI*8)
+	VMOVUPS     X0, -16(R12)(DI*8)
 	JMP         block9
 
 block8:
@@ -9749,13 +9702,13 @@ block9:
 	JEQ         done71
 
 block10:
-	MOVQ        dst_ptr+8(FP), R11
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
 
 loop11:
 	// kernels.go:52: for i := range dst {
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R13)
 	JLS         yield82
 
 block12:
@@ -9763,15 +9716,15 @@ block12:
 	CMPQ        DI, SI
 	JCC         done84
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ        (R8)(DI*8), R9
+	MOVQ        (R9)(DI*8), R8
 	MOVQ        DI, R10
 	SHLQ        $63, R10
-	XORQ        R10, R9
-	VMOVQ       R9, X0
+	XORQ        R10, R8
+	VMOVQ       R8, X0
 	CMPQ        DI, BX
 	JCC         done83
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	VMOVSD      X0, (R11)(DI*8)
+	VMOVSD      X0, (R12)(DI*8)
 	// kernels.go:52: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
@@ -9842,8 +9795,8 @@ block13:
 	LEAQ        -8(R10), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data253<>(SB), Y1
-	VPBROADCASTQ data254<>(SB), Y0
+	VPBROADCASTQ data252<>(SB), Y1
+	VPBROADCASTQ data253<>(SB), Y0
 
 loop14:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -9943,8 +9896,8 @@ block17:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data126<>(SB), Y2
-	VPBROADCASTQ data253<>(SB), Y1
-	VPBROADCASTQ data254<>(SB), Y0
+	VPBROADCASTQ data252<>(SB), Y1
+	VPBROADCASTQ data253<>(SB), Y0
 
 loop18:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -10002,7 +9955,7 @@ block21:
 	MOVQ        BX, 672(AX)
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data253<>(SB), X0
+	VPBROADCASTQ data252<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7c0000000000000, R9
@@ -10129,9 +10082,9 @@ block25:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data255<>(SB), Y1
-	VPBROADCASTQ data256<>(SB), Y4
-	VPBROADCASTQ data253<>(SB), Y2
+	VPBROADCASTQ data254<>(SB), Y1
+	VPBROADCASTQ data255<>(SB), Y4
+	VPBROADCASTQ data252<>(SB), Y2
 
 loop26:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -10162,13 +10115,13 @@ loop27:
 	VMAXPD      Y6, Y10, Y11
 	VMINPD      Y10, Y6, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data257<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data258<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data259<>(SB), Y1, Y13
+	VCMPPD      $14, data256<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data257<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data258<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data260<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data261<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data262<>(SB), Y13, Y13
+	VCMPPD      $1, data259<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data260<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data261<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10181,7 +10134,7 @@ loop27:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data263<>(SB), Y11, Y11
+	VMULPD      data262<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10222,13 +10175,13 @@ loop27:
 	VMAXPD      Y9, Y10, Y11
 	VMINPD      Y10, Y9, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data257<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data258<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data259<>(SB), Y1, Y13
+	VCMPPD      $14, data256<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data257<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data258<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data260<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data261<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data262<>(SB), Y13, Y13
+	VCMPPD      $1, data259<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data260<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data261<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10241,7 +10194,7 @@ loop27:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data263<>(SB), Y11, Y11
+	VMULPD      data262<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10303,11 +10256,11 @@ block28:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data255<>(SB), Y1
-	VPBROADCASTQ data256<>(SB), Y4
-	VPBROADCASTQ data264<>(SB), Y5
-	VPBROADCASTQ data253<>(SB), Y2
-	VPBROADCASTQ data265<>(SB), Y6
+	VPBROADCASTQ data254<>(SB), Y1
+	VPBROADCASTQ data255<>(SB), Y4
+	VPBROADCASTQ data263<>(SB), Y5
+	VPBROADCASTQ data252<>(SB), Y2
+	VPBROADCASTQ data264<>(SB), Y6
 
 loop29:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -10331,11 +10284,11 @@ loop29:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPD      $14, Y5, Y11, Y13
 	VBLENDVPD   Y13, Y6, Y1, Y14
-	VBLENDVPD   Y13, data259<>(SB), Y1, Y13
+	VBLENDVPD   Y13, data258<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data260<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data261<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data262<>(SB), Y13, Y13
+	VCMPPD      $1, data259<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data260<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data261<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10348,7 +10301,7 @@ loop29:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data263<>(SB), Y11, Y11
+	VMULPD      data262<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10398,15 +10351,15 @@ block31:
 	MOVQ        BX, 672(AX)
 	VXORPS      X1, X1, X1
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data255<>(SB), X0
-	VPBROADCASTQ data256<>(SB), X2
-	VPBROADCASTQ data266<>(SB), X5
-	VPBROADCASTQ data264<>(SB), X4
-	VPBROADCASTQ data253<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X0
+	VPBROADCASTQ data255<>(SB), X2
+	VPBROADCASTQ data265<>(SB), X5
+	VPBROADCASTQ data263<>(SB), X4
+	VPBROADCASTQ data252<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7fffffffffffffff, R8
-	VPBROADCASTQ data265<>(SB), X6
+	VPBROADCASTQ data264<>(SB), X6
 
 loop32:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -10438,12 +10391,12 @@ block33:
 	VCMPSD      $14, X4, X11, X13
 	VBLENDVPD   X13, X6, X0, X13
 	VCMPSD      $14, X4, X11, X14
-	VBLENDVPD   X14, data267<>(SB), X0, X14
+	VBLENDVPD   X14, data266<>(SB), X0, X14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data268<>(SB), X13, X13
+	VBLENDVPD   X15, data267<>(SB), X13, X13
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data269<>(SB), X14, X14
+	VBLENDVPD   X15, data268<>(SB), X14, X14
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X14, X11, X11
 	VMULSD      X14, X12, X12
@@ -10456,7 +10409,7 @@ block33:
 	VSQRTSD     X11, X11, X11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDSD      X11, X14, X11
-	VMULSD      data270<>(SB), X11, X11
+	VMULSD      data269<>(SB), X11, X11
 	VSQRTSD     X11, X11, X11
 	VMULSD      X13, X11, X11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10580,10 +10533,10 @@ block34:
 	VINSERTF128 $1, 112(R12), Y2, Y2
 	VUNPCKHPD   Y2, Y1, Y1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data253<>(SB), Y2
+	VPBROADCASTQ data252<>(SB), Y2
 	VANDPD      Y2, Y0, Y3
 	VANDPD      Y2, Y1, Y4
-	VPBROADCASTQ data271<>(SB), Y5
+	VPBROADCASTQ data270<>(SB), Y5
 	VCMPPD      $14, Y5, Y3, Y6
 	VCMPPD      $14, Y5, Y4, Y7
 	VSHUFPS     $0x88, Y7, Y6, Y6
@@ -10615,14 +10568,14 @@ block36:
 	VINSERTF128 $1, 96(R12)(DX*1), Y5, Y5
 	VMOVUPS     80(R12)(DX*1), X7
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VANDPD      data272<>(SB), Y2, Y8
-	VCMPPD      $14, data273<>(SB), Y8, Y9
+	VANDPD      data271<>(SB), Y2, Y8
+	VCMPPD      $14, data272<>(SB), Y8, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VINSERTF128 $1, 112(R12)(DX*1), Y7, Y7
 	VUNPCKHPD   Y7, Y5, Y5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VANDPD      data272<>(SB), Y5, Y7
-	VCMPPD      $14, data273<>(SB), Y7, Y10
+	VANDPD      data271<>(SB), Y5, Y7
+	VCMPPD      $14, data272<>(SB), Y7, Y10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ        $4, SI
 	VMOVUPS     (R12)(SI*1), X11
@@ -10979,9 +10932,9 @@ block36:
 	VADDPD      Y2, Y10, Y2
 	VADDPD      Y5, Y11, Y5
 	VMOVUPS     64(AX), Y3
-	VCMPPD      $1, data274<>(SB), Y3, Y10
+	VCMPPD      $1, data273<>(SB), Y3, Y10
 	VMOVUPS     96(AX), Y4
-	VCMPPD      $1, data274<>(SB), Y4, Y11
+	VCMPPD      $1, data273<>(SB), Y4, Y11
 	VPBROADCASTQ data71<>(SB), Y13
 	VBLENDVPD   Y10, Y15, Y13, Y15
 	VBLENDVPD   Y11, Y12, Y13, Y10
@@ -11008,8 +10961,8 @@ block36:
 	VSUBPD      Y10, Y10, Y11
 	VSUBPD      Y2, Y8, Y2
 	VSUBPD      Y5, Y11, Y5
-	VMULPD      data275<>(SB), Y2, Y2
-	VMULPD      data275<>(SB), Y5, Y5
+	VMULPD      data274<>(SB), Y2, Y2
+	VMULPD      data274<>(SB), Y5, Y5
 	VMOVUPS     128(AX), Y6
 	VEXTRACTI128 $1, Y6, X8
 	VPMOVSXDQ   X6, Y11
@@ -11050,23 +11003,23 @@ block38:
 	VMULPD      Y7, Y7, Y2
 	VFMADD231PD Y5, Y15, Y8
 	VMOVUPS     Y9, 224(AX)
-	VPBROADCASTQ data276<>(SB), Y9
+	VPBROADCASTQ data275<>(SB), Y9
+	VFMADD213PD data276<>(SB), Y5, Y9
 	VFMADD213PD data277<>(SB), Y5, Y9
 	VFMADD213PD data278<>(SB), Y5, Y9
 	VFMADD213PD data279<>(SB), Y5, Y9
 	VFMADD213PD data280<>(SB), Y5, Y9
-	VFMADD213PD data281<>(SB), Y5, Y9
 	VFMADD213PD Y15, Y9, Y8
-	VPBROADCASTQ data282<>(SB), Y9
+	VPBROADCASTQ data281<>(SB), Y9
+	VFMADD213PD data282<>(SB), Y5, Y9
+	VPBROADCASTQ data281<>(SB), Y15
+	VFMADD213PD data282<>(SB), Y2, Y15
 	VFMADD213PD data283<>(SB), Y5, Y9
-	VPBROADCASTQ data282<>(SB), Y15
-	VFMADD213PD data283<>(SB), Y2, Y15
 	VFMADD213PD data284<>(SB), Y5, Y9
 	VFMADD213PD data285<>(SB), Y5, Y9
 	VFMADD213PD data286<>(SB), Y5, Y9
 	VFMADD213PD data287<>(SB), Y5, Y9
-	VFMADD213PD data288<>(SB), Y5, Y9
-	VFMADD213PD data289<>(SB), Y9, Y5
+	VFMADD213PD data288<>(SB), Y9, Y5
 	VPSLLQ      $63, Y13, Y9
 	VMOVUPS     Y10, 320(AX)
 	VBLENDVPD   Y9, Y5, Y8, Y10
@@ -11075,137 +11028,137 @@ block38:
 	VPAND       data57<>(SB), Y4, Y4
 	VPXOR       Y4, Y10, Y10
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data290<>(SB), Y11, Y4
+	VCMPPD      $14, data289<>(SB), Y11, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y1, 32(AX)
-	VMULPD      data291<>(SB), Y10, Y1
+	VMULPD      data290<>(SB), Y10, Y1
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VMOVUPS     Y0, 0(AX)
-	VSUBPD      data290<>(SB), Y11, Y0
+	VSUBPD      data289<>(SB), Y11, Y0
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y4, Y1, Y10, Y10
 	VBLENDVPD   Y4, Y0, Y11, Y0
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data290<>(SB), Y0, Y1
+	VCMPPD      $14, data289<>(SB), Y0, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y3, 64(AX)
-	VMULPD      data291<>(SB), Y10, Y3
+	VMULPD      data290<>(SB), Y10, Y3
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y1, Y3, Y10, Y10
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VFMADD231PD Y2, Y7, Y6
-	VPBROADCASTQ data276<>(SB), Y3
+	VPBROADCASTQ data275<>(SB), Y3
+	VFMADD213PD data276<>(SB), Y2, Y3
 	VFMADD213PD data277<>(SB), Y2, Y3
 	VFMADD213PD data278<>(SB), Y2, Y3
 	VFMADD213PD data279<>(SB), Y2, Y3
 	VFMADD213PD data280<>(SB), Y2, Y3
-	VFMADD213PD data281<>(SB), Y2, Y3
 	VFMADD231PD Y3, Y6, Y7
+	VFMADD213PD data283<>(SB), Y2, Y15
 	VFMADD213PD data284<>(SB), Y2, Y15
 	VFMADD213PD data285<>(SB), Y2, Y15
 	VFMADD213PD data286<>(SB), Y2, Y15
 	VFMADD213PD data287<>(SB), Y2, Y15
-	VFMADD213PD data288<>(SB), Y2, Y15
-	VFMADD213PD data289<>(SB), Y15, Y2
+	VFMADD213PD data288<>(SB), Y15, Y2
 	VPSLLQ      $63, Y14, Y15
 	VBLENDVPD   Y15, Y2, Y7, Y3
 	VBLENDVPD   Y9, Y8, Y5, Y5
 	VPSLLQ      $62, Y14, Y8
 	VPAND       data57<>(SB), Y8, Y8
 	VPXOR       Y8, Y3, Y8
-	VADDPD      data289<>(SB), Y13, Y9
+	VADDPD      data288<>(SB), Y13, Y9
 	VPSLLQ      $62, Y9, Y9
 	VPAND       data57<>(SB), Y9, Y9
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data290<>(SB), Y12, Y13
+	VCMPPD      $14, data289<>(SB), Y12, Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data291<>(SB), Y8, Y3
+	VMULPD      data290<>(SB), Y8, Y3
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data290<>(SB), Y12, Y6
+	VSUBPD      data289<>(SB), Y12, Y6
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y13, Y3, Y8, Y8
 	VBLENDVPD   Y13, Y6, Y12, Y3
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data290<>(SB), Y3, Y6
+	VCMPPD      $14, data289<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y12, 384(AX)
-	VMULPD      data291<>(SB), Y8, Y12
+	VMULPD      data290<>(SB), Y8, Y12
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y12, Y8, Y8
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBLENDVPD   Y15, Y7, Y2, Y2
-	VADDPD      data289<>(SB), Y14, Y7
+	VADDPD      data288<>(SB), Y14, Y7
 	VPSLLQ      $62, Y7, Y7
 	VPAND       data57<>(SB), Y7, Y7
 	VPXOR       Y9, Y5, Y5
 	VPXOR       Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data291<>(SB), Y5, Y7
-	VMULPD      data291<>(SB), Y2, Y9
+	VMULPD      data290<>(SB), Y5, Y7
+	VMULPD      data290<>(SB), Y2, Y9
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y4, Y7, Y5, Y5
 	VBLENDVPD   Y13, Y9, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data291<>(SB), Y5, Y7
-	VMULPD      data291<>(SB), Y2, Y9
+	VMULPD      data290<>(SB), Y5, Y7
+	VMULPD      data290<>(SB), Y2, Y9
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data290<>(SB), Y0, Y12
+	VSUBPD      data289<>(SB), Y0, Y12
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y1, Y7, Y5, Y5
 	VBLENDVPD   Y6, Y9, Y2, Y2
 	VBLENDVPD   Y1, Y12, Y0, Y7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data292<>(SB), Y9
+	VPBROADCASTQ data291<>(SB), Y9
 	VFMADD213PD data41<>(SB), Y7, Y9
 	VSUBPD      data41<>(SB), Y9, Y12
+	VFMADD231PD data292<>(SB), Y12, Y7
 	VFMADD231PD data293<>(SB), Y12, Y7
-	VFMADD231PD data294<>(SB), Y12, Y7
 	VMULPD      Y7, Y7, Y13
-	VPBROADCASTQ data295<>(SB), Y14
+	VPBROADCASTQ data294<>(SB), Y14
+	VFMADD213PD data295<>(SB), Y13, Y14
 	VFMADD213PD data296<>(SB), Y13, Y14
-	VFMADD213PD data297<>(SB), Y13, Y14
-	VPBROADCASTQ data298<>(SB), Y15
+	VPBROADCASTQ data297<>(SB), Y15
+	VFMADD213PD data298<>(SB), Y13, Y15
 	VFMADD213PD data299<>(SB), Y13, Y15
 	VFMADD213PD data300<>(SB), Y13, Y15
-	VFMADD213PD data301<>(SB), Y13, Y15
 	VFMADD213PD Y15, Y7, Y14
+	VFMADD213PD data301<>(SB), Y7, Y14
 	VFMADD213PD data302<>(SB), Y7, Y14
 	VFMADD213PD data303<>(SB), Y7, Y14
-	VFMADD213PD data304<>(SB), Y7, Y14
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data290<>(SB), Y3, Y13
+	VSUBPD      data289<>(SB), Y3, Y13
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y13, Y3, Y13
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data292<>(SB), Y15
+	VPBROADCASTQ data291<>(SB), Y15
 	VFMADD213PD data41<>(SB), Y13, Y15
 	VSUBPD      data41<>(SB), Y15, Y0
+	VFMADD231PD data292<>(SB), Y0, Y13
 	VFMADD231PD data293<>(SB), Y0, Y13
-	VFMADD231PD data294<>(SB), Y0, Y13
 	VMULPD      Y13, Y13, Y1
-	VPBROADCASTQ data295<>(SB), Y3
+	VPBROADCASTQ data294<>(SB), Y3
+	VFMADD213PD data295<>(SB), Y1, Y3
 	VFMADD213PD data296<>(SB), Y1, Y3
-	VFMADD213PD data297<>(SB), Y1, Y3
-	VPBROADCASTQ data298<>(SB), Y4
+	VPBROADCASTQ data297<>(SB), Y4
+	VFMADD213PD data298<>(SB), Y1, Y4
 	VFMADD213PD data299<>(SB), Y1, Y4
 	VFMADD213PD data300<>(SB), Y1, Y4
-	VFMADD213PD data301<>(SB), Y1, Y4
 	VFMADD213PD Y4, Y13, Y3
+	VFMADD213PD data301<>(SB), Y13, Y3
 	VFMADD213PD data302<>(SB), Y13, Y3
 	VFMADD213PD data303<>(SB), Y13, Y3
-	VFMADD213PD data304<>(SB), Y13, Y3
-	VFMADD213PD data289<>(SB), Y7, Y14
-	VFMADD213PD data289<>(SB), Y13, Y3
-	VFMADD213PD data289<>(SB), Y14, Y7
-	VFMADD213PD data289<>(SB), Y3, Y13
+	VFMADD213PD data288<>(SB), Y7, Y14
+	VFMADD213PD data288<>(SB), Y13, Y3
+	VFMADD213PD data288<>(SB), Y14, Y7
+	VFMADD213PD data288<>(SB), Y3, Y13
 	VPSLLQ      $52, Y9, Y9
 	VPSLLQ      $52, Y15, Y14
 	VPADDQ      Y9, Y7, Y9
 	VPADDQ      Y14, Y13, Y14
-	VANDPD      data272<>(SB), Y12, Y15
-	VANDPD      data272<>(SB), Y0, Y1
-	VCMPPD      $1, data305<>(SB), Y15, Y15
-	VCMPPD      $1, data305<>(SB), Y1, Y1
+	VANDPD      data271<>(SB), Y12, Y15
+	VANDPD      data271<>(SB), Y0, Y1
+	VCMPPD      $1, data304<>(SB), Y15, Y15
+	VCMPPD      $1, data304<>(SB), Y1, Y1
 	VPAND       Y1, Y15, Y3
 	VMOVMSKPD   Y3, DX
 	CMPL        DX, $15
@@ -11218,17 +11171,17 @@ block39:
 	VMULPD      Y9, Y10, Y7
 	VMULPD      Y14, Y8, Y8
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data272<>(SB), Y11, Y9
+	VANDPD      data271<>(SB), Y11, Y9
 	VMOVUPS     384(AX), Y12
-	VANDPD      data272<>(SB), Y12, Y10
-	VCMPPD      $0, data274<>(SB), Y9, Y9
-	VCMPPD      $0, data274<>(SB), Y10, Y10
+	VANDPD      data271<>(SB), Y12, Y10
+	VCMPPD      $0, data273<>(SB), Y9, Y9
+	VCMPPD      $0, data273<>(SB), Y10, Y10
 	VPOR        Y10, Y9, Y13
 	VTESTPD     Y13, Y13
 	JEQ         block40
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVUPS     64(AX), Y3
-	VCMPPD      $1, data274<>(SB), Y3, Y13
+	VCMPPD      $1, data273<>(SB), Y3, Y13
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, data10<>(SB), Y11, Y14
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11244,7 +11197,7 @@ block39:
 	VBLENDVPD   Y9, Y14, Y7, Y7
 	VBLENDVPD   Y9, Y11, Y5, Y5
 	VMOVUPS     96(AX), Y4
-	VCMPPD      $1, data274<>(SB), Y4, Y9
+	VCMPPD      $1, data273<>(SB), Y4, Y9
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, Y0, Y12, Y11
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11327,8 +11280,8 @@ loop42:
 	VFMADD213PD Y0, Y3, Y4
 	VFMADD231PD data43<>(SB), Y3, Y4
 	VFMADD132PD data44<>(SB), Y4, Y3
-	VANDPD      data272<>(SB), Y0, Y4
-	VCMPPD      $14, data273<>(SB), Y4, Y5
+	VANDPD      data271<>(SB), Y0, Y4
+	VCMPPD      $14, data272<>(SB), Y4, Y5
 	VTESTPD     Y5, Y5
 	JEQ         block43
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -11487,7 +11440,7 @@ loop42:
 	VADDPD      Y2, Y6, Y7
 	VSUBPD      Y7, Y6, Y6
 	VADDPD      Y2, Y6, Y2
-	VCMPPD      $1, data274<>(SB), Y4, Y6
+	VCMPPD      $1, data273<>(SB), Y4, Y6
 	VPBROADCASTQ data71<>(SB), Y13
 	VBLENDVPD   Y6, Y7, Y13, Y6
 	VPAND       data57<>(SB), Y0, Y7
@@ -11501,7 +11454,7 @@ loop42:
 	VADDPD      data41<>(SB), Y3, Y3
 	VSUBPD      Y6, Y6, Y7
 	VSUBPD      Y2, Y7, Y2
-	VMULPD      data275<>(SB), Y2, Y2
+	VMULPD      data274<>(SB), Y2, Y2
 	VBLENDVPD   Y5, Y3, Y1, Y1
 	VMOVUPS     32(AX), Y3
 	VBLENDVPD   Y5, Y6, Y3, Y3
@@ -11517,77 +11470,77 @@ block44:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Y3, Y3, Y6
 	VFMADD231PD Y6, Y3, Y5
-	VPBROADCASTQ data276<>(SB), Y7
+	VPBROADCASTQ data275<>(SB), Y7
+	VFMADD213PD data276<>(SB), Y6, Y7
 	VFMADD213PD data277<>(SB), Y6, Y7
 	VFMADD213PD data278<>(SB), Y6, Y7
 	VFMADD213PD data279<>(SB), Y6, Y7
 	VFMADD213PD data280<>(SB), Y6, Y7
-	VFMADD213PD data281<>(SB), Y6, Y7
 	VFMADD213PD Y3, Y7, Y5
-	VPBROADCASTQ data282<>(SB), Y3
+	VPBROADCASTQ data281<>(SB), Y3
+	VFMADD213PD data282<>(SB), Y6, Y3
 	VFMADD213PD data283<>(SB), Y6, Y3
 	VFMADD213PD data284<>(SB), Y6, Y3
 	VFMADD213PD data285<>(SB), Y6, Y3
 	VFMADD213PD data286<>(SB), Y6, Y3
 	VFMADD213PD data287<>(SB), Y6, Y3
-	VFMADD213PD data288<>(SB), Y6, Y3
-	VFMADD213PD data289<>(SB), Y3, Y6
+	VFMADD213PD data288<>(SB), Y3, Y6
 	VPSLLQ      $63, Y1, Y3
 	VBLENDVPD   Y3, Y6, Y5, Y7
 	VBLENDVPD   Y3, Y5, Y6, Y3
 	VPSLLQ      $62, Y1, Y5
 	VPAND       data57<>(SB), Y5, Y5
 	VPXOR       Y5, Y7, Y5
-	VADDPD      data289<>(SB), Y1, Y1
+	VADDPD      data288<>(SB), Y1, Y1
 	VPSLLQ      $62, Y1, Y1
 	VPAND       data57<>(SB), Y1, Y1
 	VPXOR       Y1, Y3, Y1
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data290<>(SB), Y2, Y3
+	VCMPPD      $14, data289<>(SB), Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data291<>(SB), Y1, Y6
-	VMULPD      data291<>(SB), Y5, Y7
+	VMULPD      data290<>(SB), Y1, Y6
+	VMULPD      data290<>(SB), Y5, Y7
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data290<>(SB), Y2, Y8
+	VSUBPD      data289<>(SB), Y2, Y8
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y3, Y7, Y5, Y5
 	VBLENDVPD   Y3, Y6, Y1, Y1
 	VBLENDVPD   Y3, Y8, Y2, Y3
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data290<>(SB), Y3, Y6
+	VCMPPD      $14, data289<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data291<>(SB), Y1, Y7
-	VMULPD      data291<>(SB), Y5, Y8
+	VMULPD      data290<>(SB), Y1, Y7
+	VMULPD      data290<>(SB), Y5, Y8
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data290<>(SB), Y3, Y9
+	VSUBPD      data289<>(SB), Y3, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y8, Y5, Y5
 	VBLENDVPD   Y6, Y7, Y1, Y1
 	VBLENDVPD   Y6, Y9, Y3, Y3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data292<>(SB), Y6
+	VPBROADCASTQ data291<>(SB), Y6
 	VFMADD213PD data41<>(SB), Y3, Y6
 	VSUBPD      data41<>(SB), Y6, Y7
+	VFMADD231PD data292<>(SB), Y7, Y3
 	VFMADD231PD data293<>(SB), Y7, Y3
-	VFMADD231PD data294<>(SB), Y7, Y3
 	VMULPD      Y3, Y3, Y8
-	VPBROADCASTQ data295<>(SB), Y9
+	VPBROADCASTQ data294<>(SB), Y9
+	VFMADD213PD data295<>(SB), Y8, Y9
 	VFMADD213PD data296<>(SB), Y8, Y9
-	VFMADD213PD data297<>(SB), Y8, Y9
-	VPBROADCASTQ data298<>(SB), Y10
+	VPBROADCASTQ data297<>(SB), Y10
+	VFMADD213PD data298<>(SB), Y8, Y10
 	VFMADD213PD data299<>(SB), Y8, Y10
 	VFMADD213PD data300<>(SB), Y8, Y10
-	VFMADD213PD data301<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y3, Y9
+	VFMADD213PD data301<>(SB), Y3, Y9
 	VFMADD213PD data302<>(SB), Y3, Y9
 	VFMADD213PD data303<>(SB), Y3, Y9
-	VFMADD213PD data304<>(SB), Y3, Y9
-	VFMADD213PD data289<>(SB), Y3, Y9
-	VFMADD213PD data289<>(SB), Y9, Y3
+	VFMADD213PD data288<>(SB), Y3, Y9
+	VFMADD213PD data288<>(SB), Y9, Y3
 	VPSLLQ      $52, Y6, Y6
 	VPADDQ      Y6, Y3, Y6
-	VANDPD      data272<>(SB), Y7, Y8
-	VCMPPD      $1, data305<>(SB), Y8, Y8
+	VANDPD      data271<>(SB), Y7, Y8
+	VCMPPD      $1, data304<>(SB), Y8, Y8
 	VMOVMSKPD   Y8, R10
 	CMPL        R10, $15
 	JNE         rare102
@@ -11597,12 +11550,12 @@ block45:
 	VMULPD      Y6, Y1, Y1
 	VMULPD      Y6, Y5, Y3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data272<>(SB), Y2, Y5
-	VCMPPD      $0, data274<>(SB), Y5, Y5
+	VANDPD      data271<>(SB), Y2, Y5
+	VCMPPD      $0, data273<>(SB), Y5, Y5
 	VTESTPD     Y5, Y5
 	JEQ         block46
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPD      $1, data274<>(SB), Y4, Y4
+	VCMPPD      $1, data273<>(SB), Y4, Y4
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, data10<>(SB), Y2, Y6
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11642,9 +11595,9 @@ block47:
 block48:
 	MOVQ        BX, 672(AX)
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data255<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X3
 	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data306<>(SB), X0
+	VPBROADCASTQ data305<>(SB), X0
 
 loop49:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -11676,8 +11629,8 @@ block50:
 	VFMADD213SD X5, X7, X8
 	VFMADD231SD data123<>(SB), X7, X8
 	VFMADD132SD data124<>(SB), X8, X7
-	VANDPD      data307<>(SB), X5, X8
-	VUCOMISD    data271<>(SB), X8
+	VANDPD      data306<>(SB), X5, X8
+	VUCOMISD    data270<>(SB), X8
 	JLS         block73
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X5, R8
@@ -11780,7 +11733,7 @@ block50:
 	VADDSD      X7, X9, X10
 	VSUBSD      X10, X9, X9
 	VADDSD      X7, X9, X7
-	VCMPSD      $1, data256<>(SB), X8, X9
+	VCMPSD      $1, data255<>(SB), X8, X9
 	VPBROADCASTQ data71<>(SB), X11
 	VBLENDVPD   X9, X10, X11, X9
 	VMOVQ       X6, R9
@@ -11800,26 +11753,26 @@ block50:
 	VADDSD      X2, X6, X6
 	VSUBSD      X9, X9, X10
 	VSUBSD      X7, X10, X7
-	VMULSD      data308<>(SB), X7, X7
+	VMULSD      data307<>(SB), X7, X7
 
 block51:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSD      X9, X9, X10
 	VFMADD231SD X10, X9, X7
-	VPBROADCASTQ data276<>(SB), X11
+	VPBROADCASTQ data275<>(SB), X11
+	VFMADD213SD data308<>(SB), X10, X11
 	VFMADD213SD data309<>(SB), X10, X11
 	VFMADD213SD data310<>(SB), X10, X11
 	VFMADD213SD data311<>(SB), X10, X11
 	VFMADD213SD data312<>(SB), X10, X11
-	VFMADD213SD data313<>(SB), X10, X11
 	VFMADD213SD X9, X11, X7
-	VPBROADCASTQ data282<>(SB), X9
+	VPBROADCASTQ data281<>(SB), X9
+	VFMADD213SD data313<>(SB), X10, X9
 	VFMADD213SD data314<>(SB), X10, X9
 	VFMADD213SD data315<>(SB), X10, X9
 	VFMADD213SD data316<>(SB), X10, X9
 	VFMADD213SD data317<>(SB), X10, X9
 	VFMADD213SD data318<>(SB), X10, X9
-	VFMADD213SD data319<>(SB), X10, X9
 	VFMADD213SD X3, X9, X10
 	VMOVQ       X6, R8
 	MOVQ        R8, R9
@@ -11847,8 +11800,8 @@ block51:
 	XORQ        R8, R9
 	VMOVQ       R9, X6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      data320<>(SB), X6, X7
-	VMULSD      data320<>(SB), X9, X10
+	VMULSD      data319<>(SB), X6, X7
+	VMULSD      data319<>(SB), X9, X10
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VSUBSD      X0, X4, X11
 	// functions.go:61: if x > step {
@@ -11859,8 +11812,8 @@ block51:
 	VCMPSD      $14, X0, X4, X7
 	VBLENDVPD   X7, X11, X4, X7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      data320<>(SB), X6, X10
-	VMULSD      data320<>(SB), X9, X11
+	VMULSD      data319<>(SB), X6, X10
+	VMULSD      data319<>(SB), X9, X11
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VSUBSD      X0, X7, X12
 	// functions.go:64: if x > step {
@@ -11871,23 +11824,23 @@ block51:
 	VCMPSD      $14, X0, X7, X10
 	VBLENDVPD   X10, X12, X7, X7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data292<>(SB), X10
+	VPBROADCASTQ data291<>(SB), X10
 	VFMADD213SD X2, X7, X10
 	VSUBSD      X2, X10, X11
+	VFMADD231SD data320<>(SB), X11, X7
 	VFMADD231SD data321<>(SB), X11, X7
-	VFMADD231SD data322<>(SB), X11, X7
 	VMULSD      X7, X7, X12
-	VPBROADCASTQ data295<>(SB), X13
+	VPBROADCASTQ data294<>(SB), X13
+	VFMADD213SD data322<>(SB), X12, X13
 	VFMADD213SD data323<>(SB), X12, X13
-	VFMADD213SD data324<>(SB), X12, X13
-	VPBROADCASTQ data298<>(SB), X14
+	VPBROADCASTQ data297<>(SB), X14
+	VFMADD213SD data324<>(SB), X12, X14
 	VFMADD213SD data325<>(SB), X12, X14
 	VFMADD213SD data326<>(SB), X12, X14
-	VFMADD213SD data327<>(SB), X12, X14
 	VFMADD213SD X14, X7, X13
+	VFMADD213SD data327<>(SB), X7, X13
 	VFMADD213SD data328<>(SB), X7, X13
 	VFMADD213SD data329<>(SB), X7, X13
-	VFMADD213SD data330<>(SB), X7, X13
 	VFMADD213SD X3, X7, X13
 	VFMADD213SD X3, X13, X7
 	VMOVQ       X7, R8
@@ -11895,8 +11848,8 @@ block51:
 	SHLQ        $52, R9
 	ADDQ        R9, R8
 	VMOVQ       R8, X10
-	VANDPD      data307<>(SB), X11, X12
-	VPBROADCASTQ data331<>(SB), X13
+	VANDPD      data306<>(SB), X11, X12
+	VPBROADCASTQ data330<>(SB), X13
 	VUCOMISD    X12, X13
 	JLS         rare104
 
@@ -11905,8 +11858,8 @@ block52:
 	VMULSD      X10, X6, X6
 	VMULSD      X10, X9, X7
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data307<>(SB), X4, X9
-	VCMPSD      $0, data256<>(SB), X9, X9
+	VANDPD      data306<>(SB), X4, X9
+	VCMPSD      $0, data255<>(SB), X9, X9
 	VMOVMSKPS   X9, R8
 	TESTL       $2, R8
 	JEQ         block53
@@ -11919,9 +11872,9 @@ block52:
 	VBLENDVPD   X10, X9, X7, X9
 	VMAXSD      X4, X1, X4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPSD      $1, data256<>(SB), X8, X10
+	VCMPSD      $1, data255<>(SB), X8, X10
 	VBLENDVPD   X10, X7, X9, X7
-	VCMPSD      $1, data256<>(SB), X8, X8
+	VCMPSD      $1, data255<>(SB), X8, X8
 	VBLENDVPD   X8, X6, X4, X6
 
 block53:
@@ -12028,7 +11981,7 @@ block56:
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data272<>(SB), Y2, Y1
+	VANDPD      data271<>(SB), Y2, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     64(R12)(CX*1), X3
 	VINSERTF128 $1, 96(R12)(CX*1), Y3, Y3
@@ -12037,34 +11990,34 @@ block56:
 	VUNPCKLPD   Y4, Y3, Y5
 	VUNPCKHPD   Y4, Y3, Y3
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data272<>(SB), Y5, Y4
-	VANDPD      data272<>(SB), Y0, Y6
+	VANDPD      data271<>(SB), Y5, Y4
+	VANDPD      data271<>(SB), Y0, Y6
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y6, Y1, Y7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data272<>(SB), Y3, Y8
+	VANDPD      data271<>(SB), Y3, Y8
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y8, Y4, Y9
 	VMAXPD      Y1, Y6, Y10
 	VMAXPD      Y4, Y8, Y11
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data257<>(SB), Y10, Y12
-	VCMPPD      $14, data257<>(SB), Y11, Y13
-	VPAND       data332<>(SB), Y12, Y14
+	VCMPPD      $14, data256<>(SB), Y10, Y12
+	VCMPPD      $14, data256<>(SB), Y11, Y13
+	VPAND       data331<>(SB), Y12, Y14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data260<>(SB), Y10, Y15
-	VBLENDVPD   Y15, data333<>(SB), Y14, Y14
+	VCMPPD      $1, data259<>(SB), Y10, Y15
+	VBLENDVPD   Y15, data332<>(SB), Y14, Y14
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VMOVUPS     Y3, 128(AX)
-	VPAND       data332<>(SB), Y13, Y3
+	VPAND       data331<>(SB), Y13, Y3
 	VMOVUPS     Y0, 32(AX)
-	VPBROADCASTQ data255<>(SB), Y0
-	VBLENDVPD   Y12, data259<>(SB), Y0, Y12
-	VBLENDVPD   Y13, data259<>(SB), Y0, Y13
+	VPBROADCASTQ data254<>(SB), Y0
+	VBLENDVPD   Y12, data258<>(SB), Y0, Y12
+	VBLENDVPD   Y13, data258<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data260<>(SB), Y11, Y0
-	VBLENDVPD   Y0, data333<>(SB), Y3, Y3
-	VBLENDVPD   Y15, data262<>(SB), Y12, Y12
+	VCMPPD      $1, data259<>(SB), Y11, Y0
+	VBLENDVPD   Y0, data332<>(SB), Y3, Y3
+	VBLENDVPD   Y15, data261<>(SB), Y12, Y12
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y12, Y10, Y15
 	// number.go:60: product = T(a * b)
@@ -12078,7 +12031,7 @@ block56:
 	VMOVUPS     Y7, 224(AX)
 	VMINPD      Y8, Y4, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VBLENDVPD   Y0, data262<>(SB), Y13, Y0
+	VBLENDVPD   Y0, data261<>(SB), Y13, Y0
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y0, Y11, Y13
 	VMULPD      Y12, Y9, Y9
@@ -12119,11 +12072,11 @@ block56:
 	VSUBPD      Y10, Y7, Y7
 	VADDPD      Y7, Y11, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data263<>(SB), Y5, Y10
-	VCMPPD      $1, data334<>(SB), Y5, Y11
+	VCMPPD      $14, data262<>(SB), Y5, Y10
+	VCMPPD      $1, data333<>(SB), Y5, Y11
 	VPAND       Y11, Y10, Y10
-	VCMPPD      $14, data263<>(SB), Y8, Y11
-	VCMPPD      $1, data334<>(SB), Y8, Y12
+	VCMPPD      $14, data262<>(SB), Y8, Y11
+	VCMPPD      $1, data333<>(SB), Y8, Y12
 	VPAND       Y12, Y11, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
@@ -12140,14 +12093,14 @@ block56:
 	VSUBPD      Y6, Y9, Y6
 	VADDPD      Y6, Y4, Y4
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data289<>(SB), Y5, Y6
+	VSUBPD      data288<>(SB), Y5, Y6
 	VADDPD      Y2, Y6, Y2
 	VADDPD      Y12, Y2, Y2
 	VADDPD      Y4, Y2, Y2
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data289<>(SB), Y2, Y4
+	VADDPD      data288<>(SB), Y2, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data289<>(SB), Y4, Y6
+	VSUBPD      data288<>(SB), Y4, Y6
 	VSUBPD      Y6, Y2, Y2
 	VDIVPD      Y4, Y2, Y2
 	VBLENDVPD   Y10, Y4, Y5, Y5
@@ -12162,14 +12115,14 @@ block56:
 	VSUBPD      Y6, Y0, Y0
 	VADDPD      Y0, Y9, Y0
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data289<>(SB), Y8, Y6
+	VSUBPD      data288<>(SB), Y8, Y6
 	VADDPD      Y7, Y6, Y6
 	VADDPD      Y4, Y6, Y4
 	VADDPD      Y0, Y4, Y0
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data289<>(SB), Y0, Y4
+	VADDPD      data288<>(SB), Y0, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data289<>(SB), Y4, Y6
+	VSUBPD      data288<>(SB), Y4, Y6
 	VSUBPD      Y6, Y0, Y0
 	VDIVPD      Y4, Y0, Y0
 	VBLENDVPD   Y11, Y4, Y8, Y8
@@ -12184,63 +12137,57 @@ block57:
 
 block58:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ      data335<>(SB), Y5, Y7
-	VPADDQ      data335<>(SB), Y8, Y9
+	VPADDQ      data334<>(SB), Y5, Y7
+	VPADDQ      data334<>(SB), Y8, Y9
 	VPSRLQ      $52, Y7, Y10
 	VPSRLQ      $52, Y9, Y11
-	VPXOR       data336<>(SB), Y10, Y10
-	VPXOR       data336<>(SB), Y11, Y11
-	VPBROADCASTQ data230<>(SB), Y12
+	VPXOR       data335<>(SB), Y10, Y10
+	VPXOR       data335<>(SB), Y11, Y11
+	VPBROADCASTQ data229<>(SB), Y12
 	VPANDN      Y7, Y12, Y7
 	VPANDN      Y9, Y12, Y9
 	VPSUBQ      Y7, Y5, Y7
 	VPSUBQ      Y9, Y8, Y9
-	VSUBPD      data336<>(SB), Y10, Y10
-	VSUBPD      data336<>(SB), Y11, Y11
-	VSUBPD      data289<>(SB), Y7, Y7
-	VSUBPD      data289<>(SB), Y9, Y9
-	VADDPD      data334<>(SB), Y7, Y13
-	VADDPD      data334<>(SB), Y9, Y15
-	VDIVPD      Y13, Y7, Y13
-	VDIVPD      Y15, Y9, Y15
-	VPBROADCASTQ data337<>(SB), Y12
-	VFMADD213PD Y7, Y13, Y12
+	VSUBPD      data335<>(SB), Y10, Y10
+	VSUBPD      data335<>(SB), Y11, Y11
+	VSUBPD      data288<>(SB), Y7, Y13
+	VSUBPD      data288<>(SB), Y9, Y15
+	VADDPD      data288<>(SB), Y7, Y7
+	VADDPD      data288<>(SB), Y9, Y9
+	VDIVPD      Y7, Y13, Y7
+	VDIVPD      Y9, Y15, Y9
+	VMULPD      Y7, Y7, Y12
 	VMOVUPS     Y6, 192(AX)
-	VPBROADCASTQ data337<>(SB), Y6
-	VFMADD213PD Y9, Y15, Y6
-	VFNMADD213PD Y12, Y13, Y7
-	VFNMADD213PD Y6, Y15, Y9
-	VMULPD      Y13, Y13, Y6
-	VMULPD      Y15, Y15, Y12
+	VMULPD      Y9, Y9, Y6
 	VMOVUPS     Y4, 160(AX)
-	VPBROADCASTQ data338<>(SB), Y4
-	VFMADD213PD data339<>(SB), Y6, Y4
+	VPBROADCASTQ data336<>(SB), Y4
+	VFMADD213PD data337<>(SB), Y12, Y4
 	VMOVUPS     Y1, 64(AX)
-	VPBROADCASTQ data338<>(SB), Y1
-	VFMADD213PD data339<>(SB), Y12, Y1
-	VFMADD213PD data340<>(SB), Y6, Y4
-	VFMADD213PD data340<>(SB), Y12, Y1
-	VFMADD213PD data341<>(SB), Y6, Y4
-	VFMADD213PD data341<>(SB), Y12, Y1
-	VFMADD213PD data342<>(SB), Y6, Y4
-	VFMADD213PD data342<>(SB), Y12, Y1
-	VFMADD213PD data343<>(SB), Y6, Y4
-	VFMADD213PD data343<>(SB), Y12, Y1
-	VFMADD213PD data344<>(SB), Y6, Y4
-	VFMADD213PD data344<>(SB), Y12, Y1
-	VFMSUB213PD Y7, Y4, Y6
-	VFMSUB213PD Y9, Y1, Y12
-	VFMADD213PD Y7, Y13, Y6
-	VFMADD213PD Y9, Y15, Y12
-	VFMADD231PD data345<>(SB), Y10, Y6
-	VFMADD231PD data345<>(SB), Y11, Y12
-	VFMADD132PD data334<>(SB), Y6, Y13
-	VFMADD132PD data334<>(SB), Y12, Y15
-	VFMADD132PD data346<>(SB), Y13, Y10
-	VFMADD132PD data346<>(SB), Y15, Y11
+	VPBROADCASTQ data336<>(SB), Y1
+	VFMADD213PD data337<>(SB), Y6, Y1
+	VFMADD213PD data338<>(SB), Y12, Y4
+	VFMADD213PD data338<>(SB), Y6, Y1
+	VFMADD213PD data339<>(SB), Y12, Y4
+	VFMADD213PD data339<>(SB), Y6, Y1
+	VFMADD213PD data340<>(SB), Y12, Y4
+	VFMADD213PD data340<>(SB), Y6, Y1
+	VFMADD213PD data341<>(SB), Y12, Y4
+	VFMADD213PD data341<>(SB), Y6, Y1
+	VFMADD213PD data342<>(SB), Y12, Y4
+	VFMADD213PD data342<>(SB), Y6, Y1
+	VFMSUB213PD Y13, Y4, Y12
+	VFMSUB213PD Y15, Y1, Y6
+	VMULPD      data343<>(SB), Y10, Y1
+	VMULPD      data343<>(SB), Y11, Y4
+	VFMADD213PD Y1, Y12, Y7
+	VFMADD213PD Y4, Y6, Y9
+	VADDPD      Y7, Y13, Y1
+	VADDPD      Y9, Y15, Y4
+	VFMADD132PD data344<>(SB), Y1, Y10
+	VFMADD132PD data344<>(SB), Y4, Y11
 	VPADDQ      data47<>(SB), Y5, Y1
 	VPADDQ      data47<>(SB), Y8, Y4
-	VPBROADCASTQ data347<>(SB), Y6
+	VPBROADCASTQ data345<>(SB), Y6
 	VPCMPGTQ    Y1, Y6, Y1
 	VPCMPGTQ    Y4, Y6, Y4
 	VPOR        Y4, Y1, Y7
@@ -12251,28 +12198,28 @@ block59:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y2, Y10, Y1
 	VADDPD      Y0, Y11, Y0
-	VFMADD132PD data263<>(SB), Y14, Y1
-	VFMADD132PD data263<>(SB), Y3, Y0
+	VFMADD132PD data262<>(SB), Y14, Y1
+	VFMADD132PD data262<>(SB), Y3, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     64(AX), Y2
-	VCMPPD      $0, data274<>(SB), Y2, Y3
+	VCMPPD      $0, data273<>(SB), Y2, Y3
 	VMOVUPS     160(AX), Y4
-	VCMPPD      $0, data274<>(SB), Y4, Y5
+	VCMPPD      $0, data273<>(SB), Y4, Y5
 	VMOVUPS     192(AX), Y7
-	VCMPPD      $0, data274<>(SB), Y7, Y8
+	VCMPPD      $0, data273<>(SB), Y7, Y8
 	VMOVUPS     256(AX), Y9
-	VCMPPD      $0, data274<>(SB), Y9, Y10
+	VCMPPD      $0, data273<>(SB), Y9, Y10
 	VPOR        Y3, Y8, Y3
 	VPOR        Y5, Y10, Y5
-	VBLENDVPD   Y3, data274<>(SB), Y1, Y1
-	VBLENDVPD   Y5, data274<>(SB), Y0, Y0
+	VBLENDVPD   Y3, data273<>(SB), Y1, Y1
+	VBLENDVPD   Y5, data273<>(SB), Y0, Y0
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPBROADCASTQ data6<>(SB), Y3
 	VPAND       0(AX), Y3, Y5
 	VPAND       96(AX), Y3, Y8
-	VPXOR       data289<>(SB), Y5, Y10
-	VPXOR       data289<>(SB), Y8, Y11
-	VPBROADCASTQ data255<>(SB), Y12
+	VPXOR       data288<>(SB), Y5, Y10
+	VPXOR       data288<>(SB), Y8, Y11
+	VPBROADCASTQ data254<>(SB), Y12
 	VSUBPD      Y10, Y12, Y10
 	VSUBPD      Y11, Y12, Y11
 	VXORPD      Y3, Y2, Y2
@@ -12301,9 +12248,13 @@ block59:
 	VPXOR       Y8, Y4, Y4
 	VMULPD      Y10, Y10, Y5
 	VMULPD      Y11, Y11, Y8
-	VPBROADCASTQ data348<>(SB), Y13
+	VPBROADCASTQ data346<>(SB), Y13
+	VFMADD213PD data347<>(SB), Y5, Y13
+	VPBROADCASTQ data346<>(SB), Y14
+	VFMADD213PD data347<>(SB), Y8, Y14
+	VFMADD213PD data348<>(SB), Y5, Y13
+	VFMADD213PD data348<>(SB), Y8, Y14
 	VFMADD213PD data349<>(SB), Y5, Y13
-	VPBROADCASTQ data348<>(SB), Y14
 	VFMADD213PD data349<>(SB), Y8, Y14
 	VFMADD213PD data350<>(SB), Y5, Y13
 	VFMADD213PD data350<>(SB), Y8, Y14
@@ -12313,13 +12264,13 @@ block59:
 	VFMADD213PD data352<>(SB), Y8, Y14
 	VFMADD213PD data353<>(SB), Y5, Y13
 	VFMADD213PD data353<>(SB), Y8, Y14
-	VFMADD213PD data354<>(SB), Y5, Y13
-	VFMADD213PD data354<>(SB), Y8, Y14
-	VFMADD213PD data355<>(SB), Y5, Y13
-	VFMADD213PD data355<>(SB), Y8, Y14
-	VPBROADCASTQ data356<>(SB), Y15
+	VPBROADCASTQ data354<>(SB), Y15
+	VFMADD213PD data355<>(SB), Y5, Y15
+	VPBROADCASTQ data354<>(SB), Y6
+	VFMADD213PD data355<>(SB), Y8, Y6
+	VFMADD213PD data356<>(SB), Y5, Y15
+	VFMADD213PD data356<>(SB), Y8, Y6
 	VFMADD213PD data357<>(SB), Y5, Y15
-	VPBROADCASTQ data356<>(SB), Y6
 	VFMADD213PD data357<>(SB), Y8, Y6
 	VFMADD213PD data358<>(SB), Y5, Y15
 	VFMADD213PD data358<>(SB), Y8, Y6
@@ -12331,18 +12282,14 @@ block59:
 	VFMADD213PD data361<>(SB), Y8, Y6
 	VFMADD213PD data362<>(SB), Y5, Y15
 	VFMADD213PD data362<>(SB), Y8, Y6
-	VFMADD213PD data363<>(SB), Y5, Y15
-	VFMADD213PD data363<>(SB), Y8, Y6
-	VFMADD213PD data364<>(SB), Y5, Y15
-	VFMADD213PD data364<>(SB), Y8, Y6
 	VFMADD213PD Y15, Y10, Y13
 	VFMADD213PD Y6, Y11, Y14
+	VFMADD213PD data363<>(SB), Y10, Y13
+	VFMADD213PD data363<>(SB), Y11, Y14
+	VFMADD213PD data364<>(SB), Y10, Y13
+	VFMADD213PD data364<>(SB), Y11, Y14
 	VFMADD213PD data365<>(SB), Y10, Y13
 	VFMADD213PD data365<>(SB), Y11, Y14
-	VFMADD213PD data366<>(SB), Y10, Y13
-	VFMADD213PD data366<>(SB), Y11, Y14
-	VFMADD213PD data367<>(SB), Y10, Y13
-	VFMADD213PD data367<>(SB), Y11, Y14
 	VMULPD      Y10, Y2, Y5
 	VMULPD      Y11, Y4, Y6
 	VMULPD      data69<>(SB), Y9, Y8
@@ -12403,21 +12350,21 @@ loop61:
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data272<>(SB), Y2, Y1
-	VANDPD      data272<>(SB), Y0, Y3
+	VANDPD      data271<>(SB), Y2, Y1
+	VANDPD      data271<>(SB), Y0, Y3
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y3, Y1, Y4
 	VMAXPD      Y1, Y3, Y5
 	VMINPD      Y3, Y1, Y6
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data257<>(SB), Y5, Y7
-	VPAND       data332<>(SB), Y7, Y8
-	VPBROADCASTQ data255<>(SB), Y9
-	VBLENDVPD   Y7, data259<>(SB), Y9, Y7
+	VCMPPD      $14, data256<>(SB), Y5, Y7
+	VPAND       data331<>(SB), Y7, Y8
+	VPBROADCASTQ data254<>(SB), Y9
+	VBLENDVPD   Y7, data258<>(SB), Y9, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data260<>(SB), Y5, Y10
-	VBLENDVPD   Y10, data333<>(SB), Y8, Y8
-	VBLENDVPD   Y10, data262<>(SB), Y7, Y7
+	VCMPPD      $1, data259<>(SB), Y5, Y10
+	VBLENDVPD   Y10, data332<>(SB), Y8, Y8
+	VBLENDVPD   Y10, data261<>(SB), Y7, Y7
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y7, Y5, Y10
 	VMULPD      Y7, Y6, Y6
@@ -12439,8 +12386,8 @@ loop61:
 	VSUBPD      Y13, Y11, Y11
 	VADDPD      Y11, Y7, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data263<>(SB), Y12, Y11
-	VCMPPD      $1, data334<>(SB), Y12, Y13
+	VCMPPD      $14, data262<>(SB), Y12, Y11
+	VCMPPD      $1, data333<>(SB), Y12, Y13
 	VPAND       Y13, Y11, Y11
 	VTESTPD     Y11, Y11
 	JEQ         block62
@@ -12473,34 +12420,31 @@ block62:
 
 block63:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ      data335<>(SB), Y12, Y7
+	VPADDQ      data334<>(SB), Y12, Y7
 	VPSRLQ      $52, Y7, Y10
-	VPXOR       data336<>(SB), Y10, Y10
-	VPBROADCASTQ data230<>(SB), Y11
+	VPXOR       data335<>(SB), Y10, Y10
+	VPBROADCASTQ data229<>(SB), Y11
 	VPANDN      Y7, Y11, Y7
 	VPSUBQ      Y7, Y12, Y7
-	VSUBPD      data336<>(SB), Y10, Y10
-	VSUBPD      Y9, Y7, Y7
-	VADDPD      data334<>(SB), Y7, Y13
-	VDIVPD      Y13, Y7, Y13
-	VPBROADCASTQ data337<>(SB), Y14
-	VFMADD213PD Y7, Y13, Y14
-	VFNMADD213PD Y14, Y13, Y7
-	VMULPD      Y13, Y13, Y14
-	VPBROADCASTQ data338<>(SB), Y15
+	VSUBPD      data335<>(SB), Y10, Y10
+	VSUBPD      Y9, Y7, Y13
+	VADDPD      Y9, Y7, Y7
+	VDIVPD      Y7, Y13, Y7
+	VMULPD      Y7, Y7, Y14
+	VPBROADCASTQ data336<>(SB), Y15
+	VFMADD213PD data337<>(SB), Y14, Y15
+	VFMADD213PD data338<>(SB), Y14, Y15
 	VFMADD213PD data339<>(SB), Y14, Y15
 	VFMADD213PD data340<>(SB), Y14, Y15
 	VFMADD213PD data341<>(SB), Y14, Y15
 	VFMADD213PD data342<>(SB), Y14, Y15
-	VFMADD213PD data343<>(SB), Y14, Y15
-	VFMADD213PD data344<>(SB), Y14, Y15
-	VFMSUB213PD Y7, Y15, Y14
-	VFMADD213PD Y7, Y13, Y14
-	VFMADD231PD data345<>(SB), Y10, Y14
-	VFMADD132PD data334<>(SB), Y14, Y13
-	VFMADD132PD data346<>(SB), Y13, Y10
+	VFMSUB213PD Y13, Y15, Y14
+	VMULPD      data343<>(SB), Y10, Y15
+	VFMADD213PD Y15, Y14, Y7
+	VADDPD      Y7, Y13, Y7
+	VFMADD132PD data344<>(SB), Y7, Y10
 	VPADDQ      data47<>(SB), Y12, Y7
-	VPBROADCASTQ data347<>(SB), Y13
+	VPBROADCASTQ data345<>(SB), Y13
 	VPCMPGTQ    Y7, Y13, Y7
 	VTESTPD     Y7, Y7
 	JNE         rare111
@@ -12508,12 +12452,12 @@ block63:
 block64:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y6, Y10, Y6
-	VFMADD132PD data263<>(SB), Y8, Y6
+	VFMADD132PD data262<>(SB), Y8, Y6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data274<>(SB), Y1, Y7
-	VCMPPD      $0, data274<>(SB), Y3, Y8
+	VCMPPD      $0, data273<>(SB), Y1, Y7
+	VCMPPD      $0, data273<>(SB), Y3, Y8
 	VPOR        Y7, Y8, Y7
-	VBLENDVPD   Y7, data274<>(SB), Y6, Y6
+	VBLENDVPD   Y7, data273<>(SB), Y6, Y6
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPAND       data57<>(SB), Y2, Y2
 	VPXOR       Y9, Y2, Y7
@@ -12529,27 +12473,27 @@ block64:
 	VMULPD      Y1, Y1, Y4
 	VPXOR       Y2, Y1, Y1
 	VMULPD      Y4, Y4, Y2
-	VPBROADCASTQ data348<>(SB), Y5
+	VPBROADCASTQ data346<>(SB), Y5
+	VFMADD213PD data347<>(SB), Y2, Y5
+	VFMADD213PD data348<>(SB), Y2, Y5
 	VFMADD213PD data349<>(SB), Y2, Y5
 	VFMADD213PD data350<>(SB), Y2, Y5
 	VFMADD213PD data351<>(SB), Y2, Y5
 	VFMADD213PD data352<>(SB), Y2, Y5
 	VFMADD213PD data353<>(SB), Y2, Y5
-	VFMADD213PD data354<>(SB), Y2, Y5
-	VFMADD213PD data355<>(SB), Y2, Y5
-	VPBROADCASTQ data356<>(SB), Y7
+	VPBROADCASTQ data354<>(SB), Y7
+	VFMADD213PD data355<>(SB), Y2, Y7
+	VFMADD213PD data356<>(SB), Y2, Y7
 	VFMADD213PD data357<>(SB), Y2, Y7
 	VFMADD213PD data358<>(SB), Y2, Y7
 	VFMADD213PD data359<>(SB), Y2, Y7
 	VFMADD213PD data360<>(SB), Y2, Y7
 	VFMADD213PD data361<>(SB), Y2, Y7
 	VFMADD213PD data362<>(SB), Y2, Y7
-	VFMADD213PD data363<>(SB), Y2, Y7
-	VFMADD213PD data364<>(SB), Y2, Y7
 	VFMADD213PD Y7, Y4, Y5
+	VFMADD213PD data363<>(SB), Y4, Y5
+	VFMADD213PD data364<>(SB), Y4, Y5
 	VFMADD213PD data365<>(SB), Y4, Y5
-	VFMADD213PD data366<>(SB), Y4, Y5
-	VFMADD213PD data367<>(SB), Y4, Y5
 	VMULPD      Y4, Y1, Y2
 	VMULPD      data69<>(SB), Y3, Y4
 	VFMADD213PD Y4, Y5, Y2
@@ -12578,11 +12522,11 @@ block65:
 block66:
 	MOVQ        BX, 672(AX)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data256<>(SB), X2
-	VPBROADCASTQ data368<>(SB), X0
+	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data255<>(SB), X2
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data366<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 
@@ -12607,21 +12551,21 @@ block68:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R12)(DI*1), X4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data307<>(SB), X1, X5
-	VANDPD      data307<>(SB), X4, X6
+	VANDPD      data306<>(SB), X1, X5
+	VANDPD      data306<>(SB), X4, X6
 	// functions.go:16: if small > large {
 	VMAXSD      X5, X6, X7
 	VMINSD      X6, X5, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPSD      $14, data264<>(SB), X7, X9
-	VANDPD      data369<>(SB), X9, X9
-	VCMPSD      $14, data264<>(SB), X7, X10
-	VBLENDVPD   X10, data267<>(SB), X3, X10
+	VCMPSD      $14, data263<>(SB), X7, X9
+	VANDPD      data367<>(SB), X9, X9
+	VCMPSD      $14, data263<>(SB), X7, X10
+	VBLENDVPD   X10, data266<>(SB), X3, X10
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPSD      $1, data266<>(SB), X7, X11
-	VBLENDVPD   X11, data370<>(SB), X9, X9
-	VCMPSD      $1, data266<>(SB), X7, X11
-	VBLENDVPD   X11, data269<>(SB), X10, X10
+	VCMPSD      $1, data265<>(SB), X7, X11
+	VBLENDVPD   X11, data368<>(SB), X9, X9
+	VCMPSD      $1, data265<>(SB), X7, X11
+	VBLENDVPD   X11, data268<>(SB), X10, X10
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X10, X7, X11
 	VMULSD      X10, X8, X8
@@ -12644,7 +12588,7 @@ block68:
 	VADDSD      X12, X10, X10
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	XORL        R10, R10
-	VUCOMISD    data270<>(SB), X13
+	VUCOMISD    data269<>(SB), X13
 	SETHI       R10
 	XORL        CX, CX
 	VUCOMISD    X13, X0
@@ -12678,40 +12622,37 @@ block69:
 	LEAQ        (R10)(BX*1), CX
 	MOVQ        CX, DX
 	SHRQ        $52, DX
-	XORQ        data371<>(SB), DX
+	XORQ        data369<>(SB), DX
 	VMOVQ       DX, X10
-	ANDQ        data372<>(SB), CX
+	ANDQ        data370<>(SB), CX
 	MOVQ        R10, DX
 	SUBQ        CX, DX
 	VMOVQ       DX, X11
-	VSUBSD      data371<>(SB), X10, X10
-	VSUBSD      X3, X11, X11
-	VADDSD      X0, X11, X12
-	VDIVSD      X12, X11, X12
-	VPBROADCASTQ data337<>(SB), X14
-	VFMADD213SD X11, X12, X14
-	VFNMADD213SD X14, X12, X11
-	VMULSD      X12, X12, X14
-	VPBROADCASTQ data338<>(SB), X15
+	VSUBSD      data369<>(SB), X10, X10
+	VSUBSD      X3, X11, X12
+	VADDSD      X3, X11, X11
+	VDIVSD      X11, X12, X11
+	VMULSD      X11, X11, X14
+	VPBROADCASTQ data336<>(SB), X15
+	VFMADD213SD data371<>(SB), X14, X15
+	VFMADD213SD data372<>(SB), X14, X15
 	VFMADD213SD data373<>(SB), X14, X15
 	VFMADD213SD data374<>(SB), X14, X15
 	VFMADD213SD data375<>(SB), X14, X15
 	VFMADD213SD data376<>(SB), X14, X15
-	VFMADD213SD data377<>(SB), X14, X15
-	VFMADD213SD data378<>(SB), X14, X15
-	VFMSUB213SD X11, X15, X14
-	VFMADD213SD X11, X12, X14
-	VFMADD231SD data379<>(SB), X10, X14
-	VFMADD213SD X14, X0, X12
-	VFMADD132SD data380<>(SB), X12, X10
+	VFMSUB213SD X12, X15, X14
+	VMULSD      data377<>(SB), X10, X15
+	VFMADD213SD X15, X14, X11
+	VADDSD      X11, X12, X11
+	VFMADD132SD data378<>(SB), X11, X10
 	ADDQ        R8, R10
-	CMPQ        R10, data347<>(SB)
+	CMPQ        R10, data345<>(SB)
 	JLT         rare113
 
 block70:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSD      X8, X10, X8
-	VFMADD132SD data270<>(SB), X9, X8
+	VFMADD132SD data269<>(SB), X9, X8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X2, X5, X9
 	VMOVMSKPS   X9, R10
@@ -12734,7 +12675,7 @@ block70:
 	XORQ        R10, CX
 	VMOVQ       CX, X1
 	VSUBSD      X1, X3, X1
-	VXORPD      data381<>(SB), X5, X9
+	VXORPD      data379<>(SB), X5, X9
 	VCMPSD      $1, X6, X5, X10
 	VBLENDVPD   X10, X9, X6, X9
 	VCMPSD      $1, X6, X5, X5
@@ -12749,27 +12690,27 @@ block70:
 	XORQ        R10, CX
 	VMOVQ       CX, X5
 	VMULSD      X6, X6, X7
-	VPBROADCASTQ data348<>(SB), X9
+	VPBROADCASTQ data346<>(SB), X9
+	VFMADD213SD data380<>(SB), X7, X9
+	VFMADD213SD data381<>(SB), X7, X9
 	VFMADD213SD data382<>(SB), X7, X9
 	VFMADD213SD data383<>(SB), X7, X9
 	VFMADD213SD data384<>(SB), X7, X9
 	VFMADD213SD data385<>(SB), X7, X9
 	VFMADD213SD data386<>(SB), X7, X9
-	VFMADD213SD data387<>(SB), X7, X9
-	VFMADD213SD data388<>(SB), X7, X9
-	VPBROADCASTQ data356<>(SB), X10
+	VPBROADCASTQ data354<>(SB), X10
+	VFMADD213SD data387<>(SB), X7, X10
+	VFMADD213SD data388<>(SB), X7, X10
 	VFMADD213SD data389<>(SB), X7, X10
 	VFMADD213SD data390<>(SB), X7, X10
 	VFMADD213SD data391<>(SB), X7, X10
 	VFMADD213SD data392<>(SB), X7, X10
 	VFMADD213SD data393<>(SB), X7, X10
 	VFMADD213SD data394<>(SB), X7, X10
-	VFMADD213SD data395<>(SB), X7, X10
-	VFMADD213SD data396<>(SB), X7, X10
 	VFMADD213SD X10, X6, X9
+	VFMADD213SD data395<>(SB), X6, X9
+	VFMADD213SD data396<>(SB), X6, X9
 	VFMADD213SD data397<>(SB), X6, X9
-	VFMADD213SD data398<>(SB), X6, X9
-	VFMADD213SD data399<>(SB), X6, X9
 	VMULSD      X6, X5, X6
 	VMULSD      data132<>(SB), X1, X7
 	VFMADD213SD X7, X9, X6
@@ -12816,89 +12757,90 @@ block74:
 
 rare75:
 	// kernels.go:52: for i := range dst {
-	MOVQ        dst_ptr+8(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $3, R9
-	TESTQ       R9, R9
+	MOVQ        dst_ptr+8(FP), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	SHRQ        $3, R10
+	TESTQ       R10, R10
 	JEQ         rare76
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	VMOVUPS     (R8)(R9*8), Y1
-	MOVQ        R9, R10
-	SHLQ        $63, R10
-	VMOVQ       R10, X2
+	VMOVUPS     (R9)(R10*8), Y1
+	MOVQ        R10, R11
+	SHLQ        $63, R11
+	VMOVQ       R11, X2
 	VPBROADCASTQ X2, Y2
 	VBROADCASTF128 data251<>(SB), Y3
 	VPADDQ      Y3, Y2, Y2
-	VPXOR       (R8), Y3, Y4
-	MOVQ        dst_ptr+8(FP), R10
-	VMOVUPS     Y4, (R10)
+	VPXOR       (R9), Y3, Y4
+	MOVQ        dst_ptr+8(FP), R11
+	VMOVUPS     Y4, (R11)
 	VPXOR       Y2, Y1, Y1
-	VMOVUPS     Y1, (R10)(R9*8)
+	VMOVUPS     Y1, (R11)(R10*8)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $4, R9
+	ADDQ        $4, R10
 	JMP         rare77
 
 rare76:
-	XORL        R9, R9
+	XORL        R10, R10
 
 rare77:
 	// kernels.go:52: for i := range dst {
 	CMPQ        DI, $0x180000
 	JCS         block1
 	// kernels.go:52: for i := range dst {
-	MOVQ        dst_ptr+8(FP), R10
-	LEAQ        (R10)(R9*8), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	TESTQ       R11, R11
+	MOVQ        dst_ptr+8(FP), R11
+	LEAQ        (R11)(R10*8), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
 	JNE         block1
 	// kernels.go:52: for i := range dst {
-	MOVQ        R10, R11
-	MOVQ        R8, R12
-	CMPQ        R11, R12
+	MOVQ        R11, R12
+	MOVQ        R9, R13
+	CMPQ        R12, R13
 	JEQ         block1
 	// kernels.go:52: for i := range dst {
-	LEAQ        -24(DI), R11
-	MOVQ        (TLS), R12
+	LEAQ        -24(DI), R12
+	MOVQ        (TLS), R13
 	VBROADCASTF128 data251<>(SB), Y3
 
 loop78:
 	// kernels.go:52: for i := range dst {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
 
 loop79:
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVQ        R9, R14
-	SHLQ        $63, R14
-	VMOVQ       R14, X1
+	MOVQ        R10, CX
+	SHLQ        $63, CX
+	VMOVQ       CX, X1
 	VPBROADCASTQ X1, Y1
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       (R8)(R9*8), Y1, Y1
-	VMOVNTPS    Y1, (R10)(R9*8)
-	LEAQ        4(R9), R14
-	SHLQ        $63, R14
-	VMOVQ       R14, X1
+	VPXOR       (R9)(R10*8), Y1, Y1
+	VMOVNTPS    Y1, (R11)(R10*8)
+	LEAQ        4(R10), CX
+	SHLQ        $63, CX
+	VMOVQ       CX, X1
 	VPBROADCASTQ X1, Y1
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       32(R8)(R9*8), Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(R9*8)
+	VPXOR       32(R9)(R10*8), Y1, Y1
+	VMOVNTPS    Y1, 32(R11)(R10*8)
 	// kernels.go:52: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R13
+	ADDQ        $8, R10
+	CMPQ        R10, R14
 	JLS         loop79
 	// kernels.go:52: for i := range dst {
-	CMPQ        R9, R11
+	CMPQ        R10, R12
 	JHI         rare80
 	// kernels.go:52: for i := range dst {
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R13)
 	JHI         loop78
-	MOVQ        R9, 680(AX)
-	MOVQ        R11, 688(AX)
+	MOVQ        R10, 688(AX)
+	MOVQ        R12, 696(AX)
 	VMOVUPS     Y0, 0(AX)
+	MOVQ        R8, 680(AX)
 	MOVQ        DI, 672(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12906,13 +12848,14 @@ loop79:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), SI
 	MOVQ        dst_len+16(FP), BX
-	MOVQ        dst_ptr+8(FP), R10
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
+	MOVQ        dst_ptr+8(FP), R11
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
 	VBROADCASTF128 data251<>(SB), Y3
-	MOVQ        680(AX), R9
-	MOVQ        688(AX), R11
+	MOVQ        688(AX), R10
+	MOVQ        696(AX), R12
 	VMOVUPS     0(AX), Y0
+	MOVQ        680(AX), R8
 	MOVQ        672(AX), DI
 	JMP         loop78
 
@@ -12923,12 +12866,13 @@ rare80:
 
 rare81:
 	// kernels.go:52: for i := range dst {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        R9, 680(AX)
 	MOVQ        R10, 688(AX)
+	MOVQ        R11, 696(AX)
 	VMOVUPS     Y0, 0(AX)
+	MOVQ        R8, 680(AX)
 	MOVQ        DI, 672(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12936,13 +12880,14 @@ rare81:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), SI
 	MOVQ        dst_len+16(FP), BX
-	MOVQ        dst_ptr+8(FP), R11
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
 	VBROADCASTF128 data251<>(SB), Y3
-	MOVQ        680(AX), R9
 	MOVQ        688(AX), R10
+	MOVQ        696(AX), R11
 	VMOVUPS     0(AX), Y0
+	MOVQ        680(AX), R8
 	MOVQ        672(AX), DI
 	JMP         loop2
 
@@ -12955,9 +12900,9 @@ yield82:
 	MOVQ        672(AX), DI
 	MOVQ        a_len+32(FP), SI
 	MOVQ        dst_len+16(FP), BX
-	MOVQ        dst_ptr+8(FP), R11
-	MOVQ        a_ptr+24(FP), R8
-	MOVQ        (TLS), R12
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R9
+	MOVQ        (TLS), R13
 	JMP         block12
 
 done83:
@@ -12978,9 +12923,9 @@ done84:
 
 rare85:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data289<>(SB), Y8, Y14
-	VPBROADCASTQ data400<>(SB), Y15
-	VBLENDVPD   Y14, data401<>(SB), Y15, Y14
+	VCMPPD      $1, data288<>(SB), Y8, Y14
+	VPBROADCASTQ data398<>(SB), Y15
+	VBLENDVPD   Y14, data399<>(SB), Y15, Y14
 	VMULPD      Y14, Y6, Y6
 	VMULPD      Y14, Y8, Y8
 	VMULPD      Y8, Y8, Y15
@@ -12993,15 +12938,15 @@ rare85:
 	VADDPD      Y6, Y0, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y14, Y6, Y6
-	VCMPPD      $0, data274<>(SB), Y4, Y4
-	VCMPPD      $4, data274<>(SB), Y2, Y2
+	VCMPPD      $0, data273<>(SB), Y4, Y4
+	VCMPPD      $4, data273<>(SB), Y2, Y2
 	VPANDN      Y2, Y4, Y2
-	VPBROADCASTQ data256<>(SB), Y4
+	VPBROADCASTQ data255<>(SB), Y4
 	VBLENDVPD   Y2, Y6, Y4, Y2
 	VBLENDVPD   Y10, Y2, Y12, Y12
-	VCMPPD      $1, data289<>(SB), Y9, Y2
-	VPBROADCASTQ data400<>(SB), Y15
-	VBLENDVPD   Y2, data401<>(SB), Y15, Y2
+	VCMPPD      $1, data288<>(SB), Y9, Y2
+	VPBROADCASTQ data398<>(SB), Y15
+	VBLENDVPD   Y2, data399<>(SB), Y15, Y2
 	VMULPD      Y2, Y7, Y6
 	VMULPD      Y2, Y9, Y7
 	VMULPD      Y7, Y7, Y8
@@ -13019,7 +12964,7 @@ rare85:
 	VPANDN      Y3, Y5, Y3
 	VBLENDVPD   Y3, Y2, Y4, Y2
 	VBLENDVPD   Y11, Y2, Y13, Y13
-	VPBROADCASTQ data254<>(SB), Y0
+	VPBROADCASTQ data253<>(SB), Y0
 	JMP         block16
 
 rare86:
@@ -13041,8 +12986,8 @@ rare86:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data253<>(SB), Y1
-	VPBROADCASTQ data254<>(SB), Y0
+	VPBROADCASTQ data252<>(SB), Y1
+	VPBROADCASTQ data253<>(SB), Y0
 	MOVQ        680(AX), R11
 	MOVQ        704(AX), R9
 	MOVQ        696(AX), R10
@@ -13052,9 +12997,9 @@ rare86:
 
 rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data289<>(SB), Y7, Y10
-	VPBROADCASTQ data400<>(SB), Y15
-	VBLENDVPD   Y10, data401<>(SB), Y15, Y10
+	VCMPPD      $1, data288<>(SB), Y7, Y10
+	VPBROADCASTQ data398<>(SB), Y15
+	VBLENDVPD   Y10, data399<>(SB), Y15, Y10
 	VMULPD      Y10, Y6, Y6
 	VMULPD      Y10, Y7, Y7
 	VMULPD      Y7, Y7, Y11
@@ -13067,10 +13012,10 @@ rare87:
 	VADDPD      Y6, Y12, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y10, Y6, Y6
-	VCMPPD      $0, data274<>(SB), Y5, Y5
-	VCMPPD      $4, data274<>(SB), Y4, Y4
+	VCMPPD      $0, data273<>(SB), Y5, Y5
+	VCMPPD      $4, data273<>(SB), Y4, Y4
 	VPANDN      Y4, Y5, Y4
-	VPBROADCASTQ data256<>(SB), Y5
+	VPBROADCASTQ data255<>(SB), Y5
 	VBLENDVPD   Y4, Y6, Y5, Y4
 	VBLENDVPD   Y8, Y4, Y9, Y9
 	JMP         block19
@@ -13086,7 +13031,7 @@ yield88:
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data253<>(SB), X0
+	VPBROADCASTQ data252<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7c0000000000000, R9
@@ -13094,9 +13039,9 @@ yield88:
 
 rare89:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data255<>(SB), X4, X6
-	VPBROADCASTQ data400<>(SB), X5
-	VBLENDVPD   X6, data402<>(SB), X5, X6
+	VCMPSD      $1, data254<>(SB), X4, X6
+	VPBROADCASTQ data398<>(SB), X5
+	VBLENDVPD   X6, data400<>(SB), X5, X6
 	VMULSD      X6, X3, X3
 	VMULSD      X6, X4, X4
 	VMULSD      X4, X4, X7
@@ -13109,12 +13054,12 @@ rare89:
 	VADDSD      X3, X8, X3
 	VSQRTSD     X3, X3, X3
 	VDIVSD      X6, X3, X6
-	VCMPSD      $0, data256<>(SB), X1, X1
+	VCMPSD      $0, data255<>(SB), X1, X1
 	VMOVMSKPS   X1, DX
 	XORL        R9, R9
 	TESTL       $2, DX
 	SETNE       R9
-	VCMPSD      $4, data256<>(SB), X2, X1
+	VCMPSD      $4, data255<>(SB), X2, X1
 	VMOVMSKPS   X1, DX
 	XORL        R8, R8
 	TESTL       $2, DX
@@ -13122,7 +13067,7 @@ rare89:
 	ANDNL       R8, R9, DX
 	NEGQ        DX
 	VMOVQ       DX, X1
-	VPBROADCASTQ data256<>(SB), X2
+	VPBROADCASTQ data255<>(SB), X2
 	VBLENDVPD   X1, X6, X2, X6
 	MOVQ        $0x10000000000000, R8
 	MOVQ        $0x7c0000000000000, R9
@@ -13181,9 +13126,9 @@ rare94:
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data255<>(SB), Y1
-	VPBROADCASTQ data256<>(SB), Y4
-	VPBROADCASTQ data253<>(SB), Y2
+	VPBROADCASTQ data254<>(SB), Y1
+	VPBROADCASTQ data255<>(SB), Y4
+	VPBROADCASTQ data252<>(SB), Y2
 	MOVQ        680(AX), R11
 	MOVQ        704(AX), R9
 	MOVQ        696(AX), R10
@@ -13202,15 +13147,15 @@ yield95:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data255<>(SB), X0
-	VPBROADCASTQ data256<>(SB), X2
-	VPBROADCASTQ data266<>(SB), X5
-	VPBROADCASTQ data264<>(SB), X4
-	VPBROADCASTQ data253<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X0
+	VPBROADCASTQ data255<>(SB), X2
+	VPBROADCASTQ data265<>(SB), X5
+	VPBROADCASTQ data263<>(SB), X4
+	VPBROADCASTQ data252<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7fffffffffffffff, R8
-	VPBROADCASTQ data265<>(SB), X6
+	VPBROADCASTQ data264<>(SB), X6
 	JMP         block33
 
 done96:
@@ -13279,31 +13224,31 @@ yield100:
 
 rare101:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data270<>(SB), Y3
-	VFMADD213PD data403<>(SB), Y12, Y3
-	VPBROADCASTQ data270<>(SB), Y4
-	VFMADD213PD data403<>(SB), Y0, Y4
+	VPBROADCASTQ data269<>(SB), Y3
+	VFMADD213PD data401<>(SB), Y12, Y3
+	VPBROADCASTQ data269<>(SB), Y4
+	VFMADD213PD data401<>(SB), Y0, Y4
 	VPSLLQ      $52, Y3, Y6
 	VMOVUPS     Y14, 416(AX)
 	VPSLLQ      $52, Y4, Y14
 	VMULPD      Y6, Y7, Y7
 	VMULPD      Y14, Y13, Y14
-	VSUBPD      data403<>(SB), Y3, Y13
-	VSUBPD      data403<>(SB), Y4, Y3
+	VSUBPD      data401<>(SB), Y3, Y13
+	VSUBPD      data401<>(SB), Y4, Y3
 	VSUBPD      Y13, Y12, Y13
 	VSUBPD      Y3, Y0, Y3
-	VADDPD      data403<>(SB), Y13, Y13
-	VADDPD      data403<>(SB), Y3, Y3
+	VADDPD      data401<>(SB), Y13, Y13
+	VADDPD      data401<>(SB), Y3, Y3
 	VPSLLQ      $52, Y13, Y13
 	VPSLLQ      $52, Y3, Y3
 	VMULPD      Y13, Y7, Y7
 	VMULPD      Y3, Y14, Y14
-	VCMPPD      $14, data404<>(SB), Y12, Y13
-	VCMPPD      $14, data404<>(SB), Y0, Y3
-	VBLENDVPD   Y13, data274<>(SB), Y7, Y7
-	VBLENDVPD   Y3, data274<>(SB), Y14, Y14
-	VCMPPD      $1, data405<>(SB), Y12, Y12
-	VCMPPD      $1, data405<>(SB), Y0, Y13
+	VCMPPD      $14, data402<>(SB), Y12, Y13
+	VCMPPD      $14, data402<>(SB), Y0, Y3
+	VBLENDVPD   Y13, data273<>(SB), Y7, Y7
+	VBLENDVPD   Y3, data273<>(SB), Y14, Y14
+	VCMPPD      $1, data403<>(SB), Y12, Y12
+	VCMPPD      $1, data403<>(SB), Y0, Y13
 	VPANDN      Y7, Y12, Y7
 	VPANDN      Y14, Y13, Y14
 	VBLENDVPD   Y15, Y9, Y7, Y9
@@ -13312,18 +13257,18 @@ rare101:
 
 rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data270<>(SB), Y9
-	VFMADD213PD data403<>(SB), Y7, Y9
+	VPBROADCASTQ data269<>(SB), Y9
+	VFMADD213PD data401<>(SB), Y7, Y9
 	VPSLLQ      $52, Y9, Y10
 	VMULPD      Y10, Y3, Y3
-	VSUBPD      data403<>(SB), Y9, Y9
+	VSUBPD      data401<>(SB), Y9, Y9
 	VSUBPD      Y9, Y7, Y9
-	VADDPD      data403<>(SB), Y9, Y9
+	VADDPD      data401<>(SB), Y9, Y9
 	VPSLLQ      $52, Y9, Y9
 	VMULPD      Y9, Y3, Y3
-	VCMPPD      $14, data404<>(SB), Y7, Y9
-	VBLENDVPD   Y9, data274<>(SB), Y3, Y3
-	VCMPPD      $1, data405<>(SB), Y7, Y7
+	VCMPPD      $14, data402<>(SB), Y7, Y9
+	VBLENDVPD   Y9, data273<>(SB), Y3, Y3
+	VCMPPD      $1, data403<>(SB), Y7, Y7
 	VPANDN      Y3, Y7, Y3
 	VBLENDVPD   Y8, Y6, Y3, Y6
 	JMP         block45
@@ -13336,30 +13281,30 @@ yield103:
 	ANDQ        $-64, AX
 	MOVQ        680(AX), CX
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data255<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X3
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data306<>(SB), X0
+	VPBROADCASTQ data305<>(SB), X0
 	JMP         block50
 
 rare104:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data270<>(SB), X10
-	VFMADD213SD data406<>(SB), X11, X10
+	VPBROADCASTQ data269<>(SB), X10
+	VFMADD213SD data404<>(SB), X11, X10
 	VMOVQ       X10, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X12
 	VMULSD      X12, X7, X7
-	VSUBSD      data406<>(SB), X10, X10
+	VSUBSD      data404<>(SB), X10, X10
 	VSUBSD      X10, X11, X10
-	VADDSD      data406<>(SB), X10, X10
+	VADDSD      data404<>(SB), X10, X10
 	VMOVQ       X10, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X10
 	VMULSD      X10, X7, X10
-	VCMPSD      $14, data407<>(SB), X11, X7
-	VBLENDVPD   X7, data408<>(SB), X10, X10
-	VCMPSD      $1, data409<>(SB), X11, X7
+	VCMPSD      $14, data405<>(SB), X11, X7
+	VBLENDVPD   X7, data406<>(SB), X10, X10
+	VCMPSD      $1, data407<>(SB), X11, X7
 	VANDNPD     X10, X7, X10
 	JMP         block52
 
@@ -13423,135 +13368,124 @@ yield109:
 
 rare110:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD      $1, data289<>(SB), Y5, Y7
-	VPBROADCASTQ data255<>(SB), Y9
-	VBLENDVPD   Y7, data410<>(SB), Y9, Y12
+	VCMPPD      $1, data288<>(SB), Y5, Y7
+	VPBROADCASTQ data254<>(SB), Y9
+	VBLENDVPD   Y7, data408<>(SB), Y9, Y12
 	VMULPD      Y12, Y5, Y12
-	VPADDQ      data335<>(SB), Y12, Y13
-	VPBROADCASTQ data230<>(SB), Y15
+	VPADDQ      data334<>(SB), Y12, Y13
+	VPBROADCASTQ data229<>(SB), Y15
 	VPANDN      Y13, Y15, Y6
 	VPSUBQ      Y6, Y12, Y6
-	VSUBPD      Y9, Y6, Y6
-	VADDPD      data334<>(SB), Y6, Y12
-	VDIVPD      Y12, Y6, Y12
-	VMOVUPS     Y10, 448(AX)
-	VMULPD      Y12, Y12, Y10
-	VMOVUPS     Y3, 416(AX)
-	VPBROADCASTQ data338<>(SB), Y3
+	VSUBPD      Y9, Y6, Y12
+	VADDPD      Y9, Y6, Y6
+	VDIVPD      Y6, Y12, Y6
+	VMOVUPS     Y10, 416(AX)
+	VMULPD      Y6, Y6, Y10
+	VMOVUPS     Y3, 384(AX)
+	VPBROADCASTQ data336<>(SB), Y3
+	VFMADD213PD data337<>(SB), Y10, Y3
+	VFMADD213PD data338<>(SB), Y10, Y3
 	VFMADD213PD data339<>(SB), Y10, Y3
 	VFMADD213PD data340<>(SB), Y10, Y3
 	VFMADD213PD data341<>(SB), Y10, Y3
 	VFMADD213PD data342<>(SB), Y10, Y3
-	VFMADD213PD data343<>(SB), Y10, Y3
-	VFMADD213PD data344<>(SB), Y10, Y3
-	VMOVUPS     Y14, 384(AX)
-	VPBROADCASTQ data337<>(SB), Y14
-	VFMADD213PD Y6, Y12, Y14
-	VFNMADD213PD Y14, Y12, Y6
-	VFMSUB213PD Y6, Y3, Y10
-	VFMADD213PD Y6, Y12, Y10
+	VFMSUB213PD Y12, Y3, Y10
 	VPSRLQ      $52, Y13, Y3
-	VPXOR       data336<>(SB), Y3, Y3
-	VSUBPD      data336<>(SB), Y3, Y3
-	VPAND       data411<>(SB), Y7, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD data345<>(SB), Y3, Y10
-	VFMADD231PD data334<>(SB), Y12, Y10
-	VFMADD231PD data346<>(SB), Y3, Y10
-	VCMPPD      $1, data274<>(SB), Y5, Y3
+	VPXOR       data335<>(SB), Y3, Y3
+	VSUBPD      data335<>(SB), Y3, Y3
+	VPAND       data409<>(SB), Y7, Y7
+	VSUBPD      Y7, Y3, Y3
+	VMULPD      data343<>(SB), Y3, Y7
+	VFMADD213PD Y7, Y6, Y10
+	VADDPD      Y10, Y12, Y10
+	VFMADD231PD data344<>(SB), Y3, Y10
+	VCMPPD      $1, data273<>(SB), Y5, Y3
 	VBLENDVPD   Y3, Y10, Y5, Y10
 	VCMPPD      $1, data10<>(SB), Y5, Y3
-	VBLENDVPD   Y3, data412<>(SB), Y10, Y10
+	VBLENDVPD   Y3, data410<>(SB), Y10, Y10
 	VCMPPD      $4, data10<>(SB), Y5, Y3
-	VPBROADCASTQ data372<>(SB), Y5
+	VPBROADCASTQ data370<>(SB), Y5
 	VBLENDVPD   Y3, Y10, Y5, Y10
-	VMOVUPS     448(AX), Y3
+	VMOVUPS     416(AX), Y3
 	VBLENDVPD   Y1, Y10, Y3, Y10
 	VCMPPD      $1, Y9, Y8, Y1
-	VBLENDVPD   Y1, data410<>(SB), Y9, Y3
+	VBLENDVPD   Y1, data408<>(SB), Y9, Y3
 	VMULPD      Y3, Y8, Y3
-	VPADDQ      data335<>(SB), Y3, Y6
+	VPADDQ      data334<>(SB), Y3, Y6
 	VPANDN      Y6, Y15, Y7
 	VPSUBQ      Y7, Y3, Y3
-	VSUBPD      Y9, Y3, Y3
-	VADDPD      data334<>(SB), Y3, Y7
-	VDIVPD      Y7, Y3, Y7
-	VMULPD      Y7, Y7, Y12
-	VPBROADCASTQ data338<>(SB), Y13
+	VSUBPD      Y9, Y3, Y7
+	VADDPD      Y9, Y3, Y3
+	VDIVPD      Y3, Y7, Y3
+	VMULPD      Y3, Y3, Y12
+	VPBROADCASTQ data336<>(SB), Y13
+	VFMADD213PD data337<>(SB), Y12, Y13
+	VFMADD213PD data338<>(SB), Y12, Y13
 	VFMADD213PD data339<>(SB), Y12, Y13
 	VFMADD213PD data340<>(SB), Y12, Y13
 	VFMADD213PD data341<>(SB), Y12, Y13
 	VFMADD213PD data342<>(SB), Y12, Y13
-	VFMADD213PD data343<>(SB), Y12, Y13
-	VFMADD213PD data344<>(SB), Y12, Y13
-	VPBROADCASTQ data337<>(SB), Y14
-	VFMADD213PD Y3, Y7, Y14
-	VFNMADD213PD Y14, Y7, Y3
-	VFMSUB213PD Y3, Y13, Y12
-	VFMADD213PD Y3, Y7, Y12
-	VPSRLQ      $52, Y6, Y3
-	VPXOR       data336<>(SB), Y3, Y3
-	VSUBPD      data336<>(SB), Y3, Y3
-	VPAND       data411<>(SB), Y1, Y1
-	VSUBPD      Y1, Y3, Y1
-	VFMADD231PD data345<>(SB), Y1, Y12
-	VFMADD132PD data334<>(SB), Y12, Y7
-	VFMADD132PD data346<>(SB), Y7, Y1
-	VCMPPD      $1, data274<>(SB), Y8, Y3
+	VFMSUB213PD Y7, Y13, Y12
+	VPSRLQ      $52, Y6, Y6
+	VPXOR       data335<>(SB), Y6, Y6
+	VSUBPD      data335<>(SB), Y6, Y6
+	VPAND       data409<>(SB), Y1, Y1
+	VSUBPD      Y1, Y6, Y1
+	VMULPD      data343<>(SB), Y1, Y6
+	VFMADD213PD Y6, Y12, Y3
+	VADDPD      Y3, Y7, Y3
+	VFMADD132PD data344<>(SB), Y3, Y1
+	VCMPPD      $1, data273<>(SB), Y8, Y3
 	VBLENDVPD   Y3, Y1, Y8, Y1
 	VCMPPD      $1, data10<>(SB), Y8, Y3
-	VBLENDVPD   Y3, data412<>(SB), Y1, Y1
+	VBLENDVPD   Y3, data410<>(SB), Y1, Y1
 	VCMPPD      $4, data10<>(SB), Y8, Y3
 	VBLENDVPD   Y3, Y1, Y5, Y1
 	VBLENDVPD   Y4, Y1, Y11, Y11
-	VPBROADCASTQ data347<>(SB), Y6
-	VMOVUPS     416(AX), Y3
-	VMOVUPS     384(AX), Y14
+	VPBROADCASTQ data345<>(SB), Y6
+	VMOVUPS     384(AX), Y3
 	JMP         block59
 
 rare111:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Y9, Y12, Y14
-	VBLENDVPD   Y14, data410<>(SB), Y9, Y15
+	VBLENDVPD   Y14, data408<>(SB), Y9, Y15
 	VMULPD      Y15, Y12, Y15
-	VPAND       data411<>(SB), Y14, Y14
-	VPADDQ      data335<>(SB), Y15, Y13
+	VPAND       data409<>(SB), Y14, Y14
+	VPADDQ      data334<>(SB), Y15, Y13
 	VPSRLQ      $52, Y13, Y9
-	VPXOR       data336<>(SB), Y9, Y9
+	VPXOR       data335<>(SB), Y9, Y9
 	VPANDN      Y13, Y11, Y13
 	VPSUBQ      Y13, Y15, Y13
-	VSUBPD      data336<>(SB), Y9, Y9
+	VSUBPD      data335<>(SB), Y9, Y9
 	VSUBPD      Y14, Y9, Y9
-	VSUBPD      data289<>(SB), Y13, Y13
-	VADDPD      data334<>(SB), Y13, Y14
-	VDIVPD      Y14, Y13, Y14
-	VPBROADCASTQ data337<>(SB), Y15
-	VFMADD213PD Y13, Y14, Y15
-	VFNMADD213PD Y15, Y14, Y13
-	VMULPD      Y14, Y14, Y15
-	VPBROADCASTQ data338<>(SB), Y11
+	VSUBPD      data288<>(SB), Y13, Y14
+	VADDPD      data288<>(SB), Y13, Y13
+	VDIVPD      Y13, Y14, Y13
+	VMULPD      Y13, Y13, Y15
+	VPBROADCASTQ data336<>(SB), Y11
+	VFMADD213PD data337<>(SB), Y15, Y11
+	VFMADD213PD data338<>(SB), Y15, Y11
 	VFMADD213PD data339<>(SB), Y15, Y11
 	VFMADD213PD data340<>(SB), Y15, Y11
 	VFMADD213PD data341<>(SB), Y15, Y11
 	VFMADD213PD data342<>(SB), Y15, Y11
-	VFMADD213PD data343<>(SB), Y15, Y11
-	VFMADD213PD data344<>(SB), Y15, Y11
-	VFMSUB213PD Y13, Y11, Y15
-	VFMADD213PD Y13, Y14, Y15
-	VFMADD231PD data345<>(SB), Y9, Y15
-	VFMADD132PD data334<>(SB), Y15, Y14
-	VFMADD132PD data346<>(SB), Y14, Y9
+	VFMSUB213PD Y14, Y11, Y15
+	VMULPD      data343<>(SB), Y9, Y11
+	VFMADD213PD Y11, Y15, Y13
+	VADDPD      Y13, Y14, Y11
+	VFMADD132PD data344<>(SB), Y11, Y9
 	VCMPPD      $1, data10<>(SB), Y12, Y11
-	VCMPPD      $1, data274<>(SB), Y12, Y13
+	VCMPPD      $1, data273<>(SB), Y12, Y13
 	VBLENDVPD   Y13, Y9, Y12, Y9
-	VBLENDVPD   Y11, data412<>(SB), Y9, Y9
+	VBLENDVPD   Y11, data410<>(SB), Y9, Y9
 	VCMPPD      $4, data10<>(SB), Y12, Y11
-	VPBROADCASTQ data372<>(SB), Y12
+	VPBROADCASTQ data370<>(SB), Y12
 	VBLENDVPD   Y11, Y9, Y12, Y9
 	VBLENDVPD   Y7, Y9, Y10, Y10
-	VPBROADCASTQ data255<>(SB), Y9
-	VPBROADCASTQ data230<>(SB), Y11
-	VPBROADCASTQ data347<>(SB), Y13
+	VPBROADCASTQ data254<>(SB), Y9
+	VPBROADCASTQ data229<>(SB), Y11
+	VPBROADCASTQ data345<>(SB), Y13
 	JMP         block64
 
 yield112:
@@ -13562,11 +13496,11 @@ yield112:
 	ANDQ        $-64, AX
 	MOVQ        680(AX), R11
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data256<>(SB), X2
-	VPBROADCASTQ data368<>(SB), X0
+	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data255<>(SB), X2
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data366<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	JMP         block68
@@ -13574,46 +13508,43 @@ yield112:
 rare113:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSD      $1, X3, X13, X10
-	VBLENDVPD   X10, data413<>(SB), X3, X10
+	VBLENDVPD   X10, data411<>(SB), X3, X10
 	VMULSD      X10, X13, X10
 	VCMPSD      $1, X3, X13, X11
-	VANDPD      data414<>(SB), X11, X11
+	VANDPD      data412<>(SB), X11, X11
 	VMOVQ       X10, R10
 	LEAQ        (R10)(BX*1), CX
 	MOVQ        CX, DX
 	SHRQ        $52, DX
-	XORQ        data371<>(SB), DX
+	XORQ        data369<>(SB), DX
 	VMOVQ       DX, X10
-	ANDQ        data372<>(SB), CX
+	ANDQ        data370<>(SB), CX
 	SUBQ        CX, R10
 	VMOVQ       R10, X12
-	VSUBSD      data371<>(SB), X10, X10
+	VSUBSD      data369<>(SB), X10, X10
 	VSUBSD      X11, X10, X10
 	VSUBSD      X3, X12, X11
-	VADDSD      X0, X11, X12
+	VADDSD      X3, X12, X12
 	VDIVSD      X12, X11, X12
-	VPBROADCASTQ data337<>(SB), X14
-	VFMADD213SD X11, X12, X14
-	VFNMADD213SD X14, X12, X11
 	VMULSD      X12, X12, X14
-	VPBROADCASTQ data338<>(SB), X15
+	VPBROADCASTQ data336<>(SB), X15
+	VFMADD213SD data371<>(SB), X14, X15
+	VFMADD213SD data372<>(SB), X14, X15
 	VFMADD213SD data373<>(SB), X14, X15
 	VFMADD213SD data374<>(SB), X14, X15
 	VFMADD213SD data375<>(SB), X14, X15
 	VFMADD213SD data376<>(SB), X14, X15
-	VFMADD213SD data377<>(SB), X14, X15
-	VFMADD213SD data378<>(SB), X14, X15
 	VFMSUB213SD X11, X15, X14
-	VFMADD213SD X11, X12, X14
-	VFMADD231SD data379<>(SB), X10, X14
-	VFMADD213SD X14, X0, X12
-	VFMADD132SD data380<>(SB), X12, X10
+	VMULSD      data377<>(SB), X10, X15
+	VFMADD213SD X15, X14, X12
+	VADDSD      X12, X11, X11
+	VFMADD132SD data378<>(SB), X11, X10
 	VCMPSD      $1, X2, X13, X11
 	VBLENDVPD   X11, X10, X13, X10
 	VCMPSD      $1, data127<>(SB), X13, X11
-	VBLENDVPD   X11, data415<>(SB), X10, X10
+	VBLENDVPD   X11, data413<>(SB), X10, X10
 	VCMPSD      $4, data127<>(SB), X13, X11
-	VPBROADCASTQ data372<>(SB), X12
+	VPBROADCASTQ data370<>(SB), X12
 	VBLENDVPD   X11, X10, X12, X10
 	JMP         block70
 
@@ -13871,13 +13802,13 @@ block10:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data253<>(SB), Z4
-	VMOVUPS     data416<>(SB), Z1
-	VMOVUPS     data417<>(SB), Z0
-	VMOVUPS     data418<>(SB), Z3
-	KMOVQ       data419<>(SB), K1
-	VMOVUPS     data420<>(SB), Z2
-	VPBROADCASTQ data254<>(SB), Z6
+	VPBROADCASTQ data252<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z1
+	VMOVUPS     data415<>(SB), Z0
+	VMOVUPS     data416<>(SB), Z3
+	KMOVQ       data417<>(SB), K1
+	VMOVUPS     data418<>(SB), Z2
+	VPBROADCASTQ data253<>(SB), Z6
 
 loop11:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -13963,14 +13894,14 @@ block14:
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R8
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data253<>(SB), Z4
-	VMOVUPS     data416<>(SB), Z1
-	VMOVUPS     data417<>(SB), Z0
+	VPBROADCASTQ data252<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z1
+	VMOVUPS     data415<>(SB), Z0
 	MOVL        $8, R13
-	VMOVUPS     data418<>(SB), Z3
-	KMOVQ       data419<>(SB), K1
-	VMOVUPS     data420<>(SB), Z2
-	VPBROADCASTQ data254<>(SB), Z6
+	VMOVUPS     data416<>(SB), Z3
+	KMOVQ       data417<>(SB), K1
+	VMOVUPS     data418<>(SB), Z2
+	VPBROADCASTQ data253<>(SB), Z6
 
 loop15:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -14035,7 +13966,7 @@ block17:
 block18:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data253<>(SB), X0
+	VPBROADCASTQ data252<>(SB), X0
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R8
 	MOVQ        $0x7c0000000000000, R13
@@ -14162,21 +14093,21 @@ block22:
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
-	VMOVUPS     data421<>(SB), Z6
-	VMOVUPS     data422<>(SB), Z5
+	VMOVUPS     data419<>(SB), Z6
+	VMOVUPS     data420<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z4
-	VPBROADCASTQ data255<>(SB), Z0
-	VPBROADCASTQ data270<>(SB), Z15
-	VPBROADCASTQ data256<>(SB), Z3
-	VPBROADCASTQ data423<>(SB), Z13
-	VPBROADCASTQ data424<>(SB), Z14
-	VPBROADCASTQ data266<>(SB), Z10
-	VPBROADCASTQ data264<>(SB), Z9
-	VPBROADCASTQ data253<>(SB), Z7
-	VMOVUPS     data416<>(SB), Z2
-	VMOVUPS     data417<>(SB), Z1
-	VPBROADCASTQ data265<>(SB), Z11
-	VPBROADCASTQ data425<>(SB), Z12
+	VPBROADCASTQ data254<>(SB), Z0
+	VPBROADCASTQ data269<>(SB), Z15
+	VPBROADCASTQ data255<>(SB), Z3
+	VPBROADCASTQ data421<>(SB), Z13
+	VPBROADCASTQ data422<>(SB), Z14
+	VPBROADCASTQ data265<>(SB), Z10
+	VPBROADCASTQ data263<>(SB), Z9
+	VPBROADCASTQ data252<>(SB), Z7
+	VMOVUPS     data414<>(SB), Z2
+	VMOVUPS     data415<>(SB), Z1
+	VPBROADCASTQ data264<>(SB), Z11
+	VPBROADCASTQ data423<>(SB), Z12
 
 loop23:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -14311,22 +14242,22 @@ block25:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R8
-	VMOVUPS     data421<>(SB), Z6
-	VMOVUPS     data422<>(SB), Z5
+	VMOVUPS     data419<>(SB), Z6
+	VMOVUPS     data420<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z4
-	VPBROADCASTQ data255<>(SB), Z0
-	VPBROADCASTQ data270<>(SB), Z15
-	VPBROADCASTQ data256<>(SB), Z3
-	VPBROADCASTQ data423<>(SB), Z13
-	VPBROADCASTQ data424<>(SB), Z14
-	VPBROADCASTQ data266<>(SB), Z10
-	VPBROADCASTQ data264<>(SB), Z9
-	VPBROADCASTQ data253<>(SB), Z7
-	VMOVUPS     data416<>(SB), Z2
-	VMOVUPS     data417<>(SB), Z1
+	VPBROADCASTQ data254<>(SB), Z0
+	VPBROADCASTQ data269<>(SB), Z15
+	VPBROADCASTQ data255<>(SB), Z3
+	VPBROADCASTQ data421<>(SB), Z13
+	VPBROADCASTQ data422<>(SB), Z14
+	VPBROADCASTQ data265<>(SB), Z10
+	VPBROADCASTQ data263<>(SB), Z9
+	VPBROADCASTQ data252<>(SB), Z7
+	VMOVUPS     data414<>(SB), Z2
+	VMOVUPS     data415<>(SB), Z1
 	MOVL        $8, R13
-	VPBROADCASTQ data265<>(SB), Z11
-	VPBROADCASTQ data425<>(SB), Z12
+	VPBROADCASTQ data264<>(SB), Z11
+	VPBROADCASTQ data423<>(SB), Z12
 
 loop26:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -14418,19 +14349,19 @@ block28:
 	MOVQ        BX, 128(SP)
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data255<>(SB), X0
-	VPBROADCASTQ data270<>(SB), X10
-	VPBROADCASTQ data256<>(SB), X1
-	VPBROADCASTQ data423<>(SB), X8
-	VPBROADCASTQ data264<>(SB), X4
-	VPBROADCASTQ data424<>(SB), X9
-	VPBROADCASTQ data266<>(SB), X5
-	VPBROADCASTQ data253<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X0
+	VPBROADCASTQ data269<>(SB), X10
+	VPBROADCASTQ data255<>(SB), X1
+	VPBROADCASTQ data421<>(SB), X8
+	VPBROADCASTQ data263<>(SB), X4
+	VPBROADCASTQ data422<>(SB), X9
+	VPBROADCASTQ data265<>(SB), X5
+	VPBROADCASTQ data252<>(SB), X3
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R8
 	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data265<>(SB), X6
-	VPBROADCASTQ data425<>(SB), X7
+	VPBROADCASTQ data264<>(SB), X6
+	VPBROADCASTQ data423<>(SB), X7
 
 loop29:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -14592,27 +14523,27 @@ block31:
 	MOVQ        a_ptr+24(FP), R11
 	VMOVUPS     (R11), Z0
 	VMOVUPS     128(R11), Z1
-	VMOVUPS     data416<>(SB), Z2
+	VMOVUPS     data414<>(SB), Z2
 	VPERMT2PS   64(R11), Z2, Z0
 	VPERMT2PS   192(R11), Z2, Z1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data253<>(SB), Z7
+	VPBROADCASTQ data252<>(SB), Z7
 	VANDPD      Z7, Z0, Z3
 	VANDPD      Z7, Z1, Z4
-	VPBROADCASTQ data271<>(SB), Z5
+	VPBROADCASTQ data270<>(SB), Z5
 	VCMPPD      $14, Z5, Z3, K1
 	VCMPPD      $14, Z5, Z4, K2
 	KUNPCKBW    K1, K2, K1
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data255<>(SB), Z7
+	VPBROADCASTQ data254<>(SB), Z7
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z4
-	VPBROADCASTQ data235<>(SB), Z6
+	VPBROADCASTQ data234<>(SB), Z6
 	VPBROADCASTQ data53<>(SB), Z3
-	VPBROADCASTQ data234<>(SB), Z5
-	VMOVUPS     data224<>(SB), Z2
+	VPBROADCASTQ data233<>(SB), Z5
+	VMOVUPS     data223<>(SB), Z2
 	XORL        R10, R10
 	PCALIGN     $64
 
@@ -14630,19 +14561,19 @@ block33:
 	SHLQ        $4, AX
 	VMOVUPS     (R11)(AX*1), Z9
 	VMOVUPS     128(R11)(AX*1), Z10
-	VMOVUPS     data416<>(SB), Z11
+	VMOVUPS     data414<>(SB), Z11
 	VPERMT2PS   64(R11)(AX*1), Z11, Z9
 	VPERMT2PS   192(R11)(AX*1), Z11, Z10
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VANDPD.BCST data253<>(SB), Z9, Z12
-	VANDPD.BCST data253<>(SB), Z10, Z13
-	VCMPPD.BCST $14, data271<>(SB), Z12, K2
-	VCMPPD.BCST $14, data271<>(SB), Z13, K3
+	VANDPD.BCST data252<>(SB), Z9, Z12
+	VANDPD.BCST data252<>(SB), Z10, Z13
+	VCMPPD.BCST $14, data270<>(SB), Z12, K2
+	VCMPPD.BCST $14, data270<>(SB), Z13, K3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ        $4, R10
 	VMOVUPS     (R11)(R10*1), Z12
 	VMOVUPS     128(R11)(R10*1), Z13
-	VMOVUPS     data417<>(SB), Z14
+	VMOVUPS     data415<>(SB), Z14
 	VPERMT2PS   64(R11)(R10*1), Z14, Z12
 	VPERMT2PS   192(R11)(R10*1), Z14, Z13
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -14663,20 +14594,20 @@ block33:
 	KORTESTW    K1, K1
 	JEQ         block34
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data230<>(SB), Z19
+	VPBROADCASTQ data229<>(SB), Z19
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z0, Z19
-	VPBROADCASTQ data230<>(SB), Z20
+	VPBROADCASTQ data229<>(SB), Z20
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z1, Z20
 	VPSRLQ      $52, Z0, Z21
 	VPSRLQ      $52, Z1, Z22
-	VPANDQ.BCST data231<>(SB), Z21, Z21
-	VPANDQ.BCST data231<>(SB), Z22, Z22
-	VPADDQ.BCST data232<>(SB), Z21, Z23
-	VPADDQ.BCST data232<>(SB), Z22, Z24
+	VPANDQ.BCST data230<>(SB), Z21, Z21
+	VPANDQ.BCST data230<>(SB), Z22, Z22
+	VPADDQ.BCST data231<>(SB), Z21, Z23
+	VPADDQ.BCST data231<>(SB), Z22, Z24
 	VPSRLQ      $6, Z23, Z25
 	VPSRLQ      $6, Z24, Z26
-	VPANDQ.BCST data233<>(SB), Z23, Z23
-	VPANDQ.BCST data233<>(SB), Z24, Z24
+	VPANDQ.BCST data232<>(SB), Z23, Z23
+	VPANDQ.BCST data232<>(SB), Z24, Z24
 	VPANDQ      Z5, Z25, Z27
 	VPANDQ      Z5, Z26, Z28
 	VPERMT2D    Z28, Z2, Z27
@@ -14709,12 +14640,12 @@ block33:
 	VPSRLVQ     Z24, Z25, Z24
 	VPORQ       Z23, Z28, Z23
 	VPORQ       Z24, Z27, Z24
-	VPADDQ.BCST data236<>(SB), Z21, Z25
-	VPADDQ.BCST data236<>(SB), Z22, Z26
+	VPADDQ.BCST data235<>(SB), Z21, Z25
+	VPADDQ.BCST data235<>(SB), Z22, Z26
 	VPSRLQ      $6, Z25, Z27
 	VPSRLQ      $6, Z26, Z28
-	VPANDQ.BCST data233<>(SB), Z25, Z25
-	VPANDQ.BCST data233<>(SB), Z26, Z26
+	VPANDQ.BCST data232<>(SB), Z25, Z25
+	VPANDQ.BCST data232<>(SB), Z26, Z26
 	VPANDQ      Z5, Z27, Z29
 	VPANDQ      Z5, Z28, Z30
 	VPERMT2D    Z30, Z2, Z29
@@ -14747,12 +14678,12 @@ block33:
 	VPSRLVQ     Z26, Z27, Z26
 	VPORQ       Z25, Z30, Z25
 	VPORQ       Z26, Z29, Z26
-	VPADDQ.BCST data237<>(SB), Z21, Z21
-	VPADDQ.BCST data237<>(SB), Z22, Z22
+	VPADDQ.BCST data236<>(SB), Z21, Z21
+	VPADDQ.BCST data236<>(SB), Z22, Z22
 	VPSRLQ      $6, Z21, Z27
 	VPSRLQ      $6, Z22, Z28
-	VPANDQ.BCST data233<>(SB), Z21, Z21
-	VPANDQ.BCST data233<>(SB), Z22, Z22
+	VPANDQ.BCST data232<>(SB), Z21, Z21
+	VPANDQ.BCST data232<>(SB), Z22, Z22
 	VPANDQ      Z5, Z27, Z29
 	VPANDQ      Z5, Z28, Z30
 	VPERMT2D    Z30, Z2, Z29
@@ -14792,7 +14723,7 @@ block33:
 	VPSRLQ      $32, Z21, Z21
 	VPADDQ      Z21, Z29, Z21
 	VPMULUDQ    Z28, Z19, Z29
-	VPANDQ.BCST data238<>(SB), Z21, Z30
+	VPANDQ.BCST data237<>(SB), Z21, Z30
 	VPADDQ      Z30, Z29, Z29
 	VPMULUDQ    Z28, Z27, Z28
 	VPSRLQ      $32, Z21, Z21
@@ -14806,7 +14737,7 @@ block33:
 	VPSRLQ      $32, Z22, Z22
 	VPADDQ      Z22, Z30, Z22
 	VPMULUDQ    Z29, Z20, Z30
-	VPANDQ.BCST data238<>(SB), Z22, Z31
+	VPANDQ.BCST data237<>(SB), Z22, Z31
 	VPADDQ      Z31, Z30, Z30
 	VPMULUDQ    Z29, Z28, Z29
 	VPSRLQ      $32, Z22, Z22
@@ -14829,7 +14760,7 @@ block33:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z14, Z14
 	VPMULUDQ    Z24, Z19, Z19
-	VPANDQ.BCST data238<>(SB), Z14, Z25
+	VPANDQ.BCST data237<>(SB), Z14, Z25
 	VPADDQ      Z25, Z19, Z19
 	VPMULUDQ    Z24, Z27, Z24
 	VPSRLQ      $32, Z14, Z14
@@ -14842,7 +14773,7 @@ block33:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z24, Z24
 	VPMULUDQ    Z19, Z20, Z20
-	VPANDQ.BCST data238<>(SB), Z24, Z25
+	VPANDQ.BCST data237<>(SB), Z24, Z25
 	VPADDQ      Z25, Z20, Z20
 	VPMULUDQ    Z19, Z28, Z19
 	VPSRLQ      $32, Z24, Z24
@@ -14855,8 +14786,8 @@ block33:
 	VPADDQ      Z6, Z14, K4, Z14
 	VPCMPUQ     $1, Z22, Z30, K4
 	VPADDQ      Z6, Z19, K4, Z19
-	VPADDQ.BCST data239<>(SB), Z14, Z20
-	VPADDQ.BCST data239<>(SB), Z19, Z21
+	VPADDQ.BCST data238<>(SB), Z14, Z20
+	VPADDQ.BCST data238<>(SB), Z19, Z21
 	VPSRLQ      $62, Z20, Z20
 	VPSRLQ      $62, Z21, Z21
 	VPERMT2D    Z21, Z2, Z20
@@ -14927,8 +14858,8 @@ block33:
 	VPXORQ      Z25, Z23, Z23
 	VPXORQ      Z24, Z14, Z14
 	VPXORQ      Z25, Z19, Z19
-	VPANDQ.BCST data240<>(SB), Z20, Z20
-	VPANDQ.BCST data240<>(SB), Z21, Z21
+	VPANDQ.BCST data239<>(SB), Z20, Z20
+	VPANDQ.BCST data239<>(SB), Z21, Z21
 	VPERMT2D    Z21, Z2, Z20
 	VEXTRACTI64X4 $1, Z20, Y21
 	VCVTDQ2PD   Y20, Z20
@@ -14942,8 +14873,8 @@ block33:
 	VADDPD      Z4, Z21, K4, Z16
 	VBLENDMPD   Z22, Z17, K1, Z17
 	VBLENDMPD   Z23, Z18, K4, Z18
-	VMULPD.BCST.Z data308<>(SB), Z14, K1, Z14
-	VMULPD.BCST.Z data308<>(SB), Z19, K4, Z19
+	VMULPD.BCST.Z data307<>(SB), Z14, K1, Z14
+	VMULPD.BCST.Z data307<>(SB), Z19, K4, Z19
 	JMP         block35
 
 block34:
@@ -14956,9 +14887,11 @@ block35:
 	VMULPD      Z18, Z18, Z21
 	VFMADD231PD Z20, Z17, Z14
 	VFMADD231PD Z21, Z18, Z19
-	VPBROADCASTQ data276<>(SB), Z22
+	VPBROADCASTQ data275<>(SB), Z22
+	VFMADD213PD.BCST data308<>(SB), Z20, Z22
+	VPBROADCASTQ data275<>(SB), Z23
+	VFMADD213PD.BCST data308<>(SB), Z21, Z23
 	VFMADD213PD.BCST data309<>(SB), Z20, Z22
-	VPBROADCASTQ data276<>(SB), Z23
 	VFMADD213PD.BCST data309<>(SB), Z21, Z23
 	VFMADD213PD.BCST data310<>(SB), Z20, Z22
 	VFMADD213PD.BCST data310<>(SB), Z21, Z23
@@ -14966,13 +14899,13 @@ block35:
 	VFMADD213PD.BCST data311<>(SB), Z21, Z23
 	VFMADD213PD.BCST data312<>(SB), Z20, Z22
 	VFMADD213PD.BCST data312<>(SB), Z21, Z23
-	VFMADD213PD.BCST data313<>(SB), Z20, Z22
-	VFMADD213PD.BCST data313<>(SB), Z21, Z23
 	VFMADD213PD Z17, Z22, Z14
 	VFMADD213PD Z18, Z23, Z19
-	VPBROADCASTQ data282<>(SB), Z17
+	VPBROADCASTQ data281<>(SB), Z17
+	VFMADD213PD.BCST data313<>(SB), Z20, Z17
+	VPBROADCASTQ data281<>(SB), Z18
+	VFMADD213PD.BCST data313<>(SB), Z21, Z18
 	VFMADD213PD.BCST data314<>(SB), Z20, Z17
-	VPBROADCASTQ data282<>(SB), Z18
 	VFMADD213PD.BCST data314<>(SB), Z21, Z18
 	VFMADD213PD.BCST data315<>(SB), Z20, Z17
 	VFMADD213PD.BCST data315<>(SB), Z21, Z18
@@ -14982,8 +14915,6 @@ block35:
 	VFMADD213PD.BCST data317<>(SB), Z21, Z18
 	VFMADD213PD.BCST data318<>(SB), Z20, Z17
 	VFMADD213PD.BCST data318<>(SB), Z21, Z18
-	VFMADD213PD.BCST data319<>(SB), Z20, Z17
-	VFMADD213PD.BCST data319<>(SB), Z21, Z18
 	VFMADD213PD Z7, Z17, Z20
 	VFMADD213PD Z7, Z18, Z21
 	VPSLLQ      $63, Z15, Z17
@@ -15005,60 +14936,60 @@ block35:
 	VPTERNLOGQ.BCST $0x78, data6<>(SB), Z15, Z14
 	VPTERNLOGQ.BCST $0x78, data6<>(SB), Z16, Z19
 	// functions.go:61: if x > step {
-	VCMPPD.BCST $14, data306<>(SB), Z12, K4
-	VCMPPD.BCST $14, data306<>(SB), Z13, K5
-	VMULPD.BCST data320<>(SB), Z17, K4, Z17
-	VMULPD.BCST data320<>(SB), Z18, K5, Z18
-	VMULPD.BCST data320<>(SB), Z14, K4, Z14
-	VMULPD.BCST data320<>(SB), Z19, K5, Z19
+	VCMPPD.BCST $14, data305<>(SB), Z12, K4
+	VCMPPD.BCST $14, data305<>(SB), Z13, K5
+	VMULPD.BCST data319<>(SB), Z17, K4, Z17
+	VMULPD.BCST data319<>(SB), Z18, K5, Z18
+	VMULPD.BCST data319<>(SB), Z14, K4, Z14
+	VMULPD.BCST data319<>(SB), Z19, K5, Z19
 	VMOVAPS     Z12, Z15
-	VSUBPD.BCST data306<>(SB), Z12, K4, Z15
+	VSUBPD.BCST data305<>(SB), Z12, K4, Z15
 	VMOVAPS     Z13, Z16
-	VSUBPD.BCST data306<>(SB), Z13, K5, Z16
+	VSUBPD.BCST data305<>(SB), Z13, K5, Z16
 	// functions.go:64: if x > step {
-	VCMPPD.BCST $14, data306<>(SB), Z15, K4
-	VCMPPD.BCST $14, data306<>(SB), Z16, K5
-	VMULPD.BCST data320<>(SB), Z17, K4, Z17
-	VMULPD.BCST data320<>(SB), Z18, K5, Z18
-	VMULPD.BCST data320<>(SB), Z14, K4, Z14
-	VMULPD.BCST data320<>(SB), Z19, K5, Z19
-	VSUBPD.BCST data306<>(SB), Z15, K4, Z15
-	VSUBPD.BCST data306<>(SB), Z16, K5, Z16
+	VCMPPD.BCST $14, data305<>(SB), Z15, K4
+	VCMPPD.BCST $14, data305<>(SB), Z16, K5
+	VMULPD.BCST data319<>(SB), Z17, K4, Z17
+	VMULPD.BCST data319<>(SB), Z18, K5, Z18
+	VMULPD.BCST data319<>(SB), Z14, K4, Z14
+	VMULPD.BCST data319<>(SB), Z19, K5, Z19
+	VSUBPD.BCST data305<>(SB), Z15, K4, Z15
+	VSUBPD.BCST data305<>(SB), Z16, K5, Z16
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data292<>(SB), Z20
+	VPBROADCASTQ data291<>(SB), Z20
 	VFMADD213PD Z4, Z15, Z20
-	VPBROADCASTQ data292<>(SB), Z21
+	VPBROADCASTQ data291<>(SB), Z21
 	VFMADD213PD Z4, Z16, Z21
 	VSUBPD      Z4, Z20, Z22
 	VSUBPD      Z4, Z21, Z23
+	VFMADD231PD.BCST data320<>(SB), Z22, Z15
+	VFMADD231PD.BCST data320<>(SB), Z23, Z16
 	VFMADD231PD.BCST data321<>(SB), Z22, Z15
 	VFMADD231PD.BCST data321<>(SB), Z23, Z16
-	VFMADD231PD.BCST data322<>(SB), Z22, Z15
-	VFMADD231PD.BCST data322<>(SB), Z23, Z16
 	VMULPD      Z15, Z15, Z24
 	VMULPD      Z16, Z16, Z25
-	VPBROADCASTQ data295<>(SB), Z26
+	VPBROADCASTQ data294<>(SB), Z26
+	VFMADD213PD.BCST data322<>(SB), Z24, Z26
+	VPBROADCASTQ data294<>(SB), Z27
+	VFMADD213PD.BCST data322<>(SB), Z25, Z27
 	VFMADD213PD.BCST data323<>(SB), Z24, Z26
-	VPBROADCASTQ data295<>(SB), Z27
 	VFMADD213PD.BCST data323<>(SB), Z25, Z27
-	VFMADD213PD.BCST data324<>(SB), Z24, Z26
-	VFMADD213PD.BCST data324<>(SB), Z25, Z27
-	VPBROADCASTQ data298<>(SB), Z28
+	VPBROADCASTQ data297<>(SB), Z28
+	VFMADD213PD.BCST data324<>(SB), Z24, Z28
+	VPBROADCASTQ data297<>(SB), Z29
+	VFMADD213PD.BCST data324<>(SB), Z25, Z29
 	VFMADD213PD.BCST data325<>(SB), Z24, Z28
-	VPBROADCASTQ data298<>(SB), Z29
 	VFMADD213PD.BCST data325<>(SB), Z25, Z29
 	VFMADD213PD.BCST data326<>(SB), Z24, Z28
 	VFMADD213PD.BCST data326<>(SB), Z25, Z29
-	VFMADD213PD.BCST data327<>(SB), Z24, Z28
-	VFMADD213PD.BCST data327<>(SB), Z25, Z29
 	VFMADD213PD Z28, Z15, Z26
 	VFMADD213PD Z29, Z16, Z27
+	VFMADD213PD.BCST data327<>(SB), Z15, Z26
+	VFMADD213PD.BCST data327<>(SB), Z16, Z27
 	VFMADD213PD.BCST data328<>(SB), Z15, Z26
 	VFMADD213PD.BCST data328<>(SB), Z16, Z27
 	VFMADD213PD.BCST data329<>(SB), Z15, Z26
 	VFMADD213PD.BCST data329<>(SB), Z16, Z27
-	VFMADD213PD.BCST data330<>(SB), Z15, Z26
-	VFMADD213PD.BCST data330<>(SB), Z16, Z27
 	VFMADD213PD Z7, Z15, Z26
 	VFMADD213PD Z7, Z16, Z27
 	VFMADD213PD Z7, Z26, Z15
@@ -15067,10 +14998,10 @@ block35:
 	VPSLLQ      $52, Z21, Z21
 	VPADDQ      Z20, Z15, Z20
 	VPADDQ      Z21, Z16, Z21
-	VANDPD.BCST data253<>(SB), Z22, Z24
-	VANDPD.BCST data253<>(SB), Z23, Z25
-	VCMPPD.BCST $1, data331<>(SB), Z24, K4
-	VCMPPD.BCST $1, data331<>(SB), Z25, K5
+	VANDPD.BCST data252<>(SB), Z22, Z24
+	VANDPD.BCST data252<>(SB), Z23, Z25
+	VCMPPD.BCST $1, data330<>(SB), Z24, K4
+	VCMPPD.BCST $1, data330<>(SB), Z25, K5
 	KANDB       K5, K4, K6
 	KORTESTB    K6, K6
 	JCC         rare99
@@ -15119,11 +15050,11 @@ block37:
 	VCMPPD      $0, Z8, Z1, K4
 	VBLENDMPD   Z1, Z17, K4, Z13
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data422<>(SB), Z16
+	VMOVUPS     data420<>(SB), Z16
 	VMOVAPS     Z14, Z17
 	VPERMT2PS   Z12, Z16, Z17
 	VMOVUPS     Z17, (R13)(R10*1)
-	VMOVUPS     data421<>(SB), Z17
+	VMOVUPS     data419<>(SB), Z17
 	VPERMT2PS   Z12, Z17, Z14
 	VMOVUPS     Z14, 64(R13)(R10*1)
 	VMOVAPS     Z15, Z12
@@ -15147,24 +15078,24 @@ block38:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R8
-	VMOVUPS     data421<>(SB), Z13
-	VMOVUPS     data422<>(SB), Z12
+	VMOVUPS     data419<>(SB), Z13
+	VMOVUPS     data420<>(SB), Z12
 	VPBROADCASTQ data6<>(SB), Z0
 	VPBROADCASTQ data68<>(SB), Z14
-	VPBROADCASTQ data255<>(SB), Z7
-	VPBROADCASTQ data253<>(SB), Z15
-	VMOVUPS     data416<>(SB), Z10
-	VMOVUPS     data417<>(SB), Z9
+	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data252<>(SB), Z15
+	VMOVUPS     data414<>(SB), Z10
+	VMOVUPS     data415<>(SB), Z9
 	MOVL        $8, SI
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z4
-	VPBROADCASTQ data306<>(SB), Z1
-	VPBROADCASTQ data320<>(SB), Z2
-	VPBROADCASTQ data235<>(SB), Z6
-	VPBROADCASTQ data238<>(SB), Z16
+	VPBROADCASTQ data305<>(SB), Z1
+	VPBROADCASTQ data319<>(SB), Z2
+	VPBROADCASTQ data234<>(SB), Z6
+	VPBROADCASTQ data237<>(SB), Z16
 	VPBROADCASTQ data53<>(SB), Z3
-	VPBROADCASTQ data234<>(SB), Z5
-	VPBROADCASTQ data233<>(SB), Z11
+	VPBROADCASTQ data233<>(SB), Z5
+	VPBROADCASTQ data232<>(SB), Z11
 	VPBROADCASTQ data123<>(SB), Z19
 	VPBROADCASTQ data42<>(SB), Z18
 	VPBROADCASTQ data40<>(SB), Z17
@@ -15200,18 +15131,18 @@ loop39:
 	VFMADD231PD Z19, Z23, Z24
 	VFMADD132PD.BCST data124<>(SB), Z24, Z23
 	VANDPD      Z15, Z21, Z24
-	VCMPPD.BCST $14, data271<>(SB), Z24, K1
+	VCMPPD.BCST $14, data270<>(SB), Z24, K1
 	KMOVB       R10, K2
 	KANDB       K1, K2, K3
 	VMOVAPS     Z8, Z24
 	KORTESTB    K3, K3
 	JEQ         block40
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data230<>(SB), Z24
+	VPBROADCASTQ data229<>(SB), Z24
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z21, Z24
 	VPSRLQ      $52, Z21, Z25
-	VPANDQ.BCST data231<>(SB), Z25, Z25
-	VPADDQ.BCST data232<>(SB), Z25, Z26
+	VPANDQ.BCST data230<>(SB), Z25, Z25
+	VPADDQ.BCST data231<>(SB), Z25, Z26
 	VPSRLQ      $6, Z26, Z27
 	VPANDQ      Z11, Z26, Z26
 	VPANDQ      Z5, Z27, Z28
@@ -15229,7 +15160,7 @@ loop39:
 	VPSUBQ      Z26, Z3, Z26
 	VPSRLVQ     Z26, Z29, Z26
 	VPORQ       Z26, Z28, Z26
-	VPADDQ.BCST data236<>(SB), Z25, Z27
+	VPADDQ.BCST data235<>(SB), Z25, Z27
 	VPSRLQ      $6, Z27, Z28
 	VPANDQ      Z11, Z27, Z27
 	VPANDQ      Z5, Z28, Z29
@@ -15247,7 +15178,7 @@ loop39:
 	VPSUBQ      Z27, Z3, Z27
 	VPSRLVQ     Z27, Z30, Z27
 	VPORQ       Z27, Z29, Z27
-	VPADDQ.BCST data237<>(SB), Z25, Z25
+	VPADDQ.BCST data236<>(SB), Z25, Z25
 	VPSRLQ      $6, Z25, Z28
 	VPANDQ      Z11, Z25, Z25
 	VPANDQ      Z5, Z28, Z29
@@ -15300,7 +15231,7 @@ loop39:
 	VPADDQ      Z24, Z30, Z24
 	VPCMPUQ     $1, Z25, Z29, K3
 	VPADDQ      Z6, Z24, K3, Z24
-	VPADDQ.BCST data239<>(SB), Z24, Z25
+	VPADDQ.BCST data238<>(SB), Z24, Z25
 	VPSRLQ      $62, Z25, Z25
 	VPMOVQD     Z25, Y25
 	VCVTDQ2PD   Y25, Z25
@@ -15336,33 +15267,33 @@ loop39:
 	VADDPD      Z4, Z25, Z25
 	VPXORQ      Z27, Z26, Z26
 	VPXORQ      Z27, Z24, Z24
-	VPANDQ.BCST data240<>(SB), Z25, Z25
+	VPANDQ.BCST data239<>(SB), Z25, Z25
 	VPMOVQD     Z25, Y25
 	VCVTDQ2PD   Y25, Z25
 	VSUBPD      Z26, Z26, Z27
 	VSUBPD      Z24, Z27, Z24
 	VADDPD      Z4, Z25, K1, Z22
 	VBLENDMPD   Z26, Z23, K1, Z23
-	VMULPD.BCST.Z data308<>(SB), Z24, K1, Z24
+	VMULPD.BCST.Z data307<>(SB), Z24, K1, Z24
 
 block40:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Z23, Z23, Z25
 	VFMADD231PD Z25, Z23, Z24
-	VPBROADCASTQ data276<>(SB), Z26
+	VPBROADCASTQ data275<>(SB), Z26
+	VFMADD213PD.BCST data308<>(SB), Z25, Z26
 	VFMADD213PD.BCST data309<>(SB), Z25, Z26
 	VFMADD213PD.BCST data310<>(SB), Z25, Z26
 	VFMADD213PD.BCST data311<>(SB), Z25, Z26
 	VFMADD213PD.BCST data312<>(SB), Z25, Z26
-	VFMADD213PD.BCST data313<>(SB), Z25, Z26
 	VFMADD213PD Z23, Z26, Z24
-	VPBROADCASTQ data282<>(SB), Z23
+	VPBROADCASTQ data281<>(SB), Z23
+	VFMADD213PD.BCST data313<>(SB), Z25, Z23
 	VFMADD213PD.BCST data314<>(SB), Z25, Z23
 	VFMADD213PD.BCST data315<>(SB), Z25, Z23
 	VFMADD213PD.BCST data316<>(SB), Z25, Z23
 	VFMADD213PD.BCST data317<>(SB), Z25, Z23
 	VFMADD213PD.BCST data318<>(SB), Z25, Z23
-	VFMADD213PD.BCST data319<>(SB), Z25, Z23
 	VFMADD213PD Z7, Z23, Z25
 	VPSLLQ      $63, Z22, Z23
 	VPCMPQ      $1, Z8, Z23, K1
@@ -15385,29 +15316,29 @@ block40:
 	VMULPD      Z2, Z24, K1, Z24
 	VSUBPD      Z1, Z22, K1, Z22
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data292<>(SB), Z25
+	VPBROADCASTQ data291<>(SB), Z25
 	VFMADD213PD Z4, Z22, Z25
 	VSUBPD      Z4, Z25, Z26
+	VFMADD231PD.BCST data320<>(SB), Z26, Z22
 	VFMADD231PD.BCST data321<>(SB), Z26, Z22
-	VFMADD231PD.BCST data322<>(SB), Z26, Z22
 	VMULPD      Z22, Z22, Z27
-	VPBROADCASTQ data295<>(SB), Z28
+	VPBROADCASTQ data294<>(SB), Z28
+	VFMADD213PD.BCST data322<>(SB), Z27, Z28
 	VFMADD213PD.BCST data323<>(SB), Z27, Z28
-	VFMADD213PD.BCST data324<>(SB), Z27, Z28
-	VPBROADCASTQ data298<>(SB), Z29
+	VPBROADCASTQ data297<>(SB), Z29
+	VFMADD213PD.BCST data324<>(SB), Z27, Z29
 	VFMADD213PD.BCST data325<>(SB), Z27, Z29
 	VFMADD213PD.BCST data326<>(SB), Z27, Z29
-	VFMADD213PD.BCST data327<>(SB), Z27, Z29
 	VFMADD213PD Z29, Z22, Z28
+	VFMADD213PD.BCST data327<>(SB), Z22, Z28
 	VFMADD213PD.BCST data328<>(SB), Z22, Z28
 	VFMADD213PD.BCST data329<>(SB), Z22, Z28
-	VFMADD213PD.BCST data330<>(SB), Z22, Z28
 	VFMADD213PD Z7, Z22, Z28
 	VFMADD213PD Z7, Z28, Z22
 	VPSLLQ      $52, Z25, Z25
 	VPADDQ      Z25, Z22, Z25
 	VANDPD      Z15, Z26, Z27
-	VCMPPD.BCST $1, data331<>(SB), Z27, K1
+	VCMPPD.BCST $1, data330<>(SB), Z27, K1
 	KORTESTB    K1, K1
 	JCC         rare100
 
@@ -15461,21 +15392,21 @@ block44:
 	MOVQ        BX, 128(SP)
 	VXORPS      X2, X2, X2
 	VPBROADCASTQ data68<>(SB), X7
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data256<>(SB), X5
+	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data255<>(SB), X5
 	VPBROADCASTQ data71<>(SB), X9
-	VPBROADCASTQ data253<>(SB), X6
-	VPBROADCASTQ data331<>(SB), X8
+	VPBROADCASTQ data252<>(SB), X6
+	VPBROADCASTQ data330<>(SB), X8
 	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data306<>(SB), X0
-	VPBROADCASTQ data320<>(SB), X4
-	VPBROADCASTQ data313<>(SB), X20
-	VPBROADCASTQ data312<>(SB), X19
-	VPBROADCASTQ data311<>(SB), X18
-	VPBROADCASTQ data310<>(SB), X17
-	VPBROADCASTQ data276<>(SB), X15
-	VPBROADCASTQ data309<>(SB), X16
-	VPBROADCASTQ data271<>(SB), X14
+	VPBROADCASTQ data305<>(SB), X0
+	VPBROADCASTQ data319<>(SB), X4
+	VPBROADCASTQ data312<>(SB), X20
+	VPBROADCASTQ data311<>(SB), X19
+	VPBROADCASTQ data310<>(SB), X18
+	VPBROADCASTQ data309<>(SB), X17
+	VPBROADCASTQ data275<>(SB), X15
+	VPBROADCASTQ data308<>(SB), X16
+	VPBROADCASTQ data270<>(SB), X14
 	VPBROADCASTQ data124<>(SB), X13
 	VPBROADCASTQ data123<>(SB), X12
 	VPBROADCASTQ data42<>(SB), X11
@@ -15633,7 +15564,7 @@ block46:
 	VADDSD      X1, X23, X23
 	VSUBSD      X26, X26, X27
 	VSUBSD      X24, X27, X24
-	VMULSD      data308<>(SB), X24, X24
+	VMULSD      data307<>(SB), X24, X24
 
 block47:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -15646,13 +15577,13 @@ block47:
 	VFMADD213SD X19, X27, X28
 	VFMADD213SD X20, X27, X28
 	VFMADD213SD X26, X28, X24
-	VPBROADCASTQ data282<>(SB), X26
+	VPBROADCASTQ data281<>(SB), X26
+	VFMADD213SD data313<>(SB), X27, X26
 	VFMADD213SD data314<>(SB), X27, X26
 	VFMADD213SD data315<>(SB), X27, X26
 	VFMADD213SD data316<>(SB), X27, X26
 	VFMADD213SD data317<>(SB), X27, X26
 	VFMADD213SD data318<>(SB), X27, X26
-	VFMADD213SD data319<>(SB), X27, X26
 	VFMADD213SD X3, X26, X27
 	VMOVQ       X23, R8
 	MOVQ        R8, R9
@@ -15692,23 +15623,23 @@ block47:
 	VCMPSD      $14, X0, X24, K1
 	VSUBSD      X0, X24, K1, X24
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data292<>(SB), X27
+	VPBROADCASTQ data291<>(SB), X27
 	VFMADD213SD X1, X24, X27
 	VSUBSD      X1, X27, X28
+	VFMADD231SD data320<>(SB), X28, X24
 	VFMADD231SD data321<>(SB), X28, X24
-	VFMADD231SD data322<>(SB), X28, X24
 	VMULSD      X24, X24, X29
-	VPBROADCASTQ data295<>(SB), X30
+	VPBROADCASTQ data294<>(SB), X30
+	VFMADD213SD data322<>(SB), X29, X30
 	VFMADD213SD data323<>(SB), X29, X30
-	VFMADD213SD data324<>(SB), X29, X30
-	VPBROADCASTQ data298<>(SB), X31
+	VPBROADCASTQ data297<>(SB), X31
+	VFMADD213SD data324<>(SB), X29, X31
 	VFMADD213SD data325<>(SB), X29, X31
 	VFMADD213SD data326<>(SB), X29, X31
-	VFMADD213SD data327<>(SB), X29, X31
 	VFMADD213SD X31, X24, X30
+	VFMADD213SD data327<>(SB), X24, X30
 	VFMADD213SD data328<>(SB), X24, X30
 	VFMADD213SD data329<>(SB), X24, X30
-	VFMADD213SD data330<>(SB), X24, X30
 	VFMADD213SD X3, X24, X30
 	VFMADD213SD X3, X30, X24
 	VMOVQ       X24, R8
@@ -15827,11 +15758,11 @@ block50:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data255<>(SB), Z7
-	VPBROADCASTQ data368<>(SB), Z0
-	VPBROADCASTQ data230<>(SB), Z1
-	VMOVUPS     data416<>(SB), Z10
-	VMOVUPS     data417<>(SB), Z9
+	VPBROADCASTQ data6<>(SB), Z1
+	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data229<>(SB), Z0
+	VMOVUPS     data414<>(SB), Z10
+	VMOVUPS     data415<>(SB), Z9
 	PCALIGN     $64
 
 loop51:
@@ -15854,10 +15785,10 @@ block52:
 	VPERMT2PS   Z3, Z10, Z2
 	VPERMT2PS   Z5, Z10, Z4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD.BCST data253<>(SB), Z6, Z3
-	VANDPD.BCST data253<>(SB), Z8, Z5
-	VANDPD.BCST data253<>(SB), Z2, Z11
-	VANDPD.BCST data253<>(SB), Z4, Z12
+	VANDPD.BCST data252<>(SB), Z6, Z3
+	VANDPD.BCST data252<>(SB), Z8, Z5
+	VANDPD.BCST data252<>(SB), Z2, Z11
+	VANDPD.BCST data252<>(SB), Z4, Z12
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Z11, Z3, K1
 	VCMPPD      $1, Z12, Z5, K2
@@ -15866,19 +15797,19 @@ block52:
 	VMINPD      Z11, Z3, Z15
 	VMINPD      Z12, Z5, Z16
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD.BCST $14, data264<>(SB), Z13, K3
-	VCMPPD.BCST $14, data264<>(SB), Z14, K4
+	VCMPPD.BCST $14, data263<>(SB), Z13, K3
+	VCMPPD.BCST $14, data263<>(SB), Z14, K4
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD.BCST $1, data266<>(SB), Z13, K5
-	VCMPPD.BCST $1, data266<>(SB), Z14, K6
-	VMOVDQU64.Z data426<>(SB), K3, Z17
-	VBLENDMPD.BCST data427<>(SB), Z17, K5, Z17
-	VMOVDQU64.Z data426<>(SB), K4, Z18
-	VBLENDMPD.BCST data427<>(SB), Z18, K6, Z18
-	VBLENDMPD.BCST data423<>(SB), Z7, K3, Z19
-	VBLENDMPD.BCST data424<>(SB), Z19, K5, Z19
-	VBLENDMPD.BCST data423<>(SB), Z7, K4, Z20
-	VBLENDMPD.BCST data424<>(SB), Z20, K6, Z20
+	VCMPPD.BCST $1, data265<>(SB), Z13, K5
+	VCMPPD.BCST $1, data265<>(SB), Z14, K6
+	VMOVDQU64.Z data424<>(SB), K3, Z17
+	VBLENDMPD.BCST data425<>(SB), Z17, K5, Z17
+	VMOVDQU64.Z data424<>(SB), K4, Z18
+	VBLENDMPD.BCST data425<>(SB), Z18, K6, Z18
+	VBLENDMPD.BCST data421<>(SB), Z7, K3, Z19
+	VBLENDMPD.BCST data422<>(SB), Z19, K5, Z19
+	VBLENDMPD.BCST data421<>(SB), Z7, K4, Z20
+	VBLENDMPD.BCST data422<>(SB), Z20, K6, Z20
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Z19, Z13, Z21
 	VMULPD      Z20, Z14, Z22
@@ -15912,10 +15843,10 @@ block52:
 	VADDPD      Z23, Z19, Z19
 	VADDPD      Z24, Z20, Z20
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD.BCST $14, data270<>(SB), Z25, K3
-	VCMPPD      $1, Z0, Z25, K3, K3
-	VCMPPD.BCST $14, data270<>(SB), Z26, K4
-	VCMPPD      $1, Z0, Z26, K4, K4
+	VCMPPD.BCST $14, data269<>(SB), Z25, K3
+	VCMPPD.BCST $1, data366<>(SB), Z25, K3, K3
+	VCMPPD.BCST $14, data269<>(SB), Z26, K4
+	VCMPPD.BCST $1, data366<>(SB), Z26, K4, K4
 	KORTESTB    K4, K3
 	JEQ         block53
 	// number.go:53: sum = a + b
@@ -15962,35 +15893,33 @@ block53:
 
 block54:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ.BCST data428<>(SB), Z25, Z19
-	VPADDQ.BCST data428<>(SB), Z26, Z20
+	VPADDQ.BCST data426<>(SB), Z25, Z19
+	VPADDQ.BCST data426<>(SB), Z26, Z20
 	VPSRLQ      $52, Z19, Z21
 	VPSRLQ      $52, Z20, Z22
-	VPXORQ.BCST data371<>(SB), Z21, Z21
-	VPXORQ.BCST data371<>(SB), Z22, Z22
-	VPANDNQ     Z19, Z1, Z19
-	VPANDNQ     Z20, Z1, Z20
+	VPXORQ.BCST data369<>(SB), Z21, Z21
+	VPXORQ.BCST data369<>(SB), Z22, Z22
+	VPANDNQ     Z19, Z0, Z19
+	VPANDNQ     Z20, Z0, Z20
 	VPSUBQ      Z19, Z25, Z19
 	VPSUBQ      Z20, Z26, Z20
-	VSUBPD.BCST data371<>(SB), Z21, Z21
-	VSUBPD.BCST data371<>(SB), Z22, Z22
-	VSUBPD      Z7, Z19, Z19
-	VSUBPD      Z7, Z20, Z20
-	VADDPD      Z0, Z19, Z23
-	VADDPD      Z0, Z20, Z24
-	VDIVPD      Z23, Z19, Z23
-	VDIVPD      Z24, Z20, Z24
-	VPBROADCASTQ data337<>(SB), Z27
-	VFMADD213PD Z19, Z23, Z27
-	VPBROADCASTQ data337<>(SB), Z28
-	VFMADD213PD Z20, Z24, Z28
-	VFNMADD213PD Z27, Z23, Z19
-	VFNMADD213PD Z28, Z24, Z20
-	VMULPD      Z23, Z23, Z27
-	VMULPD      Z24, Z24, Z28
-	VPBROADCASTQ data338<>(SB), Z29
+	VSUBPD.BCST data369<>(SB), Z21, Z21
+	VSUBPD.BCST data369<>(SB), Z22, Z22
+	VSUBPD      Z7, Z19, Z23
+	VSUBPD      Z7, Z20, Z24
+	VADDPD      Z7, Z19, Z19
+	VADDPD      Z7, Z20, Z20
+	VDIVPD      Z19, Z23, Z19
+	VDIVPD      Z20, Z24, Z20
+	VMULPD      Z19, Z19, Z27
+	VMULPD      Z20, Z20, Z28
+	VPBROADCASTQ data336<>(SB), Z29
+	VFMADD213PD.BCST data371<>(SB), Z27, Z29
+	VPBROADCASTQ data336<>(SB), Z30
+	VFMADD213PD.BCST data371<>(SB), Z28, Z30
+	VFMADD213PD.BCST data372<>(SB), Z27, Z29
+	VFMADD213PD.BCST data372<>(SB), Z28, Z30
 	VFMADD213PD.BCST data373<>(SB), Z27, Z29
-	VPBROADCASTQ data338<>(SB), Z30
 	VFMADD213PD.BCST data373<>(SB), Z28, Z30
 	VFMADD213PD.BCST data374<>(SB), Z27, Z29
 	VFMADD213PD.BCST data374<>(SB), Z28, Z30
@@ -15998,24 +15927,20 @@ block54:
 	VFMADD213PD.BCST data375<>(SB), Z28, Z30
 	VFMADD213PD.BCST data376<>(SB), Z27, Z29
 	VFMADD213PD.BCST data376<>(SB), Z28, Z30
-	VFMADD213PD.BCST data377<>(SB), Z27, Z29
-	VFMADD213PD.BCST data377<>(SB), Z28, Z30
-	VFMADD213PD.BCST data378<>(SB), Z27, Z29
-	VFMADD213PD.BCST data378<>(SB), Z28, Z30
-	VFMSUB213PD Z19, Z29, Z27
-	VFMSUB213PD Z20, Z30, Z28
-	VFMADD213PD Z19, Z23, Z27
-	VFMADD213PD Z20, Z24, Z28
-	VFMADD231PD.BCST data379<>(SB), Z21, Z27
-	VFMADD231PD.BCST data379<>(SB), Z22, Z28
-	VFMADD213PD Z27, Z0, Z23
-	VFMADD213PD Z28, Z0, Z24
-	VFMADD132PD.BCST data380<>(SB), Z23, Z21
-	VFMADD132PD.BCST data380<>(SB), Z24, Z22
+	VFMSUB213PD Z23, Z29, Z27
+	VFMSUB213PD Z24, Z30, Z28
+	VMULPD.BCST data377<>(SB), Z21, Z29
+	VMULPD.BCST data377<>(SB), Z22, Z30
+	VFMADD213PD Z29, Z27, Z19
+	VFMADD213PD Z30, Z28, Z20
+	VADDPD      Z19, Z23, Z19
+	VADDPD      Z20, Z24, Z20
+	VFMADD132PD.BCST data378<>(SB), Z19, Z21
+	VFMADD132PD.BCST data378<>(SB), Z20, Z22
 	VPADDQ.BCST data126<>(SB), Z25, Z19
 	VPADDQ.BCST data126<>(SB), Z26, Z20
-	VPCMPQ.BCST $1, data347<>(SB), Z19, K3
-	VPCMPQ.BCST $1, data347<>(SB), Z20, K4
+	VPCMPQ.BCST $1, data345<>(SB), Z19, K3
+	VPCMPQ.BCST $1, data345<>(SB), Z20, K4
 	KORTESTB    K4, K3
 	JNE         rare108
 
@@ -16028,19 +15953,19 @@ block55:
 	VFPCLASSPDZ $24, Z8, K4
 	VFPCLASSPDZ $24, Z2, K5
 	VFPCLASSPDZ $24, Z4, K6
-	VFMADD132PD.BCST data270<>(SB), Z17, Z15
+	VFMADD132PD.BCST data269<>(SB), Z17, Z15
 	KORB        K3, K5, K3
-	VBLENDMPD.BCST data256<>(SB), Z15, K3, Z15
-	VFMADD132PD.BCST data270<>(SB), Z18, Z16
+	VBLENDMPD.BCST data255<>(SB), Z15, K3, Z15
+	VFMADD132PD.BCST data269<>(SB), Z18, Z16
 	KORB        K4, K6, K3
-	VBLENDMPD.BCST data256<>(SB), Z16, K3, Z16
+	VBLENDMPD.BCST data255<>(SB), Z16, K3, Z16
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPANDQ.BCST data6<>(SB), Z6, Z6
-	VPANDQ.BCST data6<>(SB), Z8, Z8
+	VPANDQ      Z1, Z6, Z6
+	VPANDQ      Z1, Z8, Z8
 	VPXORQ      Z7, Z6, Z17
 	VPXORQ      Z7, Z8, Z18
-	VXORPD.BCST data6<>(SB), Z3, K1, Z11
-	VXORPD.BCST data6<>(SB), Z5, K2, Z12
+	VXORPD      Z1, Z3, K1, Z11
+	VXORPD      Z1, Z5, K2, Z12
 	VSUBPD      Z17, Z7, Z3
 	VBLENDMPD   Z7, Z3, K1, Z3
 	VSUBPD      Z18, Z7, Z5
@@ -16059,9 +15984,13 @@ block55:
 	VPXORQ      Z8, Z11, Z8
 	VMULPD      Z12, Z12, Z11
 	VMULPD      Z13, Z13, Z14
-	VPBROADCASTQ data348<>(SB), Z17
+	VPBROADCASTQ data346<>(SB), Z17
+	VFMADD213PD.BCST data380<>(SB), Z11, Z17
+	VPBROADCASTQ data346<>(SB), Z18
+	VFMADD213PD.BCST data380<>(SB), Z14, Z18
+	VFMADD213PD.BCST data381<>(SB), Z11, Z17
+	VFMADD213PD.BCST data381<>(SB), Z14, Z18
 	VFMADD213PD.BCST data382<>(SB), Z11, Z17
-	VPBROADCASTQ data348<>(SB), Z18
 	VFMADD213PD.BCST data382<>(SB), Z14, Z18
 	VFMADD213PD.BCST data383<>(SB), Z11, Z17
 	VFMADD213PD.BCST data383<>(SB), Z14, Z18
@@ -16071,13 +16000,13 @@ block55:
 	VFMADD213PD.BCST data385<>(SB), Z14, Z18
 	VFMADD213PD.BCST data386<>(SB), Z11, Z17
 	VFMADD213PD.BCST data386<>(SB), Z14, Z18
-	VFMADD213PD.BCST data387<>(SB), Z11, Z17
-	VFMADD213PD.BCST data387<>(SB), Z14, Z18
-	VFMADD213PD.BCST data388<>(SB), Z11, Z17
-	VFMADD213PD.BCST data388<>(SB), Z14, Z18
-	VPBROADCASTQ data356<>(SB), Z19
+	VPBROADCASTQ data354<>(SB), Z19
+	VFMADD213PD.BCST data387<>(SB), Z11, Z19
+	VPBROADCASTQ data354<>(SB), Z20
+	VFMADD213PD.BCST data387<>(SB), Z14, Z20
+	VFMADD213PD.BCST data388<>(SB), Z11, Z19
+	VFMADD213PD.BCST data388<>(SB), Z14, Z20
 	VFMADD213PD.BCST data389<>(SB), Z11, Z19
-	VPBROADCASTQ data356<>(SB), Z20
 	VFMADD213PD.BCST data389<>(SB), Z14, Z20
 	VFMADD213PD.BCST data390<>(SB), Z11, Z19
 	VFMADD213PD.BCST data390<>(SB), Z14, Z20
@@ -16089,18 +16018,14 @@ block55:
 	VFMADD213PD.BCST data393<>(SB), Z14, Z20
 	VFMADD213PD.BCST data394<>(SB), Z11, Z19
 	VFMADD213PD.BCST data394<>(SB), Z14, Z20
-	VFMADD213PD.BCST data395<>(SB), Z11, Z19
-	VFMADD213PD.BCST data395<>(SB), Z14, Z20
-	VFMADD213PD.BCST data396<>(SB), Z11, Z19
-	VFMADD213PD.BCST data396<>(SB), Z14, Z20
 	VFMADD213PD Z19, Z12, Z17
 	VFMADD213PD Z20, Z13, Z18
+	VFMADD213PD.BCST data395<>(SB), Z12, Z17
+	VFMADD213PD.BCST data395<>(SB), Z13, Z18
+	VFMADD213PD.BCST data396<>(SB), Z12, Z17
+	VFMADD213PD.BCST data396<>(SB), Z13, Z18
 	VFMADD213PD.BCST data397<>(SB), Z12, Z17
 	VFMADD213PD.BCST data397<>(SB), Z13, Z18
-	VFMADD213PD.BCST data398<>(SB), Z12, Z17
-	VFMADD213PD.BCST data398<>(SB), Z13, Z18
-	VFMADD213PD.BCST data399<>(SB), Z12, Z17
-	VFMADD213PD.BCST data399<>(SB), Z13, Z18
 	VMULPD      Z12, Z6, Z11
 	VMULPD      Z13, Z8, Z12
 	VMULPD.BCST data132<>(SB), Z3, Z13
@@ -16111,14 +16036,14 @@ block55:
 	VADDPD      Z12, Z8, Z8
 	VFMADD132PD.BCST data68<>(SB), Z6, Z3
 	VFMADD132PD.BCST data68<>(SB), Z8, Z5
-	VPTERNLOGQ.BCST $0x78, data6<>(SB), Z2, Z3
-	VPTERNLOGQ.BCST $0x78, data6<>(SB), Z4, Z5
+	VPTERNLOGQ  $0x78, Z1, Z2, Z3
+	VPTERNLOGQ  $0x78, Z1, Z4, Z5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data422<>(SB), Z12
+	VMOVUPS     data420<>(SB), Z12
 	VMOVAPS     Z15, Z2
 	VPERMT2PS   Z3, Z12, Z2
 	VMOVUPS     Z2, (R13)(R12*1)
-	VMOVUPS     data421<>(SB), Z13
+	VMOVUPS     data419<>(SB), Z13
 	VPERMT2PS   Z3, Z13, Z15
 	VMOVUPS     Z15, 64(R13)(R12*1)
 	VMOVAPS     Z16, Z2
@@ -16138,25 +16063,25 @@ block56:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R8
-	VMOVUPS     data421<>(SB), Z13
-	VMOVUPS     data422<>(SB), Z12
-	VPBROADCASTQ data6<>(SB), Z2
-	VPBROADCASTQ data255<>(SB), Z7
-	VPBROADCASTQ data270<>(SB), Z3
-	VPBROADCASTQ data368<>(SB), Z0
-	VPBROADCASTQ data337<>(SB), Z18
-	VPBROADCASTQ data371<>(SB), Z4
-	VPBROADCASTQ data230<>(SB), Z1
-	VPBROADCASTQ data428<>(SB), Z17
-	VPBROADCASTQ data423<>(SB), Z14
-	VPBROADCASTQ data424<>(SB), Z16
-	VPBROADCASTQ data429<>(SB), Z8
-	VPBROADCASTQ data427<>(SB), Z11
-	VPBROADCASTQ data266<>(SB), Z6
-	VPBROADCASTQ data264<>(SB), Z5
-	VPBROADCASTQ data253<>(SB), Z15
-	VMOVUPS     data416<>(SB), Z10
-	VMOVUPS     data417<>(SB), Z9
+	VMOVUPS     data419<>(SB), Z13
+	VMOVUPS     data420<>(SB), Z12
+	VPBROADCASTQ data6<>(SB), Z1
+	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data269<>(SB), Z2
+	VPBROADCASTQ data336<>(SB), Z18
+	VPBROADCASTQ data369<>(SB), Z3
+	VPBROADCASTQ data229<>(SB), Z0
+	VPBROADCASTQ data426<>(SB), Z17
+	VPBROADCASTQ data366<>(SB), Z16
+	VPBROADCASTQ data421<>(SB), Z11
+	VPBROADCASTQ data422<>(SB), Z14
+	VPBROADCASTQ data427<>(SB), Z6
+	VPBROADCASTQ data425<>(SB), Z8
+	VPBROADCASTQ data265<>(SB), Z5
+	VPBROADCASTQ data263<>(SB), Z4
+	VPBROADCASTQ data252<>(SB), Z15
+	VMOVUPS     data414<>(SB), Z10
+	VMOVUPS     data415<>(SB), Z9
 	MOVL        $8, SI
 
 loop57:
@@ -16189,13 +16114,13 @@ loop57:
 	VMAXPD      Z21, Z22, Z23
 	VMINPD      Z22, Z21, Z24
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, Z5, Z23, K2
+	VCMPPD      $14, Z4, Z23, K2
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, Z6, Z23, K3
-	VMOVDQU64.Z Z8, K2, Z25
-	VBLENDMPD   Z11, Z25, K3, Z25
-	VBLENDMPD   Z14, Z7, K2, Z26
-	VBLENDMPD   Z16, Z26, K3, Z26
+	VCMPPD      $1, Z5, Z23, K3
+	VMOVDQU64.Z Z6, K2, Z25
+	VBLENDMPD   Z8, Z25, K3, Z25
+	VBLENDMPD   Z11, Z7, K2, Z26
+	VBLENDMPD   Z14, Z26, K3, Z26
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Z26, Z23, Z27
 	VMULPD      Z26, Z24, Z24
@@ -16217,8 +16142,8 @@ loop57:
 	VSUBPD      Z30, Z28, Z28
 	VADDPD      Z28, Z26, Z26
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, Z3, Z29, K2
-	VCMPPD      $1, Z0, Z29, K2, K2
+	VCMPPD      $14, Z2, Z29, K2
+	VCMPPD      $1, Z16, Z29, K2, K2
 	KMOVB       R14, K3
 	KANDB       K2, K3, K3
 	KORTESTB    K3, K3
@@ -16253,31 +16178,28 @@ block59:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VPADDQ      Z17, Z29, Z26
 	VPSRLQ      $52, Z26, Z27
-	VPXORQ      Z4, Z27, Z27
-	VPANDNQ     Z26, Z1, Z26
+	VPXORQ      Z3, Z27, Z27
+	VPANDNQ     Z26, Z0, Z26
 	VPSUBQ      Z26, Z29, Z26
-	VSUBPD      Z4, Z27, Z27
-	VSUBPD      Z7, Z26, Z26
-	VADDPD      Z0, Z26, Z28
-	VDIVPD      Z28, Z26, Z28
-	VMOVAPS     Z28, Z30
-	VFMADD213PD Z26, Z18, Z30
-	VFNMADD213PD Z30, Z28, Z26
-	VMULPD      Z28, Z28, Z30
-	VPBROADCASTQ data338<>(SB), Z31
+	VSUBPD      Z3, Z27, Z27
+	VSUBPD      Z7, Z26, Z28
+	VADDPD      Z7, Z26, Z26
+	VDIVPD      Z26, Z28, Z26
+	VMULPD      Z26, Z26, Z30
+	VPBROADCASTQ data371<>(SB), Z31
+	VFMADD231PD Z18, Z30, Z31
+	VFMADD213PD.BCST data372<>(SB), Z30, Z31
 	VFMADD213PD.BCST data373<>(SB), Z30, Z31
 	VFMADD213PD.BCST data374<>(SB), Z30, Z31
 	VFMADD213PD.BCST data375<>(SB), Z30, Z31
 	VFMADD213PD.BCST data376<>(SB), Z30, Z31
-	VFMADD213PD.BCST data377<>(SB), Z30, Z31
-	VFMADD213PD.BCST data378<>(SB), Z30, Z31
-	VFMSUB213PD Z26, Z31, Z30
-	VFMADD213PD Z26, Z28, Z30
-	VFMADD231PD.BCST data379<>(SB), Z27, Z30
-	VFMADD213PD Z30, Z0, Z28
-	VFMADD132PD.BCST data380<>(SB), Z28, Z27
+	VFMSUB213PD Z28, Z31, Z30
+	VMULPD.BCST data377<>(SB), Z27, Z31
+	VFMADD213PD Z31, Z30, Z26
+	VADDPD      Z26, Z28, Z26
+	VFMADD132PD.BCST data378<>(SB), Z26, Z27
 	VPADDQ.BCST data126<>(SB), Z29, Z26
-	VPCMPQ.BCST $1, data347<>(SB), Z26, K2
+	VPCMPQ.BCST $1, data345<>(SB), Z26, K2
 	KORTESTB    K2, K2
 	JNE         rare109
 
@@ -16287,13 +16209,13 @@ block60:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z19, K2
 	VFPCLASSPDZ $24, Z20, K3
-	VFMADD213PD Z25, Z3, Z24
+	VFMADD213PD Z25, Z2, Z24
 	KORB        K2, K3, K2
-	VBLENDMPD.BCST data256<>(SB), Z24, K2, Z24
+	VBLENDMPD.BCST data255<>(SB), Z24, K2, Z24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPANDQ      Z2, Z19, Z19
+	VPANDQ      Z1, Z19, Z19
 	VPXORQ      Z7, Z19, Z25
-	VXORPD      Z2, Z21, K1, Z22
+	VXORPD      Z1, Z21, K1, Z22
 	VSUBPD      Z25, Z7, Z21
 	VBLENDMPD   Z7, Z21, K1, Z21
 	VCMPPD      $4, Z23, Z22, K1
@@ -16303,33 +16225,33 @@ block60:
 	VMULPD      Z25, Z25, Z22
 	VPXORQ      Z19, Z25, Z19
 	VMULPD      Z22, Z22, Z23
-	VPBROADCASTQ data348<>(SB), Z25
+	VPBROADCASTQ data346<>(SB), Z25
+	VFMADD213PD.BCST data380<>(SB), Z23, Z25
+	VFMADD213PD.BCST data381<>(SB), Z23, Z25
 	VFMADD213PD.BCST data382<>(SB), Z23, Z25
 	VFMADD213PD.BCST data383<>(SB), Z23, Z25
 	VFMADD213PD.BCST data384<>(SB), Z23, Z25
 	VFMADD213PD.BCST data385<>(SB), Z23, Z25
 	VFMADD213PD.BCST data386<>(SB), Z23, Z25
-	VFMADD213PD.BCST data387<>(SB), Z23, Z25
-	VFMADD213PD.BCST data388<>(SB), Z23, Z25
-	VPBROADCASTQ data356<>(SB), Z26
+	VPBROADCASTQ data354<>(SB), Z26
+	VFMADD213PD.BCST data387<>(SB), Z23, Z26
+	VFMADD213PD.BCST data388<>(SB), Z23, Z26
 	VFMADD213PD.BCST data389<>(SB), Z23, Z26
 	VFMADD213PD.BCST data390<>(SB), Z23, Z26
 	VFMADD213PD.BCST data391<>(SB), Z23, Z26
 	VFMADD213PD.BCST data392<>(SB), Z23, Z26
 	VFMADD213PD.BCST data393<>(SB), Z23, Z26
 	VFMADD213PD.BCST data394<>(SB), Z23, Z26
-	VFMADD213PD.BCST data395<>(SB), Z23, Z26
-	VFMADD213PD.BCST data396<>(SB), Z23, Z26
 	VFMADD213PD Z26, Z22, Z25
+	VFMADD213PD.BCST data395<>(SB), Z22, Z25
+	VFMADD213PD.BCST data396<>(SB), Z22, Z25
 	VFMADD213PD.BCST data397<>(SB), Z22, Z25
-	VFMADD213PD.BCST data398<>(SB), Z22, Z25
-	VFMADD213PD.BCST data399<>(SB), Z22, Z25
 	VMULPD      Z22, Z19, Z22
 	VMULPD.BCST data132<>(SB), Z21, Z23
 	VFMADD213PD Z23, Z25, Z22
 	VADDPD      Z22, Z19, Z19
 	VFMADD132PD.BCST data68<>(SB), Z19, Z21
-	VPTERNLOGQ  $0x78, Z2, Z20, Z21
+	VPTERNLOGQ  $0x78, Z1, Z20, Z21
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	VMOVAPS     Z24, Z19
 	VPERMT2PS   Z21, Z12, Z19
@@ -16353,27 +16275,27 @@ block61:
 block62:
 	MOVQ        BX, 128(SP)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data270<>(SB), X10
-	VPBROADCASTQ data256<>(SB), X5
-	VPBROADCASTQ data368<>(SB), X0
-	VPBROADCASTQ data377<>(SB), X18
-	VPBROADCASTQ data376<>(SB), X17
-	VPBROADCASTQ data375<>(SB), X16
-	VPBROADCASTQ data374<>(SB), X15
-	VPBROADCASTQ data338<>(SB), X13
-	VPBROADCASTQ data373<>(SB), X14
-	VPBROADCASTQ data337<>(SB), X12
-	VPBROADCASTQ data371<>(SB), X11
+	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data269<>(SB), X10
+	VPBROADCASTQ data255<>(SB), X5
+	VPBROADCASTQ data376<>(SB), X18
+	VPBROADCASTQ data375<>(SB), X17
+	VPBROADCASTQ data374<>(SB), X16
+	VPBROADCASTQ data373<>(SB), X15
+	VPBROADCASTQ data372<>(SB), X14
+	VPBROADCASTQ data336<>(SB), X12
+	VPBROADCASTQ data371<>(SB), X13
+	VPBROADCASTQ data369<>(SB), X11
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data423<>(SB), X8
-	VPBROADCASTQ data264<>(SB), X4
-	VPBROADCASTQ data424<>(SB), X9
-	VPBROADCASTQ data266<>(SB), X1
-	VPBROADCASTQ data429<>(SB), X2
-	VPBROADCASTQ data427<>(SB), X7
-	VPBROADCASTQ data253<>(SB), X6
+	VPBROADCASTQ data366<>(SB), X0
+	VPBROADCASTQ data421<>(SB), X8
+	VPBROADCASTQ data263<>(SB), X4
+	VPBROADCASTQ data422<>(SB), X9
+	VPBROADCASTQ data265<>(SB), X1
+	VPBROADCASTQ data427<>(SB), X2
+	VPBROADCASTQ data425<>(SB), X7
+	VPBROADCASTQ data252<>(SB), X6
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
 
@@ -16468,34 +16390,31 @@ block65:
 	LEAQ        (CX)(BX*1), AX
 	MOVQ        AX, DX
 	SHRQ        $52, DX
-	XORQ        data371<>(SB), DX
+	XORQ        data369<>(SB), DX
 	VMOVQ       DX, X26
-	ANDQ        data372<>(SB), AX
+	ANDQ        data370<>(SB), AX
 	MOVQ        CX, DX
 	SUBQ        AX, DX
 	VMOVQ       DX, X27
 	VSUBSD      X11, X26, X26
-	VSUBSD      X3, X27, X27
-	VADDSD      X0, X27, X28
-	VDIVSD      X28, X27, X28
-	VMOVAPS     X28, X30
-	VFMADD213SD X27, X12, X30
-	VFNMADD213SD X30, X28, X27
-	VMULSD      X28, X28, X30
+	VSUBSD      X3, X27, X28
+	VADDSD      X3, X27, X27
+	VDIVSD      X27, X28, X27
+	VMULSD      X27, X27, X30
 	VMOVAPS     X30, X31
-	VFMADD213SD X14, X13, X31
+	VFMADD213SD X13, X12, X31
+	VFMADD213SD X14, X30, X31
 	VFMADD213SD X15, X30, X31
 	VFMADD213SD X16, X30, X31
 	VFMADD213SD X17, X30, X31
 	VFMADD213SD X18, X30, X31
-	VFMADD213SD data378<>(SB), X30, X31
-	VFMSUB213SD X27, X31, X30
-	VFMADD213SD X27, X28, X30
-	VFMADD231SD data379<>(SB), X26, X30
-	VFMADD213SD X30, X0, X28
-	VFMADD132SD data380<>(SB), X28, X26
+	VFMSUB213SD X28, X31, X30
+	VMULSD      data377<>(SB), X26, X31
+	VFMADD213SD X31, X30, X27
+	VADDSD      X27, X28, X27
+	VFMADD132SD data378<>(SB), X27, X26
 	ADDQ        R9, CX
-	CMPQ        CX, data347<>(SB)
+	CMPQ        CX, data345<>(SB)
 	JLT         rare111
 
 block66:
@@ -16535,27 +16454,27 @@ block66:
 	XORQ        CX, AX
 	VMOVQ       AX, X19
 	VMULSD      X22, X22, X23
-	VPBROADCASTQ data348<>(SB), X25
+	VPBROADCASTQ data346<>(SB), X25
+	VFMADD213SD data380<>(SB), X23, X25
+	VFMADD213SD data381<>(SB), X23, X25
 	VFMADD213SD data382<>(SB), X23, X25
 	VFMADD213SD data383<>(SB), X23, X25
 	VFMADD213SD data384<>(SB), X23, X25
 	VFMADD213SD data385<>(SB), X23, X25
 	VFMADD213SD data386<>(SB), X23, X25
-	VFMADD213SD data387<>(SB), X23, X25
-	VFMADD213SD data388<>(SB), X23, X25
-	VPBROADCASTQ data356<>(SB), X26
+	VPBROADCASTQ data354<>(SB), X26
+	VFMADD213SD data387<>(SB), X23, X26
+	VFMADD213SD data388<>(SB), X23, X26
 	VFMADD213SD data389<>(SB), X23, X26
 	VFMADD213SD data390<>(SB), X23, X26
 	VFMADD213SD data391<>(SB), X23, X26
 	VFMADD213SD data392<>(SB), X23, X26
 	VFMADD213SD data393<>(SB), X23, X26
 	VFMADD213SD data394<>(SB), X23, X26
-	VFMADD213SD data395<>(SB), X23, X26
-	VFMADD213SD data396<>(SB), X23, X26
 	VFMADD213SD X26, X22, X25
+	VFMADD213SD data395<>(SB), X22, X25
+	VFMADD213SD data396<>(SB), X22, X25
 	VFMADD213SD data397<>(SB), X22, X25
-	VFMADD213SD data398<>(SB), X22, X25
-	VFMADD213SD data399<>(SB), X22, X25
 	VMULSD      X22, X19, X22
 	VMULSD      data132<>(SB), X21, X23
 	VFMADD213SD X23, X25, X22
@@ -16615,12 +16534,12 @@ rare73:
 	SHRQ        $3, R8
 	TESTQ       R8, R8
 	JEQ         rare74
-	BZHIQ       R8, data246<>(SB), R9
+	BZHIQ       R8, data245<>(SB), R9
 	KMOVQ       R9, K1
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
 	MOVQ        a_ptr+24(FP), R9
 	VMOVDQU64.Z (R9), K1, Z0
-	VPXORQ      data430<>(SB), Z0, Z0
+	VPXORQ      data428<>(SB), Z0, Z0
 	MOVQ        dst_ptr+8(FP), R10
 	VMOVDQU64   Z0, K1, (R10)
 	JMP         rare75
@@ -16747,11 +16666,11 @@ done82:
 
 rare83:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data255<>(SB), Z8, K4
-	VPBROADCASTQ data400<>(SB), Z13
-	VBLENDMPD.BCST data431<>(SB), Z13, K4, Z14
-	VCMPPD.BCST $1, data255<>(SB), Z10, K4
-	VBLENDMPD.BCST data431<>(SB), Z13, K4, Z19
+	VCMPPD.BCST $1, data254<>(SB), Z8, K4
+	VPBROADCASTQ data398<>(SB), Z13
+	VBLENDMPD.BCST data429<>(SB), Z13, K4, Z14
+	VCMPPD.BCST $1, data254<>(SB), Z10, K4
+	VBLENDMPD.BCST data429<>(SB), Z13, K4, Z19
 	VMULPD      Z14, Z15, Z15
 	VMULPD      Z19, Z16, Z16
 	VMULPD      Z14, Z8, Z8
@@ -16780,11 +16699,11 @@ rare83:
 	VFPCLASSPDZ $24, Z9, K7
 	VDIVPD      Z14, Z8, Z7
 	KORB        K4, K6, K4
-	VBLENDMPD.BCST data256<>(SB), Z7, K4, Z7
+	VBLENDMPD.BCST data255<>(SB), Z7, K4, Z7
 	VBLENDMPD   Z7, Z17, K2, Z17
 	VDIVPD      Z19, Z10, Z7
 	KORB        K5, K7, K2
-	VBLENDMPD.BCST data256<>(SB), Z7, K2, Z7
+	VBLENDMPD.BCST data255<>(SB), Z7, K2, Z7
 	VBLENDMPD   Z7, Z18, K3, Z18
 	JMP         block13
 
@@ -16805,13 +16724,13 @@ rare84:
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data253<>(SB), Z4
-	VMOVUPS     data416<>(SB), Z1
-	VMOVUPS     data417<>(SB), Z0
-	VMOVUPS     data418<>(SB), Z3
-	KMOVQ       data419<>(SB), K1
-	VMOVUPS     data420<>(SB), Z2
-	VPBROADCASTQ data254<>(SB), Z6
+	VPBROADCASTQ data252<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z1
+	VMOVUPS     data415<>(SB), Z0
+	VMOVUPS     data416<>(SB), Z3
+	KMOVQ       data417<>(SB), K1
+	VMOVUPS     data418<>(SB), Z2
+	VPBROADCASTQ data253<>(SB), Z6
 	MOVQ        144(SP), R10
 	MOVQ        160(SP), R8
 	MOVQ        152(SP), R9
@@ -16820,9 +16739,9 @@ rare84:
 
 rare85:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data255<>(SB), Z9, K3
-	VPBROADCASTQ data400<>(SB), Z13
-	VBLENDMPD.BCST data431<>(SB), Z13, K3, Z10
+	VCMPPD.BCST $1, data254<>(SB), Z9, K3
+	VPBROADCASTQ data398<>(SB), Z13
+	VBLENDMPD.BCST data429<>(SB), Z13, K3, Z10
 	VMULPD      Z10, Z11, Z11
 	VMULPD      Z10, Z9, Z9
 	VMULPD      Z9, Z9, Z14
@@ -16838,7 +16757,7 @@ rare85:
 	VFPCLASSPDZ $24, Z8, K4
 	VDIVPD      Z10, Z9, Z7
 	KORB        K3, K4, K3
-	VBLENDMPD.BCST data256<>(SB), Z7, K3, Z7
+	VBLENDMPD.BCST data255<>(SB), Z7, K3, Z7
 	VBLENDMPD   Z7, Z12, K2, Z12
 	JMP         block16
 
@@ -16852,7 +16771,7 @@ yield86:
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data253<>(SB), X0
+	VPBROADCASTQ data252<>(SB), X0
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R8
 	MOVQ        $0x7c0000000000000, R13
@@ -16861,9 +16780,9 @@ yield86:
 
 rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data255<>(SB), X4, K1
-	VPBROADCASTQ data400<>(SB), X5
-	VBLENDMPD.BCST data431<>(SB), X5, K1, X6
+	VCMPSD      $1, data254<>(SB), X4, K1
+	VPBROADCASTQ data398<>(SB), X5
+	VBLENDMPD.BCST data429<>(SB), X5, K1, X6
 	VMULSD      X6, X3, X3
 	VMULSD      X6, X4, X4
 	VMULSD      X4, X4, X7
@@ -16875,17 +16794,17 @@ rare87:
 	VADDSD      X4, X3, X3
 	VADDSD      X3, X8, X3
 	VSQRTSD     X3, X3, X3
-	VCMPSD      $0, data256<>(SB), X1, K1
+	VCMPSD      $0, data255<>(SB), X1, K1
 	XORL        DX, DX
 	KORTESTB    K1, K1
 	SETNE       DX
-	VCMPSD      $4, data256<>(SB), X2, K1
+	VCMPSD      $4, data255<>(SB), X2, K1
 	XORL        R13, R13
 	KORTESTB    K1, K1
 	SETNE       R13
 	ANDNL       R13, DX, DX
 	KMOVB       DX, K1
-	VPBROADCASTQ data256<>(SB), X1
+	VPBROADCASTQ data255<>(SB), X1
 	VDIVSD      X6, X3, K1, X1
 	MOVQ        $0x7c0000000000000, R13
 	VMOVAPS     X1, X6
@@ -16940,21 +16859,21 @@ rare92:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	VMOVUPS     data421<>(SB), Z6
-	VMOVUPS     data422<>(SB), Z5
+	VMOVUPS     data419<>(SB), Z6
+	VMOVUPS     data420<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z4
-	VPBROADCASTQ data255<>(SB), Z0
-	VPBROADCASTQ data270<>(SB), Z15
-	VPBROADCASTQ data256<>(SB), Z3
-	VPBROADCASTQ data423<>(SB), Z13
-	VPBROADCASTQ data424<>(SB), Z14
-	VPBROADCASTQ data266<>(SB), Z10
-	VPBROADCASTQ data264<>(SB), Z9
-	VPBROADCASTQ data253<>(SB), Z7
-	VMOVUPS     data416<>(SB), Z2
-	VMOVUPS     data417<>(SB), Z1
-	VPBROADCASTQ data265<>(SB), Z11
-	VPBROADCASTQ data425<>(SB), Z12
+	VPBROADCASTQ data254<>(SB), Z0
+	VPBROADCASTQ data269<>(SB), Z15
+	VPBROADCASTQ data255<>(SB), Z3
+	VPBROADCASTQ data421<>(SB), Z13
+	VPBROADCASTQ data422<>(SB), Z14
+	VPBROADCASTQ data265<>(SB), Z10
+	VPBROADCASTQ data263<>(SB), Z9
+	VPBROADCASTQ data252<>(SB), Z7
+	VMOVUPS     data414<>(SB), Z2
+	VMOVUPS     data415<>(SB), Z1
+	VPBROADCASTQ data264<>(SB), Z11
+	VPBROADCASTQ data423<>(SB), Z12
 	MOVQ        144(SP), R10
 	MOVQ        160(SP), R8
 	MOVQ        152(SP), R9
@@ -16970,19 +16889,19 @@ yield93:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data255<>(SB), X0
-	VPBROADCASTQ data270<>(SB), X10
-	VPBROADCASTQ data256<>(SB), X1
-	VPBROADCASTQ data423<>(SB), X8
-	VPBROADCASTQ data264<>(SB), X4
-	VPBROADCASTQ data424<>(SB), X9
-	VPBROADCASTQ data266<>(SB), X5
-	VPBROADCASTQ data253<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X0
+	VPBROADCASTQ data269<>(SB), X10
+	VPBROADCASTQ data255<>(SB), X1
+	VPBROADCASTQ data421<>(SB), X8
+	VPBROADCASTQ data263<>(SB), X4
+	VPBROADCASTQ data422<>(SB), X9
+	VPBROADCASTQ data265<>(SB), X5
+	VPBROADCASTQ data252<>(SB), X3
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R8
 	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data265<>(SB), X6
-	VPBROADCASTQ data425<>(SB), X7
+	VPBROADCASTQ data264<>(SB), X6
+	VPBROADCASTQ data423<>(SB), X7
 	JMP         block30
 
 done94:
@@ -17037,13 +16956,13 @@ yield98:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data255<>(SB), Z7
+	VPBROADCASTQ data254<>(SB), Z7
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z4
-	VPBROADCASTQ data235<>(SB), Z6
+	VPBROADCASTQ data234<>(SB), Z6
 	VPBROADCASTQ data53<>(SB), Z3
-	VPBROADCASTQ data234<>(SB), Z5
-	VMOVUPS     data224<>(SB), Z2
+	VPBROADCASTQ data233<>(SB), Z5
+	VMOVUPS     data223<>(SB), Z2
 	MOVQ        160(SP), R8
 	MOVQ        152(SP), R9
 	MOVQ        128(SP), BX
@@ -17051,50 +16970,50 @@ yield98:
 
 rare99:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data270<>(SB), Z24
-	VFMADD213PD.BCST data406<>(SB), Z22, Z24
-	VPBROADCASTQ data270<>(SB), Z25
-	VFMADD213PD.BCST data406<>(SB), Z23, Z25
+	VPBROADCASTQ data269<>(SB), Z24
+	VFMADD213PD.BCST data404<>(SB), Z22, Z24
+	VPBROADCASTQ data269<>(SB), Z25
+	VFMADD213PD.BCST data404<>(SB), Z23, Z25
 	VPSLLQ      $52, Z24, Z26
 	VPSLLQ      $52, Z25, Z27
 	VMULPD      Z26, Z15, Z15
 	VMULPD      Z27, Z16, Z16
-	VSUBPD.BCST data406<>(SB), Z24, Z24
-	VSUBPD.BCST data406<>(SB), Z25, Z25
+	VSUBPD.BCST data404<>(SB), Z24, Z24
+	VSUBPD.BCST data404<>(SB), Z25, Z25
 	VSUBPD      Z24, Z22, Z24
 	VSUBPD      Z25, Z23, Z25
-	VADDPD.BCST data406<>(SB), Z24, Z24
-	VADDPD.BCST data406<>(SB), Z25, Z25
+	VADDPD.BCST data404<>(SB), Z24, Z24
+	VADDPD.BCST data404<>(SB), Z25, Z25
 	VPSLLQ      $52, Z24, Z24
 	VPSLLQ      $52, Z25, Z25
-	VCMPPD.BCST $10, data407<>(SB), Z22, K6
-	VPBROADCASTQ data256<>(SB), Z26
+	VCMPPD.BCST $10, data405<>(SB), Z22, K6
+	VPBROADCASTQ data255<>(SB), Z26
 	VMULPD      Z24, Z15, K6, Z26
-	VCMPPD.BCST $5, data409<>(SB), Z22, K6
+	VCMPPD.BCST $5, data407<>(SB), Z22, K6
 	VMOVDQU64.Z Z26, K6, Z15
 	VBLENDMPD   Z20, Z15, K4, Z20
-	VCMPPD.BCST $10, data407<>(SB), Z23, K4
-	VPBROADCASTQ data256<>(SB), Z15
+	VCMPPD.BCST $10, data405<>(SB), Z23, K4
+	VPBROADCASTQ data255<>(SB), Z15
 	VMULPD      Z25, Z16, K4, Z15
-	VCMPPD.BCST $5, data409<>(SB), Z23, K4
+	VCMPPD.BCST $5, data407<>(SB), Z23, K4
 	VMOVDQU64.Z Z15, K4, Z15
 	VBLENDMPD   Z21, Z15, K5, Z21
 	JMP         block36
 
 rare100:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data270<>(SB), Z27
-	VFMADD213PD.BCST data406<>(SB), Z26, Z27
+	VPBROADCASTQ data269<>(SB), Z27
+	VFMADD213PD.BCST data404<>(SB), Z26, Z27
 	VPSLLQ      $52, Z27, Z28
 	VMULPD      Z28, Z22, Z22
-	VSUBPD.BCST data406<>(SB), Z27, Z27
+	VSUBPD.BCST data404<>(SB), Z27, Z27
 	VSUBPD      Z27, Z26, Z27
-	VADDPD.BCST data406<>(SB), Z27, Z27
+	VADDPD.BCST data404<>(SB), Z27, Z27
 	VPSLLQ      $52, Z27, Z27
-	VCMPPD.BCST $10, data407<>(SB), Z26, K3
-	VPBROADCASTQ data256<>(SB), Z28
+	VCMPPD.BCST $10, data405<>(SB), Z26, K3
+	VPBROADCASTQ data255<>(SB), Z28
 	VMULPD      Z27, Z22, K3, Z28
-	VCMPPD.BCST $5, data409<>(SB), Z26, K3
+	VCMPPD.BCST $5, data407<>(SB), Z26, K3
 	VMOVDQU64.Z Z28, K3, Z22
 	VBLENDMPD   Z25, Z22, K1, Z25
 	JMP         block41
@@ -17106,22 +17025,22 @@ yield101:
 	MOVQ        144(SP), CX
 	VXORPS      X2, X2, X2
 	VPBROADCASTQ data68<>(SB), X7
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data256<>(SB), X5
+	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data255<>(SB), X5
 	VPBROADCASTQ data71<>(SB), X9
-	VPBROADCASTQ data253<>(SB), X6
+	VPBROADCASTQ data252<>(SB), X6
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data331<>(SB), X8
+	VPBROADCASTQ data330<>(SB), X8
 	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data306<>(SB), X0
-	VPBROADCASTQ data320<>(SB), X4
-	VPBROADCASTQ data313<>(SB), X20
-	VPBROADCASTQ data312<>(SB), X19
-	VPBROADCASTQ data311<>(SB), X18
-	VPBROADCASTQ data310<>(SB), X17
-	VPBROADCASTQ data276<>(SB), X15
-	VPBROADCASTQ data309<>(SB), X16
-	VPBROADCASTQ data271<>(SB), X14
+	VPBROADCASTQ data305<>(SB), X0
+	VPBROADCASTQ data319<>(SB), X4
+	VPBROADCASTQ data312<>(SB), X20
+	VPBROADCASTQ data311<>(SB), X19
+	VPBROADCASTQ data310<>(SB), X18
+	VPBROADCASTQ data309<>(SB), X17
+	VPBROADCASTQ data275<>(SB), X15
+	VPBROADCASTQ data308<>(SB), X16
+	VPBROADCASTQ data270<>(SB), X14
 	VPBROADCASTQ data124<>(SB), X13
 	VPBROADCASTQ data123<>(SB), X12
 	VPBROADCASTQ data42<>(SB), X11
@@ -17130,22 +17049,22 @@ yield101:
 
 rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data270<>(SB), X27
-	VFMADD213SD data406<>(SB), X28, X27
+	VPBROADCASTQ data269<>(SB), X27
+	VFMADD213SD data404<>(SB), X28, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X29
 	VMULSD      X29, X24, X24
-	VSUBSD      data406<>(SB), X27, X27
+	VSUBSD      data404<>(SB), X27, X27
 	VSUBSD      X27, X28, X27
-	VADDSD      data406<>(SB), X27, X27
+	VADDSD      data404<>(SB), X27, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X27
-	VCMPSD      $10, data407<>(SB), X28, K1
+	VCMPSD      $10, data405<>(SB), X28, K1
 	VMOVAPS     X5, X29
 	VMULSD      X27, X24, K1, X29
-	VCMPSD      $5, data409<>(SB), X28, K1
+	VCMPSD      $5, data407<>(SB), X28, K1
 	VMOVDQU64.Z X29, K1, X27
 	JMP         block48
 
@@ -17198,11 +17117,11 @@ yield107:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data255<>(SB), Z7
-	VPBROADCASTQ data368<>(SB), Z0
-	VPBROADCASTQ data230<>(SB), Z1
-	VMOVUPS     data416<>(SB), Z10
-	VMOVUPS     data417<>(SB), Z9
+	VPBROADCASTQ data6<>(SB), Z1
+	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data229<>(SB), Z0
+	VMOVUPS     data414<>(SB), Z10
+	VMOVUPS     data415<>(SB), Z9
 	MOVQ        160(SP), R8
 	MOVQ        152(SP), R9
 	MOVQ        128(SP), BX
@@ -17212,120 +17131,111 @@ rare108:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Z7, Z25, K5
 	VCMPPD      $1, Z7, Z26, K6
-	VBLENDMPD.BCST data432<>(SB), Z7, K5, Z19
-	VBLENDMPD.BCST data432<>(SB), Z7, K6, Z20
+	VBLENDMPD.BCST data430<>(SB), Z7, K5, Z19
+	VBLENDMPD.BCST data430<>(SB), Z7, K6, Z20
 	VMULPD      Z19, Z25, Z19
 	VMULPD      Z20, Z26, Z20
-	VPADDQ.BCST data428<>(SB), Z19, Z23
-	VPADDQ.BCST data428<>(SB), Z20, Z24
+	VPADDQ.BCST data426<>(SB), Z19, Z23
+	VPADDQ.BCST data426<>(SB), Z20, Z24
 	VPSRLQ      $52, Z23, Z27
 	VPSRLQ      $52, Z24, Z28
-	VPXORQ.BCST data371<>(SB), Z27, Z27
-	VPXORQ.BCST data371<>(SB), Z28, Z28
-	VPANDNQ     Z23, Z1, Z23
-	VPANDNQ     Z24, Z1, Z24
+	VPXORQ.BCST data369<>(SB), Z27, Z27
+	VPXORQ.BCST data369<>(SB), Z28, Z28
+	VPANDNQ     Z23, Z0, Z23
+	VPANDNQ     Z24, Z0, Z24
 	VPSUBQ      Z23, Z19, Z19
 	VPSUBQ      Z24, Z20, Z20
-	VSUBPD.BCST data371<>(SB), Z27, Z23
-	VSUBPD.BCST data371<>(SB), Z28, Z24
-	VSUBPD.BCST data433<>(SB), Z23, K5, Z23
-	VSUBPD.BCST data433<>(SB), Z24, K6, Z24
-	VSUBPD      Z7, Z19, Z19
-	VSUBPD      Z7, Z20, Z20
-	VADDPD      Z0, Z19, Z27
-	VADDPD      Z0, Z20, Z28
-	VDIVPD      Z27, Z19, Z27
-	VDIVPD      Z28, Z20, Z28
-	VPBROADCASTQ data337<>(SB), Z29
-	VFMADD213PD Z19, Z27, Z29
-	VPBROADCASTQ data337<>(SB), Z30
-	VFMADD213PD Z20, Z28, Z30
-	VFNMADD213PD Z29, Z27, Z19
-	VFNMADD213PD Z30, Z28, Z20
-	VMULPD      Z27, Z27, Z29
-	VMULPD      Z28, Z28, Z30
-	VPBROADCASTQ data338<>(SB), Z31
+	VSUBPD.BCST data369<>(SB), Z27, Z23
+	VSUBPD.BCST data369<>(SB), Z28, Z24
+	VSUBPD.BCST data431<>(SB), Z23, K5, Z23
+	VSUBPD.BCST data431<>(SB), Z24, K6, Z24
+	VSUBPD      Z7, Z19, Z27
+	VSUBPD      Z7, Z20, Z28
+	VADDPD      Z7, Z19, Z19
+	VADDPD      Z7, Z20, Z20
+	VDIVPD      Z19, Z27, Z19
+	VDIVPD      Z20, Z28, Z20
+	VMULPD      Z19, Z19, Z29
+	VMULPD      Z20, Z20, Z30
+	VPBROADCASTQ data336<>(SB), Z31
+	VFMADD213PD.BCST data371<>(SB), Z29, Z31
+	VPBROADCASTQ data336<>(SB), Z0
+	VFMADD213PD.BCST data371<>(SB), Z30, Z0
+	VFMADD213PD.BCST data372<>(SB), Z29, Z31
+	VFMADD213PD.BCST data372<>(SB), Z30, Z0
 	VFMADD213PD.BCST data373<>(SB), Z29, Z31
-	VPBROADCASTQ data338<>(SB), Z1
-	VFMADD213PD.BCST data373<>(SB), Z30, Z1
+	VFMADD213PD.BCST data373<>(SB), Z30, Z0
 	VFMADD213PD.BCST data374<>(SB), Z29, Z31
-	VFMADD213PD.BCST data374<>(SB), Z30, Z1
+	VFMADD213PD.BCST data374<>(SB), Z30, Z0
 	VFMADD213PD.BCST data375<>(SB), Z29, Z31
-	VFMADD213PD.BCST data375<>(SB), Z30, Z1
+	VFMADD213PD.BCST data375<>(SB), Z30, Z0
 	VFMADD213PD.BCST data376<>(SB), Z29, Z31
-	VFMADD213PD.BCST data376<>(SB), Z30, Z1
-	VFMADD213PD.BCST data377<>(SB), Z29, Z31
-	VFMADD213PD.BCST data377<>(SB), Z30, Z1
-	VFMADD213PD.BCST data378<>(SB), Z29, Z31
-	VFMADD213PD.BCST data378<>(SB), Z30, Z1
-	VFMSUB213PD Z19, Z31, Z29
-	VFMSUB213PD Z20, Z1, Z30
-	VFMADD213PD Z19, Z27, Z29
-	VFMADD213PD Z20, Z28, Z30
-	VFMADD231PD.BCST data379<>(SB), Z23, Z29
-	VFMADD231PD.BCST data379<>(SB), Z24, Z30
-	VFMADD213PD Z29, Z0, Z27
-	VFMADD213PD Z30, Z0, Z28
-	VFMADD132PD.BCST data380<>(SB), Z27, Z23
-	VCMPPD.BCST $1, data256<>(SB), Z25, K5
+	VFMADD213PD.BCST data376<>(SB), Z30, Z0
+	VFMSUB213PD Z27, Z31, Z29
+	VFMSUB213PD Z28, Z0, Z30
+	VMULPD.BCST data377<>(SB), Z23, Z31
+	VMULPD.BCST data377<>(SB), Z24, Z0
+	VFMADD213PD Z31, Z29, Z19
+	VFMADD213PD Z0, Z30, Z20
+	VADDPD      Z19, Z27, Z19
+	VADDPD      Z20, Z28, Z20
+	VFMADD132PD.BCST data378<>(SB), Z19, Z23
+	VCMPPD.BCST $1, data255<>(SB), Z25, K5
 	VBLENDMPD   Z23, Z25, K5, Z19
 	VCMPPD.BCST $1, data127<>(SB), Z25, K5
 	VBLENDMPD.BCST data71<>(SB), Z19, K5, Z19
 	VCMPPD.BCST $4, data127<>(SB), Z25, K5
-	VPBROADCASTQ data372<>(SB), Z20
-	VBLENDMPD   Z19, Z20, K5, Z19
+	VPBROADCASTQ data370<>(SB), Z23
+	VBLENDMPD   Z19, Z23, K5, Z19
 	VBLENDMPD   Z19, Z21, K3, Z21
-	VFMADD132PD.BCST data380<>(SB), Z28, Z24
-	VCMPPD.BCST $1, data256<>(SB), Z26, K3
+	VFMADD132PD.BCST data378<>(SB), Z20, Z24
+	VCMPPD.BCST $1, data255<>(SB), Z26, K3
 	VBLENDMPD   Z24, Z26, K3, Z19
 	VCMPPD.BCST $1, data127<>(SB), Z26, K3
 	VBLENDMPD.BCST data71<>(SB), Z19, K3, Z19
 	VCMPPD.BCST $4, data127<>(SB), Z26, K3
-	VBLENDMPD   Z19, Z20, K3, Z19
+	VBLENDMPD   Z19, Z23, K3, Z19
 	VBLENDMPD   Z19, Z22, K4, Z22
-	VPBROADCASTQ data230<>(SB), Z1
+	VPBROADCASTQ data229<>(SB), Z0
 	JMP         block55
 
 rare109:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Z7, Z29, K3
-	VBLENDMPD.BCST data432<>(SB), Z7, K3, Z26
+	VBLENDMPD.BCST data430<>(SB), Z7, K3, Z26
 	VMULPD      Z26, Z29, Z26
 	VPADDQ      Z17, Z26, Z28
 	VPSRLQ      $52, Z28, Z30
-	VPXORQ      Z4, Z30, Z30
-	VPANDNQ     Z28, Z1, Z28
+	VPXORQ      Z3, Z30, Z30
+	VPANDNQ     Z28, Z0, Z28
 	VPSUBQ      Z28, Z26, Z26
-	VSUBPD      Z4, Z30, Z28
-	VSUBPD.BCST data433<>(SB), Z28, K3, Z28
-	VSUBPD      Z7, Z26, Z26
-	VADDPD      Z0, Z26, Z30
-	VDIVPD      Z30, Z26, Z30
-	VMOVAPS     Z30, Z31
-	VFMADD213PD Z26, Z18, Z31
-	VFNMADD213PD Z31, Z30, Z26
-	VMULPD      Z30, Z30, Z31
-	VPBROADCASTQ data338<>(SB), Z18
-	VFMADD213PD.BCST data373<>(SB), Z31, Z18
-	VFMADD213PD.BCST data374<>(SB), Z31, Z18
-	VFMADD213PD.BCST data375<>(SB), Z31, Z18
-	VFMADD213PD.BCST data376<>(SB), Z31, Z18
-	VFMADD213PD.BCST data377<>(SB), Z31, Z18
-	VFMADD213PD.BCST data378<>(SB), Z31, Z18
-	VFMSUB213PD Z26, Z18, Z31
-	VFMADD213PD Z26, Z30, Z31
-	VFMADD231PD.BCST data379<>(SB), Z28, Z31
-	VFMADD213PD Z31, Z0, Z30
-	VFMADD132PD.BCST data380<>(SB), Z30, Z28
-	VCMPPD.BCST $1, data256<>(SB), Z29, K3
+	VSUBPD      Z3, Z30, Z28
+	VSUBPD.BCST data431<>(SB), Z28, K3, Z28
+	VSUBPD      Z7, Z26, Z30
+	VADDPD      Z7, Z26, Z26
+	VDIVPD      Z26, Z30, Z26
+	VMULPD      Z26, Z26, Z31
+	VPBROADCASTQ data371<>(SB), Z0
+	VFMADD231PD Z18, Z31, Z0
+	VFMADD213PD.BCST data372<>(SB), Z31, Z0
+	VFMADD213PD.BCST data373<>(SB), Z31, Z0
+	VFMADD213PD.BCST data374<>(SB), Z31, Z0
+	VFMADD213PD.BCST data375<>(SB), Z31, Z0
+	VFMADD213PD.BCST data376<>(SB), Z31, Z0
+	VFMSUB213PD Z30, Z0, Z31
+	VMULPD.BCST data377<>(SB), Z28, Z0
+	VFMADD213PD Z0, Z31, Z26
+	VADDPD      Z26, Z30, Z26
+	VFMADD132PD.BCST data378<>(SB), Z26, Z28
+	VCMPPD.BCST $1, data255<>(SB), Z29, K3
 	VBLENDMPD   Z28, Z29, K3, Z26
 	VCMPPD.BCST $1, data127<>(SB), Z29, K3
 	VBLENDMPD.BCST data71<>(SB), Z26, K3, Z26
 	VCMPPD.BCST $4, data127<>(SB), Z29, K3
-	VPBROADCASTQ data372<>(SB), Z28
+	VPBROADCASTQ data370<>(SB), Z28
 	VBLENDMPD   Z26, Z28, K3, Z26
 	VBLENDMPD   Z26, Z27, K2, Z27
-	VPBROADCASTQ data337<>(SB), Z18
+	VPBROADCASTQ data229<>(SB), Z0
 	JMP         block60
 
 yield110:
@@ -17335,27 +17245,27 @@ yield110:
 	MOVQ        144(SP), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data270<>(SB), X10
-	VPBROADCASTQ data256<>(SB), X5
-	VPBROADCASTQ data368<>(SB), X0
-	VPBROADCASTQ data377<>(SB), X18
-	VPBROADCASTQ data376<>(SB), X17
-	VPBROADCASTQ data375<>(SB), X16
-	VPBROADCASTQ data374<>(SB), X15
-	VPBROADCASTQ data338<>(SB), X13
-	VPBROADCASTQ data373<>(SB), X14
-	VPBROADCASTQ data337<>(SB), X12
-	VPBROADCASTQ data371<>(SB), X11
+	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data269<>(SB), X10
+	VPBROADCASTQ data255<>(SB), X5
+	VPBROADCASTQ data376<>(SB), X18
+	VPBROADCASTQ data375<>(SB), X17
+	VPBROADCASTQ data374<>(SB), X16
+	VPBROADCASTQ data373<>(SB), X15
+	VPBROADCASTQ data372<>(SB), X14
+	VPBROADCASTQ data336<>(SB), X12
+	VPBROADCASTQ data371<>(SB), X13
+	VPBROADCASTQ data369<>(SB), X11
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data423<>(SB), X8
-	VPBROADCASTQ data264<>(SB), X4
-	VPBROADCASTQ data424<>(SB), X9
-	VPBROADCASTQ data266<>(SB), X1
-	VPBROADCASTQ data429<>(SB), X2
-	VPBROADCASTQ data427<>(SB), X7
-	VPBROADCASTQ data253<>(SB), X6
+	VPBROADCASTQ data366<>(SB), X0
+	VPBROADCASTQ data421<>(SB), X8
+	VPBROADCASTQ data263<>(SB), X4
+	VPBROADCASTQ data422<>(SB), X9
+	VPBROADCASTQ data265<>(SB), X1
+	VPBROADCASTQ data427<>(SB), X2
+	VPBROADCASTQ data425<>(SB), X7
+	VPBROADCASTQ data252<>(SB), X6
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
 	JMP         block64
@@ -17363,46 +17273,43 @@ yield110:
 rare111:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSD      $1, X3, X29, K1
-	VBLENDMPD.BCST data432<>(SB), X3, K1, X26
+	VBLENDMPD.BCST data430<>(SB), X3, K1, X26
 	VMULSD      X26, X29, X26
 	VCMPSD      $1, X3, X29, K1
-	VMOVDQU64.Z data414<>(SB), K1, X27
+	VMOVDQU64.Z data412<>(SB), K1, X27
 	VMOVQ       X26, CX
 	LEAQ        (CX)(BX*1), AX
 	MOVQ        AX, DX
 	SHRQ        $52, DX
-	XORQ        data371<>(SB), DX
+	XORQ        data369<>(SB), DX
 	VMOVQ       DX, X26
-	ANDQ        data372<>(SB), AX
+	ANDQ        data370<>(SB), AX
 	SUBQ        AX, CX
 	VMOVQ       CX, X28
 	VSUBSD      X11, X26, X26
 	VSUBSD      X27, X26, X26
 	VSUBSD      X3, X28, X27
-	VADDSD      X0, X27, X28
+	VADDSD      X3, X28, X28
 	VDIVSD      X28, X27, X28
-	VMOVAPS     X28, X30
-	VFMADD213SD X27, X12, X30
-	VFNMADD213SD X30, X28, X27
 	VMULSD      X28, X28, X30
 	VMOVAPS     X30, X31
-	VFMADD213SD X14, X13, X31
+	VFMADD213SD X13, X12, X31
+	VFMADD213SD X14, X30, X31
 	VFMADD213SD X15, X30, X31
 	VFMADD213SD X16, X30, X31
 	VFMADD213SD X17, X30, X31
 	VFMADD213SD X18, X30, X31
-	VFMADD213SD data378<>(SB), X30, X31
 	VFMSUB213SD X27, X31, X30
-	VFMADD213SD X27, X28, X30
-	VFMADD231SD data379<>(SB), X26, X30
-	VFMADD213SD X30, X0, X28
-	VFMADD132SD data380<>(SB), X28, X26
+	VMULSD      data377<>(SB), X26, X31
+	VFMADD213SD X31, X30, X28
+	VADDSD      X28, X27, X27
+	VFMADD132SD data378<>(SB), X27, X26
 	VCMPSD      $1, X5, X29, K1
 	VBLENDMPD   X26, X29, K1, X26
 	VCMPSD      $1, data127<>(SB), X29, K1
 	VBLENDMPD.BCST data71<>(SB), X26, K1, X26
 	VCMPSD      $4, data127<>(SB), X29, K1
-	VPBROADCASTQ data372<>(SB), X27
+	VPBROADCASTQ data370<>(SB), X27
 	VBLENDMPD   X26, X27, K1, X26
 	JMP         block66
 
@@ -17441,7 +17348,7 @@ done115:
 	RET
 
 // func lanesmulFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat32AVX2(SB), 0, $1024-72
+TEXT ·lanesmulFloat32AVX2(SB), 0, $864-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -17616,8 +17523,8 @@ block2:
 	VCMPPS      $1, data70<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
-	VPXOR       data434<>(SB), Y5, Y14
-	VPXOR       data434<>(SB), Y1, Y15
+	VPXOR       data432<>(SB), Y5, Y14
+	VPXOR       data432<>(SB), Y1, Y15
 	VMOVUPS     Y0, 64(DX)
 	VPANDN      Y5, Y12, Y0
 	VMOVUPS     Y2, 0(DX)
@@ -17650,7 +17557,7 @@ block2:
 	VTESTPS     Y0, Y0
 	JEQ         block3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VBROADCASTSS data435<>(SB), Y0
+	VBROADCASTSS data433<>(SB), Y0
 	VMULPS      0(DX), Y0, Y1
 	VMULPS      64(DX), Y0, Y2
 	VMULPS      Y0, Y6, Y4
@@ -17663,14 +17570,14 @@ block2:
 	VMULPS      Y8, Y1, Y1
 	VADDPS      Y4, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data436<>(SB), Y1, Y1
-	VMULPS      data436<>(SB), Y1, Y1
+	VMULPS      data434<>(SB), Y1, Y1
+	VMULPS      data434<>(SB), Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Y8, Y2, Y2
 	VSUBPS      Y2, Y5, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data436<>(SB), Y2, Y2
-	VMULPS      data436<>(SB), Y2, Y2
+	VMULPS      data434<>(SB), Y2, Y2
+	VMULPS      data434<>(SB), Y2, Y2
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VANDPS      data33<>(SB), Y7, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -17691,10 +17598,10 @@ block2:
 	VMULPS      Y0, Y4, Y0
 	VSUBPS      Y0, Y9, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data436<>(SB), Y0, Y0
-	VMULPS      data436<>(SB), Y5, Y4
-	VMULPS      data436<>(SB), Y4, Y4
-	VMULPS      data436<>(SB), Y0, Y0
+	VMULPS      data434<>(SB), Y0, Y0
+	VMULPS      data434<>(SB), Y5, Y4
+	VMULPS      data434<>(SB), Y4, Y4
+	VMULPS      data434<>(SB), Y0, Y0
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VMOVUPS     288(DX), Y8
 	VANDPS      data33<>(SB), Y8, Y5
@@ -17732,44 +17639,44 @@ block6:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VMOVUPS     Y4, 224(DX)
 	VPANDN      Y14, Y12, Y4
-	VMOVUPS     Y3, 192(DX)
-	VPANDN      Y15, Y13, Y3
 	VMOVUPS     Y9, 160(DX)
-	VPOR        Y3, Y4, Y9
-	VTESTPS     Y9, Y9
+	VPANDN      Y15, Y13, Y9
+	VMOVUPS     Y3, 192(DX)
+	VPOR        Y9, Y4, Y3
+	VTESTPS     Y3, Y3
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data33<>(SB), Y7, Y9
-	VCMPPS      $0, data70<>(SB), Y9, Y9
+	VANDPS      data33<>(SB), Y7, Y3
+	VCMPPS      $0, data70<>(SB), Y3, Y3
 	VMOVUPS     Y6, 128(DX)
 	VANDPS      data33<>(SB), Y10, Y6
 	VMOVUPS     Y0, 640(DX)
 	VANDPS      data33<>(SB), Y11, Y0
 	VCMPPS      $0, data70<>(SB), Y6, Y6
-	VPOR        Y9, Y6, Y6
-	VPAND       Y6, Y14, Y9
-	VBLENDVPS   Y9, Y10, Y1, Y1
-	VBLENDVPS   Y9, Y7, Y2, Y2
-	VPANDN      Y4, Y6, Y4
-	VANDPS      data33<>(SB), Y8, Y9
-	VCMPPS      $0, data70<>(SB), Y9, Y9
+	VPOR        Y3, Y6, Y3
+	VPAND       Y3, Y14, Y6
+	VBLENDVPS   Y6, Y10, Y1, Y1
+	VBLENDVPS   Y6, Y7, Y2, Y2
+	VPANDN      Y4, Y3, Y4
+	VANDPS      data33<>(SB), Y8, Y6
+	VCMPPS      $0, data70<>(SB), Y6, Y6
 	VCMPPS      $0, data70<>(SB), Y0, Y0
-	VPOR        Y9, Y0, Y0
-	VPAND       Y0, Y15, Y9
-	VBLENDVPS   Y9, Y11, Y5, Y5
+	VPOR        Y6, Y0, Y0
+	VPAND       Y0, Y15, Y6
+	VBLENDVPS   Y6, Y11, Y5, Y5
 	VMOVUPS     Y15, 576(DX)
 	VMOVUPS     640(DX), Y15
-	VBLENDVPS   Y9, Y8, Y15, Y9
-	VPANDN      Y3, Y0, Y3
-	VPOR        Y3, Y4, Y15
+	VBLENDVPS   Y6, Y8, Y15, Y6
+	VPANDN      Y9, Y0, Y9
+	VPOR        Y9, Y4, Y15
 	VTESTPS     Y15, Y15
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     416(DX), Y15
 	VCMPPS      $0, data70<>(SB), Y15, Y15
-	VMOVUPS     Y0, 768(DX)
-	VMOVUPS     448(DX), Y0
-	VCMPPS      $0, data70<>(SB), Y0, Y0
+	VMOVUPS     Y6, 640(DX)
+	VMOVUPS     448(DX), Y6
+	VCMPPS      $0, data70<>(SB), Y6, Y6
 	VMOVUPS     Y14, 544(DX)
 	VMOVUPS     480(DX), Y14
 	VCMPPS      $0, data70<>(SB), Y14, Y14
@@ -17779,88 +17686,89 @@ block6:
 	VMOVUPS     Y14, 448(DX)
 	VPOR        Y15, Y14, Y14
 	VMOVUPS     Y1, 480(DX)
-	VPOR        Y0, Y1, Y1
-	VMOVUPS     Y6, 736(DX)
+	VPOR        Y6, Y1, Y1
+	VMOVUPS     Y6, 416(DX)
 	VPANDN      Y4, Y14, Y6
-	VMOVUPS     Y0, 416(DX)
-	VPANDN      Y3, Y1, Y0
-	VPOR        Y0, Y6, Y0
-	VTESTPS     Y0, Y0
+	VMOVUPS     Y15, 736(DX)
+	VPANDN      Y9, Y1, Y15
+	VPOR        Y15, Y6, Y6
+	VPANDN      544(DX), Y3, Y3
+	VPANDN      576(DX), Y0, Y0
+	VTESTPS     Y6, Y6
 	JEQ         block7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBROADCASTSS data7<>(SB), Y0
-	VANDPS      128(DX), Y0, Y6
-	VMOVUPS     Y15, 800(DX)
-	VANDPS      160(DX), Y0, Y15
-	VCMPPS      $0, data70<>(SB), Y6, Y6
+	VBROADCASTSS data7<>(SB), Y6
+	VANDPS      128(DX), Y6, Y15
 	VCMPPS      $0, data70<>(SB), Y15, Y15
-	VMOVUPS     Y2, 608(DX)
-	VANDPS      192(DX), Y0, Y2
-	VANDPS      224(DX), Y0, Y0
-	VCMPPS      $0, data70<>(SB), Y2, Y2
-	VCMPPS      $0, data70<>(SB), Y0, Y0
-	VPOR        Y6, Y2, Y2
-	VPOR        Y15, Y0, Y0
-	VPANDN      Y2, Y14, Y6
-	VPANDN      Y0, Y1, Y15
-	VPOR        Y6, Y14, Y6
-	VPOR        Y15, Y1, Y15
-	VMOVUPS     Y6, 512(DX)
-	VMOVUPS     736(DX), Y6
-	VPANDN      544(DX), Y6, Y6
 	VMOVUPS     Y13, 384(DX)
-	VMOVUPS     768(DX), Y13
-	VPANDN      576(DX), Y13, Y13
-	VPANDN      Y6, Y14, Y6
-	VPANDN      Y13, Y1, Y13
-	VPANDN      Y6, Y2, Y2
-	VPANDN      Y13, Y0, Y0
-	VMOVUPS     672(DX), Y6
-	VBLENDVPS   Y2, Y10, Y6, Y6
+	VANDPS      192(DX), Y6, Y13
+	VCMPPS      $0, data70<>(SB), Y13, Y13
+	VPOR        Y15, Y13, Y13
+	VPANDN      Y13, Y14, Y15
+	VPOR        Y15, Y14, Y15
+	VMOVUPS     Y3, 512(DX)
+	VPANDN      Y3, Y14, Y3
+	VPANDN      Y3, Y13, Y3
+	VMOVUPS     672(DX), Y13
+	VBLENDVPS   Y3, Y10, Y13, Y13
+	VBLENDVPS   Y3, Y7, Y2, Y2
+	VANDPS      160(DX), Y6, Y3
+	VCMPPS      $0, data70<>(SB), Y3, Y3
+	VANDPS      224(DX), Y6, Y6
+	VCMPPS      $0, data70<>(SB), Y6, Y6
+	VPOR        Y3, Y6, Y3
+	VPANDN      Y3, Y1, Y6
+	VPOR        Y6, Y1, Y6
+	VMOVUPS     Y0, 544(DX)
+	VPANDN      Y0, Y1, Y0
+	VPANDN      Y0, Y3, Y0
 	VBLENDVPS   Y0, Y11, Y5, Y5
-	VMOVUPS     608(DX), Y13
-	VBLENDVPS   Y2, Y7, Y13, Y2
-	VBLENDVPS   Y0, Y8, Y9, Y0
-	VMOVUPS     Y6, 672(DX)
+	VMOVUPS     640(DX), Y3
+	VBLENDVPS   Y0, Y8, Y3, Y0
+	VMOVUPS     Y0, 640(DX)
+	VMOVUPS     Y13, 672(DX)
+	VMOVUPS     544(DX), Y0
+	VMOVUPS     512(DX), Y3
 	VMOVUPS     384(DX), Y13
-	VMOVAPS     Y0, Y9
-	VMOVUPS     512(DX), Y6
-	VMOVAPS     Y15, Y0
-	VMOVUPS     800(DX), Y15
 	JMP         block8
 
 block7:
-	VMOVAPS     Y14, Y6
-	VMOVAPS     Y1, Y0
+	VMOVAPS     Y14, Y15
+	VMOVAPS     Y1, Y6
 
 block8:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPAND       Y6, Y4, Y4
-	VPAND       Y0, Y3, Y3
-	VMOVUPS     Y0, 832(DX)
-	VPOR        Y3, Y4, Y0
+	VPAND       Y15, Y4, Y4
+	VPAND       Y6, Y9, Y9
+	VMOVUPS     Y0, 544(DX)
+	VPOR        Y9, Y4, Y0
 	VTESTPS     Y0, Y0
 	JEQ         block13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VPAND       Y14, Y4, Y0
 	VMOVUPS     Y8, 288(DX)
-	VPAND       Y1, Y3, Y8
+	VPAND       Y1, Y9, Y8
 	VPOR        Y8, Y0, Y0
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPAND       Y15, Y3, Y3
+	VPAND       544(DX), Y6, Y6
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VTESTPS     Y0, Y0
 	JEQ         block9
 	// number.go:44: return scalar.Copysign(1, x)
 	VBROADCASTSS data14<>(SB), Y0
 	VPAND       0(DX), Y0, Y8
+	VPAND       32(DX), Y0, Y15
 	VMOVUPS     Y7, 256(DX)
-	VPAND       32(DX), Y0, Y7
+	VPOR        data81<>(SB), Y8, Y7
 	VMOVUPS     Y11, 352(DX)
-	VPOR        data81<>(SB), Y8, Y11
-	VMOVUPS     Y13, 384(DX)
-	VPOR        data81<>(SB), Y7, Y13
+	VPOR        data81<>(SB), Y15, Y11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPS   Y15, Y11, Y8, Y8
-	VMOVUPS     416(DX), Y11
-	VBLENDVPS   Y11, Y13, Y7, Y7
+	VMOVUPS     Y13, 384(DX)
+	VMOVUPS     736(DX), Y13
+	VBLENDVPS   Y13, Y7, Y8, Y7
+	VMOVUPS     416(DX), Y8
+	VBLENDVPS   Y8, Y11, Y15, Y8
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y0, Y11
 	VPAND       96(DX), Y0, Y13
@@ -17872,19 +17780,19 @@ block8:
 	VBLENDVPS   Y10, Y15, Y11, Y10
 	VMOVUPS     480(DX), Y11
 	VBLENDVPS   Y11, Y0, Y13, Y0
-	VMOVUPS     Y7, 800(DX)
+	VMOVUPS     Y8, 512(DX)
 	VMOVUPS     384(DX), Y13
 	VMOVUPS     352(DX), Y11
-	VMOVUPS     256(DX), Y7
-	VMOVAPS     Y8, Y15
 	VMOVAPS     Y0, Y8
 	VMOVAPS     Y10, Y0
 	VMOVUPS     320(DX), Y10
+	VMOVAPS     Y7, Y15
+	VMOVUPS     256(DX), Y7
 	JMP         block10
 
 block9:
 	VXORPS      X0, X0, X0
-	VMOVUPS     Y0, 800(DX)
+	VMOVUPS     Y0, 512(DX)
 	VXORPS      X8, X8, X8
 	VXORPS      X15, X15, X15
 
@@ -17903,7 +17811,7 @@ block10:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VPANDN      Y7, Y5, Y5
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VBLENDVPS   Y1, 800(DX), Y5, Y5
+	VBLENDVPS   Y1, 512(DX), Y5, Y5
 	VMOVUPS     64(DX), Y7
 	VCMPPS      $4, Y7, Y7, Y15
 	VPANDN      Y7, Y15, Y7
@@ -17927,30 +17835,30 @@ block10:
 	VCMPPS      $0, data70<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
 	VPOR        Y1, Y15, Y5
-	VPAND       Y5, Y3, Y3
-	VPOR        Y3, Y4, Y3
-	VTESTPS     Y3, Y3
+	VPAND       Y5, Y9, Y9
+	VPOR        Y9, Y4, Y4
+	VTESTPS     Y4, Y4
 	JEQ         block11
 	// number.go:44: return scalar.Copysign(1, x)
-	VBROADCASTSS data14<>(SB), Y3
-	VPAND       128(DX), Y3, Y4
+	VBROADCASTSS data14<>(SB), Y4
+	VPAND       128(DX), Y4, Y9
 	VMOVUPS     Y11, 352(DX)
-	VPAND       160(DX), Y3, Y11
+	VPAND       160(DX), Y4, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data81<>(SB), Y4, Y13
+	VPOR        data81<>(SB), Y9, Y13
 	VMOVUPS     Y10, 320(DX)
 	VPOR        data81<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPS   Y8, Y13, Y4, Y4
+	VBLENDVPS   Y8, Y13, Y9, Y8
 	VBLENDVPS   Y1, Y10, Y11, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       192(DX), Y3, Y8
-	VPAND       224(DX), Y3, Y10
-	VPOR        data81<>(SB), Y8, Y11
+	VPAND       192(DX), Y4, Y9
+	VPAND       224(DX), Y4, Y10
+	VPOR        data81<>(SB), Y9, Y11
 	VPOR        data81<>(SB), Y10, Y13
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPS   Y7, Y11, Y8, Y7
-	VBLENDVPS   Y15, Y13, Y10, Y8
+	VBLENDVPS   Y7, Y11, Y9, Y7
+	VBLENDVPS   Y15, Y13, Y10, Y9
 	VMOVUPS     384(DX), Y13
 	VMOVUPS     352(DX), Y11
 	VMOVUPS     320(DX), Y10
@@ -17958,39 +17866,36 @@ block10:
 
 block11:
 	VXORPS      X7, X7, X7
+	VXORPS      X9, X9, X9
 	VXORPS      X8, X8, X8
-	VXORPS      X4, X4, X4
 	VXORPS      X1, X1, X1
 
 block12:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	VMOVUPS     128(DX), Y3
-	VCMPPS      $4, Y3, Y3, Y15
-	VPANDN      Y3, Y15, Y3
+	VMOVUPS     128(DX), Y4
+	VCMPPS      $4, Y4, Y4, Y15
+	VPANDN      Y4, Y15, Y4
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	VMOVUPS     192(DX), Y15
 	VMOVUPS     Y1, 64(DX)
 	VCMPPS      $4, Y15, Y15, Y1
 	VPANDN      Y15, Y1, Y1
-	VBLENDVPS   Y14, Y4, Y3, Y3
+	VBLENDVPS   Y14, Y8, Y4, Y4
 	VBLENDVPS   Y14, Y7, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Y3, Y2, Y4
-	VMULPS      Y1, Y0, Y7
-	VSUBPS      Y7, Y4, Y4
+	VMULPS      Y4, Y2, Y7
+	VMULPS      Y1, Y0, Y8
+	VSUBPS      Y8, Y7, Y7
 	VMULPS      Y1, Y2, Y1
-	VMULPS      Y3, Y0, Y0
+	VMULPS      Y4, Y0, Y0
 	VADDPS      Y0, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data70<>(SB), Y4, Y2
+	VMULPS      data70<>(SB), Y7, Y2
 	VMULPS      data70<>(SB), Y1, Y1
-	VMOVUPS     736(DX), Y0
-	VPANDN      544(DX), Y0, Y0
-	VPAND       Y6, Y0, Y0
-	VMOVUPS     672(DX), Y3
-	VBLENDVPS   Y0, Y1, Y3, Y1
-	VMOVUPS     608(DX), Y3
-	VBLENDVPS   Y0, Y2, Y3, Y2
+	VMOVUPS     672(DX), Y0
+	VBLENDVPS   Y3, Y1, Y0, Y1
+	VMOVUPS     608(DX), Y0
+	VBLENDVPS   Y3, Y2, Y0, Y2
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VMOVUPS     160(DX), Y0
 	VCMPPS      $4, Y0, Y0, Y3
@@ -18000,34 +17905,34 @@ block12:
 	VCMPPS      $4, Y4, Y4, Y3
 	VPANDN      Y4, Y3, Y3
 	VBLENDVPS   Y5, 64(DX), Y0, Y0
-	VBLENDVPS   Y5, Y8, Y3, Y5
+	VBLENDVPS   Y5, Y9, Y3, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     0(DX), Y3
 	VMULPS      Y0, Y3, Y4
-	VMOVUPS     32(DX), Y6
-	VMULPS      Y5, Y6, Y7
-	VSUBPS      Y7, Y4, Y4
+	VMOVUPS     32(DX), Y7
+	VMULPS      Y5, Y7, Y8
+	VSUBPS      Y8, Y4, Y4
 	VMULPS      Y5, Y3, Y5
-	VMULPS      Y0, Y6, Y0
+	VMULPS      Y0, Y7, Y0
 	VADDPS      Y0, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      data70<>(SB), Y4, Y0
 	VMULPS      data70<>(SB), Y5, Y5
-	VMOVUPS     768(DX), Y3
-	VPANDN      576(DX), Y3, Y3
-	VPAND       832(DX), Y3, Y3
-	VMOVUPS     704(DX), Y4
-	VBLENDVPS   Y3, Y5, Y4, Y5
-	VBLENDVPS   Y3, Y0, Y9, Y9
+	VMOVUPS     704(DX), Y3
+	VBLENDVPS   Y6, Y5, Y3, Y5
+	VMOVUPS     640(DX), Y3
+	VBLENDVPS   Y6, Y0, Y3, Y0
+	VMOVUPS     Y0, 640(DX)
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     288(DX), Y8
 	VMOVUPS     256(DX), Y7
 
 block13:
+	VMOVUPS     640(DX), Y6
 	VMOVUPS     672(DX), Y1
 
 block14:
-	VMOVAPS     Y9, Y0
+	VMOVAPS     Y6, Y0
 
 block15:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -18110,7 +18015,7 @@ loop19:
 	VANDPS      data33<>(SB), Y0, Y9
 	VCMPPS      $1, data70<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
-	VPXOR       data434<>(SB), Y8, Y10
+	VPXOR       data432<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
 	VTESTPS     Y11, Y11
 	JEQ         block21
@@ -18126,10 +18031,10 @@ loop19:
 	VTESTPS     Y8, Y8
 	JEQ         block20
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data437<>(SB), Y2, Y8
-	VMULPS      data437<>(SB), Y0, Y11
-	VMULPS      data437<>(SB), Y4, Y12
-	VMULPS      data437<>(SB), Y1, Y13
+	VMULPS      data435<>(SB), Y2, Y8
+	VMULPS      data435<>(SB), Y0, Y11
+	VMULPS      data435<>(SB), Y4, Y12
+	VMULPS      data435<>(SB), Y1, Y13
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Y12, Y8, Y14
 	VMULPS      Y13, Y11, Y15
@@ -18138,10 +18043,10 @@ loop19:
 	VMULPS      Y12, Y11, Y11
 	VADDPS      Y11, Y8, Y8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data436<>(SB), Y14, Y11
-	VMULPS      data436<>(SB), Y8, Y8
-	VMULPS      data436<>(SB), Y11, Y11
-	VMULPS      data436<>(SB), Y8, Y8
+	VMULPS      data434<>(SB), Y14, Y11
+	VMULPS      data434<>(SB), Y8, Y8
+	VMULPS      data434<>(SB), Y11, Y11
+	VMULPS      data434<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VANDPS      data33<>(SB), Y3, Y12
 	VCMPPS      $1, data70<>(SB), Y12, Y12
@@ -18183,25 +18088,23 @@ block22:
 	VCMPPS      $0, data70<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y14
 	VPANDN      Y12, Y14, Y15
+	VPANDN      Y10, Y13, Y10
 	VTESTPS     Y15, Y15
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data33<>(SB), Y4, Y15
+	VANDPS      data33<>(SB), Y4, Y13
+	VCMPPS      $0, data70<>(SB), Y13, Y13
+	VANDPS      data33<>(SB), Y1, Y15
 	VCMPPS      $0, data70<>(SB), Y15, Y15
-	VMOVUPS     Y11, 96(DX)
-	VANDPS      data33<>(SB), Y1, Y11
-	VCMPPS      $0, data70<>(SB), Y11, Y11
-	VPOR        Y15, Y11, Y11
-	VPANDN      Y11, Y14, Y15
+	VPOR        Y13, Y15, Y13
+	VPANDN      Y13, Y14, Y15
 	VPOR        Y15, Y14, Y15
-	VMOVUPS     Y10, 64(DX)
-	VPANDN      Y10, Y13, Y10
-	VPANDN      Y10, Y14, Y10
-	VPANDN      Y10, Y11, Y11
-	VBLENDVPS   Y11, Y5, Y8, Y8
-	VMOVUPS     96(DX), Y10
-	VBLENDVPS   Y11, Y3, Y10, Y11
-	VMOVUPS     64(DX), Y10
+	VMOVUPS     Y1, 0(DX)
+	VPANDN      Y10, Y14, Y1
+	VPANDN      Y1, Y13, Y1
+	VBLENDVPS   Y1, Y5, Y8, Y8
+	VBLENDVPS   Y1, Y3, Y11, Y11
+	VMOVUPS     0(DX), Y1
 	JMP         block24
 
 block23:
@@ -18213,63 +18116,61 @@ block24:
 	VTESTPS     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y3, 0(DX)
-	VPAND       Y14, Y12, Y3
-	VTESTPS     Y3, Y3
+	VPAND       Y14, Y12, Y13
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPAND       Y15, Y10, Y10
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VTESTPS     Y13, Y13
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data82<>(SB), Y2, Y3
-	VMOVUPS     Y5, 32(DX)
-	VPOR        data81<>(SB), Y3, Y5
+	VPAND       data82<>(SB), Y2, Y13
+	VPOR        data81<>(SB), Y13, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPS   Y7, Y5, Y3, Y3
+	VBLENDVPS   Y7, Y15, Y13, Y7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data82<>(SB), Y0, Y5
-	VPOR        data81<>(SB), Y5, Y7
+	VPAND       data82<>(SB), Y0, Y13
+	VPOR        data81<>(SB), Y13, Y15
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPS   Y9, Y7, Y5, Y5
-	VMOVAPS     Y3, Y7
-	VMOVAPS     Y5, Y3
-	VMOVUPS     32(DX), Y5
+	VBLENDVPS   Y9, Y15, Y13, Y9
 	JMP         block26
 
 block25:
-	VXORPS      X3, X3, X3
+	VXORPS      X9, X9, X9
 	VXORPS      X7, X7, X7
 
 block26:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	VCMPPS      $4, Y2, Y2, Y9
-	VPANDN      Y2, Y9, Y2
+	VCMPPS      $4, Y2, Y2, Y13
+	VPANDN      Y2, Y13, Y2
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPS      $4, Y0, Y0, Y9
-	VPANDN      Y0, Y9, Y0
+	VCMPPS      $4, Y0, Y0, Y13
+	VPANDN      Y0, Y13, Y0
 	VBLENDVPS   Y14, Y7, Y2, Y2
-	VBLENDVPS   Y14, Y3, Y0, Y0
+	VBLENDVPS   Y14, Y9, Y0, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data33<>(SB), Y4, Y3
-	VCMPPS      $0, data70<>(SB), Y3, Y3
-	VANDPS      data33<>(SB), Y1, Y7
+	VANDPS      data33<>(SB), Y4, Y7
 	VCMPPS      $0, data70<>(SB), Y7, Y7
-	VPOR        Y3, Y7, Y9
-	VPAND       Y9, Y12, Y12
+	VANDPS      data33<>(SB), Y1, Y9
+	VCMPPS      $0, data70<>(SB), Y9, Y9
+	VPOR        Y7, Y9, Y13
+	VPAND       Y13, Y12, Y12
 	VTESTPS     Y12, Y12
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data82<>(SB), Y4, Y12
 	VPOR        data81<>(SB), Y12, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPS   Y3, Y14, Y12, Y3
+	VBLENDVPS   Y7, Y14, Y12, Y7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data82<>(SB), Y1, Y12
 	VPOR        data81<>(SB), Y12, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPS   Y7, Y14, Y12, Y7
+	VBLENDVPS   Y9, Y14, Y12, Y9
 	JMP         block28
 
 block27:
+	VXORPS      X9, X9, X9
 	VXORPS      X7, X7, X7
-	VXORPS      X3, X3, X3
 
 block28:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
@@ -18278,23 +18179,20 @@ block28:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	VCMPPS      $4, Y1, Y1, Y12
 	VPANDN      Y1, Y12, Y1
-	VBLENDVPS   Y9, Y3, Y4, Y3
-	VBLENDVPS   Y9, Y7, Y1, Y1
+	VBLENDVPS   Y13, Y7, Y4, Y4
+	VBLENDVPS   Y13, Y9, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Y3, Y2, Y4
-	VMULPS      Y1, Y0, Y7
-	VSUBPS      Y7, Y4, Y4
+	VMULPS      Y4, Y2, Y7
+	VMULPS      Y1, Y0, Y9
+	VSUBPS      Y9, Y7, Y7
 	VMULPS      Y1, Y2, Y1
-	VMULPS      Y3, Y0, Y0
+	VMULPS      Y4, Y0, Y0
 	VADDPS      Y0, Y1, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data70<>(SB), Y4, Y1
+	VMULPS      data70<>(SB), Y7, Y1
 	VMULPS      data70<>(SB), Y0, Y0
-	VPANDN      Y10, Y13, Y2
-	VPAND       Y15, Y2, Y2
-	VBLENDVPS   Y2, Y0, Y8, Y8
-	VBLENDVPS   Y2, Y1, Y11, Y11
-	VMOVUPS     0(DX), Y3
+	VBLENDVPS   Y10, Y0, Y8, Y8
+	VBLENDVPS   Y10, Y1, Y11, Y11
 
 block29:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -18367,7 +18265,7 @@ loop33:
 	VANDPS      data97<>(SB), X0, X11
 	VCMPPS      $1, data100<>(SB), X11, X12
 	VPAND       X12, X10, X10
-	VPXOR       data438<>(SB), X10, X12
+	VPXOR       data436<>(SB), X10, X12
 	VPANDN      X10, X8, X13
 	VTESTPS     X13, X13
 	JEQ         block35
@@ -18383,10 +18281,10 @@ loop33:
 	VTESTPS     X10, X10
 	JEQ         block34
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data439<>(SB), X2, X10
-	VMULPS      data439<>(SB), X0, X13
-	VMULPS      data439<>(SB), X5, X14
-	VMULPS      data439<>(SB), X4, X15
+	VMULPS      data437<>(SB), X2, X10
+	VMULPS      data437<>(SB), X0, X13
+	VMULPS      data437<>(SB), X5, X14
+	VMULPS      data437<>(SB), X4, X15
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      X14, X10, X3
 	VMULPS      X15, X13, X1
@@ -18395,10 +18293,10 @@ loop33:
 	VMULPS      X14, X13, X10
 	VADDPS      X10, X3, X3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data440<>(SB), X1, X1
-	VMULPS      data440<>(SB), X3, X3
-	VMULPS      data440<>(SB), X1, X1
-	VMULPS      data440<>(SB), X3, X3
+	VMULPS      data438<>(SB), X1, X1
+	VMULPS      data438<>(SB), X3, X3
+	VMULPS      data438<>(SB), X1, X1
+	VMULPS      data438<>(SB), X3, X3
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VANDPS      data97<>(SB), X6, X10
 	VCMPPS      $1, data100<>(SB), X10, X10
@@ -18440,25 +18338,23 @@ block36:
 	VCMPPS      $0, data100<>(SB), X11, X11
 	VPOR        X9, X11, X14
 	VPANDN      X10, X14, X15
+	VPANDN      X12, X13, X12
 	VTESTPS     X15, X15
 	JEQ         block37
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data97<>(SB), X5, X15
+	VANDPS      data97<>(SB), X5, X13
+	VCMPPS      $0, data100<>(SB), X13, X13
+	VANDPS      data97<>(SB), X4, X15
 	VCMPPS      $0, data100<>(SB), X15, X15
-	VMOVUPS     X1, 912(DX)
-	VANDPS      data97<>(SB), X4, X1
-	VCMPPS      $0, data100<>(SB), X1, X1
-	VPOR        X15, X1, X1
-	VPANDN      X1, X14, X15
+	VPOR        X13, X15, X13
+	VPANDN      X13, X14, X15
 	VPOR        X15, X14, X15
-	VMOVUPS     X12, 896(DX)
-	VPANDN      X12, X13, X12
-	VPANDN      X12, X14, X12
-	VPANDN      X12, X1, X1
-	VBLENDVPS   X1, X7, X3, X3
-	VMOVUPS     912(DX), X12
-	VBLENDVPS   X1, X6, X12, X1
-	VMOVUPS     896(DX), X12
+	VMOVUPS     Y4, 0(DX)
+	VPANDN      X12, X14, X4
+	VPANDN      X4, X13, X4
+	VBLENDVPS   X4, X7, X3, X3
+	VBLENDVPS   X4, X6, X1, X1
+	VMOVUPS     0(DX), Y4
 	JMP         block38
 
 block37:
@@ -18470,88 +18366,83 @@ block38:
 	VTESTPS     X10, X10
 	JEQ         block43
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     X6, 864(DX)
-	VPAND       X14, X10, X6
-	VTESTPS     X6, X6
+	VPAND       X14, X10, X13
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPAND       X15, X12, X12
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VTESTPS     X13, X13
 	JEQ         block39
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data108<>(SB), X2, X6
-	VMOVUPS     X7, 880(DX)
-	VPOR        data107<>(SB), X6, X7
+	VPAND       data108<>(SB), X2, X13
+	VPOR        data107<>(SB), X13, X15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPS   X9, X7, X6, X6
+	VBLENDVPS   X9, X15, X13, X9
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data108<>(SB), X0, X7
-	VPOR        data107<>(SB), X7, X9
+	VPAND       data108<>(SB), X0, X13
+	VPOR        data107<>(SB), X13, X15
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPS   X11, X9, X7, X7
-	VMOVAPS     X6, X9
-	VMOVAPS     X7, X6
-	VMOVUPS     880(DX), X7
+	VBLENDVPS   X11, X15, X13, X11
 	JMP         block40
 
 block39:
-	VXORPS      X6, X6, X6
+	VXORPS      X11, X11, X11
 	VXORPS      X9, X9, X9
 
 block40:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	VCMPPS      $4, X2, X2, X11
-	VPANDN      X2, X11, X2
+	VCMPPS      $4, X2, X2, X13
+	VPANDN      X2, X13, X2
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPS      $4, X0, X0, X11
-	VPANDN      X0, X11, X0
+	VCMPPS      $4, X0, X0, X13
+	VPANDN      X0, X13, X0
 	VBLENDVPS   X14, X9, X2, X2
-	VBLENDVPS   X14, X6, X0, X0
+	VBLENDVPS   X14, X11, X0, X0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data97<>(SB), X5, X6
-	VCMPPS      $0, data100<>(SB), X6, X6
-	VANDPS      data97<>(SB), X4, X9
+	VANDPS      data97<>(SB), X5, X9
 	VCMPPS      $0, data100<>(SB), X9, X9
-	VPOR        X6, X9, X11
-	VPAND       X11, X10, X10
+	VANDPS      data97<>(SB), X4, X11
+	VCMPPS      $0, data100<>(SB), X11, X11
+	VPOR        X9, X11, X13
+	VPAND       X13, X10, X10
 	VTESTPS     X10, X10
 	JEQ         block41
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data108<>(SB), X5, X10
 	VPOR        data107<>(SB), X10, X14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPS   X6, X14, X10, X6
+	VBLENDVPS   X9, X14, X10, X9
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data108<>(SB), X4, X10
 	VPOR        data107<>(SB), X10, X14
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPS   X9, X14, X10, X9
+	VBLENDVPS   X11, X14, X10, X10
 	JMP         block42
 
 block41:
+	VXORPS      X10, X10, X10
 	VXORPS      X9, X9, X9
-	VXORPS      X6, X6, X6
 
 block42:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	VCMPPS      $4, X5, X5, X10
-	VPANDN      X5, X10, X5
+	VCMPPS      $4, X5, X5, X11
+	VPANDN      X5, X11, X5
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPS      $4, X4, X4, X10
-	VPANDN      X4, X10, X4
-	VBLENDVPS   X11, X6, X5, X5
-	VBLENDVPS   X11, X9, X4, X4
+	VCMPPS      $4, X4, X4, X11
+	VPANDN      X4, X11, X4
+	VBLENDVPS   X13, X9, X5, X5
+	VBLENDVPS   X13, X10, X4, X4
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      X5, X2, X6
-	VMULPS      X4, X0, X9
-	VSUBPS      X9, X6, X6
+	VMULPS      X5, X2, X9
+	VMULPS      X4, X0, X10
+	VSUBPS      X10, X9, X9
 	VMULPS      X4, X2, X2
 	VMULPS      X5, X0, X0
 	VADDPS      X0, X2, X0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data100<>(SB), X6, X2
+	VMULPS      data100<>(SB), X9, X2
 	VMULPS      data100<>(SB), X0, X0
-	VPANDN      X12, X13, X4
-	VPAND       X15, X4, X4
-	VBLENDVPS   X4, X0, X3, X3
-	VBLENDVPS   X4, X2, X1, X1
-	VMOVUPS     864(DX), X6
+	VBLENDVPS   X12, X0, X3, X3
+	VBLENDVPS   X12, X2, X1, X1
 
 block43:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -18576,12 +18467,12 @@ block45:
 	JEQ         done56
 
 block46:
-	MOVQ        BX, 928(DX)
+	MOVQ        BX, 768(DX)
 	MOVQ        dst_ptr+0(FP), CX
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data441<>(SB), X3
-	VBROADCASTSS data435<>(SB), X2
+	VBROADCASTSS data439<>(SB), X3
+	VBROADCASTSS data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), BX
@@ -18830,7 +18721,7 @@ block55:
 	VMOVSS      X9, 4(CX)(SI*8)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, SI
-	CMPQ        SI, 928(DX)
+	CMPQ        SI, 768(DX)
 	JLT         loop47
 
 done56:
@@ -18876,41 +18767,41 @@ block65:
 	JMP         block45
 
 yield66:
-	MOVQ        SI, 936(DX)
-	MOVQ        R9, 960(DX)
-	MOVQ        R11, 952(DX)
-	MOVQ        R13, 944(DX)
-	MOVQ        BX, 928(DX)
+	MOVQ        SI, 776(DX)
+	MOVQ        R9, 800(DX)
+	MOVQ        R11, 792(DX)
+	MOVQ        R13, 784(DX)
+	MOVQ        BX, 768(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        936(DX), SI
+	MOVQ        776(DX), SI
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), CX
-	MOVQ        960(DX), R9
-	MOVQ        952(DX), R11
-	MOVQ        944(DX), R13
-	MOVQ        928(DX), BX
+	MOVQ        800(DX), R9
+	MOVQ        792(DX), R11
+	MOVQ        784(DX), R13
+	MOVQ        768(DX), BX
 	JMP         block2
 
 yield67:
-	MOVQ        SI, 936(DX)
+	MOVQ        SI, 776(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        936(DX), SI
+	MOVQ        776(DX), SI
 	MOVQ        a_len+24(FP), DI
 	MOVQ        dst_ptr+0(FP), CX
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data441<>(SB), X3
-	VBROADCASTSS data435<>(SB), X2
+	VBROADCASTSS data439<>(SB), X3
+	VBROADCASTSS data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), BX
@@ -18969,7 +18860,7 @@ done73:
 	RET
 
 // func lanesmulFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
+TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $136-72
 	NO_LOCAL_POINTERS
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_len+8(FP), BX
@@ -18979,28 +18870,28 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done32
+	JLE         done33
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
 	XORL        R10, R10
 	TESTQ       DI, DI
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        b_len+40(FP), R8
 	TESTQ       R8, R8
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R8, $1
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        a_ptr+16(FP), R10
@@ -19015,7 +18906,7 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
 	ORL         R10, R11
 	XORL        R10, R10
 	TESTB       R11, R11
-	JEQ         block22
+	JEQ         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        b_ptr+32(FP), R10
@@ -19030,7 +18921,7 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
 	ORL         R10, R11
 	XORL        R10, R10
 	TESTB       R11, R11
-	JEQ         block22
+	JEQ         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
@@ -19049,30 +18940,30 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
 	CMOVQCS     R10, R11
 	XORL        R10, R10
 	TESTQ       R11, R11
-	JLS         block21
+	JLS         block22
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R11, $32
-	JCS         block12
+	JCS         block13
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -32(R11), R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data227<>(SB), Z7
-	VMOVUPS     data228<>(SB), Z6
-	VBROADCASTSS data15<>(SB), Z4
+	VMOVUPS     data226<>(SB), Z7
+	VMOVUPS     data227<>(SB), Z6
+	VBROADCASTSS data15<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data441<>(SB), Z5
-	VBROADCASTSS data435<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
-	VMOVUPS     data224<>(SB), Z0
+	VBROADCASTSS data439<>(SB), Z4
+	VBROADCASTSS data433<>(SB), Z2
+	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data223<>(SB), Z0
 	PCALIGN     $64
 
 loop1:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield33
+	JLS         yield34
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -19118,7 +19009,7 @@ block2:
 	KNOTW       K2, K2
 	KANDW       K2, K1, K3
 	KORTESTW    K3, K3
-	JCS         block11
+	JCS         block12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPSZ $0x99, Z12, K3
 	KNOTW       K3, K3
@@ -19186,24 +19077,24 @@ block2:
 	VADDPS      Z22, Z20, Z20
 	VADDPS      Z23, Z21, Z21
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      Z5, Z28, Z22
-	VMULPS      Z5, Z29, Z23
-	VMULPS      Z5, Z20, Z20
-	VMULPS      Z5, Z21, Z21
+	VMULPS      Z4, Z28, Z22
+	VMULPS      Z4, Z29, Z23
+	VMULPS      Z4, Z20, Z20
+	VMULPS      Z4, Z21, Z21
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VFPCLASSPSZ $0x99, Z11, K1
 	VMOVAPS     Z11, Z24
-	VMULPS      Z5, Z22, K1, Z24
+	VMULPS      Z4, Z22, K1, Z24
 	VFPCLASSPSZ $0x99, Z15, K1
 	VMOVAPS     Z15, Z22
-	VMULPS      Z5, Z23, K1, Z22
+	VMULPS      Z4, Z23, K1, Z22
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VFPCLASSPSZ $0x99, Z18, K1
 	VMOVAPS     Z18, Z23
-	VMULPS      Z5, Z20, K1, Z23
+	VMULPS      Z4, Z20, K1, Z23
 	VFPCLASSPSZ $0x99, Z19, K1
 	VMOVAPS     Z19, Z20
-	VMULPS      Z5, Z21, K1, Z20
+	VMULPS      Z4, Z21, K1, Z20
 
 block3:
 	KMOVQ       24(SP), K2
@@ -19214,7 +19105,7 @@ block4:
 	KANDNW      K5, K1, K3
 	KANDNW      K6, K2, K4
 	KORTESTW    K4, K3
-	JEQ         block10
+	JEQ         block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z11, K7
 	KMOVQ       K2, 24(SP)
@@ -19233,159 +19124,165 @@ block4:
 	VBLENDMPS   Z15, Z22, K7, Z22
 	KANDNW      K4, K2, K4
 	KORTESTW    K4, K3
-	JEQ         block9
+	JEQ         block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z12, K7
-	KMOVQ       K2, 56(SP)
-	VFPCLASSPSZ $24, Z13, K2
-	KMOVQ       K6, 48(SP)
-	VFPCLASSPSZ $24, Z8, K6
-	KMOVQ       K5, 40(SP)
-	VFPCLASSPSZ $24, Z10, K5
-	KMOVQ       K6, 88(SP)
-	KORW        K7, K6, K6
-	KMOVQ       K5, 96(SP)
-	KORW        K2, K5, K5
+	KMOVQ       K1, 16(SP)
+	VFPCLASSPSZ $24, Z13, K1
+	KMOVQ       K2, 48(SP)
+	VFPCLASSPSZ $24, Z8, K2
+	KMOVQ       K6, 40(SP)
+	VFPCLASSPSZ $24, Z10, K6
 	KMOVQ       K2, 80(SP)
-	KANDNW      K3, K6, K2
-	KMOVQ       K7, 72(SP)
-	KANDNW      K4, K5, K7
-	KORTESTW    K7, K2
+	KORW        K7, K2, K2
+	KMOVQ       K6, 88(SP)
+	KORW        K1, K6, K6
+	KMOVQ       K1, 72(SP)
+	KANDNW      K3, K2, K1
+	KMOVQ       K7, 64(SP)
+	KANDNW      K4, K6, K7
+	KMOVQ       K4, 56(SP)
+	KMOVQ       32(SP), K4
+	KANDNW      K5, K4, K4
+	KMOVQ       48(SP), K5
+	KMOVQ       K6, 104(SP)
+	KMOVQ       40(SP), K6
+	KANDNW      K6, K5, K5
+	KORTESTW    K7, K1
 	JEQ         block5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z16, K2
-	VFPCLASSPSZ $24, Z17, K7
-	KMOVQ       K1, 16(SP)
-	VFPCLASSPSZ $24, Z9, K1
-	KMOVQ       K4, 64(SP)
-	VFPCLASSPSZ $24, Z14, K4
-	KORW        K2, K1, K1
-	KORW        K7, K4, K2
-	KANDNW      K1, K6, K4
-	KANDNW      K2, K5, K7
-	KORW        K4, K6, K4
-	KORW        K7, K5, K7
-	KMOVQ       K7, 120(SP)
-	KMOVQ       32(SP), K7
-	KMOVQ       K5, 104(SP)
-	KMOVQ       40(SP), K5
-	KANDNW      K5, K7, K5
-	KANDNW      K5, K6, K5
-	KANDNW      K5, K1, K1
-	KMOVQ       56(SP), K5
-	KMOVQ       48(SP), K7
-	KANDNW      K7, K5, K5
-	KMOVQ       104(SP), K7
-	KANDNW      K5, K7, K5
-	KANDNW      K5, K2, K2
+	VFPCLASSPSZ $24, Z16, K1
+	VFPCLASSPSZ $24, Z9, K6
+	KORW        K1, K6, K1
+	KANDNW      K1, K2, K6
+	KORW        K6, K2, K6
+	KANDNW      K4, K2, K7
+	KANDNW      K7, K1, K1
 	VBLENDMPS   Z18, Z23, K1, Z23
-	VBLENDMPS   Z19, Z20, K2, Z20
 	VBLENDMPS   Z11, Z24, K1, Z24
-	VBLENDMPS   Z15, Z22, K2, Z22
-	KMOVQ       K7, K5
-	KMOVQ       16(SP), K1
-	KMOVQ       K4, K2
-	KMOVQ       64(SP), K4
-	KMOVQ       120(SP), K7
+	VFPCLASSPSZ $24, Z17, K1
+	VFPCLASSPSZ $24, Z14, K7
+	KORW        K1, K7, K1
+	KMOVQ       104(SP), K7
+	KMOVQ       K4, 112(SP)
+	KANDNW      K1, K7, K4
+	KORW        K4, K7, K4
+	KANDNW      K5, K7, K7
+	KANDNW      K7, K1, K1
+	VBLENDMPS   Z19, Z20, K1, Z20
+	VBLENDMPS   Z15, Z22, K1, Z22
+	KMOVQ       K4, K1
+	KMOVQ       112(SP), K4
 	JMP         block6
 
 block5:
-	KMOVQ       K6, K2
-	KMOVQ       K5, K7
+	KMOVQ       K2, K6
+	KMOVQ       104(SP), K1
 
 block6:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KANDW       K2, K3, K3
-	KANDW       K7, K4, K4
-	KORTESTW    K4, K3
+	KANDW       K6, K3, K3
+	KMOVQ       56(SP), K7
+	KANDW       K1, K7, K7
+	KORTESTW    K7, K3
 	JEQ         block9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K1, 16(SP)
-	KANDW       K6, K3, K1
-	KMOVQ       K7, 120(SP)
-	KANDW       K5, K4, K7
+	KMOVQ       K3, 32(SP)
+	KANDW       K2, K3, K3
+	KMOVQ       K2, 96(SP)
+	KMOVQ       104(SP), K2
+	KMOVQ       K7, 40(SP)
+	KANDW       K2, K7, K7
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDW       K6, K4, K4
+	KANDW       K1, K5, K1
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VXORPS      X26, X26, X26
 	VXORPS      X27, X27, X27
 	VXORPS      X21, X21, X21
 	VXORPS      X25, X25, X25
-	KORTESTW    K7, K1
+	KORTESTW    K7, K3
 	JEQ         block7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDD      Z3, Z12, Z21
 	VPANDD      Z3, Z13, Z25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       72(SP), K7
-	VPORD       Z4, Z21, K7, Z21
-	KMOVQ       80(SP), K1
-	VPORD       Z4, Z25, K1, Z25
+	KMOVQ       64(SP), K7
+	VPORD       Z5, Z21, K7, Z21
+	KMOVQ       72(SP), K3
+	VPORD       Z5, Z25, K3, Z25
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDD      Z3, Z8, Z26
 	VPANDD      Z3, Z10, Z27
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       88(SP), K1
-	VPORD       Z4, Z26, K1, Z26
-	KMOVQ       96(SP), K1
-	VPORD       Z4, Z27, K1, Z27
+	KMOVQ       80(SP), K3
+	VPORD       Z5, Z26, K3, Z26
+	KMOVQ       88(SP), K6
+	VPORD       Z5, Z27, K6, Z27
 
 block7:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPS      $0, Z12, Z12, K1
-	VMOVDQU32.Z Z12, K1, Z12
-	VBLENDMPS   Z21, Z12, K6, Z12
-	VCMPPS      $0, Z13, Z13, K1
-	VMOVDQU32.Z Z13, K1, Z13
-	VBLENDMPS   Z25, Z13, K5, Z13
-	VCMPPS      $0, Z8, Z8, K1
-	VMOVDQU32.Z Z8, K1, Z8
-	VBLENDMPS   Z26, Z8, K6, Z8
-	VCMPPS      $0, Z10, Z10, K1
-	VMOVDQU32.Z Z10, K1, Z10
-	VBLENDMPS   Z27, Z10, K5, Z10
+	VCMPPS      $0, Z12, Z12, K3
+	VMOVDQU32.Z Z12, K3, Z12
+	KMOVQ       96(SP), K3
+	VBLENDMPS   Z21, Z12, K3, Z12
+	VCMPPS      $0, Z13, Z13, K5
+	VMOVDQU32.Z Z13, K5, Z13
+	VBLENDMPS   Z25, Z13, K2, Z13
+	VCMPPS      $0, Z8, Z8, K5
+	VMOVDQU32.Z Z8, K5, Z8
+	VBLENDMPS   Z26, Z8, K3, Z8
+	VCMPPS      $0, Z10, Z10, K3
+	VMOVDQU32.Z Z10, K3, Z10
+	VBLENDMPS   Z27, Z10, K2, Z10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z16, K1
-	VFPCLASSPSZ $24, Z17, K5
-	VFPCLASSPSZ $24, Z9, K6
-	VFPCLASSPSZ $24, Z14, K7
-	KMOVQ       K2, 112(SP)
-	KORW        K1, K6, K2
-	KMOVQ       K7, 64(SP)
-	KORW        K5, K7, K7
-	KANDW       K2, K3, K3
+	VFPCLASSPSZ $24, Z16, K2
+	VFPCLASSPSZ $24, Z17, K3
+	VFPCLASSPSZ $24, Z9, K5
+	VFPCLASSPSZ $24, Z14, K6
+	KORW        K2, K5, K7
+	KMOVQ       K1, 56(SP)
+	KORW        K3, K6, K1
+	KMOVQ       K4, 48(SP)
+	KMOVQ       32(SP), K4
 	KANDW       K7, K4, K4
+	KMOVQ       K6, 64(SP)
+	KMOVQ       40(SP), K6
+	KANDW       K1, K6, K6
 	VXORPS      X26, X26, X26
 	VXORPS      X27, X27, X27
 	VXORPS      X21, X21, X21
 	VXORPS      X25, X25, X25
-	KORTESTW    K4, K3
+	KORTESTW    K6, K4
 	JEQ         block8
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDD      Z3, Z16, Z21
 	VPANDD      Z3, Z17, Z25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORD       Z4, Z21, K1, Z21
-	VPORD       Z4, Z25, K5, Z25
+	VPORD       Z5, Z21, K2, Z21
+	VPORD       Z5, Z25, K3, Z25
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDD      Z3, Z9, Z26
 	VPANDD      Z3, Z14, Z27
 	// number.go:43: if scalar.IsInf(x) {
-	VPORD       Z4, Z26, K6, Z26
-	KMOVQ       64(SP), K1
-	VPORD       Z4, Z27, K1, Z27
+	VPORD       Z5, Z26, K5, Z26
+	KMOVQ       64(SP), K6
+	VPORD       Z5, Z27, K6, Z27
 
 block8:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPS      $0, Z16, Z16, K1
-	VMOVDQU32.Z Z16, K1, Z16
-	VBLENDMPS   Z21, Z16, K2, Z16
-	VCMPPS      $0, Z17, Z17, K1
-	VMOVDQU32.Z Z17, K1, Z17
-	VBLENDMPS   Z25, Z17, K7, Z17
-	VCMPPS      $0, Z9, Z9, K1
-	VMOVDQU32.Z Z9, K1, Z9
-	VBLENDMPS   Z26, Z9, K2, Z9
-	VCMPPS      $0, Z14, Z14, K1
-	VMOVDQU32.Z Z14, K1, Z14
-	VBLENDMPS   Z27, Z14, K7, Z14
+	VCMPPS      $0, Z16, Z16, K2
+	VMOVDQU32.Z Z16, K2, Z16
+	VBLENDMPS   Z21, Z16, K7, Z16
+	VCMPPS      $0, Z17, Z17, K2
+	VMOVDQU32.Z Z17, K2, Z17
+	VBLENDMPS   Z25, Z17, K1, Z17
+	VCMPPS      $0, Z9, Z9, K2
+	VMOVDQU32.Z Z9, K2, Z9
+	VBLENDMPS   Z26, Z9, K7, Z9
+	VCMPPS      $0, Z14, Z14, K2
+	VMOVDQU32.Z Z14, K2, Z14
+	VBLENDMPS   Z27, Z14, K1, Z14
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Z16, Z12, Z21
 	VMULPS      Z17, Z13, Z25
@@ -19400,33 +19297,27 @@ block8:
 	VADDPS      Z8, Z9, Z8
 	VADDPS      Z10, Z12, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       32(SP), K2
-	KMOVQ       40(SP), K5
-	KANDNW      K5, K2, K1
-	KMOVQ       112(SP), K2
-	KANDW       K2, K1, K1
-	KMOVQ       56(SP), K2
-	KMOVQ       48(SP), K6
-	KANDNW      K6, K2, K2
-	KMOVQ       120(SP), K7
-	KANDW       K7, K2, K2
-	VMULPS.BCST data16<>(SB), Z8, K1, Z23
-	VMULPS.BCST data16<>(SB), Z9, K2, Z20
-	VMULPS.BCST data16<>(SB), Z21, K1, Z24
-	VMULPS.BCST data16<>(SB), Z25, K2, Z22
-	KMOVQ       16(SP), K1
+	KMOVQ       48(SP), K4
+	VMULPS.BCST data16<>(SB), Z8, K4, Z23
+	KMOVQ       56(SP), K1
+	VMULPS.BCST data16<>(SB), Z9, K1, Z20
+	VMULPS.BCST data16<>(SB), Z21, K4, Z24
+	VMULPS.BCST data16<>(SB), Z25, K1, Z22
 
 block9:
-	KMOVQ       24(SP), K2
+	KMOVQ       16(SP), K1
 
 block10:
+	KMOVQ       24(SP), K2
+
+block11:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VBLENDMPS   Z18, Z23, K1, Z18
 	VBLENDMPS   Z19, Z20, K2, Z19
 	VBLENDMPS   Z11, Z24, K1, Z11
 	VBLENDMPS   Z15, Z22, K2, Z15
 
-block11:
+block12:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z11, Z8
 	VPERMT2PS   Z18, Z6, Z8
@@ -19443,26 +19334,26 @@ block11:
 	CMPQ        R10, R9
 	JLS         loop1
 
-block12:
+block13:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R10, R11
-	JCC         block21
+	JCC         block22
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
-	VMOVUPS     data227<>(SB), Z7
-	VMOVUPS     data228<>(SB), Z6
+	VMOVUPS     data226<>(SB), Z7
+	VMOVUPS     data227<>(SB), Z6
 	VBROADCASTSS data16<>(SB), Z8
-	VBROADCASTSS data15<>(SB), Z4
+	VBROADCASTSS data15<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data441<>(SB), Z5
-	VBROADCASTSS data435<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
-	VMOVUPS     data224<>(SB), Z0
+	VBROADCASTSS data439<>(SB), Z4
+	VBROADCASTSS data433<>(SB), Z2
+	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data223<>(SB), Z0
 	MOVL        $16, R8
 
-loop13:
+loop14:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        R11, R9
 	SUBQ        R10, R9
@@ -19502,7 +19393,7 @@ loop13:
 	KMOVW       CX, K2
 	KANDNW      K2, K1, K2
 	KORTESTW    K2, K2
-	JEQ         block20
+	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPSZ $0x99, Z9, K3
 	KNOTW       K3, K3
@@ -19514,7 +19405,7 @@ loop13:
 	VXORPS      X17, X17, X17
 	VXORPS      X16, X16, X16
 	KORTESTW    K5, K5
-	JEQ         block14
+	JEQ         block15
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPSZ $0x99, Z11, K6
 	KNOTW       K6, K6
@@ -19524,7 +19415,7 @@ loop13:
 	KANDNW      K3, K6, K3
 	KORW        K3, K4, K4
 	KTESTW      K6, K5
-	JEQ         block14
+	JEQ         block15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      Z2, Z9, Z15
 	VMULPS      Z2, Z10, Z16
@@ -19538,22 +19429,22 @@ loop13:
 	VMULPS      Z17, Z16, Z16
 	VADDPS      Z16, Z15, Z15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      Z5, Z19, Z16
-	VMULPS      Z5, Z15, Z15
+	VMULPS      Z4, Z19, Z16
+	VMULPS      Z4, Z15, Z15
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VFPCLASSPSZ $0x99, Z13, K3
 	VMOVAPS     Z13, Z17
-	VMULPS      Z5, Z16, K3, Z17
+	VMULPS      Z4, Z16, K3, Z17
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VFPCLASSPSZ $0x99, Z14, K3
 	VMOVAPS     Z14, Z16
-	VMULPS      Z5, Z15, K3, Z16
+	VMULPS      Z4, Z15, K3, Z16
 
-block14:
+block15:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	KANDW       K4, K2, K2
 	KORTESTW    K2, K2
-	JEQ         block19
+	JEQ         block20
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z13, K3
 	VFPCLASSPSZ $24, Z14, K5
@@ -19563,89 +19454,88 @@ block14:
 	VBLENDMPS   Z13, Z17, K5, Z17
 	KANDNW      K2, K3, K2
 	KORTESTW    K2, K2
-	JEQ         block19
+	JEQ         block20
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z9, K5
 	VFPCLASSPSZ $24, Z10, K6
 	KORW        K5, K6, K7
-	KMOVQ       K6, 32(SP)
+	KMOVQ       K6, 16(SP)
 	KANDNW      K2, K7, K6
-	KORTESTW    K6, K6
-	JEQ         block15
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z11, K6
-	KMOVQ       K5, 24(SP)
-	VFPCLASSPSZ $24, Z12, K5
-	KORW        K6, K5, K5
-	KANDNW      K5, K7, K6
-	KORW        K6, K7, K6
-	KMOVQ       K3, 16(SP)
 	KANDNW      K4, K3, K3
-	KANDNW      K3, K7, K3
-	KANDNW      K3, K5, K3
-	VBLENDMPS   Z14, Z16, K3, Z16
-	VBLENDMPS   Z13, Z17, K3, Z17
-	KMOVQ       24(SP), K5
-	KMOVQ       16(SP), K3
-	JMP         block16
-
-block15:
-	KMOVQ       K7, K6
+	KORTESTW    K6, K6
+	JEQ         block16
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPSZ $24, Z11, K4
+	VFPCLASSPSZ $24, Z12, K6
+	KORW        K4, K6, K4
+	KANDNW      K4, K7, K6
+	KORW        K6, K7, K6
+	KMOVQ       K5, 8(SP)
+	KANDNW      K3, K7, K5
+	KANDNW      K5, K4, K4
+	VBLENDMPS   Z14, Z16, K4, Z16
+	VBLENDMPS   Z13, Z17, K4, Z17
+	KMOVQ       8(SP), K5
+	JMP         block17
 
 block16:
+	KMOVQ       K7, K6
+
+block17:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KANDW       K6, K2, K2
 	KORTESTW    K2, K2
-	JEQ         block19
+	JEQ         block20
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDW       K6, K3, K3
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VXORPS      X18, X18, X18
 	VXORPS      X15, X15, X15
 	KTESTW      K7, K2
-	JEQ         block17
+	JEQ         block18
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDD      Z3, Z9, Z15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORD       Z4, Z15, K5, Z15
+	VPORD       Z5, Z15, K5, Z15
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDD      Z3, Z10, Z18
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       32(SP), K5
-	VPORD       Z4, Z18, K5, Z18
-
-block17:
-	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPS      $0, Z9, Z9, K5
-	VMOVDQU32.Z Z9, K5, Z9
-	VBLENDMPS   Z15, Z9, K7, Z9
-	VCMPPS      $0, Z10, Z10, K5
-	VMOVDQU32.Z Z10, K5, Z10
-	VBLENDMPS   Z18, Z10, K7, Z10
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z11, K5
-	VFPCLASSPSZ $24, Z12, K7
-	KMOVQ       K1, 8(SP)
-	KORW        K5, K7, K1
-	VXORPS      X18, X18, X18
-	VXORPS      X15, X15, X15
-	KTESTW      K1, K2
-	JEQ         block18
-	// number.go:44: return scalar.Copysign(1, x)
-	VPANDD      Z3, Z11, Z15
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORD       Z4, Z15, K5, Z15
-	// number.go:44: return scalar.Copysign(1, x)
-	VPANDD      Z3, Z12, Z18
-	// number.go:43: if scalar.IsInf(x) {
-	VPORD       Z4, Z18, K7, Z18
+	KMOVQ       16(SP), K6
+	VPORD       Z5, Z18, K6, Z18
 
 block18:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
+	VCMPPS      $0, Z9, Z9, K4
+	VMOVDQU32.Z Z9, K4, Z9
+	VBLENDMPS   Z15, Z9, K7, Z9
+	VCMPPS      $0, Z10, Z10, K4
+	VMOVDQU32.Z Z10, K4, Z10
+	VBLENDMPS   Z18, Z10, K7, Z10
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPSZ $24, Z11, K4
+	VFPCLASSPSZ $24, Z12, K5
+	KORW        K4, K5, K6
+	VXORPS      X18, X18, X18
+	VXORPS      X15, X15, X15
+	KTESTW      K6, K2
+	JEQ         block19
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDD      Z3, Z11, Z15
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VPORD       Z5, Z15, K4, Z15
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDD      Z3, Z12, Z18
+	// number.go:43: if scalar.IsInf(x) {
+	VPORD       Z5, Z18, K5, Z18
+
+block19:
+	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	VCMPPS      $0, Z11, Z11, K2
 	VMOVDQU32.Z Z11, K2, Z11
-	VBLENDMPS   Z15, Z11, K1, Z11
+	VBLENDMPS   Z15, Z11, K6, Z11
 	VCMPPS      $0, Z12, Z12, K2
 	VMOVDQU32.Z Z12, K2, Z12
-	VBLENDMPS   Z18, Z12, K1, Z12
+	VBLENDMPS   Z18, Z12, K6, Z12
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Z11, Z9, Z15
 	VMULPS      Z12, Z10, Z18
@@ -19654,18 +19544,15 @@ block18:
 	VMULPS      Z11, Z10, Z10
 	VADDPS      Z10, Z9, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KANDNW      K4, K3, K1
-	KANDW       K6, K1, K1
-	VMULPS      Z8, Z9, K1, Z16
-	VMULPS      Z8, Z15, K1, Z17
-	KMOVQ       8(SP), K1
+	VMULPS      Z8, Z9, K3, Z16
+	VMULPS      Z8, Z15, K3, Z17
 
-block19:
+block20:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VBLENDMPS   Z14, Z16, K1, Z14
 	VBLENDMPS   Z13, Z17, K1, Z13
 
-block20:
+block21:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	VMOVAPS     Z13, Z9
 	VPERMT2PS   Z14, Z6, Z9
@@ -19679,50 +19566,50 @@ block20:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADDQ        R9, R10
 	CMPQ        R10, R11
-	JCS         loop13
-
-block21:
-	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done32
+	JCS         loop14
 
 block22:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        R10, BX
+	JEQ         done33
+
+block23:
 	MOVQ        BX, 0(SP)
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data441<>(SB), X3
-	VBROADCASTSS data435<>(SB), X2
+	VBROADCASTSS data439<>(SB), X3
+	VBROADCASTSS data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 
-loop23:
+loop24:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield34
+	JLS         yield35
 
-block24:
+block25:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, BX
 	SHLQ        $1, BX
 	CMPQ        BX, DI
-	JCC         done40
+	JCC         done41
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R12)(R10*8), X4
 	LEAQ        1(BX), R9
 	CMPQ        R9, DI
-	JCC         done39
+	JCC         done40
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R12)(R10*8), X5
 	CMPQ        BX, R8
-	JCC         done38
+	JCC         done39
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R13)(R10*8), X6
 	CMPQ        R9, R8
-	JCC         done37
+	JCC         done38
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R13)(R10*8), X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -19736,7 +19623,7 @@ block24:
 	VADDSS      X9, X8, X10
 	VANDPS      X1, X10, X10
 	VUCOMISS    X10, X0
-	JHI         block31
+	JHI         block32
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      X1, X4, X10
 	XORL        R11, R11
@@ -19747,7 +19634,7 @@ block24:
 	VUCOMISS    X11, X0
 	SETHI       AX
 	TESTB       AX, R11
-	JEQ         block25
+	JEQ         block26
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      X1, X6, X12
 	XORL        R11, R11
@@ -19758,7 +19645,7 @@ block24:
 	VUCOMISS    X12, X0
 	SETHI       AX
 	TESTB       AX, R11
-	JEQ         block25
+	JEQ         block26
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSS      X2, X4, X4
 	VMULSS      X2, X5, X5
@@ -19782,9 +19669,9 @@ block24:
 	VANDPS      X1, X9, X5
 	VCMPSS      $5, X0, X5, K1
 	VMULSS      X3, X4, K1, X9
-	JMP         block31
+	JMP         block32
 
-block25:
+block26:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X8, X12
 	VCMPSS      $0, X0, X12, K1
@@ -19798,7 +19685,7 @@ block25:
 	SETNE       AX
 	ORL         R11, AX
 	TESTB       AX, AX
-	JNE         block31
+	JNE         block32
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS      $0, X0, X10, K1
 	XORL        R11, R11
@@ -19810,7 +19697,7 @@ block25:
 	SETNE       AX
 	ORL         R11, AX
 	TESTB       AX, AX
-	JNE         block26
+	JNE         block27
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X6, X12
 	VCMPSS      $0, X0, X12, K1
@@ -19824,12 +19711,12 @@ block25:
 	SETNE       DX
 	ORL         R11, DX
 	TESTB       DX, DX
-	JEQ         block31
+	JEQ         block32
 
-block26:
+block27:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	TESTB       AX, AX
-	JEQ         block27
+	JEQ         block28
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X4, R11
 	ANDL        $-2147483648, R11
@@ -19850,9 +19737,9 @@ block26:
 	VMOVD       AX, X8
 	VCMPSS      $0, X0, X11, K1
 	VBLENDMPS   X8, X5, K1, X5
-	JMP         block28
+	JMP         block29
 
-block27:
+block28:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VCMPSS      $0, X4, X4, K1
 	VMOVDQU32.Z X4, K1, X4
@@ -19860,7 +19747,7 @@ block27:
 	VCMPSS      $0, X5, X5, K1
 	VMOVDQU32.Z X5, K1, X5
 
-block28:
+block29:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X6, X8
 	VCMPSS      $0, X0, X8, K1
@@ -19874,7 +19761,7 @@ block28:
 	SETNE       AX
 	ORL         R11, AX
 	TESTB       AX, AX
-	JEQ         block29
+	JEQ         block30
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X6, R11
 	ANDL        $-2147483648, R11
@@ -19895,9 +19782,9 @@ block28:
 	VMOVD       AX, X8
 	VCMPSS      $0, X0, X9, K1
 	VBLENDMPS   X8, X7, K1, X7
-	JMP         block30
+	JMP         block31
 
-block29:
+block30:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VCMPSS      $0, X6, X6, K1
 	VMOVDQU32.Z X6, K1, X6
@@ -19905,7 +19792,7 @@ block29:
 	VCMPSS      $0, X7, X7, K1
 	VMOVDQU32.Z X7, K1, X7
 
-block30:
+block31:
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSS      X6, X4, X8
 	VMULSS      X7, X5, X9
@@ -19917,35 +19804,35 @@ block30:
 	VMULSS      X0, X8, X8
 	VMULSS      X0, X9, X9
 
-block31:
+block32:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, SI
-	JCC         done36
+	JCC         done37
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X8, (R14)(R10*8)
 	CMPQ        R9, SI
-	JCC         done35
+	JCC         done36
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X9, 4(R14)(R10*8)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, R10
 	CMPQ        R10, 0(SP)
-	JLT         loop23
+	JLT         loop24
 
-done32:
+done33:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-yield33:
-	MOVQ        R10, 128(SP)
+yield34:
+	MOVQ        R10, 120(SP)
 	MOVQ        R9, 8(SP)
-	MOVQ        R11, 136(SP)
+	MOVQ        R11, 128(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R10
+	MOVQ        120(SP), R10
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
@@ -19953,38 +19840,38 @@ yield33:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data227<>(SB), Z7
-	VMOVUPS     data228<>(SB), Z6
-	VBROADCASTSS data15<>(SB), Z4
+	VMOVUPS     data226<>(SB), Z7
+	VMOVUPS     data227<>(SB), Z6
+	VBROADCASTSS data15<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data441<>(SB), Z5
-	VBROADCASTSS data435<>(SB), Z2
-	VMOVUPS     data223<>(SB), Z1
-	VMOVUPS     data224<>(SB), Z0
+	VBROADCASTSS data439<>(SB), Z4
+	VBROADCASTSS data433<>(SB), Z2
+	VMOVUPS     data222<>(SB), Z1
+	VMOVUPS     data223<>(SB), Z0
 	MOVQ        8(SP), R9
-	MOVQ        136(SP), R11
+	MOVQ        128(SP), R11
 	MOVQ        0(SP), BX
 	JMP         block2
 
-yield34:
-	MOVQ        R10, 128(SP)
+yield35:
+	MOVQ        R10, 120(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R10
+	MOVQ        120(SP), R10
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data441<>(SB), X3
-	VBROADCASTSS data435<>(SB), X2
+	VBROADCASTSS data439<>(SB), X3
+	VBROADCASTSS data433<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	JMP         block24
+	JMP         block25
 
-done35:
+done36:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
@@ -19992,7 +19879,7 @@ done35:
 	VZEROUPPER
 	RET
 
-done36:
+done37:
 	MOVL        $1, DI
 	MOVQ        DI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -20000,7 +19887,7 @@ done36:
 	VZEROUPPER
 	RET
 
-done37:
+done38:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
@@ -20008,7 +19895,7 @@ done37:
 	VZEROUPPER
 	RET
 
-done38:
+done39:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -20016,7 +19903,7 @@ done38:
 	VZEROUPPER
 	RET
 
-done39:
+done40:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
@@ -20024,7 +19911,7 @@ done39:
 	VZEROUPPER
 	RET
 
-done40:
+done41:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -20033,7 +19920,7 @@ done40:
 	RET
 
 // func lanesmulFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat64AVX2(SB), 0, $968-72
+TEXT ·lanesmulFloat64AVX2(SB), 0, $872-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -20173,33 +20060,33 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y10, Y7, Y12
 	VADDPD      Y11, Y8, Y13
-	VANDPD      data272<>(SB), Y12, Y12
-	VANDPD      data272<>(SB), Y13, Y13
-	VCMPPD      $1, data274<>(SB), Y12, Y12
-	VCMPPD      $1, data274<>(SB), Y13, Y13
+	VANDPD      data271<>(SB), Y12, Y12
+	VANDPD      data271<>(SB), Y13, Y13
+	VCMPPD      $1, data273<>(SB), Y12, Y12
+	VCMPPD      $1, data273<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y14
 	VMOVMSKPD   Y14, AX
 	CMPL        AX, $15
 	JEQ         block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data272<>(SB), Y2, Y14
-	VANDPD      data272<>(SB), Y5, Y15
+	VANDPD      data271<>(SB), Y2, Y14
+	VANDPD      data271<>(SB), Y5, Y15
 	VMOVUPS     Y5, 32(DX)
-	VCMPPD      $1, data274<>(SB), Y14, Y5
+	VCMPPD      $1, data273<>(SB), Y14, Y5
 	VMOVUPS     Y15, 448(DX)
-	VCMPPD      $1, data274<>(SB), Y15, Y15
+	VCMPPD      $1, data273<>(SB), Y15, Y15
 	VMOVUPS     Y14, 416(DX)
-	VANDPD      data272<>(SB), Y0, Y14
+	VANDPD      data271<>(SB), Y0, Y14
 	VMOVUPS     Y1, 96(DX)
-	VANDPD      data272<>(SB), Y1, Y1
+	VANDPD      data271<>(SB), Y1, Y1
 	VMOVUPS     Y14, 480(DX)
-	VCMPPD      $1, data274<>(SB), Y14, Y14
+	VCMPPD      $1, data273<>(SB), Y14, Y14
 	VMOVUPS     Y1, 512(DX)
-	VCMPPD      $1, data274<>(SB), Y1, Y1
+	VCMPPD      $1, data273<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
-	VPXOR       data434<>(SB), Y5, Y14
-	VPXOR       data434<>(SB), Y1, Y15
+	VPXOR       data432<>(SB), Y5, Y14
+	VPXOR       data432<>(SB), Y1, Y15
 	VMOVUPS     Y0, 64(DX)
 	VPANDN      Y5, Y12, Y0
 	VMOVUPS     Y2, 0(DX)
@@ -20209,17 +20096,17 @@ block2:
 	VTESTPD     Y2, Y2
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data272<>(SB), Y6, Y2
+	VANDPD      data271<>(SB), Y6, Y2
 	VMOVUPS     Y9, 160(DX)
-	VANDPD      data272<>(SB), Y9, Y9
-	VCMPPD      $1, data274<>(SB), Y2, Y2
-	VCMPPD      $1, data274<>(SB), Y9, Y9
+	VANDPD      data271<>(SB), Y9, Y9
+	VCMPPD      $1, data273<>(SB), Y2, Y2
+	VCMPPD      $1, data273<>(SB), Y9, Y9
 	VMOVUPS     Y8, 288(DX)
-	VANDPD      data272<>(SB), Y3, Y8
+	VANDPD      data271<>(SB), Y3, Y8
 	VMOVUPS     Y4, 224(DX)
-	VANDPD      data272<>(SB), Y4, Y4
-	VCMPPD      $1, data274<>(SB), Y8, Y8
-	VCMPPD      $1, data274<>(SB), Y4, Y4
+	VANDPD      data271<>(SB), Y4, Y4
+	VCMPPD      $1, data273<>(SB), Y8, Y8
+	VCMPPD      $1, data273<>(SB), Y4, Y4
 	VPAND       Y8, Y2, Y2
 	VPAND       Y4, Y9, Y4
 	VPANDN      Y5, Y2, Y5
@@ -20232,7 +20119,7 @@ block2:
 	VTESTPD     Y0, Y0
 	JEQ         block3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPBROADCASTQ data442<>(SB), Y0
+	VPBROADCASTQ data440<>(SB), Y0
 	VMULPD      0(DX), Y0, Y1
 	VMULPD      64(DX), Y0, Y2
 	VMULPD      Y0, Y6, Y4
@@ -20245,23 +20132,23 @@ block2:
 	VMULPD      Y8, Y1, Y1
 	VADDPD      Y4, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data443<>(SB), Y1, Y1
-	VMULPD      data443<>(SB), Y1, Y1
+	VMULPD      data441<>(SB), Y1, Y1
+	VMULPD      data441<>(SB), Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y8, Y2, Y2
 	VSUBPD      Y2, Y5, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data443<>(SB), Y2, Y2
-	VMULPD      data443<>(SB), Y2, Y2
+	VMULPD      data441<>(SB), Y2, Y2
+	VMULPD      data441<>(SB), Y2, Y2
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data272<>(SB), Y7, Y4
+	VANDPD      data271<>(SB), Y7, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      32(DX), Y0, Y5
 	VMULPD      160(DX), Y0, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y8, Y5, Y9
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VCMPPD      $1, data274<>(SB), Y4, Y4
+	VCMPPD      $1, data273<>(SB), Y4, Y4
 	VBLENDVPD   Y4, Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      96(DX), Y0, Y4
@@ -20273,20 +20160,20 @@ block2:
 	VMULPD      Y0, Y4, Y0
 	VSUBPD      Y0, Y9, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data443<>(SB), Y0, Y0
-	VMULPD      data443<>(SB), Y5, Y4
-	VMULPD      data443<>(SB), Y4, Y4
-	VMULPD      data443<>(SB), Y0, Y0
+	VMULPD      data441<>(SB), Y0, Y0
+	VMULPD      data441<>(SB), Y5, Y4
+	VMULPD      data441<>(SB), Y4, Y4
+	VMULPD      data441<>(SB), Y0, Y0
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VMOVUPS     288(DX), Y8
-	VANDPD      data272<>(SB), Y8, Y5
-	VCMPPD      $1, data274<>(SB), Y5, Y5
+	VANDPD      data271<>(SB), Y8, Y5
+	VCMPPD      $1, data273<>(SB), Y5, Y5
 	VBLENDVPD   Y5, Y8, Y0, Y0
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data272<>(SB), Y10, Y5
-	VANDPD      data272<>(SB), Y11, Y9
-	VCMPPD      $1, data274<>(SB), Y5, Y5
-	VCMPPD      $1, data274<>(SB), Y9, Y9
+	VANDPD      data271<>(SB), Y10, Y5
+	VANDPD      data271<>(SB), Y11, Y9
+	VCMPPD      $1, data273<>(SB), Y5, Y5
+	VCMPPD      $1, data273<>(SB), Y9, Y9
 	VBLENDVPD   Y5, Y10, Y1, Y1
 	VBLENDVPD   Y9, Y11, Y4, Y4
 	JMP         block4
@@ -20314,159 +20201,160 @@ block6:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VMOVUPS     Y4, 224(DX)
 	VPANDN      Y14, Y12, Y4
-	VMOVUPS     Y3, 192(DX)
-	VPANDN      Y15, Y13, Y3
 	VMOVUPS     Y9, 160(DX)
-	VPOR        Y3, Y4, Y9
-	VTESTPD     Y9, Y9
+	VPANDN      Y15, Y13, Y9
+	VMOVUPS     Y3, 192(DX)
+	VPOR        Y9, Y4, Y3
+	VTESTPD     Y3, Y3
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data272<>(SB), Y7, Y9
-	VCMPPD      $0, data274<>(SB), Y9, Y9
+	VANDPD      data271<>(SB), Y7, Y3
+	VCMPPD      $0, data273<>(SB), Y3, Y3
 	VMOVUPS     Y6, 128(DX)
-	VANDPD      data272<>(SB), Y10, Y6
+	VANDPD      data271<>(SB), Y10, Y6
 	VMOVUPS     Y0, 640(DX)
-	VANDPD      data272<>(SB), Y11, Y0
-	VCMPPD      $0, data274<>(SB), Y6, Y6
-	VPOR        Y9, Y6, Y6
-	VPAND       Y6, Y14, Y9
-	VBLENDVPD   Y9, Y10, Y1, Y1
-	VBLENDVPD   Y9, Y7, Y2, Y2
-	VPANDN      Y4, Y6, Y4
-	VANDPD      data272<>(SB), Y8, Y9
-	VCMPPD      $0, data274<>(SB), Y9, Y9
-	VCMPPD      $0, data274<>(SB), Y0, Y0
-	VPOR        Y9, Y0, Y0
-	VPAND       Y0, Y15, Y9
-	VBLENDVPD   Y9, Y11, Y5, Y5
+	VANDPD      data271<>(SB), Y11, Y0
+	VCMPPD      $0, data273<>(SB), Y6, Y6
+	VPOR        Y3, Y6, Y3
+	VPAND       Y3, Y14, Y6
+	VBLENDVPD   Y6, Y10, Y1, Y1
+	VBLENDVPD   Y6, Y7, Y2, Y2
+	VPANDN      Y4, Y3, Y4
+	VANDPD      data271<>(SB), Y8, Y6
+	VCMPPD      $0, data273<>(SB), Y6, Y6
+	VCMPPD      $0, data273<>(SB), Y0, Y0
+	VPOR        Y6, Y0, Y0
+	VPAND       Y0, Y15, Y6
+	VBLENDVPD   Y6, Y11, Y5, Y5
 	VMOVUPS     Y15, 576(DX)
 	VMOVUPS     640(DX), Y15
-	VBLENDVPD   Y9, Y8, Y15, Y9
-	VPANDN      Y3, Y0, Y3
-	VPOR        Y3, Y4, Y15
+	VBLENDVPD   Y6, Y8, Y15, Y6
+	VPANDN      Y9, Y0, Y9
+	VPOR        Y9, Y4, Y15
 	VTESTPD     Y15, Y15
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     416(DX), Y15
-	VCMPPD      $0, data274<>(SB), Y15, Y15
-	VMOVUPS     Y0, 768(DX)
-	VMOVUPS     448(DX), Y0
-	VCMPPD      $0, data274<>(SB), Y0, Y0
+	VCMPPD      $0, data273<>(SB), Y15, Y15
+	VMOVUPS     Y6, 640(DX)
+	VMOVUPS     448(DX), Y6
+	VCMPPD      $0, data273<>(SB), Y6, Y6
 	VMOVUPS     Y14, 544(DX)
 	VMOVUPS     480(DX), Y14
-	VCMPPD      $0, data274<>(SB), Y14, Y14
+	VCMPPD      $0, data273<>(SB), Y14, Y14
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     512(DX), Y1
-	VCMPPD      $0, data274<>(SB), Y1, Y1
+	VCMPPD      $0, data273<>(SB), Y1, Y1
 	VMOVUPS     Y14, 448(DX)
 	VPOR        Y15, Y14, Y14
 	VMOVUPS     Y1, 480(DX)
-	VPOR        Y0, Y1, Y1
-	VMOVUPS     Y6, 736(DX)
+	VPOR        Y6, Y1, Y1
+	VMOVUPS     Y6, 416(DX)
 	VPANDN      Y4, Y14, Y6
-	VMOVUPS     Y0, 416(DX)
-	VPANDN      Y3, Y1, Y0
-	VPOR        Y0, Y6, Y0
-	VTESTPD     Y0, Y0
+	VMOVUPS     Y15, 736(DX)
+	VPANDN      Y9, Y1, Y15
+	VPOR        Y15, Y6, Y6
+	VPANDN      544(DX), Y3, Y3
+	VPANDN      576(DX), Y0, Y0
+	VTESTPD     Y6, Y6
 	JEQ         block7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data253<>(SB), Y0
-	VANDPD      128(DX), Y0, Y6
-	VMOVUPS     Y15, 800(DX)
-	VANDPD      160(DX), Y0, Y15
-	VCMPPD      $0, data274<>(SB), Y6, Y6
-	VCMPPD      $0, data274<>(SB), Y15, Y15
-	VMOVUPS     Y2, 608(DX)
-	VANDPD      192(DX), Y0, Y2
-	VANDPD      224(DX), Y0, Y0
-	VCMPPD      $0, data274<>(SB), Y2, Y2
-	VCMPPD      $0, data274<>(SB), Y0, Y0
-	VPOR        Y6, Y2, Y2
-	VPOR        Y15, Y0, Y0
-	VPANDN      Y2, Y14, Y6
-	VPANDN      Y0, Y1, Y15
-	VPOR        Y6, Y14, Y6
-	VPOR        Y15, Y1, Y15
-	VMOVUPS     Y6, 512(DX)
-	VMOVUPS     736(DX), Y6
-	VPANDN      544(DX), Y6, Y6
+	VPBROADCASTQ data252<>(SB), Y6
+	VANDPD      128(DX), Y6, Y15
+	VCMPPD      $0, data273<>(SB), Y15, Y15
 	VMOVUPS     Y13, 384(DX)
-	VMOVUPS     768(DX), Y13
-	VPANDN      576(DX), Y13, Y13
-	VPANDN      Y6, Y14, Y6
-	VPANDN      Y13, Y1, Y13
-	VPANDN      Y6, Y2, Y2
-	VPANDN      Y13, Y0, Y0
-	VMOVUPS     672(DX), Y6
-	VBLENDVPD   Y2, Y10, Y6, Y6
+	VANDPD      192(DX), Y6, Y13
+	VCMPPD      $0, data273<>(SB), Y13, Y13
+	VPOR        Y15, Y13, Y13
+	VPANDN      Y13, Y14, Y15
+	VPOR        Y15, Y14, Y15
+	VMOVUPS     Y3, 512(DX)
+	VPANDN      Y3, Y14, Y3
+	VPANDN      Y3, Y13, Y3
+	VMOVUPS     672(DX), Y13
+	VBLENDVPD   Y3, Y10, Y13, Y13
+	VBLENDVPD   Y3, Y7, Y2, Y2
+	VANDPD      160(DX), Y6, Y3
+	VCMPPD      $0, data273<>(SB), Y3, Y3
+	VANDPD      224(DX), Y6, Y6
+	VCMPPD      $0, data273<>(SB), Y6, Y6
+	VPOR        Y3, Y6, Y3
+	VPANDN      Y3, Y1, Y6
+	VPOR        Y6, Y1, Y6
+	VMOVUPS     Y0, 544(DX)
+	VPANDN      Y0, Y1, Y0
+	VPANDN      Y0, Y3, Y0
 	VBLENDVPD   Y0, Y11, Y5, Y5
-	VMOVUPS     608(DX), Y13
-	VBLENDVPD   Y2, Y7, Y13, Y2
-	VBLENDVPD   Y0, Y8, Y9, Y0
-	VMOVUPS     Y6, 672(DX)
+	VMOVUPS     640(DX), Y3
+	VBLENDVPD   Y0, Y8, Y3, Y0
+	VMOVUPS     Y0, 640(DX)
+	VMOVUPS     Y13, 672(DX)
+	VMOVUPS     544(DX), Y0
+	VMOVUPS     512(DX), Y3
 	VMOVUPS     384(DX), Y13
-	VMOVAPS     Y0, Y9
-	VMOVUPS     512(DX), Y6
-	VMOVAPS     Y15, Y0
-	VMOVUPS     800(DX), Y15
 	JMP         block8
 
 block7:
-	VMOVAPS     Y14, Y6
-	VMOVAPS     Y1, Y0
+	VMOVAPS     Y14, Y15
+	VMOVAPS     Y1, Y6
 
 block8:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPAND       Y6, Y4, Y4
-	VPAND       Y0, Y3, Y3
-	VMOVUPS     Y0, 832(DX)
-	VPOR        Y3, Y4, Y0
+	VPAND       Y15, Y4, Y4
+	VPAND       Y6, Y9, Y9
+	VMOVUPS     Y0, 544(DX)
+	VPOR        Y9, Y4, Y0
 	VTESTPD     Y0, Y0
 	JEQ         block13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VPAND       Y14, Y4, Y0
 	VMOVUPS     Y8, 288(DX)
-	VPAND       Y1, Y3, Y8
+	VPAND       Y1, Y9, Y8
 	VPOR        Y8, Y0, Y0
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPAND       Y15, Y3, Y3
+	VPAND       544(DX), Y6, Y6
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VTESTPD     Y0, Y0
 	JEQ         block9
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data6<>(SB), Y0
 	VPAND       0(DX), Y0, Y8
+	VPAND       32(DX), Y0, Y15
 	VMOVUPS     Y7, 256(DX)
-	VPAND       32(DX), Y0, Y7
+	VPOR        data288<>(SB), Y8, Y7
 	VMOVUPS     Y11, 352(DX)
-	VPOR        data289<>(SB), Y8, Y11
-	VMOVUPS     Y13, 384(DX)
-	VPOR        data289<>(SB), Y7, Y13
+	VPOR        data288<>(SB), Y15, Y11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y15, Y11, Y8, Y8
-	VMOVUPS     416(DX), Y11
-	VBLENDVPD   Y11, Y13, Y7, Y7
+	VMOVUPS     Y13, 384(DX)
+	VMOVUPS     736(DX), Y13
+	VBLENDVPD   Y13, Y7, Y8, Y7
+	VMOVUPS     416(DX), Y8
+	VBLENDVPD   Y8, Y11, Y15, Y8
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y0, Y11
 	VPAND       96(DX), Y0, Y13
-	VPOR        data289<>(SB), Y11, Y15
-	VPOR        data289<>(SB), Y13, Y0
+	VPOR        data288<>(SB), Y11, Y15
+	VPOR        data288<>(SB), Y13, Y0
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y10, 320(DX)
 	VMOVUPS     448(DX), Y10
 	VBLENDVPD   Y10, Y15, Y11, Y10
 	VMOVUPS     480(DX), Y11
 	VBLENDVPD   Y11, Y0, Y13, Y0
-	VMOVUPS     Y7, 800(DX)
+	VMOVUPS     Y8, 512(DX)
 	VMOVUPS     384(DX), Y13
 	VMOVUPS     352(DX), Y11
-	VMOVUPS     256(DX), Y7
-	VMOVAPS     Y8, Y15
 	VMOVAPS     Y0, Y8
 	VMOVAPS     Y10, Y0
 	VMOVUPS     320(DX), Y10
+	VMOVAPS     Y7, Y15
+	VMOVUPS     256(DX), Y7
 	JMP         block10
 
 block9:
 	VXORPS      X0, X0, X0
-	VMOVUPS     Y0, 800(DX)
+	VMOVUPS     Y0, 512(DX)
 	VXORPS      X8, X8, X8
 	VXORPS      X15, X15, X15
 
@@ -20485,7 +20373,7 @@ block10:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VPANDN      Y7, Y5, Y5
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VBLENDVPD   Y1, 800(DX), Y5, Y5
+	VBLENDVPD   Y1, 512(DX), Y5, Y5
 	VMOVUPS     64(DX), Y7
 	VCMPPD      $4, Y7, Y7, Y15
 	VPANDN      Y7, Y15, Y7
@@ -20496,43 +20384,43 @@ block10:
 	VPANDN      Y15, Y5, Y5
 	VBLENDVPD   Y1, Y8, Y5, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data253<>(SB), Y1
+	VPBROADCASTQ data252<>(SB), Y1
 	VANDPD      192(DX), Y1, Y7
-	VCMPPD      $0, data274<>(SB), Y7, Y7
+	VCMPPD      $0, data273<>(SB), Y7, Y7
 	VANDPD      128(DX), Y1, Y8
-	VCMPPD      $0, data274<>(SB), Y8, Y8
+	VCMPPD      $0, data273<>(SB), Y8, Y8
 	VPOR        Y8, Y7, Y14
 	VPAND       Y14, Y4, Y4
 	VANDPD      224(DX), Y1, Y15
-	VCMPPD      $0, data274<>(SB), Y15, Y15
+	VCMPPD      $0, data273<>(SB), Y15, Y15
 	VANDPD      160(DX), Y1, Y1
-	VCMPPD      $0, data274<>(SB), Y1, Y1
+	VCMPPD      $0, data273<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
 	VPOR        Y1, Y15, Y5
-	VPAND       Y5, Y3, Y3
-	VPOR        Y3, Y4, Y3
-	VTESTPD     Y3, Y3
+	VPAND       Y5, Y9, Y9
+	VPOR        Y9, Y4, Y4
+	VTESTPD     Y4, Y4
 	JEQ         block11
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y3
-	VPAND       128(DX), Y3, Y4
+	VPBROADCASTQ data6<>(SB), Y4
+	VPAND       128(DX), Y4, Y9
 	VMOVUPS     Y11, 352(DX)
-	VPAND       160(DX), Y3, Y11
+	VPAND       160(DX), Y4, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data289<>(SB), Y4, Y13
+	VPOR        data288<>(SB), Y9, Y13
 	VMOVUPS     Y10, 320(DX)
-	VPOR        data289<>(SB), Y11, Y10
+	VPOR        data288<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y8, Y13, Y4, Y4
+	VBLENDVPD   Y8, Y13, Y9, Y8
 	VBLENDVPD   Y1, Y10, Y11, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       192(DX), Y3, Y8
-	VPAND       224(DX), Y3, Y10
-	VPOR        data289<>(SB), Y8, Y11
-	VPOR        data289<>(SB), Y10, Y13
+	VPAND       192(DX), Y4, Y9
+	VPAND       224(DX), Y4, Y10
+	VPOR        data288<>(SB), Y9, Y11
+	VPOR        data288<>(SB), Y10, Y13
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y7, Y11, Y8, Y7
-	VBLENDVPD   Y15, Y13, Y10, Y8
+	VBLENDVPD   Y7, Y11, Y9, Y7
+	VBLENDVPD   Y15, Y13, Y10, Y9
 	VMOVUPS     384(DX), Y13
 	VMOVUPS     352(DX), Y11
 	VMOVUPS     320(DX), Y10
@@ -20540,39 +20428,36 @@ block10:
 
 block11:
 	VXORPS      X7, X7, X7
+	VXORPS      X9, X9, X9
 	VXORPS      X8, X8, X8
-	VXORPS      X4, X4, X4
 	VXORPS      X1, X1, X1
 
 block12:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	VMOVUPS     128(DX), Y3
-	VCMPPD      $4, Y3, Y3, Y15
-	VPANDN      Y3, Y15, Y3
+	VMOVUPS     128(DX), Y4
+	VCMPPD      $4, Y4, Y4, Y15
+	VPANDN      Y4, Y15, Y4
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	VMOVUPS     192(DX), Y15
 	VMOVUPS     Y1, 64(DX)
 	VCMPPD      $4, Y15, Y15, Y1
 	VPANDN      Y15, Y1, Y1
-	VBLENDVPD   Y14, Y4, Y3, Y3
+	VBLENDVPD   Y14, Y8, Y4, Y4
 	VBLENDVPD   Y14, Y7, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y3, Y2, Y4
-	VMULPD      Y1, Y0, Y7
-	VSUBPD      Y7, Y4, Y4
+	VMULPD      Y4, Y2, Y7
+	VMULPD      Y1, Y0, Y8
+	VSUBPD      Y8, Y7, Y7
 	VMULPD      Y1, Y2, Y1
-	VMULPD      Y3, Y0, Y0
+	VMULPD      Y4, Y0, Y0
 	VADDPD      Y0, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y4, Y2
-	VMULPD      data274<>(SB), Y1, Y1
-	VMOVUPS     736(DX), Y0
-	VPANDN      544(DX), Y0, Y0
-	VPAND       Y6, Y0, Y0
-	VMOVUPS     672(DX), Y3
-	VBLENDVPD   Y0, Y1, Y3, Y1
-	VMOVUPS     608(DX), Y3
-	VBLENDVPD   Y0, Y2, Y3, Y2
+	VMULPD      data273<>(SB), Y7, Y2
+	VMULPD      data273<>(SB), Y1, Y1
+	VMOVUPS     672(DX), Y0
+	VBLENDVPD   Y3, Y1, Y0, Y1
+	VMOVUPS     608(DX), Y0
+	VBLENDVPD   Y3, Y2, Y0, Y2
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VMOVUPS     160(DX), Y0
 	VCMPPD      $4, Y0, Y0, Y3
@@ -20582,34 +20467,34 @@ block12:
 	VCMPPD      $4, Y4, Y4, Y3
 	VPANDN      Y4, Y3, Y3
 	VBLENDVPD   Y5, 64(DX), Y0, Y0
-	VBLENDVPD   Y5, Y8, Y3, Y5
+	VBLENDVPD   Y5, Y9, Y3, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     0(DX), Y3
 	VMULPD      Y0, Y3, Y4
-	VMOVUPS     32(DX), Y6
-	VMULPD      Y5, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
+	VMOVUPS     32(DX), Y7
+	VMULPD      Y5, Y7, Y8
+	VSUBPD      Y8, Y4, Y4
 	VMULPD      Y5, Y3, Y5
-	VMULPD      Y0, Y6, Y0
+	VMULPD      Y0, Y7, Y0
 	VADDPD      Y0, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y4, Y0
-	VMULPD      data274<>(SB), Y5, Y5
-	VMOVUPS     768(DX), Y3
-	VPANDN      576(DX), Y3, Y3
-	VPAND       832(DX), Y3, Y3
-	VMOVUPS     704(DX), Y4
-	VBLENDVPD   Y3, Y5, Y4, Y5
-	VBLENDVPD   Y3, Y0, Y9, Y9
+	VMULPD      data273<>(SB), Y4, Y0
+	VMULPD      data273<>(SB), Y5, Y5
+	VMOVUPS     704(DX), Y3
+	VBLENDVPD   Y6, Y5, Y3, Y5
+	VMOVUPS     640(DX), Y3
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VMOVUPS     Y0, 640(DX)
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     288(DX), Y8
 	VMOVUPS     256(DX), Y7
 
 block13:
+	VMOVUPS     640(DX), Y6
 	VMOVUPS     672(DX), Y1
 
 block14:
-	VMOVAPS     Y9, Y0
+	VMOVAPS     Y6, Y0
 
 block15:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -20691,26 +20576,26 @@ loop19:
 	VADDPD      Y6, Y5, Y5
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y5, Y3, Y6
-	VANDPD      data272<>(SB), Y6, Y6
-	VCMPPD      $1, data274<>(SB), Y6, Y6
+	VANDPD      data271<>(SB), Y6, Y6
+	VCMPPD      $1, data273<>(SB), Y6, Y6
 	VMOVMSKPD   Y6, R13
 	CMPL        R13, $15
 	JEQ         block30
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data272<>(SB), Y2, Y7
-	VCMPPD      $1, data274<>(SB), Y7, Y8
-	VANDPD      data272<>(SB), Y0, Y9
-	VCMPPD      $1, data274<>(SB), Y9, Y10
+	VANDPD      data271<>(SB), Y2, Y7
+	VCMPPD      $1, data273<>(SB), Y7, Y8
+	VANDPD      data271<>(SB), Y0, Y9
+	VCMPPD      $1, data273<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
-	VPXOR       data434<>(SB), Y8, Y10
+	VPXOR       data432<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
 	VTESTPD     Y11, Y11
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data272<>(SB), Y4, Y12
-	VCMPPD      $1, data274<>(SB), Y12, Y12
-	VANDPD      data272<>(SB), Y1, Y13
-	VCMPPD      $1, data274<>(SB), Y13, Y13
+	VANDPD      data271<>(SB), Y4, Y12
+	VCMPPD      $1, data273<>(SB), Y12, Y12
+	VANDPD      data271<>(SB), Y1, Y13
+	VCMPPD      $1, data273<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y12
 	VPANDN      Y8, Y12, Y8
 	VPOR        Y8, Y10, Y10
@@ -20718,10 +20603,10 @@ loop19:
 	VTESTPD     Y8, Y8
 	JEQ         block20
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data444<>(SB), Y2, Y8
-	VMULPD      data444<>(SB), Y0, Y11
-	VMULPD      data444<>(SB), Y4, Y12
-	VMULPD      data444<>(SB), Y1, Y13
+	VMULPD      data442<>(SB), Y2, Y8
+	VMULPD      data442<>(SB), Y0, Y11
+	VMULPD      data442<>(SB), Y4, Y12
+	VMULPD      data442<>(SB), Y1, Y13
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y12, Y8, Y14
 	VMULPD      Y13, Y11, Y15
@@ -20730,17 +20615,17 @@ loop19:
 	VMULPD      Y12, Y11, Y11
 	VADDPD      Y11, Y8, Y8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data443<>(SB), Y14, Y11
-	VMULPD      data443<>(SB), Y8, Y8
-	VMULPD      data443<>(SB), Y11, Y11
-	VMULPD      data443<>(SB), Y8, Y8
+	VMULPD      data441<>(SB), Y14, Y11
+	VMULPD      data441<>(SB), Y8, Y8
+	VMULPD      data441<>(SB), Y11, Y11
+	VMULPD      data441<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data272<>(SB), Y3, Y12
-	VCMPPD      $1, data274<>(SB), Y12, Y12
+	VANDPD      data271<>(SB), Y3, Y12
+	VCMPPD      $1, data273<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y3, Y11, Y11
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data272<>(SB), Y5, Y12
-	VCMPPD      $1, data274<>(SB), Y12, Y12
+	VANDPD      data271<>(SB), Y5, Y12
+	VCMPPD      $1, data273<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y5, Y8, Y8
 	JMP         block22
 
@@ -20759,10 +20644,10 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data272<>(SB), Y3, Y13
-	VCMPPD      $0, data274<>(SB), Y13, Y13
-	VANDPD      data272<>(SB), Y5, Y14
-	VCMPPD      $0, data274<>(SB), Y14, Y14
+	VANDPD      data271<>(SB), Y3, Y13
+	VCMPPD      $0, data273<>(SB), Y13, Y13
+	VANDPD      data271<>(SB), Y5, Y14
+	VCMPPD      $0, data273<>(SB), Y14, Y14
 	VPOR        Y13, Y14, Y13
 	VPAND       Y13, Y10, Y14
 	VBLENDVPD   Y14, Y5, Y8, Y8
@@ -20771,29 +20656,27 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data274<>(SB), Y7, Y7
-	VCMPPD      $0, data274<>(SB), Y9, Y9
+	VCMPPD      $0, data273<>(SB), Y7, Y7
+	VCMPPD      $0, data273<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y14
 	VPANDN      Y12, Y14, Y15
+	VPANDN      Y10, Y13, Y10
 	VTESTPD     Y15, Y15
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data272<>(SB), Y4, Y15
-	VCMPPD      $0, data274<>(SB), Y15, Y15
-	VMOVUPS     Y11, 96(DX)
-	VANDPD      data272<>(SB), Y1, Y11
-	VCMPPD      $0, data274<>(SB), Y11, Y11
-	VPOR        Y15, Y11, Y11
-	VPANDN      Y11, Y14, Y15
+	VANDPD      data271<>(SB), Y4, Y13
+	VCMPPD      $0, data273<>(SB), Y13, Y13
+	VANDPD      data271<>(SB), Y1, Y15
+	VCMPPD      $0, data273<>(SB), Y15, Y15
+	VPOR        Y13, Y15, Y13
+	VPANDN      Y13, Y14, Y15
 	VPOR        Y15, Y14, Y15
-	VMOVUPS     Y10, 64(DX)
-	VPANDN      Y10, Y13, Y10
-	VPANDN      Y10, Y14, Y10
-	VPANDN      Y10, Y11, Y11
-	VBLENDVPD   Y11, Y5, Y8, Y8
-	VMOVUPS     96(DX), Y10
-	VBLENDVPD   Y11, Y3, Y10, Y11
-	VMOVUPS     64(DX), Y10
+	VMOVUPS     Y1, 0(DX)
+	VPANDN      Y10, Y14, Y1
+	VPANDN      Y1, Y13, Y1
+	VBLENDVPD   Y1, Y5, Y8, Y8
+	VBLENDVPD   Y1, Y3, Y11, Y11
+	VMOVUPS     0(DX), Y1
 	JMP         block24
 
 block23:
@@ -20805,63 +20688,61 @@ block24:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y3, 0(DX)
-	VPAND       Y14, Y12, Y3
-	VTESTPD     Y3, Y3
+	VPAND       Y14, Y12, Y13
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPAND       Y15, Y10, Y10
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VTESTPD     Y13, Y13
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data57<>(SB), Y2, Y3
-	VMOVUPS     Y5, 32(DX)
-	VPOR        data289<>(SB), Y3, Y5
+	VPAND       data57<>(SB), Y2, Y13
+	VPOR        data288<>(SB), Y13, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y7, Y5, Y3, Y3
+	VBLENDVPD   Y7, Y15, Y13, Y7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data57<>(SB), Y0, Y5
-	VPOR        data289<>(SB), Y5, Y7
+	VPAND       data57<>(SB), Y0, Y13
+	VPOR        data288<>(SB), Y13, Y15
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y9, Y7, Y5, Y5
-	VMOVAPS     Y3, Y7
-	VMOVAPS     Y5, Y3
-	VMOVUPS     32(DX), Y5
+	VBLENDVPD   Y9, Y15, Y13, Y9
 	JMP         block26
 
 block25:
-	VXORPS      X3, X3, X3
+	VXORPS      X9, X9, X9
 	VXORPS      X7, X7, X7
 
 block26:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	VCMPPD      $4, Y2, Y2, Y9
-	VPANDN      Y2, Y9, Y2
+	VCMPPD      $4, Y2, Y2, Y13
+	VPANDN      Y2, Y13, Y2
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPD      $4, Y0, Y0, Y9
-	VPANDN      Y0, Y9, Y0
+	VCMPPD      $4, Y0, Y0, Y13
+	VPANDN      Y0, Y13, Y0
 	VBLENDVPD   Y14, Y7, Y2, Y2
-	VBLENDVPD   Y14, Y3, Y0, Y0
+	VBLENDVPD   Y14, Y9, Y0, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data272<>(SB), Y4, Y3
-	VCMPPD      $0, data274<>(SB), Y3, Y3
-	VANDPD      data272<>(SB), Y1, Y7
-	VCMPPD      $0, data274<>(SB), Y7, Y7
-	VPOR        Y3, Y7, Y9
-	VPAND       Y9, Y12, Y12
+	VANDPD      data271<>(SB), Y4, Y7
+	VCMPPD      $0, data273<>(SB), Y7, Y7
+	VANDPD      data271<>(SB), Y1, Y9
+	VCMPPD      $0, data273<>(SB), Y9, Y9
+	VPOR        Y7, Y9, Y13
+	VPAND       Y13, Y12, Y12
 	VTESTPD     Y12, Y12
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y4, Y12
-	VPOR        data289<>(SB), Y12, Y14
+	VPOR        data288<>(SB), Y12, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y3, Y14, Y12, Y3
+	VBLENDVPD   Y7, Y14, Y12, Y7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y1, Y12
-	VPOR        data289<>(SB), Y12, Y14
+	VPOR        data288<>(SB), Y12, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y7, Y14, Y12, Y7
+	VBLENDVPD   Y9, Y14, Y12, Y9
 	JMP         block28
 
 block27:
+	VXORPS      X9, X9, X9
 	VXORPS      X7, X7, X7
-	VXORPS      X3, X3, X3
 
 block28:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
@@ -20870,23 +20751,20 @@ block28:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	VCMPPD      $4, Y1, Y1, Y12
 	VPANDN      Y1, Y12, Y1
-	VBLENDVPD   Y9, Y3, Y4, Y3
-	VBLENDVPD   Y9, Y7, Y1, Y1
+	VBLENDVPD   Y13, Y7, Y4, Y4
+	VBLENDVPD   Y13, Y9, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y3, Y2, Y4
-	VMULPD      Y1, Y0, Y7
-	VSUBPD      Y7, Y4, Y4
+	VMULPD      Y4, Y2, Y7
+	VMULPD      Y1, Y0, Y9
+	VSUBPD      Y9, Y7, Y7
 	VMULPD      Y1, Y2, Y1
-	VMULPD      Y3, Y0, Y0
+	VMULPD      Y4, Y0, Y0
 	VADDPD      Y0, Y1, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y4, Y1
-	VMULPD      data274<>(SB), Y0, Y0
-	VPANDN      Y10, Y13, Y2
-	VPAND       Y15, Y2, Y2
-	VBLENDVPD   Y2, Y0, Y8, Y8
-	VBLENDVPD   Y2, Y1, Y11, Y11
-	VMOVUPS     0(DX), Y3
+	VMULPD      data273<>(SB), Y7, Y1
+	VMULPD      data273<>(SB), Y0, Y0
+	VBLENDVPD   Y10, Y0, Y8, Y8
+	VBLENDVPD   Y10, Y1, Y11, Y11
 
 block29:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -20917,12 +20795,12 @@ block32:
 	JEQ         done43
 
 block33:
-	MOVQ        BX, 864(DX)
+	MOVQ        BX, 768(DX)
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data256<>(SB), X0
-	VPBROADCASTQ data253<>(SB), X1
-	VPBROADCASTQ data445<>(SB), X3
-	VPBROADCASTQ data442<>(SB), X2
+	VPBROADCASTQ data255<>(SB), X0
+	VPBROADCASTQ data252<>(SB), X1
+	VPBROADCASTQ data443<>(SB), X3
+	VPBROADCASTQ data440<>(SB), X2
 	MOVQ        b_ptr+32(FP), R10
 	MOVQ        a_ptr+16(FP), R9
 
@@ -21173,7 +21051,7 @@ block42:
 	VMOVSD      X9, 8(R12)(DI*1)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, SI
-	CMPQ        SI, 864(DX)
+	CMPQ        SI, 768(DX)
 	JLT         loop34
 
 done43:
@@ -21215,40 +21093,40 @@ block51:
 	JMP         block33
 
 yield52:
-	MOVQ        SI, 872(DX)
-	MOVQ        R11, 904(DX)
-	MOVQ        R13, 896(DX)
-	MOVQ        R10, 888(DX)
-	MOVQ        R9, 880(DX)
-	MOVQ        BX, 864(DX)
+	MOVQ        SI, 776(DX)
+	MOVQ        R11, 808(DX)
+	MOVQ        R13, 800(DX)
+	MOVQ        R10, 792(DX)
+	MOVQ        R9, 784(DX)
+	MOVQ        BX, 768(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        872(DX), SI
+	MOVQ        776(DX), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R8
 	MOVQ        a_ptr+16(FP), DI
 	MOVQ        (TLS), R14
-	MOVQ        904(DX), R11
-	MOVQ        896(DX), R13
-	MOVQ        888(DX), R10
-	MOVQ        880(DX), R9
-	MOVQ        864(DX), BX
+	MOVQ        808(DX), R11
+	MOVQ        800(DX), R13
+	MOVQ        792(DX), R10
+	MOVQ        784(DX), R9
+	MOVQ        768(DX), BX
 	JMP         block2
 
 yield53:
-	MOVQ        SI, 872(DX)
+	MOVQ        SI, 776(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        872(DX), SI
+	MOVQ        776(DX), SI
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data256<>(SB), X0
-	VPBROADCASTQ data253<>(SB), X1
-	VPBROADCASTQ data445<>(SB), X3
-	VPBROADCASTQ data442<>(SB), X2
+	VPBROADCASTQ data255<>(SB), X0
+	VPBROADCASTQ data252<>(SB), X1
+	VPBROADCASTQ data443<>(SB), X3
+	VPBROADCASTQ data440<>(SB), X2
 	MOVQ        b_ptr+32(FP), R10
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        (TLS), R14
@@ -21309,7 +21187,7 @@ done59:
 	RET
 
 // func lanesmulFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
+TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $136-72
 	NO_LOCAL_POINTERS
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_len+8(FP), BX
@@ -21319,28 +21197,28 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done32
+	JLE         done33
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
 	XORL        R10, R10
 	TESTQ       DI, DI
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        b_len+40(FP), R8
 	TESTQ       R8, R8
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R8, $1
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block22
+	JLS         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        a_ptr+16(FP), R10
@@ -21355,7 +21233,7 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
 	ORL         R10, R11
 	XORL        R10, R10
 	TESTB       R11, R11
-	JEQ         block22
+	JEQ         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        b_ptr+32(FP), R10
@@ -21370,7 +21248,7 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
 	ORL         R10, R11
 	XORL        R10, R10
 	TESTB       R11, R11
-	JEQ         block22
+	JEQ         block23
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
@@ -21389,30 +21267,30 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
 	CMOVQCS     R10, R11
 	XORL        R10, R10
 	TESTQ       R11, R11
-	JLS         block21
+	JLS         block22
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R11, $16
-	JCS         block12
+	JCS         block13
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -16(R11), R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data421<>(SB), Z7
-	VMOVUPS     data422<>(SB), Z6
-	VPBROADCASTQ data255<>(SB), Z4
+	VMOVUPS     data419<>(SB), Z7
+	VMOVUPS     data420<>(SB), Z6
+	VPBROADCASTQ data254<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data445<>(SB), Z5
-	VPBROADCASTQ data442<>(SB), Z2
-	VMOVUPS     data416<>(SB), Z1
-	VMOVUPS     data417<>(SB), Z0
+	VPBROADCASTQ data443<>(SB), Z4
+	VPBROADCASTQ data440<>(SB), Z2
+	VMOVUPS     data414<>(SB), Z1
+	VMOVUPS     data415<>(SB), Z0
 	PCALIGN     $64
 
 loop1:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield33
+	JLS         yield34
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -21460,7 +21338,7 @@ block2:
 	KNOTB       K2, K2
 	KANDB       K2, K1, K3
 	KORTESTB    K3, K3
-	JCS         block11
+	JCS         block12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPDZ $0x99, Z12, K3
 	KNOTB       K3, K3
@@ -21528,24 +21406,24 @@ block2:
 	VADDPD      Z22, Z20, Z20
 	VADDPD      Z23, Z21, Z21
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z5, Z28, Z22
-	VMULPD      Z5, Z29, Z23
-	VMULPD      Z5, Z20, Z20
-	VMULPD      Z5, Z21, Z21
+	VMULPD      Z4, Z28, Z22
+	VMULPD      Z4, Z29, Z23
+	VMULPD      Z4, Z20, Z20
+	VMULPD      Z4, Z21, Z21
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VFPCLASSPDZ $0x99, Z11, K1
 	VMOVAPS     Z11, Z24
-	VMULPD      Z5, Z22, K1, Z24
+	VMULPD      Z4, Z22, K1, Z24
 	VFPCLASSPDZ $0x99, Z15, K1
 	VMOVAPS     Z15, Z22
-	VMULPD      Z5, Z23, K1, Z22
+	VMULPD      Z4, Z23, K1, Z22
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VFPCLASSPDZ $0x99, Z18, K1
 	VMOVAPS     Z18, Z23
-	VMULPD      Z5, Z20, K1, Z23
+	VMULPD      Z4, Z20, K1, Z23
 	VFPCLASSPDZ $0x99, Z19, K1
 	VMOVAPS     Z19, Z20
-	VMULPD      Z5, Z21, K1, Z20
+	VMULPD      Z4, Z21, K1, Z20
 
 block3:
 	KMOVQ       24(SP), K2
@@ -21556,7 +21434,7 @@ block4:
 	KANDNB      K5, K1, K3
 	KANDNB      K6, K2, K4
 	KORTESTB    K4, K3
-	JEQ         block10
+	JEQ         block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z11, K7
 	KMOVQ       K2, 24(SP)
@@ -21575,159 +21453,165 @@ block4:
 	VBLENDMPD   Z15, Z22, K7, Z22
 	KANDNB      K4, K2, K4
 	KORTESTB    K4, K3
-	JEQ         block9
+	JEQ         block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z12, K7
-	KMOVQ       K2, 56(SP)
-	VFPCLASSPDZ $24, Z13, K2
-	KMOVQ       K6, 48(SP)
-	VFPCLASSPDZ $24, Z8, K6
-	KMOVQ       K5, 40(SP)
-	VFPCLASSPDZ $24, Z10, K5
-	KMOVQ       K6, 88(SP)
-	KORB        K7, K6, K6
-	KMOVQ       K5, 96(SP)
-	KORB        K2, K5, K5
+	KMOVQ       K1, 16(SP)
+	VFPCLASSPDZ $24, Z13, K1
+	KMOVQ       K2, 48(SP)
+	VFPCLASSPDZ $24, Z8, K2
+	KMOVQ       K6, 40(SP)
+	VFPCLASSPDZ $24, Z10, K6
 	KMOVQ       K2, 80(SP)
-	KANDNB      K3, K6, K2
-	KMOVQ       K7, 72(SP)
-	KANDNB      K4, K5, K7
-	KORTESTB    K7, K2
+	KORB        K7, K2, K2
+	KMOVQ       K6, 88(SP)
+	KORB        K1, K6, K6
+	KMOVQ       K1, 72(SP)
+	KANDNB      K3, K2, K1
+	KMOVQ       K7, 64(SP)
+	KANDNB      K4, K6, K7
+	KMOVQ       K4, 56(SP)
+	KMOVQ       32(SP), K4
+	KANDNB      K5, K4, K4
+	KMOVQ       48(SP), K5
+	KMOVQ       K6, 104(SP)
+	KMOVQ       40(SP), K6
+	KANDNB      K6, K5, K5
+	KORTESTB    K7, K1
 	JEQ         block5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z16, K2
-	VFPCLASSPDZ $24, Z17, K7
-	KMOVQ       K1, 16(SP)
-	VFPCLASSPDZ $24, Z9, K1
-	KMOVQ       K4, 64(SP)
-	VFPCLASSPDZ $24, Z14, K4
-	KORB        K2, K1, K1
-	KORB        K7, K4, K2
-	KANDNB      K1, K6, K4
-	KANDNB      K2, K5, K7
-	KORB        K4, K6, K4
-	KORB        K7, K5, K7
-	KMOVQ       K7, 120(SP)
-	KMOVQ       32(SP), K7
-	KMOVQ       K5, 104(SP)
-	KMOVQ       40(SP), K5
-	KANDNB      K5, K7, K5
-	KANDNB      K5, K6, K5
-	KANDNB      K5, K1, K1
-	KMOVQ       56(SP), K5
-	KMOVQ       48(SP), K7
-	KANDNB      K7, K5, K5
-	KMOVQ       104(SP), K7
-	KANDNB      K5, K7, K5
-	KANDNB      K5, K2, K2
+	VFPCLASSPDZ $24, Z16, K1
+	VFPCLASSPDZ $24, Z9, K6
+	KORB        K1, K6, K1
+	KANDNB      K1, K2, K6
+	KORB        K6, K2, K6
+	KANDNB      K4, K2, K7
+	KANDNB      K7, K1, K1
 	VBLENDMPD   Z18, Z23, K1, Z23
-	VBLENDMPD   Z19, Z20, K2, Z20
 	VBLENDMPD   Z11, Z24, K1, Z24
-	VBLENDMPD   Z15, Z22, K2, Z22
-	KMOVQ       K7, K5
-	KMOVQ       16(SP), K1
-	KMOVQ       K4, K2
-	KMOVQ       64(SP), K4
-	KMOVQ       120(SP), K7
+	VFPCLASSPDZ $24, Z17, K1
+	VFPCLASSPDZ $24, Z14, K7
+	KORB        K1, K7, K1
+	KMOVQ       104(SP), K7
+	KMOVQ       K4, 112(SP)
+	KANDNB      K1, K7, K4
+	KORB        K4, K7, K4
+	KANDNB      K5, K7, K7
+	KANDNB      K7, K1, K1
+	VBLENDMPD   Z19, Z20, K1, Z20
+	VBLENDMPD   Z15, Z22, K1, Z22
+	KMOVQ       K4, K1
+	KMOVQ       112(SP), K4
 	JMP         block6
 
 block5:
-	KMOVQ       K6, K2
-	KMOVQ       K5, K7
+	KMOVQ       K2, K6
+	KMOVQ       104(SP), K1
 
 block6:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KANDB       K2, K3, K3
-	KANDB       K7, K4, K4
-	KORTESTB    K4, K3
+	KANDB       K6, K3, K3
+	KMOVQ       56(SP), K7
+	KANDB       K1, K7, K7
+	KORTESTB    K7, K3
 	JEQ         block9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K1, 16(SP)
-	KANDB       K6, K3, K1
-	KMOVQ       K7, 120(SP)
-	KANDB       K5, K4, K7
+	KMOVQ       K3, 32(SP)
+	KANDB       K2, K3, K3
+	KMOVQ       K2, 96(SP)
+	KMOVQ       104(SP), K2
+	KMOVQ       K7, 40(SP)
+	KANDB       K2, K7, K7
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDB       K6, K4, K4
+	KANDB       K1, K5, K1
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VXORPS      X26, X26, X26
 	VXORPS      X27, X27, X27
 	VXORPS      X21, X21, X21
 	VXORPS      X25, X25, X25
-	KORTESTB    K7, K1
+	KORTESTB    K7, K3
 	JEQ         block7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z3, Z12, Z21
 	VPANDQ      Z3, Z13, Z25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       72(SP), K7
-	VPORQ       Z4, Z21, K7, Z21
-	KMOVQ       80(SP), K1
-	VPORQ       Z4, Z25, K1, Z25
+	KMOVQ       64(SP), K7
+	VPORQ       Z5, Z21, K7, Z21
+	KMOVQ       72(SP), K3
+	VPORQ       Z5, Z25, K3, Z25
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z3, Z8, Z26
 	VPANDQ      Z3, Z10, Z27
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       88(SP), K1
-	VPORQ       Z4, Z26, K1, Z26
-	KMOVQ       96(SP), K1
-	VPORQ       Z4, Z27, K1, Z27
+	KMOVQ       80(SP), K3
+	VPORQ       Z5, Z26, K3, Z26
+	KMOVQ       88(SP), K6
+	VPORQ       Z5, Z27, K6, Z27
 
 block7:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPD      $0, Z12, Z12, K1
-	VMOVDQU64.Z Z12, K1, Z12
-	VBLENDMPD   Z21, Z12, K6, Z12
-	VCMPPD      $0, Z13, Z13, K1
-	VMOVDQU64.Z Z13, K1, Z13
-	VBLENDMPD   Z25, Z13, K5, Z13
-	VCMPPD      $0, Z8, Z8, K1
-	VMOVDQU64.Z Z8, K1, Z8
-	VBLENDMPD   Z26, Z8, K6, Z8
-	VCMPPD      $0, Z10, Z10, K1
-	VMOVDQU64.Z Z10, K1, Z10
-	VBLENDMPD   Z27, Z10, K5, Z10
+	VCMPPD      $0, Z12, Z12, K3
+	VMOVDQU64.Z Z12, K3, Z12
+	KMOVQ       96(SP), K3
+	VBLENDMPD   Z21, Z12, K3, Z12
+	VCMPPD      $0, Z13, Z13, K5
+	VMOVDQU64.Z Z13, K5, Z13
+	VBLENDMPD   Z25, Z13, K2, Z13
+	VCMPPD      $0, Z8, Z8, K5
+	VMOVDQU64.Z Z8, K5, Z8
+	VBLENDMPD   Z26, Z8, K3, Z8
+	VCMPPD      $0, Z10, Z10, K3
+	VMOVDQU64.Z Z10, K3, Z10
+	VBLENDMPD   Z27, Z10, K2, Z10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z16, K1
-	VFPCLASSPDZ $24, Z17, K5
-	VFPCLASSPDZ $24, Z9, K6
-	VFPCLASSPDZ $24, Z14, K7
-	KMOVQ       K2, 112(SP)
-	KORB        K1, K6, K2
-	KMOVQ       K7, 64(SP)
-	KORB        K5, K7, K7
-	KANDB       K2, K3, K3
+	VFPCLASSPDZ $24, Z16, K2
+	VFPCLASSPDZ $24, Z17, K3
+	VFPCLASSPDZ $24, Z9, K5
+	VFPCLASSPDZ $24, Z14, K6
+	KORB        K2, K5, K7
+	KMOVQ       K1, 56(SP)
+	KORB        K3, K6, K1
+	KMOVQ       K4, 48(SP)
+	KMOVQ       32(SP), K4
 	KANDB       K7, K4, K4
+	KMOVQ       K6, 64(SP)
+	KMOVQ       40(SP), K6
+	KANDB       K1, K6, K6
 	VXORPS      X26, X26, X26
 	VXORPS      X27, X27, X27
 	VXORPS      X21, X21, X21
 	VXORPS      X25, X25, X25
-	KORTESTB    K4, K3
+	KORTESTB    K6, K4
 	JEQ         block8
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z3, Z16, Z21
 	VPANDQ      Z3, Z17, Z25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ       Z4, Z21, K1, Z21
-	VPORQ       Z4, Z25, K5, Z25
+	VPORQ       Z5, Z21, K2, Z21
+	VPORQ       Z5, Z25, K3, Z25
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z3, Z9, Z26
 	VPANDQ      Z3, Z14, Z27
 	// number.go:43: if scalar.IsInf(x) {
-	VPORQ       Z4, Z26, K6, Z26
-	KMOVQ       64(SP), K1
-	VPORQ       Z4, Z27, K1, Z27
+	VPORQ       Z5, Z26, K5, Z26
+	KMOVQ       64(SP), K6
+	VPORQ       Z5, Z27, K6, Z27
 
 block8:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPD      $0, Z16, Z16, K1
-	VMOVDQU64.Z Z16, K1, Z16
-	VBLENDMPD   Z21, Z16, K2, Z16
-	VCMPPD      $0, Z17, Z17, K1
-	VMOVDQU64.Z Z17, K1, Z17
-	VBLENDMPD   Z25, Z17, K7, Z17
-	VCMPPD      $0, Z9, Z9, K1
-	VMOVDQU64.Z Z9, K1, Z9
-	VBLENDMPD   Z26, Z9, K2, Z9
-	VCMPPD      $0, Z14, Z14, K1
-	VMOVDQU64.Z Z14, K1, Z14
-	VBLENDMPD   Z27, Z14, K7, Z14
+	VCMPPD      $0, Z16, Z16, K2
+	VMOVDQU64.Z Z16, K2, Z16
+	VBLENDMPD   Z21, Z16, K7, Z16
+	VCMPPD      $0, Z17, Z17, K2
+	VMOVDQU64.Z Z17, K2, Z17
+	VBLENDMPD   Z25, Z17, K1, Z17
+	VCMPPD      $0, Z9, Z9, K2
+	VMOVDQU64.Z Z9, K2, Z9
+	VBLENDMPD   Z26, Z9, K7, Z9
+	VCMPPD      $0, Z14, Z14, K2
+	VMOVDQU64.Z Z14, K2, Z14
+	VBLENDMPD   Z27, Z14, K1, Z14
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z16, Z12, Z21
 	VMULPD      Z17, Z13, Z25
@@ -21742,33 +21626,27 @@ block8:
 	VADDPD      Z8, Z9, Z8
 	VADDPD      Z10, Z12, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       32(SP), K2
-	KMOVQ       40(SP), K5
-	KANDNB      K5, K2, K1
-	KMOVQ       112(SP), K2
-	KANDB       K2, K1, K1
-	KMOVQ       56(SP), K2
-	KMOVQ       48(SP), K6
-	KANDNB      K6, K2, K2
-	KMOVQ       120(SP), K7
-	KANDB       K7, K2, K2
-	VMULPD.BCST data256<>(SB), Z8, K1, Z23
-	VMULPD.BCST data256<>(SB), Z9, K2, Z20
-	VMULPD.BCST data256<>(SB), Z21, K1, Z24
-	VMULPD.BCST data256<>(SB), Z25, K2, Z22
-	KMOVQ       16(SP), K1
+	KMOVQ       48(SP), K4
+	VMULPD.BCST data255<>(SB), Z8, K4, Z23
+	KMOVQ       56(SP), K1
+	VMULPD.BCST data255<>(SB), Z9, K1, Z20
+	VMULPD.BCST data255<>(SB), Z21, K4, Z24
+	VMULPD.BCST data255<>(SB), Z25, K1, Z22
 
 block9:
-	KMOVQ       24(SP), K2
+	KMOVQ       16(SP), K1
 
 block10:
+	KMOVQ       24(SP), K2
+
+block11:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VBLENDMPD   Z18, Z23, K1, Z18
 	VBLENDMPD   Z19, Z20, K2, Z19
 	VBLENDMPD   Z11, Z24, K1, Z11
 	VBLENDMPD   Z15, Z22, K2, Z15
 
-block11:
+block12:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z11, Z8
 	VPERMT2PS   Z18, Z6, Z8
@@ -21785,26 +21663,26 @@ block11:
 	CMPQ        R10, R9
 	JLS         loop1
 
-block12:
+block13:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R10, R11
-	JCC         block21
+	JCC         block22
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
-	VMOVUPS     data421<>(SB), Z7
-	VMOVUPS     data422<>(SB), Z6
-	VPBROADCASTQ data256<>(SB), Z8
-	VPBROADCASTQ data255<>(SB), Z4
+	VMOVUPS     data419<>(SB), Z7
+	VMOVUPS     data420<>(SB), Z6
+	VPBROADCASTQ data255<>(SB), Z8
+	VPBROADCASTQ data254<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data445<>(SB), Z5
-	VPBROADCASTQ data442<>(SB), Z2
-	VMOVUPS     data416<>(SB), Z1
-	VMOVUPS     data417<>(SB), Z0
+	VPBROADCASTQ data443<>(SB), Z4
+	VPBROADCASTQ data440<>(SB), Z2
+	VMOVUPS     data414<>(SB), Z1
+	VMOVUPS     data415<>(SB), Z0
 	MOVL        $8, DI
 
-loop13:
+loop14:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        R11, R8
 	SUBQ        R10, R8
@@ -21846,7 +21724,7 @@ loop13:
 	KMOVB       R9, K2
 	KANDNB      K2, K1, K2
 	KORTESTB    K2, K2
-	JEQ         block20
+	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPDZ $0x99, Z9, K3
 	KNOTB       K3, K3
@@ -21858,7 +21736,7 @@ loop13:
 	VXORPS      X17, X17, X17
 	VXORPS      X16, X16, X16
 	KORTESTB    K5, K5
-	JEQ         block14
+	JEQ         block15
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPDZ $0x99, Z11, K6
 	KNOTB       K6, K6
@@ -21868,7 +21746,7 @@ loop13:
 	KANDNB      K3, K6, K3
 	KORB        K3, K4, K4
 	KTESTB      K6, K5
-	JEQ         block14
+	JEQ         block15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z2, Z9, Z15
 	VMULPD      Z2, Z10, Z16
@@ -21882,22 +21760,22 @@ loop13:
 	VMULPD      Z17, Z16, Z16
 	VADDPD      Z16, Z15, Z15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z5, Z19, Z16
-	VMULPD      Z5, Z15, Z15
+	VMULPD      Z4, Z19, Z16
+	VMULPD      Z4, Z15, Z15
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VFPCLASSPDZ $0x99, Z13, K3
 	VMOVAPS     Z13, Z17
-	VMULPD      Z5, Z16, K3, Z17
+	VMULPD      Z4, Z16, K3, Z17
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	VFPCLASSPDZ $0x99, Z14, K3
 	VMOVAPS     Z14, Z16
-	VMULPD      Z5, Z15, K3, Z16
+	VMULPD      Z4, Z15, K3, Z16
 
-block14:
+block15:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
 	KANDB       K4, K2, K2
 	KORTESTB    K2, K2
-	JEQ         block19
+	JEQ         block20
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z13, K3
 	VFPCLASSPDZ $24, Z14, K5
@@ -21907,89 +21785,88 @@ block14:
 	VBLENDMPD   Z13, Z17, K5, Z17
 	KANDNB      K2, K3, K2
 	KORTESTB    K2, K2
-	JEQ         block19
+	JEQ         block20
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z9, K5
 	VFPCLASSPDZ $24, Z10, K6
 	KORB        K5, K6, K7
-	KMOVQ       K6, 32(SP)
+	KMOVQ       K6, 16(SP)
 	KANDNB      K2, K7, K6
-	KORTESTB    K6, K6
-	JEQ         block15
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z11, K6
-	KMOVQ       K5, 24(SP)
-	VFPCLASSPDZ $24, Z12, K5
-	KORB        K6, K5, K5
-	KANDNB      K5, K7, K6
-	KORB        K6, K7, K6
-	KMOVQ       K3, 16(SP)
 	KANDNB      K4, K3, K3
-	KANDNB      K3, K7, K3
-	KANDNB      K3, K5, K3
-	VBLENDMPD   Z14, Z16, K3, Z16
-	VBLENDMPD   Z13, Z17, K3, Z17
-	KMOVQ       24(SP), K5
-	KMOVQ       16(SP), K3
-	JMP         block16
-
-block15:
-	KMOVQ       K7, K6
+	KORTESTB    K6, K6
+	JEQ         block16
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPDZ $24, Z11, K4
+	VFPCLASSPDZ $24, Z12, K6
+	KORB        K4, K6, K4
+	KANDNB      K4, K7, K6
+	KORB        K6, K7, K6
+	KMOVQ       K5, 8(SP)
+	KANDNB      K3, K7, K5
+	KANDNB      K5, K4, K4
+	VBLENDMPD   Z14, Z16, K4, Z16
+	VBLENDMPD   Z13, Z17, K4, Z17
+	KMOVQ       8(SP), K5
+	JMP         block17
 
 block16:
+	KMOVQ       K7, K6
+
+block17:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KANDB       K6, K2, K2
 	KORTESTB    K2, K2
-	JEQ         block19
+	JEQ         block20
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDB       K6, K3, K3
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VXORPS      X18, X18, X18
 	VXORPS      X15, X15, X15
 	KTESTB      K7, K2
-	JEQ         block17
+	JEQ         block18
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z3, Z9, Z15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ       Z4, Z15, K5, Z15
+	VPORQ       Z5, Z15, K5, Z15
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z3, Z10, Z18
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       32(SP), K5
-	VPORQ       Z4, Z18, K5, Z18
-
-block17:
-	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPD      $0, Z9, Z9, K5
-	VMOVDQU64.Z Z9, K5, Z9
-	VBLENDMPD   Z15, Z9, K7, Z9
-	VCMPPD      $0, Z10, Z10, K5
-	VMOVDQU64.Z Z10, K5, Z10
-	VBLENDMPD   Z18, Z10, K7, Z10
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z11, K5
-	VFPCLASSPDZ $24, Z12, K7
-	KMOVQ       K1, 8(SP)
-	KORB        K5, K7, K1
-	VXORPS      X18, X18, X18
-	VXORPS      X15, X15, X15
-	KTESTB      K1, K2
-	JEQ         block18
-	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ      Z3, Z11, Z15
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ       Z4, Z15, K5, Z15
-	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ      Z3, Z12, Z18
-	// number.go:43: if scalar.IsInf(x) {
-	VPORQ       Z4, Z18, K7, Z18
+	KMOVQ       16(SP), K6
+	VPORQ       Z5, Z18, K6, Z18
 
 block18:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
+	VCMPPD      $0, Z9, Z9, K4
+	VMOVDQU64.Z Z9, K4, Z9
+	VBLENDMPD   Z15, Z9, K7, Z9
+	VCMPPD      $0, Z10, Z10, K4
+	VMOVDQU64.Z Z10, K4, Z10
+	VBLENDMPD   Z18, Z10, K7, Z10
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPDZ $24, Z11, K4
+	VFPCLASSPDZ $24, Z12, K5
+	KORB        K4, K5, K6
+	VXORPS      X18, X18, X18
+	VXORPS      X15, X15, X15
+	KTESTB      K6, K2
+	JEQ         block19
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDQ      Z3, Z11, Z15
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VPORQ       Z5, Z15, K4, Z15
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDQ      Z3, Z12, Z18
+	// number.go:43: if scalar.IsInf(x) {
+	VPORQ       Z5, Z18, K5, Z18
+
+block19:
+	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	VCMPPD      $0, Z11, Z11, K2
 	VMOVDQU64.Z Z11, K2, Z11
-	VBLENDMPD   Z15, Z11, K1, Z11
+	VBLENDMPD   Z15, Z11, K6, Z11
 	VCMPPD      $0, Z12, Z12, K2
 	VMOVDQU64.Z Z12, K2, Z12
-	VBLENDMPD   Z18, Z12, K1, Z12
+	VBLENDMPD   Z18, Z12, K6, Z12
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z11, Z9, Z15
 	VMULPD      Z12, Z10, Z18
@@ -21998,18 +21875,15 @@ block18:
 	VMULPD      Z11, Z10, Z10
 	VADDPD      Z10, Z9, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KANDNB      K4, K3, K1
-	KANDB       K6, K1, K1
-	VMULPD      Z8, Z9, K1, Z16
-	VMULPD      Z8, Z15, K1, Z17
-	KMOVQ       8(SP), K1
+	VMULPD      Z8, Z9, K3, Z16
+	VMULPD      Z8, Z15, K3, Z17
 
-block19:
+block20:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VBLENDMPD   Z14, Z16, K1, Z14
 	VBLENDMPD   Z13, Z17, K1, Z13
 
-block20:
+block21:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	VMOVAPS     Z13, Z9
 	VPERMT2PS   Z14, Z6, Z9
@@ -22023,52 +21897,52 @@ block20:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADDQ        R8, R10
 	CMPQ        R10, R11
-	JCS         loop13
-
-block21:
-	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done32
+	JCS         loop14
 
 block22:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        R10, BX
+	JEQ         done33
+
+block23:
 	MOVQ        BX, 0(SP)
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data255<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data253<>(SB), X1
-	VPBROADCASTQ data445<>(SB), X3
-	VPBROADCASTQ data442<>(SB), X2
+	VPBROADCASTQ data252<>(SB), X1
+	VPBROADCASTQ data443<>(SB), X3
+	VPBROADCASTQ data440<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 
-loop23:
+loop24:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield34
+	JLS         yield35
 
-block24:
+block25:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, DI
 	SHLQ        $1, DI
 	CMPQ        DI, a_len+24(FP)
-	JCC         done40
+	JCC         done41
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, R8
 	SHLQ        $4, R8
 	VMOVSD      (R12)(R8*1), X4
 	LEAQ        1(DI), R9
 	CMPQ        R9, a_len+24(FP)
-	JCC         done39
+	JCC         done40
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R12)(R8*1), X5
 	CMPQ        DI, b_len+40(FP)
-	JCC         done38
+	JCC         done39
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      (R13)(R8*1), X6
 	CMPQ        R9, b_len+40(FP)
-	JCC         done37
+	JCC         done38
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R13)(R8*1), X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -22082,7 +21956,7 @@ block24:
 	VADDSD      X9, X8, X10
 	VANDPD      X1, X10, X10
 	VUCOMISD    X10, X0
-	JHI         block31
+	JHI         block32
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPD      X1, X4, X10
 	XORL        R11, R11
@@ -22093,7 +21967,7 @@ block24:
 	VUCOMISD    X11, X0
 	SETHI       AX
 	TESTB       AX, R11
-	JEQ         block25
+	JEQ         block26
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPD      X1, X6, X12
 	XORL        R11, R11
@@ -22104,7 +21978,7 @@ block24:
 	VUCOMISD    X12, X0
 	SETHI       AX
 	TESTB       AX, R11
-	JEQ         block25
+	JEQ         block26
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X2, X4, X4
 	VMULSD      X2, X5, X5
@@ -22128,9 +22002,9 @@ block24:
 	VANDPD      X1, X9, X5
 	VCMPSD      $5, X0, X5, K1
 	VMULSD      X3, X4, K1, X9
-	JMP         block31
+	JMP         block32
 
-block25:
+block26:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X8, X12
 	VCMPSD      $0, X0, X12, K1
@@ -22144,7 +22018,7 @@ block25:
 	SETNE       AX
 	ORL         R11, AX
 	TESTB       AX, AX
-	JNE         block31
+	JNE         block32
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X0, X10, K1
 	XORL        R11, R11
@@ -22156,7 +22030,7 @@ block25:
 	SETNE       AX
 	ORL         R11, AX
 	TESTB       AX, AX
-	JNE         block26
+	JNE         block27
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X6, X12
 	VCMPSD      $0, X0, X12, K1
@@ -22170,12 +22044,12 @@ block25:
 	SETNE       DX
 	ORL         R11, DX
 	TESTB       DX, DX
-	JEQ         block31
+	JEQ         block32
 
-block26:
+block27:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	TESTB       AX, AX
-	JEQ         block27
+	JEQ         block28
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X4, R11
 	ANDQ        BX, R11
@@ -22196,9 +22070,9 @@ block26:
 	VMOVQ       AX, X8
 	VCMPSD      $0, X0, X11, K1
 	VBLENDMPD   X8, X5, K1, X5
-	JMP         block28
+	JMP         block29
 
-block27:
+block28:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VCMPSD      $0, X4, X4, K1
 	VMOVDQU64.Z X4, K1, X4
@@ -22206,7 +22080,7 @@ block27:
 	VCMPSD      $0, X5, X5, K1
 	VMOVDQU64.Z X5, K1, X5
 
-block28:
+block29:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X6, X8
 	VCMPSD      $0, X0, X8, K1
@@ -22220,7 +22094,7 @@ block28:
 	SETNE       AX
 	ORL         R11, AX
 	TESTB       AX, AX
-	JEQ         block29
+	JEQ         block30
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X6, R11
 	ANDQ        BX, R11
@@ -22241,9 +22115,9 @@ block28:
 	VMOVQ       AX, X8
 	VCMPSD      $0, X0, X9, K1
 	VBLENDMPD   X8, X7, K1, X7
-	JMP         block30
+	JMP         block31
 
-block29:
+block30:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VCMPSD      $0, X6, X6, K1
 	VMOVDQU64.Z X6, K1, X6
@@ -22251,7 +22125,7 @@ block29:
 	VCMPSD      $0, X7, X7, K1
 	VMOVDQU64.Z X7, K1, X7
 
-block30:
+block31:
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X6, X4, X8
 	VMULSD      X7, X5, X9
@@ -22263,35 +22137,35 @@ block30:
 	VMULSD      X0, X8, X8
 	VMULSD      X0, X9, X9
 
-block31:
+block32:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        DI, dst_len+8(FP)
-	JCC         done36
+	JCC         done37
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X8, (R14)(R8*1)
 	CMPQ        R9, dst_len+8(FP)
-	JCC         done35
+	JCC         done36
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X9, 8(R14)(R8*1)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, R10
 	CMPQ        R10, 0(SP)
-	JLT         loop23
+	JLT         loop24
 
-done32:
+done33:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-yield33:
-	MOVQ        R10, 128(SP)
+yield34:
+	MOVQ        R10, 120(SP)
 	MOVQ        R9, 8(SP)
-	MOVQ        R11, 136(SP)
+	MOVQ        R11, 128(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R10
+	MOVQ        120(SP), R10
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
@@ -22299,49 +22173,40 @@ yield33:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data421<>(SB), Z7
-	VMOVUPS     data422<>(SB), Z6
-	VPBROADCASTQ data255<>(SB), Z4
+	VMOVUPS     data419<>(SB), Z7
+	VMOVUPS     data420<>(SB), Z6
+	VPBROADCASTQ data254<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data445<>(SB), Z5
-	VPBROADCASTQ data442<>(SB), Z2
-	VMOVUPS     data416<>(SB), Z1
-	VMOVUPS     data417<>(SB), Z0
+	VPBROADCASTQ data443<>(SB), Z4
+	VPBROADCASTQ data440<>(SB), Z2
+	VMOVUPS     data414<>(SB), Z1
+	VMOVUPS     data415<>(SB), Z0
 	MOVQ        8(SP), R9
-	MOVQ        136(SP), R11
+	MOVQ        128(SP), R11
 	MOVQ        0(SP), BX
 	JMP         block2
 
-yield34:
-	MOVQ        R10, 128(SP)
+yield35:
+	MOVQ        R10, 120(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R10
+	MOVQ        120(SP), R10
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data255<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data253<>(SB), X1
-	VPBROADCASTQ data445<>(SB), X3
-	VPBROADCASTQ data442<>(SB), X2
+	VPBROADCASTQ data252<>(SB), X1
+	VPBROADCASTQ data443<>(SB), X3
+	VPBROADCASTQ data440<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	JMP         block24
-
-done35:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+	JMP         block25
 
 done36:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
@@ -22350,16 +22215,16 @@ done36:
 done37:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        b_len+40(FP), R8
-	MOVQ        R8, r2+64(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done38:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        b_len+40(FP), R8
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
@@ -22368,13 +22233,22 @@ done38:
 done39:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done40:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done40:
+done41:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        DI, r1+56(FP)
@@ -22396,27 +22270,27 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2160-72
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done36
+	JLE         done37
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
 	TESTQ       DI, DI
-	JLS         block37
+	JLS         block38
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block38
+	JLS         block39
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        b_len+40(FP), R8
 	TESTQ       R8, R8
-	JLS         block39
-	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R8, $1
 	JLS         block40
 	// kernels.go:68: for i := range len(dst) / 2 {
-	TESTQ       SI, SI
+	CMPQ        R8, $1
 	JLS         block41
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        SI, $1
+	TESTQ       SI, SI
 	JLS         block42
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block43
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        a_ptr+16(FP), R10
@@ -22430,7 +22304,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2160-72
 	SETEQ       R10
 	ORL         R10, R11
 	TESTB       R11, R11
-	JEQ         block43
+	JEQ         block44
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        b_ptr+32(FP), R11
@@ -22444,7 +22318,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2160-72
 	SETEQ       R11
 	ORL         R11, R12
 	TESTB       R12, R12
-	JEQ         block44
+	JEQ         block45
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R11
 	SHRQ        $1, R11
@@ -22462,7 +22336,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2160-72
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
 	CMPQ        R13, $4
-	JCS         block45
+	JCS         block46
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADDQ        $255, R9
 	XORL        R11, R11
@@ -22474,7 +22348,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2160-72
 	SETCC       R10
 	ANDL        R10, R11
 	CMPQ        R13, $8
-	JCS         block19
+	JCS         block20
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R13, $16
 	JCS         block10
@@ -22490,7 +22364,7 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2160-72
 loop1:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield46
+	JLS         yield47
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -22534,7 +22408,7 @@ block2:
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VSUBPD      Y10, Y9, Y9
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data255<>(SB), Y10
+	VPBROADCASTQ data254<>(SB), Y10
 	VDIVPD      Y12, Y10, Y12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y12, Y9, Y9
@@ -22548,8 +22422,8 @@ block2:
 	VMULPD      Y12, Y13, Y12
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y12, Y9, Y13
-	VANDPD      data272<>(SB), Y13, Y13
-	VCMPPD      $1, data274<>(SB), Y13, Y13
+	VANDPD      data271<>(SB), Y13, Y13
+	VCMPPD      $1, data273<>(SB), Y13, Y13
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X5, Y14
 	VCVTPS2PD   X7, Y15
@@ -22587,8 +22461,8 @@ block2:
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VMOVUPS     Y5, 544(DX)
 	VADDPD      Y4, Y5, Y5
-	VANDPD      data272<>(SB), Y5, Y5
-	VCMPPD      $1, data274<>(SB), Y5, Y5
+	VANDPD      data271<>(SB), Y5, Y5
+	VCMPPD      $1, data273<>(SB), Y5, Y5
 	VMOVUPS     Y3, 320(DX)
 	VPAND       Y13, Y5, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -22662,8 +22536,8 @@ block2:
 	VMOVUPS     Y13, 832(DX)
 	VMULPD      Y1, Y14, Y13
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VANDPD      data272<>(SB), Y11, Y11
-	VCMPPD      $1, data274<>(SB), Y11, Y11
+	VANDPD      data271<>(SB), Y11, Y11
+	VCMPPD      $1, data273<>(SB), Y11, Y11
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VMOVUPS     Y8, 800(DX)
 	VCVTPS2PD   X15, Y8
@@ -22687,8 +22561,8 @@ block2:
 	VMULPD      Y2, Y8, Y2
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y2, Y6, Y8
-	VANDPD      data272<>(SB), Y8, Y8
-	VCMPPD      $1, data274<>(SB), Y8, Y8
+	VANDPD      data271<>(SB), Y8, Y8
+	VCMPPD      $1, data273<>(SB), Y8, Y8
 	VPAND       Y11, Y8, Y13
 	VPAND       Y13, Y3, Y3
 	VMOVMSKPD   Y3, AX
@@ -22712,13 +22586,13 @@ block2:
 	VPAND       Y10, Y5, Y5
 	VPAND       Y10, Y4, Y10
 	VMOVUPS     Y4, 864(DX)
-	VPOR        data274<>(SB), Y13, Y4
+	VPOR        data273<>(SB), Y13, Y4
 	VMOVUPS     Y15, 1376(DX)
-	VPOR        data274<>(SB), Y15, Y15
+	VPOR        data273<>(SB), Y15, Y15
 	VMOVUPS     Y5, 1408(DX)
-	VPOR        data274<>(SB), Y5, Y5
+	VPOR        data273<>(SB), Y5, Y5
 	VMOVUPS     Y10, 1440(DX)
-	VPOR        data274<>(SB), Y10, Y10
+	VPOR        data273<>(SB), Y10, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y13, 1344(DX)
 	VMULPD      416(DX), Y4, Y13
@@ -22735,7 +22609,7 @@ block2:
 	VMOVUPS     Y14, 1024(DX)
 	VMOVUPS     608(DX), Y14
 	VSHUFPS     $0x88, 384(DX), Y14, Y14
-	VMOVUPS     Y0, 1536(DX)
+	VMOVUPS     Y0, 1568(DX)
 	VSHUFPS     $0x88, Y11, Y8, Y0
 	VPERMQ      $0xd8, Y14, Y14
 	VPERMQ      $0xd8, Y0, Y0
@@ -22748,424 +22622,439 @@ block2:
 	JEQ         block8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBROADCASTSS data7<>(SB), Y3
-	VMOVUPS     Y4, 1568(DX)
+	VMOVUPS     Y4, 1600(DX)
 	VANDPS      128(DX), Y3, Y4
-	VMOVUPS     Y5, 1632(DX)
+	VMOVUPS     Y5, 1664(DX)
 	VANDPS      704(DX), Y3, Y5
-	VMOVUPS     Y4, 1728(DX)
+	VMOVUPS     Y4, 1760(DX)
 	VCMPPS      $0, data70<>(SB), Y4, Y4
 	VMOVUPS     Y5, 128(DX)
 	VCMPPS      $0, data70<>(SB), Y5, Y5
-	VMOVUPS     Y1, 1280(DX)
-	VANDPS      32(DX), Y3, Y1
-	VANDPS      736(DX), Y3, Y3
 	VMOVUPS     Y9, 928(DX)
-	VCMPPS      $0, data70<>(SB), Y1, Y9
+	VANDPS      32(DX), Y3, Y9
+	VANDPS      736(DX), Y3, Y3
 	VMOVUPS     Y6, 1184(DX)
-	VCMPPS      $0, data70<>(SB), Y3, Y6
+	VCMPPS      $0, data70<>(SB), Y9, Y6
+	VMOVUPS     Y12, 1536(DX)
+	VCMPPS      $0, data70<>(SB), Y3, Y12
 	VMOVUPS     Y4, 704(DX)
-	VPOR        Y4, Y9, Y4
-	VMOVUPS     Y5, 1760(DX)
-	VPOR        Y5, Y6, Y5
-	VMOVUPS     Y6, 1824(DX)
-	VPXOR       data434<>(SB), Y4, Y6
-	VMOVUPS     Y9, 736(DX)
-	VPXOR       data434<>(SB), Y5, Y9
-	VMOVUPS     Y4, 1856(DX)
-	VPANDN      Y4, Y14, Y4
+	VPOR        Y4, Y6, Y4
+	VMOVUPS     Y5, 1792(DX)
+	VPOR        Y5, Y12, Y5
+	VMOVUPS     Y12, 1856(DX)
+	VPXOR       data432<>(SB), Y4, Y12
+	VMOVUPS     Y6, 736(DX)
+	VPXOR       data432<>(SB), Y5, Y6
+	VMOVUPS     Y1, 1280(DX)
+	VPANDN      Y4, Y14, Y1
 	VMOVUPS     Y5, 1888(DX)
 	VPANDN      Y5, Y0, Y5
-	VMOVUPS     Y5, 1984(DX)
-	VPOR        Y5, Y4, Y5
+	VMOVUPS     Y5, 1952(DX)
+	VPOR        Y5, Y1, Y5
 	VTESTPS     Y5, Y5
 	JEQ         block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VBROADCASTSS data7<>(SB), Y5
-	VMOVUPS     Y4, 1952(DX)
-	VANDPS      160(DX), Y5, Y4
-	VMOVUPS     Y12, 1504(DX)
-	VANDPS      768(DX), Y5, Y12
-	VCMPPS      $1, data70<>(SB), Y4, Y4
-	VCMPPS      $1, data70<>(SB), Y12, Y12
-	VMOVUPS     Y7, 1472(DX)
-	VANDPS      0(DX), Y5, Y7
-	VANDPS      640(DX), Y5, Y5
+	VMOVUPS     Y7, 1504(DX)
+	VANDPS      160(DX), Y5, Y7
+	VMOVUPS     Y13, 1472(DX)
+	VANDPS      768(DX), Y5, Y13
 	VCMPPS      $1, data70<>(SB), Y7, Y7
+	VMOVUPS     Y3, 32(DX)
+	VANDPS      0(DX), Y5, Y3
+	VCMPPS      $1, data70<>(SB), Y3, Y3
+	VPAND       Y3, Y7, Y3
+	VPANDN      Y4, Y3, Y7
+	VPOR        Y7, Y12, Y12
+	VPAND       Y3, Y1, Y1
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMOVUPS     1280(DX), Y7
+	VPANDN      Y4, Y7, Y4
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VCMPPS      $1, data70<>(SB), Y13, Y13
+	VANDPS      640(DX), Y5, Y5
 	VCMPPS      $1, data70<>(SB), Y5, Y5
-	VPAND       Y7, Y4, Y4
-	VPAND       Y5, Y12, Y5
-	VPANDN      1856(DX), Y4, Y7
-	VPANDN      1888(DX), Y5, Y12
-	VPOR        Y7, Y6, Y6
-	VPOR        Y12, Y9, Y9
-	VPAND       1952(DX), Y4, Y7
-	VPAND       1984(DX), Y5, Y12
-	VPOR        Y12, Y7, Y7
-	VTESTPS     Y7, Y7
+	VPAND       Y5, Y13, Y5
+	VPANDN      1888(DX), Y5, Y13
+	VPOR        Y13, Y6, Y6
+	VPAND       1952(DX), Y5, Y13
+	VPOR        Y13, Y1, Y1
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMOVUPS     1312(DX), Y13
+	VMOVUPS     Y5, 2016(DX)
+	VPANDN      1888(DX), Y13, Y5
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VTESTPS     Y1, Y1
 	JEQ         block3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y7
-	VPAND       416(DX), Y7, Y12
-	VMOVUPS     Y15, 1600(DX)
-	VPAND       192(DX), Y7, Y15
-	VMOVUPS     Y4, 2016(DX)
-	VPOR        data289<>(SB), Y12, Y4
-	VMOVUPS     Y3, 32(DX)
-	VPOR        data289<>(SB), Y15, Y3
+	VPBROADCASTQ data6<>(SB), Y1
+	VPAND       416(DX), Y1, Y13
+	VPAND       192(DX), Y1, Y7
+	VMOVUPS     Y4, 1984(DX)
+	VPOR        data288<>(SB), Y13, Y4
+	VMOVUPS     Y15, 1632(DX)
+	VPOR        data288<>(SB), Y7, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y11, 1120(DX)
 	VMOVUPS     704(DX), Y11
-	VMOVUPS     Y1, 1792(DX)
-	VEXTRACTI128 $1, Y11, X1
-	VPMOVSXDQ   X11, Y11
-	VPMOVSXDQ   X1, Y1
-	VBLENDVPD   Y11, Y4, Y12, Y4
-	VBLENDVPD   Y1, Y3, Y15, Y15
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       448(DX), Y7, Y1
-	VPAND       64(DX), Y7, Y3
-	VPOR        data289<>(SB), Y1, Y11
-	VPOR        data289<>(SB), Y3, Y12
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y9, 1920(DX)
-	VMOVUPS     736(DX), Y9
 	VMOVUPS     Y2, 1216(DX)
-	VEXTRACTI128 $1, Y9, X2
-	VPMOVSXDQ   X9, Y9
+	VEXTRACTI128 $1, Y11, X2
+	VPMOVSXDQ   X11, Y11
 	VPMOVSXDQ   X2, Y2
-	VBLENDVPD   Y9, Y11, Y1, Y1
-	VBLENDVPD   Y2, Y12, Y3, Y2
+	VBLENDVPD   Y11, Y4, Y13, Y4
+	VBLENDVPD   Y2, Y15, Y7, Y15
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       448(DX), Y1, Y2
+	VPAND       64(DX), Y1, Y7
+	VPOR        data288<>(SB), Y2, Y11
+	VPOR        data288<>(SB), Y7, Y13
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     Y6, 1920(DX)
+	VMOVUPS     736(DX), Y6
+	VMOVUPS     Y8, 1248(DX)
+	VEXTRACTI128 $1, Y6, X8
+	VPMOVSXDQ   X6, Y6
+	VPMOVSXDQ   X8, Y8
+	VBLENDVPD   Y6, Y11, Y2, Y2
+	VBLENDVPD   Y8, Y13, Y7, Y6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     480(DX), Y11
-	VMULPD      Y11, Y4, Y3
-	VMULPD      224(DX), Y15, Y9
-	VMULPD      320(DX), Y1, Y12
-	VMULPD      96(DX), Y2, Y7
-	VSUBPD      Y12, Y3, Y3
-	VSUBPD      Y7, Y9, Y7
+	VMULPD      Y11, Y4, Y13
+	VMULPD      224(DX), Y15, Y7
+	VMULPD      320(DX), Y2, Y8
+	VMOVUPS     Y9, 1824(DX)
+	VMULPD      96(DX), Y6, Y9
+	VSUBPD      Y8, Y13, Y13
+	VSUBPD      Y9, Y7, Y7
 	VMULPD      320(DX), Y4, Y4
 	VMULPD      96(DX), Y15, Y15
-	VMULPD      Y11, Y1, Y1
-	VMULPD      224(DX), Y2, Y2
-	VADDPD      Y1, Y4, Y4
-	VADDPD      Y2, Y15, Y15
+	VMULPD      Y11, Y2, Y2
+	VMULPD      224(DX), Y6, Y6
+	VADDPD      Y2, Y4, Y4
+	VADDPD      Y6, Y15, Y15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y3, Y1
-	VMULPD      data274<>(SB), Y7, Y7
-	VMULPD      data274<>(SB), Y4, Y4
-	VMULPD      data274<>(SB), Y15, Y15
-	VMOVUPS     1280(DX), Y2
-	VPANDN      1856(DX), Y2, Y3
-	VPAND       2016(DX), Y3, Y3
-	VEXTRACTI128 $1, Y3, X9
-	VPMOVSXDQ   X3, Y3
-	VPMOVSXDQ   X9, Y9
-	VBLENDVPD   Y3, Y1, Y13, Y13
-	VMOVUPS     1472(DX), Y1
-	VBLENDVPD   Y9, Y7, Y1, Y7
-	VMOVUPS     1568(DX), Y1
-	VBLENDVPD   Y3, Y4, Y1, Y4
-	VMOVUPS     1600(DX), Y1
-	VBLENDVPD   Y9, Y15, Y1, Y15
-	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y1
-	VPAND       992(DX), Y1, Y3
-	VPAND       800(DX), Y1, Y9
-	VPOR        data289<>(SB), Y3, Y11
-	VPOR        data289<>(SB), Y9, Y12
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     1760(DX), Y2
-	VMOVUPS     Y10, 1664(DX)
-	VEXTRACTI128 $1, Y2, X10
+	VMULPD      data273<>(SB), Y13, Y13
+	VMULPD      data273<>(SB), Y7, Y7
+	VMULPD      data273<>(SB), Y4, Y4
+	VMULPD      data273<>(SB), Y15, Y15
+	VPAND       1984(DX), Y3, Y2
+	VEXTRACTI128 $1, Y2, X3
 	VPMOVSXDQ   X2, Y2
-	VPMOVSXDQ   X10, Y10
-	VBLENDVPD   Y2, Y11, Y3, Y2
-	VBLENDVPD   Y10, Y12, Y9, Y10
+	VPMOVSXDQ   X3, Y3
+	VMOVUPS     1472(DX), Y6
+	VBLENDVPD   Y2, Y13, Y6, Y13
+	VMOVUPS     1504(DX), Y6
+	VBLENDVPD   Y3, Y7, Y6, Y7
+	VMOVUPS     1600(DX), Y6
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VMOVUPS     1632(DX), Y2
+	VBLENDVPD   Y3, Y15, Y2, Y15
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       1024(DX), Y1, Y3
-	VPAND       832(DX), Y1, Y9
-	VPOR        data289<>(SB), Y3, Y11
-	VPOR        data289<>(SB), Y9, Y12
+	VPAND       992(DX), Y1, Y2
+	VPAND       800(DX), Y1, Y3
+	VPOR        data288<>(SB), Y2, Y6
+	VPOR        data288<>(SB), Y3, Y8
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     1792(DX), Y9
+	VEXTRACTI128 $1, Y9, X11
+	VPMOVSXDQ   X9, Y9
+	VPMOVSXDQ   X11, Y11
+	VBLENDVPD   Y9, Y6, Y2, Y2
+	VBLENDVPD   Y11, Y8, Y3, Y3
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       1024(DX), Y1, Y6
+	VPAND       832(DX), Y1, Y8
+	VPOR        data288<>(SB), Y6, Y9
+	VPOR        data288<>(SB), Y8, Y11
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     1824(DX), Y1
-	VMOVUPS     Y7, 1472(DX)
-	VEXTRACTI128 $1, Y1, X7
+	VMOVUPS     1856(DX), Y1
+	VMOVUPS     Y10, 1696(DX)
+	VEXTRACTI128 $1, Y1, X10
 	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X7, Y7
-	VBLENDVPD   Y1, Y11, Y3, Y1
-	VBLENDVPD   Y7, Y12, Y9, Y3
+	VPMOVSXDQ   X10, Y10
+	VBLENDVPD   Y1, Y9, Y6, Y1
+	VBLENDVPD   Y10, Y11, Y8, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     1056(DX), Y7
-	VMULPD      Y7, Y2, Y12
-	VMULPD      864(DX), Y10, Y9
+	VMOVUPS     1056(DX), Y6
+	VMULPD      Y6, Y2, Y8
+	VMULPD      864(DX), Y3, Y9
 	VMULPD      1088(DX), Y1, Y11
-	VMOVUPS     Y0, 1696(DX)
-	VMULPD      672(DX), Y3, Y0
-	VSUBPD      Y11, Y12, Y12
+	VMOVUPS     Y0, 1728(DX)
+	VMULPD      672(DX), Y10, Y0
+	VSUBPD      Y11, Y8, Y8
 	VSUBPD      Y0, Y9, Y0
 	VMULPD      1088(DX), Y2, Y2
-	VMULPD      672(DX), Y10, Y10
-	VMULPD      Y7, Y1, Y1
-	VMULPD      864(DX), Y3, Y3
+	VMULPD      672(DX), Y3, Y3
+	VMULPD      Y6, Y1, Y1
+	VMULPD      864(DX), Y10, Y10
 	VADDPD      Y1, Y2, Y1
-	VADDPD      Y3, Y10, Y10
+	VADDPD      Y10, Y3, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y12, Y12
-	VMULPD      data274<>(SB), Y0, Y0
-	VMULPD      data274<>(SB), Y1, Y1
-	VMULPD      data274<>(SB), Y10, Y10
-	VMOVUPS     1312(DX), Y3
-	VPANDN      1888(DX), Y3, Y2
-	VPAND       Y5, Y2, Y5
-	VEXTRACTI128 $1, Y5, X2
+	VMULPD      data273<>(SB), Y8, Y2
+	VMULPD      data273<>(SB), Y0, Y0
+	VMULPD      data273<>(SB), Y1, Y1
+	VMULPD      data273<>(SB), Y10, Y10
+	VPAND       2016(DX), Y5, Y5
+	VEXTRACTI128 $1, Y5, X3
 	VPMOVSXDQ   X5, Y5
-	VPMOVSXDQ   X2, Y2
-	VMOVUPS     1504(DX), Y7
-	VBLENDVPD   Y5, Y12, Y7, Y12
-	VMOVUPS     1536(DX), Y7
-	VBLENDVPD   Y2, Y0, Y7, Y0
-	VMOVUPS     1632(DX), Y7
-	VBLENDVPD   Y5, Y1, Y7, Y5
-	VMOVUPS     1664(DX), Y1
-	VBLENDVPD   Y2, Y10, Y1, Y10
-	VMOVUPS     Y4, 1568(DX)
-	VMOVUPS     Y5, 1632(DX)
-	VMOVUPS     Y12, 1504(DX)
-	VMOVUPS     Y0, 1536(DX)
-	VMOVUPS     1920(DX), Y9
-	VMOVUPS     32(DX), Y3
-	VMOVUPS     1792(DX), Y1
-	VMOVUPS     1696(DX), Y0
+	VPMOVSXDQ   X3, Y3
+	VMOVUPS     1536(DX), Y6
+	VBLENDVPD   Y5, Y2, Y6, Y2
+	VMOVUPS     1568(DX), Y6
+	VBLENDVPD   Y3, Y0, Y6, Y0
+	VMOVUPS     1664(DX), Y6
+	VBLENDVPD   Y5, Y1, Y6, Y5
+	VMOVUPS     1696(DX), Y1
+	VBLENDVPD   Y3, Y10, Y1, Y10
+	VMOVUPS     Y4, 1600(DX)
+	VMOVUPS     Y5, 1664(DX)
+	VMOVUPS     Y13, 1472(DX)
+	VMOVUPS     Y7, 1504(DX)
+	VMOVUPS     Y2, 1536(DX)
+	VMOVUPS     Y0, 1568(DX)
+	VMOVUPS     1920(DX), Y6
+	VMOVUPS     1824(DX), Y9
+	VMOVUPS     1728(DX), Y0
 	VMOVUPS     1120(DX), Y11
-	VMOVUPS     1216(DX), Y2
-
-block3:
-	VMOVUPS     1472(DX), Y7
-	VMOVUPS     1504(DX), Y12
-
-block4:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPANDN      Y6, Y14, Y4
-	VPANDN      Y9, Y0, Y0
-	VPOR        Y0, Y4, Y5
-	VTESTPS     Y5, Y5
-	JEQ         block7
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VMOVUPS     1728(DX), Y5
-	VCMPPS      $1, data70<>(SB), Y5, Y5
-	VMOVUPS     128(DX), Y14
-	VCMPPS      $1, data70<>(SB), Y14, Y14
-	VCMPPS      $1, data70<>(SB), Y1, Y1
-	VCMPPS      $1, data70<>(SB), Y3, Y3
-	VPAND       Y1, Y5, Y1
-	VPAND       Y3, Y14, Y5
-	VPXOR       data434<>(SB), Y1, Y3
-	VPXOR       data434<>(SB), Y5, Y14
-	VPAND       Y1, Y4, Y4
-	VPAND       Y5, Y0, Y0
-	VMOVUPS     Y11, 1120(DX)
-	VPOR        Y0, Y4, Y11
-	VTESTPS     Y11, Y11
-	JEQ         block6
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBROADCASTSS data7<>(SB), Y11
-	VMOVUPS     Y4, 224(DX)
-	VANDPS      160(DX), Y11, Y4
-	VMOVUPS     Y2, 1216(DX)
-	VANDPS      768(DX), Y11, Y2
-	VCMPPS      $0, data70<>(SB), Y4, Y4
-	VCMPPS      $0, data70<>(SB), Y2, Y2
-	VMOVUPS     Y8, 1248(DX)
-	VANDPS      0(DX), Y11, Y8
-	VANDPS      640(DX), Y11, Y11
-	VCMPPS      $0, data70<>(SB), Y8, Y8
-	VCMPPS      $0, data70<>(SB), Y11, Y11
-	VMOVUPS     Y4, 160(DX)
-	VPOR        Y4, Y8, Y4
-	VMOVUPS     Y11, 0(DX)
-	VPOR        Y2, Y11, Y11
-	VMOVUPS     Y2, 320(DX)
-	VPANDN      Y1, Y4, Y2
-	VMOVUPS     Y5, 32(DX)
-	VPANDN      Y5, Y11, Y5
-	VPOR        Y2, Y3, Y3
-	VPOR        Y5, Y14, Y14
-	VPAND       224(DX), Y4, Y2
-	VPAND       Y11, Y0, Y0
-	VPOR        Y0, Y2, Y0
-	VTESTPS     Y0, Y0
-	JEQ         block5
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1344(DX), Y0
-	VPOR        data289<>(SB), Y0, Y2
-	VMOVUPS     1376(DX), Y5
-	VMOVUPS     Y15, 1600(DX)
-	VPOR        data289<>(SB), Y5, Y15
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y4, 480(DX)
-	VMOVUPS     160(DX), Y4
-	VMOVUPS     Y14, 128(DX)
-	VEXTRACTI128 $1, Y4, X14
-	VPMOVSXDQ   X4, Y4
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y4, Y2, Y0, Y4
-	VBLENDVPD   Y14, Y15, Y5, Y15
-	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y0
-	VPAND       512(DX), Y0, Y2
-	VPAND       256(DX), Y0, Y5
-	VPOR        data289<>(SB), Y2, Y14
-	VMOVUPS     Y3, 96(DX)
-	VPOR        data289<>(SB), Y5, Y3
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y10, 1664(DX)
-	VEXTRACTI128 $1, Y8, X10
-	VPMOVSXDQ   X8, Y8
-	VPMOVSXDQ   X10, Y10
-	VBLENDVPD   Y8, Y14, Y2, Y2
-	VBLENDVPD   Y10, Y3, Y5, Y3
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y0, Y2, Y2
-	VXORPD      Y0, Y3, Y3
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     416(DX), Y14
-	VMULPD      Y4, Y14, Y5
-	VMULPD      192(DX), Y15, Y8
-	VMULPD      448(DX), Y2, Y10
-	VMOVUPS     Y12, 1504(DX)
-	VMULPD      64(DX), Y3, Y12
-	VSUBPD      Y10, Y5, Y5
-	VSUBPD      Y12, Y8, Y8
-	VMULPD      Y2, Y14, Y2
-	VMULPD      192(DX), Y3, Y3
-	VMULPD      448(DX), Y4, Y4
-	VMULPD      64(DX), Y15, Y15
-	VADDPD      Y4, Y2, Y4
-	VADDPD      Y15, Y3, Y15
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y0, Y5, Y2
-	VPAND       Y0, Y8, Y3
-	VPAND       Y0, Y4, Y4
-	VPAND       Y0, Y15, Y15
-	VMOVUPS     1280(DX), Y5
-	VPANDN      Y6, Y5, Y8
-	VPAND       Y1, Y8, Y1
-	VPAND       480(DX), Y1, Y1
-	VEXTRACTI128 $1, Y1, X8
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X8, Y8
-	VBLENDVPD   Y1, Y2, Y13, Y13
-	VBLENDVPD   Y8, Y3, Y7, Y7
-	VMOVUPS     1568(DX), Y2
-	VBLENDVPD   Y1, Y4, Y2, Y4
-	VMOVUPS     1600(DX), Y1
-	VBLENDVPD   Y8, Y15, Y1, Y15
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1408(DX), Y1
-	VPOR        data289<>(SB), Y1, Y2
-	VMOVUPS     1440(DX), Y10
-	VPOR        data289<>(SB), Y10, Y3
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     320(DX), Y8
-	VEXTRACTI128 $1, Y8, X12
-	VPMOVSXDQ   X8, Y8
-	VPMOVSXDQ   X12, Y12
-	VBLENDVPD   Y8, Y2, Y1, Y1
-	VBLENDVPD   Y12, Y3, Y10, Y10
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       1152(DX), Y0, Y2
-	VPAND       896(DX), Y0, Y3
-	VPOR        data289<>(SB), Y2, Y8
-	VPOR        data289<>(SB), Y3, Y12
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     0(DX), Y14
-	VEXTRACTI128 $1, Y14, X5
-	VPMOVSXDQ   X14, Y14
-	VPMOVSXDQ   X5, Y5
-	VBLENDVPD   Y14, Y8, Y2, Y2
-	VBLENDVPD   Y5, Y12, Y3, Y3
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y0, Y2, Y5
-	VXORPD      Y0, Y3, Y2
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     992(DX), Y12
-	VMULPD      Y1, Y12, Y3
-	VMULPD      800(DX), Y10, Y8
-	VMULPD      1024(DX), Y5, Y14
-	VMULPD      832(DX), Y2, Y0
-	VSUBPD      Y14, Y3, Y3
-	VSUBPD      Y0, Y8, Y0
-	VMULPD      Y5, Y12, Y5
-	VMULPD      800(DX), Y2, Y2
-	VMULPD      1024(DX), Y1, Y1
-	VMULPD      832(DX), Y10, Y10
-	VADDPD      Y1, Y5, Y5
-	VADDPD      Y10, Y2, Y10
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       data57<>(SB), Y3, Y12
-	VPAND       data57<>(SB), Y0, Y0
-	VPAND       data57<>(SB), Y5, Y5
-	VPAND       data57<>(SB), Y10, Y10
-	VMOVUPS     1312(DX), Y3
-	VPANDN      Y9, Y3, Y1
-	VPAND       32(DX), Y1, Y1
-	VPAND       Y11, Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X2, Y2
-	VMOVUPS     1504(DX), Y8
-	VBLENDVPD   Y1, Y12, Y8, Y12
-	VMOVUPS     1536(DX), Y8
-	VBLENDVPD   Y2, Y0, Y8, Y0
-	VMOVUPS     1632(DX), Y8
-	VBLENDVPD   Y1, Y5, Y8, Y5
-	VMOVUPS     1664(DX), Y1
-	VBLENDVPD   Y2, Y10, Y1, Y10
-	VMOVUPS     Y4, 1568(DX)
-	VMOVUPS     Y5, 1632(DX)
-	VMOVUPS     Y0, 1536(DX)
-	VMOVUPS     128(DX), Y14
-	VMOVUPS     96(DX), Y3
-
-block5:
 	VMOVUPS     1248(DX), Y8
 	VMOVUPS     1216(DX), Y2
 
+block3:
+	VMOVUPS     32(DX), Y3
+	VMOVUPS     1472(DX), Y13
+	VMOVUPS     1504(DX), Y7
+
+block4:
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      Y12, Y14, Y1
+	VPANDN      Y6, Y0, Y0
+	VPOR        Y0, Y1, Y4
+	VTESTPS     Y4, Y4
+	JEQ         block7
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     1760(DX), Y4
+	VCMPPS      $1, data70<>(SB), Y4, Y4
+	VMOVUPS     128(DX), Y5
+	VCMPPS      $1, data70<>(SB), Y5, Y5
+	VCMPPS      $1, data70<>(SB), Y9, Y9
+	VCMPPS      $1, data70<>(SB), Y3, Y3
+	VPAND       Y9, Y4, Y4
+	VPAND       Y3, Y5, Y5
+	VPXOR       data432<>(SB), Y4, Y3
+	VPXOR       data432<>(SB), Y5, Y9
+	VPAND       Y4, Y1, Y1
+	VPAND       Y5, Y0, Y0
+	VPOR        Y0, Y1, Y14
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VMOVUPS     Y1, 128(DX)
+	VMOVUPS     1280(DX), Y1
+	VPANDN      Y12, Y1, Y1
+	VMOVUPS     1312(DX), Y12
+	VPANDN      Y6, Y12, Y6
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VTESTPS     Y14, Y14
+	JEQ         block6
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VBROADCASTSS data7<>(SB), Y12
+	VANDPS      160(DX), Y12, Y14
+	VMOVUPS     Y11, 1120(DX)
+	VANDPS      768(DX), Y12, Y11
+	VCMPPS      $0, data70<>(SB), Y14, Y14
+	VMOVUPS     Y2, 1216(DX)
+	VANDPS      0(DX), Y12, Y2
+	VANDPS      640(DX), Y12, Y12
+	VCMPPS      $0, data70<>(SB), Y2, Y2
+	VCMPPS      $0, data70<>(SB), Y12, Y12
+	VMOVUPS     Y8, 1248(DX)
+	VPOR        Y14, Y2, Y8
+	VMOVUPS     Y10, 1696(DX)
+	VPANDN      Y4, Y8, Y10
+	VPOR        Y10, Y3, Y3
+	VCMPPS      $0, data70<>(SB), Y11, Y10
+	VPOR        Y10, Y12, Y11
+	VMOVUPS     Y12, 0(DX)
+	VPANDN      Y5, Y11, Y12
+	VPOR        Y12, Y9, Y9
+	VPAND       128(DX), Y8, Y12
+	VPAND       Y11, Y0, Y0
+	VPOR        Y0, Y12, Y0
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y4, Y1, Y4
+	VPAND       Y5, Y6, Y5
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VTESTPS     Y0, Y0
+	JEQ         block5
+	// number.go:44: return scalar.Copysign(1, x)
+	VPBROADCASTQ data254<>(SB), Y0
+	VPOR        1344(DX), Y0, Y12
+	VMOVUPS     Y15, 1632(DX)
+	VPOR        1376(DX), Y0, Y15
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     Y6, 320(DX)
+	VEXTRACTI128 $1, Y14, X6
+	VPMOVSXDQ   X14, Y14
+	VPMOVSXDQ   X6, Y6
+	VMOVUPS     Y13, 1472(DX)
+	VMOVUPS     1344(DX), Y13
+	VBLENDVPD   Y14, Y12, Y13, Y12
+	VMOVUPS     1376(DX), Y13
+	VBLENDVPD   Y6, Y15, Y13, Y15
+	// number.go:44: return scalar.Copysign(1, x)
+	VPBROADCASTQ data6<>(SB), Y6
+	VPAND       512(DX), Y6, Y13
+	VPAND       256(DX), Y6, Y14
+	VMOVUPS     Y9, 96(DX)
+	VPOR        Y0, Y13, Y9
+	VMOVUPS     Y1, 224(DX)
+	VPOR        Y0, Y14, Y1
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     Y3, 32(DX)
+	VEXTRACTI128 $1, Y2, X3
+	VPMOVSXDQ   X2, Y2
+	VPMOVSXDQ   X3, Y3
+	VBLENDVPD   Y2, Y9, Y13, Y2
+	VBLENDVPD   Y3, Y1, Y14, Y1
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y6, Y2, Y2
+	VXORPD      Y6, Y1, Y1
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     416(DX), Y14
+	VMULPD      Y12, Y14, Y13
+	VMULPD      192(DX), Y15, Y3
+	VMULPD      448(DX), Y2, Y9
+	VMOVUPS     Y5, 128(DX)
+	VMULPD      64(DX), Y1, Y5
+	VSUBPD      Y9, Y13, Y13
+	VSUBPD      Y5, Y3, Y3
+	VMULPD      Y2, Y14, Y2
+	VMULPD      192(DX), Y1, Y1
+	VMULPD      448(DX), Y12, Y5
+	VMULPD      64(DX), Y15, Y15
+	VADDPD      Y5, Y2, Y2
+	VADDPD      Y15, Y1, Y15
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y6, Y13, Y13
+	VPAND       Y6, Y3, Y1
+	VPAND       Y6, Y2, Y2
+	VPAND       Y6, Y15, Y15
+	VPAND       Y8, Y4, Y4
+	VEXTRACTI128 $1, Y4, X3
+	VPMOVSXDQ   X4, Y4
+	VPMOVSXDQ   X3, Y3
+	VMOVUPS     1472(DX), Y5
+	VBLENDVPD   Y4, Y13, Y5, Y13
+	VBLENDVPD   Y3, Y1, Y7, Y7
+	VMOVUPS     1600(DX), Y1
+	VBLENDVPD   Y4, Y2, Y1, Y4
+	VMOVUPS     1632(DX), Y1
+	VBLENDVPD   Y3, Y15, Y1, Y15
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     1408(DX), Y5
+	VPOR        Y0, Y5, Y1
+	VMOVUPS     1440(DX), Y2
+	VPOR        Y0, Y2, Y3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VEXTRACTI128 $1, Y10, X8
+	VPMOVSXDQ   X10, Y9
+	VPMOVSXDQ   X8, Y10
+	VBLENDVPD   Y9, Y1, Y5, Y5
+	VBLENDVPD   Y10, Y3, Y2, Y10
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       1152(DX), Y6, Y1
+	VPAND       896(DX), Y6, Y2
+	VPOR        Y0, Y1, Y3
+	VPOR        Y0, Y2, Y8
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     0(DX), Y12
+	VEXTRACTI128 $1, Y12, X9
+	VPMOVSXDQ   X12, Y12
+	VPMOVSXDQ   X9, Y9
+	VBLENDVPD   Y12, Y3, Y1, Y1
+	VBLENDVPD   Y9, Y8, Y2, Y2
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y6, Y1, Y1
+	VXORPD      Y6, Y2, Y2
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     992(DX), Y12
+	VMULPD      Y5, Y12, Y3
+	VMOVUPS     800(DX), Y8
+	VMULPD      Y10, Y8, Y9
+	VMULPD      1024(DX), Y1, Y14
+	VMULPD      832(DX), Y2, Y0
+	VSUBPD      Y14, Y3, Y3
+	VSUBPD      Y0, Y9, Y0
+	VMULPD      Y1, Y12, Y1
+	VMULPD      Y2, Y8, Y2
+	VMULPD      1024(DX), Y5, Y5
+	VMULPD      832(DX), Y10, Y10
+	VADDPD      Y5, Y1, Y5
+	VADDPD      Y10, Y2, Y10
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y6, Y3, Y12
+	VPAND       Y6, Y0, Y0
+	VPAND       Y6, Y5, Y5
+	VPAND       Y6, Y10, Y10
+	VPAND       128(DX), Y11, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPMOVSXDQ   X1, Y1
+	VPMOVSXDQ   X2, Y2
+	VMOVUPS     1536(DX), Y3
+	VBLENDVPD   Y1, Y12, Y3, Y12
+	VMOVUPS     1568(DX), Y3
+	VBLENDVPD   Y2, Y0, Y3, Y0
+	VMOVUPS     1664(DX), Y3
+	VBLENDVPD   Y1, Y5, Y3, Y5
+	VMOVUPS     1696(DX), Y1
+	VBLENDVPD   Y2, Y10, Y1, Y10
+	VMOVUPS     Y4, 1600(DX)
+	VMOVUPS     Y5, 1664(DX)
+	VMOVUPS     Y10, 1696(DX)
+	VMOVUPS     Y12, 1536(DX)
+	VMOVUPS     Y0, 1568(DX)
+	VMOVUPS     96(DX), Y9
+	VMOVUPS     32(DX), Y3
+	VMOVUPS     320(DX), Y6
+	VMOVUPS     224(DX), Y1
+
+block5:
+	VMOVUPS     1120(DX), Y11
+	VMOVUPS     1248(DX), Y8
+	VMOVUPS     1216(DX), Y2
+	VMOVUPS     1696(DX), Y10
+
 block6:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVUPS     1280(DX), Y1
-	VPANDN      Y6, Y1, Y4
-	VMOVUPS     1312(DX), Y0
-	VPANDN      Y9, Y0, Y5
-	VPAND       Y3, Y4, Y4
-	VPAND       Y14, Y5, Y5
+	VPAND       Y3, Y1, Y4
+	VPAND       Y9, Y6, Y5
 	VEXTRACTI128 $1, Y4, X0
 	VEXTRACTI128 $1, Y5, X1
 	VPMOVSXDQ   X4, Y4
 	VPMOVSXDQ   X0, Y0
 	VPMOVSXDQ   X5, Y5
 	VPMOVSXDQ   X1, Y1
-	VBLENDVPD   Y4, data446<>(SB), Y13, Y13
-	VBLENDVPD   Y0, data446<>(SB), Y7, Y7
-	VBLENDVPD   Y5, data446<>(SB), Y12, Y12
-	VMOVUPS     1536(DX), Y3
-	VBLENDVPD   Y1, data446<>(SB), Y3, Y3
-	VMOVUPS     1568(DX), Y6
-	VBLENDVPD   Y4, data446<>(SB), Y6, Y4
-	VBLENDVPD   Y0, data446<>(SB), Y15, Y15
-	VMOVUPS     1632(DX), Y0
-	VBLENDVPD   Y5, data446<>(SB), Y0, Y5
-	VBLENDVPD   Y1, data446<>(SB), Y10, Y10
-	VMOVUPS     Y4, 1568(DX)
-	VMOVUPS     Y5, 1632(DX)
-	VMOVUPS     Y3, 1536(DX)
-	VMOVUPS     1120(DX), Y11
+	VBLENDVPD   Y4, data444<>(SB), Y13, Y13
+	VBLENDVPD   Y0, data444<>(SB), Y7, Y7
+	VMOVUPS     1536(DX), Y12
+	VBLENDVPD   Y5, data444<>(SB), Y12, Y12
+	VMOVUPS     1568(DX), Y3
+	VBLENDVPD   Y1, data444<>(SB), Y3, Y3
+	VMOVUPS     1600(DX), Y6
+	VBLENDVPD   Y4, data444<>(SB), Y6, Y4
+	VBLENDVPD   Y0, data444<>(SB), Y15, Y15
+	VMOVUPS     1664(DX), Y0
+	VBLENDVPD   Y5, data444<>(SB), Y0, Y5
+	VBLENDVPD   Y1, data444<>(SB), Y10, Y10
+	VMOVUPS     Y4, 1600(DX)
+	VMOVUPS     Y5, 1664(DX)
+	VMOVUPS     Y12, 1536(DX)
+	VMOVUPS     Y3, 1568(DX)
 
 block7:
 	VMOVUPS     928(DX), Y9
 	VMOVUPS     1184(DX), Y6
-	VMOVUPS     1568(DX), Y4
-	VMOVUPS     1632(DX), Y5
+	VMOVUPS     1600(DX), Y4
+	VMOVUPS     1664(DX), Y5
+	VMOVUPS     1536(DX), Y12
 
 block8:
 	// arithmetic.go:62: q = divSpecial(z, w)
@@ -23178,7 +23067,7 @@ block8:
 	VBLENDVPD   Y0, 544(DX), Y13, Y0
 	VBLENDVPD   Y1, 288(DX), Y7, Y1
 	VBLENDVPD   Y8, Y6, Y12, Y6
-	VMOVUPS     1536(DX), Y7
+	VMOVUPS     1568(DX), Y7
 	VBLENDVPD   Y11, Y9, Y7, Y9
 	VMOVUPS     Y0, 544(DX)
 	VMOVUPS     Y1, 288(DX)
@@ -23229,7 +23118,7 @@ block11:
 	TESTB       R11, R11
 	CMOVQNE     R13, R9
 	CMPQ        SI, R9
-	JCC         block20
+	JCC         block21
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -8(R13), R10
 	MOVQ        dst_ptr+0(FP), CX
@@ -23284,15 +23173,15 @@ loop12:
 	VMULPD      Y10, Y5, Y15
 	VADDPD      Y15, Y13, Y13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data255<>(SB), Y15
+	VPBROADCASTQ data254<>(SB), Y15
 	VDIVPD      Y12, Y15, Y12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y12, Y8, Y8
 	VMULPD      Y12, Y13, Y12
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y12, Y8, Y13
-	VANDPD      data272<>(SB), Y13, Y13
-	VCMPPD      $1, data274<>(SB), Y13, Y13
+	VANDPD      data271<>(SB), Y13, Y13
+	VCMPPD      $1, data273<>(SB), Y13, Y13
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VMOVUPS     Y11, 288(DX)
 	VCVTPS2PD   X2, Y11
@@ -23303,7 +23192,7 @@ loop12:
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
 	VMOVUPS     Y2, 0(DX)
 	VMULPD      Y7, Y7, Y2
-	VMOVUPS     Y0, 480(DX)
+	VMOVUPS     Y0, 448(DX)
 	VMULPD      Y0, Y0, Y0
 	VADDPD      Y0, Y2, Y0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -23320,12 +23209,12 @@ loop12:
 	VMULPD      Y0, Y6, Y0
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y0, Y2, Y6
-	VANDPD      data272<>(SB), Y6, Y6
-	VCMPPD      $1, data274<>(SB), Y6, Y6
+	VANDPD      data271<>(SB), Y6, Y6
+	VCMPPD      $1, data273<>(SB), Y6, Y6
 	VPAND       Y13, Y6, Y14
 	VMOVMSKPD   Y14, AX
 	CMPL        AX, $15
-	JEQ         block18
+	JEQ         block19
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VCMPPS      $0, data10<>(SB), Y4, Y14
 	VCMPPS      $0, data10<>(SB), Y1, Y15
@@ -23334,12 +23223,12 @@ loop12:
 	VPAND       data57<>(SB), Y7, Y15
 	VMOVUPS     Y10, 256(DX)
 	VPAND       data57<>(SB), Y10, Y10
-	VMOVUPS     Y7, 448(DX)
-	VPOR        data274<>(SB), Y15, Y7
-	VMOVUPS     Y10, 608(DX)
-	VPOR        data274<>(SB), Y10, Y10
+	VMOVUPS     Y7, 416(DX)
+	VPOR        data273<>(SB), Y15, Y7
+	VMOVUPS     Y10, 576(DX)
+	VPOR        data273<>(SB), Y10, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMOVUPS     Y15, 576(DX)
+	VMOVUPS     Y15, 544(DX)
 	VMULPD      Y7, Y11, Y15
 	VMOVUPS     Y3, 128(DX)
 	VMULPD      Y10, Y3, Y3
@@ -23351,22 +23240,22 @@ loop12:
 	VPOR        Y5, Y14, Y5
 	VMOVMSKPS   Y5, AX
 	CMPL        AX, $0xff
-	JEQ         block17
+	JEQ         block18
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y9, 224(DX)
 	VBROADCASTSS data7<>(SB), Y9
-	VMOVUPS     Y7, 640(DX)
+	VMOVUPS     Y7, 608(DX)
 	VANDPS      0(DX), Y9, Y7
-	VMOVUPS     Y7, 704(DX)
+	VMOVUPS     Y7, 672(DX)
 	VCMPPS      $0, data70<>(SB), Y7, Y7
 	VANDPS      32(DX), Y9, Y9
-	VMOVUPS     Y11, 416(DX)
+	VMOVUPS     Y11, 384(DX)
 	VCMPPS      $0, data70<>(SB), Y9, Y11
 	VMOVUPS     Y7, 0(DX)
 	VPOR        Y7, Y11, Y7
 	VMOVUPS     Y11, 32(DX)
-	VPXOR       data434<>(SB), Y7, Y11
-	VMOVUPS     Y14, 544(DX)
+	VPXOR       data432<>(SB), Y7, Y11
+	VMOVUPS     Y14, 512(DX)
 	VPANDN      Y7, Y5, Y14
 	VTESTPS     Y14, Y14
 	JEQ         block14
@@ -23381,26 +23270,30 @@ loop12:
 	VPANDN      Y7, Y1, Y4
 	VPOR        Y4, Y11, Y11
 	VPAND       Y1, Y14, Y4
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMOVUPS     512(DX), Y14
+	VPANDN      Y7, Y14, Y7
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPS     Y4, Y4
 	JEQ         block13
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data6<>(SB), Y4
-	VPAND       416(DX), Y4, Y14
+	VPAND       384(DX), Y4, Y14
 	VMOVUPS     Y7, 736(DX)
-	VPOR        data289<>(SB), Y14, Y7
+	VPOR        data288<>(SB), Y14, Y7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y8, 352(DX)
 	VMOVUPS     0(DX), Y8
-	VMOVUPS     Y10, 672(DX)
+	VMOVUPS     Y10, 640(DX)
 	VEXTRACTI128 $1, Y8, X10
 	VPMOVSXDQ   X8, Y8
 	VPMOVSXDQ   X10, Y10
 	VBLENDVPD   Y8, Y7, Y14, Y7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       224(DX), Y4, Y8
-	VPOR        data289<>(SB), Y8, Y14
+	VPOR        data288<>(SB), Y8, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y11, 768(DX)
+	VMOVUPS     Y11, 704(DX)
 	VMOVUPS     32(DX), Y11
 	VMOVUPS     Y10, 0(DX)
 	VEXTRACTI128 $1, Y11, X10
@@ -23408,28 +23301,26 @@ loop12:
 	VPMOVSXDQ   X10, Y10
 	VBLENDVPD   Y11, Y14, Y8, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      448(DX), Y7, Y11
+	VMULPD      416(DX), Y7, Y11
 	VMULPD      320(DX), Y8, Y14
 	VSUBPD      Y14, Y11, Y11
 	VMULPD      320(DX), Y7, Y7
-	VMULPD      448(DX), Y8, Y8
+	VMULPD      416(DX), Y8, Y8
 	VADDPD      Y8, Y7, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y11, Y8
-	VMULPD      data274<>(SB), Y7, Y7
-	VMOVUPS     544(DX), Y14
-	VPANDN      736(DX), Y14, Y11
-	VPAND       Y1, Y11, Y1
+	VMULPD      data273<>(SB), Y11, Y8
+	VMULPD      data273<>(SB), Y7, Y7
+	VPAND       736(DX), Y1, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       128(DX), Y4, Y11
-	VPOR        data289<>(SB), Y11, Y14
+	VPOR        data288<>(SB), Y11, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y2, 512(DX)
+	VMOVUPS     Y2, 480(DX)
 	VMOVUPS     0(DX), Y2
 	VBLENDVPD   Y2, Y14, Y11, Y2
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       160(DX), Y4, Y11
-	VPOR        data289<>(SB), Y11, Y14
+	VPOR        data288<>(SB), Y11, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y10, Y14, Y11, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -23440,21 +23331,21 @@ loop12:
 	VMULPD      256(DX), Y10, Y10
 	VADDPD      Y10, Y2, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y11, Y2
-	VMULPD      data274<>(SB), Y10, Y10
+	VMULPD      data273<>(SB), Y11, Y2
+	VMULPD      data273<>(SB), Y10, Y10
 	VEXTRACTI128 $1, Y1, X11
 	VPMOVSXDQ   X1, Y1
 	VPMOVSXDQ   X11, Y11
 	VBLENDVPD   Y1, Y8, Y15, Y15
 	VBLENDVPD   Y11, Y2, Y3, Y3
-	VMOVUPS     640(DX), Y2
+	VMOVUPS     608(DX), Y2
 	VBLENDVPD   Y1, Y7, Y2, Y7
-	VMOVUPS     672(DX), Y1
+	VMOVUPS     640(DX), Y1
 	VBLENDVPD   Y11, Y10, Y1, Y10
-	VMOVUPS     Y7, 640(DX)
-	VMOVUPS     768(DX), Y11
+	VMOVUPS     Y7, 608(DX)
+	VMOVUPS     704(DX), Y11
 	VMOVUPS     352(DX), Y8
-	VMOVUPS     512(DX), Y2
+	VMOVUPS     480(DX), Y2
 
 block13:
 	VMOVUPS     96(DX), Y1
@@ -23464,127 +23355,130 @@ block14:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VPANDN      Y11, Y5, Y5
 	VTESTPS     Y5, Y5
-	JEQ         block16
+	JEQ         block17
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VMOVUPS     704(DX), Y7
+	VMOVUPS     672(DX), Y7
 	VCMPPS      $1, data70<>(SB), Y7, Y7
 	VCMPPS      $1, data70<>(SB), Y9, Y9
 	VPAND       Y9, Y7, Y7
-	VPXOR       data434<>(SB), Y7, Y9
+	VPXOR       data432<>(SB), Y7, Y9
 	VPAND       Y7, Y5, Y5
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VMOVUPS     512(DX), Y14
+	VPANDN      Y11, Y14, Y11
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPS     Y5, Y5
-	JEQ         block15
+	JEQ         block16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data33<>(SB), Y4, Y4
 	VCMPPS      $0, data70<>(SB), Y4, Y4
 	VANDPS      data33<>(SB), Y1, Y1
 	VCMPPS      $0, data70<>(SB), Y1, Y1
 	VPOR        Y4, Y1, Y14
-	VMOVUPS     Y7, 0(DX)
-	VPANDN      Y7, Y14, Y7
-	VPOR        Y7, Y9, Y9
+	VMOVUPS     Y8, 352(DX)
+	VPANDN      Y7, Y14, Y8
+	VPOR        Y8, Y9, Y9
 	VPAND       Y14, Y5, Y5
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y7, Y11, Y7
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VTESTPS     Y5, Y5
 	JEQ         block15
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     576(DX), Y5
-	VPOR        data289<>(SB), Y5, Y7
+	VMOVUPS     544(DX), Y5
+	VPOR        data288<>(SB), Y5, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y10, 672(DX)
+	VMOVUPS     Y10, 640(DX)
 	VEXTRACTI128 $1, Y4, X10
 	VPMOVSXDQ   X4, Y4
 	VPMOVSXDQ   X10, Y10
-	VBLENDVPD   Y4, Y7, Y5, Y7
+	VBLENDVPD   Y4, Y8, Y5, Y4
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y4
-	VPAND       480(DX), Y4, Y5
-	VMOVUPS     Y8, 352(DX)
-	VPOR        data289<>(SB), Y5, Y8
+	VPBROADCASTQ data6<>(SB), Y5
+	VPAND       448(DX), Y5, Y8
+	VMOVUPS     Y2, 480(DX)
+	VPOR        data288<>(SB), Y8, Y2
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y2, 512(DX)
-	VEXTRACTI128 $1, Y1, X2
+	VMOVUPS     Y10, 0(DX)
+	VEXTRACTI128 $1, Y1, X10
 	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X2, Y2
-	VBLENDVPD   Y1, Y8, Y5, Y1
+	VPMOVSXDQ   X10, Y10
+	VBLENDVPD   Y1, Y2, Y8, Y1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y4, Y1, Y1
+	VXORPD      Y5, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      416(DX), Y7, Y5
+	VMULPD      384(DX), Y4, Y2
 	VMULPD      224(DX), Y1, Y8
-	VSUBPD      Y8, Y5, Y5
-	VMULPD      416(DX), Y1, Y1
-	VMULPD      224(DX), Y7, Y7
-	VADDPD      Y7, Y1, Y7
+	VSUBPD      Y8, Y2, Y2
+	VMULPD      384(DX), Y1, Y1
+	VMULPD      224(DX), Y4, Y4
+	VADDPD      Y4, Y1, Y1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y4, Y5, Y1
-	VPAND       Y4, Y7, Y7
-	VMOVUPS     544(DX), Y5
-	VPANDN      Y11, Y5, Y8
-	VPAND       0(DX), Y8, Y8
+	VPAND       Y5, Y2, Y2
+	VPAND       Y5, Y1, Y1
+	VPAND       Y14, Y7, Y7
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     608(DX), Y5
-	VMOVUPS     Y12, 384(DX)
-	VPOR        data289<>(SB), Y5, Y12
+	VMOVUPS     576(DX), Y4
+	VPOR        data288<>(SB), Y4, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y10, Y12, Y5, Y10
+	VMOVUPS     0(DX), Y14
+	VBLENDVPD   Y14, Y8, Y4, Y4
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       288(DX), Y4, Y5
-	VPOR        data289<>(SB), Y5, Y12
+	VPAND       288(DX), Y5, Y8
+	VPOR        data288<>(SB), Y8, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y2, Y12, Y5, Y2
+	VBLENDVPD   Y10, Y14, Y8, Y10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y4, Y2, Y2
+	VXORPD      Y5, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      128(DX), Y10, Y5
-	VMULPD      160(DX), Y2, Y12
-	VSUBPD      Y12, Y5, Y5
-	VMULPD      128(DX), Y2, Y2
-	VMULPD      160(DX), Y10, Y10
-	VADDPD      Y10, Y2, Y10
+	VMULPD      128(DX), Y4, Y8
+	VMULPD      160(DX), Y10, Y14
+	VSUBPD      Y14, Y8, Y8
+	VMULPD      128(DX), Y10, Y10
+	VMULPD      160(DX), Y4, Y4
+	VADDPD      Y4, Y10, Y10
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y4, Y5, Y2
-	VPAND       Y4, Y10, Y10
-	VPAND       Y14, Y8, Y5
-	VEXTRACTI128 $1, Y5, X8
-	VPMOVSXDQ   X5, Y5
+	VPAND       Y5, Y8, Y4
+	VPAND       Y5, Y10, Y10
+	VEXTRACTI128 $1, Y7, X8
+	VPMOVSXDQ   X7, Y7
 	VPMOVSXDQ   X8, Y8
-	VBLENDVPD   Y5, Y1, Y15, Y15
-	VBLENDVPD   Y8, Y2, Y3, Y3
+	VBLENDVPD   Y7, Y2, Y15, Y15
+	VBLENDVPD   Y8, Y4, Y3, Y3
+	VMOVUPS     608(DX), Y2
+	VBLENDVPD   Y7, Y1, Y2, Y7
 	VMOVUPS     640(DX), Y1
-	VBLENDVPD   Y5, Y7, Y1, Y7
-	VMOVUPS     672(DX), Y1
 	VBLENDVPD   Y8, Y10, Y1, Y10
-	VMOVUPS     Y7, 640(DX)
-	VMOVUPS     384(DX), Y12
-	VMOVUPS     352(DX), Y8
-	VMOVUPS     512(DX), Y2
+	VMOVUPS     Y7, 608(DX)
+	VMOVUPS     480(DX), Y2
 
 block15:
+	VMOVUPS     352(DX), Y8
+
+block16:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVUPS     544(DX), Y14
-	VPANDN      Y11, Y14, Y7
-	VPAND       Y9, Y7, Y7
+	VPAND       Y9, Y11, Y7
 	VEXTRACTI128 $1, Y7, X1
 	VPMOVSXDQ   X7, Y7
 	VPMOVSXDQ   X1, Y1
-	VBLENDVPD   Y7, data446<>(SB), Y15, Y15
-	VBLENDVPD   Y1, data446<>(SB), Y3, Y3
-	VMOVUPS     640(DX), Y4
-	VBLENDVPD   Y7, data446<>(SB), Y4, Y7
-	VBLENDVPD   Y1, data446<>(SB), Y10, Y10
-	VMOVUPS     Y7, 640(DX)
-
-block16:
-	VMOVUPS     640(DX), Y7
+	VBLENDVPD   Y7, data444<>(SB), Y15, Y15
+	VBLENDVPD   Y1, data444<>(SB), Y3, Y3
+	VMOVUPS     608(DX), Y4
+	VBLENDVPD   Y7, data444<>(SB), Y4, Y7
+	VBLENDVPD   Y1, data444<>(SB), Y10, Y10
+	VMOVUPS     Y7, 608(DX)
 
 block17:
+	VMOVUPS     608(DX), Y7
+
+block18:
 	// arithmetic.go:62: q = divSpecial(z, w)
 	VBLENDVPD   Y6, Y0, Y7, Y0
 	VBLENDVPD   Y13, Y12, Y10, Y12
 	VBLENDVPD   Y6, Y2, Y15, Y2
 	VBLENDVPD   Y13, Y8, Y3, Y8
 
-block18:
+block19:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
 	VCVTPD2PSY  Y2, X1
 	VCVTPD2PSY  Y8, X2
@@ -23604,17 +23498,17 @@ block18:
 	ADDQ        $8, SI
 	CMPQ        SI, R9
 	JCS         loop12
-	JMP         block20
-
-block19:
-	XORL        SI, SI
+	JMP         block21
 
 block20:
+	XORL        SI, SI
+
+block21:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        R13, R9
 	SUBQ        SI, R9
 	CMPQ        R9, $4
-	JCS         block28
+	JCS         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -4(R13), R9
 	LEAQ        -3(R13), R10
@@ -23624,7 +23518,7 @@ block20:
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
-loop21:
+loop22:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SI, R9
 	CMOVQCC     R9, SI
@@ -23657,25 +23551,25 @@ loop21:
 	VMULPD      Y8, Y7, Y14
 	VADDPD      Y14, Y13, Y13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data255<>(SB), Y14
+	VPBROADCASTQ data254<>(SB), Y14
 	VDIVPD      Y10, Y14, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y10, Y12, Y12
 	VMULPD      Y10, Y13, Y10
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y10, Y12, Y13
-	VANDPD      data272<>(SB), Y13, Y13
-	VCMPPD      $1, data274<>(SB), Y13, Y13
+	VANDPD      data271<>(SB), Y13, Y13
+	VCMPPD      $1, data273<>(SB), Y13, Y13
 	VMOVMSKPD   Y13, R11
 	CMPL        R11, $15
-	JEQ         block27
+	JEQ         block28
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VCMPPS      $0, data28<>(SB), X5, X15
 	VCMPPS      $0, data28<>(SB), X4, X14
 	VPAND       X14, X15, X14
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data57<>(SB), Y8, Y15
-	VPOR        data274<>(SB), Y15, Y3
+	VPOR        data273<>(SB), Y15, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y9, 128(DX)
 	VMULPD      Y3, Y6, Y9
@@ -23684,7 +23578,7 @@ loop21:
 	VPOR        X1, X14, X1
 	VMOVMSKPS   X1, R11
 	CMPL        R11, $15
-	JEQ         block26
+	JEQ         block27
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data97<>(SB), X2, X2
 	VMOVUPS     Y3, 224(DX)
@@ -23694,12 +23588,12 @@ loop21:
 	VCMPPS      $0, data100<>(SB), X0, X11
 	VMOVUPS     X3, 2048(DX)
 	VPOR        X3, X11, X3
-	VMOVUPS     Y8, 96(DX)
-	VPXOR       data438<>(SB), X3, X8
 	VMOVUPS     Y15, 192(DX)
-	VPANDN      X3, X1, X15
-	VTESTPS     X15, X15
-	JEQ         block23
+	VPXOR       data436<>(SB), X3, X15
+	VMOVUPS     Y8, 96(DX)
+	VPANDN      X3, X1, X8
+	VTESTPS     X8, X8
+	JEQ         block24
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     Y5, 0(DX)
 	VANDPS      data97<>(SB), X5, X5
@@ -23709,34 +23603,36 @@ loop21:
 	VCMPPS      $1, data100<>(SB), X4, X4
 	VPAND       X4, X5, X4
 	VPANDN      X3, X4, X5
-	VPOR        X5, X8, X8
-	VPAND       X4, X15, X5
+	VPOR        X5, X15, X15
+	VPAND       X4, X8, X5
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      X3, X14, X3
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPS     X5, X5
-	JEQ         block22
+	JEQ         block23
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y6, Y5
-	VPOR        data289<>(SB), Y5, Y15
+	VPOR        data288<>(SB), Y5, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y6, 64(DX)
 	VPMOVSXDQ   2048(DX), Y6
-	VBLENDVPD   Y6, Y15, Y5, Y5
+	VBLENDVPD   Y6, Y8, Y5, Y5
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y7, Y6
-	VPOR        data289<>(SB), Y6, Y15
+	VPOR        data288<>(SB), Y6, Y8
 	// number.go:43: if scalar.IsInf(x) {
 	VPMOVSXDQ   X11, Y11
-	VBLENDVPD   Y11, Y15, Y6, Y6
+	VBLENDVPD   Y11, Y8, Y6, Y6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      96(DX), Y5, Y11
-	VMULPD      160(DX), Y6, Y15
-	VSUBPD      Y15, Y11, Y11
+	VMULPD      96(DX), Y5, Y8
+	VMULPD      160(DX), Y6, Y11
+	VSUBPD      Y11, Y8, Y8
 	VMULPD      160(DX), Y5, Y5
 	VMULPD      96(DX), Y6, Y6
 	VADDPD      Y6, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y11, Y6
-	VMULPD      data274<>(SB), Y5, Y5
-	VPANDN      X3, X14, X3
+	VMULPD      data273<>(SB), Y8, Y6
+	VMULPD      data273<>(SB), Y5, Y5
 	VPAND       X4, X3, X3
 	VPMOVSXDQ   X3, Y3
 	VBLENDVPD   Y3, Y6, Y9, Y9
@@ -23745,87 +23641,90 @@ loop21:
 	VMOVUPS     Y3, 224(DX)
 	VMOVUPS     64(DX), Y6
 
-block22:
+block23:
 	VMOVUPS     32(DX), Y4
 	VMOVUPS     0(DX), Y5
 
-block23:
+block24:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPANDN      X8, X1, X1
+	VPANDN      X15, X1, X1
 	VTESTPS     X1, X1
-	JEQ         block25
+	JEQ         block26
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VCMPPS      $1, data100<>(SB), X2, X3
 	VCMPPS      $1, data100<>(SB), X0, X0
 	VPAND       X0, X3, X3
-	VPXOR       data438<>(SB), X3, X0
+	VPXOR       data436<>(SB), X3, X0
 	VPAND       X3, X1, X1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPANDN      X15, X14, X2
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPS     X1, X1
-	JEQ         block24
+	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data97<>(SB), X5, X2
-	VCMPPS      $0, data100<>(SB), X2, X2
+	VANDPS      data97<>(SB), X5, X5
+	VCMPPS      $0, data100<>(SB), X5, X5
 	VANDPS      data97<>(SB), X4, X4
 	VCMPPS      $0, data100<>(SB), X4, X4
-	VPOR        X2, X4, X5
-	VPANDN      X3, X5, X11
+	VPOR        X5, X4, X8
+	VPANDN      X3, X8, X11
 	VPOR        X11, X0, X0
-	VPAND       X5, X1, X1
+	VPAND       X8, X1, X1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       X3, X2, X3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VTESTPS     X1, X1
-	JEQ         block24
+	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     192(DX), Y15
-	VPOR        data289<>(SB), Y15, Y1
+	VPOR        data288<>(SB), Y15, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPMOVSXDQ   X2, Y2
-	VBLENDVPD   Y2, Y1, Y15, Y1
+	VPMOVSXDQ   X5, Y5
+	VBLENDVPD   Y5, Y1, Y15, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y2
-	VPAND       128(DX), Y2, Y11
-	VPOR        data289<>(SB), Y11, Y15
+	VPBROADCASTQ data6<>(SB), Y5
+	VPAND       128(DX), Y5, Y11
+	VPOR        data288<>(SB), Y11, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VPMOVSXDQ   X4, Y4
-	VBLENDVPD   Y4, Y15, Y11, Y4
+	VBLENDVPD   Y4, Y14, Y11, Y4
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y2, Y4, Y4
+	VXORPD      Y5, Y4, Y4
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y1, Y6, Y11
-	VMULPD      Y4, Y7, Y15
-	VSUBPD      Y15, Y11, Y11
+	VMULPD      Y4, Y7, Y14
+	VSUBPD      Y14, Y11, Y11
 	VMULPD      Y4, Y6, Y4
 	VMULPD      Y1, Y7, Y1
 	VADDPD      Y1, Y4, Y1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y2, Y11, Y4
-	VPAND       Y2, Y1, Y1
-	VPANDN      X8, X14, X6
-	VPAND       X3, X6, X3
-	VPAND       X5, X3, X3
+	VPAND       Y5, Y11, Y4
+	VPAND       Y5, Y1, Y1
+	VPAND       X8, X3, X3
 	VPMOVSXDQ   X3, Y3
 	VBLENDVPD   Y3, Y4, Y9, Y9
 	VMOVUPS     224(DX), Y4
 	VBLENDVPD   Y3, Y1, Y4, Y3
 	VMOVUPS     Y3, 224(DX)
 
-block24:
+block25:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPANDN      X8, X14, X3
-	VPAND       X0, X3, X3
+	VPAND       X0, X2, X3
 	VPMOVSXDQ   X3, Y3
-	VBLENDVPD   Y3, data446<>(SB), Y9, Y9
+	VBLENDVPD   Y3, data444<>(SB), Y9, Y9
 	VMOVUPS     224(DX), Y0
-	VBLENDVPD   Y3, data446<>(SB), Y0, Y3
+	VBLENDVPD   Y3, data444<>(SB), Y0, Y3
 	VMOVUPS     Y3, 224(DX)
 
-block25:
+block26:
 	VMOVUPS     224(DX), Y3
 
-block26:
+block27:
 	// arithmetic.go:62: q = divSpecial(z, w)
 	VBLENDVPD   Y13, Y10, Y3, Y10
 	VBLENDVPD   Y13, Y12, Y9, Y12
 
-block27:
+block28:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
 	VCVTPD2PSY  Y12, X0
 	VCVTPD2PSY  Y10, X1
@@ -23838,14 +23737,14 @@ block27:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADDQ        $4, SI
 	CMPQ        SI, R10
-	JCS         loop21
-
-block28:
-	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        SI, BX
-	JEQ         done36
+	JCS         loop22
 
 block29:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        SI, BX
+	JEQ         done37
+
+block30:
 	MOVQ        BX, 2064(DX)
 	MOVQ        dst_ptr+0(FP), CX
 	VXORPS      X0, X0, X0
@@ -23854,31 +23753,31 @@ block29:
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
-loop30:
+loop31:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        (TLS), DI
 	CMPQ        SP, 16(DI)
-	JLS         yield47
+	JLS         yield48
 
-block31:
+block32:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        SI, R8
 	SHLQ        $1, R8
 	CMPQ        R8, a_len+24(FP)
-	JCC         done53
+	JCC         done54
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R12)(SI*8), X2
 	LEAQ        1(R8), R9
 	CMPQ        R9, a_len+24(FP)
-	JCC         done52
+	JCC         done53
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R12)(SI*8), X3
 	CMPQ        R8, b_len+40(FP)
-	JCC         done51
+	JCC         done52
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R14)(SI*8), X4
 	CMPQ        R9, b_len+40(FP)
-	JCC         done50
+	JCC         done51
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R14)(SI*8), X5
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -23901,17 +23800,17 @@ block31:
 	VMULSD      X8, X7, X14
 	VADDSD      X14, X13, X13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data255<>(SB), X14
+	VPBROADCASTQ data254<>(SB), X14
 	VDIVSD      X10, X14, X10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X10, X12, X12
 	VMULSD      X10, X13, X10
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDSD      X10, X12, X13
-	VANDPD      data307<>(SB), X13, X13
-	VPBROADCASTQ data256<>(SB), X15
+	VANDPD      data306<>(SB), X13, X13
+	VPBROADCASTQ data255<>(SB), X15
 	VUCOMISD    X13, X15
-	JHI         block35
+	JHI         block36
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VCMPSS      $0, X0, X4, X10
 	VMOVMSKPS   X10, R10
@@ -23924,18 +23823,18 @@ block31:
 	TESTL       $1, R10
 	SETNE       R13
 	TESTB       R13, R11
-	JEQ         block32
+	JEQ         block33
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X8, R10
 	ANDQ        BX, R10
-	ORQ         data256<>(SB), R10
+	ORQ         data255<>(SB), R10
 	VMOVQ       R10, X10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X10, X6, X12
 	VMULSD      X10, X7, X10
-	JMP         block35
+	JMP         block36
 
-block32:
+block33:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data97<>(SB), X2, X2
 	VCMPSS      $0, X1, X2, X10
@@ -23952,7 +23851,7 @@ block32:
 	MOVQ        R13, R10
 	ORL         R11, R10
 	TESTB       R10, R10
-	JEQ         block33
+	JEQ         block34
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      data97<>(SB), X4, X10
 	XORL        R10, R10
@@ -23963,7 +23862,7 @@ block32:
 	VUCOMISS    X10, X1
 	SETHI       AX
 	TESTB       AX, R10
-	JEQ         block33
+	JEQ         block34
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X6, R10
 	ANDQ        BX, R10
@@ -23998,9 +23897,9 @@ block32:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X15, X12, X12
 	VMULSD      X15, X10, X10
-	JMP         block35
+	JMP         block36
 
-block33:
+block34:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	XORL        R10, R10
 	VUCOMISS    X2, X1
@@ -24009,7 +23908,7 @@ block33:
 	VUCOMISS    X3, X1
 	SETHI       R11
 	TESTB       R11, R10
-	JEQ         block34
+	JEQ         block35
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data97<>(SB), X4, X2
 	VCMPSS      $0, X1, X2, X2
@@ -24026,7 +23925,7 @@ block33:
 	MOVQ        R13, R10
 	ORL         R11, R10
 	TESTB       R10, R10
-	JEQ         block34
+	JEQ         block35
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X8, R10
 	ANDQ        BX, R10
@@ -24052,7 +23951,7 @@ block33:
 	VMOVQ       R13, X5
 	VBLENDVPD   X5, X3, X4, X3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data381<>(SB), X3, X3
+	VXORPD      data379<>(SB), X3, X3
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X2, X6, X4
 	VMULSD      X3, X7, X5
@@ -24067,73 +23966,73 @@ block33:
 	VMOVQ       X2, R10
 	ANDQ        BX, R10
 	VMOVQ       R10, X10
-	JMP         block35
-
-block34:
-	VPBROADCASTQ data447<>(SB), X12
-	VPBROADCASTQ data447<>(SB), X10
+	JMP         block36
 
 block35:
+	VPBROADCASTQ data445<>(SB), X12
+	VPBROADCASTQ data445<>(SB), X10
+
+block36:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
 	VCVTSD2SS   X12, X0, X2
 	VCVTSD2SS   X10, X0, X3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, dst_len+8(FP)
-	JCC         done49
+	JCC         done50
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X2, (CX)(SI*8)
 	CMPQ        R9, dst_len+8(FP)
-	JCC         done48
+	JCC         done49
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X3, 4(CX)(SI*8)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, SI
 	CMPQ        SI, 2064(DX)
-	JLT         loop30
+	JLT         loop31
 
-done36:
+done37:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block37:
-	XORL        SI, SI
-	JMP         block29
-
 block38:
 	XORL        SI, SI
-	JMP         block29
+	JMP         block30
 
 block39:
 	XORL        SI, SI
-	JMP         block29
+	JMP         block30
 
 block40:
 	XORL        SI, SI
-	JMP         block29
+	JMP         block30
 
 block41:
 	XORL        SI, SI
-	JMP         block29
+	JMP         block30
 
 block42:
 	XORL        SI, SI
-	JMP         block29
+	JMP         block30
 
 block43:
 	XORL        SI, SI
-	JMP         block29
+	JMP         block30
 
 block44:
 	XORL        SI, SI
-	JMP         block29
+	JMP         block30
 
 block45:
 	XORL        SI, SI
-	JMP         block28
+	JMP         block30
 
-yield46:
+block46:
+	XORL        SI, SI
+	JMP         block29
+
+yield47:
 	MOVQ        SI, 2072(DX)
 	MOVQ        R9, 2096(DX)
 	MOVQ        R11, 2088(DX)
@@ -24156,7 +24055,7 @@ yield46:
 	MOVQ        2064(DX), BX
 	JMP         block2
 
-yield47:
+yield48:
 	MOVQ        SI, 2072(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -24170,21 +24069,12 @@ yield47:
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), DI
-	JMP         block31
-
-done48:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+	JMP         block32
 
 done49:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
@@ -24193,16 +24083,16 @@ done49:
 done50:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        b_len+40(FP), R8
-	MOVQ        R8, r2+64(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done51:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        b_len+40(FP), R8
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
@@ -24211,13 +24101,22 @@ done51:
 done52:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done53:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done53:
+done54:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -24318,22 +24217,23 @@ TEXT ·lanesdivFloat32AVX512(SB), 0, $2088-72
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	PCALIGN     $64
 
 loop1:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(CX)
-	JLS         yield28
+	MOVQ        R10, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R9, CX
+	CMOVQCS     R9, CX
+	PCALIGN     $64
 
-block2:
+loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R12)(R10*8), Z0
 	VMOVUPS     64(R12)(R10*8), Z1
-	VMOVUPS     data224<>(SB), Z2
+	VMOVUPS     data223<>(SB), Z2
 	VMOVAPS     Z0, Z3
 	VPERMT2PS   Z1, Z2, Z3
-	VMOVUPS     data223<>(SB), Z4
+	VMOVUPS     data222<>(SB), Z4
 	VPERMT2PS   Z1, Z4, Z0
 	VMOVUPS     (R13)(R10*8), Z1
 	VMOVUPS     64(R13)(R10*8), Z5
@@ -24352,145 +24252,146 @@ block2:
 	VEXTRACTF64X4 $1, Z9, Y10
 	VCVTPS2PD   Y10, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z10, Z7, Z11
+	VMULPD      Z8, Z5, Z11
+	VMULPD      Z10, Z7, Z12
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VCVTPS2PD   Y3, Z3
 	VCVTPS2PD   Y0, Z0
-	VEXTRACTF64X4 $1, Z1, Y12
-	VCVTPS2PD   Y12, Z12
+	VEXTRACTF64X4 $1, Z1, Y13
+	VCVTPS2PD   Y13, Z13
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Z8, Z8, Z13
-	VMULPD      Z12, Z12, Z14
-	VADDPD      Z14, Z13, Z13
+	VMULPD      Z8, Z8, Z14
+	VMULPD      Z13, Z13, Z15
+	VADDPD      Z15, Z14, Z14
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VCVTPS2PD   Y9, Z9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z8, Z5, Z14
 	VMULPD      Z9, Z0, Z15
-	VSUBPD      Z11, Z14, Z11
-	VMULPD      Z10, Z5, Z14
+	VSUBPD      Z12, Z11, Z11
+	VMULPD      Z10, Z5, Z12
 	VMULPD      Z8, Z7, Z16
-	VADDPD      Z16, Z14, Z14
+	VADDPD      Z16, Z12, Z12
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data255<>(SB), Z16
-	VDIVPD      Z13, Z16, Z13
+	VPBROADCASTQ data254<>(SB), Z16
+	VDIVPD      Z14, Z16, Z14
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z13, Z11, Z11
-	VMULPD      Z13, Z14, Z13
+	VMULPD      Z14, Z11, Z11
+	VMULPD      Z14, Z12, Z12
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z13, Z11, Z14
+	VADDPD      Z12, Z11, Z14
 	VFPCLASSPDZ $0x99, Z14, K1
 	KNOTB       K1, K1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     128(R13)(R10*8), Z14
+	VMOVUPS     192(R13)(R10*8), Z17
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTPS2PD   Y3, Z3
-	VCVTPS2PD   Y6, Z17
-	VCVTPS2PD   Y1, Z18
+	VCVTPS2PD   Y6, Z18
+	VCVTPS2PD   Y1, Z19
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Z17, Z17, Z19
 	VMULPD      Z18, Z18, Z20
-	VADDPD      Z20, Z19, Z19
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z17, Z3, Z20
-	VSUBPD      Z15, Z20, Z15
-	VMULPD      Z9, Z3, Z20
-	VMULPD      Z17, Z0, Z21
+	VMULPD      Z19, Z19, Z21
 	VADDPD      Z21, Z20, Z20
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Z18, Z3, Z21
+	VSUBPD      Z15, Z21, Z15
+	VMULPD      Z9, Z3, Z21
+	VMULPD      Z18, Z0, Z22
+	VADDPD      Z22, Z21, Z21
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVPD      Z19, Z16, Z19
+	VDIVPD      Z20, Z16, Z20
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z19, Z15, Z15
-	VMULPD      Z19, Z20, Z19
+	VMULPD      Z20, Z15, Z15
+	VMULPD      Z20, Z21, Z20
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z19, Z15, Z20
-	VFPCLASSPDZ $0x99, Z20, K2
+	VADDPD      Z20, Z15, Z21
+	VFPCLASSPDZ $0x99, Z21, K2
 	KNOTB       K2, K2
 	KANDB       K1, K2, K3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R12)(R10*8), Z20
-	VMOVUPS     192(R12)(R10*8), Z21
-	VMOVAPS     Z20, Z22
-	VPERMT2PS   Z21, Z2, Z22
-	VPERMT2PS   Z21, Z4, Z20
-	VMOVUPS     192(R13)(R10*8), Z21
-	VMOVAPS     Z14, Z23
-	VPERMT2PS   Z21, Z2, Z23
-	VPERMT2PS   Z21, Z4, Z14
+	VMOVUPS     128(R12)(R10*8), Z21
+	VMOVUPS     192(R12)(R10*8), Z22
+	VMOVAPS     Z21, Z23
+	VPERMT2PS   Z22, Z2, Z23
+	VPERMT2PS   Z22, Z4, Z21
+	VMOVAPS     Z14, Z22
+	VPERMT2PS   Z17, Z2, Z22
+	VPERMT2PS   Z17, Z4, Z14
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF64X4 $1, Z22, Y21
-	VCVTPS2PD   Y21, Z21
-	VEXTRACTF64X4 $1, Z20, Y24
+	VEXTRACTF64X4 $1, Z23, Y17
+	VCVTPS2PD   Y17, Z17
+	VEXTRACTF64X4 $1, Z21, Y24
 	VCVTPS2PD   Y24, Z24
-	VEXTRACTF64X4 $1, Z23, Y25
+	VEXTRACTF64X4 $1, Z22, Y25
 	VCVTPS2PD   Y25, Z25
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPS.BCST data14<>(SB), Z14, Z26
-	VEXTRACTF64X4 $1, Z26, Y27
-	VCVTPS2PD   Y27, Z27
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z25, Z21, Z28
-	VMULPD      Z27, Z24, Z29
-	VSUBPD      Z29, Z28, Z28
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTPS2PD   Y22, Z22
-	VCVTPS2PD   Y20, Z20
-	VCVTPS2PD   Y23, Z29
-	VEXTRACTF64X4 $1, Z14, Y30
-	VCVTPS2PD   Y30, Z30
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Z25, Z25, Z31
-	VMULPD      Z30, Z30, Z4
-	VADDPD      Z4, Z31, Z4
+	VMULPD      Z25, Z25, Z26
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VCVTPS2PD   Y26, Z26
+	VXORPS.BCST data14<>(SB), Z14, Z27
+	VEXTRACTF64X4 $1, Z27, Y28
+	VCVTPS2PD   Y28, Z28
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z26, Z20, Z31
-	VMULPD      Z27, Z21, Z2
-	VMOVUPS     Z27, 832(DX)
-	VMULPD      Z25, Z24, Z27
-	VADDPD      Z27, Z2, Z2
+	VMULPD      Z25, Z17, Z29
+	VMULPD      Z28, Z24, Z30
+	VSUBPD      Z30, Z29, Z29
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VCVTPS2PD   Y23, Z23
+	VCVTPS2PD   Y21, Z21
+	VCVTPS2PD   Y22, Z30
+	VEXTRACTF64X4 $1, Z14, Y31
+	VCVTPS2PD   Y31, Z31
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMULPD      Z31, Z31, Z4
+	VADDPD      Z4, Z26, Z4
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VCVTPS2PD   Y27, Z26
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Z30, Z23, Z27
+	VMULPD      Z26, Z21, Z2
+	VMOVUPS     Z28, 832(DX)
+	VMULPD      Z28, Z17, Z28
+	VMOVUPS     Z10, 128(DX)
+	VMULPD      Z25, Z24, Z10
+	VADDPD      Z10, Z28, Z10
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
 	VDIVPD      Z4, Z16, Z4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z4, Z28, Z27
-	VMULPD      Z4, Z2, Z2
+	VMULPD      Z4, Z29, Z28
+	VMULPD      Z4, Z10, Z4
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z2, Z27, Z4
-	VFPCLASSPDZ $0x99, Z4, K4
+	VADDPD      Z4, Z28, Z10
+	VFPCLASSPDZ $0x99, Z10, K4
 	KNOTB       K4, K4
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VCVTPS2PD   Y14, Z4
+	VCVTPS2PD   Y14, Z10
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	VMULPD      Z29, Z29, Z28
-	VMOVUPS     Z10, 128(DX)
-	VMULPD      Z4, Z4, Z10
-	VADDPD      Z10, Z28, Z10
+	VMULPD      Z30, Z30, Z29
+	VMOVUPS     Z9, 320(DX)
+	VMULPD      Z10, Z10, Z9
+	VADDPD      Z9, Z29, Z9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z29, Z22, Z28
-	VSUBPD      Z31, Z28, Z28
-	VMULPD      Z26, Z22, Z31
-	VMOVUPS     Z26, 1088(DX)
-	VMULPD      Z29, Z20, Z26
-	VADDPD      Z26, Z31, Z26
+	VSUBPD      Z2, Z27, Z2
+	VMULPD      Z26, Z23, Z27
+	VMULPD      Z30, Z21, Z29
+	VADDPD      Z29, Z27, Z27
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VDIVPD      Z10, Z16, Z10
+	VDIVPD      Z9, Z16, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z10, Z28, Z28
-	VMULPD      Z10, Z26, Z10
+	VMULPD      Z9, Z2, Z2
+	VMULPD      Z9, Z27, Z9
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VADDPD      Z10, Z28, Z26
-	VFPCLASSPDZ $0x99, Z26, K5
+	VADDPD      Z9, Z2, Z27
+	VFPCLASSPDZ $0x99, Z27, K5
 	KNOTB       K5, K5
 	KANDB       K4, K5, K6
 	KANDB       K6, K3, K3
 	KORTESTB    K3, K3
 	JCS         block9
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS.BCST $0, data241<>(SB), Z6, K3
-	VCMPPS.BCST $0, data241<>(SB), Z23, K6
-	VCMPPS.BCST $0, data241<>(SB), Z1, K7
+	VCMPPS.BCST $0, data240<>(SB), Z6, K3
+	VCMPPS.BCST $0, data240<>(SB), Z22, K6
+	VCMPPS.BCST $0, data240<>(SB), Z1, K7
 	KMOVQ       K4, 1760(DX)
-	VCMPPS.BCST $0, data241<>(SB), Z14, K4
+	VCMPPS.BCST $0, data240<>(SB), Z14, K4
 	KMOVQ       K5, 1768(DX)
 	KANDB       K7, K3, K5
 	KSHIFTRW    $8, K3, K3
@@ -24501,28 +24402,28 @@ block2:
 	KSHIFTRW    $8, K4, K4
 	KANDB       K4, K6, K4
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPANDQ.BCST data6<>(SB), Z17, Z1
+	VPANDQ.BCST data6<>(SB), Z18, Z1
 	VPANDQ.BCST data6<>(SB), Z8, Z6
-	VPANDQ.BCST data6<>(SB), Z29, Z14
-	VPANDQ.BCST data6<>(SB), Z25, Z23
-	VPORQ.BCST  data256<>(SB), Z1, Z26
-	VPORQ.BCST  data256<>(SB), Z6, Z31
-	VPORQ.BCST  data256<>(SB), Z14, Z16
-	VMOVUPS     Z23, 1664(DX)
-	VPORQ.BCST  data256<>(SB), Z23, Z23
+	VPANDQ.BCST data6<>(SB), Z30, Z14
+	VPANDQ.BCST data6<>(SB), Z25, Z22
+	VPORQ.BCST  data255<>(SB), Z1, Z27
+	VPORQ.BCST  data255<>(SB), Z6, Z29
+	VPORQ.BCST  data255<>(SB), Z14, Z16
+	VMOVUPS     Z22, 1664(DX)
+	VPORQ.BCST  data255<>(SB), Z22, Z22
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Z14, 1600(DX)
-	VMULPD      Z26, Z3, Z14
+	VMULPD      Z27, Z3, Z14
 	VMOVUPS     Z6, 1536(DX)
-	VMULPD      Z31, Z5, Z6
+	VMULPD      Z29, Z5, Z6
 	VMOVUPS     Z1, 1472(DX)
-	VMULPD      Z16, Z22, Z1
-	VMOVUPS     Z9, 320(DX)
-	VMULPD      Z23, Z21, Z9
-	VMULPD      Z26, Z0, Z26
-	VMULPD      Z31, Z7, Z31
-	VMULPD      Z16, Z20, Z16
-	VMULPD      Z23, Z24, Z23
+	VMULPD      Z16, Z23, Z1
+	VMOVUPS     Z26, 1088(DX)
+	VMULPD      Z22, Z17, Z26
+	VMULPD      Z27, Z0, Z27
+	VMULPD      Z29, Z7, Z29
+	VMULPD      Z16, Z21, Z16
+	VMULPD      Z22, Z24, Z22
 	KORB        K2, K5, K6
 	KMOVQ       K3, 1784(DX)
 	KORB        K1, K3, K3
@@ -24543,15 +24444,15 @@ block2:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z3, K3
 	VFPCLASSPDZ $24, Z5, K4
-	VFPCLASSPDZ $24, Z22, K5
+	VFPCLASSPDZ $24, Z23, K5
 	KMOVQ       K1, 1744(DX)
-	VFPCLASSPDZ $24, Z21, K1
+	VFPCLASSPDZ $24, Z17, K1
 	KMOVQ       K2, 1752(DX)
 	VFPCLASSPDZ $24, Z0, K2
 	KMOVQ       K7, 1824(DX)
 	VFPCLASSPDZ $24, Z7, K7
 	KMOVQ       K6, 1808(DX)
-	VFPCLASSPDZ $24, Z20, K6
+	VFPCLASSPDZ $24, Z21, K6
 	KMOVQ       K1, 1864(DX)
 	VFPCLASSPDZ $24, Z24, K1
 	KMOVQ       K2, 1872(DX)
@@ -24573,196 +24474,206 @@ block2:
 	KNOTB       K5, K3
 	KMOVQ       K3, 1960(DX)
 	KMOVQ       1808(DX), K3
+	KANDNB      K2, K3, K3
 	KMOVQ       K2, 1904(DX)
-	KANDNB      K2, K3, K2
-	KMOVQ       1816(DX), K3
+	KMOVQ       1816(DX), K2
 	KMOVQ       K7, 1912(DX)
-	KANDNB      K7, K3, K7
-	KMOVQ       1824(DX), K3
+	KANDNB      K7, K2, K7
+	KMOVQ       1824(DX), K2
 	KMOVQ       K6, 1920(DX)
-	KANDNB      K6, K3, K6
-	KMOVQ       1832(DX), K3
+	KANDNB      K6, K2, K6
+	KMOVQ       1832(DX), K2
 	KMOVQ       K5, 1928(DX)
-	KANDNB      K5, K3, K5
+	KANDNB      K5, K2, K5
 	KMOVQ       K7, 1968(DX)
-	KORB        K7, K2, K7
+	KORB        K7, K3, K7
 	KMOVQ       K5, 1984(DX)
 	KORB        K5, K6, K5
 	KORTESTB    K5, K7
 	JEQ         block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VFPCLASSPDZ $0x99, Z17, K5
+	VFPCLASSPDZ $0x99, Z18, K5
 	KNOTB       K5, K5
-	VFPCLASSPDZ $0x99, Z18, K7
+	VFPCLASSPDZ $0x99, Z19, K7
 	KNOTB       K7, K7
 	KANDB       K7, K5, K5
 	VFPCLASSPDZ $0x99, Z8, K7
-	KNOTB       K7, K7
-	VFPCLASSPDZ $0x99, Z12, K3
-	KNOTB       K3, K3
-	KANDB       K3, K7, K3
-	KMOVQ       1904(DX), K7
-	KANDNB      K7, K5, K7
+	KMOVQ       1904(DX), K2
 	KMOVQ       K6, 1976(DX)
-	KMOVQ       1912(DX), K6
-	KANDNB      K6, K3, K6
-	KORB        K7, K1, K1
-	KORB        K6, K4, K4
-	KANDB       K5, K2, K2
-	KMOVQ       1968(DX), K7
-	KANDB       K3, K7, K6
-	KORB        K6, K2, K2
-	VFPCLASSPDZ $0x99, Z29, K6
-	KNOTB       K6, K6
-	VFPCLASSPDZ $0x99, Z4, K7
+	KANDNB      K2, K5, K6
+	KORB        K6, K1, K1
+	KANDB       K5, K3, K3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KMOVQ       1776(DX), K6
+	KANDNB      K2, K6, K2
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KNOTB       K7, K7
-	KANDB       K7, K6, K6
+	VFPCLASSPDZ $0x99, Z13, K6
+	KNOTB       K6, K6
+	KANDB       K6, K7, K6
+	VFPCLASSPDZ $0x99, Z30, K7
+	KMOVQ       K2, 2000(DX)
+	KMOVQ       1912(DX), K2
+	KMOVQ       K5, 1992(DX)
+	KANDNB      K2, K6, K5
+	KORB        K5, K4, K4
+	KMOVQ       1968(DX), K5
+	KANDB       K6, K5, K5
+	KORB        K5, K3, K3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KMOVQ       1784(DX), K5
+	KANDNB      K2, K5, K2
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	KNOTB       K7, K7
+	VFPCLASSPDZ $0x99, Z10, K5
+	KNOTB       K5, K5
+	KANDB       K5, K7, K5
 	VFPCLASSPDZ $0x99, Z25, K7
 	KNOTB       K7, K7
-	KMOVQ       K3, 2000(DX)
-	VFPCLASSPDZ $0x99, Z30, K3
-	KNOTB       K3, K3
-	KANDB       K3, K7, K3
-	KMOVQ       1920(DX), K7
-	KANDNB      K7, K6, K7
-	KMOVQ       K5, 1992(DX)
-	KMOVQ       1928(DX), K5
-	KANDNB      K5, K3, K5
-	KMOVQ       K3, 2008(DX)
+	KMOVQ       K2, 2008(DX)
+	KMOVQ       1920(DX), K2
+	KMOVQ       K6, 1904(DX)
+	KANDNB      K2, K5, K6
+	KMOVQ       K3, 1968(DX)
 	KMOVQ       1952(DX), K3
-	KORB        K7, K3, K3
-	KMOVQ       1960(DX), K7
-	KORB        K5, K7, K5
-	KMOVQ       1976(DX), K7
-	KANDB       K6, K7, K7
-	KMOVQ       K6, 1968(DX)
-	KMOVQ       1984(DX), K6
-	KMOVQ       K5, 1960(DX)
-	KMOVQ       2008(DX), K5
+	KORB        K6, K3, K3
+	KMOVQ       1976(DX), K6
 	KANDB       K5, K6, K6
-	KORB        K6, K7, K6
-	KORTESTB    K6, K2
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KMOVQ       K5, 1912(DX)
+	KMOVQ       1792(DX), K5
+	KANDNB      K2, K5, K2
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VFPCLASSPDZ $0x99, Z31, K5
+	KNOTB       K5, K5
+	KANDB       K5, K7, K5
+	KMOVQ       1928(DX), K7
+	KMOVQ       K2, 1976(DX)
+	KANDNB      K7, K5, K2
+	KMOVQ       K3, 1952(DX)
+	KMOVQ       1960(DX), K3
+	KORB        K2, K3, K3
+	KMOVQ       1984(DX), K2
+	KANDB       K5, K2, K2
+	KORB        K2, K6, K2
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KMOVQ       1800(DX), K6
+	KANDNB      K7, K6, K7
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	KMOVQ       1968(DX), K6
+	KORTESTB    K2, K6
 	JEQ         block3
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     Z30, 1024(DX)
-	VPANDQ.BCST data6<>(SB), Z3, Z30
-	VMOVUPS     Z4, 1280(DX)
-	VPANDQ.BCST data6<>(SB), Z5, Z4
-	VMOVUPS     Z12, 256(DX)
-	VPANDQ.BCST data6<>(SB), Z22, Z12
-	VMOVUPS     Z18, 512(DX)
-	VPANDQ.BCST data6<>(SB), Z21, Z18
+	VMOVUPS     Z31, 1024(DX)
+	VPANDQ.BCST data6<>(SB), Z3, Z31
+	VMOVUPS     Z10, 1280(DX)
+	VPANDQ.BCST data6<>(SB), Z5, Z10
+	VMOVUPS     Z13, 256(DX)
+	VPANDQ.BCST data6<>(SB), Z23, Z13
+	VMOVUPS     Z19, 512(DX)
+	VPANDQ.BCST data6<>(SB), Z17, Z19
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       1840(DX), K2
-	VPORQ.BCST  data255<>(SB), Z30, K2, Z30
+	VPORQ.BCST  data254<>(SB), Z31, K2, Z31
 	KMOVQ       1848(DX), K2
-	VPORQ.BCST  data255<>(SB), Z4, K2, Z4
+	VPORQ.BCST  data254<>(SB), Z10, K2, Z10
 	KMOVQ       1856(DX), K2
-	VPORQ.BCST  data255<>(SB), Z12, K2, Z12
+	VPORQ.BCST  data254<>(SB), Z13, K2, Z13
 	KMOVQ       1864(DX), K2
-	VPORQ.BCST  data255<>(SB), Z18, K2, Z18
+	VPORQ.BCST  data254<>(SB), Z19, K2, Z19
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     Z21, 704(DX)
-	VPANDQ.BCST data6<>(SB), Z0, Z21
-	VMOVUPS     Z22, 896(DX)
-	VPANDQ.BCST data6<>(SB), Z7, Z22
-	VMOVUPS     Z20, 960(DX)
-	VPANDQ.BCST data6<>(SB), Z20, Z20
+	VMOVUPS     Z17, 704(DX)
+	VPANDQ.BCST data6<>(SB), Z0, Z17
+	VMOVUPS     Z23, 896(DX)
+	VPANDQ.BCST data6<>(SB), Z7, Z23
+	VMOVUPS     Z21, 960(DX)
+	VPANDQ.BCST data6<>(SB), Z21, Z21
 	VMOVUPS     Z24, 768(DX)
 	VPANDQ.BCST data6<>(SB), Z24, Z24
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1872(DX), K2
-	VPORQ.BCST  data255<>(SB), Z21, K2, Z21
-	KMOVQ       1880(DX), K7
-	VPORQ.BCST  data255<>(SB), Z22, K7, Z22
+	VPORQ.BCST  data254<>(SB), Z17, K2, Z17
+	KMOVQ       1880(DX), K2
+	VPORQ.BCST  data254<>(SB), Z23, K2, Z23
 	KMOVQ       1888(DX), K6
-	VPORQ.BCST  data255<>(SB), Z20, K6, Z20
+	VPORQ.BCST  data254<>(SB), Z21, K6, Z21
 	KMOVQ       1896(DX), K2
-	VPORQ.BCST  data255<>(SB), Z24, K2, Z24
+	VPORQ.BCST  data254<>(SB), Z24, K2, Z24
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     Z7, 64(DX)
-	VMULPD      Z17, Z30, Z7
-	VMOVUPS     Z27, 1152(DX)
-	VMULPD      Z8, Z4, Z27
-	VMOVUPS     Z28, 1344(DX)
-	VMULPD      Z29, Z12, Z28
+	VMULPD      Z18, Z31, Z7
+	VMOVUPS     Z28, 1152(DX)
+	VMULPD      Z8, Z10, Z28
+	VMOVUPS     Z2, 1344(DX)
+	VMULPD      Z30, Z13, Z2
 	VMOVUPS     Z5, 0(DX)
-	VMULPD      Z25, Z18, Z5
+	VMULPD      Z25, Z19, Z5
 	VMOVUPS     Z11, 384(DX)
-	VMULPD      320(DX), Z21, Z11
+	VMULPD      320(DX), Z17, Z11
 	VMOVUPS     Z15, 576(DX)
-	VMULPD      128(DX), Z22, Z15
-	VMOVUPS     Z2, 1216(DX)
-	VMULPD      1088(DX), Z20, Z2
+	VMULPD      128(DX), Z23, Z15
+	VMOVUPS     Z4, 1216(DX)
+	VMULPD      1088(DX), Z21, Z4
 	VMOVUPS     Z0, 192(DX)
 	VMULPD      832(DX), Z24, Z0
 	VSUBPD      Z11, Z7, Z7
-	VSUBPD      Z15, Z27, Z11
-	VSUBPD      Z2, Z28, Z2
+	VSUBPD      Z15, Z28, Z11
+	VSUBPD      Z4, Z2, Z2
 	VSUBPD      Z0, Z5, Z0
-	VMULPD      320(DX), Z30, Z5
-	VMULPD      128(DX), Z4, Z4
-	VMULPD      1088(DX), Z12, Z12
-	VMULPD      832(DX), Z18, Z15
-	VMULPD      Z17, Z21, Z18
-	VMULPD      Z8, Z22, Z21
-	VMULPD      Z29, Z20, Z20
-	VMULPD      Z25, Z24, Z22
-	VADDPD      Z18, Z5, Z5
-	VADDPD      Z21, Z4, Z4
-	VADDPD      Z20, Z12, Z12
-	VADDPD      Z22, Z15, Z15
+	VMULPD      320(DX), Z31, Z4
+	VMULPD      128(DX), Z10, Z5
+	VMULPD      1088(DX), Z13, Z10
+	VMULPD      832(DX), Z19, Z13
+	VMULPD      Z18, Z17, Z15
+	VMULPD      Z8, Z23, Z17
+	VMULPD      Z30, Z21, Z19
+	VMULPD      Z25, Z24, Z21
+	VADDPD      Z15, Z4, Z4
+	VADDPD      Z17, Z5, Z5
+	VADDPD      Z19, Z10, Z10
+	VADDPD      Z21, Z13, Z13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1776(DX), K2
-	KMOVQ       1904(DX), K6
-	KANDNB      K6, K2, K6
-	KMOVQ       1992(DX), K7
-	KANDB       K7, K6, K6
-	KMOVQ       1784(DX), K7
-	KMOVQ       1912(DX), K2
-	KANDNB      K2, K7, K2
-	KMOVQ       2000(DX), K7
-	KANDB       K7, K2, K2
-	KMOVQ       1792(DX), K7
-	KMOVQ       K3, 1952(DX)
-	KMOVQ       1920(DX), K3
-	KANDNB      K3, K7, K3
-	KMOVQ       1968(DX), K7
-	KANDB       K7, K3, K3
-	KMOVQ       1800(DX), K7
+	KMOVQ       2000(DX), K2
+	KMOVQ       1992(DX), K6
+	KANDB       K6, K2, K2
+	KMOVQ       2008(DX), K6
+	KMOVQ       K3, 1960(DX)
+	KMOVQ       1904(DX), K3
+	KANDB       K3, K6, K3
+	KMOVQ       1976(DX), K6
 	KMOVQ       K4, 1944(DX)
-	KMOVQ       1928(DX), K4
-	KANDNB      K4, K7, K4
-	KANDB       K5, K4, K4
-	VMULPD.BCST data256<>(SB), Z7, K6, Z14
-	VMULPD.BCST data256<>(SB), Z11, K2, Z6
-	VMULPD.BCST data256<>(SB), Z2, K3, Z1
-	VMULPD.BCST data256<>(SB), Z0, K4, Z9
-	VMULPD.BCST data256<>(SB), Z5, K6, Z26
-	VMULPD.BCST data256<>(SB), Z4, K2, Z31
-	VMULPD.BCST data256<>(SB), Z12, K3, Z16
-	VMULPD.BCST data256<>(SB), Z15, K4, Z23
-	KMOVQ       1952(DX), K3
+	KMOVQ       1912(DX), K4
+	KANDB       K4, K6, K4
+	KANDB       K5, K7, K5
+	VMULPD.BCST data255<>(SB), Z7, K2, Z14
+	VMULPD.BCST data255<>(SB), Z11, K3, Z6
+	VMULPD.BCST data255<>(SB), Z2, K4, Z1
+	VMULPD.BCST data255<>(SB), Z0, K5, Z26
+	VMULPD.BCST data255<>(SB), Z4, K2, Z27
+	VMULPD.BCST data255<>(SB), Z5, K3, Z29
+	VMULPD.BCST data255<>(SB), Z10, K4, Z16
+	VMULPD.BCST data255<>(SB), Z13, K5, Z22
+	KMOVQ       1960(DX), K3
 	KMOVQ       1944(DX), K4
-	VMOVUPS     1216(DX), Z2
-	VMOVUPS     1152(DX), Z27
-	VMOVUPS     1344(DX), Z28
+	VMOVUPS     1216(DX), Z4
+	VMOVUPS     1152(DX), Z28
+	VMOVUPS     1344(DX), Z2
 	VMOVUPS     384(DX), Z11
 	VMOVUPS     576(DX), Z15
-	VMOVUPS     1024(DX), Z30
-	VMOVUPS     1280(DX), Z4
-	VMOVUPS     256(DX), Z12
-	VMOVUPS     512(DX), Z18
+	VMOVUPS     1024(DX), Z31
+	VMOVUPS     1280(DX), Z10
+	VMOVUPS     256(DX), Z13
+	VMOVUPS     512(DX), Z19
 	VMOVUPS     768(DX), Z24
-	VMOVUPS     960(DX), Z20
+	VMOVUPS     960(DX), Z21
 	VMOVUPS     64(DX), Z7
 	VMOVUPS     192(DX), Z0
-	VMOVUPS     704(DX), Z21
-	VMOVUPS     896(DX), Z22
+	VMOVUPS     704(DX), Z17
+	VMOVUPS     896(DX), Z23
 	VMOVUPS     0(DX), Z5
 
 block3:
-	KMOVQ       K3, 1952(DX)
+	KMOVQ       K3, 1960(DX)
 
 block4:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -24793,13 +24704,13 @@ block4:
 	VFPCLASSPDZ $0x99, Z7, K1
 	KNOTB       K1, K1
 	KANDB       K1, K5, K1
-	VFPCLASSPDZ $0x99, Z22, K5
+	VFPCLASSPDZ $0x99, Z23, K5
 	KNOTB       K5, K5
 	KMOVQ       K7, 1816(DX)
-	VFPCLASSPDZ $0x99, Z20, K7
+	VFPCLASSPDZ $0x99, Z21, K7
 	KNOTB       K7, K7
 	KANDB       K7, K5, K5
-	VFPCLASSPDZ $0x99, Z21, K7
+	VFPCLASSPDZ $0x99, Z17, K7
 	KNOTB       K7, K7
 	KMOVQ       K6, 1808(DX)
 	VFPCLASSPDZ $0x99, Z24, K6
@@ -24824,209 +24735,216 @@ block4:
 	KORB        K3, K2, K6
 	KMOVQ       K5, 1808(DX)
 	KORB        K5, K1, K5
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       K1, 1896(DX)
+	KMOVQ       1776(DX), K1
+	KMOVQ       K3, 1888(DX)
+	KMOVQ       1936(DX), K3
+	KANDNB      K3, K1, K1
+	KMOVQ       1784(DX), K3
+	KMOVQ       K4, 1824(DX)
+	KMOVQ       1944(DX), K4
+	KANDNB      K4, K3, K3
+	KMOVQ       1792(DX), K4
+	KMOVQ       K3, 1776(DX)
+	KMOVQ       1952(DX), K3
+	KANDNB      K3, K4, K3
+	KMOVQ       1800(DX), K4
+	KMOVQ       K3, 1784(DX)
+	KMOVQ       1960(DX), K3
+	KANDNB      K3, K4, K3
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KORTESTB    K5, K6
 	JEQ         block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z17, K5
-	VFPCLASSPDZ $24, Z8, K6
-	KMOVQ       K1, 1888(DX)
-	VFPCLASSPDZ $24, Z18, K1
+	VFPCLASSPDZ $24, Z18, K4
+	VFPCLASSPDZ $24, Z19, K5
+	VFPCLASSPDZ $24, Z13, K6
+	KMOVQ       K5, 1904(DX)
+	KORB        K4, K5, K5
+	KMOVQ       K4, 1800(DX)
+	KMOVQ       1824(DX), K4
 	KMOVQ       K7, 1880(DX)
-	VFPCLASSPDZ $24, Z12, K7
-	KMOVQ       K1, 1904(DX)
-	KORB        K5, K1, K1
-	KMOVQ       K7, 1912(DX)
-	KORB        K6, K7, K7
-	KMOVQ       K4, 1824(DX)
-	KANDNB      K4, K1, K4
-	KMOVQ       K6, 1896(DX)
+	KANDNB      K4, K5, K7
+	KMOVQ       K3, 1792(DX)
+	KMOVQ       1856(DX), K3
+	KORB        K7, K3, K7
+	KANDB       K5, K2, K2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KANDB       K4, K1, K3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPDZ $24, Z8, K4
+	KMOVQ       K3, 1928(DX)
+	VFPCLASSPDZ $24, Z10, K3
+	KMOVQ       K5, 1920(DX)
+	KORB        K4, K6, K5
+	KMOVQ       K6, 1912(DX)
 	KMOVQ       1832(DX), K6
-	KANDNB      K6, K7, K6
-	KMOVQ       K5, 1816(DX)
-	KMOVQ       1856(DX), K5
-	KORB        K4, K5, K4
-	KMOVQ       1864(DX), K5
-	KORB        K6, K5, K5
-	KANDB       K1, K2, K2
-	KANDB       K7, K3, K3
-	KORB        K3, K2, K2
-	VFPCLASSPDZ $24, Z29, K3
+	KMOVQ       K7, 1856(DX)
+	KANDNB      K6, K5, K7
+	KMOVQ       K4, 1824(DX)
+	KMOVQ       1864(DX), K4
+	KORB        K7, K4, K7
+	KMOVQ       1888(DX), K4
+	KANDB       K5, K4, K4
+	KORB        K4, K2, K2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       1776(DX), K4
+	KANDB       K6, K4, K6
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KMOVQ       K5, 1944(DX)
+	VFPCLASSPDZ $24, Z30, K5
+	KMOVQ       K6, 1888(DX)
 	VFPCLASSPDZ $24, Z25, K6
-	KMOVQ       K7, 1928(DX)
-	VFPCLASSPDZ $24, Z4, K7
-	KMOVQ       K1, 1920(DX)
-	VFPCLASSPDZ $24, Z30, K1
-	KMOVQ       K7, 1984(DX)
-	KORB        K3, K7, K7
-	KMOVQ       K1, 1992(DX)
-	KORB        K6, K1, K1
-	KMOVQ       K5, 1864(DX)
-	KMOVQ       1840(DX), K5
-	KANDNB      K5, K7, K5
-	KMOVQ       K6, 1976(DX)
-	KMOVQ       1848(DX), K6
-	KANDNB      K6, K1, K6
-	KMOVQ       K3, 1968(DX)
-	KMOVQ       1872(DX), K3
+	VFPCLASSPDZ $24, Z31, K4
+	KMOVQ       K3, 1936(DX)
 	KORB        K5, K3, K3
-	KMOVQ       1880(DX), K5
-	KORB        K6, K5, K5
-	KMOVQ       1888(DX), K6
-	KANDB       K7, K6, K6
-	KMOVQ       K7, 2000(DX)
-	KMOVQ       1808(DX), K7
-	KANDB       K1, K7, K7
-	KORB        K7, K6, K6
-	KORTESTB    K6, K2
+	KMOVQ       K5, 1832(DX)
+	KMOVQ       1840(DX), K5
+	KMOVQ       K7, 1864(DX)
+	KANDNB      K5, K3, K7
+	KMOVQ       K1, 1816(DX)
+	KMOVQ       1872(DX), K1
+	KORB        K7, K1, K7
+	KMOVQ       1896(DX), K1
+	KANDB       K3, K1, K1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       K3, 1960(DX)
+	KMOVQ       1784(DX), K3
+	KANDB       K5, K3, K5
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KMOVQ       K5, 1896(DX)
+	KORB        K6, K4, K5
+	KMOVQ       K4, 1952(DX)
+	KMOVQ       1848(DX), K4
+	KMOVQ       K7, 1872(DX)
+	KANDNB      K4, K5, K7
+	KMOVQ       1880(DX), K3
+	KORB        K7, K3, K7
+	KMOVQ       1808(DX), K3
+	KANDB       K5, K3, K3
+	KORB        K3, K1, K1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       1792(DX), K3
+	KANDB       K4, K3, K4
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KORTESTB    K1, K2
 	JEQ         block5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1472(DX), Z8
-	KMOVQ       1816(DX), K2
-	VPORQ.BCST  data255<>(SB), Z8, K2, Z8
-	VMOVUPS     1536(DX), Z17
-	KMOVQ       1896(DX), K6
-	VPORQ.BCST  data255<>(SB), Z17, K6, Z17
+	KMOVQ       1800(DX), K1
+	VPORQ.BCST  data254<>(SB), Z8, K1, Z8
+	VMOVUPS     1536(DX), Z18
+	KMOVQ       1824(DX), K1
+	VPORQ.BCST  data254<>(SB), Z18, K1, Z18
 	VMOVUPS     1600(DX), Z25
-	KMOVQ       1968(DX), K2
-	VPORQ.BCST  data255<>(SB), Z25, K2, Z25
-	VMOVUPS     1664(DX), Z29
-	KMOVQ       1976(DX), K6
-	VPORQ.BCST  data255<>(SB), Z29, K6, Z29
+	KMOVQ       1832(DX), K1
+	VPORQ.BCST  data254<>(SB), Z25, K1, Z25
+	VMOVUPS     1664(DX), Z30
+	VPORQ.BCST  data254<>(SB), Z30, K6, Z30
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data6<>(SB), Z18, Z18
-	VPANDQ.BCST data6<>(SB), Z12, Z12
-	VPANDQ.BCST data6<>(SB), Z4, Z4
-	VPANDQ.BCST data6<>(SB), Z30, Z30
+	VPANDQ.BCST data6<>(SB), Z19, Z19
+	VPANDQ.BCST data6<>(SB), Z13, Z13
+	VPANDQ.BCST data6<>(SB), Z10, Z10
+	VPANDQ.BCST data6<>(SB), Z31, Z31
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1904(DX), K2
-	VPORQ.BCST  data255<>(SB), Z18, K2, Z18
-	KMOVQ       1912(DX), K7
-	VPORQ.BCST  data255<>(SB), Z12, K7, Z12
-	KMOVQ       1984(DX), K7
-	VPORQ.BCST  data255<>(SB), Z4, K7, Z4
-	KMOVQ       1992(DX), K2
-	VPORQ.BCST  data255<>(SB), Z30, K2, Z30
+	KMOVQ       1904(DX), K1
+	VPORQ.BCST  data254<>(SB), Z19, K1, Z19
+	KMOVQ       1912(DX), K6
+	VPORQ.BCST  data254<>(SB), Z13, K6, Z13
+	KMOVQ       1936(DX), K1
+	VPORQ.BCST  data254<>(SB), Z10, K1, Z10
+	KMOVQ       1952(DX), K1
+	VPORQ.BCST  data254<>(SB), Z31, K1, Z31
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data6<>(SB), Z18, Z18
-	VXORPD.BCST data6<>(SB), Z12, Z12
-	VXORPD.BCST data6<>(SB), Z4, Z4
-	VXORPD.BCST data6<>(SB), Z30, Z30
+	VXORPD.BCST data6<>(SB), Z19, Z19
+	VXORPD.BCST data6<>(SB), Z13, Z13
+	VXORPD.BCST data6<>(SB), Z10, Z10
+	VXORPD.BCST data6<>(SB), Z31, Z31
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     Z27, 1152(DX)
-	VMULPD      Z8, Z3, Z27
-	VMOVUPS     Z28, 1344(DX)
-	VMULPD      Z17, Z5, Z28
+	VMOVUPS     Z28, 1152(DX)
+	VMULPD      Z8, Z3, Z28
+	VMOVUPS     Z2, 1344(DX)
+	VMULPD      Z18, Z5, Z2
 	VMOVUPS     Z11, 384(DX)
-	VMULPD      Z25, Z22, Z11
+	VMULPD      Z25, Z23, Z11
 	VMOVUPS     Z15, 576(DX)
-	VMULPD      Z29, Z21, Z15
-	VMOVUPS     Z2, 1216(DX)
-	VMULPD      Z18, Z0, Z2
-	VMOVUPS     Z10, 1408(DX)
-	VMULPD      Z12, Z7, Z10
-	VMOVUPS     Z13, 448(DX)
-	VMULPD      Z4, Z20, Z13
-	VMOVUPS     Z19, 640(DX)
-	VMULPD      Z30, Z24, Z19
-	VSUBPD      Z2, Z27, Z2
-	VSUBPD      Z10, Z28, Z10
-	VSUBPD      Z13, Z11, Z11
-	VSUBPD      Z19, Z15, Z13
-	VMULPD      Z18, Z3, Z3
-	VMULPD      Z12, Z5, Z5
-	VMULPD      Z4, Z22, Z4
-	VMULPD      Z30, Z21, Z12
+	VMULPD      Z30, Z17, Z15
+	VMOVUPS     Z4, 1216(DX)
+	VMULPD      Z19, Z0, Z4
+	VMOVUPS     Z9, 1408(DX)
+	VMULPD      Z13, Z7, Z9
+	VMOVUPS     Z12, 448(DX)
+	VMULPD      Z10, Z21, Z12
+	VMOVUPS     Z20, 640(DX)
+	VMULPD      Z31, Z24, Z20
+	VSUBPD      Z4, Z28, Z4
+	VSUBPD      Z9, Z2, Z2
+	VSUBPD      Z12, Z11, Z9
+	VSUBPD      Z20, Z15, Z11
+	VMULPD      Z19, Z3, Z3
+	VMULPD      Z13, Z5, Z5
+	VMULPD      Z10, Z23, Z10
+	VMULPD      Z31, Z17, Z12
 	VMULPD      Z8, Z0, Z0
-	VMULPD      Z17, Z7, Z7
-	VMULPD      Z25, Z20, Z8
-	VMULPD      Z29, Z24, Z15
+	VMULPD      Z18, Z7, Z7
+	VMULPD      Z25, Z21, Z8
+	VMULPD      Z30, Z24, Z13
 	VADDPD      Z0, Z3, Z0
 	VADDPD      Z7, Z5, Z3
-	VADDPD      Z8, Z4, Z4
-	VADDPD      Z15, Z12, Z5
+	VADDPD      Z8, Z10, Z5
+	VADDPD      Z13, Z12, Z7
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1776(DX), K2
-	KMOVQ       1936(DX), K6
-	KANDNB      K6, K2, K7
-	KMOVQ       1824(DX), K2
-	KANDB       K2, K7, K2
-	KMOVQ       1920(DX), K7
-	KANDB       K7, K2, K2
-	KMOVQ       1784(DX), K7
-	KMOVQ       K4, 1856(DX)
-	KMOVQ       1944(DX), K4
-	KANDNB      K4, K7, K4
-	KMOVQ       1832(DX), K7
-	KANDB       K7, K4, K4
-	KMOVQ       1928(DX), K7
-	KANDB       K7, K4, K4
-	KMOVQ       1792(DX), K7
-	KMOVQ       K3, 1872(DX)
-	KMOVQ       1952(DX), K3
-	KANDNB      K3, K7, K3
-	KMOVQ       1840(DX), K7
-	KANDB       K7, K3, K3
-	KMOVQ       2000(DX), K7
-	KANDB       K7, K3, K3
-	KMOVQ       1800(DX), K7
-	KMOVQ       1960(DX), K6
-	KANDNB      K6, K7, K6
-	KMOVQ       1848(DX), K7
-	KANDB       K7, K6, K6
-	KANDB       K1, K6, K1
-	VPANDQ.BCST data6<>(SB), Z2, K2, Z14
-	VPANDQ.BCST data6<>(SB), Z10, K4, Z6
-	VPANDQ.BCST data6<>(SB), Z11, K3, Z1
-	VPANDQ.BCST data6<>(SB), Z13, K1, Z9
-	VPANDQ.BCST data6<>(SB), Z0, K2, Z26
-	VPANDQ.BCST data6<>(SB), Z3, K4, Z31
-	VPANDQ.BCST data6<>(SB), Z4, K3, Z16
-	VPANDQ.BCST data6<>(SB), Z5, K1, Z23
-	KMOVQ       1872(DX), K3
-	KMOVQ       1856(DX), K4
-	VMOVUPS     1216(DX), Z2
-	VMOVUPS     1408(DX), Z10
-	VMOVUPS     448(DX), Z13
-	VMOVUPS     640(DX), Z19
-	VMOVUPS     1152(DX), Z27
-	VMOVUPS     1344(DX), Z28
+	KMOVQ       1928(DX), K1
+	KMOVQ       1920(DX), K2
+	KANDB       K2, K1, K1
+	KMOVQ       1888(DX), K6
+	KMOVQ       1944(DX), K2
+	KANDB       K2, K6, K2
+	KMOVQ       1896(DX), K6
+	KMOVQ       1960(DX), K3
+	KANDB       K3, K6, K3
+	KANDB       K5, K4, K4
+	VPANDQ.BCST data6<>(SB), Z4, K1, Z14
+	VPANDQ.BCST data6<>(SB), Z2, K2, Z6
+	VPANDQ.BCST data6<>(SB), Z9, K3, Z1
+	VPANDQ.BCST data6<>(SB), Z11, K4, Z26
+	VPANDQ.BCST data6<>(SB), Z0, K1, Z27
+	VPANDQ.BCST data6<>(SB), Z3, K2, Z29
+	VPANDQ.BCST data6<>(SB), Z5, K3, Z16
+	VPANDQ.BCST data6<>(SB), Z7, K4, Z22
+	VMOVUPS     1216(DX), Z4
+	VMOVUPS     1408(DX), Z9
+	VMOVUPS     448(DX), Z12
+	VMOVUPS     640(DX), Z20
+	VMOVUPS     1152(DX), Z28
+	VMOVUPS     1344(DX), Z2
 	VMOVUPS     384(DX), Z11
 	VMOVUPS     576(DX), Z15
 
 block5:
-	KMOVQ       K4, 1856(DX)
-	KMOVQ       K3, 1872(DX)
-	KMOVQ       K5, K7
+	KMOVQ       1792(DX), K3
+	KMOVQ       1816(DX), K1
 
 block6:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1776(DX), K5
-	KMOVQ       1936(DX), K1
-	KANDNB      K1, K5, K1
 	KMOVQ       1856(DX), K2
 	KANDB       K2, K1, K1
-	KMOVQ       1784(DX), K3
-	KMOVQ       1944(DX), K4
-	KANDNB      K4, K3, K2
-	KMOVQ       1864(DX), K3
-	KANDB       K3, K2, K2
-	KMOVQ       1792(DX), K3
-	KMOVQ       1952(DX), K4
-	KANDNB      K4, K3, K3
-	KMOVQ       1872(DX), K4
-	KANDB       K4, K3, K3
-	KMOVQ       1800(DX), K4
-	KMOVQ       1960(DX), K5
-	KANDNB      K5, K4, K4
-	KANDB       K7, K4, K4
-	VBLENDMPD.BCST data447<>(SB), Z14, K1, Z14
-	VBLENDMPD.BCST data447<>(SB), Z6, K2, Z6
-	VBLENDMPD.BCST data447<>(SB), Z1, K3, Z1
-	VBLENDMPD.BCST data447<>(SB), Z9, K4, Z9
-	VBLENDMPD.BCST data447<>(SB), Z26, K1, Z26
-	VBLENDMPD.BCST data447<>(SB), Z31, K2, Z31
-	VBLENDMPD.BCST data447<>(SB), Z16, K3, Z16
-	VBLENDMPD.BCST data447<>(SB), Z23, K4, Z23
+	KMOVQ       1776(DX), K2
+	KMOVQ       1864(DX), K4
+	KANDB       K4, K2, K2
+	KMOVQ       1784(DX), K4
+	KMOVQ       1872(DX), K5
+	KANDB       K5, K4, K4
+	KANDB       K7, K3, K3
+	VBLENDMPD.BCST data445<>(SB), Z14, K1, Z14
+	VBLENDMPD.BCST data445<>(SB), Z6, K2, Z6
+	VBLENDMPD.BCST data445<>(SB), Z1, K4, Z1
+	VBLENDMPD.BCST data445<>(SB), Z26, K3, Z26
+	VBLENDMPD.BCST data445<>(SB), Z27, K1, Z27
+	VBLENDMPD.BCST data445<>(SB), Z29, K2, Z29
+	VBLENDMPD.BCST data445<>(SB), Z16, K4, Z16
+	VBLENDMPD.BCST data445<>(SB), Z22, K3, Z22
 
 block7:
 	KMOVQ       1744(DX), K1
@@ -25034,48 +24952,51 @@ block7:
 
 block8:
 	// arithmetic.go:62: q = divSpecial(z, w)
-	VBLENDMPD   Z19, Z26, K2, Z19
-	VBLENDMPD   Z13, Z31, K1, Z13
+	VBLENDMPD   Z20, Z27, K2, Z20
+	VBLENDMPD   Z12, Z29, K1, Z12
 	KMOVQ       1768(DX), K5
-	VBLENDMPD   Z10, Z16, K5, Z10
+	VBLENDMPD   Z9, Z16, K5, Z9
 	KMOVQ       1760(DX), K4
-	VBLENDMPD   Z2, Z23, K4, Z2
+	VBLENDMPD   Z4, Z22, K4, Z4
 	VBLENDMPD   Z15, Z14, K2, Z15
 	VBLENDMPD   Z11, Z6, K1, Z11
-	VBLENDMPD   Z28, Z1, K5, Z28
-	VBLENDMPD   Z27, Z9, K4, Z27
+	VBLENDMPD   Z2, Z1, K5, Z2
+	VBLENDMPD   Z28, Z26, K4, Z28
 
 block9:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
 	VCVTPD2PS   Z15, Y0
 	VCVTPD2PS   Z11, Y1
-	VCVTPD2PS   Z28, Y3
-	VCVTPD2PS   Z27, Y4
-	VINSERTF64X4 $1, Y1, Z0, Z0
-	VINSERTF64X4 $1, Y4, Z3, Z1
-	VCVTPD2PS   Z19, Y3
-	VCVTPD2PS   Z13, Y4
-	VCVTPD2PS   Z10, Y5
 	VCVTPD2PS   Z2, Y2
-	VINSERTF64X4 $1, Y4, Z3, Z3
-	VINSERTF64X4 $1, Y2, Z5, Z2
+	VCVTPD2PS   Z28, Y3
+	VINSERTF64X4 $1, Y1, Z0, Z0
+	VINSERTF64X4 $1, Y3, Z2, Z1
+	VCVTPD2PS   Z20, Y2
+	VCVTPD2PS   Z12, Y3
+	VCVTPD2PS   Z9, Y5
+	VCVTPD2PS   Z4, Y4
+	VINSERTF64X4 $1, Y3, Z2, Z2
+	VINSERTF64X4 $1, Y4, Z5, Z3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data228<>(SB), Z4
+	VMOVUPS     data227<>(SB), Z4
 	VMOVAPS     Z0, Z5
-	VPERMT2PS   Z3, Z4, Z5
+	VPERMT2PS   Z2, Z4, Z5
 	VMOVUPS     Z5, (R14)(R10*8)
-	VMOVUPS     data227<>(SB), Z5
-	VPERMT2PS   Z3, Z5, Z0
+	VMOVUPS     data226<>(SB), Z5
+	VPERMT2PS   Z2, Z5, Z0
 	VMOVUPS     Z0, 64(R14)(R10*8)
 	VMOVAPS     Z1, Z0
-	VPERMT2PS   Z2, Z4, Z0
+	VPERMT2PS   Z3, Z4, Z0
 	VMOVUPS     Z0, 128(R14)(R10*8)
-	VPERMT2PS   Z2, Z5, Z1
+	VPERMT2PS   Z3, Z5, Z1
 	VMOVUPS     Z1, 192(R14)(R10*8)
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADDQ        $32, R10
+	CMPQ        R10, CX
+	JLS         loop2
+	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R10, R9
-	JLS         loop1
+	JLS         rare28
 
 block10:
 	// kernels.go:68: for i := range len(dst) / 2 {
@@ -25086,8 +25007,8 @@ block10:
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
 	VPBROADCASTQ data6<>(SB), Z0
-	VPBROADCASTQ data255<>(SB), Z16
-	VMOVUPS     data224<>(SB), Z2
+	VPBROADCASTQ data254<>(SB), Z16
+	VMOVUPS     data223<>(SB), Z2
 	MOVL        $16, DI
 
 loop11:
@@ -25109,7 +25030,7 @@ loop11:
 	VPERMT2PS   Z3, Z2, Z1
 	VMOVDQU32.Z (R12)(R10*8), K1, Z3
 	VMOVDQU32.Z 64(R12)(R10*8), K2, Z4
-	VMOVUPS     data223<>(SB), Z5
+	VMOVUPS     data222<>(SB), Z5
 	VPERMT2PS   Z4, Z5, Z3
 	VMOVDQU32.Z (R13)(R10*8), K1, Z4
 	VMOVDQU32.Z 64(R13)(R10*8), K2, Z6
@@ -25179,8 +25100,8 @@ loop11:
 	KORTESTB    K4, K3
 	JEQ         block18
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS.BCST $0, data241<>(SB), Z4, K5
-	VCMPPS.BCST $0, data241<>(SB), Z6, K6
+	VCMPPS.BCST $0, data240<>(SB), Z4, K5
+	VCMPPS.BCST $0, data240<>(SB), Z6, K6
 	KANDB       K6, K5, K7
 	KSHIFTRW    $8, K5, K5
 	KSHIFTRW    $8, K6, K6
@@ -25188,8 +25109,8 @@ loop11:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPANDQ      Z0, Z10, Z4
 	VPANDQ      Z0, Z9, Z6
-	VPORQ.BCST  data256<>(SB), Z4, Z20
-	VPORQ.BCST  data256<>(SB), Z6, Z21
+	VPORQ.BCST  data255<>(SB), Z4, Z20
+	VPORQ.BCST  data255<>(SB), Z6, Z21
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z20, Z1, Z22
 	VMULPD      Z21, Z7, Z23
@@ -25230,20 +25151,32 @@ loop11:
 	KNOTB       K4, K4
 	KANDB       K4, K1, K1
 	VFPCLASSPDZ $0x99, Z9, K4
-	KMOVQ       K3, 1768(DX)
-	KMOVQ       1816(DX), K3
-	KANDNB      K3, K1, K3
-	KORB        K3, K5, K5
-	KNOTB       K4, K3
-	VFPCLASSPDZ $0x99, Z11, K4
 	KNOTB       K4, K4
-	KANDB       K4, K3, K3
-	KMOVQ       1824(DX), K4
-	KANDNB      K4, K3, K4
-	KORB        K4, K6, K6
-	KANDB       K1, K7, K4
-	KANDB       K3, K2, K2
-	KORTESTB    K2, K4
+	KMOVQ       K3, 1768(DX)
+	VFPCLASSPDZ $0x99, Z11, K3
+	KNOTB       K3, K3
+	KANDB       K3, K4, K3
+	KMOVQ       1816(DX), K4
+	KANDNB      K4, K1, K4
+	KMOVQ       K2, 1832(DX)
+	KMOVQ       1824(DX), K2
+	KANDNB      K2, K3, K2
+	KORB        K4, K5, K5
+	KORB        K2, K6, K6
+	KANDB       K1, K7, K2
+	KMOVQ       1832(DX), K4
+	KANDB       K3, K4, K4
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KMOVQ       1752(DX), K7
+	KMOVQ       K3, 1848(DX)
+	KMOVQ       1816(DX), K3
+	KANDNB      K3, K7, K3
+	KMOVQ       1760(DX), K7
+	KMOVQ       K1, 1840(DX)
+	KMOVQ       1824(DX), K1
+	KANDNB      K1, K7, K1
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	KORTESTB    K4, K2
 	JEQ         block12
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z0, Z1, Z24
@@ -25257,8 +25190,8 @@ loop11:
 	VPANDQ      Z0, Z3, Z26
 	VPANDQ      Z0, Z8, Z27
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1800(DX), K7
-	VPORQ       Z16, Z26, K7, Z26
+	KMOVQ       1800(DX), K2
+	VPORQ       Z16, Z26, K2, Z26
 	KMOVQ       1808(DX), K2
 	VPORQ       Z16, Z27, K2, Z27
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -25275,18 +25208,14 @@ loop11:
 	VADDPD      Z24, Z15, Z15
 	VADDPD      Z25, Z17, Z17
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1752(DX), K7
-	KMOVQ       1816(DX), K2
-	KANDNB      K2, K7, K2
-	KANDB       K1, K2, K1
-	KMOVQ       1760(DX), K2
-	KMOVQ       1824(DX), K4
-	KANDNB      K4, K2, K4
-	KANDB       K3, K4, K3
-	VMULPD.BCST data256<>(SB), Z28, K1, Z22
-	VMULPD.BCST data256<>(SB), Z29, K3, Z23
-	VMULPD.BCST data256<>(SB), Z15, K1, Z20
-	VMULPD.BCST data256<>(SB), Z17, K3, Z21
+	KMOVQ       1840(DX), K2
+	KANDB       K2, K3, K2
+	KMOVQ       1848(DX), K3
+	KANDB       K3, K1, K1
+	VMULPD.BCST data255<>(SB), Z28, K2, Z22
+	VMULPD.BCST data255<>(SB), Z29, K1, Z23
+	VMULPD.BCST data255<>(SB), Z15, K2, Z20
+	VMULPD.BCST data255<>(SB), Z17, K1, Z21
 
 block12:
 	KMOVQ       1776(DX), K4
@@ -25312,46 +25241,69 @@ block13:
 	KNOTB       K1, K1
 	KANDB       K1, K7, K1
 	KNOTB       K4, K7
-	KMOVQ       K6, 1840(DX)
-	KNOTB       K1, K6
+	KMOVQ       K7, 1784(DX)
+	KNOTB       K1, K7
 	KANDB       K4, K2, K2
 	KANDB       K1, K3, K3
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       K1, 1776(DX)
+	KMOVQ       1752(DX), K1
+	KANDNB      K5, K1, K1
+	KMOVQ       1760(DX), K5
+	KANDNB      K6, K5, K5
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KORTESTB    K3, K2
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K5, 1832(DX)
-	VFPCLASSPDZ $24, Z10, K5
+	VFPCLASSPDZ $24, Z10, K6
+	KMOVQ       K5, 1752(DX)
+	VFPCLASSPDZ $24, Z9, K5
+	KMOVQ       K1, 1800(DX)
+	VFPCLASSPDZ $24, Z12, K1
 	KMOVQ       K3, 1792(DX)
-	VFPCLASSPDZ $24, Z12, K3
-	KMOVQ       K3, 1800(DX)
-	KORB        K5, K3, K3
-	KMOVQ       K4, 1768(DX)
-	KANDNB      K4, K3, K4
-	KORB        K4, K7, K7
-	KANDB       K3, K2, K2
-	VFPCLASSPDZ $24, Z9, K4
-	KMOVQ       K3, 1808(DX)
 	VFPCLASSPDZ $24, Z11, K3
-	KMOVQ       K3, 1816(DX)
-	KORB        K4, K3, K3
-	KMOVQ       K1, 1776(DX)
-	KANDNB      K1, K3, K1
-	KORB        K1, K6, K6
-	KMOVQ       1792(DX), K1
-	KANDB       K3, K1, K1
-	KORTESTB    K1, K2
+	KMOVQ       K1, 1816(DX)
+	KORB        K6, K1, K1
+	KMOVQ       K3, 1824(DX)
+	KORB        K5, K3, K3
+	KMOVQ       K5, 1808(DX)
+	KANDNB      K4, K1, K5
+	KMOVQ       K6, 1760(DX)
+	KMOVQ       1776(DX), K6
+	KANDNB      K6, K3, K6
+	KMOVQ       K4, 1768(DX)
+	KMOVQ       1784(DX), K4
+	KORB        K5, K4, K4
+	KORB        K6, K7, K7
+	KANDB       K1, K2, K2
+	KMOVQ       1792(DX), K5
+	KANDB       K3, K5, K5
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       1800(DX), K6
+	KMOVQ       K3, 1840(DX)
+	KMOVQ       1768(DX), K3
+	KANDB       K3, K6, K3
+	KMOVQ       K1, 1832(DX)
+	KMOVQ       1752(DX), K1
+	KMOVQ       K3, 1792(DX)
+	KMOVQ       1776(DX), K3
+	KANDB       K3, K1, K3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KORTESTB    K5, K2
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ       Z16, Z4, K5, Z4
-	VPORQ       Z16, Z6, K4, Z6
+	KMOVQ       1760(DX), K2
+	VPORQ       Z16, Z4, K2, Z4
+	KMOVQ       1808(DX), K5
+	VPORQ       Z16, Z6, K5, Z6
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z0, Z12, Z9
 	VPANDQ      Z0, Z11, Z10
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1800(DX), K1
-	VPORQ       Z16, Z9, K1, Z9
-	KMOVQ       1816(DX), K1
-	VPORQ       Z16, Z10, K1, Z10
+	KMOVQ       1816(DX), K2
+	VPORQ       Z16, Z9, K2, Z9
+	KMOVQ       1824(DX), K2
+	VPORQ       Z16, Z10, K2, Z10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z0, Z9, Z9
 	VXORPD      Z0, Z10, Z10
@@ -25369,42 +25321,30 @@ block13:
 	VADDPD      Z3, Z1, Z1
 	VADDPD      Z4, Z7, Z3
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1752(DX), K1
+	KMOVQ       1792(DX), K2
 	KMOVQ       1832(DX), K5
-	KANDNB      K5, K1, K2
-	KMOVQ       1768(DX), K4
-	KANDB       K4, K2, K2
-	KMOVQ       1808(DX), K4
-	KANDB       K4, K2, K2
-	KMOVQ       1760(DX), K4
-	KMOVQ       K6, 1784(DX)
-	KMOVQ       1840(DX), K6
-	KANDNB      K6, K4, K4
-	KMOVQ       1776(DX), K6
-	KANDB       K6, K4, K4
-	KANDB       K3, K4, K3
+	KANDB       K5, K2, K2
+	KMOVQ       1840(DX), K5
+	KANDB       K5, K3, K3
 	VPANDQ      Z0, Z11, K2, Z22
 	VPANDQ      Z0, Z12, K3, Z23
 	VPANDQ      Z0, Z1, K2, Z20
 	VPANDQ      Z0, Z3, K3, Z21
-	KMOVQ       1784(DX), K6
 
 block14:
-	KMOVQ       1832(DX), K5
+	KMOVQ       K4, 1784(DX)
+	KMOVQ       K1, K5
+	KMOVQ       K6, K1
 
 block15:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1752(DX), K1
-	KANDNB      K5, K1, K1
-	KANDB       K7, K1, K1
-	KMOVQ       1760(DX), K5
-	KMOVQ       1840(DX), K2
-	KANDNB      K2, K5, K2
-	KANDB       K6, K2, K2
-	VBLENDMPD.BCST data447<>(SB), Z22, K1, Z22
-	VBLENDMPD.BCST data447<>(SB), Z23, K2, Z23
-	VBLENDMPD.BCST data447<>(SB), Z20, K1, Z20
-	VBLENDMPD.BCST data447<>(SB), Z21, K2, Z21
+	KMOVQ       1784(DX), K2
+	KANDB       K2, K1, K1
+	KANDB       K7, K5, K2
+	VBLENDMPD.BCST data445<>(SB), Z22, K1, Z22
+	VBLENDMPD.BCST data445<>(SB), Z23, K2, Z23
+	VBLENDMPD.BCST data445<>(SB), Z20, K1, Z20
+	VBLENDMPD.BCST data445<>(SB), Z21, K2, Z21
 	KMOVQ       1736(DX), K1
 
 block16:
@@ -25426,10 +25366,10 @@ block18:
 	VCVTPD2PS   Z14, Y4
 	VINSERTF64X4 $1, Y4, Z3, Z3
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	VMOVUPS     data228<>(SB), Z4
+	VMOVUPS     data227<>(SB), Z4
 	VMOVAPS     Z1, Z6
 	VPERMT2PS   Z3, Z4, Z6
-	VMOVUPS     data227<>(SB), Z7
+	VMOVUPS     data226<>(SB), Z7
 	VPERMT2PS   Z3, Z7, Z1
 	BZHIQ       CX, SI, R9
 	KMOVQ       R9, K1
@@ -25455,9 +25395,9 @@ block20:
 	VPBROADCASTQ data6<>(SB), X7
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data7<>(SB), X2
-	VPBROADCASTQ data256<>(SB), X3
-	VPBROADCASTQ data253<>(SB), X6
-	VPBROADCASTQ data255<>(SB), X4
+	VPBROADCASTQ data255<>(SB), X3
+	VPBROADCASTQ data252<>(SB), X6
+	VPBROADCASTQ data254<>(SB), X4
 	VBROADCASTSS data14<>(SB), X5
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
@@ -25532,7 +25472,7 @@ block22:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X14, R8
 	ANDQ        BX, R8
-	ORQ         data256<>(SB), R8
+	ORQ         data255<>(SB), R8
 	VMOVQ       R8, X16
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X16, X12, X18
@@ -25662,8 +25602,8 @@ block24:
 	JMP         block26
 
 block25:
-	VPBROADCASTQ data447<>(SB), X18
-	VPBROADCASTQ data447<>(SB), X16
+	VPBROADCASTQ data445<>(SB), X18
+	VPBROADCASTQ data445<>(SB), X16
 
 block26:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
@@ -25689,7 +25629,11 @@ done27:
 	VZEROUPPER
 	RET
 
-yield28:
+rare28:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop1
 	MOVQ        R10, 2016(DX)
 	MOVQ        R9, 1736(DX)
 	MOVQ        R11, 2024(DX)
@@ -25698,7 +25642,6 @@ yield28:
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        2016(DX), R10
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
@@ -25706,10 +25649,13 @@ yield28:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
+	VMOVUPS     data226<>(SB), Z5
+	VMOVUPS     data227<>(SB), Z4
+	MOVQ        2016(DX), R10
 	MOVQ        1736(DX), R9
 	MOVQ        2024(DX), R11
 	MOVQ        1728(DX), BX
-	JMP         block2
+	JMP         loop1
 
 yield29:
 	MOVQ        R10, 2016(DX)
@@ -25724,9 +25670,9 @@ yield29:
 	VPBROADCASTQ data6<>(SB), X7
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data7<>(SB), X2
-	VPBROADCASTQ data256<>(SB), X3
-	VPBROADCASTQ data253<>(SB), X6
-	VPBROADCASTQ data255<>(SB), X4
+	VPBROADCASTQ data255<>(SB), X3
+	VPBROADCASTQ data252<>(SB), X6
+	VPBROADCASTQ data254<>(SB), X4
 	VBROADCASTSS data14<>(SB), X5
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
@@ -25960,8 +25906,8 @@ block2:
 	VSUBPD      Y10, Y0, Y8
 	VSUBPD      Y15, Y14, Y10
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data272<>(SB), Y10, Y14
-	VCMPPD      $1, data448<>(SB), Y14, Y14
+	VANDPD      data271<>(SB), Y10, Y14
+	VCMPPD      $1, data446<>(SB), Y14, Y14
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULPD      Y3, Y3, Y15
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -25974,7 +25920,7 @@ block2:
 	VDIVPD      Y15, Y8, Y13
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VMOVUPS     Y3, 192(DX)
-	VCMPPD      $1, data448<>(SB), Y15, Y3
+	VCMPPD      $1, data446<>(SB), Y15, Y3
 	VPOR        Y3, Y14, Y14
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
 	VDIVPD      Y15, Y10, Y3
@@ -26008,8 +25954,8 @@ block2:
 	VSUBPD      Y12, Y0, Y12
 	VSUBPD      Y7, Y6, Y7
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data272<>(SB), Y7, Y0
-	VCMPPD      $1, data448<>(SB), Y0, Y0
+	VANDPD      data271<>(SB), Y7, Y0
+	VCMPPD      $1, data446<>(SB), Y0, Y0
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULPD      Y4, Y4, Y6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -26026,7 +25972,7 @@ block2:
 	VDIVPD      Y6, Y12, Y4
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VMOVUPS     Y9, 160(DX)
-	VCMPPD      $1, data448<>(SB), Y6, Y9
+	VCMPPD      $1, data446<>(SB), Y6, Y9
 	VPOR        Y9, Y0, Y0
 	VPAND       Y0, Y14, Y9
 	VMOVMSKPD   Y9, AX
@@ -26037,25 +25983,25 @@ block2:
 	JEQ         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VMOVUPS     Y1, 640(DX)
-	VANDPD      data272<>(SB), Y8, Y1
+	VANDPD      data271<>(SB), Y8, Y1
 	VMOVUPS     Y10, 256(DX)
-	VANDPD      data272<>(SB), Y12, Y10
-	VCMPPD      $1, data448<>(SB), Y1, Y1
-	VCMPPD      $1, data448<>(SB), Y10, Y10
+	VANDPD      data271<>(SB), Y12, Y10
+	VCMPPD      $1, data446<>(SB), Y1, Y1
+	VCMPPD      $1, data446<>(SB), Y10, Y10
 	VADDPD      448(DX), Y8, Y8
 	VADDPD      Y12, Y7, Y7
 	VADDPD      Y15, Y8, Y8
 	VADDPD      Y6, Y7, Y7
-	VANDPD      data272<>(SB), Y8, Y8
-	VANDPD      data272<>(SB), Y7, Y7
-	VCMPPD      $1, data274<>(SB), Y8, Y8
-	VCMPPD      $1, data274<>(SB), Y7, Y7
+	VANDPD      data271<>(SB), Y8, Y8
+	VANDPD      data271<>(SB), Y7, Y7
+	VCMPPD      $1, data273<>(SB), Y8, Y8
+	VCMPPD      $1, data273<>(SB), Y7, Y7
 	VPANDN      Y8, Y1, Y8
 	VPANDN      Y7, Y10, Y7
 	VPOR        Y8, Y14, Y8
-	VPXOR       data434<>(SB), Y8, Y8
+	VPXOR       data432<>(SB), Y8, Y8
 	VPOR        Y7, Y0, Y7
-	VPXOR       data434<>(SB), Y7, Y7
+	VPXOR       data432<>(SB), Y7, Y7
 	VPOR        Y8, Y14, Y14
 	VPOR        Y7, Y0, Y0
 	VMOVUPS     256(DX), Y10
@@ -26074,30 +26020,30 @@ block4:
 	VTESTPD     Y7, Y7
 	JEQ         block14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data272<>(SB), Y2, Y7
-	VANDPD      data272<>(SB), Y5, Y8
+	VANDPD      data271<>(SB), Y2, Y7
+	VANDPD      data271<>(SB), Y5, Y8
 	VCMPPD      $1, data47<>(SB), Y7, Y12
 	VCMPPD      $1, data47<>(SB), Y8, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULPD      data410<>(SB), Y2, Y6
+	VMULPD      data408<>(SB), Y2, Y6
 	VMOVUPS     Y4, 320(DX)
-	VMULPD      data410<>(SB), Y5, Y4
+	VMULPD      data408<>(SB), Y5, Y4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y12, Y6, Y2, Y6
 	VBLENDVPD   Y15, Y4, Y5, Y4
 	VMOVUPS     Y1, 640(DX)
-	VPBROADCASTQ data449<>(SB), Y1
-	VBLENDVPD   Y12, data450<>(SB), Y1, Y12
-	VBLENDVPD   Y15, data450<>(SB), Y1, Y15
+	VPBROADCASTQ data447<>(SB), Y1
+	VBLENDVPD   Y12, data448<>(SB), Y1, Y12
+	VBLENDVPD   Y15, data448<>(SB), Y1, Y15
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y10, 256(DX)
-	VPBROADCASTQ data256<>(SB), Y10
+	VPBROADCASTQ data255<>(SB), Y10
 	VMOVUPS     Y13, 544(DX)
 	VPANDN      Y6, Y10, Y13
 	VMOVUPS     Y11, 384(DX)
 	VPANDN      Y4, Y10, Y11
-	VPOR        data289<>(SB), Y13, Y13
-	VPOR        data289<>(SB), Y11, Y11
+	VPOR        data288<>(SB), Y13, Y13
+	VPOR        data288<>(SB), Y11, Y11
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y5, 32(DX)
 	VPAND       Y10, Y6, Y5
@@ -26114,32 +26060,32 @@ block4:
 	VCMPPD      $0, data10<>(SB), Y4, Y5
 	VBLENDVPD   Y2, Y6, Y13, Y13
 	VBLENDVPD   Y5, Y4, Y11, Y4
-	VBLENDVPD   Y2, data451<>(SB), Y12, Y11
-	VBLENDVPD   Y5, data451<>(SB), Y15, Y12
+	VBLENDVPD   Y2, data449<>(SB), Y12, Y11
+	VBLENDVPD   Y5, data449<>(SB), Y15, Y12
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VMOVUPS     64(DX), Y15
-	VANDPD      data272<>(SB), Y15, Y2
+	VANDPD      data271<>(SB), Y15, Y2
 	VMOVUPS     96(DX), Y5
-	VANDPD      data272<>(SB), Y5, Y6
+	VANDPD      data271<>(SB), Y5, Y6
 	VMOVUPS     Y13, 768(DX)
 	VCMPPD      $1, data47<>(SB), Y2, Y13
 	VMOVUPS     Y4, 800(DX)
 	VCMPPD      $1, data47<>(SB), Y6, Y4
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y9, 704(DX)
-	VMULPD      data410<>(SB), Y15, Y9
+	VMULPD      data408<>(SB), Y15, Y9
 	VMOVUPS     Y3, 608(DX)
-	VMULPD      data410<>(SB), Y5, Y3
+	VMULPD      data408<>(SB), Y5, Y3
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y13, Y9, Y15, Y9
 	VBLENDVPD   Y4, Y3, Y5, Y3
-	VBLENDVPD   Y13, data450<>(SB), Y1, Y13
-	VBLENDVPD   Y4, data450<>(SB), Y1, Y4
+	VBLENDVPD   Y13, data448<>(SB), Y1, Y13
+	VBLENDVPD   Y4, data448<>(SB), Y1, Y4
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPANDN      Y9, Y10, Y5
 	VPANDN      Y3, Y10, Y15
-	VPOR        data289<>(SB), Y5, Y5
-	VPOR        data289<>(SB), Y15, Y15
+	VPOR        data288<>(SB), Y5, Y5
+	VPOR        data288<>(SB), Y15, Y15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y0, 352(DX)
 	VPAND       Y10, Y9, Y0
@@ -26156,32 +26102,32 @@ block4:
 	VCMPPD      $0, data10<>(SB), Y3, Y0
 	VBLENDVPD   Y14, Y9, Y5, Y5
 	VBLENDVPD   Y0, Y3, Y15, Y15
-	VBLENDVPD   Y14, data451<>(SB), Y13, Y13
-	VBLENDVPD   Y0, data451<>(SB), Y4, Y4
+	VBLENDVPD   Y14, data449<>(SB), Y13, Y13
+	VBLENDVPD   Y0, data449<>(SB), Y4, Y4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VMOVUPS     128(DX), Y14
-	VANDPD      data272<>(SB), Y14, Y0
+	VANDPD      data271<>(SB), Y14, Y0
 	VMOVUPS     160(DX), Y9
-	VANDPD      data272<>(SB), Y9, Y3
+	VANDPD      data271<>(SB), Y9, Y3
 	VMOVUPS     Y13, 1024(DX)
 	VCMPPD      $1, data47<>(SB), Y0, Y13
 	VMOVUPS     Y4, 1056(DX)
 	VCMPPD      $1, data47<>(SB), Y3, Y4
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y3, 1120(DX)
-	VMULPD      data410<>(SB), Y14, Y3
+	VMULPD      data408<>(SB), Y14, Y3
 	VMOVUPS     Y0, 1088(DX)
-	VMULPD      data410<>(SB), Y9, Y0
+	VMULPD      data408<>(SB), Y9, Y0
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y13, Y3, Y14, Y3
 	VBLENDVPD   Y4, Y0, Y9, Y0
-	VBLENDVPD   Y13, data450<>(SB), Y1, Y13
-	VBLENDVPD   Y4, data450<>(SB), Y1, Y4
+	VBLENDVPD   Y13, data448<>(SB), Y1, Y13
+	VBLENDVPD   Y4, data448<>(SB), Y1, Y4
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPANDN      Y3, Y10, Y9
 	VPANDN      Y0, Y10, Y14
-	VPOR        data289<>(SB), Y9, Y9
-	VPOR        data289<>(SB), Y14, Y14
+	VPOR        data288<>(SB), Y9, Y9
+	VPOR        data288<>(SB), Y14, Y14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y6, 928(DX)
 	VPAND       Y10, Y3, Y6
@@ -26198,32 +26144,32 @@ block4:
 	VCMPPD      $0, data10<>(SB), Y0, Y6
 	VBLENDVPD   Y2, Y3, Y9, Y3
 	VBLENDVPD   Y6, Y0, Y14, Y14
-	VBLENDVPD   Y2, data451<>(SB), Y13, Y13
-	VBLENDVPD   Y6, data451<>(SB), Y4, Y4
+	VBLENDVPD   Y2, data449<>(SB), Y13, Y13
+	VBLENDVPD   Y6, data449<>(SB), Y4, Y4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VMOVUPS     192(DX), Y0
-	VANDPD      data272<>(SB), Y0, Y2
+	VANDPD      data271<>(SB), Y0, Y2
 	VMOVUPS     224(DX), Y6
-	VANDPD      data272<>(SB), Y6, Y9
+	VANDPD      data271<>(SB), Y6, Y9
 	VMOVUPS     Y2, 1248(DX)
 	VCMPPD      $1, data47<>(SB), Y2, Y2
 	VMOVUPS     Y9, 1280(DX)
 	VCMPPD      $1, data47<>(SB), Y9, Y9
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y8, 736(DX)
-	VMULPD      data410<>(SB), Y0, Y8
+	VMULPD      data408<>(SB), Y0, Y8
 	VMOVUPS     Y7, 448(DX)
-	VMULPD      data410<>(SB), Y6, Y7
+	VMULPD      data408<>(SB), Y6, Y7
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y2, Y8, Y0, Y8
 	VBLENDVPD   Y9, Y7, Y6, Y7
-	VBLENDVPD   Y2, data450<>(SB), Y1, Y2
-	VBLENDVPD   Y9, data450<>(SB), Y1, Y9
+	VBLENDVPD   Y2, data448<>(SB), Y1, Y2
+	VBLENDVPD   Y9, data448<>(SB), Y1, Y9
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPANDN      Y8, Y10, Y6
 	VPANDN      Y7, Y10, Y0
-	VPOR        data289<>(SB), Y6, Y6
-	VPOR        data289<>(SB), Y0, Y0
+	VPOR        data288<>(SB), Y6, Y6
+	VPOR        data288<>(SB), Y0, Y0
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y15, 992(DX)
 	VPAND       Y10, Y8, Y15
@@ -26239,8 +26185,8 @@ block4:
 	VCMPPD      $0, data10<>(SB), Y7, Y9
 	VBLENDVPD   Y2, Y8, Y6, Y8
 	VBLENDVPD   Y9, Y7, Y0, Y7
-	VBLENDVPD   Y2, data451<>(SB), Y15, Y15
-	VBLENDVPD   Y9, data451<>(SB), Y10, Y10
+	VBLENDVPD   Y2, data449<>(SB), Y15, Y15
+	VBLENDVPD   Y9, data449<>(SB), Y10, Y10
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      Y13, Y13, Y0
 	VADDPD      Y4, Y4, Y2
@@ -26264,7 +26210,7 @@ block4:
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Y13, Y0, Y10
 	VSUBPD      Y4, Y2, Y0
-	VPBROADCASTQ data452<>(SB), Y2
+	VPBROADCASTQ data450<>(SB), Y2
 	VMAXPD      Y10, Y2, Y10
 	VMAXPD      Y0, Y2, Y0
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
@@ -26359,15 +26305,15 @@ block4:
 	VSUBPD      Y13, Y3, Y3
 	VMOVUPS     1376(DX), Y4
 	VSUBPD      Y4, Y11, Y11
-	VPBROADCASTQ data453<>(SB), Y0
+	VPBROADCASTQ data451<>(SB), Y0
 	VMAXPD      Y3, Y0, Y3
 	VMAXPD      Y11, Y0, Y11
-	VPBROADCASTQ data454<>(SB), Y5
+	VPBROADCASTQ data452<>(SB), Y5
 	VMINPD      Y3, Y5, Y3
 	VMINPD      Y11, Y5, Y11
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data263<>(SB), Y3, Y6
-	VMULPD      data263<>(SB), Y11, Y5
+	VMULPD      data262<>(SB), Y3, Y6
+	VMULPD      data262<>(SB), Y11, Y5
 	VROUNDPD    $9, Y6, Y6
 	VROUNDPD    $9, Y5, Y5
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -26455,15 +26401,15 @@ block4:
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBPD      1344(DX), Y13, Y13
 	VSUBPD      1376(DX), Y11, Y8
-	VPBROADCASTQ data453<>(SB), Y11
+	VPBROADCASTQ data451<>(SB), Y11
 	VMAXPD      Y13, Y11, Y13
 	VMAXPD      Y8, Y11, Y8
-	VPBROADCASTQ data454<>(SB), Y12
+	VPBROADCASTQ data452<>(SB), Y12
 	VMINPD      Y13, Y12, Y13
 	VMINPD      Y8, Y12, Y8
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data263<>(SB), Y13, Y14
-	VMULPD      data263<>(SB), Y8, Y15
+	VMULPD      data262<>(SB), Y13, Y14
+	VMULPD      data262<>(SB), Y8, Y15
 	VROUNDPD    $9, Y14, Y14
 	VROUNDPD    $9, Y15, Y15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -26489,17 +26435,17 @@ block4:
 	VMULPD      Y8, Y4, Y4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     448(DX), Y7
-	VCMPPD      $1, data274<>(SB), Y7, Y8
+	VCMPPD      $1, data273<>(SB), Y7, Y8
 	VMOVUPS     736(DX), Y10
-	VCMPPD      $1, data274<>(SB), Y10, Y14
+	VCMPPD      $1, data273<>(SB), Y10, Y14
 	VMOVUPS     896(DX), Y15
-	VCMPPD      $1, data274<>(SB), Y15, Y0
+	VCMPPD      $1, data273<>(SB), Y15, Y0
 	VMOVUPS     928(DX), Y6
-	VCMPPD      $1, data274<>(SB), Y6, Y3
+	VCMPPD      $1, data273<>(SB), Y6, Y3
 	VPAND       Y0, Y8, Y8
 	VPAND       Y3, Y14, Y14
-	VPXOR       data434<>(SB), Y8, Y0
-	VPXOR       data434<>(SB), Y14, Y3
+	VPXOR       data432<>(SB), Y8, Y0
+	VPXOR       data432<>(SB), Y14, Y3
 	VPAND       576(DX), Y8, Y5
 	VPAND       352(DX), Y14, Y9
 	VPOR        Y9, Y5, Y12
@@ -26507,9 +26453,9 @@ block4:
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     1088(DX), Y12
-	VCMPPD      $1, data274<>(SB), Y12, Y11
+	VCMPPD      $1, data273<>(SB), Y12, Y11
 	VMOVUPS     1248(DX), Y2
-	VCMPPD      $1, data274<>(SB), Y2, Y1
+	VCMPPD      $1, data273<>(SB), Y2, Y1
 	VPAND       Y1, Y11, Y11
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     128(DX), Y1
@@ -26527,9 +26473,9 @@ block4:
 	VPANDN      Y8, Y11, Y11
 	VPOR        Y11, Y0, Y11
 	VMOVUPS     1120(DX), Y2
-	VCMPPD      $1, data274<>(SB), Y2, Y6
+	VCMPPD      $1, data273<>(SB), Y2, Y6
 	VMOVUPS     1280(DX), Y2
-	VCMPPD      $1, data274<>(SB), Y2, Y2
+	VCMPPD      $1, data273<>(SB), Y2, Y2
 	VPAND       Y2, Y6, Y2
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     160(DX), Y6
@@ -26577,8 +26523,8 @@ block6:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data57<>(SB), Y6, Y12
 	VPAND       data57<>(SB), Y9, Y1
-	VPOR        data274<>(SB), Y12, Y2
-	VPOR        data274<>(SB), Y1, Y5
+	VPOR        data273<>(SB), Y12, Y2
+	VPOR        data273<>(SB), Y1, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      0(DX), Y2, Y9
 	VMULPD      32(DX), Y5, Y15
@@ -26586,135 +26532,138 @@ block6:
 	VMULPD      96(DX), Y5, Y5
 	VPANDN      Y13, Y7, Y6
 	VPANDN      Y4, Y10, Y11
-	VMOVUPS     Y1, 992(DX)
+	VMOVUPS     Y1, 1024(DX)
 	VPOR        Y11, Y6, Y1
 	VTESTPD     Y1, Y1
 	JEQ         block12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     448(DX), Y1
-	VCMPPD      $0, data274<>(SB), Y1, Y1
+	VCMPPD      $0, data273<>(SB), Y1, Y1
 	VMOVUPS     Y8, 768(DX)
 	VMOVUPS     736(DX), Y8
-	VCMPPD      $0, data274<>(SB), Y8, Y8
+	VCMPPD      $0, data273<>(SB), Y8, Y8
 	VMOVUPS     Y2, 1056(DX)
 	VMOVUPS     896(DX), Y2
-	VCMPPD      $0, data274<>(SB), Y2, Y2
-	VMOVUPS     Y12, 352(DX)
+	VCMPPD      $0, data273<>(SB), Y2, Y2
+	VMOVUPS     Y12, 992(DX)
 	VMOVUPS     928(DX), Y12
-	VCMPPD      $0, data274<>(SB), Y12, Y12
+	VCMPPD      $0, data273<>(SB), Y12, Y12
 	VMOVUPS     Y2, 736(DX)
 	VPOR        Y1, Y2, Y2
 	VMOVUPS     Y12, 896(DX)
 	VPOR        Y8, Y12, Y12
 	VMOVUPS     Y8, 448(DX)
-	VPXOR       data434<>(SB), Y2, Y8
+	VPXOR       data432<>(SB), Y2, Y8
 	VMOVUPS     Y1, 1184(DX)
-	VPXOR       data434<>(SB), Y12, Y1
+	VPXOR       data432<>(SB), Y12, Y1
 	VMOVUPS     Y3, 864(DX)
 	VPAND       Y2, Y6, Y3
 	VMOVUPS     Y0, 832(DX)
 	VPAND       Y12, Y11, Y0
-	VMOVUPS     Y0, 1344(DX)
+	VMOVUPS     Y0, 1216(DX)
 	VPOR        Y0, Y3, Y0
 	VTESTPD     Y0, Y0
 	JEQ         block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     1088(DX), Y0
-	VCMPPD      $1, data274<>(SB), Y0, Y0
-	VMOVUPS     Y3, 1312(DX)
-	VMOVUPS     1120(DX), Y3
+	VCMPPD      $1, data273<>(SB), Y0, Y0
 	VMOVUPS     Y5, 1152(DX)
-	VCMPPD      $1, data274<>(SB), Y3, Y5
-	VMOVUPS     1248(DX), Y3
-	VCMPPD      $1, data274<>(SB), Y3, Y3
-	VMOVUPS     Y9, 1024(DX)
-	VMOVUPS     1280(DX), Y9
-	VCMPPD      $1, data274<>(SB), Y9, Y9
-	VPAND       Y3, Y0, Y0
-	VPAND       Y9, Y5, Y5
-	VPANDN      Y2, Y0, Y3
-	VPANDN      Y12, Y5, Y9
-	VPOR        Y3, Y8, Y8
-	VPOR        Y9, Y1, Y1
-	VPAND       1312(DX), Y0, Y3
-	VPAND       1344(DX), Y5, Y9
-	VPOR        Y9, Y3, Y3
+	VMOVUPS     1120(DX), Y5
+	VCMPPD      $1, data273<>(SB), Y5, Y5
+	VMOVUPS     Y4, 576(DX)
+	VMOVUPS     1248(DX), Y4
+	VCMPPD      $1, data273<>(SB), Y4, Y4
+	VPAND       Y4, Y0, Y0
+	VPANDN      Y2, Y0, Y4
+	VPOR        Y4, Y8, Y8
+	VPAND       Y0, Y3, Y3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      Y2, Y7, Y2
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     1280(DX), Y4
+	VCMPPD      $1, data273<>(SB), Y4, Y4
+	VPAND       Y4, Y5, Y5
+	VPANDN      Y12, Y5, Y4
+	VPOR        Y4, Y1, Y1
+	VPAND       1216(DX), Y5, Y4
+	VPOR        Y4, Y3, Y3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      Y12, Y10, Y12
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPD     Y3, Y3
 	JEQ         block7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data6<>(SB), Y3
-	VPAND       0(DX), Y3, Y9
-	VMOVUPS     Y2, 928(DX)
-	VPOR        data289<>(SB), Y9, Y2
+	VPAND       0(DX), Y3, Y4
+	VMOVUPS     Y10, 960(DX)
+	VPOR        data288<>(SB), Y4, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y1, 1216(DX)
+	VMOVUPS     Y1, 928(DX)
 	VMOVUPS     1184(DX), Y1
-	VBLENDVPD   Y1, Y2, Y9, Y2
+	VBLENDVPD   Y1, Y10, Y4, Y10
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y3, Y1
-	VPOR        data289<>(SB), Y1, Y9
+	VPOR        data288<>(SB), Y1, Y4
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y4, 576(DX)
-	VMOVUPS     736(DX), Y4
-	VBLENDVPD   Y4, Y9, Y1, Y1
+	VMOVUPS     Y7, 352(DX)
+	VMOVUPS     736(DX), Y7
+	VBLENDVPD   Y7, Y4, Y1, Y7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      192(DX), Y3, Y4
+	VXORPD      192(DX), Y3, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      128(DX), Y2, Y9
+	VMULPD      128(DX), Y10, Y4
 	VMOVUPS     Y14, 800(DX)
-	VMULPD      Y4, Y1, Y14
-	VSUBPD      Y14, Y9, Y9
-	VMULPD      Y4, Y2, Y2
-	VMULPD      128(DX), Y1, Y14
-	VADDPD      Y14, Y2, Y2
+	VMULPD      Y1, Y7, Y14
+	VSUBPD      Y14, Y4, Y14
+	VMULPD      Y1, Y10, Y10
+	VMULPD      128(DX), Y7, Y7
+	VADDPD      Y7, Y10, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y9, Y9
-	VMULPD      data274<>(SB), Y2, Y2
-	VPANDN      928(DX), Y7, Y14
-	VPAND       Y0, Y14, Y14
-	VMOVUPS     1024(DX), Y0
-	VBLENDVPD   Y14, Y9, Y0, Y9
-	VMOVUPS     1056(DX), Y0
-	VBLENDVPD   Y14, Y2, Y0, Y2
+	VMULPD      data273<>(SB), Y14, Y10
+	VMULPD      data273<>(SB), Y7, Y7
+	VPAND       Y0, Y2, Y2
+	VBLENDVPD   Y2, Y10, Y9, Y9
+	VMOVUPS     1056(DX), Y10
+	VBLENDVPD   Y2, Y7, Y10, Y2
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       32(DX), Y3, Y14
-	VPOR        data289<>(SB), Y14, Y0
+	VPAND       32(DX), Y3, Y7
+	VPOR        data288<>(SB), Y7, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     448(DX), Y1
-	VBLENDVPD   Y1, Y0, Y14, Y14
+	VMOVUPS     448(DX), Y14
+	VBLENDVPD   Y14, Y10, Y7, Y7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       96(DX), Y3, Y0
-	VPOR        data289<>(SB), Y0, Y1
+	VPAND       96(DX), Y3, Y10
+	VPOR        data288<>(SB), Y10, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     896(DX), Y4
-	VBLENDVPD   Y4, Y1, Y0, Y0
+	VMOVUPS     896(DX), Y0
+	VBLENDVPD   Y0, Y14, Y10, Y10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      224(DX), Y3, Y1
+	VXORPD      224(DX), Y3, Y14
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      160(DX), Y14, Y4
-	VMULPD      Y1, Y0, Y3
-	VSUBPD      Y3, Y4, Y3
-	VMULPD      Y1, Y14, Y14
-	VMULPD      160(DX), Y0, Y0
-	VADDPD      Y0, Y14, Y14
+	VMOVUPS     160(DX), Y0
+	VMULPD      Y0, Y7, Y1
+	VMULPD      Y14, Y10, Y4
+	VSUBPD      Y4, Y1, Y1
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y0, Y10, Y10
+	VADDPD      Y10, Y7, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y3, Y0
-	VMULPD      data274<>(SB), Y14, Y14
-	VPANDN      Y12, Y10, Y12
+	VMULPD      data273<>(SB), Y1, Y10
+	VMULPD      data273<>(SB), Y7, Y7
 	VPAND       Y5, Y12, Y5
-	VBLENDVPD   Y5, Y0, Y15, Y15
-	VMOVUPS     1152(DX), Y12
-	VBLENDVPD   Y5, Y14, Y12, Y5
+	VBLENDVPD   Y5, Y10, Y15, Y15
+	VMOVUPS     1152(DX), Y10
+	VBLENDVPD   Y5, Y7, Y10, Y5
 	VMOVUPS     Y2, 1056(DX)
 	VMOVUPS     Y5, 1152(DX)
-	VMOVUPS     Y9, 1024(DX)
-	VMOVUPS     1216(DX), Y1
-	VMOVUPS     576(DX), Y4
+	VMOVUPS     928(DX), Y1
+	VMOVUPS     960(DX), Y10
+	VMOVUPS     352(DX), Y7
 	VMOVUPS     800(DX), Y14
 
 block7:
+	VMOVUPS     576(DX), Y4
 	VMOVUPS     1152(DX), Y5
-	VMOVUPS     1024(DX), Y9
 
 block8:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -26727,115 +26676,114 @@ block8:
 	VPAND       768(DX), Y12, Y12
 	VPAND       Y14, Y11, Y11
 	VPOR        Y11, Y12, Y0
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPANDN      Y8, Y7, Y2
+	VPANDN      Y1, Y10, Y7
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VTESTPD     Y0, Y0
 	JEQ         block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1088(DX), Y0
-	VCMPPD      $0, data274<>(SB), Y0, Y2
+	VCMPPD      $0, data273<>(SB), Y0, Y8
 	VMOVUPS     1120(DX), Y3
-	VCMPPD      $0, data274<>(SB), Y3, Y0
-	VMOVUPS     1248(DX), Y3
-	VCMPPD      $0, data274<>(SB), Y3, Y3
-	VMOVUPS     1280(DX), Y6
-	VCMPPD      $0, data274<>(SB), Y6, Y6
-	VMOVUPS     Y2, 448(DX)
-	VPOR        Y2, Y3, Y2
-	VMOVUPS     Y5, 1152(DX)
-	VPOR        Y0, Y6, Y5
-	VMOVUPS     Y0, 736(DX)
-	VPANDN      768(DX), Y2, Y0
-	VMOVUPS     Y14, 800(DX)
-	VPANDN      Y14, Y5, Y14
+	VCMPPD      $0, data273<>(SB), Y3, Y10
+	VMOVUPS     1248(DX), Y0
+	VCMPPD      $0, data273<>(SB), Y0, Y0
+	VMOVUPS     1280(DX), Y1
+	VCMPPD      $0, data273<>(SB), Y1, Y1
+	VPOR        Y8, Y0, Y3
+	VPOR        Y10, Y1, Y6
+	VMOVUPS     Y0, 352(DX)
+	VPANDN      768(DX), Y3, Y0
 	VPOR        832(DX), Y0, Y0
-	VPOR        864(DX), Y14, Y14
-	VPAND       Y2, Y12, Y12
-	VPAND       Y5, Y11, Y11
+	VMOVUPS     Y1, 736(DX)
+	VPANDN      Y14, Y6, Y1
+	VPOR        864(DX), Y1, Y1
+	VPAND       Y3, Y12, Y12
+	VPAND       Y6, Y11, Y11
 	VPOR        Y11, Y12, Y11
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       768(DX), Y2, Y12
+	VPAND       Y14, Y7, Y14
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VTESTPD     Y11, Y11
 	JEQ         block9
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     352(DX), Y12
-	VPOR        data289<>(SB), Y12, Y11
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y4, 576(DX)
-	VMOVUPS     448(DX), Y4
-	VBLENDVPD   Y4, Y11, Y12, Y11
-	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y12
-	VPAND       192(DX), Y12, Y4
-	VMOVUPS     Y13, 960(DX)
-	VPOR        data289<>(SB), Y4, Y13
-	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y3, Y13, Y4, Y13
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y12, Y13, Y13
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      0(DX), Y11, Y3
-	VMULPD      64(DX), Y13, Y4
-	VSUBPD      Y4, Y3, Y3
-	VMULPD      0(DX), Y13, Y13
-	VMULPD      64(DX), Y11, Y11
-	VADDPD      Y11, Y13, Y11
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y12, Y3, Y13
-	VPAND       Y12, Y11, Y11
-	VPANDN      Y8, Y7, Y3
-	VPAND       768(DX), Y3, Y3
-	VPAND       Y2, Y3, Y2
-	VBLENDVPD   Y2, Y13, Y9, Y9
-	VMOVUPS     1056(DX), Y13
-	VBLENDVPD   Y2, Y11, Y13, Y2
-	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     992(DX), Y11
-	VPOR        data289<>(SB), Y11, Y13
+	VMOVUPS     Y2, 448(DX)
+	VPOR        data288<>(SB), Y11, Y2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     736(DX), Y3
-	VBLENDVPD   Y3, Y13, Y11, Y11
+	VBLENDVPD   Y8, Y2, Y11, Y2
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       224(DX), Y12, Y13
-	VPOR        data289<>(SB), Y13, Y3
+	VPBROADCASTQ data6<>(SB), Y11
+	VPAND       192(DX), Y11, Y8
+	VMOVUPS     Y4, 576(DX)
+	VPOR        data288<>(SB), Y8, Y4
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y6, Y3, Y13, Y13
+	VMOVUPS     Y0, 832(DX)
+	VMOVUPS     352(DX), Y0
+	VBLENDVPD   Y0, Y4, Y8, Y8
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y12, Y13, Y13
+	VXORPD      Y11, Y8, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     32(DX), Y3
-	VMULPD      Y11, Y3, Y4
-	VMULPD      96(DX), Y13, Y6
-	VSUBPD      Y6, Y4, Y4
-	VMULPD      Y13, Y3, Y13
-	VMULPD      96(DX), Y11, Y11
-	VADDPD      Y11, Y13, Y11
+	VMULPD      0(DX), Y2, Y0
+	VMULPD      64(DX), Y8, Y4
+	VSUBPD      Y4, Y0, Y0
+	VMULPD      0(DX), Y8, Y8
+	VMULPD      64(DX), Y2, Y2
+	VADDPD      Y2, Y8, Y2
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y12, Y4, Y13
-	VPAND       Y12, Y11, Y11
-	VPANDN      Y1, Y10, Y3
-	VPAND       800(DX), Y3, Y3
-	VPAND       Y5, Y3, Y5
-	VBLENDVPD   Y5, Y13, Y15, Y15
-	VMOVUPS     1152(DX), Y13
-	VBLENDVPD   Y5, Y11, Y13, Y5
+	VPAND       Y11, Y0, Y8
+	VPAND       Y11, Y2, Y2
+	VPAND       Y3, Y12, Y12
+	VBLENDVPD   Y12, Y8, Y9, Y9
+	VMOVUPS     1056(DX), Y8
+	VBLENDVPD   Y12, Y2, Y8, Y2
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     1024(DX), Y8
+	VPOR        data288<>(SB), Y8, Y12
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VBLENDVPD   Y10, Y12, Y8, Y8
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       224(DX), Y11, Y10
+	VPOR        data288<>(SB), Y10, Y12
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     736(DX), Y0
+	VBLENDVPD   Y0, Y12, Y10, Y10
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y11, Y10, Y10
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     32(DX), Y12
+	VMULPD      Y8, Y12, Y0
+	VMULPD      96(DX), Y10, Y3
+	VSUBPD      Y3, Y0, Y0
+	VMULPD      Y10, Y12, Y10
+	VMULPD      96(DX), Y8, Y8
+	VADDPD      Y8, Y10, Y8
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y11, Y0, Y10
+	VPAND       Y11, Y8, Y8
+	VPAND       Y6, Y14, Y12
+	VBLENDVPD   Y12, Y10, Y15, Y15
+	VBLENDVPD   Y12, Y8, Y5, Y5
 	VMOVUPS     Y2, 1056(DX)
-	VMOVUPS     Y5, 1152(DX)
+	VMOVUPS     832(DX), Y0
+	VMOVUPS     448(DX), Y2
 	VMOVUPS     576(DX), Y4
-	VMOVUPS     960(DX), Y13
 
 block9:
 	VMOVUPS     Y0, 832(DX)
-	VMOVUPS     Y14, 864(DX)
-	VMOVUPS     1152(DX), Y5
+	VMOVUPS     Y1, 864(DX)
 
 block10:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPANDN      Y8, Y7, Y2
-	VPANDN      Y1, Y10, Y7
 	VPAND       832(DX), Y2, Y2
 	VPAND       864(DX), Y7, Y7
-	VBLENDVPD   Y2, data446<>(SB), Y9, Y9
-	VBLENDVPD   Y7, data446<>(SB), Y15, Y15
+	VBLENDVPD   Y2, data444<>(SB), Y9, Y9
+	VBLENDVPD   Y7, data444<>(SB), Y15, Y15
 	VMOVUPS     1056(DX), Y8
-	VBLENDVPD   Y2, data446<>(SB), Y8, Y2
-	VBLENDVPD   Y7, data446<>(SB), Y5, Y5
+	VBLENDVPD   Y2, data444<>(SB), Y8, Y2
+	VBLENDVPD   Y7, data444<>(SB), Y5, Y5
 	VMOVUPS     Y2, 1056(DX)
 
 block11:
@@ -26956,23 +26904,23 @@ loop16:
 	VDIVPD      Y3, Y5, Y7
 	VDIVPD      Y3, Y6, Y8
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VCMPPD      $1, data448<>(SB), Y3, Y9
-	VANDPD      data272<>(SB), Y5, Y10
-	VCMPPD      $1, data448<>(SB), Y10, Y10
+	VCMPPD      $1, data446<>(SB), Y3, Y9
+	VANDPD      data271<>(SB), Y5, Y10
+	VCMPPD      $1, data446<>(SB), Y10, Y10
 	VPOR        Y9, Y10, Y9
 	VMOVMSKPD   Y9, R10
 	CMPL        R10, $15
 	JEQ         block17
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data272<>(SB), Y6, Y10
-	VCMPPD      $1, data448<>(SB), Y10, Y10
+	VANDPD      data271<>(SB), Y6, Y10
+	VCMPPD      $1, data446<>(SB), Y10, Y10
 	VADDPD      Y6, Y5, Y5
 	VADDPD      Y3, Y5, Y3
-	VANDPD      data272<>(SB), Y3, Y3
-	VCMPPD      $1, data274<>(SB), Y3, Y3
+	VANDPD      data271<>(SB), Y3, Y3
+	VCMPPD      $1, data273<>(SB), Y3, Y3
 	VPANDN      Y3, Y10, Y3
 	VPOR        Y3, Y9, Y3
-	VPXOR       data434<>(SB), Y3, Y3
+	VPXOR       data432<>(SB), Y3, Y3
 	VPOR        Y3, Y9, Y9
 	JMP         block18
 
@@ -26985,18 +26933,18 @@ block18:
 	VTESTPD     Y9, Y9
 	JEQ         block26
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data272<>(SB), Y2, Y3
+	VANDPD      data271<>(SB), Y2, Y3
 	VCMPPD      $1, data47<>(SB), Y3, Y5
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULPD      data410<>(SB), Y2, Y6
+	VMULPD      data408<>(SB), Y2, Y6
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y5, Y6, Y2, Y6
-	VPBROADCASTQ data449<>(SB), Y10
-	VBLENDVPD   Y5, data450<>(SB), Y10, Y5
+	VPBROADCASTQ data447<>(SB), Y10
+	VBLENDVPD   Y5, data448<>(SB), Y10, Y5
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	VPBROADCASTQ data256<>(SB), Y11
+	VPBROADCASTQ data255<>(SB), Y11
 	VPANDN      Y6, Y11, Y12
-	VPOR        data289<>(SB), Y12, Y12
+	VPOR        data288<>(SB), Y12, Y12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y11, Y6, Y13
 	VPSRLQ      $52, Y13, Y13
@@ -27005,18 +26953,18 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y6, Y13
 	VBLENDVPD   Y13, Y6, Y12, Y6
-	VBLENDVPD   Y13, data451<>(SB), Y5, Y5
+	VBLENDVPD   Y13, data449<>(SB), Y5, Y5
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data272<>(SB), Y0, Y12
+	VANDPD      data271<>(SB), Y0, Y12
 	VCMPPD      $1, data47<>(SB), Y12, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULPD      data410<>(SB), Y0, Y14
+	VMULPD      data408<>(SB), Y0, Y14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y13, Y14, Y0, Y14
-	VBLENDVPD   Y13, data450<>(SB), Y10, Y13
+	VBLENDVPD   Y13, data448<>(SB), Y10, Y13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPANDN      Y14, Y11, Y15
-	VPOR        data289<>(SB), Y15, Y15
+	VPOR        data288<>(SB), Y15, Y15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y8, 160(DX)
 	VPAND       Y11, Y14, Y8
@@ -27026,20 +26974,20 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y14, Y13
 	VBLENDVPD   Y13, Y14, Y15, Y14
-	VBLENDVPD   Y13, data451<>(SB), Y8, Y8
+	VBLENDVPD   Y13, data449<>(SB), Y8, Y8
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data272<>(SB), Y4, Y13
+	VANDPD      data271<>(SB), Y4, Y13
 	VCMPPD      $1, data47<>(SB), Y13, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y8, 256(DX)
-	VMULPD      data410<>(SB), Y4, Y8
+	VMULPD      data408<>(SB), Y4, Y8
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y15, Y8, Y4, Y8
-	VBLENDVPD   Y15, data450<>(SB), Y10, Y15
+	VBLENDVPD   Y15, data448<>(SB), Y10, Y15
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y0, 32(DX)
 	VPANDN      Y8, Y11, Y0
-	VPOR        data289<>(SB), Y0, Y0
+	VPOR        data288<>(SB), Y0, Y0
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y2, 0(DX)
 	VPAND       Y11, Y8, Y2
@@ -27049,20 +26997,20 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y8, Y15
 	VBLENDVPD   Y15, Y8, Y0, Y8
-	VBLENDVPD   Y15, data451<>(SB), Y2, Y0
+	VBLENDVPD   Y15, data449<>(SB), Y2, Y0
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data272<>(SB), Y1, Y2
+	VANDPD      data271<>(SB), Y1, Y2
 	VCMPPD      $1, data47<>(SB), Y2, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y4, 64(DX)
-	VMULPD      data410<>(SB), Y1, Y4
+	VMULPD      data408<>(SB), Y1, Y4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y15, Y4, Y1, Y4
-	VBLENDVPD   Y15, data450<>(SB), Y10, Y15
+	VBLENDVPD   Y15, data448<>(SB), Y10, Y15
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y1, 96(DX)
 	VPANDN      Y4, Y11, Y1
-	VPOR        data289<>(SB), Y1, Y1
+	VPOR        data288<>(SB), Y1, Y1
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y11, Y4, Y11
 	VPSRLQ      $52, Y11, Y11
@@ -27071,7 +27019,7 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y4, Y15
 	VBLENDVPD   Y15, Y4, Y1, Y1
-	VBLENDVPD   Y15, data451<>(SB), Y11, Y4
+	VBLENDVPD   Y15, data449<>(SB), Y11, Y4
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      Y0, Y0, Y11
 	VADDPD      Y4, Y4, Y15
@@ -27086,7 +27034,7 @@ block18:
 	VSUBPD      Y2, Y13, Y2
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Y2, Y11, Y7
-	VPBROADCASTQ data452<>(SB), Y11
+	VPBROADCASTQ data450<>(SB), Y11
 	VMAXPD      Y7, Y11, Y7
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDPD      Y10, Y7, Y7
@@ -27141,12 +27089,12 @@ block18:
 	VSUBPD      Y12, Y9, Y9
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBPD      Y2, Y7, Y7
-	VPBROADCASTQ data453<>(SB), Y12
+	VPBROADCASTQ data451<>(SB), Y12
 	VMAXPD      Y7, Y12, Y7
-	VPBROADCASTQ data454<>(SB), Y13
+	VPBROADCASTQ data452<>(SB), Y13
 	VMINPD      Y7, Y13, Y7
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data263<>(SB), Y7, Y15
+	VMULPD      data262<>(SB), Y7, Y15
 	VROUNDPD    $9, Y15, Y15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y9, Y9
@@ -27196,10 +27144,10 @@ block18:
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBPD      Y2, Y5, Y0
 	VMAXPD      Y0, Y12, Y0
-	VPBROADCASTQ data454<>(SB), Y5
+	VPBROADCASTQ data452<>(SB), Y5
 	VMINPD      Y0, Y5, Y0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data263<>(SB), Y0, Y1
+	VMULPD      data262<>(SB), Y0, Y1
 	VROUNDPD    $9, Y1, Y1
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y8, Y8
@@ -27215,19 +27163,19 @@ block18:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Y0, Y8, Y8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data274<>(SB), Y3, Y0
+	VCMPPD      $1, data273<>(SB), Y3, Y0
 	VMOVUPS     224(DX), Y1
-	VCMPPD      $1, data274<>(SB), Y1, Y2
+	VCMPPD      $1, data273<>(SB), Y1, Y2
 	VPAND       Y2, Y0, Y0
-	VPXOR       data434<>(SB), Y0, Y2
+	VPXOR       data432<>(SB), Y0, Y2
 	VPAND       192(DX), Y0, Y4
 	VTESTPD     Y4, Y4
 	JEQ         block19
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y13
-	VCMPPD      $1, data274<>(SB), Y13, Y6
+	VCMPPD      $1, data273<>(SB), Y13, Y6
 	VMOVUPS     320(DX), Y9
-	VCMPPD      $1, data274<>(SB), Y9, Y14
+	VCMPPD      $1, data273<>(SB), Y9, Y14
 	VPAND       Y14, Y6, Y6
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     64(DX), Y14
@@ -27264,7 +27212,7 @@ block20:
 	VPAND       Y7, Y5, Y5
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data57<>(SB), Y4, Y7
-	VPOR        data274<>(SB), Y7, Y9
+	VPOR        data273<>(SB), Y7, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      0(DX), Y9, Y12
 	VMULPD      32(DX), Y9, Y9
@@ -27272,51 +27220,53 @@ block20:
 	VTESTPD     Y13, Y13
 	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data274<>(SB), Y3, Y3
-	VCMPPD      $0, data274<>(SB), Y1, Y1
+	VCMPPD      $0, data273<>(SB), Y3, Y3
+	VCMPPD      $0, data273<>(SB), Y1, Y1
 	VPOR        Y3, Y1, Y14
-	VPXOR       data434<>(SB), Y14, Y15
+	VPXOR       data432<>(SB), Y14, Y15
 	VPAND       Y14, Y13, Y11
 	VTESTPD     Y11, Y11
 	JEQ         block22
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y10
 	VMOVUPS     Y9, 192(DX)
-	VCMPPD      $1, data274<>(SB), Y10, Y9
+	VCMPPD      $1, data273<>(SB), Y10, Y9
 	VMOVUPS     Y2, 256(DX)
 	VMOVUPS     320(DX), Y2
-	VCMPPD      $1, data274<>(SB), Y2, Y4
+	VCMPPD      $1, data273<>(SB), Y2, Y4
 	VPAND       Y4, Y9, Y9
 	VPANDN      Y14, Y9, Y4
 	VPOR        Y4, Y15, Y15
 	VPAND       Y9, Y11, Y4
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      Y14, Y5, Y11
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPD     Y4, Y4
 	JEQ         block21
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y11
-	VPAND       0(DX), Y11, Y4
-	VPOR        data289<>(SB), Y4, Y2
+	VPBROADCASTQ data6<>(SB), Y4
+	VPAND       0(DX), Y4, Y14
+	VPOR        data288<>(SB), Y14, Y2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y3, Y2, Y4, Y2
+	VBLENDVPD   Y3, Y2, Y14, Y2
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       32(DX), Y11, Y3
-	VPOR        data289<>(SB), Y3, Y4
+	VPAND       32(DX), Y4, Y3
+	VPOR        data288<>(SB), Y3, Y14
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y1, Y4, Y3, Y1
+	VBLENDVPD   Y1, Y14, Y3, Y1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y11, Y6, Y3
+	VXORPD      Y4, Y6, Y3
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      64(DX), Y2, Y4
-	VMULPD      Y3, Y1, Y11
-	VSUBPD      Y11, Y4, Y4
+	VMULPD      64(DX), Y2, Y14
+	VMULPD      Y3, Y1, Y4
+	VSUBPD      Y4, Y14, Y4
 	VMULPD      Y3, Y2, Y2
 	VMULPD      64(DX), Y1, Y1
 	VADDPD      Y1, Y2, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data274<>(SB), Y4, Y2
-	VMULPD      data274<>(SB), Y1, Y1
-	VPANDN      Y14, Y5, Y3
-	VPAND       Y9, Y3, Y9
+	VMULPD      data273<>(SB), Y4, Y2
+	VMULPD      data273<>(SB), Y1, Y1
+	VPAND       Y9, Y11, Y9
 	VBLENDVPD   Y9, Y2, Y12, Y12
 	VMOVUPS     192(DX), Y2
 	VBLENDVPD   Y9, Y1, Y2, Y9
@@ -27333,54 +27283,57 @@ block22:
 	JEQ         block24
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VPAND       Y0, Y1, Y1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPANDN      Y15, Y5, Y3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VTESTPD     Y1, Y1
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     288(DX), Y13
-	VCMPPD      $0, data274<>(SB), Y13, Y3
-	VMOVUPS     320(DX), Y4
-	VCMPPD      $0, data274<>(SB), Y4, Y4
-	VPOR        Y3, Y4, Y10
+	VCMPPD      $0, data273<>(SB), Y13, Y4
+	VMOVUPS     320(DX), Y5
+	VCMPPD      $0, data273<>(SB), Y5, Y5
+	VPOR        Y4, Y5, Y10
 	VPANDN      Y0, Y10, Y11
 	VPOR        Y11, Y2, Y2
 	VPAND       Y10, Y1, Y1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y0, Y3, Y0
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VTESTPD     Y1, Y1
 	JEQ         block23
 	// number.go:44: return scalar.Copysign(1, x)
-	VPOR        data289<>(SB), Y7, Y1
+	VPOR        data288<>(SB), Y7, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y3, Y1, Y7, Y1
+	VBLENDVPD   Y4, Y1, Y7, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data57<>(SB), Y6, Y3
-	VPOR        data289<>(SB), Y3, Y6
+	VPAND       data57<>(SB), Y6, Y4
+	VPOR        data288<>(SB), Y4, Y6
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y4, Y6, Y3, Y3
+	VBLENDVPD   Y5, Y6, Y4, Y4
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data57<>(SB), Y3, Y3
+	VXORPD      data57<>(SB), Y4, Y4
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     0(DX), Y4
-	VMULPD      Y1, Y4, Y6
+	VMOVUPS     0(DX), Y5
+	VMULPD      Y1, Y5, Y6
 	VMOVUPS     32(DX), Y7
-	VMULPD      Y3, Y7, Y11
+	VMULPD      Y4, Y7, Y11
 	VSUBPD      Y11, Y6, Y6
-	VMULPD      Y3, Y4, Y3
+	VMULPD      Y4, Y5, Y4
 	VMULPD      Y1, Y7, Y1
-	VADDPD      Y1, Y3, Y1
+	VADDPD      Y1, Y4, Y1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       data57<>(SB), Y6, Y3
+	VPAND       data57<>(SB), Y6, Y4
 	VPAND       data57<>(SB), Y1, Y1
-	VPANDN      Y15, Y5, Y4
-	VPAND       Y0, Y4, Y0
 	VPAND       Y10, Y0, Y0
-	VBLENDVPD   Y0, Y3, Y12, Y12
+	VBLENDVPD   Y0, Y4, Y12, Y12
 	VBLENDVPD   Y0, Y1, Y9, Y9
 
 block23:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPANDN      Y15, Y5, Y0
-	VPAND       Y2, Y0, Y0
-	VBLENDVPD   Y0, data446<>(SB), Y12, Y12
-	VBLENDVPD   Y0, data446<>(SB), Y9, Y9
+	VPAND       Y2, Y3, Y0
+	VBLENDVPD   Y0, data444<>(SB), Y12, Y12
+	VBLENDVPD   Y0, data444<>(SB), Y9, Y9
 
 block24:
 	// arithmetic.go:76: q = divSpecial(z, w)
@@ -27461,7 +27414,7 @@ block30:
 	VFNMADD231SD X3, X1, X5
 	VSUBSD      X5, X6, X5
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      data381<>(SB), X0, X6
+	VXORPD      data379<>(SB), X0, X6
 	// number.go:66: cd := float64(c * d)
 	VMULSD      X3, X6, X6
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
@@ -27473,11 +27426,11 @@ block30:
 	VDIVSD      X4, X5, X7
 	VDIVSD      X4, X6, X8
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VPBROADCASTQ data455<>(SB), X9
+	VPBROADCASTQ data453<>(SB), X9
 	XORL        R11, R11
 	VUCOMISD    X4, X9
 	SETHI       R11
-	VANDPD      data307<>(SB), X5, X10
+	VANDPD      data306<>(SB), X5, X10
 	XORL        R13, R13
 	VUCOMISD    X10, X9
 	SETLS       R13
@@ -27485,14 +27438,14 @@ block30:
 	TESTB       R11, R11
 	JEQ         block31
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data307<>(SB), X6, X10
+	VANDPD      data306<>(SB), X6, X10
 	XORL        R11, R11
 	VUCOMISD    X10, X9
 	SETHI       R11
 	VADDSD      X6, X5, X5
 	VADDSD      X4, X5, X4
-	VANDPD      data307<>(SB), X4, X4
-	VPBROADCASTQ data256<>(SB), X5
+	VANDPD      data306<>(SB), X4, X4
+	VPBROADCASTQ data255<>(SB), X5
 	XORL        R13, R13
 	VUCOMISD    X4, X5
 	SETHI       R13
@@ -27502,15 +27455,15 @@ block30:
 
 block31:
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data307<>(SB), X0, X8
+	VANDPD      data306<>(SB), X0, X8
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data432<>(SB), X0, X4
+	VMULSD      data430<>(SB), X0, X4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VCMPSD      $1, data126<>(SB), X8, X5
 	VBLENDVPD   X5, X4, X0, X4
 	VCMPSD      $1, data126<>(SB), X8, X5
-	VPBROADCASTQ data449<>(SB), X6
-	VBLENDVPD   X5, data456<>(SB), X6, X5
+	VPBROADCASTQ data447<>(SB), X6
+	VBLENDVPD   X5, data454<>(SB), X6, X5
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X4, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -27519,25 +27472,25 @@ block31:
 	ORQ         BX, R13
 	VMOVQ       R13, X7
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVQ       R11, X10
 	VSUBSD      X5, X10, X5
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X4, X10
 	VBLENDVPD   X10, X4, X7, X7
 	VCMPSD      $0, data127<>(SB), X4, X4
-	VBLENDVPD   X4, data458<>(SB), X5, X4
+	VBLENDVPD   X4, data456<>(SB), X5, X4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data307<>(SB), X1, X5
+	VANDPD      data306<>(SB), X1, X5
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data432<>(SB), X1, X10
+	VMULSD      data430<>(SB), X1, X10
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VCMPSD      $1, data126<>(SB), X5, X11
 	VBLENDVPD   X11, X10, X1, X10
 	VCMPSD      $1, data126<>(SB), X5, X11
-	VBLENDVPD   X11, data456<>(SB), X6, X11
+	VBLENDVPD   X11, data454<>(SB), X6, X11
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X10, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -27546,25 +27499,25 @@ block31:
 	ORQ         BX, R13
 	VMOVQ       R13, X12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVQ       R11, X13
 	VSUBSD      X11, X13, X11
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X10, X13
 	VBLENDVPD   X13, X10, X12, X12
 	VCMPSD      $0, data127<>(SB), X10, X10
-	VBLENDVPD   X10, data458<>(SB), X11, X10
+	VBLENDVPD   X10, data456<>(SB), X11, X10
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data307<>(SB), X2, X11
+	VANDPD      data306<>(SB), X2, X11
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data432<>(SB), X2, X13
+	VMULSD      data430<>(SB), X2, X13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VCMPSD      $1, data126<>(SB), X11, X14
 	VBLENDVPD   X14, X13, X2, X13
 	VCMPSD      $1, data126<>(SB), X11, X14
-	VBLENDVPD   X14, data456<>(SB), X6, X14
+	VBLENDVPD   X14, data454<>(SB), X6, X14
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X13, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -27573,26 +27526,26 @@ block31:
 	ORQ         BX, R13
 	VMOVQ       R13, X15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVQ       R11, X9
 	VSUBSD      X14, X9, X9
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X13, X14
 	VBLENDVPD   X14, X13, X15, X14
 	VCMPSD      $0, data127<>(SB), X13, X13
-	VBLENDVPD   X13, data458<>(SB), X9, X9
+	VBLENDVPD   X13, data456<>(SB), X9, X9
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data307<>(SB), X3, X13
+	VANDPD      data306<>(SB), X3, X13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data432<>(SB), X3, X15
+	VMULSD      data430<>(SB), X3, X15
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VMOVUPS     X1, 1520(DX)
 	VCMPSD      $1, data126<>(SB), X13, X1
 	VBLENDVPD   X1, X15, X3, X1
 	VCMPSD      $1, data126<>(SB), X13, X15
-	VBLENDVPD   X15, data456<>(SB), X6, X15
+	VBLENDVPD   X15, data454<>(SB), X6, X15
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X1, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -27602,9 +27555,9 @@ block31:
 	VMOVUPS     X8, 1568(DX)
 	VMOVQ       R13, X8
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVUPS     X0, 1504(DX)
 	VMOVQ       R11, X0
 	VSUBSD      X15, X0, X0
@@ -27612,7 +27565,7 @@ block31:
 	VCMPSD      $0, data127<>(SB), X1, X15
 	VBLENDVPD   X15, X1, X8, X8
 	VCMPSD      $0, data127<>(SB), X1, X1
-	VBLENDVPD   X1, data458<>(SB), X0, X0
+	VBLENDVPD   X1, data456<>(SB), X0, X0
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X9, X9, X1
 	VADDSD      X0, X0, X15
@@ -27627,7 +27580,7 @@ block31:
 	VSUBSD      X3, X2, X2
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X2, X1, X1
-	VPBROADCASTQ data452<>(SB), X3
+	VPBROADCASTQ data450<>(SB), X3
 	VMAXSD      X1, X3, X1
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X1, X1
@@ -27690,12 +27643,12 @@ block31:
 	VSUBSD      X11, X5, X5
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBSD      X2, X0, X0
-	VPBROADCASTQ data453<>(SB), X11
+	VPBROADCASTQ data451<>(SB), X11
 	VMAXSD      X0, X11, X0
-	VPBROADCASTQ data454<>(SB), X13
+	VPBROADCASTQ data452<>(SB), X13
 	VMINSD      X0, X13, X0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data270<>(SB), X0, X15
+	VMULSD      data269<>(SB), X0, X15
 	VROUNDSD    $9, X15, X15, X15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X5, X5
@@ -27715,7 +27668,7 @@ block31:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X0, X5, X0
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VXORPD      data381<>(SB), X7, X5
+	VXORPD      data379<>(SB), X7, X5
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X9, X10, X7
 	VADDSD      1632(DX), X4, X4
@@ -27753,10 +27706,10 @@ block31:
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBSD      X2, X9, X2
 	VMAXSD      X2, X11, X2
-	VPBROADCASTQ data454<>(SB), X13
+	VPBROADCASTQ data452<>(SB), X13
 	VMINSD      X2, X13, X2
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data270<>(SB), X2, X4
+	VMULSD      data269<>(SB), X2, X4
 	VROUNDSD    $9, X4, X4, X4
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X8, X8
@@ -27776,7 +27729,7 @@ block31:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X1, X8, X8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPBROADCASTQ data256<>(SB), X5
+	VPBROADCASTQ data255<>(SB), X5
 	XORL        R11, R11
 	VUCOMISD    1568(DX), X5
 	SETHI       R11
@@ -27833,7 +27786,7 @@ block32:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X2, R11
 	ANDQ        SI, R11
-	ORQ         data256<>(SB), R11
+	ORQ         data255<>(SB), R11
 	VMOVQ       R11, X8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      1504(DX), X8, X7
@@ -27891,7 +27844,7 @@ block33:
 	VCMPSD      $0, X5, X1, X1
 	VBLENDVPD   X1, X4, X7, X1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data381<>(SB), X0, X0
+	VXORPD      data379<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X2, X8, X7
 	VMULSD      X0, X1, X4
@@ -27947,7 +27900,7 @@ block34:
 	VCMPSD      $0, X5, X4, X4
 	VBLENDVPD   X4, X0, X2, X0
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data381<>(SB), X0, X0
+	VXORPD      data379<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     1504(DX), X2
 	VMULSD      X1, X2, X4
@@ -27967,8 +27920,8 @@ block34:
 	JMP         block36
 
 block35:
-	VPBROADCASTQ data447<>(SB), X7
-	VPBROADCASTQ data447<>(SB), X8
+	VPBROADCASTQ data445<>(SB), X7
+	VPBROADCASTQ data445<>(SB), X8
 
 block36:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -28098,7 +28051,7 @@ done45:
 	RET
 
 // func lanesdivFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat64AVX512(SB), 0, $1640-72
+TEXT ·lanesdivFloat64AVX512(SB), 0, $1656-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -28189,12 +28142,12 @@ TEXT ·lanesdivFloat64AVX512(SB), 0, $1640-72
 	VMOVUPS     64(R10), Z1
 	VMOVUPS     128(R10), Z2
 	VMOVUPS     192(R10), Z3
-	VMOVUPS     data417<>(SB), Z4
+	VMOVUPS     data415<>(SB), Z4
 	VMOVAPS     Z0, Z5
 	VPERMT2PS   Z1, Z4, Z5
 	VMOVAPS     Z2, Z6
 	VPERMT2PS   Z3, Z4, Z6
-	VMOVUPS     data416<>(SB), Z7
+	VMOVUPS     data414<>(SB), Z7
 	VPERMT2PS   Z1, Z7, Z0
 	VPERMT2PS   Z3, Z7, Z2
 	MOVQ        b_ptr+32(FP), R12
@@ -28260,10 +28213,10 @@ block2:
 	VMOVAPS     Z0, Z22
 	VFMADD213PD Z20, Z10, Z22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     data416<>(SB), Z23
+	VMOVUPS     data414<>(SB), Z23
 	VMOVAPS     Z3, Z24
 	VPERMT2PS   Z4, Z23, Z24
-	VMOVUPS     data417<>(SB), Z25
+	VMOVUPS     data415<>(SB), Z25
 	VMOVAPS     Z12, Z26
 	VPERMT2PS   Z13, Z25, Z26
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
@@ -28293,30 +28246,30 @@ block2:
 	VDIVPD      Z16, Z4, Z20
 	VDIVPD      Z17, Z9, Z21
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VCMPPD.BCST $1, data455<>(SB), Z16, K1
-	VCMPPD.BCST $1, data455<>(SB), Z17, K2
-	VANDPD.BCST data253<>(SB), Z18, Z22
-	VANDPD.BCST data253<>(SB), Z19, Z27
-	VCMPPD.BCST $1, data455<>(SB), Z22, K3
-	VCMPPD.BCST $1, data455<>(SB), Z27, K4
+	VCMPPD.BCST $1, data453<>(SB), Z16, K1
+	VCMPPD.BCST $1, data453<>(SB), Z17, K2
+	VANDPD.BCST data252<>(SB), Z18, Z22
+	VANDPD.BCST data252<>(SB), Z19, Z27
+	VCMPPD.BCST $1, data453<>(SB), Z22, K3
+	VCMPPD.BCST $1, data453<>(SB), Z27, K4
 	KORB        K1, K3, K1
 	KORB        K2, K4, K2
 	KANDB       K2, K1, K3
 	KORTESTB    K3, K3
 	JCS         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD.BCST data253<>(SB), Z4, Z22
-	VANDPD.BCST data253<>(SB), Z9, Z27
+	VANDPD.BCST data252<>(SB), Z4, Z22
+	VANDPD.BCST data252<>(SB), Z9, Z27
 	VADDPD      Z4, Z18, Z4
 	VADDPD      Z9, Z19, Z9
 	VADDPD      Z16, Z4, Z4
 	VADDPD      Z17, Z9, Z9
 	VFPCLASSPDZ $0x99, Z4, K3
 	KNOTB       K3, K3
-	VCMPPD.BCST $5, data455<>(SB), Z22, K3, K3
+	VCMPPD.BCST $5, data453<>(SB), Z22, K3, K3
 	VFPCLASSPDZ $0x99, Z9, K4
 	KNOTB       K4, K4
-	VCMPPD.BCST $5, data455<>(SB), Z27, K4, K4
+	VCMPPD.BCST $5, data453<>(SB), Z27, K4, K4
 	KORB        K3, K1, K3
 	KNOTB       K3, K3
 	KORB        K4, K2, K4
@@ -28336,135 +28289,135 @@ block4:
 	KORTESTB    K2, K1
 	JEQ         block14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data253<>(SB), Z5, Z4
-	VANDPD.BCST data253<>(SB), Z6, Z9
+	VANDPD.BCST data252<>(SB), Z5, Z4
+	VANDPD.BCST data252<>(SB), Z6, Z9
 	VCMPPD.BCST $1, data126<>(SB), Z4, K3
 	VCMPPD.BCST $1, data126<>(SB), Z9, K4
 	VMOVAPS     Z5, Z4
-	VMULPD.BCST data432<>(SB), Z5, K3, Z4
+	VMULPD.BCST data430<>(SB), Z5, K3, Z4
 	VMOVAPS     Z6, Z9
-	VMULPD.BCST data432<>(SB), Z6, K4, Z9
-	VPBROADCASTQ data449<>(SB), Z16
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z17
-	VBLENDMPD.BCST data459<>(SB), Z16, K4, Z18
+	VMULPD.BCST data430<>(SB), Z6, K4, Z9
+	VPBROADCASTQ data447<>(SB), Z16
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z17
+	VBLENDMPD.BCST data457<>(SB), Z16, K4, Z18
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data256<>(SB), Z4, Z19
-	VPANDQ.BCST data256<>(SB), Z9, Z22
+	VPANDQ.BCST data255<>(SB), Z4, Z19
+	VPANDQ.BCST data255<>(SB), Z9, Z22
 	VPSRLQ      $52, Z19, Z19
 	VPSRLQ      $52, Z22, Z22
-	VPORQ.BCST  data457<>(SB), Z19, Z19
-	VPORQ.BCST  data457<>(SB), Z22, Z22
+	VPORQ.BCST  data455<>(SB), Z19, Z19
+	VPORQ.BCST  data455<>(SB), Z22, Z22
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z4, K3
 	VCMPPD.BCST $0, data127<>(SB), Z9, K4
-	VPBROADCASTQ data256<>(SB), Z27
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z4, Z27
+	VPBROADCASTQ data255<>(SB), Z27
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z4, Z27
 	VBLENDMPD   Z4, Z27, K3, Z4
 	VSUBPD      Z17, Z19, Z17
-	VBLENDMPD.BCST data460<>(SB), Z17, K3, Z17
+	VBLENDMPD.BCST data458<>(SB), Z17, K3, Z17
 	VSUBPD      Z18, Z22, Z18
-	VBLENDMPD.BCST data460<>(SB), Z18, K4, Z18
+	VBLENDMPD.BCST data458<>(SB), Z18, K4, Z18
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data253<>(SB), Z0, Z19
-	VANDPD.BCST data253<>(SB), Z2, Z22
+	VANDPD.BCST data252<>(SB), Z0, Z19
+	VANDPD.BCST data252<>(SB), Z2, Z22
 	VCMPPD.BCST $1, data126<>(SB), Z19, K3
 	VCMPPD.BCST $1, data126<>(SB), Z22, K5
 	VMOVAPS     Z0, Z19
-	VMULPD.BCST data432<>(SB), Z0, K3, Z19
+	VMULPD.BCST data430<>(SB), Z0, K3, Z19
 	VMOVAPS     Z2, Z22
-	VMULPD.BCST data432<>(SB), Z2, K5, Z22
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z27
-	VBLENDMPD.BCST data459<>(SB), Z16, K5, Z30
+	VMULPD.BCST data430<>(SB), Z2, K5, Z22
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z27
+	VBLENDMPD.BCST data457<>(SB), Z16, K5, Z30
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data256<>(SB), Z19, Z31
-	VPANDQ.BCST data256<>(SB), Z22, Z25
+	VPANDQ.BCST data255<>(SB), Z19, Z31
+	VPANDQ.BCST data255<>(SB), Z22, Z25
 	VPSRLQ      $52, Z31, Z31
 	VPSRLQ      $52, Z25, Z25
-	VPORQ.BCST  data457<>(SB), Z31, Z31
-	VPORQ.BCST  data457<>(SB), Z25, Z25
+	VPORQ.BCST  data455<>(SB), Z31, Z31
+	VPORQ.BCST  data455<>(SB), Z25, Z25
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z19, K3
 	VCMPPD.BCST $0, data127<>(SB), Z22, K5
-	VPBROADCASTQ data256<>(SB), Z23
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z19, Z23
+	VPBROADCASTQ data255<>(SB), Z23
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z19, Z23
 	VBLENDMPD   Z19, Z23, K3, Z19
 	VSUBPD      Z27, Z31, Z23
-	VBLENDMPD.BCST data460<>(SB), Z23, K3, Z23
+	VBLENDMPD.BCST data458<>(SB), Z23, K3, Z23
 	VSUBPD      Z30, Z25, Z25
-	VBLENDMPD.BCST data460<>(SB), Z25, K5, Z25
+	VBLENDMPD.BCST data458<>(SB), Z25, K5, Z25
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data253<>(SB), Z10, Z27
-	VANDPD.BCST data253<>(SB), Z11, Z30
+	VANDPD.BCST data252<>(SB), Z10, Z27
+	VANDPD.BCST data252<>(SB), Z11, Z30
 	VCMPPD.BCST $1, data126<>(SB), Z27, K3
 	VCMPPD.BCST $1, data126<>(SB), Z30, K6
 	VMOVAPS     Z10, Z27
-	VMULPD.BCST data432<>(SB), Z10, K3, Z27
+	VMULPD.BCST data430<>(SB), Z10, K3, Z27
 	VMOVAPS     Z11, Z30
-	VMULPD.BCST data432<>(SB), Z11, K6, Z30
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z31
+	VMULPD.BCST data430<>(SB), Z11, K6, Z30
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z31
 	VMOVUPS     Z21, 896(DX)
-	VBLENDMPD.BCST data459<>(SB), Z16, K6, Z21
+	VBLENDMPD.BCST data457<>(SB), Z16, K6, Z21
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Z20, 832(DX)
-	VPANDQ.BCST data256<>(SB), Z27, Z20
+	VPANDQ.BCST data255<>(SB), Z27, Z20
 	VMOVUPS     Z7, 640(DX)
-	VPANDQ.BCST data256<>(SB), Z30, Z7
+	VPANDQ.BCST data255<>(SB), Z30, Z7
 	VPSRLQ      $52, Z20, Z20
 	VPSRLQ      $52, Z7, Z7
-	VPORQ.BCST  data457<>(SB), Z20, Z20
-	VPORQ.BCST  data457<>(SB), Z7, Z7
+	VPORQ.BCST  data455<>(SB), Z20, Z20
+	VPORQ.BCST  data455<>(SB), Z7, Z7
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z27, K3
 	VCMPPD.BCST $0, data127<>(SB), Z30, K6
 	VMOVUPS     Z3, 512(DX)
-	VPBROADCASTQ data256<>(SB), Z3
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z27, Z3
+	VPBROADCASTQ data255<>(SB), Z3
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z27, Z3
 	VBLENDMPD   Z27, Z3, K3, Z3
 	VSUBPD      Z31, Z20, Z20
-	VBLENDMPD.BCST data460<>(SB), Z20, K3, Z20
+	VBLENDMPD.BCST data458<>(SB), Z20, K3, Z20
 	VSUBPD      Z21, Z7, Z21
-	VBLENDMPD.BCST data460<>(SB), Z21, K6, Z21
+	VBLENDMPD.BCST data458<>(SB), Z21, K6, Z21
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data253<>(SB), Z1, Z7
-	VANDPD.BCST data253<>(SB), Z8, Z27
+	VANDPD.BCST data252<>(SB), Z1, Z7
+	VANDPD.BCST data252<>(SB), Z8, Z27
 	VCMPPD.BCST $1, data126<>(SB), Z7, K3
 	VCMPPD.BCST $1, data126<>(SB), Z27, K7
 	VMOVAPS     Z1, Z7
-	VMULPD.BCST data432<>(SB), Z1, K3, Z7
+	VMULPD.BCST data430<>(SB), Z1, K3, Z7
 	VMOVAPS     Z8, Z27
-	VMULPD.BCST data432<>(SB), Z8, K7, Z27
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z31
+	VMULPD.BCST data430<>(SB), Z8, K7, Z27
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z31
 	VMOVUPS     Z28, 320(DX)
-	VBLENDMPD.BCST data459<>(SB), Z16, K7, Z28
+	VBLENDMPD.BCST data457<>(SB), Z16, K7, Z28
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Z24, 192(DX)
-	VPANDQ.BCST data256<>(SB), Z7, Z24
+	VPANDQ.BCST data255<>(SB), Z7, Z24
 	VMOVUPS     Z29, 384(DX)
-	VPANDQ.BCST data256<>(SB), Z27, Z29
+	VPANDQ.BCST data255<>(SB), Z27, Z29
 	VPSRLQ      $52, Z24, Z24
 	VPSRLQ      $52, Z29, Z29
-	VPORQ.BCST  data457<>(SB), Z24, Z24
-	VPORQ.BCST  data457<>(SB), Z29, Z29
+	VPORQ.BCST  data455<>(SB), Z24, Z24
+	VPORQ.BCST  data455<>(SB), Z29, Z29
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z7, K3
 	VMOVUPS     Z26, 256(DX)
-	VPBROADCASTQ data256<>(SB), Z26
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z7, Z26
+	VPBROADCASTQ data255<>(SB), Z26
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z7, Z26
 	VBLENDMPD   Z7, Z26, K3, Z7
 	VSUBPD      Z31, Z24, Z24
-	VBLENDMPD.BCST data460<>(SB), Z24, K3, Z24
+	VBLENDMPD.BCST data458<>(SB), Z24, K3, Z24
 	VSUBPD      Z28, Z29, Z26
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      Z20, Z20, Z28
 	VADDPD      Z24, Z24, Z29
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z29, Z28, K3
-	VPBROADCASTQ data447<>(SB), Z31
+	VPBROADCASTQ data445<>(SB), Z31
 	VRANGEPD    $5, Z29, Z28, K3, Z31
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z31, Z28, Z28
 	VMOVUPS     Z14, 576(DX)
-	VPBROADCASTQ data452<>(SB), Z14
+	VPBROADCASTQ data450<>(SB), Z14
 	VMAXPD      Z28, Z14, Z28
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDPD      Z16, Z28, Z28
@@ -28493,7 +28446,7 @@ block4:
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z13, Z28, K3
 	VMOVUPS     Z15, 768(DX)
-	VPBROADCASTQ data447<>(SB), Z15
+	VPBROADCASTQ data445<>(SB), Z15
 	VRANGEPD    $5, Z13, Z28, K3, Z15
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z15, Z28, Z28
@@ -28519,13 +28472,13 @@ block4:
 	VSUBPD      Z13, Z28, Z13
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBPD      Z31, Z15, Z15
-	VPBROADCASTQ data453<>(SB), Z28
+	VPBROADCASTQ data451<>(SB), Z28
 	VMAXPD      Z15, Z28, Z15
-	VPBROADCASTQ data454<>(SB), Z8
+	VPBROADCASTQ data452<>(SB), Z8
 	VMINPD      Z15, Z8, Z15
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
 	VMOVUPS     Z11, 0(DX)
-	VMULPD.BCST data270<>(SB), Z15, Z11
+	VMULPD.BCST data269<>(SB), Z15, Z11
 	VRNDSCALEPD $9, Z11, Z11
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z12, Z13, Z13
@@ -28542,26 +28495,26 @@ block4:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Z15, Z13, Z13
 	// unbounded.go:31: if x == 0 {
-	VPBROADCASTQ data256<>(SB), Z15
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z9, Z15
+	VPBROADCASTQ data255<>(SB), Z15
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z9, Z15
 	VBLENDMPD   Z9, Z15, K4, Z9
-	VPBROADCASTQ data256<>(SB), Z15
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z22, Z15
+	VPBROADCASTQ data255<>(SB), Z15
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z22, Z15
 	VBLENDMPD   Z22, Z15, K5, Z15
-	VPBROADCASTQ data256<>(SB), Z22
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z30, Z22
+	VPBROADCASTQ data255<>(SB), Z22
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z30, Z22
 	VBLENDMPD   Z30, Z22, K6, Z22
 	VCMPPD.BCST $0, data127<>(SB), Z27, K3
-	VPBROADCASTQ data256<>(SB), Z30
-	VPTERNLOGQ.BCST $0xae, data255<>(SB), Z27, Z30
+	VPBROADCASTQ data255<>(SB), Z30
+	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z27, Z30
 	VBLENDMPD   Z27, Z30, K3, Z27
-	VBLENDMPD.BCST data460<>(SB), Z26, K3, Z26
+	VBLENDMPD.BCST data458<>(SB), Z26, K3, Z26
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      Z21, Z21, Z30
 	VADDPD      Z26, Z26, Z1
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z1, Z30, K3
-	VPBROADCASTQ data447<>(SB), Z11
+	VPBROADCASTQ data445<>(SB), Z11
 	VRANGEPD    $5, Z1, Z30, K3, Z11
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z11, Z30, Z30
@@ -28589,7 +28542,7 @@ block4:
 	VADDPD      Z26, Z25, Z30
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z30, Z29, K3
-	VPBROADCASTQ data447<>(SB), Z1
+	VPBROADCASTQ data445<>(SB), Z1
 	VRANGEPD    $5, Z30, Z29, K3, Z1
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z1, Z29, Z29
@@ -28618,7 +28571,7 @@ block4:
 	VMAXPD      Z29, Z28, Z29
 	VMINPD      Z29, Z8, Z29
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data270<>(SB), Z29, Z30
+	VMULPD.BCST data269<>(SB), Z29, Z30
 	VRNDSCALEPD $9, Z30, Z30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z13, Z15, Z15
@@ -28643,10 +28596,10 @@ block4:
 	VADDPD      Z26, Z18, Z18
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z17, Z20, K3
-	VPBROADCASTQ data447<>(SB), Z23
+	VPBROADCASTQ data445<>(SB), Z23
 	VRANGEPD    $5, Z17, Z20, K3, Z23
 	VCMPPD      $7, Z18, Z21, K3
-	VPBROADCASTQ data447<>(SB), Z24
+	VPBROADCASTQ data445<>(SB), Z24
 	VRANGEPD    $5, Z18, Z21, K3, Z24
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z23, Z20, Z20
@@ -28691,8 +28644,8 @@ block4:
 	VMINPD      Z3, Z8, Z3
 	VMINPD      Z4, Z8, Z4
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data270<>(SB), Z3, Z7
-	VMULPD.BCST data270<>(SB), Z4, Z9
+	VMULPD.BCST data269<>(SB), Z3, Z7
+	VMULPD.BCST data269<>(SB), Z4, Z9
 	VRNDSCALEPD $9, Z7, Z7
 	VRNDSCALEPD $9, Z9, Z9
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -28802,8 +28755,8 @@ block6:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPANDQ.BCST data6<>(SB), Z10, Z4
 	VPANDQ.BCST data6<>(SB), Z11, Z7
-	VPORQ.BCST  data256<>(SB), Z4, Z9
-	VPORQ.BCST  data256<>(SB), Z7, Z12
+	VPORQ.BCST  data255<>(SB), Z4, Z9
+	VPORQ.BCST  data255<>(SB), Z7, Z12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z9, Z5, Z13
 	VMULPD      Z12, Z6, Z15
@@ -28811,13 +28764,13 @@ block6:
 	VMULPD      Z12, Z2, Z12
 	KMOVQ       K6, 1472(DX)
 	KANDNB      K1, K4, K6
-	KMOVQ       K7, 1488(DX)
-	KANDNB      K2, K7, K7
-	KORTESTB    K7, K6
+	KMOVQ       K5, 1464(DX)
+	KANDNB      K2, K7, K5
+	KORTESTB    K5, K6
 	JEQ         block12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K5, 1464(DX)
-	VFPCLASSPDZ $24, Z5, K5
+	KMOVQ       K7, 1488(DX)
+	VFPCLASSPDZ $24, Z5, K7
 	KMOVQ       K4, 1440(DX)
 	VFPCLASSPDZ $24, Z6, K4
 	KMOVQ       K2, 1432(DX)
@@ -28825,59 +28778,72 @@ block6:
 	KMOVQ       K1, 1480(DX)
 	VFPCLASSPDZ $24, Z2, K1
 	KMOVQ       K2, 1528(DX)
-	KORB        K5, K2, K2
+	KORB        K7, K2, K2
 	KMOVQ       K1, 1536(DX)
 	KORB        K4, K1, K1
 	KMOVQ       K4, 1520(DX)
 	KNOTB       K2, K4
-	KMOVQ       K5, 1512(DX)
-	KNOTB       K1, K5
+	KMOVQ       K7, 1512(DX)
+	KNOTB       K1, K7
 	KMOVQ       K2, 1544(DX)
 	KANDB       K2, K6, K2
 	KMOVQ       K1, 1552(DX)
-	KANDB       K1, K7, K1
+	KANDB       K1, K5, K1
 	KORTESTB    K1, K2
 	JEQ         block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KMOVQ       K3, 1448(DX)
 	VFPCLASSPDZ $0x99, Z10, K3
 	KNOTB       K3, K3
-	KMOVQ       K7, 1504(DX)
-	VFPCLASSPDZ $0x99, Z1, K7
-	KNOTB       K7, K7
-	KANDB       K7, K3, K3
-	VFPCLASSPDZ $0x99, Z11, K7
+	KMOVQ       K5, 1504(DX)
+	VFPCLASSPDZ $0x99, Z1, K5
+	KNOTB       K5, K5
+	KANDB       K5, K3, K3
+	VFPCLASSPDZ $0x99, Z11, K5
+	KNOTB       K5, K5
 	KMOVQ       K6, 1496(DX)
+	VFPCLASSPDZ $0x99, Z3, K6
+	KNOTB       K6, K6
+	KANDB       K6, K5, K5
 	KMOVQ       1544(DX), K6
 	KANDNB      K6, K3, K6
+	KMOVQ       K1, 1560(DX)
+	KMOVQ       1552(DX), K1
+	KANDNB      K1, K5, K1
 	KORB        K6, K4, K4
-	KNOTB       K7, K6
-	VFPCLASSPDZ $0x99, Z3, K7
-	KNOTB       K7, K7
-	KANDB       K7, K6, K6
-	KMOVQ       1552(DX), K7
-	KANDNB      K7, K6, K7
-	KORB        K7, K5, K5
-	KANDB       K3, K2, K2
-	KANDB       K6, K1, K1
-	KORTESTB    K1, K2
+	KORB        K1, K7, K7
+	KANDB       K3, K2, K1
+	KMOVQ       1560(DX), K2
+	KANDB       K5, K2, K2
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KMOVQ       1440(DX), K6
+	KMOVQ       K5, 1576(DX)
+	KMOVQ       1544(DX), K5
+	KANDNB      K5, K6, K5
+	KMOVQ       K3, 1568(DX)
+	KMOVQ       1488(DX), K3
+	KMOVQ       K5, 1560(DX)
+	KMOVQ       1552(DX), K5
+	KANDNB      K5, K3, K5
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	KORTESTB    K2, K1
 	JEQ         block7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ.BCST data6<>(SB), Z5, Z17
 	VPANDQ.BCST data6<>(SB), Z6, Z18
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       1512(DX), K1
-	VPORQ.BCST  data255<>(SB), Z17, K1, Z17
+	VPORQ.BCST  data254<>(SB), Z17, K1, Z17
 	KMOVQ       1520(DX), K1
-	VPORQ.BCST  data255<>(SB), Z18, K1, Z18
+	VPORQ.BCST  data254<>(SB), Z18, K1, Z18
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ.BCST data6<>(SB), Z0, Z19
 	VPANDQ.BCST data6<>(SB), Z2, Z20
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1528(DX), K2
-	VPORQ.BCST  data255<>(SB), Z19, K2, Z19
+	VPORQ.BCST  data254<>(SB), Z19, K2, Z19
 	KMOVQ       1536(DX), K1
-	VPORQ.BCST  data255<>(SB), Z20, K1, Z20
+	VPORQ.BCST  data254<>(SB), Z20, K1, Z20
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD.BCST data6<>(SB), Z1, Z21
 	VXORPD.BCST data6<>(SB), Z3, Z22
@@ -28895,73 +28861,88 @@ block6:
 	VADDPD      Z19, Z17, Z17
 	VADDPD      Z20, Z18, Z18
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1440(DX), K1
-	KMOVQ       1544(DX), K2
-	KANDNB      K2, K1, K2
-	KANDB       K3, K2, K2
-	KMOVQ       1488(DX), K7
-	KMOVQ       1552(DX), K3
-	KANDNB      K3, K7, K3
-	KANDB       K6, K3, K3
-	VMULPD.BCST data256<>(SB), Z23, K2, Z13
-	VMULPD.BCST data256<>(SB), Z24, K3, Z15
-	VMULPD.BCST data256<>(SB), Z17, K2, Z9
-	VMULPD.BCST data256<>(SB), Z18, K3, Z12
+	KMOVQ       1560(DX), K1
+	KMOVQ       1568(DX), K2
+	KANDB       K2, K1, K1
+	KMOVQ       1576(DX), K2
+	KANDB       K2, K5, K2
+	VMULPD.BCST data255<>(SB), Z23, K1, Z13
+	VMULPD.BCST data255<>(SB), Z24, K2, Z15
+	VMULPD.BCST data255<>(SB), Z17, K1, Z9
+	VMULPD.BCST data255<>(SB), Z18, K2, Z12
 
 block7:
-	KMOVQ       1504(DX), K7
+	KMOVQ       1504(DX), K5
 	KMOVQ       1496(DX), K6
 	KMOVQ       1448(DX), K3
 
 block8:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB       K4, K6, K1
-	KANDB       K5, K7, K2
+	KANDB       K7, K5, K2
 	KORTESTB    K2, K1
 	JEQ         block11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB       K3, K1, K1
-	KMOVQ       1456(DX), K6
-	KANDB       K6, K2, K2
+	KMOVQ       1456(DX), K5
+	KANDB       K5, K2, K2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       1440(DX), K6
+	KANDNB      K4, K6, K4
+	KMOVQ       1488(DX), K6
+	KANDNB      K7, K6, K6
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KORTESTB    K2, K1
 	JEQ         block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z10, K7
+	VFPCLASSPDZ $24, Z11, K5
+	KMOVQ       K6, 1440(DX)
 	VFPCLASSPDZ $24, Z1, K6
-	KMOVQ       K6, 1496(DX)
+	KMOVQ       K4, 1496(DX)
+	VFPCLASSPDZ $24, Z3, K4
+	KMOVQ       K6, 1512(DX)
 	KORB        K7, K6, K6
-	KMOVQ       K5, 1560(DX)
+	KMOVQ       K4, 1520(DX)
+	KORB        K5, K4, K4
+	KMOVQ       K5, 1504(DX)
 	KANDNB      K3, K6, K5
+	KMOVQ       K7, 1488(DX)
+	KMOVQ       1456(DX), K7
+	KANDNB      K7, K4, K7
 	KMOVQ       K3, 1448(DX)
 	KMOVQ       1464(DX), K3
 	KORB        K5, K3, K5
+	KMOVQ       1472(DX), K3
+	KORB        K7, K3, K3
 	KANDB       K6, K1, K1
-	VFPCLASSPDZ $24, Z11, K3
-	KMOVQ       K6, 1504(DX)
-	VFPCLASSPDZ $24, Z3, K6
-	KMOVQ       K6, 1520(DX)
-	KORB        K3, K6, K6
-	KMOVQ       K3, 1512(DX)
-	KMOVQ       1456(DX), K3
-	KANDNB      K3, K6, K3
-	KMOVQ       K5, 1464(DX)
-	KMOVQ       1472(DX), K5
-	KORB        K3, K5, K3
-	KANDB       K6, K2, K2
+	KANDB       K4, K2, K2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       1496(DX), K7
+	KMOVQ       K4, 1536(DX)
+	KMOVQ       1448(DX), K4
+	KANDB       K4, K7, K4
+	KMOVQ       K4, 1544(DX)
+	KMOVQ       1440(DX), K4
+	KMOVQ       K6, 1528(DX)
+	KMOVQ       1456(DX), K6
+	KANDB       K6, K4, K6
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KORTESTB    K2, K1
 	JEQ         block9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ.BCST  data255<>(SB), Z4, K7, Z4
-	KMOVQ       1512(DX), K1
-	VPORQ.BCST  data255<>(SB), Z7, K1, Z7
+	KMOVQ       1488(DX), K1
+	VPORQ.BCST  data254<>(SB), Z4, K1, Z4
+	KMOVQ       1504(DX), K1
+	VPORQ.BCST  data254<>(SB), Z7, K1, Z7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ.BCST data6<>(SB), Z1, Z17
 	VPANDQ.BCST data6<>(SB), Z3, Z3
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1496(DX), K1
-	VPORQ.BCST  data255<>(SB), Z17, K1, Z17
+	KMOVQ       1512(DX), K1
+	VPORQ.BCST  data254<>(SB), Z17, K1, Z17
 	KMOVQ       1520(DX), K1
-	VPORQ.BCST  data255<>(SB), Z3, K1, Z3
+	VPORQ.BCST  data254<>(SB), Z3, K1, Z3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD.BCST data6<>(SB), Z17, Z17
 	VXORPD.BCST data6<>(SB), Z3, Z3
@@ -28979,41 +28960,32 @@ block8:
 	VADDPD      Z4, Z17, Z4
 	VADDPD      Z7, Z3, Z3
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1440(DX), K1
-	KANDNB      K4, K1, K2
-	KMOVQ       1448(DX), K5
-	KANDB       K5, K2, K2
-	KMOVQ       1504(DX), K5
-	KANDB       K5, K2, K2
-	KMOVQ       1488(DX), K7
-	KMOVQ       1560(DX), K5
-	KANDNB      K5, K7, K5
-	KMOVQ       1456(DX), K7
-	KANDB       K7, K5, K5
-	KANDB       K6, K5, K5
-	VPANDQ.BCST data6<>(SB), Z18, K2, Z13
-	VPANDQ.BCST data6<>(SB), Z19, K5, Z15
-	VPANDQ.BCST data6<>(SB), Z4, K2, Z9
-	VPANDQ.BCST data6<>(SB), Z3, K5, Z12
+	KMOVQ       1544(DX), K1
+	KMOVQ       1528(DX), K2
+	KANDB       K2, K1, K1
+	KMOVQ       1536(DX), K2
+	KANDB       K2, K6, K2
+	VPANDQ.BCST data6<>(SB), Z18, K1, Z13
+	VPANDQ.BCST data6<>(SB), Z19, K2, Z15
+	VPANDQ.BCST data6<>(SB), Z4, K1, Z9
+	VPANDQ.BCST data6<>(SB), Z3, K2, Z12
 
 block9:
+	KMOVQ       K5, 1464(DX)
 	KMOVQ       K3, 1472(DX)
-	KMOVQ       1560(DX), K5
+	KMOVQ       K4, K6
+	KMOVQ       K7, K4
 
 block10:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1440(DX), K1
-	KANDNB      K4, K1, K1
-	KMOVQ       1464(DX), K2
-	KANDB       K2, K1, K1
-	KMOVQ       1488(DX), K7
-	KANDNB      K5, K7, K2
-	KMOVQ       1472(DX), K6
-	KANDB       K6, K2, K2
-	VBLENDMPD.BCST data447<>(SB), Z13, K1, Z13
-	VBLENDMPD.BCST data447<>(SB), Z15, K2, Z15
-	VBLENDMPD.BCST data447<>(SB), Z9, K1, Z9
-	VBLENDMPD.BCST data447<>(SB), Z12, K2, Z12
+	KMOVQ       1464(DX), K5
+	KANDB       K5, K4, K1
+	KMOVQ       1472(DX), K2
+	KANDB       K2, K6, K2
+	VBLENDMPD.BCST data445<>(SB), Z13, K1, Z13
+	VBLENDMPD.BCST data445<>(SB), Z15, K2, Z15
+	VBLENDMPD.BCST data445<>(SB), Z9, K1, Z9
+	VBLENDMPD.BCST data445<>(SB), Z12, K2, Z12
 
 block11:
 	KMOVQ       1432(DX), K2
@@ -29051,11 +29023,11 @@ block13:
 block14:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	SHLQ        $4, SI
-	VMOVUPS     data422<>(SB), Z4
+	VMOVUPS     data420<>(SB), Z4
 	VMOVAPS     Z13, Z9
 	VPERMT2PS   Z20, Z4, Z9
 	VMOVUPS     Z9, (R13)(SI*1)
-	VMOVUPS     data421<>(SB), Z9
+	VMOVUPS     data419<>(SB), Z9
 	VPERMT2PS   Z20, Z9, Z13
 	VMOVUPS     Z13, 64(R13)(SI*1)
 	VMOVAPS     Z15, Z13
@@ -29087,15 +29059,15 @@ block15:
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        $-1, BX
 	VPBROADCASTQ data6<>(SB), Z1
-	VPBROADCASTQ data255<>(SB), Z3
-	VPBROADCASTQ data256<>(SB), Z0
-	VPBROADCASTQ data449<>(SB), Z16
-	VPBROADCASTQ data454<>(SB), Z8
-	VPBROADCASTQ data453<>(SB), Z28
-	VPBROADCASTQ data452<>(SB), Z14
-	VPBROADCASTQ data253<>(SB), Z5
-	VMOVUPS     data416<>(SB), Z7
-	VMOVUPS     data417<>(SB), Z4
+	VPBROADCASTQ data254<>(SB), Z3
+	VPBROADCASTQ data255<>(SB), Z0
+	VPBROADCASTQ data447<>(SB), Z16
+	VPBROADCASTQ data452<>(SB), Z8
+	VPBROADCASTQ data451<>(SB), Z28
+	VPBROADCASTQ data450<>(SB), Z14
+	VPBROADCASTQ data252<>(SB), Z5
+	VMOVUPS     data414<>(SB), Z7
+	VMOVUPS     data415<>(SB), Z4
 	MOVL        $8, SI
 
 loop16:
@@ -29149,9 +29121,9 @@ loop16:
 	VDIVPD      Z12, Z13, Z17
 	VDIVPD      Z12, Z15, Z18
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VCMPPD.BCST $1, data455<>(SB), Z12, K1
+	VCMPPD.BCST $1, data453<>(SB), Z12, K1
 	VANDPD      Z5, Z13, Z19
-	VCMPPD.BCST $1, data455<>(SB), Z19, K2
+	VCMPPD.BCST $1, data453<>(SB), Z19, K2
 	KORB        K1, K2, K1
 	KMOVB       R8, K2
 	KANDNB      K2, K1, K3
@@ -29163,7 +29135,7 @@ loop16:
 	VADDPD      Z12, Z13, Z12
 	VFPCLASSPDZ $0x99, Z12, K3
 	KNOTB       K3, K3
-	VCMPPD.BCST $5, data455<>(SB), Z19, K3, K3
+	VCMPPD.BCST $5, data453<>(SB), Z19, K3, K3
 	KORB        K3, K1, K3
 	KNOTB       K3, K3
 	KORB        K3, K1, K1
@@ -29182,76 +29154,76 @@ block18:
 	VANDPD      Z5, Z6, Z12
 	VCMPPD.BCST $1, data126<>(SB), Z12, K3
 	VMOVAPS     Z6, Z12
-	VMULPD.BCST data432<>(SB), Z6, K3, Z12
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z13
+	VMULPD.BCST data430<>(SB), Z6, K3, Z12
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPANDQ      Z0, Z12, Z15
 	VPSRLQ      $52, Z15, Z15
-	VPORQ.BCST  data457<>(SB), Z15, Z15
+	VPORQ.BCST  data455<>(SB), Z15, Z15
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, Z2, Z12, K3
 	VMOVAPS     Z12, Z19
 	VPTERNLOGQ  $0xba, Z3, Z0, Z19
 	VBLENDMPD   Z12, Z19, K3, Z12
 	VSUBPD      Z13, Z15, Z13
-	VBLENDMPD.BCST data460<>(SB), Z13, K3, Z13
+	VBLENDMPD.BCST data458<>(SB), Z13, K3, Z13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      Z5, Z9, Z15
 	VCMPPD.BCST $1, data126<>(SB), Z15, K3
 	VMOVAPS     Z9, Z15
-	VMULPD.BCST data432<>(SB), Z9, K3, Z15
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z19
+	VMULPD.BCST data430<>(SB), Z9, K3, Z15
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z19
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPANDQ      Z0, Z15, Z20
 	VPSRLQ      $52, Z20, Z20
-	VPORQ.BCST  data457<>(SB), Z20, Z20
+	VPORQ.BCST  data455<>(SB), Z20, Z20
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, Z2, Z15, K3
 	VMOVAPS     Z15, Z21
 	VPTERNLOGQ  $0xba, Z3, Z0, Z21
 	VBLENDMPD   Z15, Z21, K3, Z15
 	VSUBPD      Z19, Z20, Z19
-	VBLENDMPD.BCST data460<>(SB), Z19, K3, Z19
+	VBLENDMPD.BCST data458<>(SB), Z19, K3, Z19
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      Z5, Z10, Z20
 	VCMPPD.BCST $1, data126<>(SB), Z20, K3
 	VMOVAPS     Z10, Z20
-	VMULPD.BCST data432<>(SB), Z10, K3, Z20
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z21
+	VMULPD.BCST data430<>(SB), Z10, K3, Z20
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z21
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPANDQ      Z0, Z20, Z22
 	VPSRLQ      $52, Z22, Z22
-	VPORQ.BCST  data457<>(SB), Z22, Z22
+	VPORQ.BCST  data455<>(SB), Z22, Z22
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, Z2, Z20, K3
 	VMOVAPS     Z20, Z23
 	VPTERNLOGQ  $0xba, Z3, Z0, Z23
 	VBLENDMPD   Z20, Z23, K3, Z20
 	VSUBPD      Z21, Z22, Z21
-	VBLENDMPD.BCST data460<>(SB), Z21, K3, Z21
+	VBLENDMPD.BCST data458<>(SB), Z21, K3, Z21
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      Z5, Z11, Z22
 	VCMPPD.BCST $1, data126<>(SB), Z22, K3
 	VMOVAPS     Z11, Z22
-	VMULPD.BCST data432<>(SB), Z11, K3, Z22
-	VBLENDMPD.BCST data459<>(SB), Z16, K3, Z23
+	VMULPD.BCST data430<>(SB), Z11, K3, Z22
+	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z23
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPANDQ      Z0, Z22, Z24
 	VPSRLQ      $52, Z24, Z24
-	VPORQ.BCST  data457<>(SB), Z24, Z24
+	VPORQ.BCST  data455<>(SB), Z24, Z24
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, Z2, Z22, K3
 	VMOVAPS     Z22, Z25
 	VPTERNLOGQ  $0xba, Z3, Z0, Z25
 	VBLENDMPD   Z22, Z25, K3, Z22
 	VSUBPD      Z23, Z24, Z23
-	VBLENDMPD.BCST data460<>(SB), Z23, K3, Z23
+	VBLENDMPD.BCST data458<>(SB), Z23, K3, Z23
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      Z21, Z21, Z24
 	VADDPD      Z23, Z23, Z25
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z25, Z24, K3
-	VPBROADCASTQ data447<>(SB), Z26
+	VPBROADCASTQ data445<>(SB), Z26
 	VRANGEPD    $5, Z25, Z24, K3, Z26
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z26, Z24, Z24
@@ -29279,7 +29251,7 @@ block18:
 	VADDPD      Z23, Z19, Z27
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z27, Z25, K3
-	VPBROADCASTQ data447<>(SB), Z29
+	VPBROADCASTQ data445<>(SB), Z29
 	VRANGEPD    $5, Z27, Z25, K3, Z29
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z29, Z25, Z25
@@ -29307,7 +29279,7 @@ block18:
 	VMAXPD      Z27, Z28, Z27
 	VMINPD      Z27, Z8, Z27
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data270<>(SB), Z27, Z29
+	VMULPD.BCST data269<>(SB), Z27, Z29
 	VRNDSCALEPD $9, Z29, Z29
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z24, Z25, Z25
@@ -29329,7 +29301,7 @@ block18:
 	VADDPD      Z23, Z13, Z13
 	// unbounded.go:40: top := max(first, second)
 	VCMPPD      $7, Z13, Z19, K3
-	VPBROADCASTQ data447<>(SB), Z21
+	VPBROADCASTQ data445<>(SB), Z21
 	VRANGEPD    $5, Z13, Z19, K3, Z21
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Z21, Z19, Z19
@@ -29357,7 +29329,7 @@ block18:
 	VMAXPD      Z13, Z28, Z13
 	VMINPD      Z13, Z8, Z13
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data270<>(SB), Z13, Z15
+	VMULPD.BCST data269<>(SB), Z13, Z15
 	VRNDSCALEPD $9, Z15, Z15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z24, Z12, Z12
@@ -29413,43 +29385,47 @@ block19:
 	VMULPD      Z13, Z6, Z15
 	VMULPD      Z13, Z9, Z13
 	KANDNB      K2, K6, K2
+	// arithmetic.go:76: q = divSpecial(z, w)
+	KANDB       K5, K1, K1
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KORTESTB    K2, K2
 	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z6, K7
-	KMOVQ       K4, 1432(DX)
-	VFPCLASSPDZ $24, Z9, K4
-	KMOVQ       K4, 1464(DX)
-	KORB        K7, K4, K4
-	KMOVQ       K7, 1456(DX)
-	KNOTB       K4, K7
-	KMOVQ       K4, 1472(DX)
-	KANDB       K4, K2, K4
+	VFPCLASSPDZ $24, Z6, K5
+	VFPCLASSPDZ $24, Z9, K7
+	KMOVQ       K7, 1448(DX)
+	KORB        K5, K7, K7
+	KMOVQ       K5, 1440(DX)
+	KNOTB       K7, K5
+	KMOVQ       K4, 1424(DX)
+	KANDB       K7, K2, K4
 	KORTESTB    K4, K4
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KMOVQ       K6, 1448(DX)
-	VFPCLASSPDZ $0x99, Z10, K6
-	KNOTB       K6, K6
-	KMOVQ       K1, 1416(DX)
-	VFPCLASSPDZ $0x99, Z11, K1
+	KMOVQ       K1, 1432(DX)
+	VFPCLASSPDZ $0x99, Z10, K1
 	KNOTB       K1, K1
-	KANDB       K1, K6, K1
-	KMOVQ       1472(DX), K6
-	KANDNB      K6, K1, K6
-	KORB        K6, K7, K7
+	KMOVQ       K3, 1416(DX)
+	VFPCLASSPDZ $0x99, Z11, K3
+	KNOTB       K3, K3
+	KANDB       K3, K1, K1
+	KANDNB      K7, K1, K3
+	KORB        K3, K5, K5
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDNB      K7, K6, K3
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KTESTB      K1, K4
 	JEQ         block20
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z1, Z6, Z19
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       1456(DX), K4
+	KMOVQ       1440(DX), K4
 	VPORQ       Z3, Z19, K4, Z19
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z1, Z9, Z20
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1464(DX), K4
-	VPORQ       Z3, Z20, K4, Z20
+	KMOVQ       1448(DX), K7
+	VPORQ       Z3, Z20, K7, Z20
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z1, Z11, Z21
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -29460,46 +29436,47 @@ block19:
 	VMULPD      Z10, Z20, Z20
 	VADDPD      Z20, Z19, Z19
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1448(DX), K6
-	KMOVQ       1472(DX), K4
-	KANDNB      K4, K6, K4
-	KANDB       K1, K4, K1
+	KANDB       K1, K3, K1
 	VMULPD      Z0, Z22, K1, Z15
 	VMULPD      Z0, Z19, K1, Z13
 
 block20:
-	KMOVQ       1416(DX), K1
-	KMOVQ       1448(DX), K6
+	KMOVQ       1432(DX), K1
+	KMOVQ       1416(DX), K3
 
 block21:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KANDB       K7, K2, K2
+	KANDB       K5, K2, K2
 	KORTESTB    K2, K2
 	JEQ         block24
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB       K3, K2, K2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KANDNB      K5, K6, K4
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KORTESTB    K2, K2
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z10, K4
-	KMOVQ       K1, 1416(DX)
-	VFPCLASSPDZ $24, Z11, K1
-	KMOVQ       K5, 1440(DX)
-	KORB        K4, K1, K5
-	KMOVQ       K3, 1424(DX)
-	KANDNB      K3, K5, K3
-	KMOVQ       K4, 1456(DX)
-	KMOVQ       1432(DX), K4
-	KORB        K3, K4, K4
-	KTESTB      K5, K2
+	VFPCLASSPDZ $24, Z10, K5
+	VFPCLASSPDZ $24, Z11, K6
+	KORB        K5, K6, K7
+	KMOVQ       K1, 1432(DX)
+	KANDNB      K3, K7, K1
+	KMOVQ       K6, 1440(DX)
+	KMOVQ       1424(DX), K6
+	KORB        K1, K6, K1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KANDB       K3, K4, K3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KTESTB      K7, K2
 	JEQ         block22
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       1456(DX), K2
-	VPORQ       Z3, Z12, K2, Z12
+	VPORQ       Z3, Z12, K5, Z12
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z1, Z11, Z10
 	// number.go:43: if scalar.IsInf(x) {
-	VPORQ       Z3, Z10, K1, Z10
+	KMOVQ       1440(DX), K6
+	VPORQ       Z3, Z10, K6, Z10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z1, Z10, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -29510,38 +29487,32 @@ block21:
 	VMULPD      Z12, Z9, Z9
 	VADDPD      Z9, Z6, Z6
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KANDNB      K7, K6, K1
-	KMOVQ       1424(DX), K3
-	KANDB       K3, K1, K1
-	KANDB       K5, K1, K1
-	VPANDQ      Z1, Z11, K1, Z15
-	VPANDQ      Z1, Z6, K1, Z13
+	KANDB       K7, K3, K2
+	VPANDQ      Z1, Z11, K2, Z15
+	VPANDQ      Z1, Z6, K2, Z13
 
 block22:
-	KMOVQ       K4, 1432(DX)
-	KMOVQ       1416(DX), K1
-	KMOVQ       1440(DX), K5
+	KMOVQ       K1, 1424(DX)
+	KMOVQ       1432(DX), K1
 
 block23:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KANDNB      K7, K6, K2
-	KMOVQ       1432(DX), K4
-	KANDB       K4, K2, K2
-	VBLENDMPD.BCST data447<>(SB), Z15, K2, Z15
-	VBLENDMPD.BCST data447<>(SB), Z13, K2, Z13
+	KMOVQ       1424(DX), K2
+	KANDB       K2, K4, K2
+	VBLENDMPD.BCST data445<>(SB), Z15, K2, Z15
+	VBLENDMPD.BCST data445<>(SB), Z13, K2, Z13
 
 block24:
 	// arithmetic.go:76: q = divSpecial(z, w)
-	KANDB       K5, K1, K1
 	VBLENDMPD   Z15, Z17, K1, Z17
 	VBLENDMPD   Z13, Z18, K1, Z18
 
 block25:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	VMOVUPS     data422<>(SB), Z6
+	VMOVUPS     data420<>(SB), Z6
 	VMOVAPS     Z17, Z9
 	VPERMT2PS   Z18, Z6, Z9
-	VMOVUPS     data421<>(SB), Z10
+	VMOVUPS     data419<>(SB), Z10
 	VPERMT2PS   Z18, Z10, Z17
 	BZHIQ       R9, BX, R8
 	KMOVQ       R8, K1
@@ -29564,16 +29535,16 @@ block27:
 	MOVQ        BX, 1408(DX)
 	MOVQ        $-9223372036854775808, SI
 	VPBROADCASTQ data6<>(SB), X9
-	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data255<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
-	VPBROADCASTQ data449<>(SB), X1
-	VPBROADCASTQ data454<>(SB), X8
-	VPBROADCASTQ data453<>(SB), X7
-	VPBROADCASTQ data452<>(SB), X2
+	VPBROADCASTQ data447<>(SB), X1
+	VPBROADCASTQ data452<>(SB), X8
+	VPBROADCASTQ data451<>(SB), X7
+	VPBROADCASTQ data450<>(SB), X2
 	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data253<>(SB), X6
-	VPBROADCASTQ data455<>(SB), X4
+	VPBROADCASTQ data252<>(SB), X6
+	VPBROADCASTQ data453<>(SB), X4
 	MOVQ        a_ptr+16(FP), R10
 
 loop28:
@@ -29659,9 +29630,9 @@ block30:
 	VANDPD      X6, X10, X14
 	VCMPSD      $1, X5, X14, K1
 	VMOVAPS     X10, X15
-	VMULSD      data432<>(SB), X10, K1, X15
+	VMULSD      data430<>(SB), X10, K1, X15
 	VCMPSD      $1, X5, X14, K1
-	VBLENDMPD.BCST data459<>(SB), X1, K1, X16
+	VBLENDMPD.BCST data457<>(SB), X1, K1, X16
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X15, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29669,24 +29640,24 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVQ       R11, X17
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X18
 	VCMPSD      $0, X3, X15, K1
 	VBLENDMPD   X15, X18, K1, X18
 	VCMPSD      $4, X3, X15, K1
-	VPBROADCASTQ data460<>(SB), X15
+	VPBROADCASTQ data458<>(SB), X15
 	VSUBSD      X16, X17, K1, X15
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      X6, X11, X16
 	VCMPSD      $1, X5, X16, K1
 	VMOVAPS     X11, X17
-	VMULSD      data432<>(SB), X11, K1, X17
+	VMULSD      data430<>(SB), X11, K1, X17
 	VCMPSD      $1, X5, X16, K1
-	VBLENDMPD.BCST data459<>(SB), X1, K1, X19
+	VBLENDMPD.BCST data457<>(SB), X1, K1, X19
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X17, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29694,24 +29665,24 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVQ       R11, X20
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X21
 	VCMPSD      $0, X3, X17, K1
 	VBLENDMPD   X17, X21, K1, X21
 	VCMPSD      $4, X3, X17, K1
-	VPBROADCASTQ data460<>(SB), X17
+	VPBROADCASTQ data458<>(SB), X17
 	VSUBSD      X19, X20, K1, X17
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      X6, X12, X19
 	VCMPSD      $1, X5, X19, K1
 	VMOVAPS     X12, X20
-	VMULSD      data432<>(SB), X12, K1, X20
+	VMULSD      data430<>(SB), X12, K1, X20
 	VCMPSD      $1, X5, X19, K1
-	VBLENDMPD.BCST data459<>(SB), X1, K1, X22
+	VBLENDMPD.BCST data457<>(SB), X1, K1, X22
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X20, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29719,24 +29690,24 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVQ       R11, X23
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X24
 	VCMPSD      $0, X3, X20, K1
 	VBLENDMPD   X20, X24, K1, X24
 	VCMPSD      $4, X3, X20, K1
-	VPBROADCASTQ data460<>(SB), X20
+	VPBROADCASTQ data458<>(SB), X20
 	VSUBSD      X22, X23, K1, X20
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      X6, X13, X22
 	VCMPSD      $1, X5, X22, K1
 	VMOVAPS     X13, X23
-	VMULSD      data432<>(SB), X13, K1, X23
+	VMULSD      data430<>(SB), X13, K1, X23
 	VCMPSD      $1, X5, X22, K1
-	VBLENDMPD.BCST data459<>(SB), X1, K1, X25
+	VBLENDMPD.BCST data457<>(SB), X1, K1, X25
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X23, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29744,23 +29715,23 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data256<>(SB), R11
+	ANDQ        data255<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data457<>(SB), R11
+	ORQ         data455<>(SB), R11
 	VMOVQ       R11, X26
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X27
 	VCMPSD      $0, X3, X23, K1
 	VBLENDMPD   X23, X27, K1, X27
 	VCMPSD      $4, X3, X23, K1
-	VPBROADCASTQ data460<>(SB), X23
+	VPBROADCASTQ data458<>(SB), X23
 	VSUBSD      X25, X26, K1, X23
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X20, X20, X25
 	VADDSD      X23, X23, X26
 	// unbounded.go:40: top := max(first, second)
 	VCMPSD      $7, X26, X25, K1
-	VPBROADCASTQ data447<>(SB), X28
+	VPBROADCASTQ data445<>(SB), X28
 	VRANGESD    $5, X26, X25, K1, X28
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X28, X25, X25
@@ -29792,7 +29763,7 @@ block30:
 	VADDSD      X23, X17, X29
 	// unbounded.go:40: top := max(first, second)
 	VCMPSD      $7, X29, X26, K1
-	VPBROADCASTQ data447<>(SB), X30
+	VPBROADCASTQ data445<>(SB), X30
 	VRANGESD    $5, X29, X26, K1, X30
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X30, X26, X26
@@ -29824,7 +29795,7 @@ block30:
 	VMAXSD      X29, X7, X29
 	VMINSD      X29, X8, X29
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data270<>(SB), X29, X30
+	VMULSD      data269<>(SB), X29, X30
 	VRNDSCALESD $9, X30, X30, X30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X26, X26
@@ -29850,7 +29821,7 @@ block30:
 	VADDSD      X23, X15, X15
 	// unbounded.go:40: top := max(first, second)
 	VCMPSD      $7, X15, X17, K1
-	VPBROADCASTQ data447<>(SB), X20
+	VPBROADCASTQ data445<>(SB), X20
 	VRANGESD    $5, X15, X17, K1, X20
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X20, X17, X17
@@ -29882,7 +29853,7 @@ block30:
 	VMAXSD      X15, X7, X15
 	VMINSD      X15, X8, X15
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data270<>(SB), X15, X17
+	VMULSD      data269<>(SB), X15, X17
 	VRNDSCALESD $9, X17, X17, X17
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X18, X18
@@ -29950,7 +29921,7 @@ block31:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X12, R11
 	ANDQ        SI, R11
-	ORQ         data256<>(SB), R11
+	ORQ         data255<>(SB), R11
 	VMOVQ       R11, X18
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X18, X10, X17
@@ -30068,8 +30039,8 @@ block33:
 	JMP         block35
 
 block34:
-	VPBROADCASTQ data447<>(SB), X17
-	VPBROADCASTQ data447<>(SB), X18
+	VPBROADCASTQ data445<>(SB), X17
+	VPBROADCASTQ data445<>(SB), X18
 
 block35:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -30104,7 +30075,7 @@ yield37:
 	VMOVUPS     Z1, 64(DX)
 	VMOVUPS     Z8, 128(DX)
 	MOVQ        R9, 1416(DX)
-	MOVQ        R11, 1576(DX)
+	MOVQ        R11, 1592(DX)
 	MOVQ        BX, 1408(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -30126,29 +30097,29 @@ yield37:
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
 	MOVQ        1416(DX), R9
-	MOVQ        1576(DX), R11
+	MOVQ        1592(DX), R11
 	MOVQ        1408(DX), BX
 	JMP         block2
 
 yield38:
-	MOVQ        CX, 1568(DX)
+	MOVQ        CX, 1584(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        1568(DX), CX
+	MOVQ        1584(DX), CX
 	MOVQ        $-9223372036854775808, SI
 	VPBROADCASTQ data6<>(SB), X9
-	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data255<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
-	VPBROADCASTQ data449<>(SB), X1
-	VPBROADCASTQ data454<>(SB), X8
-	VPBROADCASTQ data453<>(SB), X7
-	VPBROADCASTQ data452<>(SB), X2
+	VPBROADCASTQ data447<>(SB), X1
+	VPBROADCASTQ data452<>(SB), X8
+	VPBROADCASTQ data451<>(SB), X7
+	VPBROADCASTQ data450<>(SB), X2
 	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data253<>(SB), X6
-	VPBROADCASTQ data455<>(SB), X4
+	VPBROADCASTQ data252<>(SB), X6
+	VPBROADCASTQ data453<>(SB), X4
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
 	JMP         block29
@@ -30709,8 +30680,8 @@ TEXT ·lanessumFloat32AVX512(SB), 0, $760-56
 	// kernels.go:87: for i := range n {
 	LEAQ        -16(DI), R8
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data223<>(SB), Z5
-	VMOVUPS     data224<>(SB), Z4
+	VMOVUPS     data222<>(SB), Z5
+	VMOVUPS     data223<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z2
 	VPBROADCASTQ data6<>(SB), Z3
 
@@ -30762,8 +30733,8 @@ block3:
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data461<>(SB), Z5
-	VMOVUPS     data462<>(SB), Z4
+	VMOVUPS     data459<>(SB), Z5
+	VMOVUPS     data460<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -30968,8 +30939,8 @@ rare14:
 	VMOVUPS     400(SP), Z2
 	VMOVUPS     592(SP), Z1
 	VMOVUPS     528(SP), Z0
-	VMOVUPS     data223<>(SB), Z5
-	VMOVUPS     data224<>(SB), Z4
+	VMOVUPS     data222<>(SB), Z5
+	VMOVUPS     data223<>(SB), Z4
 	MOVQ        744(SP), R8
 	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
@@ -31067,21 +31038,21 @@ TEXT ·lanessumFloat64AVX2(SB), 0, $760-56
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	// kernels.go:83: if n == 0 {
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done14
+	JEQ         done15
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data6<>(SB), X0
 	VPBROADCASTQ data6<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done15
 	// kernels.go:87: for i := range n {
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block12
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block11
+	JLS         block12
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -31089,137 +31060,160 @@ TEXT ·lanessumFloat64AVX2(SB), 0, $760-56
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block12
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block12
 	// kernels.go:87: for i := range n {
-	XORL        R9, R9
+	VPBROADCASTQ data6<>(SB), X2
+	XORL        R10, R10
 	CMPQ        DI, $8
-	JCS         block7
+	JCS         block8
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, $16
-	JCS         block3
+	JCS         block4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        a_ptr+0(FP), R8
+	VMOVUPS     (R8), X0
+	VINSERTF128 $1, 32(R8), Y0, Y0
+	VMOVUPS     16(R8), X1
+	VINSERTF128 $1, 48(R8), Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y2
+	VUNPCKHPD   Y1, Y0, Y0
+	VMOVUPS     64(R8), X1
+	VINSERTF128 $1, 96(R8), Y1, Y1
+	VMOVUPS     80(R8), X3
+	VINSERTF128 $1, 112(R8), Y3, Y3
+	VUNPCKLPD   Y3, Y1, Y4
+	VUNPCKHPD   Y3, Y1, Y1
+	VMOVUPS     128(R8), X3
+	VINSERTF128 $1, 160(R8), Y3, Y3
+	VMOVUPS     144(R8), X5
+	VINSERTF128 $1, 176(R8), Y5, Y5
+	VUNPCKLPD   Y5, Y3, Y6
+	VUNPCKHPD   Y5, Y3, Y3
+	VMOVUPS     192(R8), X5
+	VINSERTF128 $1, 224(R8), Y5, Y5
+	VMOVUPS     208(R8), X7
+	VINSERTF128 $1, 240(R8), Y7, Y7
+	VUNPCKLPD   Y7, Y5, Y8
+	VUNPCKHPD   Y7, Y5, Y5
 	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R8
-	MOVQ        a_ptr+0(FP), R10
-	VPBROADCASTQ data6<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y4
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y0
+	LEAQ        -16(DI), R9
+	MOVL        $16, R10
+	CMPQ        R9, $16
+	JCS         block3
 
 loop1:
 	// kernels.go:87: for i := range n {
-	MOVQ        R9, R11
+	MOVQ        R10, R11
 	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R12
+	MOVQ        R10, R12
 	SHLQ        $4, R12
-	VMOVUPS     (R10)(R12*1), X8
-	VINSERTF128 $1, 32(R10)(R12*1), Y8, Y8
-	VMOVUPS     16(R10)(R12*1), X9
-	VINSERTF128 $1, 48(R10)(R12*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y0, Y0
-	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y1, Y1
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R12*1), X8
-	VINSERTF128 $1, 96(R10)(R12*1), Y8, Y8
-	VMOVUPS     80(R10)(R12*1), X9
-	VINSERTF128 $1, 112(R10)(R12*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
+	VMOVUPS     (R8)(R12*1), X7
+	VINSERTF128 $1, 32(R8)(R12*1), Y7, Y7
+	VMOVUPS     16(R8)(R12*1), X9
+	VINSERTF128 $1, 48(R8)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y2, Y2
 	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y3, Y3
+	VADDPD      Y7, Y0, Y0
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R10)(R12*1), X8
-	VINSERTF128 $1, 160(R10)(R12*1), Y8, Y8
-	VMOVUPS     144(R10)(R12*1), X9
-	VINSERTF128 $1, 176(R10)(R12*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
+	VMOVUPS     64(R8)(R12*1), X7
+	VINSERTF128 $1, 96(R8)(R12*1), Y7, Y7
+	VMOVUPS     80(R8)(R12*1), X9
+	VINSERTF128 $1, 112(R8)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y4, Y4
 	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y5, Y5
+	VADDPD      Y7, Y1, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R10)(R12*1), X8
-	VINSERTF128 $1, 224(R10)(R12*1), Y8, Y8
-	VMOVUPS     208(R10)(R12*1), X9
-	VINSERTF128 $1, 240(R10)(R12*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
+	VMOVUPS     128(R8)(R12*1), X7
+	VINSERTF128 $1, 160(R8)(R12*1), Y7, Y7
+	VMOVUPS     144(R8)(R12*1), X9
+	VINSERTF128 $1, 176(R8)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y6, Y6
 	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y7, Y7
+	VADDPD      Y7, Y3, Y3
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     192(R8)(R12*1), X7
+	VINSERTF128 $1, 224(R8)(R12*1), Y7, Y7
+	VMOVUPS     208(R8)(R12*1), X9
+	VINSERTF128 $1, 240(R8)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y8, Y8
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
 	// kernels.go:87: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R11
+	ADDQ        $16, R10
+	CMPQ        R10, R11
 	JLS         loop2
 	// kernels.go:87: for i := range n {
-	CMPQ        R9, R8
-	JLS         rare15
-	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y7, Y3, Y3
-	JMP         block4
+	CMPQ        R10, R9
+	JLS         rare16
 
 block3:
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y2
+	// kernels.go:87: for i := range n {
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y8, Y4, Y4
+	VADDPD      Y3, Y0, Y0
+	VADDPD      Y5, Y1, Y1
+	JMP         block5
 
 block4:
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y2
+	VPBROADCASTQ data6<>(SB), Y4
+
+block5:
 	// kernels.go:87: for i := range n {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R10, R8
 	CMPQ        R8, $8
-	JCS         block6
+	JCS         block7
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        a_ptr+0(FP), R8
 	VPBROADCASTQ data6<>(SB), Y7
 	VPBROADCASTQ data6<>(SB), Y6
 	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y3
 
-loop5:
+loop6:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
-	SHLQ        $4, R8
-	VMOVUPS     (R10)(R8*1), X8
-	VINSERTF128 $1, 32(R10)(R8*1), Y8, Y8
-	VMOVUPS     16(R10)(R8*1), X9
-	VINSERTF128 $1, 48(R10)(R8*1), Y9, Y9
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVUPS     (R8)(R9*1), X8
+	VINSERTF128 $1, 32(R8)(R9*1), Y8, Y8
+	VMOVUPS     16(R8)(R9*1), X9
+	VINSERTF128 $1, 48(R8)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y4, Y4
+	VADDPD      Y10, Y3, Y3
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R8*1), X8
-	VINSERTF128 $1, 96(R10)(R8*1), Y8, Y8
-	VMOVUPS     80(R10)(R8*1), X9
-	VINSERTF128 $1, 112(R10)(R8*1), Y9, Y9
+	VMOVUPS     64(R8)(R9*1), X8
+	VINSERTF128 $1, 96(R8)(R9*1), Y8, Y8
+	VMOVUPS     80(R8)(R9*1), X9
+	VINSERTF128 $1, 112(R8)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:89: re += z.re
@@ -31227,75 +31221,75 @@ loop5:
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop5
+	ADDQ        $8, R10
+	CMPQ        R10, DI
+	JLS         loop6
 	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y7, Y3, Y3
-
-block6:
-	// kernels.go:87: for i := range n {
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF128 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
-	VADDPD      Y3, Y1, Y1
-	VEXTRACTF128 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
+	VADDPD      Y3, Y2, Y2
+	VADDPD      Y6, Y4, Y4
+	VADDPD      Y5, Y0, Y0
+	VADDPD      Y7, Y1, Y1
 
 block7:
 	// kernels.go:87: for i := range n {
+	VADDPD      Y4, Y2, Y2
+	VEXTRACTF128 $1, Y2, X3
+	VADDPD      X3, X2, X2
+	VPERMILPS   $14, X2, X3
+	VADDPD      X3, X2, X2
+	VADDPD      Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPD      X1, X0, X0
+	VPERMILPS   $14, X0, X1
+	VADDPD      X1, X0, X0
+
+block8:
+	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
-	VPBROADCASTQ data6<>(SB), X2
-	CMPQ        R9, BX
-	JEQ         block10
-	MOVQ        a_ptr+0(FP), R10
+	VPBROADCASTQ data6<>(SB), X1
+	CMPQ        R10, BX
+	JEQ         block11
+	MOVQ        a_ptr+0(FP), R8
 	MOVQ        (TLS), R11
 
-loop8:
+loop9:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R11)
-	JLS         yield16
-
-block9:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
-	SHLQ        $1, DI
-	CMPQ        DI, SI
-	JCC         done18
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
-	SHLQ        $4, R8
-	VMOVSD      (R10)(R8*1), X4
-	ADDQ        $1, DI
-	CMPQ        DI, SI
-	JCC         done17
-	// kernels.go:89: re += z.re
-	VADDSD      X4, X2, X2
-	// kernels.go:90: im += z.im
-	VADDSD      8(R10)(R8*1), X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+	JLS         yield17
 
 block10:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R10, DI
+	SHLQ        $1, DI
+	CMPQ        DI, SI
+	JCC         done19
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVSD      (R8)(R9*1), X4
+	ADDQ        $1, DI
+	CMPQ        DI, SI
+	JCC         done18
+	// kernels.go:89: re += z.re
+	VADDSD      X4, X1, X1
+	// kernels.go:90: im += z.im
+	VADDSD      8(R8)(R9*1), X3, X3
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop9
+
+block11:
 	// kernels.go:87: for i := range n {
-	VADDSD      X2, X0, X0
-	VADDSD      X3, X1, X1
-	VMOVSD      X0, r0+16(FP)
-	VMOVSD      X1, r1+24(FP)
+	VADDSD      X1, X2, X1
+	VADDSD      X3, X0, X0
+	VMOVSD      X1, r0+16(FP)
+	VMOVSD      X0, r1+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-block11:
+block12:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
@@ -31322,12 +31316,12 @@ block11:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop12:
+loop13:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield19
+	JLS         yield20
 
-block13:
+block14:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
@@ -31344,14 +31338,14 @@ block13:
 	MOVQ        R10, CX
 	SHLQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done21
+	JCC         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, AX
 	SHLQ        $4, AX
 	VMOVSD      (R11)(AX*1), X2
 	ADDQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done20
+	JCC         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R11)(AX*1), X3
 	// kernels.go:90: im += z.im
@@ -31363,109 +31357,98 @@ block13:
 	VMOVSD      X0, 200(SP)(R14*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop12
+	JLT         loop13
 	// kernels.go:87: for i := range n {
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     32(SP), Y0
 	VMOVSD      192(SP), X2
-	VADDPD      64(SP), Y0, Y0
-	VADDPD      96(SP), Y1, Y1
-	VADDPD      128(SP), Y0, Y0
-	VADDPD      160(SP), Y1, Y1
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDSD      X2, X0, X0
-	VMOVUPS     200(SP), Y1
+	VADDPD      64(SP), Y1, Y1
+	VADDPD      96(SP), Y0, Y0
+	VADDPD      128(SP), Y1, Y1
+	VADDPD      160(SP), Y0, Y0
+	VADDPD      Y0, Y1, Y1
+	VEXTRACTF128 $1, Y1, X0
+	VADDPD      X0, X1, X1
+	VPERMILPS   $14, X1, X0
+	VADDPD      X0, X1, X1
+	VADDSD      X2, X1, X1
+	VMOVUPS     200(SP), Y0
 	VMOVUPS     232(SP), Y2
 	VMOVSD      392(SP), X3
-	VADDPD      264(SP), Y1, Y1
+	VADDPD      264(SP), Y0, Y0
 	VADDPD      296(SP), Y2, Y2
-	VADDPD      328(SP), Y1, Y1
+	VADDPD      328(SP), Y0, Y0
 	VADDPD      360(SP), Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VEXTRACTF128 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
-	VADDSD      X3, X1, X1
+	VADDPD      Y2, Y0, Y0
+	VEXTRACTF128 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
+	VADDSD      X3, X0, X0
 
-done14:
-	VMOVSD      X0, r0+16(FP)
-	VMOVSD      X1, r1+24(FP)
+done15:
+	VMOVSD      X1, r0+16(FP)
+	VMOVSD      X0, r1+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare15:
+rare16:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
-	MOVQ        R9, 736(SP)
-	VMOVUPS     Y7, 400(SP)
-	VMOVUPS     Y6, 432(SP)
-	VMOVUPS     Y5, 464(SP)
-	VMOVUPS     Y4, 496(SP)
-	VMOVUPS     Y3, 528(SP)
-	VMOVUPS     Y2, 560(SP)
-	VMOVUPS     Y1, 592(SP)
-	VMOVUPS     Y0, 624(SP)
-	MOVQ        R8, 744(SP)
+	MOVQ        R10, 736(SP)
+	VMOVUPS     Y5, 624(SP)
+	VMOVUPS     Y8, 592(SP)
+	VMOVUPS     Y3, 560(SP)
+	VMOVUPS     Y6, 528(SP)
+	VMOVUPS     Y1, 496(SP)
+	VMOVUPS     Y4, 464(SP)
+	VMOVUPS     Y0, 432(SP)
+	VMOVUPS     Y2, 400(SP)
+	MOVQ        R9, 744(SP)
 	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), SI
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        a_ptr+0(FP), R8
 	MOVQ        (TLS), R11
-	MOVQ        736(SP), R9
-	VMOVUPS     400(SP), Y7
-	VMOVUPS     432(SP), Y6
-	VMOVUPS     464(SP), Y5
-	VMOVUPS     496(SP), Y4
-	VMOVUPS     528(SP), Y3
-	VMOVUPS     560(SP), Y2
-	VMOVUPS     592(SP), Y1
-	VMOVUPS     624(SP), Y0
-	MOVQ        744(SP), R8
+	MOVQ        736(SP), R10
+	VMOVUPS     624(SP), Y5
+	VMOVUPS     592(SP), Y8
+	VMOVUPS     560(SP), Y3
+	VMOVUPS     528(SP), Y6
+	VMOVUPS     496(SP), Y1
+	VMOVUPS     464(SP), Y4
+	VMOVUPS     432(SP), Y0
+	VMOVUPS     400(SP), Y2
+	MOVQ        744(SP), R9
 	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
 	JMP         loop1
 
-yield16:
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X0, 656(SP)
-	VMOVUPS     X2, 704(SP)
+yield17:
+	VMOVUPS     X0, 672(SP)
+	VMOVUPS     X2, 656(SP)
+	VMOVUPS     X1, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 736(SP)
+	MOVQ        R10, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     672(SP), X1
-	VMOVUPS     656(SP), X0
-	VMOVUPS     704(SP), X2
+	VMOVUPS     672(SP), X0
+	VMOVUPS     656(SP), X2
+	VMOVUPS     704(SP), X1
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R9
+	MOVQ        736(SP), R10
 	MOVQ        a_len+8(FP), SI
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        a_ptr+0(FP), R8
 	MOVQ        (TLS), R11
 	MOVQ        720(SP), BX
-	JMP         block9
-
-done17:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+16(FP)
-	VMOVSD      X0, r1+24(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
-	MOVQ        SI, r4+48(FP)
-	VZEROUPPER
-	RET
+	JMP         block10
 
 done18:
 	VXORPS      X0, X0, X0
@@ -31478,7 +31461,18 @@ done18:
 	VZEROUPPER
 	RET
 
-yield19:
+done19:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+16(FP)
+	VMOVSD      X0, r1+24(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+32(FP)
+	MOVQ        DI, r3+40(FP)
+	MOVQ        SI, r4+48(FP)
+	VZEROUPPER
+	RET
+
+yield20:
 	MOVQ        R9, 744(SP)
 	MOVQ        R10, 752(SP)
 	MOVQ        R8, 736(SP)
@@ -31495,9 +31489,9 @@ yield19:
 	MOVQ        736(SP), R8
 	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
-	JMP         block13
+	JMP         block14
 
-done20:
+done21:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31508,7 +31502,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done22:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31568,8 +31562,8 @@ TEXT ·lanessumFloat64AVX512(SB), 0, $760-56
 	// kernels.go:87: for i := range n {
 	LEAQ        -16(DI), R8
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data416<>(SB), Z5
-	VMOVUPS     data417<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z5
+	VMOVUPS     data415<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -31624,8 +31618,8 @@ block3:
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data416<>(SB), Z5
-	VMOVUPS     data417<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z5
+	VMOVUPS     data415<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -31824,8 +31818,8 @@ rare14:
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data416<>(SB), Z5
-	VMOVUPS     data417<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z5
+	VMOVUPS     data415<>(SB), Z4
 	MOVQ        736(SP), R9
 	VMOVUPS     400(SP), Z3
 	VMOVUPS     464(SP), Z2
@@ -32463,8 +32457,8 @@ TEXT ·lanesdotRealFloat32AVX512(SB), 0, $752-72
 	LEAQ        -16(DI), R8
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
-	VMOVUPS     data223<>(SB), Z5
-	VMOVUPS     data224<>(SB), Z4
+	VMOVUPS     data222<>(SB), Z5
+	VMOVUPS     data223<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z2
 	VPBROADCASTQ data6<>(SB), Z3
 
@@ -32525,8 +32519,8 @@ block3:
 	ADDQ        $-8, DI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
-	VMOVUPS     data461<>(SB), Z5
-	VMOVUPS     data462<>(SB), Z4
+	VMOVUPS     data459<>(SB), Z5
+	VMOVUPS     data460<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -32752,8 +32746,8 @@ rare14:
 	VMOVUPS     400(SP), Z2
 	VMOVUPS     592(SP), Z1
 	VMOVUPS     528(SP), Z0
-	VMOVUPS     data223<>(SB), Z5
-	VMOVUPS     data224<>(SB), Z4
+	VMOVUPS     data222<>(SB), Z5
+	VMOVUPS     data223<>(SB), Z4
 	MOVQ        736(SP), R8
 	MOVQ        720(SP), DI
 	JMP         loop1
@@ -32854,22 +32848,22 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	NO_LOCAL_POINTERS
 	// kernels.go:83: if n == 0 {
 	MOVQ        x_len+8(FP), BX
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done14
+	JEQ         done15
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data6<>(SB), X0
 	VPBROADCASTQ data6<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done15
 	// kernels.go:87: for i := range n {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block12
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block11
+	JLS         block12
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -32877,168 +32871,214 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block12
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block12
 	// kernels.go:87: for i := range n {
-	XORL        R9, R9
+	VPBROADCASTQ data6<>(SB), X2
+	XORL        R11, R11
 	CMPQ        DI, $8
-	JCS         block7
+	JCS         block8
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, $16
-	JCS         block3
+	JCS         block4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        b_ptr+16(FP), R8
+	VMOVUPS     (R8), X0
+	VINSERTF128 $1, 32(R8), Y0, Y0
+	VMOVUPS     16(R8), X1
+	VINSERTF128 $1, 48(R8), Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y2
+	VUNPCKHPD   Y1, Y0, Y0
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        x_ptr+0(FP), R9
+	VMOVUPS     (R9), Y1
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y1, Y2, Y2
+	VMULPD      Y1, Y0, Y0
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     64(R8), X1
+	VINSERTF128 $1, 96(R8), Y1, Y1
+	VMOVUPS     80(R8), X3
+	VINSERTF128 $1, 112(R8), Y3, Y3
+	VUNPCKLPD   Y3, Y1, Y4
+	VUNPCKHPD   Y3, Y1, Y1
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     32(R9), Y3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y3, Y4, Y4
+	VMULPD      Y3, Y1, Y1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     128(R8), X3
+	VINSERTF128 $1, 160(R8), Y3, Y3
+	VMOVUPS     144(R8), X5
+	VINSERTF128 $1, 176(R8), Y5, Y5
+	VUNPCKLPD   Y5, Y3, Y6
+	VUNPCKHPD   Y5, Y3, Y3
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     64(R9), Y5
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y5, Y6, Y6
+	VMULPD      Y5, Y3, Y3
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     192(R8), X5
+	VINSERTF128 $1, 224(R8), Y5, Y5
+	VMOVUPS     208(R8), X7
+	VINSERTF128 $1, 240(R8), Y7, Y7
+	VUNPCKLPD   Y7, Y5, Y8
+	VUNPCKHPD   Y7, Y5, Y5
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     96(R9), Y7
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y7, Y8, Y8
+	VMULPD      Y7, Y5, Y5
 	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R8
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        x_ptr+0(FP), R11
-	VPBROADCASTQ data6<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y4
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y0
+	LEAQ        -16(DI), R10
+	MOVL        $16, R11
+	CMPQ        R10, $16
+	JCS         block3
 
 loop1:
 	// kernels.go:87: for i := range n {
-	MOVQ        R9, R12
+	MOVQ        R11, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R13
+	MOVQ        R11, R13
 	SHLQ        $4, R13
-	VMOVUPS     (R10)(R13*1), X8
-	VINSERTF128 $1, 32(R10)(R13*1), Y8, Y8
-	VMOVUPS     16(R10)(R13*1), X9
-	VINSERTF128 $1, 48(R10)(R13*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
+	VMOVUPS     (R8)(R13*1), X7
+	VINSERTF128 $1, 32(R8)(R13*1), Y7, Y7
+	VMOVUPS     16(R8)(R13*1), X9
+	VINSERTF128 $1, 48(R8)(R13*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     (R11)(R9*8), Y9
+	VMOVUPS     (R9)(R11*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
-	VMULPD      Y9, Y8, Y8
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y0, Y0
-	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y1, Y1
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R13*1), X8
-	VINSERTF128 $1, 96(R10)(R13*1), Y8, Y8
-	VMOVUPS     80(R10)(R13*1), X9
-	VINSERTF128 $1, 112(R10)(R13*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
-	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     32(R11)(R9*8), Y9
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y9, Y10, Y10
-	VMULPD      Y9, Y8, Y8
+	VMULPD      Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y2, Y2
 	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y3, Y3
+	VADDPD      Y7, Y0, Y0
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R10)(R13*1), X8
-	VINSERTF128 $1, 160(R10)(R13*1), Y8, Y8
-	VMOVUPS     144(R10)(R13*1), X9
-	VINSERTF128 $1, 176(R10)(R13*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
+	VMOVUPS     64(R8)(R13*1), X7
+	VINSERTF128 $1, 96(R8)(R13*1), Y7, Y7
+	VMOVUPS     80(R8)(R13*1), X9
+	VINSERTF128 $1, 112(R8)(R13*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     64(R11)(R9*8), Y9
+	VMOVUPS     32(R9)(R11*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
-	VMULPD      Y9, Y8, Y8
+	VMULPD      Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y4, Y4
 	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y5, Y5
+	VADDPD      Y7, Y1, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R10)(R13*1), X8
-	VINSERTF128 $1, 224(R10)(R13*1), Y8, Y8
-	VMOVUPS     208(R10)(R13*1), X9
-	VINSERTF128 $1, 240(R10)(R13*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
+	VMOVUPS     128(R8)(R13*1), X7
+	VINSERTF128 $1, 160(R8)(R13*1), Y7, Y7
+	VMOVUPS     144(R8)(R13*1), X9
+	VINSERTF128 $1, 176(R8)(R13*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     96(R11)(R9*8), Y9
+	VMOVUPS     64(R9)(R11*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
-	VMULPD      Y9, Y8, Y8
+	VMULPD      Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y6, Y6
 	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y7, Y7
+	VADDPD      Y7, Y3, Y3
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     192(R8)(R13*1), X7
+	VINSERTF128 $1, 224(R8)(R13*1), Y7, Y7
+	VMOVUPS     208(R8)(R13*1), X9
+	VINSERTF128 $1, 240(R8)(R13*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     96(R9)(R11*8), Y9
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y9, Y10, Y10
+	VMULPD      Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y8, Y8
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
 	// kernels.go:87: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
+	ADDQ        $16, R11
+	CMPQ        R11, R12
 	JLS         loop2
 	// kernels.go:87: for i := range n {
-	CMPQ        R9, R8
-	JLS         rare15
-	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y7, Y3, Y3
-	JMP         block4
+	CMPQ        R11, R10
+	JLS         rare16
 
 block3:
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y2
+	// kernels.go:87: for i := range n {
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y8, Y4, Y4
+	VADDPD      Y3, Y0, Y0
+	VADDPD      Y5, Y1, Y1
+	JMP         block5
 
 block4:
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y2
+	VPBROADCASTQ data6<>(SB), Y4
+
+block5:
 	// kernels.go:87: for i := range n {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R11, R8
 	CMPQ        R8, $8
-	JCS         block6
+	JCS         block7
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        x_ptr+0(FP), R11
+	MOVQ        b_ptr+16(FP), R8
+	MOVQ        x_ptr+0(FP), R9
 	VPBROADCASTQ data6<>(SB), Y7
 	VPBROADCASTQ data6<>(SB), Y6
 	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y3
 
-loop5:
+loop6:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
-	SHLQ        $4, R8
-	VMOVUPS     (R10)(R8*1), X8
-	VINSERTF128 $1, 32(R10)(R8*1), Y8, Y8
-	VMOVUPS     16(R10)(R8*1), X9
-	VINSERTF128 $1, 48(R10)(R8*1), Y9, Y9
+	MOVQ        R11, R10
+	SHLQ        $4, R10
+	VMOVUPS     (R8)(R10*1), X8
+	VINSERTF128 $1, 32(R8)(R10*1), Y8, Y8
+	VMOVUPS     16(R8)(R10*1), X9
+	VINSERTF128 $1, 48(R8)(R10*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     (R11)(R9*8), Y9
+	VMOVUPS     (R9)(R11*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
 	VMULPD      Y9, Y8, Y8
 	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y4, Y4
+	VADDPD      Y10, Y3, Y3
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R8*1), X8
-	VINSERTF128 $1, 96(R10)(R8*1), Y8, Y8
-	VMOVUPS     80(R10)(R8*1), X9
-	VINSERTF128 $1, 112(R10)(R8*1), Y9, Y9
+	VMOVUPS     64(R8)(R10*1), X8
+	VINSERTF128 $1, 96(R8)(R10*1), Y8, Y8
+	VMOVUPS     80(R8)(R10*1), X9
+	VINSERTF128 $1, 112(R8)(R10*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     32(R11)(R9*8), Y9
+	VMOVUPS     32(R9)(R11*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
 	VMULPD      Y9, Y8, Y8
@@ -33047,86 +33087,86 @@ loop5:
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop5
+	ADDQ        $8, R11
+	CMPQ        R11, DI
+	JLS         loop6
 	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y7, Y3, Y3
-
-block6:
-	// kernels.go:87: for i := range n {
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF128 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
-	VADDPD      Y3, Y1, Y1
-	VEXTRACTF128 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
+	VADDPD      Y3, Y2, Y2
+	VADDPD      Y6, Y4, Y4
+	VADDPD      Y5, Y0, Y0
+	VADDPD      Y7, Y1, Y1
 
 block7:
 	// kernels.go:87: for i := range n {
+	VADDPD      Y4, Y2, Y2
+	VEXTRACTF128 $1, Y2, X3
+	VADDPD      X3, X2, X2
+	VPERMILPS   $14, X2, X3
+	VADDPD      X3, X2, X2
+	VADDPD      Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPD      X1, X0, X0
+	VPERMILPS   $14, X0, X1
+	VADDPD      X1, X0, X0
+
+block8:
+	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
-	VPBROADCASTQ data6<>(SB), X2
-	CMPQ        R9, BX
-	JEQ         block10
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        x_ptr+0(FP), R11
+	VPBROADCASTQ data6<>(SB), X1
+	CMPQ        R11, BX
+	JEQ         block11
+	MOVQ        b_ptr+16(FP), R8
+	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R12
 
-loop8:
+loop9:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield16
+	JLS         yield17
 
-block9:
+block10:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
+	MOVQ        R11, DI
 	SHLQ        $1, DI
+	CMPQ        DI, SI
+	JCC         done20
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R11, R10
+	SHLQ        $4, R10
+	VMOVSD      (R8)(R10*1), X4
+	ADDQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
-	SHLQ        $4, R8
-	VMOVSD      (R10)(R8*1), X4
-	ADDQ        $1, DI
-	CMPQ        DI, SI
+	VMOVSD      8(R8)(R10*1), X5
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	CMPQ        R11, BX
 	JCC         done18
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R10)(R8*1), X5
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	CMPQ        R9, BX
-	JCC         done17
-	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVSD      (R11)(R9*8), X6
+	VMOVSD      (R9)(R11*8), X6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X6, X4, X4
 	VMULSD      X6, X5, X5
 	// kernels.go:89: re += z.re
-	VADDSD      X4, X2, X2
+	VADDSD      X4, X1, X1
 	// kernels.go:90: im += z.im
 	VADDSD      X5, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+	ADDQ        $1, R11
+	CMPQ        R11, BX
+	JLT         loop9
 
-block10:
+block11:
 	// kernels.go:87: for i := range n {
-	VADDSD      X2, X0, X0
-	VADDSD      X3, X1, X1
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
+	VADDSD      X1, X2, X1
+	VADDSD      X3, X0, X0
+	VMOVSD      X1, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-block11:
+block12:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
@@ -33154,12 +33194,12 @@ block11:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop12:
+loop13:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield20
+	JLS         yield21
 
-block13:
+block14:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
@@ -33176,14 +33216,14 @@ block13:
 	MOVQ        R10, AX
 	SHLQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done22
+	JCC         done23
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, DX
 	SHLQ        $4, DX
 	VMOVSD      (R11)(DX*1), X2
 	ADDQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done21
+	JCC         done22
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVSD      (R13)(R10*8), X3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -33198,118 +33238,107 @@ block13:
 	VMOVSD      X0, 200(SP)(CX*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop12
+	JLT         loop13
 	// kernels.go:87: for i := range n {
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     32(SP), Y0
 	VMOVSD      192(SP), X2
-	VADDPD      64(SP), Y0, Y0
-	VADDPD      96(SP), Y1, Y1
-	VADDPD      128(SP), Y0, Y0
-	VADDPD      160(SP), Y1, Y1
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDSD      X2, X0, X0
-	VMOVUPS     200(SP), Y1
+	VADDPD      64(SP), Y1, Y1
+	VADDPD      96(SP), Y0, Y0
+	VADDPD      128(SP), Y1, Y1
+	VADDPD      160(SP), Y0, Y0
+	VADDPD      Y0, Y1, Y1
+	VEXTRACTF128 $1, Y1, X0
+	VADDPD      X0, X1, X1
+	VPERMILPS   $14, X1, X0
+	VADDPD      X0, X1, X1
+	VADDSD      X2, X1, X1
+	VMOVUPS     200(SP), Y0
 	VMOVUPS     232(SP), Y2
 	VMOVSD      392(SP), X3
-	VADDPD      264(SP), Y1, Y1
+	VADDPD      264(SP), Y0, Y0
 	VADDPD      296(SP), Y2, Y2
-	VADDPD      328(SP), Y1, Y1
+	VADDPD      328(SP), Y0, Y0
 	VADDPD      360(SP), Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VEXTRACTF128 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
-	VADDSD      X3, X1, X1
+	VADDPD      Y2, Y0, Y0
+	VEXTRACTF128 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
+	VADDSD      X3, X0, X0
 
-done14:
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
+done15:
+	VMOVSD      X1, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-rare15:
+rare16:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
-	MOVQ        R9, 728(SP)
-	VMOVUPS     Y7, 400(SP)
-	VMOVUPS     Y6, 432(SP)
-	VMOVUPS     Y5, 464(SP)
-	VMOVUPS     Y4, 496(SP)
-	VMOVUPS     Y3, 528(SP)
-	VMOVUPS     Y2, 560(SP)
-	VMOVUPS     Y1, 592(SP)
-	VMOVUPS     Y0, 624(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R11, 728(SP)
+	VMOVUPS     Y5, 624(SP)
+	VMOVUPS     Y8, 592(SP)
+	VMOVUPS     Y3, 560(SP)
+	VMOVUPS     Y6, 528(SP)
+	VMOVUPS     Y1, 496(SP)
+	VMOVUPS     Y4, 464(SP)
+	VMOVUPS     Y0, 432(SP)
+	VMOVUPS     Y2, 400(SP)
+	MOVQ        R10, 736(SP)
 	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        x_ptr+0(FP), R11
+	MOVQ        b_ptr+16(FP), R8
+	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), R9
-	VMOVUPS     400(SP), Y7
-	VMOVUPS     432(SP), Y6
-	VMOVUPS     464(SP), Y5
-	VMOVUPS     496(SP), Y4
-	VMOVUPS     528(SP), Y3
-	VMOVUPS     560(SP), Y2
-	VMOVUPS     592(SP), Y1
-	VMOVUPS     624(SP), Y0
-	MOVQ        736(SP), R8
+	MOVQ        728(SP), R11
+	VMOVUPS     624(SP), Y5
+	VMOVUPS     592(SP), Y8
+	VMOVUPS     560(SP), Y3
+	VMOVUPS     528(SP), Y6
+	VMOVUPS     496(SP), Y1
+	VMOVUPS     464(SP), Y4
+	VMOVUPS     432(SP), Y0
+	VMOVUPS     400(SP), Y2
+	MOVQ        736(SP), R10
 	MOVQ        720(SP), DI
 	JMP         loop1
 
-yield16:
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X0, 656(SP)
-	VMOVUPS     X2, 704(SP)
+yield17:
+	VMOVUPS     X0, 672(SP)
+	VMOVUPS     X2, 656(SP)
+	VMOVUPS     X1, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R11, 728(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     672(SP), X1
-	VMOVUPS     656(SP), X0
-	VMOVUPS     704(SP), X2
+	VMOVUPS     672(SP), X0
+	VMOVUPS     656(SP), X2
+	VMOVUPS     704(SP), X1
 	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R11
 	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R10
-	MOVQ        x_ptr+0(FP), R11
+	MOVQ        b_ptr+16(FP), R8
+	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R12
-	JMP         block9
-
-done17:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
-	VZEROUPPER
-	RET
+	JMP         block10
 
 done18:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+48(FP)
+	MOVQ        R11, r3+56(FP)
+	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -33324,7 +33353,18 @@ done19:
 	VZEROUPPER
 	RET
 
-yield20:
+done20:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
+	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
+	VZEROUPPER
+	RET
+
+yield21:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
 	MOVQ        R8, 728(SP)
@@ -33341,9 +33381,9 @@ yield20:
 	MOVQ        (TLS), R12
 	MOVQ        728(SP), R8
 	MOVQ        720(SP), DI
-	JMP         block13
+	JMP         block14
 
-done21:
+done22:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33354,7 +33394,7 @@ done21:
 	VZEROUPPER
 	RET
 
-done22:
+done23:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33410,8 +33450,8 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	LEAQ        -16(DI), R8
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
-	VMOVUPS     data416<>(SB), Z5
-	VMOVUPS     data417<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z5
+	VMOVUPS     data415<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -33477,8 +33517,8 @@ block3:
 	ADDQ        $-8, DI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
-	VMOVUPS     data416<>(SB), Z5
-	VMOVUPS     data417<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z5
+	VMOVUPS     data415<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -33698,8 +33738,8 @@ rare14:
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data416<>(SB), Z5
-	VMOVUPS     data417<>(SB), Z4
+	VMOVUPS     data414<>(SB), Z5
+	VMOVUPS     data415<>(SB), Z4
 	MOVQ        728(SP), R9
 	VMOVUPS     400(SP), Z3
 	VMOVUPS     464(SP), Z2
@@ -33808,34 +33848,34 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x0000000100000000
-DATA data0<>+8(SB)/8, $0x0000000300000002
-DATA data0<>+16(SB)/8, $0x0000000500000004
-DATA data0<>+24(SB)/8, $0x0000000700000006
+DATA data0<>+0(SB)/8, $0xfffffff9fffffff8
+DATA data0<>+8(SB)/8, $0xfffffffbfffffffa
+DATA data0<>+16(SB)/8, $0xfffffffdfffffffc
+DATA data0<>+24(SB)/8, $0xfffffffffffffffe
 GLOBL data0<>(SB), RODATA|NOPTR, $32
 
-DATA data1<>+0(SB)/8, $0x0000001900000018
-DATA data1<>+8(SB)/8, $0x0000001b0000001a
-DATA data1<>+16(SB)/8, $0x0000001d0000001c
-DATA data1<>+24(SB)/8, $0x0000001f0000001e
+DATA data1<>+0(SB)/8, $0x0000000100000000
+DATA data1<>+8(SB)/8, $0x0000000300000002
+DATA data1<>+16(SB)/8, $0x0000000500000004
+DATA data1<>+24(SB)/8, $0x0000000700000006
 GLOBL data1<>(SB), RODATA|NOPTR, $32
 
-DATA data2<>+0(SB)/8, $0x0000001100000010
-DATA data2<>+8(SB)/8, $0x0000001300000012
-DATA data2<>+16(SB)/8, $0x0000001500000014
-DATA data2<>+24(SB)/8, $0x0000001700000016
+DATA data2<>+0(SB)/8, $0x0000001900000018
+DATA data2<>+8(SB)/8, $0x0000001b0000001a
+DATA data2<>+16(SB)/8, $0x0000001d0000001c
+DATA data2<>+24(SB)/8, $0x0000001f0000001e
 GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/8, $0x0000000900000008
-DATA data3<>+8(SB)/8, $0x0000000b0000000a
-DATA data3<>+16(SB)/8, $0x0000000d0000000c
-DATA data3<>+24(SB)/8, $0x0000000f0000000e
+DATA data3<>+0(SB)/8, $0x0000001100000010
+DATA data3<>+8(SB)/8, $0x0000001300000012
+DATA data3<>+16(SB)/8, $0x0000001500000014
+DATA data3<>+24(SB)/8, $0x0000001700000016
 GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/8, $0xfffffff9fffffff8
-DATA data4<>+8(SB)/8, $0xfffffffbfffffffa
-DATA data4<>+16(SB)/8, $0xfffffffdfffffffc
-DATA data4<>+24(SB)/8, $0xfffffffffffffffe
+DATA data4<>+0(SB)/8, $0x0000000900000008
+DATA data4<>+8(SB)/8, $0x0000000b0000000a
+DATA data4<>+16(SB)/8, $0x0000000d0000000c
+DATA data4<>+24(SB)/8, $0x0000000f0000000e
 GLOBL data4<>(SB), RODATA|NOPTR, $32
 
 DATA data5<>+0(SB)/8, $0xfffffffdfffffffc
@@ -34516,1410 +34556,1404 @@ GLOBL data150<>(SB), RODATA|NOPTR, $32
 DATA data151<>+0(SB)/4, $0x007fffff
 GLOBL data151<>(SB), RODATA|NOPTR, $4
 
-DATA data152<>+0(SB)/4, $0xc0000000
+DATA data152<>+0(SB)/4, $0x3e98f04b
 GLOBL data152<>(SB), RODATA|NOPTR, $4
 
-DATA data153<>+0(SB)/4, $0x3e98f04b
-GLOBL data153<>(SB), RODATA|NOPTR, $4
+DATA data153<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data153<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data153<>+16(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data153<>+24(SB)/8, $0x3eccaf6b3eccaf6b
+GLOBL data153<>(SB), RODATA|NOPTR, $32
 
-DATA data154<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data154<>+8(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data154<>+16(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data154<>+24(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data154<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data154<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data154<>+16(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data154<>+24(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data154<>(SB), RODATA|NOPTR, $32
 
-DATA data155<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data155<>+8(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data155<>+16(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data155<>+24(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data155<>+0(SB)/8, $0xb102e308b102e308
+DATA data155<>+8(SB)/8, $0xb102e308b102e308
+DATA data155<>+16(SB)/8, $0xb102e308b102e308
+DATA data155<>+24(SB)/8, $0xb102e308b102e308
 GLOBL data155<>(SB), RODATA|NOPTR, $32
 
-DATA data156<>+0(SB)/8, $0xb102e308b102e308
-DATA data156<>+8(SB)/8, $0xb102e308b102e308
-DATA data156<>+16(SB)/8, $0xb102e308b102e308
-DATA data156<>+24(SB)/8, $0xb102e308b102e308
+DATA data156<>+0(SB)/8, $0x3f3172183f317218
+DATA data156<>+8(SB)/8, $0x3f3172183f317218
+DATA data156<>+16(SB)/8, $0x3f3172183f317218
+DATA data156<>+24(SB)/8, $0x3f3172183f317218
 GLOBL data156<>(SB), RODATA|NOPTR, $32
 
-DATA data157<>+0(SB)/8, $0x3f3172183f317218
-DATA data157<>+8(SB)/8, $0x3f3172183f317218
-DATA data157<>+16(SB)/8, $0x3f3172183f317218
-DATA data157<>+24(SB)/8, $0x3f3172183f317218
-GLOBL data157<>(SB), RODATA|NOPTR, $32
+DATA data157<>+0(SB)/4, $0x01000000
+GLOBL data157<>(SB), RODATA|NOPTR, $4
 
-DATA data158<>+0(SB)/4, $0x01000000
+DATA data158<>+0(SB)/4, $0xbae99ea7
 GLOBL data158<>(SB), RODATA|NOPTR, $4
 
-DATA data159<>+0(SB)/4, $0xbae99ea7
-GLOBL data159<>(SB), RODATA|NOPTR, $4
+DATA data159<>+0(SB)/8, $0xbcfebb32bcfebb32
+DATA data159<>+8(SB)/8, $0xbcfebb32bcfebb32
+DATA data159<>+16(SB)/8, $0xbcfebb32bcfebb32
+DATA data159<>+24(SB)/8, $0xbcfebb32bcfebb32
+GLOBL data159<>(SB), RODATA|NOPTR, $32
 
-DATA data160<>+0(SB)/8, $0xbcfebb32bcfebb32
-DATA data160<>+8(SB)/8, $0xbcfebb32bcfebb32
-DATA data160<>+16(SB)/8, $0xbcfebb32bcfebb32
-DATA data160<>+24(SB)/8, $0xbcfebb32bcfebb32
+DATA data160<>+0(SB)/8, $0xbdac0461bdac0461
+DATA data160<>+8(SB)/8, $0xbdac0461bdac0461
+DATA data160<>+16(SB)/8, $0xbdac0461bdac0461
+DATA data160<>+24(SB)/8, $0xbdac0461bdac0461
 GLOBL data160<>(SB), RODATA|NOPTR, $32
 
-DATA data161<>+0(SB)/8, $0xbdac0461bdac0461
-DATA data161<>+8(SB)/8, $0xbdac0461bdac0461
-DATA data161<>+16(SB)/8, $0xbdac0461bdac0461
-DATA data161<>+24(SB)/8, $0xbdac0461bdac0461
-GLOBL data161<>(SB), RODATA|NOPTR, $32
+DATA data161<>+0(SB)/4, $0x3c320c70
+GLOBL data161<>(SB), RODATA|NOPTR, $4
 
-DATA data162<>+0(SB)/4, $0x3c320c70
-GLOBL data162<>(SB), RODATA|NOPTR, $4
+DATA data162<>+0(SB)/8, $0x3d6d13d63d6d13d6
+DATA data162<>+8(SB)/8, $0x3d6d13d63d6d13d6
+DATA data162<>+16(SB)/8, $0x3d6d13d63d6d13d6
+DATA data162<>+24(SB)/8, $0x3d6d13d63d6d13d6
+GLOBL data162<>(SB), RODATA|NOPTR, $32
 
-DATA data163<>+0(SB)/8, $0x3d6d13d63d6d13d6
-DATA data163<>+8(SB)/8, $0x3d6d13d63d6d13d6
-DATA data163<>+16(SB)/8, $0x3d6d13d63d6d13d6
-DATA data163<>+24(SB)/8, $0x3d6d13d63d6d13d6
+DATA data163<>+0(SB)/8, $0x3de046223de04622
+DATA data163<>+8(SB)/8, $0x3de046223de04622
+DATA data163<>+16(SB)/8, $0x3de046223de04622
+DATA data163<>+24(SB)/8, $0x3de046223de04622
 GLOBL data163<>(SB), RODATA|NOPTR, $32
 
-DATA data164<>+0(SB)/8, $0x3de046223de04622
-DATA data164<>+8(SB)/8, $0x3de046223de04622
-DATA data164<>+16(SB)/8, $0x3de046223de04622
-DATA data164<>+24(SB)/8, $0x3de046223de04622
+DATA data164<>+0(SB)/8, $0xbe121043be121043
+DATA data164<>+8(SB)/8, $0xbe121043be121043
+DATA data164<>+16(SB)/8, $0xbe121043be121043
+DATA data164<>+24(SB)/8, $0xbe121043be121043
 GLOBL data164<>(SB), RODATA|NOPTR, $32
 
-DATA data165<>+0(SB)/8, $0xbe121043be121043
-DATA data165<>+8(SB)/8, $0xbe121043be121043
-DATA data165<>+16(SB)/8, $0xbe121043be121043
-DATA data165<>+24(SB)/8, $0xbe121043be121043
+DATA data165<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data165<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data165<>+16(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data165<>+24(SB)/8, $0x3e4cc8f23e4cc8f2
 GLOBL data165<>(SB), RODATA|NOPTR, $32
 
-DATA data166<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data166<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data166<>+16(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data166<>+24(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data166<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data166<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data166<>+16(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data166<>+24(SB)/8, $0xbeaaaa9fbeaaaa9f
 GLOBL data166<>(SB), RODATA|NOPTR, $32
 
-DATA data167<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data167<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data167<>+16(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data167<>+24(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data167<>+0(SB)/8, $0x33a2216833a22168
+DATA data167<>+8(SB)/8, $0x33a2216833a22168
+DATA data167<>+16(SB)/8, $0x33a2216833a22168
+DATA data167<>+24(SB)/8, $0x33a2216833a22168
 GLOBL data167<>(SB), RODATA|NOPTR, $32
 
-DATA data168<>+0(SB)/8, $0x33a2216833a22168
-DATA data168<>+8(SB)/8, $0x33a2216833a22168
-DATA data168<>+16(SB)/8, $0x33a2216833a22168
-DATA data168<>+24(SB)/8, $0x33a2216833a22168
+DATA data168<>+0(SB)/8, $0x3fc90fda3fc90fda
+DATA data168<>+8(SB)/8, $0x3fc90fda3fc90fda
+DATA data168<>+16(SB)/8, $0x3fc90fda3fc90fda
+DATA data168<>+24(SB)/8, $0x3fc90fda3fc90fda
 GLOBL data168<>(SB), RODATA|NOPTR, $32
 
-DATA data169<>+0(SB)/8, $0x3fc90fda3fc90fda
-DATA data169<>+8(SB)/8, $0x3fc90fda3fc90fda
-DATA data169<>+16(SB)/8, $0x3fc90fda3fc90fda
-DATA data169<>+24(SB)/8, $0x3fc90fda3fc90fda
-GLOBL data169<>(SB), RODATA|NOPTR, $32
+DATA data169<>+0(SB)/8, $0x5880000058800000
+DATA data169<>+8(SB)/8, $0x5880000058800000
+GLOBL data169<>(SB), RODATA|NOPTR, $16
 
-DATA data170<>+0(SB)/8, $0x5880000058800000
-DATA data170<>+8(SB)/8, $0x5880000058800000
+DATA data170<>+0(SB)/8, $0x428aa123428aa123
+DATA data170<>+8(SB)/8, $0x428aa123428aa123
 GLOBL data170<>(SB), RODATA|NOPTR, $16
 
-DATA data171<>+0(SB)/8, $0x428aa123428aa123
-DATA data171<>+8(SB)/8, $0x428aa123428aa123
+DATA data171<>+0(SB)/8, $0xc28aa123c28aa123
+DATA data171<>+8(SB)/8, $0xc28aa123c28aa123
 GLOBL data171<>(SB), RODATA|NOPTR, $16
 
-DATA data172<>+0(SB)/8, $0xc28aa123c28aa123
-DATA data172<>+8(SB)/8, $0xc28aa123c28aa123
+DATA data172<>+0(SB)/8, $0x4000000040000000
+DATA data172<>+8(SB)/8, $0x4000000040000000
 GLOBL data172<>(SB), RODATA|NOPTR, $16
 
-DATA data173<>+0(SB)/8, $0x4000000040000000
-DATA data173<>+8(SB)/8, $0x4000000040000000
+DATA data173<>+0(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data173<>+8(SB)/8, $0xc0cafb0dc0cafb0d
 GLOBL data173<>(SB), RODATA|NOPTR, $16
 
-DATA data174<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA data174<>+8(SB)/8, $0xc0cafb0dc0cafb0d
+DATA data174<>+0(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data174<>+8(SB)/8, $0x3eccaf6b3eccaf6b
 GLOBL data174<>(SB), RODATA|NOPTR, $16
 
-DATA data175<>+0(SB)/8, $0x3eccaf6b3eccaf6b
-DATA data175<>+8(SB)/8, $0x3eccaf6b3eccaf6b
+DATA data175<>+0(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data175<>+8(SB)/8, $0x3f2aaabd3f2aaabd
 GLOBL data175<>(SB), RODATA|NOPTR, $16
 
-DATA data176<>+0(SB)/8, $0x3f2aaabd3f2aaabd
-DATA data176<>+8(SB)/8, $0x3f2aaabd3f2aaabd
+DATA data176<>+0(SB)/8, $0xb102e308b102e308
+DATA data176<>+8(SB)/8, $0xb102e308b102e308
 GLOBL data176<>(SB), RODATA|NOPTR, $16
 
-DATA data177<>+0(SB)/8, $0xb102e308b102e308
-DATA data177<>+8(SB)/8, $0xb102e308b102e308
+DATA data177<>+0(SB)/8, $0x3f3172183f317218
+DATA data177<>+8(SB)/8, $0x3f3172183f317218
 GLOBL data177<>(SB), RODATA|NOPTR, $16
 
-DATA data178<>+0(SB)/8, $0x3f3172183f317218
-DATA data178<>+8(SB)/8, $0x3f3172183f317218
+DATA data178<>+0(SB)/8, $0x0080000000800000
+DATA data178<>+8(SB)/8, $0x0080000000800000
 GLOBL data178<>(SB), RODATA|NOPTR, $16
 
-DATA data179<>+0(SB)/8, $0x0080000000800000
-DATA data179<>+8(SB)/8, $0x0080000000800000
+DATA data179<>+0(SB)/8, $0xbcfebb32bcfebb32
+DATA data179<>+8(SB)/8, $0xbcfebb32bcfebb32
 GLOBL data179<>(SB), RODATA|NOPTR, $16
 
-DATA data180<>+0(SB)/8, $0xbcfebb32bcfebb32
-DATA data180<>+8(SB)/8, $0xbcfebb32bcfebb32
+DATA data180<>+0(SB)/8, $0xbdac0461bdac0461
+DATA data180<>+8(SB)/8, $0xbdac0461bdac0461
 GLOBL data180<>(SB), RODATA|NOPTR, $16
 
-DATA data181<>+0(SB)/8, $0xbdac0461bdac0461
-DATA data181<>+8(SB)/8, $0xbdac0461bdac0461
+DATA data181<>+0(SB)/8, $0x3d6d13d63d6d13d6
+DATA data181<>+8(SB)/8, $0x3d6d13d63d6d13d6
 GLOBL data181<>(SB), RODATA|NOPTR, $16
 
-DATA data182<>+0(SB)/8, $0x3d6d13d63d6d13d6
-DATA data182<>+8(SB)/8, $0x3d6d13d63d6d13d6
+DATA data182<>+0(SB)/8, $0x3de046223de04622
+DATA data182<>+8(SB)/8, $0x3de046223de04622
 GLOBL data182<>(SB), RODATA|NOPTR, $16
 
-DATA data183<>+0(SB)/8, $0x3de046223de04622
-DATA data183<>+8(SB)/8, $0x3de046223de04622
+DATA data183<>+0(SB)/8, $0xbe121043be121043
+DATA data183<>+8(SB)/8, $0xbe121043be121043
 GLOBL data183<>(SB), RODATA|NOPTR, $16
 
-DATA data184<>+0(SB)/8, $0xbe121043be121043
-DATA data184<>+8(SB)/8, $0xbe121043be121043
+DATA data184<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data184<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
 GLOBL data184<>(SB), RODATA|NOPTR, $16
 
-DATA data185<>+0(SB)/8, $0x3e4cc8f23e4cc8f2
-DATA data185<>+8(SB)/8, $0x3e4cc8f23e4cc8f2
+DATA data185<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data185<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
 GLOBL data185<>(SB), RODATA|NOPTR, $16
 
-DATA data186<>+0(SB)/8, $0xbeaaaa9fbeaaaa9f
-DATA data186<>+8(SB)/8, $0xbeaaaa9fbeaaaa9f
+DATA data186<>+0(SB)/8, $0x33a2216833a22168
+DATA data186<>+8(SB)/8, $0x33a2216833a22168
 GLOBL data186<>(SB), RODATA|NOPTR, $16
 
-DATA data187<>+0(SB)/8, $0x33a2216833a22168
-DATA data187<>+8(SB)/8, $0x33a2216833a22168
+DATA data187<>+0(SB)/8, $0x3fc90fda3fc90fda
+DATA data187<>+8(SB)/8, $0x3fc90fda3fc90fda
 GLOBL data187<>(SB), RODATA|NOPTR, $16
 
-DATA data188<>+0(SB)/8, $0x3fc90fda3fc90fda
-DATA data188<>+8(SB)/8, $0x3fc90fda3fc90fda
-GLOBL data188<>(SB), RODATA|NOPTR, $16
+DATA data188<>+0(SB)/4, $0x40000000
+GLOBL data188<>(SB), RODATA|NOPTR, $4
 
-DATA data189<>+0(SB)/4, $0x40000000
+DATA data189<>+0(SB)/4, $0x3eccaf6b
 GLOBL data189<>(SB), RODATA|NOPTR, $4
 
-DATA data190<>+0(SB)/4, $0x3eccaf6b
+DATA data190<>+0(SB)/4, $0x3f2aaabd
 GLOBL data190<>(SB), RODATA|NOPTR, $4
 
-DATA data191<>+0(SB)/4, $0x3f2aaabd
+DATA data191<>+0(SB)/4, $0xb102e308
 GLOBL data191<>(SB), RODATA|NOPTR, $4
 
-DATA data192<>+0(SB)/4, $0xb102e308
+DATA data192<>+0(SB)/4, $0x3f317218
 GLOBL data192<>(SB), RODATA|NOPTR, $4
 
-DATA data193<>+0(SB)/4, $0x3f317218
+DATA data193<>+0(SB)/4, $0xbcfebb32
 GLOBL data193<>(SB), RODATA|NOPTR, $4
 
-DATA data194<>+0(SB)/4, $0xbcfebb32
+DATA data194<>+0(SB)/4, $0xbdac0461
 GLOBL data194<>(SB), RODATA|NOPTR, $4
 
-DATA data195<>+0(SB)/4, $0xbdac0461
+DATA data195<>+0(SB)/4, $0x3d6d13d6
 GLOBL data195<>(SB), RODATA|NOPTR, $4
 
-DATA data196<>+0(SB)/4, $0x3d6d13d6
+DATA data196<>+0(SB)/4, $0x3de04622
 GLOBL data196<>(SB), RODATA|NOPTR, $4
 
-DATA data197<>+0(SB)/4, $0x3de04622
+DATA data197<>+0(SB)/4, $0xbe121043
 GLOBL data197<>(SB), RODATA|NOPTR, $4
 
-DATA data198<>+0(SB)/4, $0xbe121043
+DATA data198<>+0(SB)/4, $0x3e4cc8f2
 GLOBL data198<>(SB), RODATA|NOPTR, $4
 
-DATA data199<>+0(SB)/4, $0x3e4cc8f2
+DATA data199<>+0(SB)/4, $0xbeaaaa9f
 GLOBL data199<>(SB), RODATA|NOPTR, $4
 
-DATA data200<>+0(SB)/4, $0xbeaaaa9f
+DATA data200<>+0(SB)/4, $0x33a22168
 GLOBL data200<>(SB), RODATA|NOPTR, $4
 
-DATA data201<>+0(SB)/4, $0x33a22168
+DATA data201<>+0(SB)/4, $0x3fc90fda
 GLOBL data201<>(SB), RODATA|NOPTR, $4
 
-DATA data202<>+0(SB)/4, $0x3fc90fda
+DATA data202<>+0(SB)/4, $0x4b40007f
 GLOBL data202<>(SB), RODATA|NOPTR, $4
 
-DATA data203<>+0(SB)/4, $0x4b40007f
-GLOBL data203<>(SB), RODATA|NOPTR, $4
+DATA data203<>+0(SB)/8, $0x433e8000433e8000
+DATA data203<>+8(SB)/8, $0x433e8000433e8000
+DATA data203<>+16(SB)/8, $0x433e8000433e8000
+DATA data203<>+24(SB)/8, $0x433e8000433e8000
+GLOBL data203<>(SB), RODATA|NOPTR, $32
 
-DATA data204<>+0(SB)/8, $0x433e8000433e8000
-DATA data204<>+8(SB)/8, $0x433e8000433e8000
-DATA data204<>+16(SB)/8, $0x433e8000433e8000
-DATA data204<>+24(SB)/8, $0x433e8000433e8000
+DATA data204<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data204<>+8(SB)/8, $0xc33e8000c33e8000
+DATA data204<>+16(SB)/8, $0xc33e8000c33e8000
+DATA data204<>+24(SB)/8, $0xc33e8000c33e8000
 GLOBL data204<>(SB), RODATA|NOPTR, $32
 
-DATA data205<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data205<>+8(SB)/8, $0xc33e8000c33e8000
-DATA data205<>+16(SB)/8, $0xc33e8000c33e8000
-DATA data205<>+24(SB)/8, $0xc33e8000c33e8000
+DATA data205<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data205<>+8(SB)/8, $0x4b40007f4b40007f
+DATA data205<>+16(SB)/8, $0x4b40007f4b40007f
+DATA data205<>+24(SB)/8, $0x4b40007f4b40007f
 GLOBL data205<>(SB), RODATA|NOPTR, $32
 
 DATA data206<>+0(SB)/8, $0x4b40007f4b40007f
 DATA data206<>+8(SB)/8, $0x4b40007f4b40007f
-DATA data206<>+16(SB)/8, $0x4b40007f4b40007f
-DATA data206<>+24(SB)/8, $0x4b40007f4b40007f
-GLOBL data206<>(SB), RODATA|NOPTR, $32
+GLOBL data206<>(SB), RODATA|NOPTR, $16
 
-DATA data207<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data207<>+8(SB)/8, $0x4b40007f4b40007f
+DATA data207<>+0(SB)/8, $0x433e8000433e8000
+DATA data207<>+8(SB)/8, $0x433e8000433e8000
 GLOBL data207<>(SB), RODATA|NOPTR, $16
 
-DATA data208<>+0(SB)/8, $0x433e8000433e8000
-DATA data208<>+8(SB)/8, $0x433e8000433e8000
+DATA data208<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data208<>+8(SB)/8, $0xc33e8000c33e8000
 GLOBL data208<>(SB), RODATA|NOPTR, $16
 
-DATA data209<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data209<>+8(SB)/8, $0xc33e8000c33e8000
-GLOBL data209<>(SB), RODATA|NOPTR, $16
+DATA data209<>+0(SB)/4, $0x433e8000
+GLOBL data209<>(SB), RODATA|NOPTR, $4
 
-DATA data210<>+0(SB)/4, $0x433e8000
+DATA data210<>+0(SB)/4, $0xc33e8000
 GLOBL data210<>(SB), RODATA|NOPTR, $4
 
-DATA data211<>+0(SB)/4, $0xc33e8000
-GLOBL data211<>(SB), RODATA|NOPTR, $4
+DATA data211<>+0(SB)/8, $0x5f8000005f800000
+DATA data211<>+8(SB)/8, $0x5f8000005f800000
+DATA data211<>+16(SB)/8, $0x5f8000005f800000
+DATA data211<>+24(SB)/8, $0x5f8000005f800000
+GLOBL data211<>(SB), RODATA|NOPTR, $32
 
-DATA data212<>+0(SB)/8, $0x5f8000005f800000
-DATA data212<>+8(SB)/8, $0x5f8000005f800000
-DATA data212<>+16(SB)/8, $0x5f8000005f800000
-DATA data212<>+24(SB)/8, $0x5f8000005f800000
+DATA data212<>+0(SB)/8, $0x4280000042800000
+DATA data212<>+8(SB)/8, $0x4280000042800000
+DATA data212<>+16(SB)/8, $0x4280000042800000
+DATA data212<>+24(SB)/8, $0x4280000042800000
 GLOBL data212<>(SB), RODATA|NOPTR, $32
 
-DATA data213<>+0(SB)/8, $0x4280000042800000
-DATA data213<>+8(SB)/8, $0x4280000042800000
-DATA data213<>+16(SB)/8, $0x4280000042800000
-DATA data213<>+24(SB)/8, $0x4280000042800000
+DATA data213<>+0(SB)/8, $0x7fc000007fc00000
+DATA data213<>+8(SB)/8, $0x7fc000007fc00000
+DATA data213<>+16(SB)/8, $0x7fc000007fc00000
+DATA data213<>+24(SB)/8, $0x7fc000007fc00000
 GLOBL data213<>(SB), RODATA|NOPTR, $32
 
-DATA data214<>+0(SB)/8, $0x7fc000007fc00000
-DATA data214<>+8(SB)/8, $0x7fc000007fc00000
-DATA data214<>+16(SB)/8, $0x7fc000007fc00000
-DATA data214<>+24(SB)/8, $0x7fc000007fc00000
-GLOBL data214<>(SB), RODATA|NOPTR, $32
+DATA data214<>+0(SB)/4, $0xff800000
+GLOBL data214<>(SB), RODATA|NOPTR, $4
 
-DATA data215<>+0(SB)/4, $0xff800000
-GLOBL data215<>(SB), RODATA|NOPTR, $4
+DATA data215<>+0(SB)/8, $0x5f8000005f800000
+DATA data215<>+8(SB)/8, $0x5f8000005f800000
+GLOBL data215<>(SB), RODATA|NOPTR, $16
 
-DATA data216<>+0(SB)/8, $0x5f8000005f800000
-DATA data216<>+8(SB)/8, $0x5f8000005f800000
+DATA data216<>+0(SB)/8, $0x4280000042800000
+DATA data216<>+8(SB)/8, $0x4280000042800000
 GLOBL data216<>(SB), RODATA|NOPTR, $16
 
-DATA data217<>+0(SB)/8, $0x4280000042800000
-DATA data217<>+8(SB)/8, $0x4280000042800000
+DATA data217<>+0(SB)/8, $0x7fc000007fc00000
+DATA data217<>+8(SB)/8, $0x7fc000007fc00000
 GLOBL data217<>(SB), RODATA|NOPTR, $16
 
-DATA data218<>+0(SB)/8, $0x7fc000007fc00000
-DATA data218<>+8(SB)/8, $0x7fc000007fc00000
-GLOBL data218<>(SB), RODATA|NOPTR, $16
+DATA data218<>+0(SB)/8, $0x0000000100000000
+DATA data218<>+8(SB)/8, $0x0000000300000002
+DATA data218<>+16(SB)/8, $0x0000000500000004
+DATA data218<>+24(SB)/8, $0x0000000700000006
+DATA data218<>+32(SB)/8, $0x0000000900000008
+DATA data218<>+40(SB)/8, $0x0000000b0000000a
+DATA data218<>+48(SB)/8, $0x0000000d0000000c
+DATA data218<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data218<>(SB), RODATA|NOPTR, $64
 
-DATA data219<>+0(SB)/8, $0x0000000100000000
-DATA data219<>+8(SB)/8, $0x0000000300000002
-DATA data219<>+16(SB)/8, $0x0000000500000004
-DATA data219<>+24(SB)/8, $0x0000000700000006
-DATA data219<>+32(SB)/8, $0x0000000900000008
-DATA data219<>+40(SB)/8, $0x0000000b0000000a
-DATA data219<>+48(SB)/8, $0x0000000d0000000c
-DATA data219<>+56(SB)/8, $0x0000000f0000000e
+DATA data219<>+0(SB)/8, $0x0000003100000030
+DATA data219<>+8(SB)/8, $0x0000003300000032
+DATA data219<>+16(SB)/8, $0x0000003500000034
+DATA data219<>+24(SB)/8, $0x0000003700000036
+DATA data219<>+32(SB)/8, $0x0000003900000038
+DATA data219<>+40(SB)/8, $0x0000003b0000003a
+DATA data219<>+48(SB)/8, $0x0000003d0000003c
+DATA data219<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data219<>(SB), RODATA|NOPTR, $64
 
-DATA data220<>+0(SB)/8, $0x0000003100000030
-DATA data220<>+8(SB)/8, $0x0000003300000032
-DATA data220<>+16(SB)/8, $0x0000003500000034
-DATA data220<>+24(SB)/8, $0x0000003700000036
-DATA data220<>+32(SB)/8, $0x0000003900000038
-DATA data220<>+40(SB)/8, $0x0000003b0000003a
-DATA data220<>+48(SB)/8, $0x0000003d0000003c
-DATA data220<>+56(SB)/8, $0x0000003f0000003e
+DATA data220<>+0(SB)/8, $0x0000002100000020
+DATA data220<>+8(SB)/8, $0x0000002300000022
+DATA data220<>+16(SB)/8, $0x0000002500000024
+DATA data220<>+24(SB)/8, $0x0000002700000026
+DATA data220<>+32(SB)/8, $0x0000002900000028
+DATA data220<>+40(SB)/8, $0x0000002b0000002a
+DATA data220<>+48(SB)/8, $0x0000002d0000002c
+DATA data220<>+56(SB)/8, $0x0000002f0000002e
 GLOBL data220<>(SB), RODATA|NOPTR, $64
 
-DATA data221<>+0(SB)/8, $0x0000002100000020
-DATA data221<>+8(SB)/8, $0x0000002300000022
-DATA data221<>+16(SB)/8, $0x0000002500000024
-DATA data221<>+24(SB)/8, $0x0000002700000026
-DATA data221<>+32(SB)/8, $0x0000002900000028
-DATA data221<>+40(SB)/8, $0x0000002b0000002a
-DATA data221<>+48(SB)/8, $0x0000002d0000002c
-DATA data221<>+56(SB)/8, $0x0000002f0000002e
+DATA data221<>+0(SB)/8, $0x0000001100000010
+DATA data221<>+8(SB)/8, $0x0000001300000012
+DATA data221<>+16(SB)/8, $0x0000001500000014
+DATA data221<>+24(SB)/8, $0x0000001700000016
+DATA data221<>+32(SB)/8, $0x0000001900000018
+DATA data221<>+40(SB)/8, $0x0000001b0000001a
+DATA data221<>+48(SB)/8, $0x0000001d0000001c
+DATA data221<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data221<>(SB), RODATA|NOPTR, $64
 
-DATA data222<>+0(SB)/8, $0x0000001100000010
-DATA data222<>+8(SB)/8, $0x0000001300000012
-DATA data222<>+16(SB)/8, $0x0000001500000014
-DATA data222<>+24(SB)/8, $0x0000001700000016
-DATA data222<>+32(SB)/8, $0x0000001900000018
-DATA data222<>+40(SB)/8, $0x0000001b0000001a
-DATA data222<>+48(SB)/8, $0x0000001d0000001c
-DATA data222<>+56(SB)/8, $0x0000001f0000001e
+DATA data222<>+0(SB)/8, $0x0000000300000001
+DATA data222<>+8(SB)/8, $0x0000000700000005
+DATA data222<>+16(SB)/8, $0x0000000b00000009
+DATA data222<>+24(SB)/8, $0x0000000f0000000d
+DATA data222<>+32(SB)/8, $0x0000001300000011
+DATA data222<>+40(SB)/8, $0x0000001700000015
+DATA data222<>+48(SB)/8, $0x0000001b00000019
+DATA data222<>+56(SB)/8, $0x0000001f0000001d
 GLOBL data222<>(SB), RODATA|NOPTR, $64
 
-DATA data223<>+0(SB)/8, $0x0000000300000001
-DATA data223<>+8(SB)/8, $0x0000000700000005
-DATA data223<>+16(SB)/8, $0x0000000b00000009
-DATA data223<>+24(SB)/8, $0x0000000f0000000d
-DATA data223<>+32(SB)/8, $0x0000001300000011
-DATA data223<>+40(SB)/8, $0x0000001700000015
-DATA data223<>+48(SB)/8, $0x0000001b00000019
-DATA data223<>+56(SB)/8, $0x0000001f0000001d
+DATA data223<>+0(SB)/8, $0x0000000200000000
+DATA data223<>+8(SB)/8, $0x0000000600000004
+DATA data223<>+16(SB)/8, $0x0000000a00000008
+DATA data223<>+24(SB)/8, $0x0000000e0000000c
+DATA data223<>+32(SB)/8, $0x0000001200000010
+DATA data223<>+40(SB)/8, $0x0000001600000014
+DATA data223<>+48(SB)/8, $0x0000001a00000018
+DATA data223<>+56(SB)/8, $0x0000001e0000001c
 GLOBL data223<>(SB), RODATA|NOPTR, $64
 
-DATA data224<>+0(SB)/8, $0x0000000200000000
-DATA data224<>+8(SB)/8, $0x0000000600000004
-DATA data224<>+16(SB)/8, $0x0000000a00000008
-DATA data224<>+24(SB)/8, $0x0000000e0000000c
-DATA data224<>+32(SB)/8, $0x0000001200000010
-DATA data224<>+40(SB)/8, $0x0000001600000014
-DATA data224<>+48(SB)/8, $0x0000001a00000018
-DATA data224<>+56(SB)/8, $0x0000001e0000001c
+DATA data224<>+0(SB)/8, $0x0000000000000008
+DATA data224<>+8(SB)/8, $0x0000000000000009
+DATA data224<>+16(SB)/8, $0x000000000000000a
+DATA data224<>+24(SB)/8, $0x000000000000000b
+DATA data224<>+32(SB)/8, $0x000000000000000c
+DATA data224<>+40(SB)/8, $0x000000000000000d
+DATA data224<>+48(SB)/8, $0x000000000000000e
+DATA data224<>+56(SB)/8, $0x000000000000000f
 GLOBL data224<>(SB), RODATA|NOPTR, $64
 
-DATA data225<>+0(SB)/8, $0x0000000000000008
-DATA data225<>+8(SB)/8, $0x0000000000000009
-DATA data225<>+16(SB)/8, $0x000000000000000a
-DATA data225<>+24(SB)/8, $0x000000000000000b
-DATA data225<>+32(SB)/8, $0x000000000000000c
-DATA data225<>+40(SB)/8, $0x000000000000000d
-DATA data225<>+48(SB)/8, $0x000000000000000e
-DATA data225<>+56(SB)/8, $0x000000000000000f
-GLOBL data225<>(SB), RODATA|NOPTR, $64
+DATA data225<>+0(SB)/8, $0x0000000000005555
+GLOBL data225<>(SB), RODATA|NOPTR, $8
 
-DATA data226<>+0(SB)/8, $0x0000000000005555
-GLOBL data226<>(SB), RODATA|NOPTR, $8
+DATA data226<>+0(SB)/8, $0x0000001800000008
+DATA data226<>+8(SB)/8, $0x0000001900000009
+DATA data226<>+16(SB)/8, $0x0000001a0000000a
+DATA data226<>+24(SB)/8, $0x0000001b0000000b
+DATA data226<>+32(SB)/8, $0x0000001c0000000c
+DATA data226<>+40(SB)/8, $0x0000001d0000000d
+DATA data226<>+48(SB)/8, $0x0000001e0000000e
+DATA data226<>+56(SB)/8, $0x0000001f0000000f
+GLOBL data226<>(SB), RODATA|NOPTR, $64
 
-DATA data227<>+0(SB)/8, $0x0000001800000008
-DATA data227<>+8(SB)/8, $0x0000001900000009
-DATA data227<>+16(SB)/8, $0x0000001a0000000a
-DATA data227<>+24(SB)/8, $0x0000001b0000000b
-DATA data227<>+32(SB)/8, $0x0000001c0000000c
-DATA data227<>+40(SB)/8, $0x0000001d0000000d
-DATA data227<>+48(SB)/8, $0x0000001e0000000e
-DATA data227<>+56(SB)/8, $0x0000001f0000000f
+DATA data227<>+0(SB)/8, $0x0000001000000000
+DATA data227<>+8(SB)/8, $0x0000001100000001
+DATA data227<>+16(SB)/8, $0x0000001200000002
+DATA data227<>+24(SB)/8, $0x0000001300000003
+DATA data227<>+32(SB)/8, $0x0000001400000004
+DATA data227<>+40(SB)/8, $0x0000001500000005
+DATA data227<>+48(SB)/8, $0x0000001600000006
+DATA data227<>+56(SB)/8, $0x0000001700000007
 GLOBL data227<>(SB), RODATA|NOPTR, $64
 
-DATA data228<>+0(SB)/8, $0x0000001000000000
-DATA data228<>+8(SB)/8, $0x0000001100000001
-DATA data228<>+16(SB)/8, $0x0000001200000002
-DATA data228<>+24(SB)/8, $0x0000001300000003
-DATA data228<>+32(SB)/8, $0x0000001400000004
-DATA data228<>+40(SB)/8, $0x0000001500000005
-DATA data228<>+48(SB)/8, $0x0000001600000006
-DATA data228<>+56(SB)/8, $0x0000001700000007
-GLOBL data228<>(SB), RODATA|NOPTR, $64
+DATA data228<>+0(SB)/4, $0x71800000
+GLOBL data228<>(SB), RODATA|NOPTR, $4
 
-DATA data229<>+0(SB)/4, $0x71800000
-GLOBL data229<>(SB), RODATA|NOPTR, $4
+DATA data229<>+0(SB)/8, $0x000fffffffffffff
+GLOBL data229<>(SB), RODATA|NOPTR, $8
 
-DATA data230<>+0(SB)/8, $0x000fffffffffffff
+DATA data230<>+0(SB)/8, $0x00000000000007ff
 GLOBL data230<>(SB), RODATA|NOPTR, $8
 
-DATA data231<>+0(SB)/8, $0x00000000000007ff
+DATA data231<>+0(SB)/8, $0xfffffffffffffc4b
 GLOBL data231<>(SB), RODATA|NOPTR, $8
 
-DATA data232<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data232<>+0(SB)/8, $0x000000000000003f
 GLOBL data232<>(SB), RODATA|NOPTR, $8
 
-DATA data233<>+0(SB)/8, $0x000000000000003f
+DATA data233<>+0(SB)/8, $0x000000000000001f
 GLOBL data233<>(SB), RODATA|NOPTR, $8
 
-DATA data234<>+0(SB)/8, $0x000000000000001f
+DATA data234<>+0(SB)/8, $0x0000000000000001
 GLOBL data234<>(SB), RODATA|NOPTR, $8
 
-DATA data235<>+0(SB)/8, $0x0000000000000001
+DATA data235<>+0(SB)/8, $0xfffffffffffffc8b
 GLOBL data235<>(SB), RODATA|NOPTR, $8
 
-DATA data236<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data236<>+0(SB)/8, $0xfffffffffffffccb
 GLOBL data236<>(SB), RODATA|NOPTR, $8
 
-DATA data237<>+0(SB)/8, $0xfffffffffffffccb
+DATA data237<>+0(SB)/8, $0x00000000ffffffff
 GLOBL data237<>(SB), RODATA|NOPTR, $8
 
-DATA data238<>+0(SB)/8, $0x00000000ffffffff
+DATA data238<>+0(SB)/8, $0x2000000000000000
 GLOBL data238<>(SB), RODATA|NOPTR, $8
 
-DATA data239<>+0(SB)/8, $0x2000000000000000
+DATA data239<>+0(SB)/8, $0x0000000000000003
 GLOBL data239<>(SB), RODATA|NOPTR, $8
 
-DATA data240<>+0(SB)/8, $0x0000000000000003
-GLOBL data240<>(SB), RODATA|NOPTR, $8
+GLOBL data240<>(SB), RODATA|NOPTR, $4
 
-GLOBL data241<>(SB), RODATA|NOPTR, $4
+DATA data241<>+0(SB)/8, $0x428aa123428aa123
+DATA data241<>+8(SB)/8, $0x428aa123428aa123
+DATA data241<>+16(SB)/8, $0x428aa123428aa123
+DATA data241<>+24(SB)/8, $0x428aa123428aa123
+DATA data241<>+32(SB)/8, $0x428aa123428aa123
+DATA data241<>+40(SB)/8, $0x428aa123428aa123
+DATA data241<>+48(SB)/8, $0x428aa123428aa123
+DATA data241<>+56(SB)/8, $0x428aa123428aa123
+GLOBL data241<>(SB), RODATA|NOPTR, $64
 
-DATA data242<>+0(SB)/8, $0x428aa123428aa123
-DATA data242<>+8(SB)/8, $0x428aa123428aa123
-DATA data242<>+16(SB)/8, $0x428aa123428aa123
-DATA data242<>+24(SB)/8, $0x428aa123428aa123
-DATA data242<>+32(SB)/8, $0x428aa123428aa123
-DATA data242<>+40(SB)/8, $0x428aa123428aa123
-DATA data242<>+48(SB)/8, $0x428aa123428aa123
-DATA data242<>+56(SB)/8, $0x428aa123428aa123
-GLOBL data242<>(SB), RODATA|NOPTR, $64
+DATA data242<>+0(SB)/4, $0xc28aa123
+GLOBL data242<>(SB), RODATA|NOPTR, $4
 
-DATA data243<>+0(SB)/4, $0xc28aa123
+DATA data243<>+0(SB)/4, $0xc0cafb0d
 GLOBL data243<>(SB), RODATA|NOPTR, $4
 
-DATA data244<>+0(SB)/4, $0xc0cafb0d
+DATA data244<>+0(SB)/4, $0x428aa123
 GLOBL data244<>(SB), RODATA|NOPTR, $4
 
-DATA data245<>+0(SB)/4, $0x428aa123
-GLOBL data245<>(SB), RODATA|NOPTR, $4
+DATA data245<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data245<>(SB), RODATA|NOPTR, $8
 
-DATA data246<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data246<>(SB), RODATA|NOPTR, $8
+DATA data246<>+0(SB)/8, $0x8000000000000000
+DATA data246<>+8(SB)/8, $0x8000000000000000
+DATA data246<>+16(SB)/8, $0x8000000000000000
+DATA data246<>+24(SB)/8, $0x8000000000000000
+DATA data246<>+32(SB)/8, $0x8000000000000000
+DATA data246<>+40(SB)/8, $0x8000000000000000
+DATA data246<>+48(SB)/8, $0x8000000000000000
+DATA data246<>+56(SB)/8, $0x8000000000000000
+GLOBL data246<>(SB), RODATA|NOPTR, $64
 
-DATA data247<>+0(SB)/8, $0x8000000000000000
-DATA data247<>+8(SB)/8, $0x8000000000000000
-DATA data247<>+16(SB)/8, $0x8000000000000000
-DATA data247<>+24(SB)/8, $0x8000000000000000
-DATA data247<>+32(SB)/8, $0x8000000000000000
-DATA data247<>+40(SB)/8, $0x8000000000000000
-DATA data247<>+48(SB)/8, $0x8000000000000000
-DATA data247<>+56(SB)/8, $0x8000000000000000
-GLOBL data247<>(SB), RODATA|NOPTR, $64
+DATA data247<>+0(SB)/4, $0x5f800000
+GLOBL data247<>(SB), RODATA|NOPTR, $4
 
-DATA data248<>+0(SB)/4, $0x5f800000
+DATA data248<>+0(SB)/4, $0x42800000
 GLOBL data248<>(SB), RODATA|NOPTR, $4
 
-DATA data249<>+0(SB)/4, $0x42800000
+DATA data249<>+0(SB)/4, $0x7fc00000
 GLOBL data249<>(SB), RODATA|NOPTR, $4
 
-DATA data250<>+0(SB)/4, $0x7fc00000
-GLOBL data250<>(SB), RODATA|NOPTR, $4
+DATA data250<>+8(SB)/8, $0x8000000000000000
+DATA data250<>+24(SB)/8, $0x8000000000000000
+GLOBL data250<>(SB), RODATA|NOPTR, $32
 
 DATA data251<>+8(SB)/8, $0x8000000000000000
 GLOBL data251<>(SB), RODATA|NOPTR, $16
 
-DATA data252<>+8(SB)/8, $0x8000000000000000
-DATA data252<>+24(SB)/8, $0x8000000000000000
-GLOBL data252<>(SB), RODATA|NOPTR, $32
+DATA data252<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data252<>(SB), RODATA|NOPTR, $8
 
-DATA data253<>+0(SB)/8, $0x7fffffffffffffff
+DATA data253<>+0(SB)/8, $0x07c0000000000000
 GLOBL data253<>(SB), RODATA|NOPTR, $8
 
-DATA data254<>+0(SB)/8, $0x07c0000000000000
+DATA data254<>+0(SB)/8, $0x3ff0000000000000
 GLOBL data254<>(SB), RODATA|NOPTR, $8
 
-DATA data255<>+0(SB)/8, $0x3ff0000000000000
+DATA data255<>+0(SB)/8, $0x7ff0000000000000
 GLOBL data255<>(SB), RODATA|NOPTR, $8
 
-DATA data256<>+0(SB)/8, $0x7ff0000000000000
-GLOBL data256<>(SB), RODATA|NOPTR, $8
+DATA data256<>+0(SB)/8, $0x58f0000000000000
+DATA data256<>+8(SB)/8, $0x58f0000000000000
+DATA data256<>+16(SB)/8, $0x58f0000000000000
+DATA data256<>+24(SB)/8, $0x58f0000000000000
+GLOBL data256<>(SB), RODATA|NOPTR, $32
 
-DATA data257<>+0(SB)/8, $0x58f0000000000000
-DATA data257<>+8(SB)/8, $0x58f0000000000000
-DATA data257<>+16(SB)/8, $0x58f0000000000000
-DATA data257<>+24(SB)/8, $0x58f0000000000000
+DATA data257<>+0(SB)/8, $0x55d0000000000000
+DATA data257<>+8(SB)/8, $0x55d0000000000000
+DATA data257<>+16(SB)/8, $0x55d0000000000000
+DATA data257<>+24(SB)/8, $0x55d0000000000000
 GLOBL data257<>(SB), RODATA|NOPTR, $32
 
-DATA data258<>+0(SB)/8, $0x55d0000000000000
-DATA data258<>+8(SB)/8, $0x55d0000000000000
-DATA data258<>+16(SB)/8, $0x55d0000000000000
-DATA data258<>+24(SB)/8, $0x55d0000000000000
+DATA data258<>+0(SB)/8, $0x1430000000000000
+DATA data258<>+8(SB)/8, $0x1430000000000000
+DATA data258<>+16(SB)/8, $0x1430000000000000
+DATA data258<>+24(SB)/8, $0x1430000000000000
 GLOBL data258<>(SB), RODATA|NOPTR, $32
 
-DATA data259<>+0(SB)/8, $0x1430000000000000
-DATA data259<>+8(SB)/8, $0x1430000000000000
-DATA data259<>+16(SB)/8, $0x1430000000000000
-DATA data259<>+24(SB)/8, $0x1430000000000000
+DATA data259<>+0(SB)/8, $0x26f0000000000000
+DATA data259<>+8(SB)/8, $0x26f0000000000000
+DATA data259<>+16(SB)/8, $0x26f0000000000000
+DATA data259<>+24(SB)/8, $0x26f0000000000000
 GLOBL data259<>(SB), RODATA|NOPTR, $32
 
-DATA data260<>+0(SB)/8, $0x26f0000000000000
-DATA data260<>+8(SB)/8, $0x26f0000000000000
-DATA data260<>+16(SB)/8, $0x26f0000000000000
-DATA data260<>+24(SB)/8, $0x26f0000000000000
+DATA data260<>+0(SB)/8, $0x2a10000000000000
+DATA data260<>+8(SB)/8, $0x2a10000000000000
+DATA data260<>+16(SB)/8, $0x2a10000000000000
+DATA data260<>+24(SB)/8, $0x2a10000000000000
 GLOBL data260<>(SB), RODATA|NOPTR, $32
 
-DATA data261<>+0(SB)/8, $0x2a10000000000000
-DATA data261<>+8(SB)/8, $0x2a10000000000000
-DATA data261<>+16(SB)/8, $0x2a10000000000000
-DATA data261<>+24(SB)/8, $0x2a10000000000000
+DATA data261<>+0(SB)/8, $0x6bb0000000000000
+DATA data261<>+8(SB)/8, $0x6bb0000000000000
+DATA data261<>+16(SB)/8, $0x6bb0000000000000
+DATA data261<>+24(SB)/8, $0x6bb0000000000000
 GLOBL data261<>(SB), RODATA|NOPTR, $32
 
-DATA data262<>+0(SB)/8, $0x6bb0000000000000
-DATA data262<>+8(SB)/8, $0x6bb0000000000000
-DATA data262<>+16(SB)/8, $0x6bb0000000000000
-DATA data262<>+24(SB)/8, $0x6bb0000000000000
+DATA data262<>+0(SB)/8, $0x3fe0000000000000
+DATA data262<>+8(SB)/8, $0x3fe0000000000000
+DATA data262<>+16(SB)/8, $0x3fe0000000000000
+DATA data262<>+24(SB)/8, $0x3fe0000000000000
 GLOBL data262<>(SB), RODATA|NOPTR, $32
 
-DATA data263<>+0(SB)/8, $0x3fe0000000000000
-DATA data263<>+8(SB)/8, $0x3fe0000000000000
-DATA data263<>+16(SB)/8, $0x3fe0000000000000
-DATA data263<>+24(SB)/8, $0x3fe0000000000000
-GLOBL data263<>(SB), RODATA|NOPTR, $32
+DATA data263<>+0(SB)/8, $0x58f0000000000000
+GLOBL data263<>(SB), RODATA|NOPTR, $8
 
-DATA data264<>+0(SB)/8, $0x58f0000000000000
+DATA data264<>+0(SB)/8, $0x55d0000000000000
 GLOBL data264<>(SB), RODATA|NOPTR, $8
 
-DATA data265<>+0(SB)/8, $0x55d0000000000000
+DATA data265<>+0(SB)/8, $0x26f0000000000000
 GLOBL data265<>(SB), RODATA|NOPTR, $8
 
-DATA data266<>+0(SB)/8, $0x26f0000000000000
-GLOBL data266<>(SB), RODATA|NOPTR, $8
+DATA data266<>+0(SB)/8, $0x1430000000000000
+DATA data266<>+8(SB)/8, $0x1430000000000000
+GLOBL data266<>(SB), RODATA|NOPTR, $16
 
-DATA data267<>+0(SB)/8, $0x1430000000000000
-DATA data267<>+8(SB)/8, $0x1430000000000000
+DATA data267<>+0(SB)/8, $0x2a10000000000000
+DATA data267<>+8(SB)/8, $0x2a10000000000000
 GLOBL data267<>(SB), RODATA|NOPTR, $16
 
-DATA data268<>+0(SB)/8, $0x2a10000000000000
-DATA data268<>+8(SB)/8, $0x2a10000000000000
+DATA data268<>+0(SB)/8, $0x6bb0000000000000
+DATA data268<>+8(SB)/8, $0x6bb0000000000000
 GLOBL data268<>(SB), RODATA|NOPTR, $16
 
-DATA data269<>+0(SB)/8, $0x6bb0000000000000
-DATA data269<>+8(SB)/8, $0x6bb0000000000000
-GLOBL data269<>(SB), RODATA|NOPTR, $16
+DATA data269<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data269<>(SB), RODATA|NOPTR, $8
 
-DATA data270<>+0(SB)/8, $0x3fe0000000000000
+DATA data270<>+0(SB)/8, $0x41f0000000000000
 GLOBL data270<>(SB), RODATA|NOPTR, $8
 
-DATA data271<>+0(SB)/8, $0x41f0000000000000
-GLOBL data271<>(SB), RODATA|NOPTR, $8
+DATA data271<>+0(SB)/8, $0x7fffffffffffffff
+DATA data271<>+8(SB)/8, $0x7fffffffffffffff
+DATA data271<>+16(SB)/8, $0x7fffffffffffffff
+DATA data271<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL data271<>(SB), RODATA|NOPTR, $32
 
-DATA data272<>+0(SB)/8, $0x7fffffffffffffff
-DATA data272<>+8(SB)/8, $0x7fffffffffffffff
-DATA data272<>+16(SB)/8, $0x7fffffffffffffff
-DATA data272<>+24(SB)/8, $0x7fffffffffffffff
+DATA data272<>+0(SB)/8, $0x41f0000000000000
+DATA data272<>+8(SB)/8, $0x41f0000000000000
+DATA data272<>+16(SB)/8, $0x41f0000000000000
+DATA data272<>+24(SB)/8, $0x41f0000000000000
 GLOBL data272<>(SB), RODATA|NOPTR, $32
 
-DATA data273<>+0(SB)/8, $0x41f0000000000000
-DATA data273<>+8(SB)/8, $0x41f0000000000000
-DATA data273<>+16(SB)/8, $0x41f0000000000000
-DATA data273<>+24(SB)/8, $0x41f0000000000000
+DATA data273<>+0(SB)/8, $0x7ff0000000000000
+DATA data273<>+8(SB)/8, $0x7ff0000000000000
+DATA data273<>+16(SB)/8, $0x7ff0000000000000
+DATA data273<>+24(SB)/8, $0x7ff0000000000000
 GLOBL data273<>(SB), RODATA|NOPTR, $32
 
-DATA data274<>+0(SB)/8, $0x7ff0000000000000
-DATA data274<>+8(SB)/8, $0x7ff0000000000000
-DATA data274<>+16(SB)/8, $0x7ff0000000000000
-DATA data274<>+24(SB)/8, $0x7ff0000000000000
+DATA data274<>+0(SB)/8, $0x4018000000000000
+DATA data274<>+8(SB)/8, $0x4018000000000000
+DATA data274<>+16(SB)/8, $0x4018000000000000
+DATA data274<>+24(SB)/8, $0x4018000000000000
 GLOBL data274<>(SB), RODATA|NOPTR, $32
 
-DATA data275<>+0(SB)/8, $0x4018000000000000
-DATA data275<>+8(SB)/8, $0x4018000000000000
-DATA data275<>+16(SB)/8, $0x4018000000000000
-DATA data275<>+24(SB)/8, $0x4018000000000000
-GLOBL data275<>(SB), RODATA|NOPTR, $32
+DATA data275<>+0(SB)/8, $0x3de5d803f78da65a
+GLOBL data275<>(SB), RODATA|NOPTR, $8
 
-DATA data276<>+0(SB)/8, $0x3de5d803f78da65a
-GLOBL data276<>(SB), RODATA|NOPTR, $8
+DATA data276<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data276<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data276<>+16(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data276<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+GLOBL data276<>(SB), RODATA|NOPTR, $32
 
-DATA data277<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data277<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data277<>+16(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data277<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data277<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data277<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data277<>+16(SB)/8, $0x3ec71de3526358ad
+DATA data277<>+24(SB)/8, $0x3ec71de3526358ad
 GLOBL data277<>(SB), RODATA|NOPTR, $32
 
-DATA data278<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data278<>+8(SB)/8, $0x3ec71de3526358ad
-DATA data278<>+16(SB)/8, $0x3ec71de3526358ad
-DATA data278<>+24(SB)/8, $0x3ec71de3526358ad
+DATA data278<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data278<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data278<>+16(SB)/8, $0xbf2a01a019bb4462
+DATA data278<>+24(SB)/8, $0xbf2a01a019bb4462
 GLOBL data278<>(SB), RODATA|NOPTR, $32
 
-DATA data279<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data279<>+8(SB)/8, $0xbf2a01a019bb4462
-DATA data279<>+16(SB)/8, $0xbf2a01a019bb4462
-DATA data279<>+24(SB)/8, $0xbf2a01a019bb4462
+DATA data279<>+0(SB)/8, $0x3f8111111110f595
+DATA data279<>+8(SB)/8, $0x3f8111111110f595
+DATA data279<>+16(SB)/8, $0x3f8111111110f595
+DATA data279<>+24(SB)/8, $0x3f8111111110f595
 GLOBL data279<>(SB), RODATA|NOPTR, $32
 
-DATA data280<>+0(SB)/8, $0x3f8111111110f595
-DATA data280<>+8(SB)/8, $0x3f8111111110f595
-DATA data280<>+16(SB)/8, $0x3f8111111110f595
-DATA data280<>+24(SB)/8, $0x3f8111111110f595
+DATA data280<>+0(SB)/8, $0xbfc5555555555547
+DATA data280<>+8(SB)/8, $0xbfc5555555555547
+DATA data280<>+16(SB)/8, $0xbfc5555555555547
+DATA data280<>+24(SB)/8, $0xbfc5555555555547
 GLOBL data280<>(SB), RODATA|NOPTR, $32
 
-DATA data281<>+0(SB)/8, $0xbfc5555555555547
-DATA data281<>+8(SB)/8, $0xbfc5555555555547
-DATA data281<>+16(SB)/8, $0xbfc5555555555547
-DATA data281<>+24(SB)/8, $0xbfc5555555555547
-GLOBL data281<>(SB), RODATA|NOPTR, $32
+DATA data281<>+0(SB)/8, $0xbda8f992557a2e85
+GLOBL data281<>(SB), RODATA|NOPTR, $8
 
-DATA data282<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data282<>(SB), RODATA|NOPTR, $8
+DATA data282<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data282<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data282<>+16(SB)/8, $0x3e21ee9c2176b1d7
+DATA data282<>+24(SB)/8, $0x3e21ee9c2176b1d7
+GLOBL data282<>(SB), RODATA|NOPTR, $32
 
-DATA data283<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data283<>+8(SB)/8, $0x3e21ee9c2176b1d7
-DATA data283<>+16(SB)/8, $0x3e21ee9c2176b1d7
-DATA data283<>+24(SB)/8, $0x3e21ee9c2176b1d7
+DATA data283<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data283<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data283<>+16(SB)/8, $0xbe927e4f7cbcca16
+DATA data283<>+24(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data283<>(SB), RODATA|NOPTR, $32
 
-DATA data284<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data284<>+8(SB)/8, $0xbe927e4f7cbcca16
-DATA data284<>+16(SB)/8, $0xbe927e4f7cbcca16
-DATA data284<>+24(SB)/8, $0xbe927e4f7cbcca16
+DATA data284<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data284<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data284<>+16(SB)/8, $0x3efa01a019c5abd5
+DATA data284<>+24(SB)/8, $0x3efa01a019c5abd5
 GLOBL data284<>(SB), RODATA|NOPTR, $32
 
-DATA data285<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data285<>+8(SB)/8, $0x3efa01a019c5abd5
-DATA data285<>+16(SB)/8, $0x3efa01a019c5abd5
-DATA data285<>+24(SB)/8, $0x3efa01a019c5abd5
+DATA data285<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data285<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data285<>+16(SB)/8, $0xbf56c16c16c14df7
+DATA data285<>+24(SB)/8, $0xbf56c16c16c14df7
 GLOBL data285<>(SB), RODATA|NOPTR, $32
 
-DATA data286<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data286<>+8(SB)/8, $0xbf56c16c16c14df7
-DATA data286<>+16(SB)/8, $0xbf56c16c16c14df7
-DATA data286<>+24(SB)/8, $0xbf56c16c16c14df7
+DATA data286<>+0(SB)/8, $0x3fa555555555554a
+DATA data286<>+8(SB)/8, $0x3fa555555555554a
+DATA data286<>+16(SB)/8, $0x3fa555555555554a
+DATA data286<>+24(SB)/8, $0x3fa555555555554a
 GLOBL data286<>(SB), RODATA|NOPTR, $32
 
-DATA data287<>+0(SB)/8, $0x3fa555555555554a
-DATA data287<>+8(SB)/8, $0x3fa555555555554a
-DATA data287<>+16(SB)/8, $0x3fa555555555554a
-DATA data287<>+24(SB)/8, $0x3fa555555555554a
+DATA data287<>+0(SB)/8, $0xbfe0000000000000
+DATA data287<>+8(SB)/8, $0xbfe0000000000000
+DATA data287<>+16(SB)/8, $0xbfe0000000000000
+DATA data287<>+24(SB)/8, $0xbfe0000000000000
 GLOBL data287<>(SB), RODATA|NOPTR, $32
 
-DATA data288<>+0(SB)/8, $0xbfe0000000000000
-DATA data288<>+8(SB)/8, $0xbfe0000000000000
-DATA data288<>+16(SB)/8, $0xbfe0000000000000
-DATA data288<>+24(SB)/8, $0xbfe0000000000000
+DATA data288<>+0(SB)/8, $0x3ff0000000000000
+DATA data288<>+8(SB)/8, $0x3ff0000000000000
+DATA data288<>+16(SB)/8, $0x3ff0000000000000
+DATA data288<>+24(SB)/8, $0x3ff0000000000000
 GLOBL data288<>(SB), RODATA|NOPTR, $32
 
-DATA data289<>+0(SB)/8, $0x3ff0000000000000
-DATA data289<>+8(SB)/8, $0x3ff0000000000000
-DATA data289<>+16(SB)/8, $0x3ff0000000000000
-DATA data289<>+24(SB)/8, $0x3ff0000000000000
+DATA data289<>+0(SB)/8, $0x4085e00000000000
+DATA data289<>+8(SB)/8, $0x4085e00000000000
+DATA data289<>+16(SB)/8, $0x4085e00000000000
+DATA data289<>+24(SB)/8, $0x4085e00000000000
 GLOBL data289<>(SB), RODATA|NOPTR, $32
 
-DATA data290<>+0(SB)/8, $0x4085e00000000000
-DATA data290<>+8(SB)/8, $0x4085e00000000000
-DATA data290<>+16(SB)/8, $0x4085e00000000000
-DATA data290<>+24(SB)/8, $0x4085e00000000000
+DATA data290<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data290<>+8(SB)/8, $0x7f0d945df4f8ec8e
+DATA data290<>+16(SB)/8, $0x7f0d945df4f8ec8e
+DATA data290<>+24(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data290<>(SB), RODATA|NOPTR, $32
 
-DATA data291<>+0(SB)/8, $0x7f0d945df4f8ec8e
-DATA data291<>+8(SB)/8, $0x7f0d945df4f8ec8e
-DATA data291<>+16(SB)/8, $0x7f0d945df4f8ec8e
-DATA data291<>+24(SB)/8, $0x7f0d945df4f8ec8e
-GLOBL data291<>(SB), RODATA|NOPTR, $32
+DATA data291<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL data291<>(SB), RODATA|NOPTR, $8
 
-DATA data292<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL data292<>(SB), RODATA|NOPTR, $8
+DATA data292<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data292<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data292<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA data292<>+24(SB)/8, $0xbfe62e42fefa39ef
+GLOBL data292<>(SB), RODATA|NOPTR, $32
 
-DATA data293<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data293<>+8(SB)/8, $0xbfe62e42fefa39ef
-DATA data293<>+16(SB)/8, $0xbfe62e42fefa39ef
-DATA data293<>+24(SB)/8, $0xbfe62e42fefa39ef
+DATA data293<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data293<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data293<>+16(SB)/8, $0xbc7abc9e3b39803f
+DATA data293<>+24(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data293<>(SB), RODATA|NOPTR, $32
 
-DATA data294<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data294<>+8(SB)/8, $0xbc7abc9e3b39803f
-DATA data294<>+16(SB)/8, $0xbc7abc9e3b39803f
-DATA data294<>+24(SB)/8, $0xbc7abc9e3b39803f
-GLOBL data294<>(SB), RODATA|NOPTR, $32
+DATA data294<>+0(SB)/8, $0x3e928ad504f6d836
+GLOBL data294<>(SB), RODATA|NOPTR, $8
 
-DATA data295<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data295<>(SB), RODATA|NOPTR, $8
+DATA data295<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data295<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data295<>+16(SB)/8, $0x3efa0199a1debf9e
+DATA data295<>+24(SB)/8, $0x3efa0199a1debf9e
+GLOBL data295<>(SB), RODATA|NOPTR, $32
 
-DATA data296<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data296<>+8(SB)/8, $0x3efa0199a1debf9e
-DATA data296<>+16(SB)/8, $0x3efa0199a1debf9e
-DATA data296<>+24(SB)/8, $0x3efa0199a1debf9e
+DATA data296<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data296<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data296<>+16(SB)/8, $0x3f56c16c18432b31
+DATA data296<>+24(SB)/8, $0x3f56c16c18432b31
 GLOBL data296<>(SB), RODATA|NOPTR, $32
 
-DATA data297<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data297<>+8(SB)/8, $0x3f56c16c18432b31
-DATA data297<>+16(SB)/8, $0x3f56c16c18432b31
-DATA data297<>+24(SB)/8, $0x3f56c16c18432b31
-GLOBL data297<>(SB), RODATA|NOPTR, $32
+DATA data297<>+0(SB)/8, $0x3e5ad9f1cff13f84
+GLOBL data297<>(SB), RODATA|NOPTR, $8
 
-DATA data298<>+0(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data298<>(SB), RODATA|NOPTR, $8
+DATA data298<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data298<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data298<>+16(SB)/8, $0x3ec71df0caf3a538
+DATA data298<>+24(SB)/8, $0x3ec71df0caf3a538
+GLOBL data298<>(SB), RODATA|NOPTR, $32
 
-DATA data299<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data299<>+8(SB)/8, $0x3ec71df0caf3a538
-DATA data299<>+16(SB)/8, $0x3ec71df0caf3a538
-DATA data299<>+24(SB)/8, $0x3ec71df0caf3a538
+DATA data299<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data299<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data299<>+16(SB)/8, $0x3f2a01a013854dc2
+DATA data299<>+24(SB)/8, $0x3f2a01a013854dc2
 GLOBL data299<>(SB), RODATA|NOPTR, $32
 
-DATA data300<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data300<>+8(SB)/8, $0x3f2a01a013854dc2
-DATA data300<>+16(SB)/8, $0x3f2a01a013854dc2
-DATA data300<>+24(SB)/8, $0x3f2a01a013854dc2
+DATA data300<>+0(SB)/8, $0x3f8111111112453a
+DATA data300<>+8(SB)/8, $0x3f8111111112453a
+DATA data300<>+16(SB)/8, $0x3f8111111112453a
+DATA data300<>+24(SB)/8, $0x3f8111111112453a
 GLOBL data300<>(SB), RODATA|NOPTR, $32
 
-DATA data301<>+0(SB)/8, $0x3f8111111112453a
-DATA data301<>+8(SB)/8, $0x3f8111111112453a
-DATA data301<>+16(SB)/8, $0x3f8111111112453a
-DATA data301<>+24(SB)/8, $0x3f8111111112453a
+DATA data301<>+0(SB)/8, $0x3fa55555555507b7
+DATA data301<>+8(SB)/8, $0x3fa55555555507b7
+DATA data301<>+16(SB)/8, $0x3fa55555555507b7
+DATA data301<>+24(SB)/8, $0x3fa55555555507b7
 GLOBL data301<>(SB), RODATA|NOPTR, $32
 
-DATA data302<>+0(SB)/8, $0x3fa55555555507b7
-DATA data302<>+8(SB)/8, $0x3fa55555555507b7
-DATA data302<>+16(SB)/8, $0x3fa55555555507b7
-DATA data302<>+24(SB)/8, $0x3fa55555555507b7
+DATA data302<>+0(SB)/8, $0x3fc555555555550d
+DATA data302<>+8(SB)/8, $0x3fc555555555550d
+DATA data302<>+16(SB)/8, $0x3fc555555555550d
+DATA data302<>+24(SB)/8, $0x3fc555555555550d
 GLOBL data302<>(SB), RODATA|NOPTR, $32
 
-DATA data303<>+0(SB)/8, $0x3fc555555555550d
-DATA data303<>+8(SB)/8, $0x3fc555555555550d
-DATA data303<>+16(SB)/8, $0x3fc555555555550d
-DATA data303<>+24(SB)/8, $0x3fc555555555550d
+DATA data303<>+0(SB)/8, $0x3fe000000000000a
+DATA data303<>+8(SB)/8, $0x3fe000000000000a
+DATA data303<>+16(SB)/8, $0x3fe000000000000a
+DATA data303<>+24(SB)/8, $0x3fe000000000000a
 GLOBL data303<>(SB), RODATA|NOPTR, $32
 
-DATA data304<>+0(SB)/8, $0x3fe000000000000a
-DATA data304<>+8(SB)/8, $0x3fe000000000000a
-DATA data304<>+16(SB)/8, $0x3fe000000000000a
-DATA data304<>+24(SB)/8, $0x3fe000000000000a
+DATA data304<>+0(SB)/8, $0x408ff00000000000
+DATA data304<>+8(SB)/8, $0x408ff00000000000
+DATA data304<>+16(SB)/8, $0x408ff00000000000
+DATA data304<>+24(SB)/8, $0x408ff00000000000
 GLOBL data304<>(SB), RODATA|NOPTR, $32
 
-DATA data305<>+0(SB)/8, $0x408ff00000000000
-DATA data305<>+8(SB)/8, $0x408ff00000000000
-DATA data305<>+16(SB)/8, $0x408ff00000000000
-DATA data305<>+24(SB)/8, $0x408ff00000000000
-GLOBL data305<>(SB), RODATA|NOPTR, $32
+DATA data305<>+0(SB)/8, $0x4085e00000000000
+GLOBL data305<>(SB), RODATA|NOPTR, $8
 
-DATA data306<>+0(SB)/8, $0x4085e00000000000
-GLOBL data306<>(SB), RODATA|NOPTR, $8
+DATA data306<>+0(SB)/8, $0x7fffffffffffffff
+DATA data306<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data306<>(SB), RODATA|NOPTR, $16
 
-DATA data307<>+0(SB)/8, $0x7fffffffffffffff
-DATA data307<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL data307<>(SB), RODATA|NOPTR, $16
+DATA data307<>+0(SB)/8, $0x4018000000000000
+GLOBL data307<>(SB), RODATA|NOPTR, $8
 
-DATA data308<>+0(SB)/8, $0x4018000000000000
+DATA data308<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data308<>(SB), RODATA|NOPTR, $8
 
-DATA data309<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data309<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data309<>(SB), RODATA|NOPTR, $8
 
-DATA data310<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data310<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data310<>(SB), RODATA|NOPTR, $8
 
-DATA data311<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data311<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data311<>(SB), RODATA|NOPTR, $8
 
-DATA data312<>+0(SB)/8, $0x3f8111111110f595
+DATA data312<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data312<>(SB), RODATA|NOPTR, $8
 
-DATA data313<>+0(SB)/8, $0xbfc5555555555547
+DATA data313<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data313<>(SB), RODATA|NOPTR, $8
 
-DATA data314<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data314<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data314<>(SB), RODATA|NOPTR, $8
 
-DATA data315<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data315<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data315<>(SB), RODATA|NOPTR, $8
 
-DATA data316<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data316<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data316<>(SB), RODATA|NOPTR, $8
 
-DATA data317<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data317<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data317<>(SB), RODATA|NOPTR, $8
 
-DATA data318<>+0(SB)/8, $0x3fa555555555554a
+DATA data318<>+0(SB)/8, $0xbfe0000000000000
 GLOBL data318<>(SB), RODATA|NOPTR, $8
 
-DATA data319<>+0(SB)/8, $0xbfe0000000000000
+DATA data319<>+0(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data319<>(SB), RODATA|NOPTR, $8
 
-DATA data320<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data320<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data320<>(SB), RODATA|NOPTR, $8
 
-DATA data321<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data321<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data321<>(SB), RODATA|NOPTR, $8
 
-DATA data322<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data322<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data322<>(SB), RODATA|NOPTR, $8
 
-DATA data323<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data323<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data323<>(SB), RODATA|NOPTR, $8
 
-DATA data324<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data324<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data324<>(SB), RODATA|NOPTR, $8
 
-DATA data325<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data325<>+0(SB)/8, $0x3f2a01a013854dc2
 GLOBL data325<>(SB), RODATA|NOPTR, $8
 
-DATA data326<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data326<>+0(SB)/8, $0x3f8111111112453a
 GLOBL data326<>(SB), RODATA|NOPTR, $8
 
-DATA data327<>+0(SB)/8, $0x3f8111111112453a
+DATA data327<>+0(SB)/8, $0x3fa55555555507b7
 GLOBL data327<>(SB), RODATA|NOPTR, $8
 
-DATA data328<>+0(SB)/8, $0x3fa55555555507b7
+DATA data328<>+0(SB)/8, $0x3fc555555555550d
 GLOBL data328<>(SB), RODATA|NOPTR, $8
 
-DATA data329<>+0(SB)/8, $0x3fc555555555550d
+DATA data329<>+0(SB)/8, $0x3fe000000000000a
 GLOBL data329<>(SB), RODATA|NOPTR, $8
 
-DATA data330<>+0(SB)/8, $0x3fe000000000000a
+DATA data330<>+0(SB)/8, $0x408ff00000000000
 GLOBL data330<>(SB), RODATA|NOPTR, $8
 
-DATA data331<>+0(SB)/8, $0x408ff00000000000
-GLOBL data331<>(SB), RODATA|NOPTR, $8
+DATA data331<>+0(SB)/8, $0x407e533f989a1b35
+DATA data331<>+8(SB)/8, $0x407e533f989a1b35
+DATA data331<>+16(SB)/8, $0x407e533f989a1b35
+DATA data331<>+24(SB)/8, $0x407e533f989a1b35
+GLOBL data331<>(SB), RODATA|NOPTR, $32
 
-DATA data332<>+0(SB)/8, $0x407e533f989a1b35
-DATA data332<>+8(SB)/8, $0x407e533f989a1b35
-DATA data332<>+16(SB)/8, $0x407e533f989a1b35
-DATA data332<>+24(SB)/8, $0x407e533f989a1b35
+DATA data332<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data332<>+8(SB)/8, $0xc07e533f989a1b35
+DATA data332<>+16(SB)/8, $0xc07e533f989a1b35
+DATA data332<>+24(SB)/8, $0xc07e533f989a1b35
 GLOBL data332<>(SB), RODATA|NOPTR, $32
 
-DATA data333<>+0(SB)/8, $0xc07e533f989a1b35
-DATA data333<>+8(SB)/8, $0xc07e533f989a1b35
-DATA data333<>+16(SB)/8, $0xc07e533f989a1b35
-DATA data333<>+24(SB)/8, $0xc07e533f989a1b35
+DATA data333<>+0(SB)/8, $0x4000000000000000
+DATA data333<>+8(SB)/8, $0x4000000000000000
+DATA data333<>+16(SB)/8, $0x4000000000000000
+DATA data333<>+24(SB)/8, $0x4000000000000000
 GLOBL data333<>(SB), RODATA|NOPTR, $32
 
-DATA data334<>+0(SB)/8, $0x4000000000000000
-DATA data334<>+8(SB)/8, $0x4000000000000000
-DATA data334<>+16(SB)/8, $0x4000000000000000
-DATA data334<>+24(SB)/8, $0x4000000000000000
+DATA data334<>+0(SB)/8, $0xc0195f619980c433
+DATA data334<>+8(SB)/8, $0xc0195f619980c433
+DATA data334<>+16(SB)/8, $0xc0195f619980c433
+DATA data334<>+24(SB)/8, $0xc0195f619980c433
 GLOBL data334<>(SB), RODATA|NOPTR, $32
 
-DATA data335<>+0(SB)/8, $0xc0195f619980c433
-DATA data335<>+8(SB)/8, $0xc0195f619980c433
-DATA data335<>+16(SB)/8, $0xc0195f619980c433
-DATA data335<>+24(SB)/8, $0xc0195f619980c433
+DATA data335<>+0(SB)/8, $0x4330000000000800
+DATA data335<>+8(SB)/8, $0x4330000000000800
+DATA data335<>+16(SB)/8, $0x4330000000000800
+DATA data335<>+24(SB)/8, $0x4330000000000800
 GLOBL data335<>(SB), RODATA|NOPTR, $32
 
-DATA data336<>+0(SB)/8, $0x4330000000000800
-DATA data336<>+8(SB)/8, $0x4330000000000800
-DATA data336<>+16(SB)/8, $0x4330000000000800
-DATA data336<>+24(SB)/8, $0x4330000000000800
-GLOBL data336<>(SB), RODATA|NOPTR, $32
+DATA data336<>+0(SB)/8, $0x3fc2f0441658c3fc
+GLOBL data336<>(SB), RODATA|NOPTR, $8
 
-DATA data337<>+0(SB)/8, $0xc000000000000000
-GLOBL data337<>(SB), RODATA|NOPTR, $8
+DATA data337<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data337<>+8(SB)/8, $0x3fc39a1ded2e2140
+DATA data337<>+16(SB)/8, $0x3fc39a1ded2e2140
+DATA data337<>+24(SB)/8, $0x3fc39a1ded2e2140
+GLOBL data337<>(SB), RODATA|NOPTR, $32
 
-DATA data338<>+0(SB)/8, $0x3fc2f0441658c3fc
-GLOBL data338<>(SB), RODATA|NOPTR, $8
+DATA data338<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data338<>+8(SB)/8, $0x3fc74663d2e500dd
+DATA data338<>+16(SB)/8, $0x3fc74663d2e500dd
+DATA data338<>+24(SB)/8, $0x3fc74663d2e500dd
+GLOBL data338<>(SB), RODATA|NOPTR, $32
 
-DATA data339<>+0(SB)/8, $0x3fc39a1ded2e2140
-DATA data339<>+8(SB)/8, $0x3fc39a1ded2e2140
-DATA data339<>+16(SB)/8, $0x3fc39a1ded2e2140
-DATA data339<>+24(SB)/8, $0x3fc39a1ded2e2140
+DATA data339<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data339<>+8(SB)/8, $0x3fcc71c5213b1f8f
+DATA data339<>+16(SB)/8, $0x3fcc71c5213b1f8f
+DATA data339<>+24(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data339<>(SB), RODATA|NOPTR, $32
 
-DATA data340<>+0(SB)/8, $0x3fc74663d2e500dd
-DATA data340<>+8(SB)/8, $0x3fc74663d2e500dd
-DATA data340<>+16(SB)/8, $0x3fc74663d2e500dd
-DATA data340<>+24(SB)/8, $0x3fc74663d2e500dd
+DATA data340<>+0(SB)/8, $0x3fd24924941e1731
+DATA data340<>+8(SB)/8, $0x3fd24924941e1731
+DATA data340<>+16(SB)/8, $0x3fd24924941e1731
+DATA data340<>+24(SB)/8, $0x3fd24924941e1731
 GLOBL data340<>(SB), RODATA|NOPTR, $32
 
-DATA data341<>+0(SB)/8, $0x3fcc71c5213b1f8f
-DATA data341<>+8(SB)/8, $0x3fcc71c5213b1f8f
-DATA data341<>+16(SB)/8, $0x3fcc71c5213b1f8f
-DATA data341<>+24(SB)/8, $0x3fcc71c5213b1f8f
+DATA data341<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data341<>+8(SB)/8, $0x3fd999999997ff1e
+DATA data341<>+16(SB)/8, $0x3fd999999997ff1e
+DATA data341<>+24(SB)/8, $0x3fd999999997ff1e
 GLOBL data341<>(SB), RODATA|NOPTR, $32
 
-DATA data342<>+0(SB)/8, $0x3fd24924941e1731
-DATA data342<>+8(SB)/8, $0x3fd24924941e1731
-DATA data342<>+16(SB)/8, $0x3fd24924941e1731
-DATA data342<>+24(SB)/8, $0x3fd24924941e1731
+DATA data342<>+0(SB)/8, $0x3fe5555555555592
+DATA data342<>+8(SB)/8, $0x3fe5555555555592
+DATA data342<>+16(SB)/8, $0x3fe5555555555592
+DATA data342<>+24(SB)/8, $0x3fe5555555555592
 GLOBL data342<>(SB), RODATA|NOPTR, $32
 
-DATA data343<>+0(SB)/8, $0x3fd999999997ff1e
-DATA data343<>+8(SB)/8, $0x3fd999999997ff1e
-DATA data343<>+16(SB)/8, $0x3fd999999997ff1e
-DATA data343<>+24(SB)/8, $0x3fd999999997ff1e
+DATA data343<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA data343<>+8(SB)/8, $0x3c7abc9e3b39803f
+DATA data343<>+16(SB)/8, $0x3c7abc9e3b39803f
+DATA data343<>+24(SB)/8, $0x3c7abc9e3b39803f
 GLOBL data343<>(SB), RODATA|NOPTR, $32
 
-DATA data344<>+0(SB)/8, $0x3fe5555555555592
-DATA data344<>+8(SB)/8, $0x3fe5555555555592
-DATA data344<>+16(SB)/8, $0x3fe5555555555592
-DATA data344<>+24(SB)/8, $0x3fe5555555555592
+DATA data344<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data344<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA data344<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA data344<>+24(SB)/8, $0x3fe62e42fefa39ef
 GLOBL data344<>(SB), RODATA|NOPTR, $32
 
-DATA data345<>+0(SB)/8, $0x3c7abc9e3b39803f
-DATA data345<>+8(SB)/8, $0x3c7abc9e3b39803f
-DATA data345<>+16(SB)/8, $0x3c7abc9e3b39803f
-DATA data345<>+24(SB)/8, $0x3c7abc9e3b39803f
-GLOBL data345<>(SB), RODATA|NOPTR, $32
+DATA data345<>+0(SB)/8, $0x0020000000000000
+GLOBL data345<>(SB), RODATA|NOPTR, $8
 
-DATA data346<>+0(SB)/8, $0x3fe62e42fefa39ef
-DATA data346<>+8(SB)/8, $0x3fe62e42fefa39ef
-DATA data346<>+16(SB)/8, $0x3fe62e42fefa39ef
-DATA data346<>+24(SB)/8, $0x3fe62e42fefa39ef
-GLOBL data346<>(SB), RODATA|NOPTR, $32
+DATA data346<>+0(SB)/8, $0xbf23f3b43a971ca0
+GLOBL data346<>(SB), RODATA|NOPTR, $8
 
-DATA data347<>+0(SB)/8, $0x0020000000000000
-GLOBL data347<>(SB), RODATA|NOPTR, $8
+DATA data347<>+0(SB)/8, $0xbf67a3d7bf99c15c
+DATA data347<>+8(SB)/8, $0xbf67a3d7bf99c15c
+DATA data347<>+16(SB)/8, $0xbf67a3d7bf99c15c
+DATA data347<>+24(SB)/8, $0xbf67a3d7bf99c15c
+GLOBL data347<>(SB), RODATA|NOPTR, $32
 
-DATA data348<>+0(SB)/8, $0xbf23f3b43a971ca0
-GLOBL data348<>(SB), RODATA|NOPTR, $8
+DATA data348<>+0(SB)/8, $0xbf8c7925853d1d27
+DATA data348<>+8(SB)/8, $0xbf8c7925853d1d27
+DATA data348<>+16(SB)/8, $0xbf8c7925853d1d27
+DATA data348<>+24(SB)/8, $0xbf8c7925853d1d27
+GLOBL data348<>(SB), RODATA|NOPTR, $32
 
-DATA data349<>+0(SB)/8, $0xbf67a3d7bf99c15c
-DATA data349<>+8(SB)/8, $0xbf67a3d7bf99c15c
-DATA data349<>+16(SB)/8, $0xbf67a3d7bf99c15c
-DATA data349<>+24(SB)/8, $0xbf67a3d7bf99c15c
+DATA data349<>+0(SB)/8, $0xbf9e9fb1a2d80660
+DATA data349<>+8(SB)/8, $0xbf9e9fb1a2d80660
+DATA data349<>+16(SB)/8, $0xbf9e9fb1a2d80660
+DATA data349<>+24(SB)/8, $0xbf9e9fb1a2d80660
 GLOBL data349<>(SB), RODATA|NOPTR, $32
 
-DATA data350<>+0(SB)/8, $0xbf8c7925853d1d27
-DATA data350<>+8(SB)/8, $0xbf8c7925853d1d27
-DATA data350<>+16(SB)/8, $0xbf8c7925853d1d27
-DATA data350<>+24(SB)/8, $0xbf8c7925853d1d27
+DATA data350<>+0(SB)/8, $0xbfa59a426c45c45c
+DATA data350<>+8(SB)/8, $0xbfa59a426c45c45c
+DATA data350<>+16(SB)/8, $0xbfa59a426c45c45c
+DATA data350<>+24(SB)/8, $0xbfa59a426c45c45c
 GLOBL data350<>(SB), RODATA|NOPTR, $32
 
-DATA data351<>+0(SB)/8, $0xbf9e9fb1a2d80660
-DATA data351<>+8(SB)/8, $0xbf9e9fb1a2d80660
-DATA data351<>+16(SB)/8, $0xbf9e9fb1a2d80660
-DATA data351<>+24(SB)/8, $0xbf9e9fb1a2d80660
+DATA data351<>+0(SB)/8, $0xbfaae5e76f6b8b36
+DATA data351<>+8(SB)/8, $0xbfaae5e76f6b8b36
+DATA data351<>+16(SB)/8, $0xbfaae5e76f6b8b36
+DATA data351<>+24(SB)/8, $0xbfaae5e76f6b8b36
 GLOBL data351<>(SB), RODATA|NOPTR, $32
 
-DATA data352<>+0(SB)/8, $0xbfa59a426c45c45c
-DATA data352<>+8(SB)/8, $0xbfa59a426c45c45c
-DATA data352<>+16(SB)/8, $0xbfa59a426c45c45c
-DATA data352<>+24(SB)/8, $0xbfa59a426c45c45c
+DATA data352<>+0(SB)/8, $0xbfb110e5139da089
+DATA data352<>+8(SB)/8, $0xbfb110e5139da089
+DATA data352<>+16(SB)/8, $0xbfb110e5139da089
+DATA data352<>+24(SB)/8, $0xbfb110e5139da089
 GLOBL data352<>(SB), RODATA|NOPTR, $32
 
-DATA data353<>+0(SB)/8, $0xbfaae5e76f6b8b36
-DATA data353<>+8(SB)/8, $0xbfaae5e76f6b8b36
-DATA data353<>+16(SB)/8, $0xbfaae5e76f6b8b36
-DATA data353<>+24(SB)/8, $0xbfaae5e76f6b8b36
+DATA data353<>+0(SB)/8, $0xbfb745d11aea094b
+DATA data353<>+8(SB)/8, $0xbfb745d11aea094b
+DATA data353<>+16(SB)/8, $0xbfb745d11aea094b
+DATA data353<>+24(SB)/8, $0xbfb745d11aea094b
 GLOBL data353<>(SB), RODATA|NOPTR, $32
 
-DATA data354<>+0(SB)/8, $0xbfb110e5139da089
-DATA data354<>+8(SB)/8, $0xbfb110e5139da089
-DATA data354<>+16(SB)/8, $0xbfb110e5139da089
-DATA data354<>+24(SB)/8, $0xbfb110e5139da089
-GLOBL data354<>(SB), RODATA|NOPTR, $32
+DATA data354<>+0(SB)/8, $0x3eebbf5bf3ee7943
+GLOBL data354<>(SB), RODATA|NOPTR, $8
 
-DATA data355<>+0(SB)/8, $0xbfb745d11aea094b
-DATA data355<>+8(SB)/8, $0xbfb745d11aea094b
-DATA data355<>+16(SB)/8, $0xbfb745d11aea094b
-DATA data355<>+24(SB)/8, $0xbfb745d11aea094b
+DATA data355<>+0(SB)/8, $0x3f4b400664d915df
+DATA data355<>+8(SB)/8, $0x3f4b400664d915df
+DATA data355<>+16(SB)/8, $0x3f4b400664d915df
+DATA data355<>+24(SB)/8, $0x3f4b400664d915df
 GLOBL data355<>(SB), RODATA|NOPTR, $32
 
-DATA data356<>+0(SB)/8, $0x3eebbf5bf3ee7943
-GLOBL data356<>(SB), RODATA|NOPTR, $8
+DATA data356<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data356<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data356<>+16(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data356<>+24(SB)/8, $0x3f7d7bcd6dfa2d84
+GLOBL data356<>(SB), RODATA|NOPTR, $32
 
-DATA data357<>+0(SB)/8, $0x3f4b400664d915df
-DATA data357<>+8(SB)/8, $0x3f4b400664d915df
-DATA data357<>+16(SB)/8, $0x3f4b400664d915df
-DATA data357<>+24(SB)/8, $0x3f4b400664d915df
+DATA data357<>+0(SB)/8, $0x3f9683e1b38e43ad
+DATA data357<>+8(SB)/8, $0x3f9683e1b38e43ad
+DATA data357<>+16(SB)/8, $0x3f9683e1b38e43ad
+DATA data357<>+24(SB)/8, $0x3f9683e1b38e43ad
 GLOBL data357<>(SB), RODATA|NOPTR, $32
 
-DATA data358<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data358<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data358<>+16(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data358<>+24(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data358<>+0(SB)/8, $0x3fa2c2eaf81458fd
+DATA data358<>+8(SB)/8, $0x3fa2c2eaf81458fd
+DATA data358<>+16(SB)/8, $0x3fa2c2eaf81458fd
+DATA data358<>+24(SB)/8, $0x3fa2c2eaf81458fd
 GLOBL data358<>(SB), RODATA|NOPTR, $32
 
-DATA data359<>+0(SB)/8, $0x3f9683e1b38e43ad
-DATA data359<>+8(SB)/8, $0x3f9683e1b38e43ad
-DATA data359<>+16(SB)/8, $0x3f9683e1b38e43ad
-DATA data359<>+24(SB)/8, $0x3f9683e1b38e43ad
+DATA data359<>+0(SB)/8, $0x3fa82dae654296f4
+DATA data359<>+8(SB)/8, $0x3fa82dae654296f4
+DATA data359<>+16(SB)/8, $0x3fa82dae654296f4
+DATA data359<>+24(SB)/8, $0x3fa82dae654296f4
 GLOBL data359<>(SB), RODATA|NOPTR, $32
 
-DATA data360<>+0(SB)/8, $0x3fa2c2eaf81458fd
-DATA data360<>+8(SB)/8, $0x3fa2c2eaf81458fd
-DATA data360<>+16(SB)/8, $0x3fa2c2eaf81458fd
-DATA data360<>+24(SB)/8, $0x3fa2c2eaf81458fd
+DATA data360<>+0(SB)/8, $0x3fae1bba7562eed8
+DATA data360<>+8(SB)/8, $0x3fae1bba7562eed8
+DATA data360<>+16(SB)/8, $0x3fae1bba7562eed8
+DATA data360<>+24(SB)/8, $0x3fae1bba7562eed8
 GLOBL data360<>(SB), RODATA|NOPTR, $32
 
-DATA data361<>+0(SB)/8, $0x3fa82dae654296f4
-DATA data361<>+8(SB)/8, $0x3fa82dae654296f4
-DATA data361<>+16(SB)/8, $0x3fa82dae654296f4
-DATA data361<>+24(SB)/8, $0x3fa82dae654296f4
+DATA data361<>+0(SB)/8, $0x3fb3b13669c57fdb
+DATA data361<>+8(SB)/8, $0x3fb3b13669c57fdb
+DATA data361<>+16(SB)/8, $0x3fb3b13669c57fdb
+DATA data361<>+24(SB)/8, $0x3fb3b13669c57fdb
 GLOBL data361<>(SB), RODATA|NOPTR, $32
 
-DATA data362<>+0(SB)/8, $0x3fae1bba7562eed8
-DATA data362<>+8(SB)/8, $0x3fae1bba7562eed8
-DATA data362<>+16(SB)/8, $0x3fae1bba7562eed8
-DATA data362<>+24(SB)/8, $0x3fae1bba7562eed8
+DATA data362<>+0(SB)/8, $0x3fbc71c717fd199b
+DATA data362<>+8(SB)/8, $0x3fbc71c717fd199b
+DATA data362<>+16(SB)/8, $0x3fbc71c717fd199b
+DATA data362<>+24(SB)/8, $0x3fbc71c717fd199b
 GLOBL data362<>(SB), RODATA|NOPTR, $32
 
-DATA data363<>+0(SB)/8, $0x3fb3b13669c57fdb
-DATA data363<>+8(SB)/8, $0x3fb3b13669c57fdb
-DATA data363<>+16(SB)/8, $0x3fb3b13669c57fdb
-DATA data363<>+24(SB)/8, $0x3fb3b13669c57fdb
+DATA data363<>+0(SB)/8, $0xbfc249249237f5ed
+DATA data363<>+8(SB)/8, $0xbfc249249237f5ed
+DATA data363<>+16(SB)/8, $0xbfc249249237f5ed
+DATA data363<>+24(SB)/8, $0xbfc249249237f5ed
 GLOBL data363<>(SB), RODATA|NOPTR, $32
 
-DATA data364<>+0(SB)/8, $0x3fbc71c717fd199b
-DATA data364<>+8(SB)/8, $0x3fbc71c717fd199b
-DATA data364<>+16(SB)/8, $0x3fbc71c717fd199b
-DATA data364<>+24(SB)/8, $0x3fbc71c717fd199b
+DATA data364<>+0(SB)/8, $0x3fc99999999955b5
+DATA data364<>+8(SB)/8, $0x3fc99999999955b5
+DATA data364<>+16(SB)/8, $0x3fc99999999955b5
+DATA data364<>+24(SB)/8, $0x3fc99999999955b5
 GLOBL data364<>(SB), RODATA|NOPTR, $32
 
-DATA data365<>+0(SB)/8, $0xbfc249249237f5ed
-DATA data365<>+8(SB)/8, $0xbfc249249237f5ed
-DATA data365<>+16(SB)/8, $0xbfc249249237f5ed
-DATA data365<>+24(SB)/8, $0xbfc249249237f5ed
+DATA data365<>+0(SB)/8, $0xbfd5555555555526
+DATA data365<>+8(SB)/8, $0xbfd5555555555526
+DATA data365<>+16(SB)/8, $0xbfd5555555555526
+DATA data365<>+24(SB)/8, $0xbfd5555555555526
 GLOBL data365<>(SB), RODATA|NOPTR, $32
 
-DATA data366<>+0(SB)/8, $0x3fc99999999955b5
-DATA data366<>+8(SB)/8, $0x3fc99999999955b5
-DATA data366<>+16(SB)/8, $0x3fc99999999955b5
-DATA data366<>+24(SB)/8, $0x3fc99999999955b5
-GLOBL data366<>(SB), RODATA|NOPTR, $32
+DATA data366<>+0(SB)/8, $0x4000000000000000
+GLOBL data366<>(SB), RODATA|NOPTR, $8
 
-DATA data367<>+0(SB)/8, $0xbfd5555555555526
-DATA data367<>+8(SB)/8, $0xbfd5555555555526
-DATA data367<>+16(SB)/8, $0xbfd5555555555526
-DATA data367<>+24(SB)/8, $0xbfd5555555555526
-GLOBL data367<>(SB), RODATA|NOPTR, $32
+DATA data367<>+0(SB)/8, $0x407e533f989a1b35
+DATA data367<>+8(SB)/8, $0x407e533f989a1b35
+GLOBL data367<>(SB), RODATA|NOPTR, $16
 
-DATA data368<>+0(SB)/8, $0x4000000000000000
-GLOBL data368<>(SB), RODATA|NOPTR, $8
+DATA data368<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data368<>+8(SB)/8, $0xc07e533f989a1b35
+GLOBL data368<>(SB), RODATA|NOPTR, $16
 
-DATA data369<>+0(SB)/8, $0x407e533f989a1b35
-DATA data369<>+8(SB)/8, $0x407e533f989a1b35
-GLOBL data369<>(SB), RODATA|NOPTR, $16
+DATA data369<>+0(SB)/8, $0x4330000000000800
+GLOBL data369<>(SB), RODATA|NOPTR, $8
 
-DATA data370<>+0(SB)/8, $0xc07e533f989a1b35
-DATA data370<>+8(SB)/8, $0xc07e533f989a1b35
-GLOBL data370<>(SB), RODATA|NOPTR, $16
+DATA data370<>+0(SB)/8, $0xfff0000000000000
+GLOBL data370<>(SB), RODATA|NOPTR, $8
 
-DATA data371<>+0(SB)/8, $0x4330000000000800
+DATA data371<>+0(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data371<>(SB), RODATA|NOPTR, $8
 
-DATA data372<>+0(SB)/8, $0xfff0000000000000
+DATA data372<>+0(SB)/8, $0x3fc74663d2e500dd
 GLOBL data372<>(SB), RODATA|NOPTR, $8
 
-DATA data373<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data373<>+0(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data373<>(SB), RODATA|NOPTR, $8
 
-DATA data374<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data374<>+0(SB)/8, $0x3fd24924941e1731
 GLOBL data374<>(SB), RODATA|NOPTR, $8
 
-DATA data375<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data375<>+0(SB)/8, $0x3fd999999997ff1e
 GLOBL data375<>(SB), RODATA|NOPTR, $8
 
-DATA data376<>+0(SB)/8, $0x3fd24924941e1731
+DATA data376<>+0(SB)/8, $0x3fe5555555555592
 GLOBL data376<>(SB), RODATA|NOPTR, $8
 
-DATA data377<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data377<>+0(SB)/8, $0x3c7abc9e3b39803f
 GLOBL data377<>(SB), RODATA|NOPTR, $8
 
-DATA data378<>+0(SB)/8, $0x3fe5555555555592
+DATA data378<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL data378<>(SB), RODATA|NOPTR, $8
 
-DATA data379<>+0(SB)/8, $0x3c7abc9e3b39803f
-GLOBL data379<>(SB), RODATA|NOPTR, $8
+DATA data379<>+0(SB)/8, $0x8000000000000000
+DATA data379<>+8(SB)/8, $0x8000000000000000
+GLOBL data379<>(SB), RODATA|NOPTR, $16
 
-DATA data380<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data380<>+0(SB)/8, $0xbf67a3d7bf99c15c
 GLOBL data380<>(SB), RODATA|NOPTR, $8
 
-DATA data381<>+0(SB)/8, $0x8000000000000000
-DATA data381<>+8(SB)/8, $0x8000000000000000
-GLOBL data381<>(SB), RODATA|NOPTR, $16
+DATA data381<>+0(SB)/8, $0xbf8c7925853d1d27
+GLOBL data381<>(SB), RODATA|NOPTR, $8
 
-DATA data382<>+0(SB)/8, $0xbf67a3d7bf99c15c
+DATA data382<>+0(SB)/8, $0xbf9e9fb1a2d80660
 GLOBL data382<>(SB), RODATA|NOPTR, $8
 
-DATA data383<>+0(SB)/8, $0xbf8c7925853d1d27
+DATA data383<>+0(SB)/8, $0xbfa59a426c45c45c
 GLOBL data383<>(SB), RODATA|NOPTR, $8
 
-DATA data384<>+0(SB)/8, $0xbf9e9fb1a2d80660
+DATA data384<>+0(SB)/8, $0xbfaae5e76f6b8b36
 GLOBL data384<>(SB), RODATA|NOPTR, $8
 
-DATA data385<>+0(SB)/8, $0xbfa59a426c45c45c
+DATA data385<>+0(SB)/8, $0xbfb110e5139da089
 GLOBL data385<>(SB), RODATA|NOPTR, $8
 
-DATA data386<>+0(SB)/8, $0xbfaae5e76f6b8b36
+DATA data386<>+0(SB)/8, $0xbfb745d11aea094b
 GLOBL data386<>(SB), RODATA|NOPTR, $8
 
-DATA data387<>+0(SB)/8, $0xbfb110e5139da089
+DATA data387<>+0(SB)/8, $0x3f4b400664d915df
 GLOBL data387<>(SB), RODATA|NOPTR, $8
 
-DATA data388<>+0(SB)/8, $0xbfb745d11aea094b
+DATA data388<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
 GLOBL data388<>(SB), RODATA|NOPTR, $8
 
-DATA data389<>+0(SB)/8, $0x3f4b400664d915df
+DATA data389<>+0(SB)/8, $0x3f9683e1b38e43ad
 GLOBL data389<>(SB), RODATA|NOPTR, $8
 
-DATA data390<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data390<>+0(SB)/8, $0x3fa2c2eaf81458fd
 GLOBL data390<>(SB), RODATA|NOPTR, $8
 
-DATA data391<>+0(SB)/8, $0x3f9683e1b38e43ad
+DATA data391<>+0(SB)/8, $0x3fa82dae654296f4
 GLOBL data391<>(SB), RODATA|NOPTR, $8
 
-DATA data392<>+0(SB)/8, $0x3fa2c2eaf81458fd
+DATA data392<>+0(SB)/8, $0x3fae1bba7562eed8
 GLOBL data392<>(SB), RODATA|NOPTR, $8
 
-DATA data393<>+0(SB)/8, $0x3fa82dae654296f4
+DATA data393<>+0(SB)/8, $0x3fb3b13669c57fdb
 GLOBL data393<>(SB), RODATA|NOPTR, $8
 
-DATA data394<>+0(SB)/8, $0x3fae1bba7562eed8
+DATA data394<>+0(SB)/8, $0x3fbc71c717fd199b
 GLOBL data394<>(SB), RODATA|NOPTR, $8
 
-DATA data395<>+0(SB)/8, $0x3fb3b13669c57fdb
+DATA data395<>+0(SB)/8, $0xbfc249249237f5ed
 GLOBL data395<>(SB), RODATA|NOPTR, $8
 
-DATA data396<>+0(SB)/8, $0x3fbc71c717fd199b
+DATA data396<>+0(SB)/8, $0x3fc99999999955b5
 GLOBL data396<>(SB), RODATA|NOPTR, $8
 
-DATA data397<>+0(SB)/8, $0xbfc249249237f5ed
+DATA data397<>+0(SB)/8, $0xbfd5555555555526
 GLOBL data397<>(SB), RODATA|NOPTR, $8
 
-DATA data398<>+0(SB)/8, $0x3fc99999999955b5
+DATA data398<>+0(SB)/8, $0x1a70000000000000
 GLOBL data398<>(SB), RODATA|NOPTR, $8
 
-DATA data399<>+0(SB)/8, $0xbfd5555555555526
-GLOBL data399<>(SB), RODATA|NOPTR, $8
+DATA data399<>+0(SB)/8, $0x6570000000000000
+DATA data399<>+8(SB)/8, $0x6570000000000000
+DATA data399<>+16(SB)/8, $0x6570000000000000
+DATA data399<>+24(SB)/8, $0x6570000000000000
+GLOBL data399<>(SB), RODATA|NOPTR, $32
 
-DATA data400<>+0(SB)/8, $0x1a70000000000000
-GLOBL data400<>(SB), RODATA|NOPTR, $8
+DATA data400<>+0(SB)/8, $0x6570000000000000
+DATA data400<>+8(SB)/8, $0x6570000000000000
+GLOBL data400<>(SB), RODATA|NOPTR, $16
 
-DATA data401<>+0(SB)/8, $0x6570000000000000
-DATA data401<>+8(SB)/8, $0x6570000000000000
-DATA data401<>+16(SB)/8, $0x6570000000000000
-DATA data401<>+24(SB)/8, $0x6570000000000000
+DATA data401<>+0(SB)/8, $0x43380000000003ff
+DATA data401<>+8(SB)/8, $0x43380000000003ff
+DATA data401<>+16(SB)/8, $0x43380000000003ff
+DATA data401<>+24(SB)/8, $0x43380000000003ff
 GLOBL data401<>(SB), RODATA|NOPTR, $32
 
-DATA data402<>+0(SB)/8, $0x6570000000000000
-DATA data402<>+8(SB)/8, $0x6570000000000000
-GLOBL data402<>(SB), RODATA|NOPTR, $16
+DATA data402<>+0(SB)/8, $0x4097fa0000000000
+DATA data402<>+8(SB)/8, $0x4097fa0000000000
+DATA data402<>+16(SB)/8, $0x4097fa0000000000
+DATA data402<>+24(SB)/8, $0x4097fa0000000000
+GLOBL data402<>(SB), RODATA|NOPTR, $32
 
-DATA data403<>+0(SB)/8, $0x43380000000003ff
-DATA data403<>+8(SB)/8, $0x43380000000003ff
-DATA data403<>+16(SB)/8, $0x43380000000003ff
-DATA data403<>+24(SB)/8, $0x43380000000003ff
+DATA data403<>+0(SB)/8, $0xc097fa0000000000
+DATA data403<>+8(SB)/8, $0xc097fa0000000000
+DATA data403<>+16(SB)/8, $0xc097fa0000000000
+DATA data403<>+24(SB)/8, $0xc097fa0000000000
 GLOBL data403<>(SB), RODATA|NOPTR, $32
 
-DATA data404<>+0(SB)/8, $0x4097fa0000000000
-DATA data404<>+8(SB)/8, $0x4097fa0000000000
-DATA data404<>+16(SB)/8, $0x4097fa0000000000
-DATA data404<>+24(SB)/8, $0x4097fa0000000000
-GLOBL data404<>(SB), RODATA|NOPTR, $32
+DATA data404<>+0(SB)/8, $0x43380000000003ff
+GLOBL data404<>(SB), RODATA|NOPTR, $8
 
-DATA data405<>+0(SB)/8, $0xc097fa0000000000
-DATA data405<>+8(SB)/8, $0xc097fa0000000000
-DATA data405<>+16(SB)/8, $0xc097fa0000000000
-DATA data405<>+24(SB)/8, $0xc097fa0000000000
-GLOBL data405<>(SB), RODATA|NOPTR, $32
+DATA data405<>+0(SB)/8, $0x4097fa0000000000
+GLOBL data405<>(SB), RODATA|NOPTR, $8
 
-DATA data406<>+0(SB)/8, $0x43380000000003ff
-GLOBL data406<>(SB), RODATA|NOPTR, $8
+DATA data406<>+0(SB)/8, $0x7ff0000000000000
+DATA data406<>+8(SB)/8, $0x7ff0000000000000
+GLOBL data406<>(SB), RODATA|NOPTR, $16
 
-DATA data407<>+0(SB)/8, $0x4097fa0000000000
+DATA data407<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data407<>(SB), RODATA|NOPTR, $8
 
-DATA data408<>+0(SB)/8, $0x7ff0000000000000
-DATA data408<>+8(SB)/8, $0x7ff0000000000000
-GLOBL data408<>(SB), RODATA|NOPTR, $16
+DATA data408<>+0(SB)/8, $0x43f0000000000000
+DATA data408<>+8(SB)/8, $0x43f0000000000000
+DATA data408<>+16(SB)/8, $0x43f0000000000000
+DATA data408<>+24(SB)/8, $0x43f0000000000000
+GLOBL data408<>(SB), RODATA|NOPTR, $32
 
-DATA data409<>+0(SB)/8, $0xc097fa0000000000
-GLOBL data409<>(SB), RODATA|NOPTR, $8
+DATA data409<>+0(SB)/8, $0x4050000000000000
+DATA data409<>+8(SB)/8, $0x4050000000000000
+DATA data409<>+16(SB)/8, $0x4050000000000000
+DATA data409<>+24(SB)/8, $0x4050000000000000
+GLOBL data409<>(SB), RODATA|NOPTR, $32
 
-DATA data410<>+0(SB)/8, $0x43f0000000000000
-DATA data410<>+8(SB)/8, $0x43f0000000000000
-DATA data410<>+16(SB)/8, $0x43f0000000000000
-DATA data410<>+24(SB)/8, $0x43f0000000000000
+DATA data410<>+0(SB)/8, $0x7ff8000000000000
+DATA data410<>+8(SB)/8, $0x7ff8000000000000
+DATA data410<>+16(SB)/8, $0x7ff8000000000000
+DATA data410<>+24(SB)/8, $0x7ff8000000000000
 GLOBL data410<>(SB), RODATA|NOPTR, $32
 
-DATA data411<>+0(SB)/8, $0x4050000000000000
-DATA data411<>+8(SB)/8, $0x4050000000000000
-DATA data411<>+16(SB)/8, $0x4050000000000000
-DATA data411<>+24(SB)/8, $0x4050000000000000
-GLOBL data411<>(SB), RODATA|NOPTR, $32
+DATA data411<>+0(SB)/8, $0x43f0000000000000
+DATA data411<>+8(SB)/8, $0x43f0000000000000
+GLOBL data411<>(SB), RODATA|NOPTR, $16
 
-DATA data412<>+0(SB)/8, $0x7ff8000000000000
-DATA data412<>+8(SB)/8, $0x7ff8000000000000
-DATA data412<>+16(SB)/8, $0x7ff8000000000000
-DATA data412<>+24(SB)/8, $0x7ff8000000000000
-GLOBL data412<>(SB), RODATA|NOPTR, $32
+DATA data412<>+0(SB)/8, $0x4050000000000000
+DATA data412<>+8(SB)/8, $0x4050000000000000
+GLOBL data412<>(SB), RODATA|NOPTR, $16
 
-DATA data413<>+0(SB)/8, $0x43f0000000000000
-DATA data413<>+8(SB)/8, $0x43f0000000000000
+DATA data413<>+0(SB)/8, $0x7ff8000000000000
+DATA data413<>+8(SB)/8, $0x7ff8000000000000
 GLOBL data413<>(SB), RODATA|NOPTR, $16
 
-DATA data414<>+0(SB)/8, $0x4050000000000000
-DATA data414<>+8(SB)/8, $0x4050000000000000
-GLOBL data414<>(SB), RODATA|NOPTR, $16
+DATA data414<>+0(SB)/8, $0x0000000300000002
+DATA data414<>+8(SB)/8, $0x0000000700000006
+DATA data414<>+16(SB)/8, $0x0000000b0000000a
+DATA data414<>+24(SB)/8, $0x0000000f0000000e
+DATA data414<>+32(SB)/8, $0x0000001300000012
+DATA data414<>+40(SB)/8, $0x0000001700000016
+DATA data414<>+48(SB)/8, $0x0000001b0000001a
+DATA data414<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data414<>(SB), RODATA|NOPTR, $64
 
-DATA data415<>+0(SB)/8, $0x7ff8000000000000
-DATA data415<>+8(SB)/8, $0x7ff8000000000000
-GLOBL data415<>(SB), RODATA|NOPTR, $16
+DATA data415<>+0(SB)/8, $0x0000000100000000
+DATA data415<>+8(SB)/8, $0x0000000500000004
+DATA data415<>+16(SB)/8, $0x0000000900000008
+DATA data415<>+24(SB)/8, $0x0000000d0000000c
+DATA data415<>+32(SB)/8, $0x0000001100000010
+DATA data415<>+40(SB)/8, $0x0000001500000014
+DATA data415<>+48(SB)/8, $0x0000001900000018
+DATA data415<>+56(SB)/8, $0x0000001d0000001c
+GLOBL data415<>(SB), RODATA|NOPTR, $64
 
-DATA data416<>+0(SB)/8, $0x0000000300000002
-DATA data416<>+8(SB)/8, $0x0000000700000006
+DATA data416<>+0(SB)/8, $0x0000000900000008
 DATA data416<>+16(SB)/8, $0x0000000b0000000a
-DATA data416<>+24(SB)/8, $0x0000000f0000000e
-DATA data416<>+32(SB)/8, $0x0000001300000012
-DATA data416<>+40(SB)/8, $0x0000001700000016
-DATA data416<>+48(SB)/8, $0x0000001b0000001a
-DATA data416<>+56(SB)/8, $0x0000001f0000001e
+DATA data416<>+32(SB)/8, $0x0000000d0000000c
+DATA data416<>+48(SB)/8, $0x0000000f0000000e
 GLOBL data416<>(SB), RODATA|NOPTR, $64
 
-DATA data417<>+0(SB)/8, $0x0000000100000000
-DATA data417<>+8(SB)/8, $0x0000000500000004
-DATA data417<>+16(SB)/8, $0x0000000900000008
-DATA data417<>+24(SB)/8, $0x0000000d0000000c
-DATA data417<>+32(SB)/8, $0x0000001100000010
-DATA data417<>+40(SB)/8, $0x0000001500000014
-DATA data417<>+48(SB)/8, $0x0000001900000018
-DATA data417<>+56(SB)/8, $0x0000001d0000001c
-GLOBL data417<>(SB), RODATA|NOPTR, $64
+DATA data417<>+0(SB)/8, $0x0000000000003333
+GLOBL data417<>(SB), RODATA|NOPTR, $8
 
-DATA data418<>+0(SB)/8, $0x0000000900000008
-DATA data418<>+16(SB)/8, $0x0000000b0000000a
-DATA data418<>+32(SB)/8, $0x0000000d0000000c
-DATA data418<>+48(SB)/8, $0x0000000f0000000e
+DATA data418<>+0(SB)/8, $0x0000000100000000
+DATA data418<>+16(SB)/8, $0x0000000300000002
+DATA data418<>+32(SB)/8, $0x0000000500000004
+DATA data418<>+48(SB)/8, $0x0000000700000006
 GLOBL data418<>(SB), RODATA|NOPTR, $64
 
-DATA data419<>+0(SB)/8, $0x0000000000003333
-GLOBL data419<>(SB), RODATA|NOPTR, $8
+DATA data419<>+0(SB)/8, $0x0000000900000008
+DATA data419<>+8(SB)/8, $0x0000001900000018
+DATA data419<>+16(SB)/8, $0x0000000b0000000a
+DATA data419<>+24(SB)/8, $0x0000001b0000001a
+DATA data419<>+32(SB)/8, $0x0000000d0000000c
+DATA data419<>+40(SB)/8, $0x0000001d0000001c
+DATA data419<>+48(SB)/8, $0x0000000f0000000e
+DATA data419<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data419<>(SB), RODATA|NOPTR, $64
 
 DATA data420<>+0(SB)/8, $0x0000000100000000
+DATA data420<>+8(SB)/8, $0x0000001100000010
 DATA data420<>+16(SB)/8, $0x0000000300000002
+DATA data420<>+24(SB)/8, $0x0000001300000012
 DATA data420<>+32(SB)/8, $0x0000000500000004
+DATA data420<>+40(SB)/8, $0x0000001500000014
 DATA data420<>+48(SB)/8, $0x0000000700000006
+DATA data420<>+56(SB)/8, $0x0000001700000016
 GLOBL data420<>(SB), RODATA|NOPTR, $64
 
-DATA data421<>+0(SB)/8, $0x0000000900000008
-DATA data421<>+8(SB)/8, $0x0000001900000018
-DATA data421<>+16(SB)/8, $0x0000000b0000000a
-DATA data421<>+24(SB)/8, $0x0000001b0000001a
-DATA data421<>+32(SB)/8, $0x0000000d0000000c
-DATA data421<>+40(SB)/8, $0x0000001d0000001c
-DATA data421<>+48(SB)/8, $0x0000000f0000000e
-DATA data421<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data421<>(SB), RODATA|NOPTR, $64
+DATA data421<>+0(SB)/8, $0x1430000000000000
+GLOBL data421<>(SB), RODATA|NOPTR, $8
 
-DATA data422<>+0(SB)/8, $0x0000000100000000
-DATA data422<>+8(SB)/8, $0x0000001100000010
-DATA data422<>+16(SB)/8, $0x0000000300000002
-DATA data422<>+24(SB)/8, $0x0000001300000012
-DATA data422<>+32(SB)/8, $0x0000000500000004
-DATA data422<>+40(SB)/8, $0x0000001500000014
-DATA data422<>+48(SB)/8, $0x0000000700000006
-DATA data422<>+56(SB)/8, $0x0000001700000016
-GLOBL data422<>(SB), RODATA|NOPTR, $64
+DATA data422<>+0(SB)/8, $0x6bb0000000000000
+GLOBL data422<>(SB), RODATA|NOPTR, $8
 
-DATA data423<>+0(SB)/8, $0x1430000000000000
+DATA data423<>+0(SB)/8, $0x2a10000000000000
 GLOBL data423<>(SB), RODATA|NOPTR, $8
 
-DATA data424<>+0(SB)/8, $0x6bb0000000000000
-GLOBL data424<>(SB), RODATA|NOPTR, $8
+DATA data424<>+0(SB)/8, $0x407e533f989a1b35
+DATA data424<>+8(SB)/8, $0x407e533f989a1b35
+DATA data424<>+16(SB)/8, $0x407e533f989a1b35
+DATA data424<>+24(SB)/8, $0x407e533f989a1b35
+DATA data424<>+32(SB)/8, $0x407e533f989a1b35
+DATA data424<>+40(SB)/8, $0x407e533f989a1b35
+DATA data424<>+48(SB)/8, $0x407e533f989a1b35
+DATA data424<>+56(SB)/8, $0x407e533f989a1b35
+GLOBL data424<>(SB), RODATA|NOPTR, $64
 
-DATA data425<>+0(SB)/8, $0x2a10000000000000
+DATA data425<>+0(SB)/8, $0xc07e533f989a1b35
 GLOBL data425<>(SB), RODATA|NOPTR, $8
 
-DATA data426<>+0(SB)/8, $0x407e533f989a1b35
-DATA data426<>+8(SB)/8, $0x407e533f989a1b35
-DATA data426<>+16(SB)/8, $0x407e533f989a1b35
-DATA data426<>+24(SB)/8, $0x407e533f989a1b35
-DATA data426<>+32(SB)/8, $0x407e533f989a1b35
-DATA data426<>+40(SB)/8, $0x407e533f989a1b35
-DATA data426<>+48(SB)/8, $0x407e533f989a1b35
-DATA data426<>+56(SB)/8, $0x407e533f989a1b35
-GLOBL data426<>(SB), RODATA|NOPTR, $64
+DATA data426<>+0(SB)/8, $0xc0195f619980c433
+GLOBL data426<>(SB), RODATA|NOPTR, $8
 
-DATA data427<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data427<>+0(SB)/8, $0x407e533f989a1b35
 GLOBL data427<>(SB), RODATA|NOPTR, $8
 
-DATA data428<>+0(SB)/8, $0xc0195f619980c433
-GLOBL data428<>(SB), RODATA|NOPTR, $8
+DATA data428<>+8(SB)/8, $0x8000000000000000
+DATA data428<>+24(SB)/8, $0x8000000000000000
+DATA data428<>+40(SB)/8, $0x8000000000000000
+DATA data428<>+56(SB)/8, $0x8000000000000000
+GLOBL data428<>(SB), RODATA|NOPTR, $64
 
-DATA data429<>+0(SB)/8, $0x407e533f989a1b35
+DATA data429<>+0(SB)/8, $0x6570000000000000
 GLOBL data429<>(SB), RODATA|NOPTR, $8
 
-DATA data430<>+8(SB)/8, $0x8000000000000000
-DATA data430<>+24(SB)/8, $0x8000000000000000
-DATA data430<>+40(SB)/8, $0x8000000000000000
-DATA data430<>+56(SB)/8, $0x8000000000000000
-GLOBL data430<>(SB), RODATA|NOPTR, $64
+DATA data430<>+0(SB)/8, $0x43f0000000000000
+GLOBL data430<>(SB), RODATA|NOPTR, $8
 
-DATA data431<>+0(SB)/8, $0x6570000000000000
+DATA data431<>+0(SB)/8, $0x4050000000000000
 GLOBL data431<>(SB), RODATA|NOPTR, $8
 
-DATA data432<>+0(SB)/8, $0x43f0000000000000
-GLOBL data432<>(SB), RODATA|NOPTR, $8
+DATA data432<>+0(SB)/8, $0xffffffffffffffff
+DATA data432<>+8(SB)/8, $0xffffffffffffffff
+DATA data432<>+16(SB)/8, $0xffffffffffffffff
+DATA data432<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data432<>(SB), RODATA|NOPTR, $32
 
-DATA data433<>+0(SB)/8, $0x4050000000000000
-GLOBL data433<>(SB), RODATA|NOPTR, $8
+DATA data433<>+0(SB)/4, $0x1f000000
+GLOBL data433<>(SB), RODATA|NOPTR, $4
 
-DATA data434<>+0(SB)/8, $0xffffffffffffffff
-DATA data434<>+8(SB)/8, $0xffffffffffffffff
-DATA data434<>+16(SB)/8, $0xffffffffffffffff
-DATA data434<>+24(SB)/8, $0xffffffffffffffff
+DATA data434<>+0(SB)/8, $0x6000000060000000
+DATA data434<>+8(SB)/8, $0x6000000060000000
+DATA data434<>+16(SB)/8, $0x6000000060000000
+DATA data434<>+24(SB)/8, $0x6000000060000000
 GLOBL data434<>(SB), RODATA|NOPTR, $32
 
-DATA data435<>+0(SB)/4, $0x1f000000
-GLOBL data435<>(SB), RODATA|NOPTR, $4
+DATA data435<>+0(SB)/8, $0x1f0000001f000000
+DATA data435<>+8(SB)/8, $0x1f0000001f000000
+DATA data435<>+16(SB)/8, $0x1f0000001f000000
+DATA data435<>+24(SB)/8, $0x1f0000001f000000
+GLOBL data435<>(SB), RODATA|NOPTR, $32
 
-DATA data436<>+0(SB)/8, $0x6000000060000000
-DATA data436<>+8(SB)/8, $0x6000000060000000
-DATA data436<>+16(SB)/8, $0x6000000060000000
-DATA data436<>+24(SB)/8, $0x6000000060000000
-GLOBL data436<>(SB), RODATA|NOPTR, $32
+DATA data436<>+0(SB)/8, $0xffffffffffffffff
+DATA data436<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data436<>(SB), RODATA|NOPTR, $16
 
 DATA data437<>+0(SB)/8, $0x1f0000001f000000
 DATA data437<>+8(SB)/8, $0x1f0000001f000000
-DATA data437<>+16(SB)/8, $0x1f0000001f000000
-DATA data437<>+24(SB)/8, $0x1f0000001f000000
-GLOBL data437<>(SB), RODATA|NOPTR, $32
+GLOBL data437<>(SB), RODATA|NOPTR, $16
 
-DATA data438<>+0(SB)/8, $0xffffffffffffffff
-DATA data438<>+8(SB)/8, $0xffffffffffffffff
+DATA data438<>+0(SB)/8, $0x6000000060000000
+DATA data438<>+8(SB)/8, $0x6000000060000000
 GLOBL data438<>(SB), RODATA|NOPTR, $16
 
-DATA data439<>+0(SB)/8, $0x1f0000001f000000
-DATA data439<>+8(SB)/8, $0x1f0000001f000000
-GLOBL data439<>(SB), RODATA|NOPTR, $16
+DATA data439<>+0(SB)/4, $0x60000000
+GLOBL data439<>(SB), RODATA|NOPTR, $4
 
-DATA data440<>+0(SB)/8, $0x6000000060000000
-DATA data440<>+8(SB)/8, $0x6000000060000000
-GLOBL data440<>(SB), RODATA|NOPTR, $16
+DATA data440<>+0(SB)/8, $0x1fe0000000000000
+GLOBL data440<>(SB), RODATA|NOPTR, $8
 
-DATA data441<>+0(SB)/4, $0x60000000
-GLOBL data441<>(SB), RODATA|NOPTR, $4
+DATA data441<>+0(SB)/8, $0x6000000000000000
+DATA data441<>+8(SB)/8, $0x6000000000000000
+DATA data441<>+16(SB)/8, $0x6000000000000000
+DATA data441<>+24(SB)/8, $0x6000000000000000
+GLOBL data441<>(SB), RODATA|NOPTR, $32
 
 DATA data442<>+0(SB)/8, $0x1fe0000000000000
-GLOBL data442<>(SB), RODATA|NOPTR, $8
+DATA data442<>+8(SB)/8, $0x1fe0000000000000
+DATA data442<>+16(SB)/8, $0x1fe0000000000000
+DATA data442<>+24(SB)/8, $0x1fe0000000000000
+GLOBL data442<>(SB), RODATA|NOPTR, $32
 
 DATA data443<>+0(SB)/8, $0x6000000000000000
-DATA data443<>+8(SB)/8, $0x6000000000000000
-DATA data443<>+16(SB)/8, $0x6000000000000000
-DATA data443<>+24(SB)/8, $0x6000000000000000
-GLOBL data443<>(SB), RODATA|NOPTR, $32
+GLOBL data443<>(SB), RODATA|NOPTR, $8
 
-DATA data444<>+0(SB)/8, $0x1fe0000000000000
-DATA data444<>+8(SB)/8, $0x1fe0000000000000
-DATA data444<>+16(SB)/8, $0x1fe0000000000000
-DATA data444<>+24(SB)/8, $0x1fe0000000000000
+DATA data444<>+0(SB)/8, $0x7ff8000000000001
+DATA data444<>+8(SB)/8, $0x7ff8000000000001
+DATA data444<>+16(SB)/8, $0x7ff8000000000001
+DATA data444<>+24(SB)/8, $0x7ff8000000000001
 GLOBL data444<>(SB), RODATA|NOPTR, $32
 
-DATA data445<>+0(SB)/8, $0x6000000000000000
+DATA data445<>+0(SB)/8, $0x7ff8000000000001
 GLOBL data445<>(SB), RODATA|NOPTR, $8
 
-DATA data446<>+0(SB)/8, $0x7ff8000000000001
-DATA data446<>+8(SB)/8, $0x7ff8000000000001
-DATA data446<>+16(SB)/8, $0x7ff8000000000001
-DATA data446<>+24(SB)/8, $0x7ff8000000000001
+DATA data446<>+0(SB)/8, $0x07b0000000000000
+DATA data446<>+8(SB)/8, $0x07b0000000000000
+DATA data446<>+16(SB)/8, $0x07b0000000000000
+DATA data446<>+24(SB)/8, $0x07b0000000000000
 GLOBL data446<>(SB), RODATA|NOPTR, $32
 
-DATA data447<>+0(SB)/8, $0x7ff8000000000001
+DATA data447<>+0(SB)/8, $0x43300000000003ff
 GLOBL data447<>(SB), RODATA|NOPTR, $8
 
-DATA data448<>+0(SB)/8, $0x07b0000000000000
-DATA data448<>+8(SB)/8, $0x07b0000000000000
-DATA data448<>+16(SB)/8, $0x07b0000000000000
-DATA data448<>+24(SB)/8, $0x07b0000000000000
+DATA data448<>+0(SB)/8, $0x433000000000043f
+DATA data448<>+8(SB)/8, $0x433000000000043f
+DATA data448<>+16(SB)/8, $0x433000000000043f
+DATA data448<>+24(SB)/8, $0x433000000000043f
 GLOBL data448<>(SB), RODATA|NOPTR, $32
 
-DATA data449<>+0(SB)/8, $0x43300000000003ff
-GLOBL data449<>(SB), RODATA|NOPTR, $8
+DATA data449<>+0(SB)/8, $0xc0c3880000000000
+DATA data449<>+8(SB)/8, $0xc0c3880000000000
+DATA data449<>+16(SB)/8, $0xc0c3880000000000
+DATA data449<>+24(SB)/8, $0xc0c3880000000000
+GLOBL data449<>(SB), RODATA|NOPTR, $32
 
-DATA data450<>+0(SB)/8, $0x433000000000043f
-DATA data450<>+8(SB)/8, $0x433000000000043f
-DATA data450<>+16(SB)/8, $0x433000000000043f
-DATA data450<>+24(SB)/8, $0x433000000000043f
-GLOBL data450<>(SB), RODATA|NOPTR, $32
+DATA data450<>+0(SB)/8, $0xc069000000000000
+GLOBL data450<>(SB), RODATA|NOPTR, $8
 
-DATA data451<>+0(SB)/8, $0xc0c3880000000000
-DATA data451<>+8(SB)/8, $0xc0c3880000000000
-DATA data451<>+16(SB)/8, $0xc0c3880000000000
-DATA data451<>+24(SB)/8, $0xc0c3880000000000
-GLOBL data451<>(SB), RODATA|NOPTR, $32
+DATA data451<>+0(SB)/8, $0xc09f400000000000
+GLOBL data451<>(SB), RODATA|NOPTR, $8
 
-DATA data452<>+0(SB)/8, $0xc069000000000000
+DATA data452<>+0(SB)/8, $0x409f400000000000
 GLOBL data452<>(SB), RODATA|NOPTR, $8
 
-DATA data453<>+0(SB)/8, $0xc09f400000000000
+DATA data453<>+0(SB)/8, $0x07b0000000000000
 GLOBL data453<>(SB), RODATA|NOPTR, $8
 
-DATA data454<>+0(SB)/8, $0x409f400000000000
-GLOBL data454<>(SB), RODATA|NOPTR, $8
+DATA data454<>+0(SB)/8, $0x433000000000043f
+DATA data454<>+8(SB)/8, $0x433000000000043f
+GLOBL data454<>(SB), RODATA|NOPTR, $16
 
-DATA data455<>+0(SB)/8, $0x07b0000000000000
+DATA data455<>+0(SB)/8, $0x4330000000000000
 GLOBL data455<>(SB), RODATA|NOPTR, $8
 
-DATA data456<>+0(SB)/8, $0x433000000000043f
-DATA data456<>+8(SB)/8, $0x433000000000043f
+DATA data456<>+0(SB)/8, $0xc0c3880000000000
+DATA data456<>+8(SB)/8, $0xc0c3880000000000
 GLOBL data456<>(SB), RODATA|NOPTR, $16
 
-DATA data457<>+0(SB)/8, $0x4330000000000000
+DATA data457<>+0(SB)/8, $0x433000000000043f
 GLOBL data457<>(SB), RODATA|NOPTR, $8
 
 DATA data458<>+0(SB)/8, $0xc0c3880000000000
-DATA data458<>+8(SB)/8, $0xc0c3880000000000
-GLOBL data458<>(SB), RODATA|NOPTR, $16
+GLOBL data458<>(SB), RODATA|NOPTR, $8
 
-DATA data459<>+0(SB)/8, $0x433000000000043f
-GLOBL data459<>(SB), RODATA|NOPTR, $8
+DATA data459<>+0(SB)/8, $0x0000000300000001
+DATA data459<>+8(SB)/8, $0x0000000700000005
+DATA data459<>+16(SB)/8, $0x0000000b00000009
+DATA data459<>+24(SB)/8, $0x0000000f0000000d
+GLOBL data459<>(SB), RODATA|NOPTR, $64
 
-DATA data460<>+0(SB)/8, $0xc0c3880000000000
-GLOBL data460<>(SB), RODATA|NOPTR, $8
-
-DATA data461<>+0(SB)/8, $0x0000000300000001
-DATA data461<>+8(SB)/8, $0x0000000700000005
-DATA data461<>+16(SB)/8, $0x0000000b00000009
-DATA data461<>+24(SB)/8, $0x0000000f0000000d
-GLOBL data461<>(SB), RODATA|NOPTR, $64
-
-DATA data462<>+0(SB)/8, $0x0000000200000000
-DATA data462<>+8(SB)/8, $0x0000000600000004
-DATA data462<>+16(SB)/8, $0x0000000a00000008
-DATA data462<>+24(SB)/8, $0x0000000e0000000c
-GLOBL data462<>(SB), RODATA|NOPTR, $64
+DATA data460<>+0(SB)/8, $0x0000000200000000
+DATA data460<>+8(SB)/8, $0x0000000600000004
+DATA data460<>+16(SB)/8, $0x0000000a00000008
+DATA data460<>+24(SB)/8, $0x0000000e0000000c
+GLOBL data460<>(SB), RODATA|NOPTR, $64

@@ -13,15 +13,17 @@ import (
 
 // applyFloat32 does what apply32 does, with the best instructions that the machine has.
 func applyFloat32(f Function, dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesapplyFloat32NEON(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesapplyFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesapplyFloat32NEON(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesapplyFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesapplyFloat32Go(uint8(f), dst, a)
 		}
-	default:
-		lanesapplyFloat32Go(uint8(f), dst, a)
-	}
+	}()
 }
 
 // lanesapplyFloat32Panic raises the panic that the assembly of applyFloat32 has ended in.
@@ -36,15 +38,17 @@ func lanesapplyFloat32Panic(fault, got, limit int64) {
 
 // applyFloat64 does what apply64 does, with the best instructions that the machine has.
 func applyFloat64(f Function, dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesapplyFloat64NEON(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesapplyFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesapplyFloat64NEON(uint8(f), unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesapplyFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesapplyFloat64Go(uint8(f), dst, a)
 		}
-	default:
-		lanesapplyFloat64Go(uint8(f), dst, a)
-	}
+	}()
 }
 
 // lanesapplyFloat64Panic raises the panic that the assembly of applyFloat64 has ended in.
@@ -59,15 +63,17 @@ func lanesapplyFloat64Panic(fault, got, limit int64) {
 
 // mulFloat32 does what mul32 does, with the best instructions that the machine has.
 func mulFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesmulFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesmulFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesmulFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesmulFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesmulFloat32Go(dst, a, b)
 		}
-	default:
-		lanesmulFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesmulFloat32Panic raises the panic that the assembly of mulFloat32 has ended in.
@@ -82,15 +88,17 @@ func lanesmulFloat32Panic(fault, got, limit int64) {
 
 // mulFloat64 does what mul64 does, with the best instructions that the machine has.
 func mulFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesmulFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesmulFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesmulFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesmulFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesmulFloat64Go(dst, a, b)
 		}
-	default:
-		lanesmulFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesmulFloat64Panic raises the panic that the assembly of mulFloat64 has ended in.
@@ -105,15 +113,17 @@ func lanesmulFloat64Panic(fault, got, limit int64) {
 
 // divFloat32 does what div32 does, with the best instructions that the machine has.
 func divFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesdivFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdivFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesdivFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdivFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesdivFloat32Go(dst, a, b)
 		}
-	default:
-		lanesdivFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesdivFloat32Panic raises the panic that the assembly of divFloat32 has ended in.
@@ -128,15 +138,17 @@ func lanesdivFloat32Panic(fault, got, limit int64) {
 
 // divFloat64 does what div64 does, with the best instructions that the machine has.
 func divFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesdivFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdivFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesdivFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdivFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesdivFloat64Go(dst, a, b)
 		}
-	default:
-		lanesdivFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesdivFloat64Panic raises the panic that the assembly of divFloat64 has ended in.
@@ -151,17 +163,19 @@ func lanesdivFloat64Panic(fault, got, limit int64) {
 
 // sumFloat32 does what sum32 does, with the best instructions that the machine has.
 func sumFloat32(a []float32) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanessumFloat32NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanessumFloat32Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanessumFloat32NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanessumFloat32Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanessumFloat32Go(a)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanessumFloat32Go(a)
-		return r, r2
-	}
+	}()
 }
 
 // lanessumFloat32Panic raises the panic that the assembly of sumFloat32 has ended in.
@@ -176,17 +190,19 @@ func lanessumFloat32Panic(fault, got, limit int64) {
 
 // sumFloat64 does what sum64 does, with the best instructions that the machine has.
 func sumFloat64(a []float64) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanessumFloat64NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanessumFloat64Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanessumFloat64NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanessumFloat64Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanessumFloat64Go(a)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanessumFloat64Go(a)
-		return r, r2
-	}
+	}()
 }
 
 // lanessumFloat64Panic raises the panic that the assembly of sumFloat64 has ended in.
@@ -201,17 +217,19 @@ func lanessumFloat64Panic(fault, got, limit int64) {
 
 // dotRealFloat32 does what dotReal32 does, with the best instructions that the machine has.
 func dotRealFloat32(x []float32, b []float32) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesdotRealFloat32NEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotRealFloat32Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesdotRealFloat32NEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdotRealFloat32Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesdotRealFloat32Go(x, b)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanesdotRealFloat32Go(x, b)
-		return r, r2
-	}
+	}()
 }
 
 // lanesdotRealFloat32Panic raises the panic that the assembly of dotRealFloat32 has ended in.
@@ -226,17 +244,19 @@ func lanesdotRealFloat32Panic(fault, got, limit int64) {
 
 // dotRealFloat64 does what dotReal64 does, with the best instructions that the machine has.
 func dotRealFloat64(x []float64, b []float64) (re float64, im float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesdotRealFloat64NEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesdotRealFloat64Panic(fault, got, limit)
+	return func() (re float64, im float64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesdotRealFloat64NEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesdotRealFloat64Panic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesdotRealFloat64Go(x, b)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanesdotRealFloat64Go(x, b)
-		return r, r2
-	}
+	}()
 }
 
 // lanesdotRealFloat64Panic raises the panic that the assembly of dotRealFloat64 has ended in.

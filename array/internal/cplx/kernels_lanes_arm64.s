@@ -35,97 +35,99 @@ TEXT ·lanesapplyFloat32NEON(SB), NOSPLIT, $520-64
 	// kernels.go:52: for i := range dst {
 	CMP         $4, R2
 	BLO         block6
-	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVD        a_ptr+24(FP), R3
-	ADD         R2<<2, R3, R4
-	WORD        $0x3cdf0080 // ldur q0, [x4,#-16]
 	// kernels.go:52: for i := range dst {
-	MOVD        $0, R5
+	SUB         $4, R2, R3
+	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
+	MOVD        a_ptr+24(FP), R4
+	ADD         R2<<2, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	WORD        $0x4e040c41 // dup v1.4s, w2
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4f3f5421 // shl v1.4s, v1.4s, #31
+	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	// kernels.go:52: for i := range dst {
+	MOVD        $0, R6
 	CMP         $16, R2
 	BLO         block3
 	// kernels.go:52: for i := range dst {
-	SUB         $16, R2, R4
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
+	SUB         $16, R2, R5
+	MOVD        dst_ptr+8(FP), R7
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F1
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F4
 	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
 	// kernels.go:52: for i := range dst {
-	ORR         $16383, R5, R7
-	CMP         R7, R4
-	CSEL        LO, R4, R7, R7
+	ORR         $16383, R6, R8
+	CMP         R8, R5
+	CSEL        LO, R5, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	ADD         R5<<2, R3, R8
-	WORD        $0xad401905 // ldp q5, q6, [x8]
-	WORD        $0x4e040ca7 // dup v7.4s, w5
+	ADD         R6<<2, R4, R9
+	WORD        $0xad401925 // ldp q5, q6, [x9]
+	WORD        $0x4e040cc7 // dup v7.4s, w6
 	WORD        $0x4ea184e8 // add v8.4s, v7.4s, v1.4s
 	WORD        $0x4ea284e9 // add v9.4s, v7.4s, v2.4s
 	WORD        $0x4f3f5508 // shl v8.4s, v8.4s, #31
 	WORD        $0x4f3f5529 // shl v9.4s, v9.4s, #31
 	WORD        $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 	WORD        $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
-	ADD         R5<<2, R6, R9
-	WORD        $0xad001925 // stp q5, q6, [x9]
-	WORD        $0xad411905 // ldp q5, q6, [x8,#32]
+	ADD         R6<<2, R7, R10
+	WORD        $0xad001945 // stp q5, q6, [x10]
+	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
 	WORD        $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
 	WORD        $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
 	WORD        $0x4f3f5508 // shl v8.4s, v8.4s, #31
 	WORD        $0x4f3f54e7 // shl v7.4s, v7.4s, #31
 	WORD        $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 	WORD        $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD        $0xad011925 // stp q5, q6, [x9,#32]
+	WORD        $0xad011945 // stp q5, q6, [x10,#32]
 	// kernels.go:52: for i := range dst {
-	ADD         $16, R5, R5
-	CMP         R7, R5
+	ADD         $16, R6, R6
+	CMP         R8, R6
 	BLS         loop2
 	// kernels.go:52: for i := range dst {
-	CMP         R4, R5
+	CMP         R5, R6
 	BLS         rare80
 
 block3:
 	// kernels.go:52: for i := range dst {
-	SUB         $4, R2, R4
-	CMP         R4, R5
-	BHS         block5
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        $data0<>(SB), R27
+	SUB         R6, R2, R5
+	CMP         $5, R5
+	BLO         block5
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop4:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	ADD         R5<<2, R3, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	WORD        $0x4e040ca3 // dup v3.4s, w5
+	ADD         R6<<2, R4, R5
+	WORD        $0x3dc000a2 // ldr q2, [x5]
+	WORD        $0x4e040cc3 // dup v3.4s, w6
 	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD        $0x4f3f5463 // shl v3.4s, v3.4s, #31
 	WORD        $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	ADD         R5<<2, R6, R7
-	WORD        $0x3d8000e2 // str q2, [x7]
+	ADD         R6<<2, R7, R5
+	WORD        $0x3d8000a2 // str q2, [x5]
 	// kernels.go:52: for i := range dst {
-	ADD         $4, R5, R5
-	CMP         R4, R5
+	ADD         $4, R6, R6
+	CMP         R3, R6
 	BLO         loop4
 
 block5:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	WORD        $0x4e040c41 // dup v1.4s, w2
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD        $0x4f3f5421 // shl v1.4s, v1.4s, #31
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	MOVD        dst_ptr+8(FP), R6
-	ADD         R2<<2, R6, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	MOVD        dst_ptr+8(FP), R7
+	ADD         R2<<2, R7, R3
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
 	JMP         block8
 
 block6:
@@ -133,23 +135,23 @@ block6:
 	CMP         $2, R2
 	BLO         block7
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	MOVD        a_ptr+24(FP), R3
-	WORD        $0xfd400060 // ldr d0, [x3]
+	MOVD        a_ptr+24(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
 	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
 	WORD        $0x2e211c00 // eor v0.8b, v0.8b, v1.8b
-	ADD         R2<<2, R3, R4
-	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
+	ADD         R2<<2, R4, R3
+	WORD        $0xfc5f8061 // ldur d1, [x3,#-8]
 	WORD        $0x4e040c42 // dup v2.4s, w2
 	MOVD        $data6<>(SB), R27
 	FMOVD       (R27), F3
 	WORD        $0x0ea38442 // add v2.2s, v2.2s, v3.2s
 	WORD        $0x0f3f5442 // shl v2.2s, v2.2s, #31
 	WORD        $0x2e221c21 // eor v1.8b, v1.8b, v2.8b
-	MOVD        dst_ptr+8(FP), R6
-	WORD        $0xfd0000c0 // str d0, [x6]
-	ADD         R2<<2, R6, R4
-	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
+	MOVD        dst_ptr+8(FP), R7
+	WORD        $0xfd0000e0 // str d0, [x7]
+	ADD         R2<<2, R7, R3
+	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
 	JMP         block8
 
 block7:
@@ -161,13 +163,13 @@ block8:
 	BEQ         done75
 
 block9:
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        a_ptr+24(FP), R3
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R4
 
 loop10:
 	// kernels.go:52: for i := range dst {
-	MOVD        16(g), R4
-	CMP         R4, RSP
+	MOVD        16(g), R3
+	CMP         R3, RSP
 	BLS         yield81
 
 block11:
@@ -175,14 +177,14 @@ block11:
 	CMP         R1, R2
 	BHS         done83
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	WORD        $0xbc627860 // ldr s0, [x3,x2,lsl #2]
-	FMOVS       F0, R4
-	EORW        R2<<31, R4, R4
-	FMOVS       R4, F0
+	WORD        $0xbc627880 // ldr s0, [x4,x2,lsl #2]
+	FMOVS       F0, R3
+	EORW        R2<<31, R3, R3
+	FMOVS       R3, F0
 	CMP         R0, R2
 	BHS         done82
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
-	WORD        $0xbc2278c0 // str s0, [x6,x2,lsl #2]
+	WORD        $0xbc2278e0 // str s0, [x7,x2,lsl #2]
 	// kernels.go:52: for i := range dst {
 	ADD         $1, R2, R2
 	CMP         R0, R2
@@ -3324,47 +3326,47 @@ block60:
 	CBZ         R8, block61
 	// number.go:53: sum = a + b
 	WORD        $0x4e3cd75e // fadd v30.4s, v26.4s, v28.4s
-	WORD        $0x4e3dd76e // fadd v14.4s, v27.4s, v29.4s
+	WORD        $0x4e3dd77f // fadd v31.4s, v27.4s, v29.4s
 	// number.go:54: share := sum - a
-	WORD        $0x4ebad7ca // fsub v10.4s, v30.4s, v26.4s
-	WORD        $0x4ebbd5c8 // fsub v8.4s, v14.4s, v27.4s
+	WORD        $0x4ebad7ce // fsub v14.4s, v30.4s, v26.4s
+	WORD        $0x4ebbd7ea // fsub v10.4s, v31.4s, v27.4s
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
-	WORD        $0x4eaad7c6 // fsub v6.4s, v30.4s, v10.4s
-	WORD        $0x4ea8d5d6 // fsub v22.4s, v14.4s, v8.4s
-	WORD        $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
-	WORD        $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
-	WORD        $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	WORD        $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
+	WORD        $0x4eaed7c8 // fsub v8.4s, v30.4s, v14.4s
+	WORD        $0x4eaad7e6 // fsub v6.4s, v31.4s, v10.4s
+	WORD        $0x4ea8d748 // fsub v8.4s, v26.4s, v8.4s
+	WORD        $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
+	WORD        $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
+	WORD        $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	WORD        $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
 	WORD        $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD        $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
 	WORD        $0x4eafd4ea // fsub v10.4s, v7.4s, v15.4s
-	WORD        $0x4eafd736 // fsub v22.4s, v25.4s, v15.4s
+	WORD        $0x4eafd72e // fsub v14.4s, v25.4s, v15.4s
 	WORD        $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD        $0x4e34d6cb // fadd v11.4s, v22.4s, v20.4s
+	WORD        $0x4e34d5cb // fadd v11.4s, v14.4s, v20.4s
 	WORD        $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD        $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD        $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD        $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD        $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD        $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD        $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
 	// functions.go:90: squares = 1 + excess
-	WORD        $0x4e2fd4ca // fadd v10.4s, v6.4s, v15.4s
-	WORD        $0x4e2fd50b // fadd v11.4s, v8.4s, v15.4s
+	WORD        $0x4e2fd50a // fadd v10.4s, v8.4s, v15.4s
+	WORD        $0x4e2fd4cb // fadd v11.4s, v6.4s, v15.4s
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
 	WORD        $0x4eafd54e // fsub v14.4s, v10.4s, v15.4s
 	WORD        $0x4eafd574 // fsub v20.4s, v11.4s, v15.4s
-	WORD        $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	WORD        $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	WORD        $0x6e2afcc6 // fdiv v6.4s, v6.4s, v10.4s
-	WORD        $0x6e2bfd08 // fdiv v8.4s, v8.4s, v11.4s
+	WORD        $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD        $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD        $0x6e2afd08 // fdiv v8.4s, v8.4s, v10.4s
+	WORD        $0x6e2bfcc6 // fdiv v6.4s, v6.4s, v11.4s
 	WORD        $0x6eb81d47 // bit v7.16b, v10.16b, v24.16b
 	WORD        $0x6eb71d79 // bit v25.16b, v11.16b, v23.16b
-	WORD        $0x4e261f06 // and v6.16b, v24.16b, v6.16b
-	WORD        $0x4e281ee8 // and v8.16b, v23.16b, v8.16b
+	WORD        $0x4e281f08 // and v8.16b, v24.16b, v8.16b
+	WORD        $0x4e261ee6 // and v6.16b, v23.16b, v6.16b
 	JMP         block62
 
 block61:
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
 
 block62:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -3373,177 +3375,169 @@ block62:
 	WORD        $0x4eaa84eb // add v11.4s, v7.4s, v10.4s
 	WORD        $0x4eaa872e // add v14.4s, v25.4s, v10.4s
 	WORD        $0x4f03d7f4 // movi v20.4s, #0x7f, msl #16
-	WORD        $0x4e741d76 // bic v22.16b, v11.16b, v20.16b
-	WORD        $0x4e741dd7 // bic v23.16b, v14.16b, v20.16b
-	WORD        $0x6eb684f6 // sub v22.4s, v7.4s, v22.4s
-	WORD        $0x6eb78737 // sub v23.4s, v25.4s, v23.4s
+	WORD        $0x4e741d77 // bic v23.16b, v11.16b, v20.16b
+	WORD        $0x4e741dd8 // bic v24.16b, v14.16b, v20.16b
+	WORD        $0x6eb784f7 // sub v23.4s, v7.4s, v23.4s
+	WORD        $0x6eb88738 // sub v24.4s, v25.4s, v24.4s
 	WORD        $0x4f29056b // sshr v11.4s, v11.4s, #23
 	WORD        $0x4f2905ce // sshr v14.4s, v14.4s, #23
 	WORD        $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD        $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD        $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD        $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD        $0x4e3fd6d8 // fadd v24.4s, v22.4s, v31.4s
-	WORD        $0x4e3fd6fa // fadd v26.4s, v23.4s, v31.4s
-	WORD        $0x6e38fed8 // fdiv v24.4s, v22.4s, v24.4s
-	WORD        $0x6e3afefa // fdiv v26.4s, v23.4s, v26.4s
-	WORD        $0x4f06641b // movi v27.4s, #0xc0, lsl #24
-	WORD        $0x4eb61edc // mov v28.16b, v22.16b
-	WORD        $0x4e3bcf1c // fmla v28.4s, v24.4s, v27.4s
-	WORD        $0x4eb71efd // mov v29.16b, v23.16b
-	WORD        $0x4e3bcf5d // fmla v29.4s, v26.4s, v27.4s
-	WORD        $0x4eb6cf1c // fmls v28.4s, v24.4s, v22.4s
-	WORD        $0x4eb7cf5d // fmls v29.4s, v26.4s, v23.4s
-	WORD        $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+	WORD        $0x4eafd6fa // fsub v26.4s, v23.4s, v15.4s
+	WORD        $0x4eafd71b // fsub v27.4s, v24.4s, v15.4s
+	WORD        $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD        $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD        $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
+	WORD        $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	WORD        $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	WORD        $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
 	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F30
 	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3ecedb // fmla v27.4s, v22.4s, v30.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e3ecf9f // fmla v31.4s, v28.4s, v30.4s
 	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F20
-	WORD        $0x4e3ecef4 // fmla v20.4s, v23.4s, v30.4s
+	WORD        $0x4e3ecfb4 // fmla v20.4s, v29.4s, v30.4s
 	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x4e36cf7e // fmla v30.4s, v27.4s, v22.4s
+	WORD        $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e37ce9b // fmla v27.4s, v20.4s, v23.4s
-	WORD        $0x6ea0fb94 // fneg v20.4s, v28.4s
-	WORD        $0x6ea0fbaa // fneg v10.4s, v29.4s
-	WORD        $0x4e3eced4 // fmla v20.4s, v22.4s, v30.4s
-	WORD        $0x4e3bceea // fmla v10.4s, v23.4s, v27.4s
-	WORD        $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD        $0x4e2acf5d // fmla v29.4s, v26.4s, v10.4s
+	FMOVQ       (R27), F31
+	WORD        $0x4e3dce9f // fmla v31.4s, v20.4s, v29.4s
+	WORD        $0x6ea0fb54 // fneg v20.4s, v26.4s
+	WORD        $0x6ea0fb6a // fneg v10.4s, v27.4s
+	WORD        $0x4e3ecf94 // fmla v20.4s, v28.4s, v30.4s
+	WORD        $0x4e3fcfaa // fmla v10.4s, v29.4s, v31.4s
 	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2acd7c // fmla v28.4s, v11.4s, v10.4s
-	WORD        $0x4e2acddd // fmla v29.4s, v14.4s, v10.4s
-	WORD        $0x4e3fcf1c // fmla v28.4s, v24.4s, v31.4s
-	WORD        $0x4e3fcf5d // fmla v29.4s, v26.4s, v31.4s
+	FMOVQ       (R27), F28
+	WORD        $0x6e3cdd7d // fmul v29.4s, v11.4s, v28.4s
+	WORD        $0x6e3cddde // fmul v30.4s, v14.4s, v28.4s
+	WORD        $0x4e34cefd // fmla v29.4s, v23.4s, v20.4s
+	WORD        $0x4e2acf1e // fmla v30.4s, v24.4s, v10.4s
+	WORD        $0x4e3dd74a // fadd v10.4s, v26.4s, v29.4s
+	WORD        $0x4e3ed774 // fadd v20.4s, v27.4s, v30.4s
 	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e34cd7c // fmla v28.4s, v11.4s, v20.4s
-	WORD        $0x4e34cddd // fmla v29.4s, v14.4s, v20.4s
+	FMOVQ       (R27), F23
+	WORD        $0x4e37cd6a // fmla v10.4s, v11.4s, v23.4s
+	WORD        $0x4e37cdd4 // fmla v20.4s, v14.4s, v23.4s
 	WORD        $0x4f04440b // movi v11.4s, #0x80, lsl #16
 	WORD        $0x4eab84ee // add v14.4s, v7.4s, v11.4s
-	WORD        $0x4eab8736 // add v22.4s, v25.4s, v11.4s
-	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
-	WORD        $0x4eae36ee // cmgt v14.4s, v23.4s, v14.4s
-	WORD        $0x4eb636f6 // cmgt v22.4s, v23.4s, v22.4s
-	WORD        $0x4eb61dd8 // orr v24.16b, v14.16b, v22.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f08 // mov x8, v24.d[0]
+	WORD        $0x4eab8738 // add v24.4s, v25.4s, v11.4s
+	WORD        $0x4f00643a // movi v26.4s, #0x1, lsl #24
+	WORD        $0x4eae374e // cmgt v14.4s, v26.4s, v14.4s
+	WORD        $0x4eb83758 // cmgt v24.4s, v26.4s, v24.4s
+	WORD        $0x4eb81ddb // orr v27.16b, v14.16b, v24.16b
+	WORD        $0x6e3ba77b // umaxp v27.16b, v27.16b, v27.16b
+	WORD        $0x4e083f68 // mov x8, v27.d[0]
 	CBNZ        R8, rare109
 
 block63:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD        $0x4e28d7a7 // fadd v7.4s, v29.4s, v8.4s
-	WORD        $0x4f03f408 // fmov v8.4s, #5.000000000000000000e-01
-	WORD        $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
-	WORD        $0x4e28ccf5 // fmla v21.4s, v7.4s, v8.4s
+	WORD        $0x4e28d547 // fadd v7.4s, v10.4s, v8.4s
+	WORD        $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
+	WORD        $0x4e36cce9 // fmla v9.4s, v7.4s, v22.4s
+	WORD        $0x4e36ccd5 // fmla v21.4s, v6.4s, v22.4s
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e23e4e6 // fcmeq v6.4s, v7.4s, v3.4s
-	WORD        $0x4e32e4ee // fcmeq v14.4s, v7.4s, v18.4s
-	WORD        $0x4e24e4f6 // fcmeq v22.4s, v7.4s, v4.4s
-	WORD        $0x4e2de4f8 // fcmeq v24.4s, v7.4s, v13.4s
-	WORD        $0x4ea61ec6 // orr v6.16b, v22.16b, v6.16b
-	WORD        $0x4eae1f0e // orr v14.16b, v24.16b, v14.16b
+	WORD        $0x4e32e4e8 // fcmeq v8.4s, v7.4s, v18.4s
+	WORD        $0x4e24e4ea // fcmeq v10.4s, v7.4s, v4.4s
+	WORD        $0x4e2de4ee // fcmeq v14.4s, v7.4s, v13.4s
+	WORD        $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD        $0x4ea81dc8 // orr v8.16b, v14.16b, v8.16b
 	WORD        $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
-	WORD        $0x6e751cee // bsl v14.16b, v7.16b, v21.16b
+	WORD        $0x6e751ce8 // bsl v8.16b, v7.16b, v21.16b
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	WORD        $0x4f046409 // movi v9.4s, #0x80, lsl #24
 	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD        $0x4e291e10 // and v16.16b, v16.16b, v9.16b
-	WORD        $0x6e2f1c15 // eor v21.16b, v0.16b, v15.16b
-	WORD        $0x6e2f1e16 // eor v22.16b, v16.16b, v15.16b
-	WORD        $0x4eb5d5f5 // fsub v21.4s, v15.4s, v21.4s
-	WORD        $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD        $0x4e291e0a // and v10.16b, v16.16b, v9.16b
+	WORD        $0x6e2f1c0e // eor v14.16b, v0.16b, v15.16b
+	WORD        $0x6e2f1d50 // eor v16.16b, v10.16b, v15.16b
+	WORD        $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	WORD        $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
 	WORD        $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD        $0x6ea0fa52 // fneg v18.4s, v18.4s
 	WORD        $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
 	WORD        $0x6ef11db2 // bif v18.16b, v13.16b, v17.16b
-	WORD        $0x6e751de1 // bsl v1.16b, v15.16b, v21.16b
-	WORD        $0x6e761df1 // bsl v17.16b, v15.16b, v22.16b
+	WORD        $0x6e6e1de1 // bsl v1.16b, v15.16b, v14.16b
+	WORD        $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
 	WORD        $0x6e25fc64 // fdiv v4.4s, v3.4s, v5.4s
 	WORD        $0x6e33fe4d // fdiv v13.4s, v18.4s, v19.4s
 	WORD        $0x4e23e4a3 // fcmeq v3.4s, v5.4s, v3.4s
-	WORD        $0x4e32e672 // fcmeq v18.4s, v19.4s, v18.4s
-	WORD        $0x6f00e415 // movi v21.2d, #0x0
-	WORD        $0x4e25e6a5 // fcmeq v5.4s, v21.4s, v5.4s
-	WORD        $0x4e33e6b3 // fcmeq v19.4s, v21.4s, v19.4s
+	WORD        $0x4e32e66e // fcmeq v14.4s, v19.4s, v18.4s
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	WORD        $0x4e25e605 // fcmeq v5.4s, v16.4s, v5.4s
+	WORD        $0x4e33e612 // fcmeq v18.4s, v16.4s, v19.4s
 	WORD        $0x4e651de5 // bic v5.16b, v15.16b, v5.16b
-	WORD        $0x4e731df3 // bic v19.16b, v15.16b, v19.16b
+	WORD        $0x4e721df2 // bic v18.16b, v15.16b, v18.16b
 	WORD        $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	WORD        $0x6e6d1e72 // bsl v18.16b, v19.16b, v13.16b
+	WORD        $0x6e6d1e4e // bsl v14.16b, v18.16b, v13.16b
 	WORD        $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD        $0x6e32de45 // fmul v5.4s, v18.4s, v18.4s
+	WORD        $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
 	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD        $0x6e301e43 // eor v3.16b, v18.16b, v16.16b
-	WORD        $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	WORD        $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
+	WORD        $0x6e2a1dc3 // eor v3.16b, v14.16b, v10.16b
+	WORD        $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD        $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
 	MOVD        $data108<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F18
+	WORD        $0x4e2ecd52 // fmla v18.4s, v10.4s, v14.4s
 	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e32cdb3 // fmla v19.4s, v13.4s, v18.4s
-	MOVD        $data109<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e32ce16 // fmla v22.4s, v16.4s, v18.4s
+	WORD        $0x4e2ecdb3 // fmla v19.4s, v13.4s, v14.4s
 	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e2dce78 // fmla v24.4s, v19.4s, v13.4s
+	FMOVQ       (R27), F20
+	WORD        $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
 	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e30ced3 // fmla v19.4s, v22.4s, v16.4s
+	FMOVQ       (R27), F18
+	WORD        $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
 	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F22
+	FMOVQ       (R27), F19
 	MOVD        $data112<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e33cd55 // fmla v21.4s, v10.4s, v19.4s
+	MOVD        $data112<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e33cdb8 // fmla v24.4s, v13.4s, v19.4s
+	MOVD        $data113<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e36cdb9 // fmla v25.4s, v13.4s, v22.4s
-	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e36ce1a // fmla v26.4s, v16.4s, v22.4s
+	WORD        $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
 	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e2dcf3b // fmla v27.4s, v25.4s, v13.4s
-	MOVD        $data113<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e2dcf0a // fmla v10.4s, v24.4s, v13.4s
+	WORD        $0x4e24ce99 // fmla v25.4s, v20.4s, v4.4s
+	WORD        $0x4e25ce4a // fmla v10.4s, v18.4s, v5.4s
+	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4e30cf4d // fmla v13.4s, v26.4s, v16.4s
-	WORD        $0x4e24cf1b // fmla v27.4s, v24.4s, v4.4s
-	WORD        $0x4e25ce6d // fmla v13.4s, v19.4s, v5.4s
+	WORD        $0x4e24cf2d // fmla v13.4s, v25.4s, v4.4s
 	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e24cf70 // fmla v16.4s, v27.4s, v4.4s
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e25cdb3 // fmla v19.4s, v13.4s, v5.4s
+	FMOVQ       (R27), F18
+	WORD        $0x4e25cd52 // fmla v18.4s, v10.4s, v5.4s
+	MOVD        $data115<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e24cdaa // fmla v10.4s, v13.4s, v4.4s
 	MOVD        $data115<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4e24ce0d // fmla v13.4s, v16.4s, v4.4s
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e25ce70 // fmla v16.4s, v19.4s, v5.4s
+	WORD        $0x4e25ce4d // fmla v13.4s, v18.4s, v5.4s
 	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e24cdb3 // fmla v19.4s, v13.4s, v4.4s
+	FMOVQ       (R27), F18
+	WORD        $0x4e24cd52 // fmla v18.4s, v10.4s, v4.4s
 	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e25ce0d // fmla v13.4s, v16.4s, v5.4s
+	FMOVQ       (R27), F10
+	WORD        $0x4e25cdaa // fmla v10.4s, v13.4s, v5.4s
 	WORD        $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
 	WORD        $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
 	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
-	WORD        $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
-	WORD        $0x4e33cc98 // fmla v24.4s, v4.4s, v19.4s
-	WORD        $0x4e2dccb9 // fmla v25.4s, v5.4s, v13.4s
-	WORD        $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD        $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ       (R27), F13
+	WORD        $0x6e2ddc34 // fmul v20.4s, v1.4s, v13.4s
+	WORD        $0x6e2dde35 // fmul v21.4s, v17.4s, v13.4s
+	WORD        $0x4e32cc94 // fmla v20.4s, v4.4s, v18.4s
+	WORD        $0x4e2accb5 // fmla v21.4s, v5.4s, v10.4s
+	WORD        $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD        $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	MOVD        $data118<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
@@ -3555,8 +3549,8 @@ block63:
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e8038c2 // zip1 v2.4s, v6.4s, v0.4s
 	WORD        $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
-	WORD        $0x4e8139c3 // zip1 v3.4s, v14.4s, v1.4s
-	WORD        $0x4e8179c1 // zip2 v1.4s, v14.4s, v1.4s
+	WORD        $0x4e813903 // zip1 v3.4s, v8.4s, v1.4s
+	WORD        $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R8
 	WORD        $0xad000102 // stp q2, q0, [x8]
@@ -3576,6 +3570,7 @@ block64:
 	BHS         block69
 	// kernels.go:62: for i := range len(dst) / 2 {
 	SUB         $4, R4, R4
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
@@ -3584,18 +3579,17 @@ block64:
 	FMOVQ       (R27), F7
 	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
 	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
+	FMOVQ       (R27), F23
 	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F28
 	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x4f06641b // movi v27.4s, #0xc0, lsl #24
 	WORD        $0x4f03d7f4 // movi v20.4s, #0x7f, msl #16
 	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F10
-	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
-	WORD        $0x4f044406 // movi v6.4s, #0x80, lsl #16
+	WORD        $0x4f00643a // movi v26.4s, #0x1, lsl #24
+	WORD        $0x4f044400 // movi v0.4s, #0x80, lsl #16
+	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $data100<>(SB), R27
@@ -3609,188 +3603,184 @@ loop65:
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R5
-	WORD        $0xad402ca9 // ldp q9, q11, [x5]
-	WORD        $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
-	WORD        $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD        $0xad4024a6 // ldp q6, q9, [x5]
+	WORD        $0x4e8918cb // uzp1 v11.4s, v6.4s, v9.4s
+	WORD        $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	WORD        $0x4ea0f98b // fabs v11.4s, v12.4s
-	WORD        $0x4ea0f92d // fabs v13.4s, v9.4s
+	WORD        $0x4ea0f969 // fabs v9.4s, v11.4s
+	WORD        $0x4ea0f8cc // fabs v12.4s, v6.4s
 	// functions.go:16: if small > large {
-	WORD        $0x6eaced2e // facgt v14.4s, v9.4s, v12.4s
-	WORD        $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD        $0x6e6b1db0 // bsl v16.16b, v13.16b, v11.16b
-	WORD        $0x4eae1dd1 // mov v17.16b, v14.16b
-	WORD        $0x6e6d1d71 // bsl v17.16b, v11.16b, v13.16b
+	WORD        $0x6eabeccd // facgt v13.4s, v6.4s, v11.4s
+	WORD        $0x4ead1dae // mov v14.16b, v13.16b
+	WORD        $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
+	WORD        $0x4ead1db0 // mov v16.16b, v13.16b
+	WORD        $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	WORD        $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
-	WORD        $0x4e281e53 // and v19.16b, v18.16b, v8.16b
+	WORD        $0x6ea1e5d1 // fcmgt v17.4s, v14.4s, v1.4s
+	WORD        $0x4e281e32 // and v18.16b, v17.16b, v8.16b
 	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6e6f1eb2 // bsl v18.16b, v21.16b, v15.16b
+	FMOVQ       (R27), F19
+	WORD        $0x6e6f1e71 // bsl v17.16b, v19.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	WORD        $0x6eb0e456 // fcmgt v22.4s, v2.4s, v16.4s
+	WORD        $0x6eaee455 // fcmgt v21.4s, v2.4s, v14.4s
 	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6eb61f13 // bit v19.16b, v24.16b, v22.16b
+	FMOVQ       (R27), F22
+	WORD        $0x6eb51ed2 // bit v18.16b, v22.16b, v21.16b
 	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6e721f36 // bsl v22.16b, v25.16b, v18.16b
+	FMOVQ       (R27), F24
+	WORD        $0x6e711f15 // bsl v21.16b, v24.16b, v17.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
-	WORD        $0x6e36de12 // fmul v18.4s, v16.4s, v22.4s
-	WORD        $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD        $0x6e35ddd1 // fmul v17.4s, v14.4s, v21.4s
+	WORD        $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
 	// number.go:60: product = T(a * b)
-	WORD        $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD        $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
-	WORD        $0x6ea0fada // fneg v26.4s, v22.4s
-	WORD        $0x4e32ce5a // fmla v26.4s, v18.4s, v18.4s
+	WORD        $0x6ea0fab9 // fneg v25.4s, v21.4s
+	WORD        $0x4e31ce39 // fmla v25.4s, v17.4s, v17.4s
 	// number.go:60: product = T(a * b)
-	WORD        $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	WORD        $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
-	WORD        $0x6ea0fa5c // fneg v28.4s, v18.4s
-	WORD        $0x4e31ce3c // fmla v28.4s, v17.4s, v17.4s
+	WORD        $0x6ea0fa3b // fneg v27.4s, v17.4s
+	WORD        $0x4e30ce1b // fmla v27.4s, v16.4s, v16.4s
 	// number.go:53: sum = a + b
-	WORD        $0x4e32d6d1 // fadd v17.4s, v22.4s, v18.4s
+	WORD        $0x4e31d6b0 // fadd v16.4s, v21.4s, v17.4s
 	// number.go:54: share := sum - a
-	WORD        $0x4eb6d63d // fsub v29.4s, v17.4s, v22.4s
+	WORD        $0x4eb5d61d // fsub v29.4s, v16.4s, v21.4s
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
-	WORD        $0x4ebdd639 // fsub v25.4s, v17.4s, v29.4s
-	WORD        $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD        $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
-	WORD        $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
+	WORD        $0x4ebdd618 // fsub v24.4s, v16.4s, v29.4s
+	WORD        $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD        $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD        $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	WORD        $0x6ea3e636 // fcmgt v22.4s, v17.4s, v3.4s
-	WORD        $0x6eb1e7f9 // fcmgt v25.4s, v31.4s, v17.4s
-	WORD        $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD        $0x6e36a6d9 // umaxp v25.16b, v22.16b, v22.16b
-	WORD        $0x4e083f25 // mov x5, v25.d[0]
+	WORD        $0x6ea3e615 // fcmgt v21.4s, v16.4s, v3.4s
+	WORD        $0x6eb0e7f8 // fcmgt v24.4s, v31.4s, v16.4s
+	WORD        $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	WORD        $0x6e35a6b8 // umaxp v24.16b, v21.16b, v21.16b
+	WORD        $0x4e083f05 // mov x5, v24.d[0]
 	CBZ         R5, block66
 	// number.go:53: sum = a + b
-	WORD        $0x4e3cd759 // fadd v25.4s, v26.4s, v28.4s
+	WORD        $0x4e3bd738 // fadd v24.4s, v25.4s, v27.4s
 	// number.go:54: share := sum - a
-	WORD        $0x4ebad73d // fsub v29.4s, v25.4s, v26.4s
+	WORD        $0x4eb9d71d // fsub v29.4s, v24.4s, v25.4s
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
-	WORD        $0x4ebdd738 // fsub v24.4s, v25.4s, v29.4s
-	WORD        $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
-	WORD        $0x4ebdd79a // fsub v26.4s, v28.4s, v29.4s
-	WORD        $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD        $0x4ebdd716 // fsub v22.4s, v24.4s, v29.4s
+	WORD        $0x4eb6d736 // fsub v22.4s, v25.4s, v22.4s
+	WORD        $0x4ebdd779 // fsub v25.4s, v27.4s, v29.4s
+	WORD        $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	WORD        $0x4eafd63a // fsub v26.4s, v17.4s, v15.4s
-	WORD        $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	WORD        $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD        $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD        $0x4eafd619 // fsub v25.4s, v16.4s, v15.4s
+	WORD        $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
+	WORD        $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD        $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	// functions.go:90: squares = 1 + excess
-	WORD        $0x4e2fd658 // fadd v24.4s, v18.4s, v15.4s
+	WORD        $0x4e2fd636 // fadd v22.4s, v17.4s, v15.4s
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	WORD        $0x4eafd719 // fsub v25.4s, v24.4s, v15.4s
-	WORD        $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	WORD        $0x6e38fe52 // fdiv v18.4s, v18.4s, v24.4s
-	WORD        $0x6eb61f11 // bit v17.16b, v24.16b, v22.16b
-	WORD        $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
+	WORD        $0x4eafd6d8 // fsub v24.4s, v22.4s, v15.4s
+	WORD        $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD        $0x6e36fe31 // fdiv v17.4s, v17.4s, v22.4s
+	WORD        $0x6eb51ed0 // bit v16.16b, v22.16b, v21.16b
+	WORD        $0x4e311eb1 // and v17.16b, v21.16b, v17.16b
 	JMP         block67
 
 block66:
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
+	WORD        $0x4ea51cb1 // mov v17.16b, v5.16b
 
 block67:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x4eaa8636 // add v22.4s, v17.4s, v10.4s
-	WORD        $0x4e741ed8 // bic v24.16b, v22.16b, v20.16b
-	WORD        $0x6eb88638 // sub v24.4s, v17.4s, v24.4s
-	WORD        $0x4f2906d6 // sshr v22.4s, v22.4s, #23
-	WORD        $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD        $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD        $0x4e3fd719 // fadd v25.4s, v24.4s, v31.4s
-	WORD        $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
-	WORD        $0x4eb81f1a // mov v26.16b, v24.16b
-	WORD        $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
-	WORD        $0x4eb8cf3a // fmls v26.4s, v25.4s, v24.4s
-	WORD        $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
+	WORD        $0x4eaa8615 // add v21.4s, v16.4s, v10.4s
+	WORD        $0x4e741eb6 // bic v22.16b, v21.16b, v20.16b
+	WORD        $0x6eb68616 // sub v22.4s, v16.4s, v22.4s
+	WORD        $0x4f2906b5 // sshr v21.4s, v21.4s, #23
+	WORD        $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD        $0x4eafd6d8 // fsub v24.4s, v22.4s, v15.4s
+	WORD        $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD        $0x6e36ff16 // fdiv v22.4s, v24.4s, v22.4s
+	WORD        $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
 	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3ecf1c // fmla v28.4s, v24.4s, v30.4s
+	FMOVQ       (R27), F27
+	WORD        $0x4e3ecf3b // fmla v27.4s, v25.4s, v30.4s
 	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4e38cf9d // fmla v29.4s, v28.4s, v24.4s
-	WORD        $0x6ea0fb5c // fneg v28.4s, v26.4s
-	WORD        $0x4e3dcf1c // fmla v28.4s, v24.4s, v29.4s
-	WORD        $0x4e3ccf3a // fmla v26.4s, v25.4s, v28.4s
-	WORD        $0x4e20ceda // fmla v26.4s, v22.4s, v0.4s
-	WORD        $0x4e3fcf3a // fmla v26.4s, v25.4s, v31.4s
-	WORD        $0x4e25ceda // fmla v26.4s, v22.4s, v5.4s
-	WORD        $0x4ea68636 // add v22.4s, v17.4s, v6.4s
-	WORD        $0x4eb636f6 // cmgt v22.4s, v23.4s, v22.4s
-	WORD        $0x6e36a6d8 // umaxp v24.16b, v22.16b, v22.16b
+	WORD        $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
+	WORD        $0x6ea0fb1b // fneg v27.4s, v24.4s
+	WORD        $0x4e3dcf3b // fmla v27.4s, v25.4s, v29.4s
+	WORD        $0x6e3cdeb9 // fmul v25.4s, v21.4s, v28.4s
+	WORD        $0x4e3bced9 // fmla v25.4s, v22.4s, v27.4s
+	WORD        $0x4e39d716 // fadd v22.4s, v24.4s, v25.4s
+	WORD        $0x4e37ceb6 // fmla v22.4s, v21.4s, v23.4s
+	WORD        $0x4ea08615 // add v21.4s, v16.4s, v0.4s
+	WORD        $0x4eb53755 // cmgt v21.4s, v26.4s, v21.4s
+	WORD        $0x6e35a6b8 // umaxp v24.16b, v21.16b, v21.16b
 	WORD        $0x4e083f05 // mov x5, v24.d[0]
 	CBNZ        R5, rare110
 
 block68:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x4e32d751 // fadd v17.4s, v26.4s, v18.4s
-	WORD        $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
+	WORD        $0x4e31d6d0 // fadd v16.4s, v22.4s, v17.4s
+	WORD        $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e2be4f1 // fcmeq v17.4s, v7.4s, v11.4s
-	WORD        $0x4e2de4f2 // fcmeq v18.4s, v7.4s, v13.4s
-	WORD        $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD        $0x6e731cf1 // bsl v17.16b, v7.16b, v19.16b
+	WORD        $0x4e29e4f0 // fcmeq v16.4s, v7.4s, v9.4s
+	WORD        $0x4e2ce4f1 // fcmeq v17.4s, v7.4s, v12.4s
+	WORD        $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD        $0x6e721cf0 // bsl v16.16b, v7.16b, v18.16b
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	WORD        $0x4e241d8c // and v12.16b, v12.16b, v4.16b
-	WORD        $0x6e2f1d92 // eor v18.16b, v12.16b, v15.16b
-	WORD        $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
-	WORD        $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD        $0x6eee1dab // bif v11.16b, v13.16b, v14.16b
-	WORD        $0x6e721dee // bsl v14.16b, v15.16b, v18.16b
-	WORD        $0x6e30fd6d // fdiv v13.4s, v11.4s, v16.4s
-	WORD        $0x4e2be60b // fcmeq v11.4s, v16.4s, v11.4s
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x4e30e650 // fcmeq v16.4s, v18.4s, v16.4s
-	WORD        $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	WORD        $0x6e6d1e0b // bsl v11.16b, v16.16b, v13.16b
-	WORD        $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	WORD        $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	WORD        $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD        $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD        $0x6e2f1d71 // eor v17.16b, v11.16b, v15.16b
+	WORD        $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
+	WORD        $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD        $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
+	WORD        $0x6e711ded // bsl v13.16b, v15.16b, v17.16b
+	WORD        $0x6e2efd2c // fdiv v12.4s, v9.4s, v14.4s
+	WORD        $0x4e29e5c9 // fcmeq v9.4s, v14.4s, v9.4s
+	WORD        $0x4e2ee4ae // fcmeq v14.4s, v5.4s, v14.4s
+	WORD        $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD        $0x6e6c1dc9 // bsl v9.16b, v14.16b, v12.16b
+	WORD        $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD        $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD        $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
 	MOVD        $data108<>(SB), R27
-	FMOVQ       (R27), F16
+	FMOVQ       (R27), F14
 	MOVD        $data109<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e30cd93 // fmla v19.4s, v12.4s, v16.4s
+	FMOVQ       (R27), F17
+	WORD        $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
 	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e2cce76 // fmla v22.4s, v19.4s, v12.4s
+	FMOVQ       (R27), F18
+	WORD        $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
 	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F19
+	FMOVQ       (R27), F17
 	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e33cd98 // fmla v24.4s, v12.4s, v19.4s
+	FMOVQ       (R27), F21
+	WORD        $0x4e31cd75 // fmla v21.4s, v11.4s, v17.4s
 	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e2ccf19 // fmla v25.4s, v24.4s, v12.4s
-	WORD        $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	FMOVQ       (R27), F22
+	WORD        $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
+	WORD        $0x4e2cce56 // fmla v22.4s, v18.4s, v12.4s
 	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e2ccecb // fmla v11.4s, v22.4s, v12.4s
 	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e2dcd96 // fmla v22.4s, v12.4s, v13.4s
+	FMOVQ       (R27), F18
+	WORD        $0x4e2ccd72 // fmla v18.4s, v11.4s, v12.4s
 	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2dcecc // fmla v12.4s, v22.4s, v13.4s
-	WORD        $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	FMOVQ       (R27), F11
+	WORD        $0x4e2cce4b // fmla v11.4s, v18.4s, v12.4s
+	WORD        $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
 	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x6e36ddd8 // fmul v24.4s, v14.4s, v22.4s
-	WORD        $0x4e2ccdb8 // fmla v24.4s, v13.4s, v12.4s
-	WORD        $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	FMOVQ       (R27), F18
+	WORD        $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
+	WORD        $0x4e2bcd95 // fmla v21.4s, v12.4s, v11.4s
+	WORD        $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
-	WORD        $0x4e241d29 // and v9.16b, v9.16b, v4.16b
-	WORD        $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	FMOVQ       (R27), F11
+	WORD        $0x4e2bcda9 // fmla v9.4s, v13.4s, v11.4s
+	WORD        $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD        $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	WORD        $0x4e893a2b // zip1 v11.4s, v17.4s, v9.4s
-	WORD        $0x4e897a29 // zip2 v9.4s, v17.4s, v9.4s
+	WORD        $0x4e863a09 // zip1 v9.4s, v16.4s, v6.4s
+	WORD        $0x4e867a06 // zip2 v6.4s, v16.4s, v6.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R5
-	WORD        $0xad0024ab // stp q11, q9, [x5]
+	WORD        $0xad0018a9 // stp q9, q6, [x5]
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R3, R6
@@ -3805,37 +3795,38 @@ block70:
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        $data119<>(SB), R27
+	FMOVS       (R27), F16
+	MOVD        $data120<>(SB), R27
 	FMOVS       (R27), F17
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
 	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
-	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data120<>(SB), R27
-	FMOVS       (R27), F16
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
+	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
 	MOVD        $data121<>(SB), R27
 	FMOVS       (R27), F15
 	MOVD        $data122<>(SB), R27
 	FMOVS       (R27), F14
 	MOVD        $data123<>(SB), R27
-	FMOVS       (R27), F11
-	MOVD        $data124<>(SB), R27
 	FMOVS       (R27), F13
-	WORD        $0x4f06640a // movi v10.4s, #0xc0, lsl #24
+	MOVD        $data124<>(SB), R27
+	FMOVS       (R27), F10
+	MOVD        $data125<>(SB), R27
+	FMOVS       (R27), F11
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
+	WORD        $0x4f026409 // movi v9.4s, #0x40, lsl #24
 	MOVD        $data13<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $data14<>(SB), R27
-	FMOVS       (R27), F9
-	MOVD        $data125<>(SB), R27
-	FMOVS       (R27), F8
-	MOVD        $data15<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data16<>(SB), R27
-	FMOVS       (R27), F6
+	MOVD        $data14<>(SB), R27
+	FMOVS       (R27), F8
 	MOVD        $data126<>(SB), R27
 	FMOVS       (R27), F5
+	MOVD        $data15<>(SB), R27
+	FMOVS       (R27), F0
+	MOVD        $data16<>(SB), R27
+	FMOVS       (R27), F6
+	MOVD        $data127<>(SB), R27
+	FMOVS       (R27), F3
 	MOVD        a_ptr+24(FP), R7
 
 loop71:
@@ -3866,15 +3857,15 @@ block72:
 	FCMPS       F21, F20
 	FCSELS      MI, F20, F21, F23
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	FCMPS       F22, F1
-	FCSELS      MI, F5, F12, F24
-	FCMPS       F22, F1
+	FCMPS       F22, F0
+	FCSELS      MI, F3, F12, F24
+	FCMPS       F22, F0
 	FCSELS      MI, F6, F7, F25
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	FCMPS       F2, F22
-	FCSELS      MI, F8, F24, F24
-	FCMPS       F2, F22
-	FCSELS      MI, F9, F25, F25
+	FCMPS       F1, F22
+	FCSELS      MI, F5, F24, F24
+	FCMPS       F1, F22
+	FCSELS      MI, F8, F25, F25
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	FMULS       F25, F22, F26
 	FMULS       F25, F23, F23
@@ -3896,9 +3887,9 @@ block72:
 	FSUBS       F29, F27, F27
 	FADDS       F27, F25, F25
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	FCMPS       F28, F3
+	FCMPS       F28, F2
 	CSET        MI, R8
-	FCMPS       F0, F28
+	FCMPS       F9, F28
 	CSET        MI, R11
 	AND         R11, R8, R8
 	CBZW        R8, block79
@@ -3932,19 +3923,17 @@ block73:
 	FMOVS       R12, F25
 	SBFX        $23, R11, $9, R11
 	SCVTFWS     R11, F26
-	FSUBS       F7, F25, F25
-	FADDS       F0, F25, F27
-	FDIVS       F27, F25, F27
-	FMADDS      F10, F25, F27, F29
-	FMSUBS      F25, F29, F27, F25
-	FMULS       F27, F27, F29
-	FMADDS      F11, F13, F29, F30
-	FMADDS      F29, F14, F30, F30
-	FNMSUBS     F30, F25, F29, F29
-	FMADDS      F29, F25, F27, F25
+	FSUBS       F7, F25, F27
+	FADDS       F7, F25, F25
+	FDIVS       F25, F27, F25
+	FMULS       F25, F25, F29
+	FMADDS      F10, F11, F29, F30
+	FMADDS      F29, F13, F30, F30
+	FNMSUBS     F30, F27, F29, F29
+	FMULS       F14, F26, F30
+	FMADDS      F29, F30, F25, F25
+	FADDS       F25, F27, F25
 	FMADDS      F15, F25, F26, F25
-	FMADDS      F0, F25, F27, F25
-	FMADDS      F16, F25, F26, F25
 	ADD         $8388608, R8, R8
 	CMPW        R4, R8
 	BLT         rare112
@@ -3952,7 +3941,7 @@ block73:
 block74:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	FADDS       F23, F25, F23
-	FMADDS      F3, F24, F23, F23
+	FMADDS      F2, F24, F23, F23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPS       F4, F20
 	CSET        EQ, R8
@@ -3982,30 +3971,28 @@ block74:
 	EOR         R8, R11, R8
 	FMOVS       R8, F20
 	FMULS       F21, F21, F22
-	MOVD        $data127<>(SB), R27
-	FMOVS       (R27), F24
-	FMADDS      F17, F24, F22, F25
+	FMADDS      F16, F17, F22, F24
 	MOVD        $data128<>(SB), R27
-	FMOVS       (R27), F26
-	FMADDS      F22, F26, F25, F25
-	MOVD        $data129<>(SB), R27
-	FMOVS       (R27), F27
-	MOVD        $data130<>(SB), R27
-	FMOVS       (R27), F28
-	FMADDS      F27, F28, F22, F29
-	MOVD        $data131<>(SB), R27
-	FMOVS       (R27), F30
-	FMADDS      F22, F30, F29, F22
-	FMADDS      F21, F22, F25, F22
-	MOVD        $data132<>(SB), R27
 	FMOVS       (R27), F25
-	FMADDS      F21, F25, F22, F22
-	MOVD        $data133<>(SB), R27
+	FMADDS      F22, F25, F24, F24
+	MOVD        $data129<>(SB), R27
+	FMOVS       (R27), F26
+	MOVD        $data130<>(SB), R27
+	FMOVS       (R27), F27
+	FMADDS      F26, F27, F22, F28
+	MOVD        $data131<>(SB), R27
 	FMOVS       (R27), F29
-	FMADDS      F21, F29, F22, F22
+	FMADDS      F22, F29, F28, F22
+	FMADDS      F21, F22, F24, F22
+	MOVD        $data132<>(SB), R27
+	FMOVS       (R27), F24
+	FMADDS      F21, F24, F22, F22
+	MOVD        $data133<>(SB), R27
+	FMOVS       (R27), F28
+	FMADDS      F21, F28, F22, F22
 	MOVD        $data134<>(SB), R27
-	FMOVS       (R27), F31
-	FMADDS      F21, F31, F22, F22
+	FMOVS       (R27), F30
+	FMADDS      F21, F30, F22, F22
 	FMULS       F21, F20, F21
 	MOVD        $data135<>(SB), R27
 	FMOVS       (R27), F31
@@ -4061,29 +4048,31 @@ block79:
 
 rare80:
 	// kernels.go:52: for i := range dst {
-	MOVD        16(g), R7
-	CMP         R7, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R5, 488(RSP)
-	MOVD        R4, 496(RSP)
+	MOVD        R6, 496(RSP)
+	MOVD        R5, 504(RSP)
 	FMOVQ       F0, 16(RSP)
+	MOVD        R3, 488(RSP)
 	MOVD        R2, 480(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+32(FP), R1
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        a_ptr+24(FP), R3
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        488(RSP), R5
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R4
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F1
+	MOVD        496(RSP), R6
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F4
 	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        496(RSP), R4
+	MOVD        504(RSP), R5
 	FMOVQ       16(RSP), F0
+	MOVD        488(RSP), R3
 	MOVD        480(RSP), R2
 	JMP         loop1
 
@@ -4093,8 +4082,8 @@ yield81:
 	MOVD        480(RSP), R2
 	MOVD        a_len+32(FP), R1
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        a_ptr+24(FP), R3
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R4
 	JMP         block11
 
 done82:
@@ -4625,167 +4614,148 @@ yield108:
 
 rare109:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x6ea7e5f8 // fcmgt v24.4s, v15.4s, v7.4s
+	WORD        $0x6ea7e5fb // fcmgt v27.4s, v15.4s, v7.4s
+	WORD        $0x6eb9e5fd // fcmgt v29.4s, v15.4s, v25.4s
 	MOVD        $data143<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6ef81dfa // bif v26.16b, v15.16b, v24.16b
-	WORD        $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4ebb875e // add v30.4s, v26.4s, v27.4s
-	WORD        $0x4f03d7f7 // movi v23.4s, #0x7f, msl #16
-	WORD        $0x4e771fcb // bic v11.16b, v30.16b, v23.16b
-	WORD        $0x6eab874b // sub v11.4s, v26.4s, v11.4s
-	WORD        $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD        $0x4e3fd57a // fadd v26.4s, v11.4s, v31.4s
-	WORD        $0x6e3afd7a // fdiv v26.4s, v11.4s, v26.4s
-	WORD        $0x4f066417 // movi v23.4s, #0xc0, lsl #24
-	WORD        $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD        $0x4e37cf5b // fmla v27.4s, v26.4s, v23.4s
-	WORD        $0x4eabcf5b // fmls v27.4s, v26.4s, v11.4s
-	WORD        $0x6ea0fb6b // fneg v11.4s, v27.4s
-	WORD        $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F20
-	MOVD        $data104<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x6efb1dfe // bif v30.16b, v15.16b, v27.16b
+	MOVD        $data143<>(SB), R27
 	FMOVQ       (R27), F31
-	WORD        $0x4e34ceff // fmla v31.4s, v23.4s, v20.4s
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e37cff4 // fmla v20.4s, v31.4s, v23.4s
-	WORD        $0x4e34ceeb // fmla v11.4s, v23.4s, v20.4s
-	WORD        $0x4e2bcf5b // fmla v27.4s, v26.4s, v11.4s
-	WORD        $0x4f2907cb // sshr v11.4s, v30.4s, #23
-	WORD        $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD        $0x6efd1dff // bif v31.16b, v15.16b, v29.16b
+	WORD        $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	WORD        $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
 	MOVD        $data144<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e341f17 // and v23.16b, v24.16b, v20.16b
-	WORD        $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	WORD        $0x4e2acd7b // fmla v27.4s, v11.4s, v10.4s
-	WORD        $0x4f02641f // movi v31.4s, #0x40, lsl #24
-	WORD        $0x4e3fcf5b // fmla v27.4s, v26.4s, v31.4s
-	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e37cd7b // fmla v27.4s, v11.4s, v23.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6ea7e578 // fcmgt v24.4s, v11.4s, v7.4s
-	WORD        $0x6e671f78 // bsl v24.16b, v27.16b, v7.16b
-	WORD        $0x6f00e41a // movi v26.2d, #0x0
-	WORD        $0x6ea7e75b // fcmgt v27.4s, v26.4s, v7.4s
-	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e781fdb // bsl v27.16b, v30.16b, v24.16b
-	WORD        $0x4e3ae4e7 // fcmeq v7.4s, v7.4s, v26.4s
-	WORD        $0x6f03d7f8 // mvni v24.4s, #0x7f, msl #16
-	WORD        $0x6e7b1f07 // bsl v7.16b, v24.16b, v27.16b
-	WORD        $0x6eae1cfc // bit v28.16b, v7.16b, v14.16b
-	WORD        $0x6eb9e5e7 // fcmgt v7.4s, v15.4s, v25.4s
-	MOVD        $data143<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6ee71dee // bif v14.16b, v15.16b, v7.16b
-	WORD        $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	WORD        $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
 	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4ebb85db // add v27.4s, v14.4s, v27.4s
-	WORD        $0x4f03d7f8 // movi v24.4s, #0x7f, msl #16
-	WORD        $0x4e781f78 // bic v24.16b, v27.16b, v24.16b
-	WORD        $0x6eb885ce // sub v14.4s, v14.4s, v24.4s
-	WORD        $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD        $0x4e3fd5d8 // fadd v24.4s, v14.4s, v31.4s
-	WORD        $0x6e38fdd8 // fdiv v24.4s, v14.4s, v24.4s
-	WORD        $0x4f06641e // movi v30.4s, #0xc0, lsl #24
-	WORD        $0x4eae1dda // mov v26.16b, v14.16b
-	WORD        $0x4e3ecf1a // fmla v26.4s, v24.4s, v30.4s
-	WORD        $0x4eaecf1a // fmls v26.4s, v24.4s, v14.4s
-	WORD        $0x6ea0fb4e // fneg v14.4s, v26.4s
-	WORD        $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e2bcfd7 // fmla v23.4s, v30.4s, v11.4s
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e3eceeb // fmla v11.4s, v23.4s, v30.4s
-	WORD        $0x4e2bcfce // fmla v14.4s, v30.4s, v11.4s
-	WORD        $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
-	WORD        $0x4f29076b // sshr v11.4s, v27.4s, #23
+	FMOVQ       (R27), F26
+	WORD        $0x4eba87cb // add v11.4s, v30.4s, v26.4s
+	WORD        $0x4eba87fa // add v26.4s, v31.4s, v26.4s
+	WORD        $0x4f03d7f6 // movi v22.4s, #0x7f, msl #16
+	WORD        $0x4e761d77 // bic v23.16b, v11.16b, v22.16b
+	WORD        $0x4e761f56 // bic v22.16b, v26.16b, v22.16b
+	WORD        $0x6eb787d7 // sub v23.4s, v30.4s, v23.4s
+	WORD        $0x6eb687f6 // sub v22.4s, v31.4s, v22.4s
+	WORD        $0x4f29056b // sshr v11.4s, v11.4s, #23
+	WORD        $0x4f29075a // sshr v26.4s, v26.4s, #23
 	WORD        $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD        $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	WORD        $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	WORD        $0x4e2accfa // fmla v26.4s, v7.4s, v10.4s
-	WORD        $0x4e3fcf1a // fmla v26.4s, v24.4s, v31.4s
+	WORD        $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD        $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
+	WORD        $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD        $0x4eafd6fb // fsub v27.4s, v23.4s, v15.4s
+	WORD        $0x4eafd6dd // fsub v29.4s, v22.4s, v15.4s
+	WORD        $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD        $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD        $0x6e37ff77 // fdiv v23.4s, v27.4s, v23.4s
+	WORD        $0x6e36ffb6 // fdiv v22.4s, v29.4s, v22.4s
+	WORD        $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD        $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
+	MOVD        $data103<>(SB), R27
+	FMOVQ       (R27), F28
+	FMOVQ       F12, 32(RSP)
+	MOVD        $data104<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e3ccfcc // fmla v12.4s, v30.4s, v28.4s
+	FMOVQ       F2, 16(RSP)
+	MOVD        $data104<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e3ccfe2 // fmla v2.4s, v31.4s, v28.4s
+	MOVD        $data105<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3ecd9c // fmla v28.4s, v12.4s, v30.4s
+	MOVD        $data105<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e3fcc4c // fmla v12.4s, v2.4s, v31.4s
+	WORD        $0x6ea0fb62 // fneg v2.4s, v27.4s
+	WORD        $0x6ea0fbaf // fneg v15.4s, v29.4s
+	WORD        $0x4e3ccfc2 // fmla v2.4s, v30.4s, v28.4s
+	WORD        $0x4e2ccfef // fmla v15.4s, v31.4s, v12.4s
+	MOVD        $data106<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e3cdd6c // fmul v12.4s, v11.4s, v28.4s
+	WORD        $0x6e3cdf5e // fmul v30.4s, v26.4s, v28.4s
+	WORD        $0x4e22ceec // fmla v12.4s, v23.4s, v2.4s
+	WORD        $0x4e2fcede // fmla v30.4s, v22.4s, v15.4s
+	WORD        $0x4e2cd762 // fadd v2.4s, v27.4s, v12.4s
+	WORD        $0x4e3ed7ac // fadd v12.4s, v29.4s, v30.4s
 	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2bccfa // fmla v26.4s, v7.4s, v11.4s
+	FMOVQ       (R27), F23
+	WORD        $0x4e37cd62 // fmla v2.4s, v11.4s, v23.4s
+	WORD        $0x4e37cf4c // fmla v12.4s, v26.4s, v23.4s
+	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6ea7e576 // fcmgt v22.4s, v11.4s, v7.4s
+	WORD        $0x6eb9e57a // fcmgt v26.4s, v11.4s, v25.4s
 	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6eb9e4ee // fcmgt v14.4s, v7.4s, v25.4s
-	WORD        $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	FMOVQ       (R27), F27
+	WORD        $0x6ea7e77d // fcmgt v29.4s, v27.4s, v7.4s
+	WORD        $0x6eb9e77e // fcmgt v30.4s, v27.4s, v25.4s
+	WORD        $0x6e671c5d // bsl v29.16b, v2.16b, v7.16b
+	WORD        $0x6e791d9e // bsl v30.16b, v12.16b, v25.16b
 	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e6e1fd8 // bsl v24.16b, v30.16b, v14.16b
-	WORD        $0x4e37e72e // fcmeq v14.4s, v25.4s, v23.4s
-	WORD        $0x6f03d7f9 // mvni v25.4s, #0x7f, msl #16
-	WORD        $0x6e781f2e // bsl v14.16b, v25.16b, v24.16b
-	WORD        $0x6eb61ddd // bit v29.16b, v14.16b, v22.16b
-	WORD        $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
+	FMOVQ       (R27), F2
+	WORD        $0x6e7d1c56 // bsl v22.16b, v2.16b, v29.16b
+	WORD        $0x6e7e1c5a // bsl v26.16b, v2.16b, v30.16b
+	WORD        $0x4e2be4e7 // fcmeq v7.4s, v7.4s, v11.4s
+	WORD        $0x6f03d7ec // mvni v12.4s, #0x7f, msl #16
+	WORD        $0x6e761d87 // bsl v7.16b, v12.16b, v22.16b
+	WORD        $0x4e2be736 // fcmeq v22.4s, v25.4s, v11.4s
+	WORD        $0x6e7a1d96 // bsl v22.16b, v12.16b, v26.16b
+	WORD        $0x6eae1cea // bit v10.16b, v7.16b, v14.16b
+	WORD        $0x6eb81ed4 // bit v20.16b, v22.16b, v24.16b
+	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
+	WORD        $0x4f03f416 // fmov v22.4s, #5.000000000000000000e-01
+	WORD        $0x4f00643a // movi v26.4s, #0x1, lsl #24
 	WORD        $0x4f04440b // movi v11.4s, #0x80, lsl #16
+	FMOVQ       32(RSP), F12
+	FMOVQ       16(RSP), F2
 	JMP         block63
 
 rare110:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x6eb1e5f8 // fcmgt v24.4s, v15.4s, v17.4s
+	WORD        $0x6eb0e5f8 // fcmgt v24.4s, v15.4s, v16.4s
 	MOVD        $data143<>(SB), R27
 	FMOVQ       (R27), F25
 	WORD        $0x6ef81df9 // bif v25.16b, v15.16b, v24.16b
-	WORD        $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD        $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
 	MOVD        $data144<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	FMOVQ       (R27), F27
+	WORD        $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
 	WORD        $0x4eaa873d // add v29.4s, v25.4s, v10.4s
-	WORD        $0x4e741fbc // bic v28.16b, v29.16b, v20.16b
-	WORD        $0x6ebc8739 // sub v25.4s, v25.4s, v28.4s
-	WORD        $0x4f2907bc // sshr v28.4s, v29.4s, #23
-	WORD        $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD        $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
-	WORD        $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD        $0x4e3fd73c // fadd v28.4s, v25.4s, v31.4s
-	WORD        $0x6e3cff3c // fdiv v28.4s, v25.4s, v28.4s
-	WORD        $0x4eb91f3d // mov v29.16b, v25.16b
-	WORD        $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD        $0x4eb9cf9d // fmls v29.4s, v28.4s, v25.4s
-	WORD        $0x6e3cdf99 // fmul v25.4s, v28.4s, v28.4s
+	WORD        $0x4e741fbb // bic v27.16b, v29.16b, v20.16b
+	WORD        $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
+	WORD        $0x4f2907bb // sshr v27.4s, v29.4s, #23
+	WORD        $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD        $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
+	WORD        $0x4eafd73b // fsub v27.4s, v25.4s, v15.4s
+	WORD        $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD        $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
+	WORD        $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
 	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e3ecf35 // fmla v21.4s, v25.4s, v30.4s
+	FMOVQ       (R27), F19
+	WORD        $0x4e3ecfb3 // fmla v19.4s, v29.4s, v30.4s
 	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e39ceb7 // fmla v23.4s, v21.4s, v25.4s
-	WORD        $0x6ea0fbb5 // fneg v21.4s, v29.4s
-	WORD        $0x4e37cf35 // fmla v21.4s, v25.4s, v23.4s
-	WORD        $0x4e35cf9d // fmla v29.4s, v28.4s, v21.4s
-	WORD        $0x4e20cf1d // fmla v29.4s, v24.4s, v0.4s
-	WORD        $0x4e3fcf9d // fmla v29.4s, v28.4s, v31.4s
-	WORD        $0x4e25cf1d // fmla v29.4s, v24.4s, v5.4s
-	WORD        $0x6f00e415 // movi v21.2d, #0x0
-	WORD        $0x6eb1e6b8 // fcmgt v24.4s, v21.4s, v17.4s
-	WORD        $0x6eb1e4f9 // fcmgt v25.4s, v7.4s, v17.4s
-	WORD        $0x6e711fb9 // bsl v25.16b, v29.16b, v17.16b
+	FMOVQ       (R27), F26
+	WORD        $0x4e3dce7a // fmla v26.4s, v19.4s, v29.4s
+	WORD        $0x6ea0fb73 // fneg v19.4s, v27.4s
+	WORD        $0x4e3acfb3 // fmla v19.4s, v29.4s, v26.4s
+	WORD        $0x6e3cdf1d // fmul v29.4s, v24.4s, v28.4s
+	WORD        $0x4e33cf3d // fmla v29.4s, v25.4s, v19.4s
+	WORD        $0x4e3dd773 // fadd v19.4s, v27.4s, v29.4s
+	WORD        $0x4e37cf13 // fmla v19.4s, v24.4s, v23.4s
+	WORD        $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
+	WORD        $0x6eb0e4f9 // fcmgt v25.4s, v7.4s, v16.4s
+	WORD        $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
 	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e791f98 // bsl v24.16b, v28.16b, v25.16b
-	WORD        $0x4e35e631 // fcmeq v17.4s, v17.4s, v21.4s
+	FMOVQ       (R27), F19
+	WORD        $0x6e791e78 // bsl v24.16b, v19.16b, v25.16b
+	WORD        $0x4e25e610 // fcmeq v16.4s, v16.4s, v5.4s
 	WORD        $0x6f03d7f9 // mvni v25.4s, #0x7f, msl #16
-	WORD        $0x6e781f31 // bsl v17.16b, v25.16b, v24.16b
-	WORD        $0x6eb61e3a // bit v26.16b, v17.16b, v22.16b
-	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
+	WORD        $0x6e781f30 // bsl v16.16b, v25.16b, v24.16b
+	WORD        $0x6eb51e16 // bit v22.16b, v16.16b, v21.16b
+	WORD        $0x4f00643a // movi v26.4s, #0x1, lsl #24
 	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F21
+	FMOVQ       (R27), F19
 	JMP         block68
 
 yield111:
@@ -4798,37 +4768,38 @@ yield111:
 	MOVD        dst_len+16(FP), R0
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        $data119<>(SB), R27
+	FMOVS       (R27), F16
+	MOVD        $data120<>(SB), R27
 	FMOVS       (R27), F17
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
 	MOVD        $data12<>(SB), R27
 	FMOVS       (R27), F4
-	WORD        $0x4f03f403 // fmov v3.4s, #5.000000000000000000e-01
-	MOVD        $data120<>(SB), R27
-	FMOVS       (R27), F16
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
+	WORD        $0x4f03f402 // fmov v2.4s, #5.000000000000000000e-01
 	MOVD        $data121<>(SB), R27
 	FMOVS       (R27), F15
 	MOVD        $data122<>(SB), R27
 	FMOVS       (R27), F14
 	MOVD        $data123<>(SB), R27
-	FMOVS       (R27), F11
-	MOVD        $data124<>(SB), R27
 	FMOVS       (R27), F13
-	WORD        $0x4f06640a // movi v10.4s, #0xc0, lsl #24
+	MOVD        $data124<>(SB), R27
+	FMOVS       (R27), F10
+	MOVD        $data125<>(SB), R27
+	FMOVS       (R27), F11
 	MOVD        $3234528013, R3
 	MOVD        $16777216, R4
+	WORD        $0x4f026409 // movi v9.4s, #0x40, lsl #24
 	MOVD        $data13<>(SB), R27
-	FMOVS       (R27), F2
-	MOVD        $data14<>(SB), R27
-	FMOVS       (R27), F9
-	MOVD        $data125<>(SB), R27
-	FMOVS       (R27), F8
-	MOVD        $data15<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data16<>(SB), R27
-	FMOVS       (R27), F6
+	MOVD        $data14<>(SB), R27
+	FMOVS       (R27), F8
 	MOVD        $data126<>(SB), R27
 	FMOVS       (R27), F5
+	MOVD        $data15<>(SB), R27
+	FMOVS       (R27), F0
+	MOVD        $data16<>(SB), R27
+	FMOVS       (R27), F6
+	MOVD        $data127<>(SB), R27
+	FMOVS       (R27), F3
 	MOVD        a_ptr+24(FP), R7
 	MOVD        480(RSP), R1
 	JMP         block72
@@ -4852,19 +4823,17 @@ rare112:
 	SBFX        $23, R11, $9, R8
 	SCVTFWS     R8, F30
 	FSUBS       F29, F30, F29
-	FSUBS       F7, F26, F26
-	FADDS       F0, F26, F30
-	FDIVS       F30, F26, F30
-	FMADDS      F10, F26, F30, F31
-	FMSUBS      F26, F31, F30, F26
-	FMULS       F30, F30, F31
-	FMADDS      F11, F13, F31, F25
-	FMADDS      F31, F14, F25, F25
-	FNMSUBS     F25, F26, F31, F25
-	FMADDS      F25, F26, F30, F25
+	FSUBS       F7, F26, F30
+	FADDS       F7, F26, F26
+	FDIVS       F26, F30, F26
+	FMULS       F26, F26, F31
+	FMADDS      F10, F11, F31, F25
+	FMADDS      F31, F13, F25, F25
+	FNMSUBS     F25, F30, F31, F25
+	FMULS       F14, F29, F31
+	FMADDS      F25, F31, F26, F25
+	FADDS       F25, F30, F25
 	FMADDS      F15, F25, F29, F25
-	FMADDS      F0, F25, F30, F25
-	FMADDS      F16, F25, F29, F25
 	FCMPS       F4, F28
 	FCSELS      MI, F25, F28, F25
 	MOVD        $data148<>(SB), R27
@@ -4934,89 +4903,87 @@ TEXT ·lanesapplyFloat64NEON(SB), NOSPLIT, $136-64
 	// kernels.go:52: for i := range dst {
 	CMP         $2, R2
 	BLO         block6
+	// kernels.go:52: for i := range dst {
+	SUB         $2, R2, R3
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	MOVD        a_ptr+24(FP), R3
-	ADD         R2<<3, R3, R4
-	WORD        $0x3cdf0080 // ldur q0, [x4,#-16]
-	// kernels.go:52: for i := range dst {
-	MOVD        $0, R5
-	CMP         $8, R2
-	BLO         block3
-	// kernels.go:52: for i := range dst {
-	SUB         $8, R2, R4
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        $data149<>(SB), R27
-	FMOVQ       (R27), F1
-
-loop1:
-	// kernels.go:52: for i := range dst {
-	ORR         $16383, R5, R7
-	CMP         R7, R4
-	CSEL        LO, R4, R7, R7
-	PCALIGN     $16
-
-loop2:
-	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	ADD         R5<<3, R3, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
-	LSL         $63, R5, R9
-	WORD        $0x4e080d24 // dup v4.2d, x9
-	WORD        $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD        $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD        $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	ADD         R5<<3, R6, R9
-	WORD        $0xad000d22 // stp q2, q3, [x9]
-	ADD         $4, R5, R10
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	LSL         $63, R10, R8
-	WORD        $0x4e080d04 // dup v4.2d, x8
-	WORD        $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD        $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD        $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
-	// kernels.go:52: for i := range dst {
-	ADD         $8, R5, R5
-	CMP         R7, R5
-	BLS         loop2
-	// kernels.go:52: for i := range dst {
-	CMP         R4, R5
-	BLS         rare73
-
-block3:
-	// kernels.go:52: for i := range dst {
-	SUB         $2, R2, R4
-	CMP         R4, R5
-	BHS         block5
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        $data149<>(SB), R27
-	FMOVQ       (R27), F1
-
-loop4:
-	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	ADD         R5<<3, R3, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	LSL         $63, R5, R7
-	WORD        $0x4e080ce3 // dup v3.2d, x7
-	WORD        $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD        $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	ADD         R5<<3, R6, R7
-	WORD        $0x3d8000e2 // str q2, [x7]
-	// kernels.go:52: for i := range dst {
-	ADD         $2, R5, R5
-	CMP         R4, R5
-	BLO         loop4
-
-block5:
-	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	LSL         $63, R4, R4
-	WORD        $0x4e080c81 // dup v1.2d, x4
+	MOVD        a_ptr+24(FP), R4
+	ADD         R2<<3, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	LSL         $63, R3, R5
+	WORD        $0x4e080ca1 // dup v1.2d, x5
 	MOVD        $data149<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	MOVD        dst_ptr+8(FP), R6
-	ADD         R2<<3, R6, R4
-	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	// kernels.go:52: for i := range dst {
+	MOVD        $0, R6
+	CMP         $8, R2
+	BLO         block3
+	// kernels.go:52: for i := range dst {
+	SUB         $8, R2, R5
+	MOVD        dst_ptr+8(FP), R7
+
+loop1:
+	// kernels.go:52: for i := range dst {
+	ORR         $16383, R6, R8
+	CMP         R8, R5
+	CSEL        LO, R5, R8, R8
+	PCALIGN     $16
+
+loop2:
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	ADD         R6<<3, R4, R9
+	WORD        $0xad400d21 // ldp q1, q3, [x9]
+	LSL         $63, R6, R10
+	WORD        $0x4e080d44 // dup v4.2d, x10
+	WORD        $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD        $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD        $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	ADD         R6<<3, R7, R10
+	WORD        $0xad000d41 // stp q1, q3, [x10]
+	ADD         $4, R6, R11
+	WORD        $0xad410d21 // ldp q1, q3, [x9,#32]
+	LSL         $63, R11, R9
+	WORD        $0x4e080d24 // dup v4.2d, x9
+	WORD        $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD        $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD        $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD        $0xad010d41 // stp q1, q3, [x10,#32]
+	// kernels.go:52: for i := range dst {
+	ADD         $8, R6, R6
+	CMP         R8, R6
+	BLS         loop2
+	// kernels.go:52: for i := range dst {
+	CMP         R5, R6
+	BLS         rare73
+
+block3:
+	// kernels.go:52: for i := range dst {
+	SUB         R6, R2, R5
+	CMP         $3, R5
+	BLO         block5
+	MOVD        dst_ptr+8(FP), R7
+
+loop4:
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	ADD         R6<<3, R4, R5
+	WORD        $0x3dc000a1 // ldr q1, [x5]
+	LSL         $63, R6, R5
+	WORD        $0x4e080ca3 // dup v3.2d, x5
+	WORD        $0x4ee28463 // add v3.2d, v3.2d, v2.2d
+	WORD        $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	ADD         R6<<3, R7, R5
+	WORD        $0x3d8000a1 // str q1, [x5]
+	// kernels.go:52: for i := range dst {
+	ADD         $2, R6, R6
+	CMP         R3, R6
+	BLO         loop4
+
+block5:
+	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
+	MOVD        dst_ptr+8(FP), R7
+	ADD         R2<<3, R7, R3
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
 	JMP         block7
 
 block6:
@@ -5028,13 +4995,13 @@ block7:
 	BEQ         done69
 
 block8:
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        a_ptr+24(FP), R3
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R4
 
 loop9:
 	// kernels.go:52: for i := range dst {
-	MOVD        16(g), R4
-	CMP         R4, RSP
+	MOVD        16(g), R3
+	CMP         R3, RSP
 	BLS         yield74
 
 block10:
@@ -5042,14 +5009,14 @@ block10:
 	CMP         R1, R2
 	BHS         done76
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	WORD        $0xfc627860 // ldr d0, [x3,x2,lsl #3]
-	FMOVD       F0, R4
-	EOR         R2<<63, R4, R4
-	FMOVD       R4, F0
+	WORD        $0xfc627880 // ldr d0, [x4,x2,lsl #3]
+	FMOVD       F0, R3
+	EOR         R2<<63, R3, R3
+	FMOVD       R3, F0
 	CMP         R0, R2
 	BHS         done75
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
-	WORD        $0xfc2278c0 // str d0, [x6,x2,lsl #3]
+	WORD        $0xfc2278e0 // str d0, [x7,x2,lsl #3]
 	// kernels.go:52: for i := range dst {
 	ADD         $1, R2, R2
 	CMP         R0, R2
@@ -7604,47 +7571,47 @@ block54:
 	CBZ         R8, block55
 	// number.go:53: sum = a + b
 	WORD        $0x4e7cd75e // fadd v30.2d, v26.2d, v28.2d
-	WORD        $0x4e7dd76e // fadd v14.2d, v27.2d, v29.2d
+	WORD        $0x4e7dd77f // fadd v31.2d, v27.2d, v29.2d
 	// number.go:54: share := sum - a
-	WORD        $0x4efad7ca // fsub v10.2d, v30.2d, v26.2d
-	WORD        $0x4efbd5c8 // fsub v8.2d, v14.2d, v27.2d
+	WORD        $0x4efad7ce // fsub v14.2d, v30.2d, v26.2d
+	WORD        $0x4efbd7ea // fsub v10.2d, v31.2d, v27.2d
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
-	WORD        $0x4eead7c6 // fsub v6.2d, v30.2d, v10.2d
-	WORD        $0x4ee8d5d6 // fsub v22.2d, v14.2d, v8.2d
-	WORD        $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
-	WORD        $0x4ef6d776 // fsub v22.2d, v27.2d, v22.2d
-	WORD        $0x4eead78a // fsub v10.2d, v28.2d, v10.2d
-	WORD        $0x4ee8d7a8 // fsub v8.2d, v29.2d, v8.2d
+	WORD        $0x4eeed7c8 // fsub v8.2d, v30.2d, v14.2d
+	WORD        $0x4eead7e6 // fsub v6.2d, v31.2d, v10.2d
+	WORD        $0x4ee8d748 // fsub v8.2d, v26.2d, v8.2d
+	WORD        $0x4ee6d766 // fsub v6.2d, v27.2d, v6.2d
+	WORD        $0x4eeed78e // fsub v14.2d, v28.2d, v14.2d
+	WORD        $0x4eead7aa // fsub v10.2d, v29.2d, v10.2d
+	WORD        $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
 	WORD        $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD        $0x4e68d6c8 // fadd v8.2d, v22.2d, v8.2d
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
 	WORD        $0x4eefd4ea // fsub v10.2d, v7.2d, v15.2d
-	WORD        $0x4eefd736 // fsub v22.2d, v25.2d, v15.2d
+	WORD        $0x4eefd72e // fsub v14.2d, v25.2d, v15.2d
 	WORD        $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD        $0x4e74d6cb // fadd v11.2d, v22.2d, v20.2d
+	WORD        $0x4e74d5cb // fadd v11.2d, v14.2d, v20.2d
 	WORD        $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD        $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD        $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD        $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	WORD        $0x4e7fd56b // fadd v11.2d, v11.2d, v31.2d
+	WORD        $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD        $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
 	// functions.go:90: squares = 1 + excess
-	WORD        $0x4e6fd4ca // fadd v10.2d, v6.2d, v15.2d
-	WORD        $0x4e6fd50b // fadd v11.2d, v8.2d, v15.2d
+	WORD        $0x4e6fd50a // fadd v10.2d, v8.2d, v15.2d
+	WORD        $0x4e6fd4cb // fadd v11.2d, v6.2d, v15.2d
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
 	WORD        $0x4eefd54e // fsub v14.2d, v10.2d, v15.2d
 	WORD        $0x4eefd574 // fsub v20.2d, v11.2d, v15.2d
-	WORD        $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD        $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD        $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
-	WORD        $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
+	WORD        $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
+	WORD        $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
+	WORD        $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
+	WORD        $0x6e6bfcc6 // fdiv v6.2d, v6.2d, v11.2d
 	WORD        $0x6eb81d47 // bit v7.16b, v10.16b, v24.16b
 	WORD        $0x6eb71d79 // bit v25.16b, v11.16b, v23.16b
-	WORD        $0x4e261f06 // and v6.16b, v24.16b, v6.16b
-	WORD        $0x4e281ee8 // and v8.16b, v23.16b, v8.16b
+	WORD        $0x4e281f08 // and v8.16b, v24.16b, v8.16b
+	WORD        $0x4e261ee6 // and v6.16b, v23.16b, v6.16b
 	JMP         block56
 
 block55:
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
 
 block56:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -7653,275 +7620,267 @@ block56:
 	WORD        $0x4eea84eb // add v11.2d, v7.2d, v10.2d
 	WORD        $0x4eea872e // add v14.2d, v25.2d, v10.2d
 	WORD        $0x6f4c0574 // ushr v20.2d, v11.2d, #52
-	WORD        $0x6f4c05d6 // ushr v22.2d, v14.2d, #52
+	WORD        $0x6f4c05d7 // ushr v23.2d, v14.2d, #52
 	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
-	WORD        $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
-	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F24
-	WORD        $0x4e781d6b // bic v11.16b, v11.16b, v24.16b
-	WORD        $0x4e781dce // bic v14.16b, v14.16b, v24.16b
+	WORD        $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
+	WORD        $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
+	MOVD        $data35<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e7a1d6b // bic v11.16b, v11.16b, v26.16b
+	WORD        $0x4e7a1dce // bic v14.16b, v14.16b, v26.16b
 	WORD        $0x6eeb84eb // sub v11.2d, v7.2d, v11.2d
 	WORD        $0x6eee872e // sub v14.2d, v25.2d, v14.2d
-	WORD        $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	WORD        $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
-	WORD        $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD        $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD        $0x4e7fd57a // fadd v26.2d, v11.2d, v31.2d
-	WORD        $0x4e7fd5db // fadd v27.2d, v14.2d, v31.2d
-	WORD        $0x6e7afd7a // fdiv v26.2d, v11.2d, v26.2d
-	WORD        $0x6e7bfddb // fdiv v27.2d, v14.2d, v27.2d
-	WORD        $0x6f04f41c // fmov v28.2d, #-2.000000000000000000e+00
-	WORD        $0x4eab1d7d // mov v29.16b, v11.16b
-	WORD        $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
-	WORD        $0x4eae1dde // mov v30.16b, v14.16b
-	WORD        $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
-	WORD        $0x4eebcf5d // fmls v29.2d, v26.2d, v11.2d
-	WORD        $0x4eeecf7e // fmls v30.2d, v27.2d, v14.2d
-	WORD        $0x6e7adf4b // fmul v11.2d, v26.2d, v26.2d
-	WORD        $0x6e7bdf6e // fmul v14.2d, v27.2d, v27.2d
+	WORD        $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	WORD        $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
+	WORD        $0x4eefd57b // fsub v27.2d, v11.2d, v15.2d
+	WORD        $0x4eefd5dc // fsub v28.2d, v14.2d, v15.2d
+	WORD        $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD        $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD        $0x6e6bff6b // fdiv v11.2d, v27.2d, v11.2d
+	WORD        $0x6e6eff8e // fdiv v14.2d, v28.2d, v14.2d
+	WORD        $0x6e6bdd7d // fmul v29.2d, v11.2d, v11.2d
+	WORD        $0x6e6eddde // fmul v30.2d, v14.2d, v14.2d
 	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F28
+	FMOVQ       (R27), F31
+	MOVD        $data228<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e7fcfba // fmla v26.2d, v29.2d, v31.2d
 	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F24
-	WORD        $0x4e7ccd78 // fmla v24.2d, v11.2d, v28.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e7ccdd7 // fmla v23.2d, v14.2d, v28.2d
+	WORD        $0x4e7fcfd8 // fmla v24.2d, v30.2d, v31.2d
 	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e6bcf1c // fmla v28.2d, v24.2d, v11.2d
+	FMOVQ       (R27), F31
+	WORD        $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
 	MOVD        $data229<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
+	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F24
-	WORD        $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
+	WORD        $0x4e7dcff8 // fmla v24.2d, v31.2d, v29.2d
 	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e6bcf97 // fmla v23.2d, v28.2d, v11.2d
-	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e6ecf1c // fmla v28.2d, v24.2d, v14.2d
+	FMOVQ       (R27), F31
+	WORD        $0x4e7ecf5f // fmla v31.2d, v26.2d, v30.2d
+	MOVD        $data231<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e7dcf1a // fmla v26.2d, v24.2d, v29.2d
 	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F24
-	WORD        $0x4e6bcef8 // fmla v24.2d, v23.2d, v11.2d
-	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e6ecf97 // fmla v23.2d, v28.2d, v14.2d
+	WORD        $0x4e7ecff8 // fmla v24.2d, v31.2d, v30.2d
 	MOVD        $data232<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e6bcf1c // fmla v28.2d, v24.2d, v11.2d
+	FMOVQ       (R27), F31
+	WORD        $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
 	MOVD        $data232<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
+	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F24
-	WORD        $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
+	WORD        $0x4e7dcff8 // fmla v24.2d, v31.2d, v29.2d
 	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e6bcf97 // fmla v23.2d, v28.2d, v11.2d
-	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e6ecf1c // fmla v28.2d, v24.2d, v14.2d
-	WORD        $0x6ee0fbb8 // fneg v24.2d, v29.2d
-	WORD        $0x6ee0fbca // fneg v10.2d, v30.2d
-	WORD        $0x4e77cd78 // fmla v24.2d, v11.2d, v23.2d
-	WORD        $0x4e7ccdca // fmla v10.2d, v14.2d, v28.2d
-	WORD        $0x4e78cf5d // fmla v29.2d, v26.2d, v24.2d
-	WORD        $0x4e6acf7e // fmla v30.2d, v27.2d, v10.2d
+	FMOVQ       (R27), F31
+	WORD        $0x4e7ecf5f // fmla v31.2d, v26.2d, v30.2d
+	WORD        $0x6ee0fb7a // fneg v26.2d, v27.2d
+	WORD        $0x6ee0fb8a // fneg v10.2d, v28.2d
+	WORD        $0x4e78cfba // fmla v26.2d, v29.2d, v24.2d
+	WORD        $0x4e7fcfca // fmla v10.2d, v30.2d, v31.2d
 	MOVD        $data234<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
-	WORD        $0x4e6acede // fmla v30.2d, v22.2d, v10.2d
-	WORD        $0x4e7fcf5d // fmla v29.2d, v26.2d, v31.2d
-	WORD        $0x4e7fcf7e // fmla v30.2d, v27.2d, v31.2d
+	FMOVQ       (R27), F24
+	WORD        $0x6e78de9d // fmul v29.2d, v20.2d, v24.2d
+	WORD        $0x6e78defe // fmul v30.2d, v23.2d, v24.2d
+	WORD        $0x4e7acd7d // fmla v29.2d, v11.2d, v26.2d
+	WORD        $0x4e6acdde // fmla v30.2d, v14.2d, v10.2d
+	WORD        $0x4e7dd76a // fadd v10.2d, v27.2d, v29.2d
+	WORD        $0x4e7ed78b // fadd v11.2d, v28.2d, v30.2d
 	MOVD        $data235<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e6bce9d // fmla v29.2d, v20.2d, v11.2d
-	WORD        $0x4e6bcede // fmla v30.2d, v22.2d, v11.2d
-	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F14
-	WORD        $0x4eee84f4 // add v20.2d, v7.2d, v14.2d
-	WORD        $0x4eee8736 // add v22.2d, v25.2d, v14.2d
+	WORD        $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
+	WORD        $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
+	MOVD        $data36<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4ef484f7 // add v23.2d, v7.2d, v20.2d
+	WORD        $0x4ef4873a // add v26.2d, v25.2d, v20.2d
 	MOVD        $data236<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef436f4 // cmgt v20.2d, v23.2d, v20.2d
-	WORD        $0x4ef636f6 // cmgt v22.2d, v23.2d, v22.2d
-	WORD        $0x4eb61e98 // orr v24.16b, v20.16b, v22.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f08 // mov x8, v24.d[0]
+	FMOVQ       (R27), F27
+	WORD        $0x4ef73777 // cmgt v23.2d, v27.2d, v23.2d
+	WORD        $0x4efa377a // cmgt v26.2d, v27.2d, v26.2d
+	WORD        $0x4eba1efc // orr v28.16b, v23.16b, v26.16b
+	WORD        $0x6e3ca79c // umaxp v28.16b, v28.16b, v28.16b
+	WORD        $0x4e083f88 // mov x8, v28.d[0]
 	CBNZ        R8, rare102
 
 block57:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x4e66d7a6 // fadd v6.2d, v29.2d, v6.2d
-	WORD        $0x4e68d7c7 // fadd v7.2d, v30.2d, v8.2d
-	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
-	WORD        $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD        $0x4e68ccf5 // fmla v21.2d, v7.2d, v8.2d
+	WORD        $0x4e68d547 // fadd v7.2d, v10.2d, v8.2d
+	WORD        $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	WORD        $0x4e76cce9 // fmla v9.2d, v7.2d, v22.2d
+	WORD        $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x4e63e4e6 // fcmeq v6.2d, v7.2d, v3.2d
-	WORD        $0x4e72e4f4 // fcmeq v20.2d, v7.2d, v18.2d
-	WORD        $0x4e64e4f6 // fcmeq v22.2d, v7.2d, v4.2d
-	WORD        $0x4e6de4f8 // fcmeq v24.2d, v7.2d, v13.2d
-	WORD        $0x4ea61ec6 // orr v6.16b, v22.16b, v6.16b
-	WORD        $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
+	WORD        $0x4e72e4e8 // fcmeq v8.2d, v7.2d, v18.2d
+	WORD        $0x4e64e4ea // fcmeq v10.2d, v7.2d, v4.2d
+	WORD        $0x4e6de4eb // fcmeq v11.2d, v7.2d, v13.2d
+	WORD        $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD        $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
 	WORD        $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
-	WORD        $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	WORD        $0x6e751ce8 // bsl v8.16b, v7.16b, v21.16b
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD        $0x4e291e10 // and v16.16b, v16.16b, v9.16b
-	WORD        $0x6e2f1c15 // eor v21.16b, v0.16b, v15.16b
-	WORD        $0x6e2f1e16 // eor v22.16b, v16.16b, v15.16b
-	WORD        $0x4ef5d5f5 // fsub v21.2d, v15.2d, v21.2d
-	WORD        $0x4ef6d5f6 // fsub v22.2d, v15.2d, v22.2d
+	WORD        $0x4e291e0a // and v10.16b, v16.16b, v9.16b
+	WORD        $0x6e2f1c0b // eor v11.16b, v0.16b, v15.16b
+	WORD        $0x6e2f1d50 // eor v16.16b, v10.16b, v15.16b
+	WORD        $0x4eebd5eb // fsub v11.2d, v15.2d, v11.2d
+	WORD        $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
 	WORD        $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD        $0x6ee0fa52 // fneg v18.2d, v18.2d
 	WORD        $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
 	WORD        $0x6ef11db2 // bif v18.16b, v13.16b, v17.16b
-	WORD        $0x6e751de1 // bsl v1.16b, v15.16b, v21.16b
-	WORD        $0x6e761df1 // bsl v17.16b, v15.16b, v22.16b
+	WORD        $0x6e6b1de1 // bsl v1.16b, v15.16b, v11.16b
+	WORD        $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
 	WORD        $0x6e65fc64 // fdiv v4.2d, v3.2d, v5.2d
-	WORD        $0x6e73fe4d // fdiv v13.2d, v18.2d, v19.2d
+	WORD        $0x6e73fe4b // fdiv v11.2d, v18.2d, v19.2d
 	WORD        $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
-	WORD        $0x4e72e672 // fcmeq v18.2d, v19.2d, v18.2d
-	WORD        $0x6f00e415 // movi v21.2d, #0x0
-	WORD        $0x4e65e6a5 // fcmeq v5.2d, v21.2d, v5.2d
-	WORD        $0x4e73e6b3 // fcmeq v19.2d, v21.2d, v19.2d
+	WORD        $0x4e72e66d // fcmeq v13.2d, v19.2d, v18.2d
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	WORD        $0x4e65e605 // fcmeq v5.2d, v16.2d, v5.2d
+	WORD        $0x4e73e612 // fcmeq v18.2d, v16.2d, v19.2d
 	WORD        $0x4e651de5 // bic v5.16b, v15.16b, v5.16b
-	WORD        $0x4e731df3 // bic v19.16b, v15.16b, v19.16b
+	WORD        $0x4e721df2 // bic v18.16b, v15.16b, v18.16b
 	WORD        $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	WORD        $0x6e6d1e72 // bsl v18.16b, v19.16b, v13.16b
+	WORD        $0x6e6b1e4d // bsl v13.16b, v18.16b, v11.16b
 	WORD        $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD        $0x6e72de45 // fmul v5.2d, v18.2d, v18.2d
+	WORD        $0x6e6ddda5 // fmul v5.2d, v13.2d, v13.2d
 	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD        $0x6e301e43 // eor v3.16b, v18.16b, v16.16b
-	WORD        $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
-	WORD        $0x6e65dcb0 // fmul v16.2d, v5.2d, v5.2d
+	WORD        $0x6e2a1da3 // eor v3.16b, v13.16b, v10.16b
+	WORD        $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD        $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
 	MOVD        $data237<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data238<>(SB), R27
 	FMOVQ       (R27), F18
+	WORD        $0x4e6dcd52 // fmla v18.2d, v10.2d, v13.2d
 	MOVD        $data238<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e72cdb3 // fmla v19.2d, v13.2d, v18.2d
-	MOVD        $data238<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e72ce16 // fmla v22.2d, v16.2d, v18.2d
+	WORD        $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
 	MOVD        $data239<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
+	FMOVQ       (R27), F21
+	WORD        $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
 	MOVD        $data239<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	MOVD        $data240<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
+	WORD        $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
 	MOVD        $data240<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e6dcf16 // fmla v22.2d, v24.2d, v13.2d
-	MOVD        $data240<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e70ce78 // fmla v24.2d, v19.2d, v16.2d
+	FMOVQ       (R27), F21
+	WORD        $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	MOVD        $data241<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
 	MOVD        $data241<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
-	MOVD        $data241<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
+	WORD        $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
 	MOVD        $data242<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
+	FMOVQ       (R27), F21
+	WORD        $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
 	MOVD        $data242<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	MOVD        $data243<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
+	WORD        $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
 	MOVD        $data243<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e6dcf16 // fmla v22.2d, v24.2d, v13.2d
-	MOVD        $data243<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e70ce78 // fmla v24.2d, v19.2d, v16.2d
+	FMOVQ       (R27), F21
+	WORD        $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	MOVD        $data244<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
 	MOVD        $data244<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
-	MOVD        $data244<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
+	WORD        $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
 	MOVD        $data245<>(SB), R27
-	FMOVQ       (R27), F24
+	FMOVQ       (R27), F21
+	MOVD        $data246<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
 	MOVD        $data246<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e78cdb9 // fmla v25.2d, v13.2d, v24.2d
-	MOVD        $data246<>(SB), R27
+	WORD        $0x4e75cd79 // fmla v25.2d, v11.2d, v21.2d
+	MOVD        $data247<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e78ce1a // fmla v26.2d, v16.2d, v24.2d
+	WORD        $0x4e6acefa // fmla v26.2d, v23.2d, v10.2d
 	MOVD        $data247<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
-	MOVD        $data247<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e6bcf37 // fmla v23.2d, v25.2d, v11.2d
+	MOVD        $data248<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
+	WORD        $0x4e6acf59 // fmla v25.2d, v26.2d, v10.2d
 	MOVD        $data248<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
-	MOVD        $data248<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
+	WORD        $0x4e6bcefa // fmla v26.2d, v23.2d, v11.2d
+	MOVD        $data249<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e6acf37 // fmla v23.2d, v25.2d, v10.2d
 	MOVD        $data249<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
-	MOVD        $data249<>(SB), R27
+	WORD        $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
+	MOVD        $data250<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e70cf7a // fmla v26.2d, v27.2d, v16.2d
+	WORD        $0x4e6acefa // fmla v26.2d, v23.2d, v10.2d
 	MOVD        $data250<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
-	MOVD        $data250<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e6bcf37 // fmla v23.2d, v25.2d, v11.2d
+	MOVD        $data251<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
+	WORD        $0x4e6acf59 // fmla v25.2d, v26.2d, v10.2d
 	MOVD        $data251<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
-	MOVD        $data251<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
+	WORD        $0x4e6bcefa // fmla v26.2d, v23.2d, v11.2d
+	MOVD        $data252<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e6acf37 // fmla v23.2d, v25.2d, v10.2d
 	MOVD        $data252<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
-	MOVD        $data252<>(SB), R27
+	WORD        $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
+	MOVD        $data253<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e70cf7a // fmla v26.2d, v27.2d, v16.2d
+	WORD        $0x4e6acefa // fmla v26.2d, v23.2d, v10.2d
 	MOVD        $data253<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
-	MOVD        $data253<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e70cf4d // fmla v13.2d, v26.2d, v16.2d
-	WORD        $0x4e64ce7b // fmla v27.2d, v19.2d, v4.2d
-	WORD        $0x4e65cecd // fmla v13.2d, v22.2d, v5.2d
+	FMOVQ       (R27), F10
+	WORD        $0x4e6bcf2a // fmla v10.2d, v25.2d, v11.2d
+	WORD        $0x4e64ce5a // fmla v26.2d, v18.2d, v4.2d
+	WORD        $0x4e65ce6a // fmla v10.2d, v19.2d, v5.2d
 	MOVD        $data254<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e64cf70 // fmla v16.2d, v27.2d, v4.2d
+	FMOVQ       (R27), F11
+	WORD        $0x4e64cf4b // fmla v11.2d, v26.2d, v4.2d
 	MOVD        $data254<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e65cdb3 // fmla v19.2d, v13.2d, v5.2d
+	FMOVQ       (R27), F18
+	WORD        $0x4e65cd52 // fmla v18.2d, v10.2d, v5.2d
 	MOVD        $data255<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
+	FMOVQ       (R27), F10
+	WORD        $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
 	MOVD        $data255<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e65ce70 // fmla v16.2d, v19.2d, v5.2d
+	FMOVQ       (R27), F11
+	WORD        $0x4e65ce4b // fmla v11.2d, v18.2d, v5.2d
 	MOVD        $data256<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e64cdb3 // fmla v19.2d, v13.2d, v4.2d
+	FMOVQ       (R27), F18
+	WORD        $0x4e64cd52 // fmla v18.2d, v10.2d, v4.2d
 	MOVD        $data256<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e65ce0d // fmla v13.2d, v16.2d, v5.2d
+	FMOVQ       (R27), F10
+	WORD        $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
 	WORD        $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD        $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
 	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6e70dc36 // fmul v22.2d, v1.2d, v16.2d
-	WORD        $0x6e70de39 // fmul v25.2d, v17.2d, v16.2d
-	WORD        $0x4e73cc96 // fmla v22.2d, v4.2d, v19.2d
-	WORD        $0x4e6dccb9 // fmla v25.2d, v5.2d, v13.2d
-	WORD        $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD        $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	FMOVQ       (R27), F19
+	WORD        $0x6e73dc2b // fmul v11.2d, v1.2d, v19.2d
+	WORD        $0x6e73de37 // fmul v23.2d, v17.2d, v19.2d
+	WORD        $0x4e72cc8b // fmla v11.2d, v4.2d, v18.2d
+	WORD        $0x4e6accb7 // fmla v23.2d, v5.2d, v10.2d
+	WORD        $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	WORD        $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
 	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
@@ -7933,8 +7892,8 @@ block57:
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ec038c2 // zip1 v2.2d, v6.2d, v0.2d
 	WORD        $0x4ec078c0 // zip2 v0.2d, v6.2d, v0.2d
-	WORD        $0x4ec13a83 // zip1 v3.2d, v20.2d, v1.2d
-	WORD        $0x4ec17a81 // zip2 v1.2d, v20.2d, v1.2d
+	WORD        $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
+	WORD        $0x4ec17901 // zip2 v1.2d, v8.2d, v1.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R9, R8
 	WORD        $0xad000102 // stp q2, q0, [x8]
@@ -7963,21 +7922,22 @@ block58:
 	FMOVQ       (R27), F7
 	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
 	MOVD        $data235<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6f00f41f // fmov v31.2d, #2.000000000000000000e+00
+	FMOVQ       (R27), F14
 	MOVD        $data234<>(SB), R27
 	FMOVQ       (R27), F6
 	MOVD        $data227<>(SB), R27
 	FMOVQ       (R27), F5
-	WORD        $0x6f04f41c // fmov v28.2d, #-2.000000000000000000e+00
 	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F23
+	FMOVQ       (R27), F24
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F4
 	MOVD        $data225<>(SB), R27
 	FMOVQ       (R27), F10
+	MOVD        $data236<>(SB), R27
+	FMOVQ       (R27), F27
 	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F9
+	WORD        $0x6f00f41f // fmov v31.2d, #2.000000000000000000e+00
 	MOVD        $data153<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $data223<>(SB), R27
@@ -7991,18 +7951,18 @@ loop59:
 	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R7, R5
-	WORD        $0xad4034ac // ldp q12, q13, [x5]
-	WORD        $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD        $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD        $0xad4030ab // ldp q11, q12, [x5]
+	WORD        $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD        $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	WORD        $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD        $0x4ee0f990 // fabs v16.2d, v12.2d
+	WORD        $0x4ee0f9ac // fabs v12.2d, v13.2d
+	WORD        $0x4ee0f970 // fabs v16.2d, v11.2d
 	// functions.go:16: if small > large {
-	WORD        $0x6eeeed91 // facgt v17.2d, v12.2d, v14.2d
+	WORD        $0x6eeded71 // facgt v17.2d, v11.2d, v13.2d
 	WORD        $0x4eb11e32 // mov v18.16b, v17.16b
-	WORD        $0x6e6d1e12 // bsl v18.16b, v16.16b, v13.16b
+	WORD        $0x6e6c1e12 // bsl v18.16b, v16.16b, v12.16b
 	WORD        $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD        $0x6e701db3 // bsl v19.16b, v13.16b, v16.16b
+	WORD        $0x6e701d93 // bsl v19.16b, v12.16b, v16.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	WORD        $0x6ee0e654 // fcmgt v20.2d, v18.2d, v0.2d
 	WORD        $0x4e281e95 // and v21.16b, v20.16b, v8.16b
@@ -8010,54 +7970,54 @@ loop59:
 	FMOVQ       (R27), F22
 	WORD        $0x6e6f1ed4 // bsl v20.16b, v22.16b, v15.16b
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	WORD        $0x6ef2e458 // fcmgt v24.2d, v2.2d, v18.2d
+	WORD        $0x6ef2e457 // fcmgt v23.2d, v2.2d, v18.2d
 	MOVD        $data224<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x6eb81f35 // bit v21.16b, v25.16b, v24.16b
+	WORD        $0x6eb71f35 // bit v21.16b, v25.16b, v23.16b
 	MOVD        $data152<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x6e741f58 // bsl v24.16b, v26.16b, v20.16b
+	WORD        $0x6e741f57 // bsl v23.16b, v26.16b, v20.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
-	WORD        $0x6e78de54 // fmul v20.2d, v18.2d, v24.2d
-	WORD        $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
+	WORD        $0x6e77de54 // fmul v20.2d, v18.2d, v23.2d
+	WORD        $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
 	// number.go:60: product = T(a * b)
-	WORD        $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	WORD        $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
-	WORD        $0x6ee0fb1b // fneg v27.2d, v24.2d
-	WORD        $0x4e74ce9b // fmla v27.2d, v20.2d, v20.2d
+	WORD        $0x6ee0fafc // fneg v28.2d, v23.2d
+	WORD        $0x4e74ce9c // fmla v28.2d, v20.2d, v20.2d
 	// number.go:60: product = T(a * b)
 	WORD        $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
 	WORD        $0x6ee0fa9d // fneg v29.2d, v20.2d
 	WORD        $0x4e73ce7d // fmla v29.2d, v19.2d, v19.2d
 	// number.go:53: sum = a + b
-	WORD        $0x4e74d713 // fadd v19.2d, v24.2d, v20.2d
+	WORD        $0x4e74d6f3 // fadd v19.2d, v23.2d, v20.2d
 	// number.go:54: share := sum - a
-	WORD        $0x4ef8d67e // fsub v30.2d, v19.2d, v24.2d
+	WORD        $0x4ef7d67e // fsub v30.2d, v19.2d, v23.2d
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
 	WORD        $0x4efed67a // fsub v26.2d, v19.2d, v30.2d
-	WORD        $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD        $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
 	WORD        $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
-	WORD        $0x4e74d714 // fadd v20.2d, v24.2d, v20.2d
+	WORD        $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	WORD        $0x6ee3e678 // fcmgt v24.2d, v19.2d, v3.2d
+	WORD        $0x6ee3e677 // fcmgt v23.2d, v19.2d, v3.2d
 	WORD        $0x6ef3e7fa // fcmgt v26.2d, v31.2d, v19.2d
-	WORD        $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD        $0x6e38a71a // umaxp v26.16b, v24.16b, v24.16b
+	WORD        $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD        $0x6e37a6fa // umaxp v26.16b, v23.16b, v23.16b
 	WORD        $0x4e083f45 // mov x5, v26.d[0]
 	CBZ         R5, block60
 	// number.go:53: sum = a + b
-	WORD        $0x4e7dd77a // fadd v26.2d, v27.2d, v29.2d
+	WORD        $0x4e7dd79a // fadd v26.2d, v28.2d, v29.2d
 	// number.go:54: share := sum - a
-	WORD        $0x4efbd75e // fsub v30.2d, v26.2d, v27.2d
+	WORD        $0x4efcd75e // fsub v30.2d, v26.2d, v28.2d
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
 	WORD        $0x4efed759 // fsub v25.2d, v26.2d, v30.2d
-	WORD        $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
-	WORD        $0x4efed7bb // fsub v27.2d, v29.2d, v30.2d
-	WORD        $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD        $0x4ef9d799 // fsub v25.2d, v28.2d, v25.2d
+	WORD        $0x4efed7bc // fsub v28.2d, v29.2d, v30.2d
+	WORD        $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	WORD        $0x4eefd67b // fsub v27.2d, v19.2d, v15.2d
-	WORD        $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
+	WORD        $0x4eefd67c // fsub v28.2d, v19.2d, v15.2d
+	WORD        $0x4e74d794 // fadd v20.2d, v28.2d, v20.2d
 	WORD        $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
 	WORD        $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
 	// functions.go:90: squares = 1 + excess
@@ -8066,8 +8026,8 @@ loop59:
 	WORD        $0x4eefd73a // fsub v26.2d, v25.2d, v15.2d
 	WORD        $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
 	WORD        $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
-	WORD        $0x6eb81f33 // bit v19.16b, v25.16b, v24.16b
-	WORD        $0x4e341f14 // and v20.16b, v24.16b, v20.16b
+	WORD        $0x6eb71f33 // bit v19.16b, v25.16b, v23.16b
+	WORD        $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	JMP         block61
 
 block60:
@@ -8075,152 +8035,147 @@ block60:
 
 block61:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x4eea8678 // add v24.2d, v19.2d, v10.2d
-	WORD        $0x6f4c0719 // ushr v25.2d, v24.2d, #52
-	WORD        $0x6e371f39 // eor v25.16b, v25.16b, v23.16b
-	WORD        $0x4e641f18 // bic v24.16b, v24.16b, v4.16b
-	WORD        $0x6ef88678 // sub v24.2d, v19.2d, v24.2d
-	WORD        $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
-	WORD        $0x4eefd718 // fsub v24.2d, v24.2d, v15.2d
-	WORD        $0x4e7fd71a // fadd v26.2d, v24.2d, v31.2d
-	WORD        $0x6e7aff1a // fdiv v26.2d, v24.2d, v26.2d
-	WORD        $0x4eb81f1b // mov v27.16b, v24.16b
-	WORD        $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
-	WORD        $0x4ef8cf5b // fmls v27.2d, v26.2d, v24.2d
-	WORD        $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD        $0x4eea8677 // add v23.2d, v19.2d, v10.2d
+	WORD        $0x6f4c06f9 // ushr v25.2d, v23.2d, #52
+	WORD        $0x6e381f39 // eor v25.16b, v25.16b, v24.16b
+	WORD        $0x4e641ef7 // bic v23.16b, v23.16b, v4.16b
+	WORD        $0x6ef78677 // sub v23.2d, v19.2d, v23.2d
+	WORD        $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
+	WORD        $0x4eefd6fa // fsub v26.2d, v23.2d, v15.2d
+	WORD        $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
+	WORD        $0x6e77ff57 // fdiv v23.2d, v26.2d, v23.2d
+	WORD        $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
 	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4e65cf1d // fmla v29.2d, v24.2d, v5.2d
+	WORD        $0x4e65cf9d // fmla v29.2d, v28.2d, v5.2d
 	MOVD        $data229<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
+	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
 	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
 	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
+	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
 	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
 	MOVD        $data233<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
-	WORD        $0x6ee0fb7d // fneg v29.2d, v27.2d
-	WORD        $0x4e7ecf1d // fmla v29.2d, v24.2d, v30.2d
-	WORD        $0x4e7dcf5b // fmla v27.2d, v26.2d, v29.2d
-	WORD        $0x4e66cf3b // fmla v27.2d, v25.2d, v6.2d
-	WORD        $0x4e7fcf5b // fmla v27.2d, v26.2d, v31.2d
-	WORD        $0x4e6bcf3b // fmla v27.2d, v25.2d, v11.2d
-	WORD        $0x4ee98678 // add v24.2d, v19.2d, v9.2d
-	MOVD        $data236<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4ef83738 // cmgt v24.2d, v25.2d, v24.2d
-	WORD        $0x6e38a71a // umaxp v26.16b, v24.16b, v24.16b
+	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
+	WORD        $0x6ee0fb5d // fneg v29.2d, v26.2d
+	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
+	WORD        $0x6e66df3c // fmul v28.2d, v25.2d, v6.2d
+	WORD        $0x4e7dcefc // fmla v28.2d, v23.2d, v29.2d
+	WORD        $0x4e7cd757 // fadd v23.2d, v26.2d, v28.2d
+	WORD        $0x4e6ecf37 // fmla v23.2d, v25.2d, v14.2d
+	WORD        $0x4ee98679 // add v25.2d, v19.2d, v9.2d
+	WORD        $0x4ef93779 // cmgt v25.2d, v27.2d, v25.2d
+	WORD        $0x6e39a73a // umaxp v26.16b, v25.16b, v25.16b
 	WORD        $0x4e083f45 // mov x5, v26.d[0]
 	CBNZ        R5, rare103
 
 block62:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x4e74d773 // fadd v19.2d, v27.2d, v20.2d
+	WORD        $0x4e74d6f3 // fadd v19.2d, v23.2d, v20.2d
 	WORD        $0x4e63ce75 // fmla v21.2d, v19.2d, v3.2d
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e6de4f3 // fcmeq v19.2d, v7.2d, v13.2d
+	WORD        $0x4e6ce4f3 // fcmeq v19.2d, v7.2d, v12.2d
 	WORD        $0x4e70e4f4 // fcmeq v20.2d, v7.2d, v16.2d
 	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
 	WORD        $0x6e751cf3 // bsl v19.16b, v7.16b, v21.16b
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	WORD        $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD        $0x6e2f1dd4 // eor v20.16b, v14.16b, v15.16b
+	WORD        $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD        $0x6e2f1db4 // eor v20.16b, v13.16b, v15.16b
 	WORD        $0x4ef4d5f4 // fsub v20.2d, v15.2d, v20.2d
-	WORD        $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD        $0x6ef11e0d // bif v13.16b, v16.16b, v17.16b
+	WORD        $0x6ee0f98c // fneg v12.2d, v12.2d
+	WORD        $0x6ef11e0c // bif v12.16b, v16.16b, v17.16b
 	WORD        $0x6e741df1 // bsl v17.16b, v15.16b, v20.16b
-	WORD        $0x6e72fdb0 // fdiv v16.2d, v13.2d, v18.2d
-	WORD        $0x4e6de64d // fcmeq v13.2d, v18.2d, v13.2d
+	WORD        $0x6e72fd90 // fdiv v16.2d, v12.2d, v18.2d
+	WORD        $0x4e6ce64c // fcmeq v12.2d, v18.2d, v12.2d
 	WORD        $0x6f00e414 // movi v20.2d, #0x0
 	WORD        $0x4e72e692 // fcmeq v18.2d, v20.2d, v18.2d
 	WORD        $0x4e721df2 // bic v18.16b, v15.16b, v18.16b
-	WORD        $0x6e701e4d // bsl v13.16b, v18.16b, v16.16b
-	WORD        $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
-	WORD        $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	WORD        $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
+	WORD        $0x6e701e4c // bsl v12.16b, v18.16b, v16.16b
+	WORD        $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD        $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
+	WORD        $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
 	MOVD        $data237<>(SB), R27
 	FMOVQ       (R27), F18
 	MOVD        $data238<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e72cdd5 // fmla v21.2d, v14.2d, v18.2d
+	WORD        $0x4e72cdb5 // fmla v21.2d, v13.2d, v18.2d
 	MOVD        $data239<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
+	FMOVQ       (R27), F23
+	WORD        $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
 	MOVD        $data240<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
+	WORD        $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
 	MOVD        $data241<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
+	FMOVQ       (R27), F23
+	WORD        $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
 	MOVD        $data242<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
+	WORD        $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
 	MOVD        $data243<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
+	FMOVQ       (R27), F23
+	WORD        $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
 	MOVD        $data244<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6ecf15 // fmla v21.2d, v24.2d, v14.2d
+	WORD        $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
 	MOVD        $data245<>(SB), R27
-	FMOVQ       (R27), F24
+	FMOVQ       (R27), F23
 	MOVD        $data246<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e78cdda // fmla v26.2d, v14.2d, v24.2d
+	FMOVQ       (R27), F25
+	WORD        $0x4e77cdb9 // fmla v25.2d, v13.2d, v23.2d
 	MOVD        $data247<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	FMOVQ       (R27), F26
+	WORD        $0x4e6dcf3a // fmla v26.2d, v25.2d, v13.2d
 	MOVD        $data248<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	FMOVQ       (R27), F25
+	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
 	MOVD        $data249<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
+	FMOVQ       (R27), F26
+	WORD        $0x4e6dcf3a // fmla v26.2d, v25.2d, v13.2d
 	MOVD        $data250<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	FMOVQ       (R27), F25
+	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
 	MOVD        $data251<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
-	MOVD        $data252<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
+	WORD        $0x4e6dcf3a // fmla v26.2d, v25.2d, v13.2d
+	MOVD        $data252<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e6dcf59 // fmla v25.2d, v26.2d, v13.2d
 	MOVD        $data253<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
-	WORD        $0x4e70cebb // fmla v27.2d, v21.2d, v16.2d
+	FMOVQ       (R27), F26
+	WORD        $0x4e6dcf3a // fmla v26.2d, v25.2d, v13.2d
+	WORD        $0x4e70ceba // fmla v26.2d, v21.2d, v16.2d
 	MOVD        $data254<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e70cf6e // fmla v14.2d, v27.2d, v16.2d
+	FMOVQ       (R27), F13
+	WORD        $0x4e70cf4d // fmla v13.2d, v26.2d, v16.2d
 	MOVD        $data255<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e70cdd5 // fmla v21.2d, v14.2d, v16.2d
+	WORD        $0x4e70cdb5 // fmla v21.2d, v13.2d, v16.2d
 	MOVD        $data256<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e70ceae // fmla v14.2d, v21.2d, v16.2d
-	WORD        $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
+	FMOVQ       (R27), F13
+	WORD        $0x4e70cead // fmla v13.2d, v21.2d, v16.2d
+	WORD        $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
 	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x6e75de3a // fmul v26.2d, v17.2d, v21.2d
-	WORD        $0x4e6ece1a // fmla v26.2d, v16.2d, v14.2d
-	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
+	WORD        $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
+	WORD        $0x4e6dce19 // fmla v25.2d, v16.2d, v13.2d
+	WORD        $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
 	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD        $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD        $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
+	FMOVQ       (R27), F13
+	WORD        $0x4e6dce2c // fmla v12.2d, v17.2d, v13.2d
+	WORD        $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD        $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	WORD        $0x4ecc3a6d // zip1 v13.2d, v19.2d, v12.2d
-	WORD        $0x4ecc7a6c // zip2 v12.2d, v19.2d, v12.2d
+	WORD        $0x4ecb3a6c // zip1 v12.2d, v19.2d, v11.2d
+	WORD        $0x4ecb7a6b // zip2 v11.2d, v19.2d, v11.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R9, R5
-	WORD        $0xad0030ad // stp q13, q12, [x5]
+	WORD        $0xad002cac // stp q12, q11, [x5]
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
 	CMP         R3, R6
@@ -8238,7 +8193,6 @@ block64:
 	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
-	WORD        $0x6f00f400 // fmov v0.2d, #2.000000000000000000e+00
 	MOVD        $data257<>(SB), R27
 	FMOVD       (R27), F17
 	MOVD        $data258<>(SB), R27
@@ -8246,28 +8200,30 @@ block64:
 	MOVD        $data259<>(SB), R27
 	FMOVD       (R27), F15
 	MOVD        $data260<>(SB), R27
-	FMOVD       (R27), F13
-	MOVD        $data261<>(SB), R27
 	FMOVD       (R27), F14
-	WORD        $0x6f04f40c // fmov v12.2d, #-2.000000000000000000e+00
+	MOVD        $data261<>(SB), R27
+	FMOVD       (R27), F12
 	MOVD        $data262<>(SB), R27
+	FMOVD       (R27), F13
+	MOVD        $data263<>(SB), R27
 	FMOVD       (R27), F10
 	MOVD        $4841369599423285248, R4
 	MOVD        $-4604544271217802189, R3
 	MOVD        $9007199254740992, R8
 	MOVD        $4503599627370496, R5
+	WORD        $0x6f00f409 // fmov v9.2d, #2.000000000000000000e+00
 	MOVD        $data159<>(SB), R27
-	FMOVD       (R27), F2
-	MOVD        $data160<>(SB), R27
-	FMOVD       (R27), F9
-	MOVD        $data263<>(SB), R27
-	FMOVD       (R27), F6
-	MOVD        $data161<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data162<>(SB), R27
-	FMOVD       (R27), F5
+	MOVD        $data160<>(SB), R27
+	FMOVD       (R27), F6
 	MOVD        $data264<>(SB), R27
+	FMOVD       (R27), F5
+	MOVD        $data161<>(SB), R27
+	FMOVD       (R27), F0
+	MOVD        $data162<>(SB), R27
 	FMOVD       (R27), F3
+	MOVD        $data265<>(SB), R27
+	FMOVD       (R27), F2
 	MOVD        a_ptr+24(FP), R7
 
 loop65:
@@ -8299,15 +8255,15 @@ block66:
 	FCMPD       F21, F20
 	FCSELD      MI, F20, F21, F23
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	FCMPD       F22, F1
-	FCSELD      MI, F3, F11, F24
-	FCMPD       F22, F1
-	FCSELD      MI, F5, F7, F25
+	FCMPD       F22, F0
+	FCSELD      MI, F2, F11, F24
+	FCMPD       F22, F0
+	FCSELD      MI, F3, F7, F25
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	FCMPD       F2, F22
-	FCSELD      MI, F6, F24, F24
-	FCMPD       F2, F22
-	FCSELD      MI, F9, F25, F25
+	FCMPD       F1, F22
+	FCSELD      MI, F5, F24, F24
+	FCMPD       F1, F22
+	FCSELD      MI, F6, F25, F25
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	FMULD       F25, F22, F26
 	FMULD       F25, F23, F23
@@ -8331,7 +8287,7 @@ block66:
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	FCMPD       F28, F8
 	CSET        MI, R12
-	FCMPD       F0, F28
+	FCMPD       F9, F28
 	CSET        MI, R14
 	AND         R14, R12, R12
 	CBZW        R12, block72
@@ -8367,28 +8323,24 @@ block67:
 	SUB         R14, R12, R14
 	FMOVD       R14, F26
 	FSUBD       F10, F25, F25
-	FSUBD       F7, F26, F26
-	FADDD       F0, F26, F27
-	FDIVD       F27, F26, F27
-	FMADDD      F12, F26, F27, F29
-	FMSUBD      F26, F29, F27, F26
-	FMULD       F27, F27, F29
-	FMADDD      F13, F14, F29, F30
+	FSUBD       F7, F26, F27
+	FADDD       F7, F26, F26
+	FDIVD       F26, F27, F26
+	FMULD       F26, F26, F29
+	FMADDD      F12, F13, F29, F30
+	FMADDD      F29, F14, F30, F30
 	FMADDD      F29, F15, F30, F30
 	FMADDD      F29, F16, F30, F30
 	FMADDD      F29, F17, F30, F30
-	MOVD        $data265<>(SB), R27
-	FMOVD       (R27), F31
-	FMADDD      F29, F31, F30, F30
 	MOVD        $data266<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F29, F31, F30, F30
-	FNMSUBD     F30, F26, F29, F29
-	FMADDD      F29, F26, F27, F26
+	FNMSUBD     F30, F27, F29, F29
 	MOVD        $data267<>(SB), R27
-	FMOVD       (R27), F29
-	FMADDD      F29, F26, F25, F26
-	FMADDD      F0, F26, F27, F26
+	FMOVD       (R27), F30
+	FMULD       F30, F25, F30
+	FMADDD      F29, F30, F26, F26
+	FADDD       F26, F27, F26
 	MOVD        $data268<>(SB), R27
 	FMOVD       (R27), F27
 	FMADDD      F27, F26, F25, F25
@@ -8438,8 +8390,8 @@ block68:
 	FMOVD       (R27), F28
 	FMADDD      F22, F28, F26, F26
 	MOVD        $data272<>(SB), R27
-	FMOVD       (R27), F30
-	FMADDD      F22, F30, F26, F26
+	FMOVD       (R27), F29
+	FMADDD      F22, F29, F26, F26
 	MOVD        $data273<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F22, F30, F26, F26
@@ -8455,44 +8407,44 @@ block68:
 	MOVD        $data277<>(SB), R27
 	FMOVD       (R27), F30
 	MOVD        $data278<>(SB), R27
-	FMOVD       (R27), F28
-	FMADDD      F30, F28, F22, F28
+	FMOVD       (R27), F29
+	FMADDD      F30, F29, F22, F29
 	MOVD        $data279<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F29, F29
 	MOVD        $data280<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F29, F29
 	MOVD        $data281<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F29, F29
 	MOVD        $data282<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F29, F29
 	MOVD        $data283<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F29, F29
 	MOVD        $data284<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F28
+	FMADDD      F22, F30, F29, F29
 	MOVD        $data285<>(SB), R27
 	FMOVD       (R27), F30
-	FMADDD      F22, F30, F28, F22
+	FMADDD      F22, F30, F29, F22
 	FMADDD      F21, F22, F26, F22
 	MOVD        $data286<>(SB), R27
 	FMOVD       (R27), F26
 	FMADDD      F21, F26, F22, F22
 	MOVD        $data287<>(SB), R27
-	FMOVD       (R27), F28
-	FMADDD      F21, F28, F22, F22
+	FMOVD       (R27), F29
+	FMADDD      F21, F29, F22, F22
 	MOVD        $data288<>(SB), R27
-	FMOVD       (R27), F28
-	FMADDD      F21, F28, F22, F22
+	FMOVD       (R27), F29
+	FMADDD      F21, F29, F22, F22
 	FMULD       F21, F20, F21
 	MOVD        $data88<>(SB), R27
-	FMOVD       (R27), F28
-	FMULD       F28, F18, F28
-	FMADDD      F22, F28, F21, F21
+	FMOVD       (R27), F29
+	FMULD       F29, F18, F29
+	FMADDD      F22, F29, F21, F21
 	FADDD       F21, F20, F20
 	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F21
@@ -8537,23 +8489,25 @@ block72:
 
 rare73:
 	// kernels.go:52: for i := range dst {
-	MOVD        16(g), R7
-	CMP         R7, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R5, 104(RSP)
-	MOVD        R4, 112(RSP)
+	MOVD        R6, 112(RSP)
+	MOVD        R5, 120(RSP)
 	FMOVQ       F0, 16(RSP)
+	MOVD        R3, 104(RSP)
 	MOVD        R2, 96(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+32(FP), R1
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        a_ptr+24(FP), R3
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R4
 	MOVD        $data149<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        104(RSP), R5
-	MOVD        112(RSP), R4
+	FMOVQ       (R27), F2
+	MOVD        112(RSP), R6
+	MOVD        120(RSP), R5
 	FMOVQ       16(RSP), F0
+	MOVD        104(RSP), R3
 	MOVD        96(RSP), R2
 	JMP         loop1
 
@@ -8563,8 +8517,8 @@ yield74:
 	MOVD        96(RSP), R2
 	MOVD        a_len+32(FP), R1
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R6
-	MOVD        a_ptr+24(FP), R3
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R4
 	JMP         block10
 
 done75:
@@ -9097,214 +9051,198 @@ yield101:
 
 rare102:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	WORD        $0x6ee7e5f8 // fcmgt v24.2d, v15.2d, v7.2d
+	WORD        $0x6ee7e5fc // fcmgt v28.2d, v15.2d, v7.2d
 	MOVD        $data299<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1f1b // and v27.16b, v24.16b, v26.16b
-	MOVD        $data300<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e6f1f98 // bsl v24.16b, v28.16b, v15.16b
-	WORD        $0x6e78dcf8 // fmul v24.2d, v7.2d, v24.2d
+	FMOVQ       (R27), F29
+	WORD        $0x6efc1dfd // bif v29.16b, v15.16b, v28.16b
+	WORD        $0x6e7ddcfd // fmul v29.2d, v7.2d, v29.2d
 	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef7870e // add v14.2d, v24.2d, v23.2d
-	WORD        $0x6f4c05d7 // ushr v23.2d, v14.2d, #52
-	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e3c1ef7 // eor v23.16b, v23.16b, v28.16b
-	WORD        $0x4efcd6f7 // fsub v23.2d, v23.2d, v28.2d
-	WORD        $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	FMOVQ       (R27), F30
+	WORD        $0x4efe87bf // add v31.2d, v29.2d, v30.2d
 	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x4e7b1dce // bic v14.16b, v14.16b, v27.16b
-	WORD        $0x6eee870e // sub v14.2d, v24.2d, v14.2d
-	WORD        $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD        $0x4e7fd5d8 // fadd v24.2d, v14.2d, v31.2d
-	WORD        $0x6e78fdd8 // fdiv v24.2d, v14.2d, v24.2d
-	WORD        $0x6e78df1b // fmul v27.2d, v24.2d, v24.2d
+	WORD        $0x4e7b1ff4 // bic v20.16b, v31.16b, v27.16b
+	WORD        $0x6ef487b4 // sub v20.2d, v29.2d, v20.2d
+	WORD        $0x4eefd69d // fsub v29.2d, v20.2d, v15.2d
+	WORD        $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
+	WORD        $0x6e74ffb4 // fdiv v20.2d, v29.2d, v20.2d
+	WORD        $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
 	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F28
+	FMOVQ       (R27), F27
 	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
+	FMOVQ       (R27), F30
+	WORD        $0x4e7bcede // fmla v30.2d, v22.2d, v27.2d
 	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
+	FMOVQ       (R27), F27
+	WORD        $0x4e76cfdb // fmla v27.2d, v30.2d, v22.2d
 	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
+	FMOVQ       (R27), F30
+	WORD        $0x4e76cf7e // fmla v30.2d, v27.2d, v22.2d
 	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
+	FMOVQ       (R27), F27
+	WORD        $0x4e76cfdb // fmla v27.2d, v30.2d, v22.2d
 	MOVD        $data232<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
+	FMOVQ       (R27), F30
+	WORD        $0x4e76cf7e // fmla v30.2d, v27.2d, v22.2d
 	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
-	WORD        $0x6f04f41a // fmov v26.2d, #-2.000000000000000000e+00
-	WORD        $0x4eae1dcb // mov v11.16b, v14.16b
-	WORD        $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
-	WORD        $0x4eeecf0b // fmls v11.2d, v24.2d, v14.2d
-	WORD        $0x6ee0f96e // fneg v14.2d, v11.2d
-	WORD        $0x4e7ccf6e // fmla v14.2d, v27.2d, v28.2d
-	WORD        $0x4e6ecf0b // fmla v11.2d, v24.2d, v14.2d
-	WORD        $0x4e6aceeb // fmla v11.2d, v23.2d, v10.2d
-	WORD        $0x4e7fcf0b // fmla v11.2d, v24.2d, v31.2d
-	MOVD        $data235<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
+	FMOVQ       (R27), F27
+	WORD        $0x4e76cfdb // fmla v27.2d, v30.2d, v22.2d
+	WORD        $0x6ee0fbbe // fneg v30.2d, v29.2d
+	WORD        $0x4e7bcede // fmla v30.2d, v22.2d, v27.2d
+	WORD        $0x6f4c07f6 // ushr v22.2d, v31.2d, #52
+	MOVD        $data226<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6e3b1ed6 // eor v22.16b, v22.16b, v27.16b
+	WORD        $0x4efbd6d6 // fsub v22.2d, v22.2d, v27.2d
+	MOVD        $data300<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD        $0x4efcd6d6 // fsub v22.2d, v22.2d, v28.2d
+	WORD        $0x6e78dedc // fmul v28.2d, v22.2d, v24.2d
+	WORD        $0x4e7ece9c // fmla v28.2d, v20.2d, v30.2d
+	WORD        $0x4e7cd7b4 // fadd v20.2d, v29.2d, v28.2d
+	WORD        $0x4e6eced4 // fmla v20.2d, v22.2d, v14.2d
 	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6ee7e6f8 // fcmgt v24.2d, v23.2d, v7.2d
-	WORD        $0x6e671d78 // bsl v24.16b, v11.16b, v7.16b
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6ee7e57b // fcmgt v27.2d, v11.2d, v7.2d
+	FMOVQ       (R27), F22
+	WORD        $0x6ee7e6dc // fcmgt v28.2d, v22.2d, v7.2d
+	WORD        $0x6e671e9c // bsl v28.16b, v20.16b, v7.16b
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6ee7e69d // fcmgt v29.2d, v20.2d, v7.2d
 	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e781f9b // bsl v27.16b, v28.16b, v24.16b
-	WORD        $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
+	FMOVQ       (R27), F30
+	WORD        $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD        $0x4e74e4e7 // fcmeq v7.2d, v7.2d, v20.2d
 	MOVD        $data301<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e7b1f07 // bsl v7.16b, v24.16b, v27.16b
-	WORD        $0x6eb41cfd // bit v29.16b, v7.16b, v20.16b
+	FMOVQ       (R27), F28
+	WORD        $0x6e7d1f87 // bsl v7.16b, v28.16b, v29.16b
+	WORD        $0x6eb71cea // bit v10.16b, v7.16b, v23.16b
 	WORD        $0x6ef9e5e7 // fcmgt v7.2d, v15.2d, v25.2d
 	MOVD        $data299<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e341cfb // and v27.16b, v7.16b, v20.16b
-	MOVD        $data300<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e6f1e87 // bsl v7.16b, v20.16b, v15.16b
-	WORD        $0x6e67df27 // fmul v7.2d, v25.2d, v7.2d
+	FMOVQ       (R27), F23
+	WORD        $0x6ee71df7 // bif v23.16b, v15.16b, v7.16b
+	WORD        $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
 	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4ef484f4 // add v20.2d, v7.2d, v20.2d
-	WORD        $0x6f4c0698 // ushr v24.2d, v20.2d, #52
-	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
-	WORD        $0x4efcd718 // fsub v24.2d, v24.2d, v28.2d
-	WORD        $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
+	FMOVQ       (R27), F29
+	WORD        $0x4efd86fd // add v29.2d, v23.2d, v29.2d
 	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e7b1e94 // bic v20.16b, v20.16b, v27.16b
-	WORD        $0x6ef484e7 // sub v7.2d, v7.2d, v20.2d
-	WORD        $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
-	WORD        $0x4e7fd4f4 // fadd v20.2d, v7.2d, v31.2d
-	WORD        $0x6e74fcf4 // fdiv v20.2d, v7.2d, v20.2d
-	WORD        $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	FMOVQ       (R27), F28
+	WORD        $0x4e7c1fbc // bic v28.16b, v29.16b, v28.16b
+	WORD        $0x6efc86f7 // sub v23.2d, v23.2d, v28.2d
+	WORD        $0x4eefd6fc // fsub v28.2d, v23.2d, v15.2d
+	WORD        $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
+	WORD        $0x6e77ff97 // fdiv v23.2d, v28.2d, v23.2d
+	WORD        $0x6e77defe // fmul v30.2d, v23.2d, v23.2d
 	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F28
+	FMOVQ       (R27), F20
 	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e7ccf6b // fmla v11.2d, v27.2d, v28.2d
+	FMOVQ       (R27), F22
+	WORD        $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
 	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7bcd7c // fmla v28.2d, v11.2d, v27.2d
+	FMOVQ       (R27), F20
+	WORD        $0x4e7eced4 // fmla v20.2d, v22.2d, v30.2d
 	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e7bcf8b // fmla v11.2d, v28.2d, v27.2d
+	FMOVQ       (R27), F22
+	WORD        $0x4e7ece96 // fmla v22.2d, v20.2d, v30.2d
 	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7bcd7c // fmla v28.2d, v11.2d, v27.2d
+	FMOVQ       (R27), F20
+	WORD        $0x4e7eced4 // fmla v20.2d, v22.2d, v30.2d
 	MOVD        $data232<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e7bcf8b // fmla v11.2d, v28.2d, v27.2d
+	FMOVQ       (R27), F22
+	WORD        $0x4e7ece96 // fmla v22.2d, v20.2d, v30.2d
 	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e7bcd7c // fmla v28.2d, v11.2d, v27.2d
-	WORD        $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD        $0x4e7ace8b // fmla v11.2d, v20.2d, v26.2d
-	WORD        $0x4ee7ce8b // fmls v11.2d, v20.2d, v7.2d
-	WORD        $0x6ee0f967 // fneg v7.2d, v11.2d
-	WORD        $0x4e7ccf67 // fmla v7.2d, v27.2d, v28.2d
-	WORD        $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
-	WORD        $0x4e6acf0b // fmla v11.2d, v24.2d, v10.2d
-	WORD        $0x4e7fce8b // fmla v11.2d, v20.2d, v31.2d
-	WORD        $0x4e6ecf0b // fmla v11.2d, v24.2d, v14.2d
-	WORD        $0x6ef9e6e7 // fcmgt v7.2d, v23.2d, v25.2d
-	WORD        $0x6e791d67 // bsl v7.16b, v11.16b, v25.16b
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6ef9e574 // fcmgt v20.2d, v11.2d, v25.2d
+	FMOVQ       (R27), F20
+	WORD        $0x4e7eced4 // fmla v20.2d, v22.2d, v30.2d
+	WORD        $0x6ee0fb96 // fneg v22.2d, v28.2d
+	WORD        $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
+	WORD        $0x6f4c07b4 // ushr v20.2d, v29.2d, #52
+	WORD        $0x6e3b1e94 // eor v20.16b, v20.16b, v27.16b
+	WORD        $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD        $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD        $0x4ee7d687 // fsub v7.2d, v20.2d, v7.2d
+	WORD        $0x6e78dcf4 // fmul v20.2d, v7.2d, v24.2d
+	WORD        $0x4e76cef4 // fmla v20.2d, v23.2d, v22.2d
+	WORD        $0x4e74d794 // fadd v20.2d, v28.2d, v20.2d
+	WORD        $0x4e6eccf4 // fmla v20.2d, v7.2d, v14.2d
+	MOVD        $data151<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x6ef9e4f6 // fcmgt v22.2d, v7.2d, v25.2d
+	WORD        $0x6e791e96 // bsl v22.16b, v20.16b, v25.16b
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6ef9e697 // fcmgt v23.2d, v20.2d, v25.2d
 	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e671f14 // bsl v20.16b, v24.16b, v7.16b
-	WORD        $0x4e6be727 // fcmeq v7.2d, v25.2d, v11.2d
+	FMOVQ       (R27), F28
+	WORD        $0x6e761f97 // bsl v23.16b, v28.16b, v22.16b
+	WORD        $0x4e74e736 // fcmeq v22.2d, v25.2d, v20.2d
 	MOVD        $data301<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x6e741f27 // bsl v7.16b, v25.16b, v20.16b
-	WORD        $0x6eb61cfe // bit v30.16b, v7.16b, v22.16b
-	WORD        $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD        $0x6e771f36 // bsl v22.16b, v25.16b, v23.16b
+	WORD        $0x6eba1ecb // bit v11.16b, v22.16b, v26.16b
+	WORD        $0x6f03f416 // fmov v22.2d, #5.000000000000000000e-01
 	MOVD        $data236<>(SB), R27
-	FMOVQ       (R27), F23
+	FMOVQ       (R27), F27
 	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F14
+	FMOVQ       (R27), F20
 	JMP         block57
 
 rare103:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6ef3e5fa // fcmgt v26.2d, v15.2d, v19.2d
+	MOVD        $data299<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6efa1dfc // bif v28.16b, v15.16b, v26.16b
+	WORD        $0x6e7cde7c // fmul v28.2d, v19.2d, v28.2d
 	MOVD        $data300<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x6efa1dfd // bif v29.16b, v15.16b, v26.16b
-	WORD        $0x6e7dde7d // fmul v29.2d, v19.2d, v29.2d
-	MOVD        $data299<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
-	WORD        $0x4eea87be // add v30.2d, v29.2d, v10.2d
-	WORD        $0x6f4c07d9 // ushr v25.2d, v30.2d, #52
-	WORD        $0x6e371f39 // eor v25.16b, v25.16b, v23.16b
+	WORD        $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD        $0x4eea879e // add v30.2d, v28.2d, v10.2d
+	WORD        $0x6f4c07dd // ushr v29.2d, v30.2d, #52
+	WORD        $0x6e381fbd // eor v29.16b, v29.16b, v24.16b
 	WORD        $0x4e641fde // bic v30.16b, v30.16b, v4.16b
-	WORD        $0x6efe87bd // sub v29.2d, v29.2d, v30.2d
-	WORD        $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
-	WORD        $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
-	WORD        $0x4eefd7ba // fsub v26.2d, v29.2d, v15.2d
-	WORD        $0x4e7fd75d // fadd v29.2d, v26.2d, v31.2d
-	WORD        $0x6e7dff5d // fdiv v29.2d, v26.2d, v29.2d
-	WORD        $0x4eba1f5e // mov v30.16b, v26.16b
-	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	WORD        $0x4efacfbe // fmls v30.2d, v29.2d, v26.2d
-	WORD        $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
+	WORD        $0x6efe879c // sub v28.2d, v28.2d, v30.2d
+	WORD        $0x4ef8d7bd // fsub v29.2d, v29.2d, v24.2d
+	WORD        $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
+	WORD        $0x4eefd79d // fsub v29.2d, v28.2d, v15.2d
+	WORD        $0x4e6fd79c // fadd v28.2d, v28.2d, v15.2d
+	WORD        $0x6e7cffbc // fdiv v28.2d, v29.2d, v28.2d
+	WORD        $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
 	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F22
-	WORD        $0x4e65cf56 // fmla v22.2d, v26.2d, v5.2d
+	WORD        $0x4e65cfd6 // fmla v22.2d, v30.2d, v5.2d
 	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e7acec9 // fmla v9.2d, v22.2d, v26.2d
+	FMOVQ       (R27), F27
+	WORD        $0x4e7ecedb // fmla v27.2d, v22.2d, v30.2d
 	MOVD        $data230<>(SB), R27
 	FMOVQ       (R27), F22
-	WORD        $0x4e7acd36 // fmla v22.2d, v9.2d, v26.2d
+	WORD        $0x4e7ecf76 // fmla v22.2d, v27.2d, v30.2d
 	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e7acec9 // fmla v9.2d, v22.2d, v26.2d
+	FMOVQ       (R27), F27
+	WORD        $0x4e7ecedb // fmla v27.2d, v22.2d, v30.2d
 	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F22
-	WORD        $0x4e7acd36 // fmla v22.2d, v9.2d, v26.2d
+	WORD        $0x4e7ecf76 // fmla v22.2d, v27.2d, v30.2d
 	MOVD        $data233<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e7acec9 // fmla v9.2d, v22.2d, v26.2d
-	WORD        $0x6ee0fbd6 // fneg v22.2d, v30.2d
-	WORD        $0x4e69cf56 // fmla v22.2d, v26.2d, v9.2d
-	WORD        $0x4e76cfbe // fmla v30.2d, v29.2d, v22.2d
-	WORD        $0x4e66cf3e // fmla v30.2d, v25.2d, v6.2d
-	WORD        $0x4e7fcfbe // fmla v30.2d, v29.2d, v31.2d
-	WORD        $0x4e6bcf3e // fmla v30.2d, v25.2d, v11.2d
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6ef3e6d9 // fcmgt v25.2d, v22.2d, v19.2d
-	WORD        $0x6ef3e4fa // fcmgt v26.2d, v7.2d, v19.2d
-	WORD        $0x6e731fda // bsl v26.16b, v30.16b, v19.16b
+	FMOVQ       (R27), F27
+	WORD        $0x4e7ecedb // fmla v27.2d, v22.2d, v30.2d
+	WORD        $0x6ee0fbb6 // fneg v22.2d, v29.2d
+	WORD        $0x4e7bcfd6 // fmla v22.2d, v30.2d, v27.2d
+	WORD        $0x6e66df5e // fmul v30.2d, v26.2d, v6.2d
+	WORD        $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	WORD        $0x4e7ed7b6 // fadd v22.2d, v29.2d, v30.2d
+	WORD        $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
+	WORD        $0x6ef3e75c // fcmgt v28.2d, v26.2d, v19.2d
+	WORD        $0x6ef3e4fd // fcmgt v29.2d, v7.2d, v19.2d
+	WORD        $0x6e731edd // bsl v29.16b, v22.16b, v19.16b
 	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6e7a1fb9 // bsl v25.16b, v29.16b, v26.16b
-	WORD        $0x4e76e673 // fcmeq v19.2d, v19.2d, v22.2d
+	FMOVQ       (R27), F22
+	WORD        $0x6e7d1edc // bsl v28.16b, v22.16b, v29.16b
+	WORD        $0x4e7ae673 // fcmeq v19.2d, v19.2d, v26.2d
 	MOVD        $data301<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e791f53 // bsl v19.16b, v26.16b, v25.16b
-	WORD        $0x6eb81e7b // bit v27.16b, v19.16b, v24.16b
+	FMOVQ       (R27), F29
+	WORD        $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
+	WORD        $0x6eb91e77 // bit v23.16b, v19.16b, v25.16b
 	MOVD        $data236<>(SB), R27
-	FMOVQ       (R27), F25
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F27
 	MOVD        $data154<>(SB), R27
 	FMOVQ       (R27), F22
 	JMP         block62
@@ -9322,7 +9260,6 @@ yield104:
 	MOVD        $data158<>(SB), R27
 	FMOVD       (R27), F4
 	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
-	WORD        $0x6f00f400 // fmov v0.2d, #2.000000000000000000e+00
 	MOVD        $data257<>(SB), R27
 	FMOVD       (R27), F17
 	MOVD        $data258<>(SB), R27
@@ -9330,28 +9267,30 @@ yield104:
 	MOVD        $data259<>(SB), R27
 	FMOVD       (R27), F15
 	MOVD        $data260<>(SB), R27
-	FMOVD       (R27), F13
-	MOVD        $data261<>(SB), R27
 	FMOVD       (R27), F14
-	WORD        $0x6f04f40c // fmov v12.2d, #-2.000000000000000000e+00
+	MOVD        $data261<>(SB), R27
+	FMOVD       (R27), F12
 	MOVD        $data262<>(SB), R27
+	FMOVD       (R27), F13
+	MOVD        $data263<>(SB), R27
 	FMOVD       (R27), F10
 	MOVD        $4841369599423285248, R4
 	MOVD        $-4604544271217802189, R3
 	MOVD        $9007199254740992, R8
 	MOVD        $4503599627370496, R5
+	WORD        $0x6f00f409 // fmov v9.2d, #2.000000000000000000e+00
 	MOVD        $data159<>(SB), R27
-	FMOVD       (R27), F2
-	MOVD        $data160<>(SB), R27
-	FMOVD       (R27), F9
-	MOVD        $data263<>(SB), R27
-	FMOVD       (R27), F6
-	MOVD        $data161<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $data162<>(SB), R27
-	FMOVD       (R27), F5
+	MOVD        $data160<>(SB), R27
+	FMOVD       (R27), F6
 	MOVD        $data264<>(SB), R27
+	FMOVD       (R27), F5
+	MOVD        $data161<>(SB), R27
+	FMOVD       (R27), F0
+	MOVD        $data162<>(SB), R27
 	FMOVD       (R27), F3
+	MOVD        $data265<>(SB), R27
+	FMOVD       (R27), F2
 	MOVD        a_ptr+24(FP), R7
 	MOVD        96(RSP), R1
 	JMP         block66
@@ -9364,9 +9303,9 @@ rare105:
 	FCSELD      MI, F25, F7, F26
 	FMULD       F26, F28, F26
 	MOVD        $data303<>(SB), R27
-	FMOVD       (R27), F30
+	FMOVD       (R27), F29
 	FCMPD       F7, F28
-	FCSELD      MI, F30, F11, F25
+	FCSELD      MI, F29, F11, F30
 	FMOVD       F26, R12
 	ADD         R3, R12, R14
 	UBFX        $52, R14, $12, R15
@@ -9374,34 +9313,28 @@ rare105:
 	FMOVD       R15, F26
 	BIC         $4503599627370495, R14, R14
 	SUB         R14, R12, R12
-	FMOVD       R12, F30
+	FMOVD       R12, F25
 	FSUBD       F10, F26, F26
-	FSUBD       F25, F26, F25
-	FSUBD       F7, F30, F26
-	FADDD       F0, F26, F30
-	FDIVD       F30, F26, F30
-	FMADDD      F12, F26, F30, F27
-	FMSUBD      F26, F27, F30, F26
-	FMULD       F30, F30, F27
-	FMADDD      F13, F14, F27, F29
-	FMADDD      F27, F15, F29, F29
-	FMADDD      F27, F16, F29, F29
-	FMADDD      F27, F17, F29, F29
-	MOVD        $data265<>(SB), R27
-	FMOVD       (R27), F31
-	FMADDD      F27, F31, F29, F29
-	MOVD        $data266<>(SB), R27
-	FMOVD       (R27), F31
-	FMADDD      F27, F31, F29, F29
-	FNMSUBD     F29, F26, F27, F27
-	FMADDD      F27, F26, F30, F26
+	FSUBD       F30, F26, F26
+	FSUBD       F7, F25, F30
+	FADDD       F7, F25, F25
+	FDIVD       F25, F30, F25
+	FMULD       F25, F25, F29
+	FMADDD      F12, F13, F29, F27
+	FMADDD      F29, F14, F27, F27
+	FMADDD      F29, F15, F27, F27
+	FMADDD      F29, F16, F27, F27
+	FMADDD      F29, F17, F27, F27
+	FMADDD      F29, F31, F27, F27
+	FNMSUBD     F27, F30, F29, F27
 	MOVD        $data267<>(SB), R27
 	FMOVD       (R27), F29
-	FMADDD      F29, F26, F25, F26
-	FMADDD      F0, F26, F30, F26
+	FMULD       F29, F26, F29
+	FMADDD      F27, F29, F25, F25
+	FADDD       F25, F30, F25
 	MOVD        $data268<>(SB), R27
 	FMOVD       (R27), F27
-	FMADDD      F27, F26, F25, F25
+	FMADDD      F27, F25, F26, F25
 	FCMPD       F4, F28
 	FCSELD      MI, F25, F28, F25
 	MOVD        $data89<>(SB), R27
@@ -9409,9 +9342,9 @@ rare105:
 	FCMPD       $(0.0), F28
 	FCSELD      MI, F26, F25, F25
 	MOVD        $data304<>(SB), R27
-	FMOVD       (R27), F30
+	FMOVD       (R27), F29
 	FCMPD       $(0.0), F28
-	FCSELD      NE, F25, F30, F25
+	FCSELD      NE, F25, F29, F25
 	JMP         block68
 
 done106:
@@ -9443,7 +9376,7 @@ done109:
 	RET
 
 // func lanesmulFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $232-72
+TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $136-72
 	NO_LOCAL_POINTERS
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -9716,100 +9649,94 @@ block5:
 	WORD        $0x4e7d1eff // bic v31.16b, v23.16b, v29.16b
 	WORD        $0x4e7e1f0e // bic v14.16b, v24.16b, v30.16b
 	WORD        $0x4eae1fee // orr v14.16b, v31.16b, v14.16b
+	WORD        $0x4e7b1eb5 // bic v21.16b, v21.16b, v27.16b
+	WORD        $0x4e7c1ed6 // bic v22.16b, v22.16b, v28.16b
 	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
 	WORD        $0x4e083dcc // mov x12, v14.d[0]
-	WORD        $0x4ebd1fae // mov v14.16b, v29.16b
+	WORD        $0x4ebd1fbb // mov v27.16b, v29.16b
 	WORD        $0x4ebe1fdf // mov v31.16b, v30.16b
 	CBZ         R12, block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ea0f90e // fabs v14.4s, v8.4s
-	WORD        $0x4ea0f93f // fabs v31.4s, v9.4s
-	FMOVQ       F9, 32(RSP)
+	WORD        $0x4ea0f93b // fabs v27.4s, v9.4s
 	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e2ee52e // fcmeq v14.4s, v9.4s, v14.4s
-	WORD        $0x4e3fe53f // fcmeq v31.4s, v9.4s, v31.4s
-	FMOVQ       F25, 144(RSP)
-	WORD        $0x4ea0f859 // fabs v25.4s, v2.4s
-	FMOVQ       F26, 160(RSP)
-	WORD        $0x4ea0f87a // fabs v26.4s, v3.4s
-	WORD        $0x4e39e539 // fcmeq v25.4s, v9.4s, v25.4s
-	WORD        $0x4e3ae53a // fcmeq v26.4s, v9.4s, v26.4s
-	WORD        $0x4eae1f39 // orr v25.16b, v25.16b, v14.16b
-	WORD        $0x4ebf1f5a // orr v26.16b, v26.16b, v31.16b
-	WORD        $0x4e7d1f2e // bic v14.16b, v25.16b, v29.16b
-	WORD        $0x4e7e1f5f // bic v31.16b, v26.16b, v30.16b
-	WORD        $0x4eae1fae // orr v14.16b, v29.16b, v14.16b
+	FMOVQ       (R27), F28
+	WORD        $0x4e2ee78e // fcmeq v14.4s, v28.4s, v14.4s
+	WORD        $0x4e3be79b // fcmeq v27.4s, v28.4s, v27.4s
+	WORD        $0x4ea0f85f // fabs v31.4s, v2.4s
+	FMOVQ       F3, 48(RSP)
+	WORD        $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD        $0x4e3fe79f // fcmeq v31.4s, v28.4s, v31.4s
+	WORD        $0x4e23e783 // fcmeq v3.4s, v28.4s, v3.4s
+	WORD        $0x4eae1fee // orr v14.16b, v31.16b, v14.16b
+	WORD        $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	WORD        $0x4e7d1ddb // bic v27.16b, v14.16b, v29.16b
+	WORD        $0x4e7e1c7f // bic v31.16b, v3.16b, v30.16b
+	WORD        $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
 	WORD        $0x4ebf1fdf // orr v31.16b, v30.16b, v31.16b
-	WORD        $0x4e7b1ea9 // bic v9.16b, v21.16b, v27.16b
-	FMOVQ       F22, 128(RSP)
-	WORD        $0x4e7c1ed6 // bic v22.16b, v22.16b, v28.16b
-	WORD        $0x4e7d1d29 // bic v9.16b, v9.16b, v29.16b
-	WORD        $0x4e7e1ed6 // bic v22.16b, v22.16b, v30.16b
-	WORD        $0x4e791d39 // bic v25.16b, v9.16b, v25.16b
-	WORD        $0x4e7a1eda // bic v26.16b, v22.16b, v26.16b
-	WORD        $0x6eb91d51 // bit v17.16b, v10.16b, v25.16b
-	WORD        $0x6eba1d72 // bit v18.16b, v11.16b, v26.16b
-	FMOVQ       144(RSP), F9
-	WORD        $0x6e691cd9 // bsl v25.16b, v6.16b, v9.16b
-	FMOVQ       160(RSP), F9
-	WORD        $0x6e691cfa // bsl v26.16b, v7.16b, v9.16b
-	FMOVQ       128(RSP), F22
-	FMOVQ       32(RSP), F9
+	WORD        $0x4e7d1ebc // bic v28.16b, v21.16b, v29.16b
+	FMOVQ       F2, 32(RSP)
+	WORD        $0x4e7e1ec2 // bic v2.16b, v22.16b, v30.16b
+	WORD        $0x4e6e1f8e // bic v14.16b, v28.16b, v14.16b
+	WORD        $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD        $0x6eae1d51 // bit v17.16b, v10.16b, v14.16b
+	WORD        $0x6ea21d72 // bit v18.16b, v11.16b, v2.16b
+	WORD        $0x6eae1cd9 // bit v25.16b, v6.16b, v14.16b
+	WORD        $0x6ea21cfa // bit v26.16b, v7.16b, v2.16b
+	FMOVQ       48(RSP), F3
+	FMOVQ       32(RSP), F2
 
 block6:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
-	WORD        $0x4e3f1f18 // and v24.16b, v24.16b, v31.16b
-	FMOVQ       F31, 176(RSP)
-	WORD        $0x4eb81eff // orr v31.16b, v23.16b, v24.16b
-	WORD        $0x6e3fa7ff // umaxp v31.16b, v31.16b, v31.16b
-	WORD        $0x4e083fec // mov x12, v31.d[0]
+	WORD        $0x4e3b1eee // and v14.16b, v23.16b, v27.16b
+	WORD        $0x4e3f1f17 // and v23.16b, v24.16b, v31.16b
+	WORD        $0x4eb71dd8 // orr v24.16b, v14.16b, v23.16b
+	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
+	WORD        $0x4e083f0c // mov x12, v24.d[0]
 	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e3d1eff // and v31.16b, v23.16b, v29.16b
-	FMOVQ       F7, 64(RSP)
-	WORD        $0x4e3e1f07 // and v7.16b, v24.16b, v30.16b
-	WORD        $0x4ea71fe7 // orr v7.16b, v31.16b, v7.16b
-	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083cec // mov x12, v7.d[0]
+	WORD        $0x4e3d1dd8 // and v24.16b, v14.16b, v29.16b
+	WORD        $0x4e3e1efc // and v28.16b, v23.16b, v30.16b
+	WORD        $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
+	WORD        $0x4e3f1ed6 // and v22.16b, v22.16b, v31.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
+	WORD        $0x4e083f0c // mov x12, v24.d[0]
 	CBZ         R12, block7
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
-	WORD        $0x4f04641f // movi v31.4s, #0x80, lsl #24
-	WORD        $0x6e671c9f // bsl v31.16b, v4.16b, v7.16b
-	FMOVQ       F6, 48(RSP)
-	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	WORD        $0x4f03f618 // fmov v24.4s, #1.000000000000000000e+00
+	WORD        $0x4f04641b // movi v27.4s, #0x80, lsl #24
+	WORD        $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
+	WORD        $0x4f04641c // movi v28.4s, #0x80, lsl #24
+	WORD        $0x6e781cbc // bsl v28.16b, v5.16b, v24.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F11, 96(RSP)
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	FMOVQ       F13, 112(RSP)
-	WORD        $0x4f04640d // movi v13.4s, #0x80, lsl #24
-	WORD        $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
-	FMOVQ       F10, 80(RSP)
-	WORD        $0x4f04640a // movi v10.4s, #0x80, lsl #24
-	WORD        $0x6e6b1caa // bsl v10.16b, v5.16b, v11.16b
+	WORD        $0x6f00e41f // movi v31.2d, #0x0
+	FMOVQ       F7, 80(RSP)
+	WORD        $0x4f046407 // movi v7.4s, #0x80, lsl #24
+	WORD        $0x6e7f1c87 // bsl v7.16b, v4.16b, v31.16b
+	FMOVQ       F6, 64(RSP)
+	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
+	WORD        $0x6e7f1ca6 // bsl v6.16b, v5.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e6d1fef // bsl v15.16b, v31.16b, v13.16b
-	WORD        $0x6e6a1cd0 // bsl v16.16b, v6.16b, v10.16b
+	WORD        $0x6e671f6f // bsl v15.16b, v27.16b, v7.16b
+	WORD        $0x6e661f90 // bsl v16.16b, v28.16b, v6.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD        $0x4f04640a // movi v10.4s, #0x80, lsl #24
-	WORD        $0x6e671c2a // bsl v10.16b, v1.16b, v7.16b
+	WORD        $0x6e781c06 // bsl v6.16b, v0.16b, v24.16b
+	WORD        $0x4f046407 // movi v7.4s, #0x80, lsl #24
+	WORD        $0x6e781c27 // bsl v7.16b, v1.16b, v24.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4f04640d // movi v13.4s, #0x80, lsl #24
-	WORD        $0x6e6b1c0d // bsl v13.16b, v0.16b, v11.16b
-	WORD        $0x4f04641f // movi v31.4s, #0x80, lsl #24
-	WORD        $0x6e6b1c3f // bsl v31.16b, v1.16b, v11.16b
+	WORD        $0x4f04641b // movi v27.4s, #0x80, lsl #24
+	WORD        $0x6e7f1c1b // bsl v27.16b, v0.16b, v31.16b
+	WORD        $0x4f04641c // movi v28.4s, #0x80, lsl #24
+	WORD        $0x6e7f1c3c // bsl v28.16b, v1.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e6d1cd3 // bsl v19.16b, v6.16b, v13.16b
-	WORD        $0x6e7f1d54 // bsl v20.16b, v10.16b, v31.16b
-	FMOVQ       112(RSP), F13
-	FMOVQ       96(RSP), F11
-	FMOVQ       80(RSP), F10
-	FMOVQ       48(RSP), F6
+	WORD        $0x6e7b1cd3 // bsl v19.16b, v6.16b, v27.16b
+	WORD        $0x6e7c1cf4 // bsl v20.16b, v7.16b, v28.16b
+	FMOVQ       80(RSP), F7
+	FMOVQ       64(RSP), F6
 	JMP         block8
 
 block7:
@@ -9820,19 +9747,19 @@ block7:
 
 block8:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	WORD        $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD        $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD        $0x4e25e4bf // fcmeq v31.4s, v5.4s, v5.4s
-	WORD        $0x6e205bff // mvn v31.16b, v31.16b
-	WORD        $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
-	WORD        $0x4e7f1ca5 // bic v5.16b, v5.16b, v31.16b
+	WORD        $0x4e24e498 // fcmeq v24.4s, v4.4s, v4.4s
+	WORD        $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD        $0x4e25e4bb // fcmeq v27.4s, v5.4s, v5.4s
+	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD        $0x4e781c84 // bic v4.16b, v4.16b, v24.16b
+	WORD        $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	WORD        $0x4e20e407 // fcmeq v7.4s, v0.4s, v0.4s
-	WORD        $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD        $0x4e21e43f // fcmeq v31.4s, v1.4s, v1.4s
-	WORD        $0x6e205bff // mvn v31.16b, v31.16b
-	WORD        $0x4e671c00 // bic v0.16b, v0.16b, v7.16b
-	WORD        $0x4e7f1c21 // bic v1.16b, v1.16b, v31.16b
+	WORD        $0x4e20e418 // fcmeq v24.4s, v0.4s, v0.4s
+	WORD        $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD        $0x4e21e43b // fcmeq v27.4s, v1.4s, v1.4s
+	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD        $0x4e781c00 // bic v0.16b, v0.16b, v24.16b
+	WORD        $0x4e7b1c21 // bic v1.16b, v1.16b, v27.16b
 	WORD        $0x6efd1c8f // bif v15.16b, v4.16b, v29.16b
 	WORD        $0x6efe1cb0 // bif v16.16b, v5.16b, v30.16b
 	WORD        $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
@@ -9845,54 +9772,50 @@ block8:
 	WORD        $0x4e20e480 // fcmeq v0.4s, v4.4s, v0.4s
 	WORD        $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
 	WORD        $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD        $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD        $0x4ea0f873 // fabs v19.4s, v3.4s
 	WORD        $0x4e25e485 // fcmeq v5.4s, v4.4s, v5.4s
-	WORD        $0x4e27e487 // fcmeq v7.4s, v4.4s, v7.4s
-	WORD        $0x4ea01cb3 // orr v19.16b, v5.16b, v0.16b
-	WORD        $0x4ea11cf4 // orr v20.16b, v7.16b, v1.16b
-	WORD        $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	WORD        $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	WORD        $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eec // mov x12, v23.d[0]
+	WORD        $0x4e33e493 // fcmeq v19.4s, v4.4s, v19.4s
+	WORD        $0x4ea01cb4 // orr v20.16b, v5.16b, v0.16b
+	WORD        $0x4ea11e78 // orr v24.16b, v19.16b, v1.16b
+	WORD        $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD        $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD        $0x4eb71dce // orr v14.16b, v14.16b, v23.16b
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dcc // mov x12, v14.d[0]
 	CBZ         R12, block9
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4f03f617 // fmov v23.4s, #1.000000000000000000e+00
-	WORD        $0x4f046418 // movi v24.4s, #0x80, lsl #24
-	WORD        $0x6e771d18 // bsl v24.16b, v8.16b, v23.16b
-	WORD        $0x4f04641f // movi v31.4s, #0x80, lsl #24
-	WORD        $0x6e771d3f // bsl v31.16b, v9.16b, v23.16b
+	WORD        $0x4f03f60e // fmov v14.4s, #1.000000000000000000e+00
+	WORD        $0x4f046417 // movi v23.4s, #0x80, lsl #24
+	WORD        $0x6e6e1d17 // bsl v23.16b, v8.16b, v14.16b
+	WORD        $0x4f04641b // movi v27.4s, #0x80, lsl #24
+	WORD        $0x6e6e1d3b // bsl v27.16b, v9.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	FMOVQ       F6, 48(RSP)
-	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	FMOVQ       F11, 96(RSP)
-	WORD        $0x4f04640b // movi v11.4s, #0x80, lsl #24
-	WORD        $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD        $0x6f00e41f // movi v31.2d, #0x0
+	WORD        $0x4f04641c // movi v28.4s, #0x80, lsl #24
+	WORD        $0x6e7f1d1c // bsl v28.16b, v8.16b, v31.16b
+	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
+	WORD        $0x6e7f1d24 // bsl v4.16b, v9.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e661f00 // bsl v0.16b, v24.16b, v6.16b
-	WORD        $0x6e6b1fe1 // bsl v1.16b, v31.16b, v11.16b
+	WORD        $0x6e7c1ee0 // bsl v0.16b, v23.16b, v28.16b
+	WORD        $0x6e641f61 // bsl v1.16b, v27.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x6e771c46 // bsl v6.16b, v2.16b, v23.16b
-	WORD        $0x4f04640b // movi v11.4s, #0x80, lsl #24
-	WORD        $0x6e771c6b // bsl v11.16b, v3.16b, v23.16b
+	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
+	WORD        $0x6e6e1c44 // bsl v4.16b, v2.16b, v14.16b
+	WORD        $0x4f046417 // movi v23.4s, #0x80, lsl #24
+	WORD        $0x6e6e1c77 // bsl v23.16b, v3.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4f046418 // movi v24.4s, #0x80, lsl #24
-	WORD        $0x6e641c58 // bsl v24.16b, v2.16b, v4.16b
-	WORD        $0x4f04641f // movi v31.4s, #0x80, lsl #24
-	WORD        $0x6e641c7f // bsl v31.16b, v3.16b, v4.16b
+	WORD        $0x4f04641b // movi v27.4s, #0x80, lsl #24
+	WORD        $0x6e7f1c5b // bsl v27.16b, v2.16b, v31.16b
+	WORD        $0x4f04641c // movi v28.4s, #0x80, lsl #24
+	WORD        $0x6e7f1c7c // bsl v28.16b, v3.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e781cc5 // bsl v5.16b, v6.16b, v24.16b
-	WORD        $0x6e7f1d67 // bsl v7.16b, v11.16b, v31.16b
-	FMOVQ       96(RSP), F11
-	FMOVQ       48(RSP), F6
+	WORD        $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD        $0x6e7c1ef3 // bsl v19.16b, v23.16b, v28.16b
 	JMP         block10
 
 block9:
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
+	WORD        $0x6f00e413 // movi v19.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
@@ -9900,51 +9823,45 @@ block10:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	WORD        $0x4e28e504 // fcmeq v4.4s, v8.4s, v8.4s
 	WORD        $0x6e205884 // mvn v4.16b, v4.16b
-	WORD        $0x4e29e537 // fcmeq v23.4s, v9.4s, v9.4s
-	WORD        $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD        $0x4e29e52e // fcmeq v14.4s, v9.4s, v9.4s
+	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD        $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
-	WORD        $0x4e771d28 // bic v8.16b, v9.16b, v23.16b
+	WORD        $0x4e6e1d28 // bic v8.16b, v9.16b, v14.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	WORD        $0x4e22e449 // fcmeq v9.4s, v2.4s, v2.4s
 	WORD        $0x6e205929 // mvn v9.16b, v9.16b
-	WORD        $0x4e23e477 // fcmeq v23.4s, v3.4s, v3.4s
-	WORD        $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD        $0x4e23e46e // fcmeq v14.4s, v3.4s, v3.4s
+	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD        $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	WORD        $0x4e771c63 // bic v3.16b, v3.16b, v23.16b
-	WORD        $0x6ef31c80 // bif v0.16b, v4.16b, v19.16b
-	WORD        $0x6ef41d01 // bif v1.16b, v8.16b, v20.16b
-	WORD        $0x6e621cb3 // bsl v19.16b, v5.16b, v2.16b
-	WORD        $0x6e631cf4 // bsl v20.16b, v7.16b, v3.16b
+	WORD        $0x4e6e1c63 // bic v3.16b, v3.16b, v14.16b
+	WORD        $0x6ef41c80 // bif v0.16b, v4.16b, v20.16b
+	WORD        $0x6ef81d01 // bif v1.16b, v8.16b, v24.16b
+	WORD        $0x6e621cb4 // bsl v20.16b, v5.16b, v2.16b
+	WORD        $0x6e631e78 // bsl v24.16b, v19.16b, v3.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	WORD        $0x6e20dde2 // fmul v2.4s, v15.4s, v0.4s
 	WORD        $0x6e21de03 // fmul v3.4s, v16.4s, v1.4s
-	WORD        $0x6e33dfa4 // fmul v4.4s, v29.4s, v19.4s
-	WORD        $0x6e34dfc5 // fmul v5.4s, v30.4s, v20.4s
+	WORD        $0x6e34dfa4 // fmul v4.4s, v29.4s, v20.4s
+	WORD        $0x6e38dfc5 // fmul v5.4s, v30.4s, v24.4s
 	WORD        $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD        $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD        $0x6e33dde4 // fmul v4.4s, v15.4s, v19.4s
-	WORD        $0x6e34de05 // fmul v5.4s, v16.4s, v20.4s
+	WORD        $0x6e34dde4 // fmul v4.4s, v15.4s, v20.4s
+	WORD        $0x6e38de05 // fmul v5.4s, v16.4s, v24.4s
 	WORD        $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
 	WORD        $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
 	WORD        $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
 	WORD        $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD        $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD        $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD        $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD        $0x4e7b1ea5 // bic v5.16b, v21.16b, v27.16b
-	WORD        $0x4e7c1ec7 // bic v7.16b, v22.16b, v28.16b
-	WORD        $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	FMOVQ       176(RSP), F31
-	WORD        $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD        $0x6ea51c11 // bit v17.16b, v0.16b, v5.16b
-	WORD        $0x6ea71c32 // bit v18.16b, v1.16b, v7.16b
-	WORD        $0x6ea51c59 // bit v25.16b, v2.16b, v5.16b
-	WORD        $0x6ea71c7a // bit v26.16b, v3.16b, v7.16b
-	FMOVQ       64(RSP), F7
+	FMOVQ       (R27), F14
+	WORD        $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD        $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD        $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD        $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD        $0x6eb51c11 // bit v17.16b, v0.16b, v21.16b
+	WORD        $0x6eb61c32 // bit v18.16b, v1.16b, v22.16b
+	WORD        $0x6eb51c59 // bit v25.16b, v2.16b, v21.16b
+	WORD        $0x6eb61c7a // bit v26.16b, v3.16b, v22.16b
 
 block11:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -9984,14 +9901,14 @@ block13:
 	BHS         block25
 	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $4, R6, R5
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6f00e41f // movi v31.2d, #0x0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
 	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
+	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
 	WORD        $0x4f036418 // movi v24.4s, #0x60, lsl #24
 	WORD        $0x4f0067f5 // movi v21.4s, #0x1f, lsl #24
 
@@ -10001,238 +9918,239 @@ loop14:
 	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R8<<3, R9, R6
-	WORD        $0xad4008c1 // ldp q1, q2, [x6]
-	WORD        $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD        $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD        $0xad400cc2 // ldp q2, q3, [x6]
+	WORD        $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD        $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	ADD         R8<<3, R10, R6
-	WORD        $0xad4010c2 // ldp q2, q4, [x6]
-	WORD        $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD        $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD        $0xad4014c3 // ldp q3, q5, [x6]
+	WORD        $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD        $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e25dc64 // fmul v4.4s, v3.4s, v5.4s
-	WORD        $0x6e22dc26 // fmul v6.4s, v1.4s, v2.4s
-	WORD        $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD        $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
-	WORD        $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
-	WORD        $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD        $0x6e26dc85 // fmul v5.4s, v4.4s, v6.4s
+	WORD        $0x6e23dc47 // fmul v7.4s, v2.4s, v3.4s
+	WORD        $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD        $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
+	WORD        $0x6e26dc48 // fmul v8.4s, v2.4s, v6.4s
+	WORD        $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
-	WORD        $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD        $0x4e27d4a8 // fadd v8.4s, v5.4s, v7.4s
 	WORD        $0x6ea8edc8 // facgt v8.4s, v14.4s, v8.4s
 	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
 	WORD        $0x4e083d26 // mov x6, v9.d[0]
 	CMN         $1, R6
 	BEQ         block24
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD        $0x6ea3edca // facgt v10.4s, v14.4s, v3.4s
-	WORD        $0x4ea0f82c // fabs v12.4s, v1.4s
-	WORD        $0x6ea1edcd // facgt v13.4s, v14.4s, v1.4s
-	WORD        $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD        $0x6e20594d // mvn v13.16b, v10.16b
-	WORD        $0x4e681d4f // bic v15.16b, v10.16b, v8.16b
-	WORD        $0x6e2fa5f0 // umaxp v16.16b, v15.16b, v15.16b
-	WORD        $0x4e083e06 // mov x6, v16.d[0]
+	WORD        $0x4ea0f889 // fabs v9.4s, v4.4s
+	WORD        $0x6ea4edca // facgt v10.4s, v14.4s, v4.4s
+	WORD        $0x4ea0f84b // fabs v11.4s, v2.4s
+	WORD        $0x6ea2edcc // facgt v12.4s, v14.4s, v2.4s
+	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD        $0x6e20594c // mvn v12.16b, v10.16b
+	WORD        $0x4e681d4d // bic v13.16b, v10.16b, v8.16b
+	WORD        $0x6e2da5af // umaxp v15.16b, v13.16b, v13.16b
+	WORD        $0x4e083de6 // mov x6, v15.d[0]
 	CBZ         R6, block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ea5edcd // facgt v13.4s, v14.4s, v5.4s
-	WORD        $0x6ea2edd0 // facgt v16.4s, v14.4s, v2.4s
-	WORD        $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD        $0x4e6d1d50 // bic v16.16b, v10.16b, v13.16b
-	WORD        $0x4eea1e0a // orn v10.16b, v16.16b, v10.16b
-	WORD        $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083da6 // mov x6, v13.d[0]
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD        $0x6ea6edcc // facgt v12.4s, v14.4s, v6.4s
+	WORD        $0x6ea3edcf // facgt v15.4s, v14.4s, v3.4s
+	WORD        $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD        $0x4e6c1d4f // bic v15.16b, v10.16b, v12.16b
+	WORD        $0x4eea1dea // orn v10.16b, v15.16b, v10.16b
+	WORD        $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d86 // mov x6, v12.d[0]
+	WORD        $0x4ebf1fef // mov v15.16b, v31.16b
+	WORD        $0x4ebf1fed // mov v13.16b, v31.16b
 	CBZ         R6, block15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e35dc6d // fmul v13.4s, v3.4s, v21.4s
-	WORD        $0x6e35dc2f // fmul v15.4s, v1.4s, v21.4s
-	WORD        $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
-	WORD        $0x6e35dc51 // fmul v17.4s, v2.4s, v21.4s
+	WORD        $0x6e35dc8c // fmul v12.4s, v4.4s, v21.4s
+	WORD        $0x6e35dc4d // fmul v13.4s, v2.4s, v21.4s
+	WORD        $0x6e35dccf // fmul v15.4s, v6.4s, v21.4s
+	WORD        $0x6e35dc70 // fmul v16.4s, v3.4s, v21.4s
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	WORD        $0x6e2fdd91 // fmul v17.4s, v12.4s, v15.4s
 	WORD        $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	WORD        $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
-	WORD        $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD        $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD        $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD        $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD        $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD        $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD        $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD        $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e38de4f // fmul v15.4s, v18.4s, v24.4s
+	WORD        $0x6e38de2d // fmul v13.4s, v17.4s, v24.4s
+	WORD        $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
 	WORD        $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD        $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD        $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD        $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	WORD        $0x6ea4edd0 // facgt v16.4s, v14.4s, v4.4s
-	WORD        $0x6e6f1c90 // bsl v16.16b, v4.16b, v15.16b
+	WORD        $0x6ea5edcf // facgt v15.4s, v14.4s, v5.4s
+	WORD        $0x6e6d1caf // bsl v15.16b, v5.16b, v13.16b
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	WORD        $0x6ea6edcf // facgt v15.4s, v14.4s, v6.4s
-	WORD        $0x6e6d1ccf // bsl v15.16b, v6.16b, v13.16b
+	WORD        $0x6ea7edcd // facgt v13.4s, v14.4s, v7.4s
+	WORD        $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
 
 block15:
-	WORD        $0x4eaa1d4d // mov v13.16b, v10.16b
+	WORD        $0x4eaa1d4c // mov v12.16b, v10.16b
 	JMP         block17
 
 block16:
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD        $0x4ebf1fef // mov v15.16b, v31.16b
+	WORD        $0x4ebf1fed // mov v13.16b, v31.16b
 
 block17:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	WORD        $0x4e681daa // bic v10.16b, v13.16b, v8.16b
+	WORD        $0x4e681d8a // bic v10.16b, v12.16b, v8.16b
+	WORD        $0x6e2aa550 // umaxp v16.16b, v10.16b, v10.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
+	CBZ         R6, block23
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x4ea0f8b0 // fabs v16.4s, v5.4s
+	WORD        $0x4e30e5d0 // fcmeq v16.4s, v14.4s, v16.4s
+	WORD        $0x4ea0f8f1 // fabs v17.4s, v7.4s
+	WORD        $0x4e31e5d1 // fcmeq v17.4s, v14.4s, v17.4s
+	WORD        $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD        $0x4e301d91 // and v17.16b, v12.16b, v16.16b
+	WORD        $0x6eb11ced // bit v13.16b, v7.16b, v17.16b
+	WORD        $0x6eb11caf // bit v15.16b, v5.16b, v17.16b
+	WORD        $0x4e701d4a // bic v10.16b, v10.16b, v16.16b
 	WORD        $0x6e2aa551 // umaxp v17.16b, v10.16b, v10.16b
 	WORD        $0x4e083e26 // mov x6, v17.d[0]
 	CBZ         R6, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ea0f891 // fabs v17.4s, v4.4s
-	WORD        $0x4e31e5d1 // fcmeq v17.4s, v14.4s, v17.4s
-	WORD        $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD        $0x4e32e5d2 // fcmeq v18.4s, v14.4s, v18.4s
-	WORD        $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD        $0x4e311db2 // and v18.16b, v13.16b, v17.16b
-	WORD        $0x6eb21ccf // bit v15.16b, v6.16b, v18.16b
-	WORD        $0x6eb21c90 // bit v16.16b, v4.16b, v18.16b
-	WORD        $0x4e711d4a // bic v10.16b, v10.16b, v17.16b
-	WORD        $0x6e2aa552 // umaxp v18.16b, v10.16b, v10.16b
-	WORD        $0x4e083e46 // mov x6, v18.d[0]
-	CBZ         R6, block23
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4e29e5c9 // fcmeq v9.4s, v14.4s, v9.4s
-	WORD        $0x4e2ce5cc // fcmeq v12.4s, v14.4s, v12.4s
-	WORD        $0x4ea91d92 // orr v18.16b, v12.16b, v9.16b
-	WORD        $0x4e721d53 // bic v19.16b, v10.16b, v18.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
-	WORD        $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD        $0x4e2be5cb // fcmeq v11.4s, v14.4s, v11.4s
+	WORD        $0x4ea91d71 // orr v17.16b, v11.16b, v9.16b
+	WORD        $0x4e711d52 // bic v18.16b, v10.16b, v17.16b
+	WORD        $0x4e701d8c // bic v12.16b, v12.16b, v16.16b
+	WORD        $0x6e32a650 // umaxp v16.16b, v18.16b, v18.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
+	WORD        $0x4eb11e32 // mov v18.16b, v17.16b
 	CBZ         R6, block18
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ea0f8b3 // fabs v19.4s, v5.4s
-	WORD        $0x4e33e5d3 // fcmeq v19.4s, v14.4s, v19.4s
-	WORD        $0x4ea0f854 // fabs v20.4s, v2.4s
-	WORD        $0x4e34e5d4 // fcmeq v20.4s, v14.4s, v20.4s
-	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD        $0x4e721e74 // bic v20.16b, v19.16b, v18.16b
-	WORD        $0x4eb41e54 // orr v20.16b, v18.16b, v20.16b
-	WORD        $0x4e711db6 // bic v22.16b, v13.16b, v17.16b
-	WORD        $0x4e721ed6 // bic v22.16b, v22.16b, v18.16b
-	WORD        $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
-	WORD        $0x6eb31ccf // bit v15.16b, v6.16b, v19.16b
-	WORD        $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
+	WORD        $0x4ea0f8d0 // fabs v16.4s, v6.4s
+	WORD        $0x4e30e5d0 // fcmeq v16.4s, v14.4s, v16.4s
+	WORD        $0x4ea0f872 // fabs v18.4s, v3.4s
+	WORD        $0x4e32e5d2 // fcmeq v18.4s, v14.4s, v18.4s
+	WORD        $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+	WORD        $0x4e711e12 // bic v18.16b, v16.16b, v17.16b
+	WORD        $0x4eb21e32 // orr v18.16b, v17.16b, v18.16b
+	WORD        $0x4e711d93 // bic v19.16b, v12.16b, v17.16b
+	WORD        $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
+	WORD        $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
+	WORD        $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
 
 block18:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e341d4a // and v10.16b, v10.16b, v20.16b
-	WORD        $0x6e2aa553 // umaxp v19.16b, v10.16b, v10.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
+	WORD        $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD        $0x6e2aa550 // umaxp v16.16b, v10.16b, v10.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
 	CBZ         R6, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e321d53 // and v19.16b, v10.16b, v18.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
+	WORD        $0x4e311d50 // and v16.16b, v10.16b, v17.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
 	CBZ         R6, block19
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e671c73 // bsl v19.16b, v3.16b, v7.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e611c90 // bsl v16.16b, v4.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c16 // mov v22.16b, v0.16b
-	WORD        $0x6e6b1c76 // bsl v22.16b, v3.16b, v11.16b
+	WORD        $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD        $0x6e7f1c92 // bsl v18.16b, v4.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e761e69 // bsl v9.16b, v19.16b, v22.16b
+	WORD        $0x6e721e09 // bsl v9.16b, v16.16b, v18.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e671c33 // bsl v19.16b, v1.16b, v7.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e611c50 // bsl v16.16b, v2.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c16 // mov v22.16b, v0.16b
-	WORD        $0x6e6b1c36 // bsl v22.16b, v1.16b, v11.16b
+	WORD        $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD        $0x6e7f1c52 // bsl v18.16b, v2.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e761e6c // bsl v12.16b, v19.16b, v22.16b
+	WORD        $0x6e721e0b // bsl v11.16b, v16.16b, v18.16b
 	JMP         block20
 
 block19:
-	WORD        $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD        $0x4eab1d69 // mov v9.16b, v11.16b
+	WORD        $0x4ebf1feb // mov v11.16b, v31.16b
+	WORD        $0x4ebf1fe9 // mov v9.16b, v31.16b
 
 block20:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	WORD        $0x4e23e473 // fcmeq v19.4s, v3.4s, v3.4s
-	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD        $0x4e731c63 // bic v3.16b, v3.16b, v19.16b
+	WORD        $0x4e24e490 // fcmeq v16.4s, v4.4s, v4.4s
+	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD        $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	WORD        $0x4e21e433 // fcmeq v19.4s, v1.4s, v1.4s
-	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD        $0x4e731c21 // bic v1.16b, v1.16b, v19.16b
-	WORD        $0x6ef21c69 // bif v9.16b, v3.16b, v18.16b
-	WORD        $0x6e611d92 // bsl v18.16b, v12.16b, v1.16b
+	WORD        $0x4e22e450 // fcmeq v16.4s, v2.4s, v2.4s
+	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD        $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
+	WORD        $0x6ef11c89 // bif v9.16b, v4.16b, v17.16b
+	WORD        $0x6e621d71 // bsl v17.16b, v11.16b, v2.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ea0f8a1 // fabs v1.4s, v5.4s
-	WORD        $0x4e21e5c1 // fcmeq v1.4s, v14.4s, v1.4s
-	WORD        $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD        $0x4e23e5c3 // fcmeq v3.4s, v14.4s, v3.4s
-	WORD        $0x4ea11c6c // orr v12.16b, v3.16b, v1.16b
-	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD        $0x4ea0f8c2 // fabs v2.4s, v6.4s
+	WORD        $0x4e22e5c2 // fcmeq v2.4s, v14.4s, v2.4s
+	WORD        $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD        $0x4e24e5c4 // fcmeq v4.4s, v14.4s, v4.4s
+	WORD        $0x4ea21c8b // orr v11.16b, v4.16b, v2.16b
+	WORD        $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
 	WORD        $0x4e083d46 // mov x6, v10.d[0]
 	CBZ         R6, block21
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD        $0x6e671caa // bsl v10.16b, v5.16b, v7.16b
+	WORD        $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e6b1cb3 // bsl v19.16b, v5.16b, v11.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e7f1cd0 // bsl v16.16b, v6.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e731d41 // bsl v1.16b, v10.16b, v19.16b
+	WORD        $0x6e701d42 // bsl v2.16b, v10.16b, v16.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD        $0x6e671c4a // bsl v10.16b, v2.16b, v7.16b
+	WORD        $0x6e611c6a // bsl v10.16b, v3.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e6b1c53 // bsl v19.16b, v2.16b, v11.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e7f1c70 // bsl v16.16b, v3.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e731d43 // bsl v3.16b, v10.16b, v19.16b
+	WORD        $0x6e701d44 // bsl v4.16b, v10.16b, v16.16b
 	JMP         block22
 
 block21:
-	WORD        $0x4eab1d63 // mov v3.16b, v11.16b
-	WORD        $0x4eab1d61 // mov v1.16b, v11.16b
+	WORD        $0x4ebf1fe4 // mov v4.16b, v31.16b
+	WORD        $0x4ebf1fe2 // mov v2.16b, v31.16b
 
 block22:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	WORD        $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
+	WORD        $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
 	WORD        $0x6e20594a // mvn v10.16b, v10.16b
-	WORD        $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
+	WORD        $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	WORD        $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD        $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
 	WORD        $0x6e20594a // mvn v10.16b, v10.16b
-	WORD        $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD        $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
-	WORD        $0x6e621c6c // bsl v12.16b, v3.16b, v2.16b
+	WORD        $0x4e6a1c63 // bic v3.16b, v3.16b, v10.16b
+	WORD        $0x6eeb1cc2 // bif v2.16b, v6.16b, v11.16b
+	WORD        $0x6e631c8b // bsl v11.16b, v4.16b, v3.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e21dd22 // fmul v2.4s, v9.4s, v1.4s
-	WORD        $0x6e2cde43 // fmul v3.4s, v18.4s, v12.4s
-	WORD        $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD        $0x6e2cdd23 // fmul v3.4s, v9.4s, v12.4s
-	WORD        $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
-	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD        $0x6e22dd23 // fmul v3.4s, v9.4s, v2.4s
+	WORD        $0x6e2bde24 // fmul v4.4s, v17.4s, v11.4s
+	WORD        $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD        $0x6e2bdd24 // fmul v4.4s, v9.4s, v11.4s
+	WORD        $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD        $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD        $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD        $0x4e711da3 // bic v3.16b, v13.16b, v17.16b
-	WORD        $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD        $0x6ea31c2f // bit v15.16b, v1.16b, v3.16b
-	WORD        $0x6ea31c50 // bit v16.16b, v2.16b, v3.16b
+	WORD        $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
+	WORD        $0x6eac1c6f // bit v15.16b, v3.16b, v12.16b
 
 block23:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6ee81de6 // bif v6.16b, v15.16b, v8.16b
-	WORD        $0x6ee81e04 // bif v4.16b, v16.16b, v8.16b
+	WORD        $0x6ee81da7 // bif v7.16b, v13.16b, v8.16b
+	WORD        $0x6ee81de5 // bif v5.16b, v15.16b, v8.16b
 
 block24:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	WORD        $0x4e863881 // zip1 v1.4s, v4.4s, v6.4s
-	WORD        $0x4e867882 // zip2 v2.4s, v4.4s, v6.4s
+	WORD        $0x4e8738a2 // zip1 v2.4s, v5.4s, v7.4s
+	WORD        $0x4e8778a3 // zip2 v3.4s, v5.4s, v7.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R8<<3, R11, R6
-	WORD        $0xad0008c1 // stp q1, q2, [x6]
+	WORD        $0xad000cc2 // stp q2, q3, [x6]
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $4, R8, R8
 	CMP         R4, R8
@@ -10473,32 +10391,32 @@ done36:
 	RET
 
 yield37:
-	MOVD        R8, 200(RSP)
-	MOVD        R7, 232(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R5, 216(RSP)
-	MOVD        R4, 208(RSP)
-	MOVD        R1, 192(RSP)
+	MOVD        R8, 104(RSP)
+	MOVD        R7, 136(RSP)
+	MOVD        R6, 128(RSP)
+	MOVD        R5, 120(RSP)
+	MOVD        R4, 112(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R8
+	MOVD        104(RSP), R8
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        232(RSP), R7
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R5
-	MOVD        208(RSP), R4
-	MOVD        192(RSP), R1
+	MOVD        136(RSP), R7
+	MOVD        128(RSP), R6
+	MOVD        120(RSP), R5
+	MOVD        112(RSP), R4
+	MOVD        96(RSP), R1
 	JMP         block2
 
 yield38:
-	MOVD        R8, 200(RSP)
-	MOVD        R1, 192(RSP)
+	MOVD        R8, 104(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R8
+	MOVD        104(RSP), R8
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
@@ -10510,7 +10428,7 @@ yield38:
 	WORD        $0x4f0067e1 // movi v1.4s, #0x1f, lsl #24
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        192(RSP), R1
+	MOVD        96(RSP), R1
 	JMP         block28
 
 done39:
@@ -10556,7 +10474,7 @@ done44:
 	RET
 
 // func lanesmulFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $232-72
+TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $136-72
 	NO_LOCAL_POINTERS
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -10831,108 +10749,102 @@ block5:
 	WORD        $0x4e7d1eff // bic v31.16b, v23.16b, v29.16b
 	WORD        $0x4e7e1f0e // bic v14.16b, v24.16b, v30.16b
 	WORD        $0x4eae1fee // orr v14.16b, v31.16b, v14.16b
+	WORD        $0x4e7b1eb5 // bic v21.16b, v21.16b, v27.16b
+	WORD        $0x4e7c1ed6 // bic v22.16b, v22.16b, v28.16b
 	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
 	WORD        $0x4e083dcc // mov x12, v14.d[0]
-	WORD        $0x4ebd1fae // mov v14.16b, v29.16b
+	WORD        $0x4ebd1fbb // mov v27.16b, v29.16b
 	WORD        $0x4ebe1fdf // mov v31.16b, v30.16b
 	CBZ         R12, block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ee0f90e // fabs v14.2d, v8.2d
-	WORD        $0x4ee0f93f // fabs v31.2d, v9.2d
-	FMOVQ       F9, 32(RSP)
+	WORD        $0x4ee0f93b // fabs v27.2d, v9.2d
 	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e6ee52e // fcmeq v14.2d, v9.2d, v14.2d
-	WORD        $0x4e7fe53f // fcmeq v31.2d, v9.2d, v31.2d
-	FMOVQ       F25, 144(RSP)
-	WORD        $0x4ee0f859 // fabs v25.2d, v2.2d
-	FMOVQ       F26, 160(RSP)
-	WORD        $0x4ee0f87a // fabs v26.2d, v3.2d
-	WORD        $0x4e79e539 // fcmeq v25.2d, v9.2d, v25.2d
-	WORD        $0x4e7ae53a // fcmeq v26.2d, v9.2d, v26.2d
-	WORD        $0x4eae1f39 // orr v25.16b, v25.16b, v14.16b
-	WORD        $0x4ebf1f5a // orr v26.16b, v26.16b, v31.16b
-	WORD        $0x4e7d1f2e // bic v14.16b, v25.16b, v29.16b
-	WORD        $0x4e7e1f5f // bic v31.16b, v26.16b, v30.16b
-	WORD        $0x4eae1fae // orr v14.16b, v29.16b, v14.16b
+	FMOVQ       (R27), F28
+	WORD        $0x4e6ee78e // fcmeq v14.2d, v28.2d, v14.2d
+	WORD        $0x4e7be79b // fcmeq v27.2d, v28.2d, v27.2d
+	WORD        $0x4ee0f85f // fabs v31.2d, v2.2d
+	FMOVQ       F3, 48(RSP)
+	WORD        $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD        $0x4e7fe79f // fcmeq v31.2d, v28.2d, v31.2d
+	WORD        $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	WORD        $0x4eae1fee // orr v14.16b, v31.16b, v14.16b
+	WORD        $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	WORD        $0x4e7d1ddb // bic v27.16b, v14.16b, v29.16b
+	WORD        $0x4e7e1c7f // bic v31.16b, v3.16b, v30.16b
+	WORD        $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
 	WORD        $0x4ebf1fdf // orr v31.16b, v30.16b, v31.16b
-	WORD        $0x4e7b1ea9 // bic v9.16b, v21.16b, v27.16b
-	FMOVQ       F22, 128(RSP)
-	WORD        $0x4e7c1ed6 // bic v22.16b, v22.16b, v28.16b
-	WORD        $0x4e7d1d29 // bic v9.16b, v9.16b, v29.16b
-	WORD        $0x4e7e1ed6 // bic v22.16b, v22.16b, v30.16b
-	WORD        $0x4e791d39 // bic v25.16b, v9.16b, v25.16b
-	WORD        $0x4e7a1eda // bic v26.16b, v22.16b, v26.16b
-	WORD        $0x6eb91d51 // bit v17.16b, v10.16b, v25.16b
-	WORD        $0x6eba1d72 // bit v18.16b, v11.16b, v26.16b
-	FMOVQ       144(RSP), F9
-	WORD        $0x6e691cd9 // bsl v25.16b, v6.16b, v9.16b
-	FMOVQ       160(RSP), F9
-	WORD        $0x6e691cfa // bsl v26.16b, v7.16b, v9.16b
-	FMOVQ       128(RSP), F22
-	FMOVQ       32(RSP), F9
+	WORD        $0x4e7d1ebc // bic v28.16b, v21.16b, v29.16b
+	FMOVQ       F2, 32(RSP)
+	WORD        $0x4e7e1ec2 // bic v2.16b, v22.16b, v30.16b
+	WORD        $0x4e6e1f8e // bic v14.16b, v28.16b, v14.16b
+	WORD        $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD        $0x6eae1d51 // bit v17.16b, v10.16b, v14.16b
+	WORD        $0x6ea21d72 // bit v18.16b, v11.16b, v2.16b
+	WORD        $0x6eae1cd9 // bit v25.16b, v6.16b, v14.16b
+	WORD        $0x6ea21cfa // bit v26.16b, v7.16b, v2.16b
+	FMOVQ       48(RSP), F3
+	FMOVQ       32(RSP), F2
 
 block6:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
-	WORD        $0x4e3f1f18 // and v24.16b, v24.16b, v31.16b
-	FMOVQ       F31, 176(RSP)
-	WORD        $0x4eb81eff // orr v31.16b, v23.16b, v24.16b
-	WORD        $0x6e3fa7ff // umaxp v31.16b, v31.16b, v31.16b
-	WORD        $0x4e083fec // mov x12, v31.d[0]
+	WORD        $0x4e3b1eee // and v14.16b, v23.16b, v27.16b
+	WORD        $0x4e3f1f17 // and v23.16b, v24.16b, v31.16b
+	WORD        $0x4eb71dd8 // orr v24.16b, v14.16b, v23.16b
+	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
+	WORD        $0x4e083f0c // mov x12, v24.d[0]
 	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e3d1eff // and v31.16b, v23.16b, v29.16b
-	FMOVQ       F7, 64(RSP)
-	WORD        $0x4e3e1f07 // and v7.16b, v24.16b, v30.16b
-	WORD        $0x4ea71fe7 // orr v7.16b, v31.16b, v7.16b
-	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083cec // mov x12, v7.d[0]
+	WORD        $0x4e3d1dd8 // and v24.16b, v14.16b, v29.16b
+	WORD        $0x4e3e1efc // and v28.16b, v23.16b, v30.16b
+	WORD        $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
+	WORD        $0x4e3f1ed6 // and v22.16b, v22.16b, v31.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
+	WORD        $0x4e083f0c // mov x12, v24.d[0]
 	CBZ         R12, block7
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f618 // fmov v24.2d, #1.000000000000000000e+00
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e671c9f // bsl v31.16b, v4.16b, v7.16b
-	FMOVQ       F6, 48(RSP)
+	FMOVQ       (R27), F27
+	WORD        $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e781cbc // bsl v28.16b, v5.16b, v24.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	WORD        $0x6f00e41f // movi v31.2d, #0x0
+	FMOVQ       F7, 80(RSP)
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x6e7f1c87 // bsl v7.16b, v4.16b, v31.16b
+	FMOVQ       F6, 64(RSP)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	WORD        $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F11, 96(RSP)
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	FMOVQ       F13, 112(RSP)
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6b1c8d // bsl v13.16b, v4.16b, v11.16b
-	FMOVQ       F10, 80(RSP)
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6e6b1caa // bsl v10.16b, v5.16b, v11.16b
+	WORD        $0x6e7f1ca6 // bsl v6.16b, v5.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e6d1fef // bsl v15.16b, v31.16b, v13.16b
-	WORD        $0x6e6a1cd0 // bsl v16.16b, v6.16b, v10.16b
+	WORD        $0x6e671f6f // bsl v15.16b, v27.16b, v7.16b
+	WORD        $0x6e661f90 // bsl v16.16b, v28.16b, v6.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
-	WORD        $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
+	WORD        $0x6e781c06 // bsl v6.16b, v0.16b, v24.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6e671c2a // bsl v10.16b, v1.16b, v7.16b
+	FMOVQ       (R27), F7
+	WORD        $0x6e781c27 // bsl v7.16b, v1.16b, v24.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6b1c0d // bsl v13.16b, v0.16b, v11.16b
+	FMOVQ       (R27), F27
+	WORD        $0x6e7f1c1b // bsl v27.16b, v0.16b, v31.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e6b1c3f // bsl v31.16b, v1.16b, v11.16b
+	FMOVQ       (R27), F28
+	WORD        $0x6e7f1c3c // bsl v28.16b, v1.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e6d1cd3 // bsl v19.16b, v6.16b, v13.16b
-	WORD        $0x6e7f1d54 // bsl v20.16b, v10.16b, v31.16b
-	FMOVQ       112(RSP), F13
-	FMOVQ       96(RSP), F11
-	FMOVQ       80(RSP), F10
-	FMOVQ       48(RSP), F6
+	WORD        $0x6e7b1cd3 // bsl v19.16b, v6.16b, v27.16b
+	WORD        $0x6e7c1cf4 // bsl v20.16b, v7.16b, v28.16b
+	FMOVQ       80(RSP), F7
+	FMOVQ       64(RSP), F6
 	JMP         block8
 
 block7:
@@ -10943,19 +10855,19 @@ block7:
 
 block8:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	WORD        $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
-	WORD        $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD        $0x4e65e4bf // fcmeq v31.2d, v5.2d, v5.2d
-	WORD        $0x6e205bff // mvn v31.16b, v31.16b
-	WORD        $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
-	WORD        $0x4e7f1ca5 // bic v5.16b, v5.16b, v31.16b
+	WORD        $0x4e64e498 // fcmeq v24.2d, v4.2d, v4.2d
+	WORD        $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD        $0x4e65e4bb // fcmeq v27.2d, v5.2d, v5.2d
+	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD        $0x4e781c84 // bic v4.16b, v4.16b, v24.16b
+	WORD        $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	WORD        $0x4e60e407 // fcmeq v7.2d, v0.2d, v0.2d
-	WORD        $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD        $0x4e61e43f // fcmeq v31.2d, v1.2d, v1.2d
-	WORD        $0x6e205bff // mvn v31.16b, v31.16b
-	WORD        $0x4e671c00 // bic v0.16b, v0.16b, v7.16b
-	WORD        $0x4e7f1c21 // bic v1.16b, v1.16b, v31.16b
+	WORD        $0x4e60e418 // fcmeq v24.2d, v0.2d, v0.2d
+	WORD        $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD        $0x4e61e43b // fcmeq v27.2d, v1.2d, v1.2d
+	WORD        $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD        $0x4e781c00 // bic v0.16b, v0.16b, v24.16b
+	WORD        $0x4e7b1c21 // bic v1.16b, v1.16b, v27.16b
 	WORD        $0x6efd1c8f // bif v15.16b, v4.16b, v29.16b
 	WORD        $0x6efe1cb0 // bif v16.16b, v5.16b, v30.16b
 	WORD        $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
@@ -10968,62 +10880,58 @@ block8:
 	WORD        $0x4e60e480 // fcmeq v0.2d, v4.2d, v0.2d
 	WORD        $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
 	WORD        $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD        $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD        $0x4ee0f873 // fabs v19.2d, v3.2d
 	WORD        $0x4e65e485 // fcmeq v5.2d, v4.2d, v5.2d
-	WORD        $0x4e67e487 // fcmeq v7.2d, v4.2d, v7.2d
-	WORD        $0x4ea01cb3 // orr v19.16b, v5.16b, v0.16b
-	WORD        $0x4ea11cf4 // orr v20.16b, v7.16b, v1.16b
-	WORD        $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	WORD        $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	WORD        $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eec // mov x12, v23.d[0]
+	WORD        $0x4e73e493 // fcmeq v19.2d, v4.2d, v19.2d
+	WORD        $0x4ea01cb4 // orr v20.16b, v5.16b, v0.16b
+	WORD        $0x4ea11e78 // orr v24.16b, v19.16b, v1.16b
+	WORD        $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD        $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD        $0x4eb71dce // orr v14.16b, v14.16b, v23.16b
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dcc // mov x12, v14.d[0]
 	CBZ         R12, block9
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f617 // fmov v23.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e771d18 // bsl v24.16b, v8.16b, v23.16b
+	FMOVQ       (R27), F23
+	WORD        $0x6e6e1d17 // bsl v23.16b, v8.16b, v14.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e771d3f // bsl v31.16b, v9.16b, v23.16b
+	FMOVQ       (R27), F27
+	WORD        $0x6e6e1d3b // bsl v27.16b, v9.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	FMOVQ       F6, 48(RSP)
+	WORD        $0x6f00e41f // movi v31.2d, #0x0
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	FMOVQ       F11, 96(RSP)
+	FMOVQ       (R27), F28
+	WORD        $0x6e7f1d1c // bsl v28.16b, v8.16b, v31.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	FMOVQ       (R27), F4
+	WORD        $0x6e7f1d24 // bsl v4.16b, v9.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e661f00 // bsl v0.16b, v24.16b, v6.16b
-	WORD        $0x6e6b1fe1 // bsl v1.16b, v31.16b, v11.16b
+	WORD        $0x6e7c1ee0 // bsl v0.16b, v23.16b, v28.16b
+	WORD        $0x6e641f61 // bsl v1.16b, v27.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e771c46 // bsl v6.16b, v2.16b, v23.16b
+	FMOVQ       (R27), F4
+	WORD        $0x6e6e1c44 // bsl v4.16b, v2.16b, v14.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6e771c6b // bsl v11.16b, v3.16b, v23.16b
+	FMOVQ       (R27), F23
+	WORD        $0x6e6e1c77 // bsl v23.16b, v3.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e641c58 // bsl v24.16b, v2.16b, v4.16b
+	FMOVQ       (R27), F27
+	WORD        $0x6e7f1c5b // bsl v27.16b, v2.16b, v31.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e641c7f // bsl v31.16b, v3.16b, v4.16b
+	FMOVQ       (R27), F28
+	WORD        $0x6e7f1c7c // bsl v28.16b, v3.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e781cc5 // bsl v5.16b, v6.16b, v24.16b
-	WORD        $0x6e7f1d67 // bsl v7.16b, v11.16b, v31.16b
-	FMOVQ       96(RSP), F11
-	FMOVQ       48(RSP), F6
+	WORD        $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD        $0x6e7c1ef3 // bsl v19.16b, v23.16b, v28.16b
 	JMP         block10
 
 block9:
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
+	WORD        $0x6f00e413 // movi v19.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
@@ -11031,51 +10939,45 @@ block10:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	WORD        $0x4e68e504 // fcmeq v4.2d, v8.2d, v8.2d
 	WORD        $0x6e205884 // mvn v4.16b, v4.16b
-	WORD        $0x4e69e537 // fcmeq v23.2d, v9.2d, v9.2d
-	WORD        $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD        $0x4e69e52e // fcmeq v14.2d, v9.2d, v9.2d
+	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD        $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
-	WORD        $0x4e771d28 // bic v8.16b, v9.16b, v23.16b
+	WORD        $0x4e6e1d28 // bic v8.16b, v9.16b, v14.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	WORD        $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
 	WORD        $0x6e205929 // mvn v9.16b, v9.16b
-	WORD        $0x4e63e477 // fcmeq v23.2d, v3.2d, v3.2d
-	WORD        $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD        $0x4e63e46e // fcmeq v14.2d, v3.2d, v3.2d
+	WORD        $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD        $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	WORD        $0x4e771c63 // bic v3.16b, v3.16b, v23.16b
-	WORD        $0x6ef31c80 // bif v0.16b, v4.16b, v19.16b
-	WORD        $0x6ef41d01 // bif v1.16b, v8.16b, v20.16b
-	WORD        $0x6e621cb3 // bsl v19.16b, v5.16b, v2.16b
-	WORD        $0x6e631cf4 // bsl v20.16b, v7.16b, v3.16b
+	WORD        $0x4e6e1c63 // bic v3.16b, v3.16b, v14.16b
+	WORD        $0x6ef41c80 // bif v0.16b, v4.16b, v20.16b
+	WORD        $0x6ef81d01 // bif v1.16b, v8.16b, v24.16b
+	WORD        $0x6e621cb4 // bsl v20.16b, v5.16b, v2.16b
+	WORD        $0x6e631e78 // bsl v24.16b, v19.16b, v3.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	WORD        $0x6e60dde2 // fmul v2.2d, v15.2d, v0.2d
 	WORD        $0x6e61de03 // fmul v3.2d, v16.2d, v1.2d
-	WORD        $0x6e73dfa4 // fmul v4.2d, v29.2d, v19.2d
-	WORD        $0x6e74dfc5 // fmul v5.2d, v30.2d, v20.2d
+	WORD        $0x6e74dfa4 // fmul v4.2d, v29.2d, v20.2d
+	WORD        $0x6e78dfc5 // fmul v5.2d, v30.2d, v24.2d
 	WORD        $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD        $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD        $0x6e73dde4 // fmul v4.2d, v15.2d, v19.2d
-	WORD        $0x6e74de05 // fmul v5.2d, v16.2d, v20.2d
+	WORD        $0x6e74dde4 // fmul v4.2d, v15.2d, v20.2d
+	WORD        $0x6e78de05 // fmul v5.2d, v16.2d, v24.2d
 	WORD        $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
 	WORD        $0x6e61dfc1 // fmul v1.2d, v30.2d, v1.2d
 	WORD        $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	WORD        $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD        $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD        $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD        $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD        $0x4e7b1ea5 // bic v5.16b, v21.16b, v27.16b
-	WORD        $0x4e7c1ec7 // bic v7.16b, v22.16b, v28.16b
-	WORD        $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	FMOVQ       176(RSP), F31
-	WORD        $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD        $0x6ea51c11 // bit v17.16b, v0.16b, v5.16b
-	WORD        $0x6ea71c32 // bit v18.16b, v1.16b, v7.16b
-	WORD        $0x6ea51c59 // bit v25.16b, v2.16b, v5.16b
-	WORD        $0x6ea71c7a // bit v26.16b, v3.16b, v7.16b
-	FMOVQ       64(RSP), F7
+	FMOVQ       (R27), F14
+	WORD        $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
+	WORD        $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
+	WORD        $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	WORD        $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
+	WORD        $0x6eb51c11 // bit v17.16b, v0.16b, v21.16b
+	WORD        $0x6eb61c32 // bit v18.16b, v1.16b, v22.16b
+	WORD        $0x6eb51c59 // bit v25.16b, v2.16b, v21.16b
+	WORD        $0x6eb61c7a // bit v26.16b, v3.16b, v22.16b
 
 block11:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -11115,7 +11017,7 @@ block13:
 	BHS         block25
 	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R6, R5
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6f00e41f // movi v31.2d, #0x0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
@@ -11123,7 +11025,7 @@ block13:
 	FMOVQ       (R27), F14
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
 	MOVD        $data306<>(SB), R27
 	FMOVQ       (R27), F24
 	MOVD        $data305<>(SB), R27
@@ -11135,238 +11037,239 @@ loop14:
 	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R8<<4, R9, R6
-	WORD        $0xad4008c1 // ldp q1, q2, [x6]
-	WORD        $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD        $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD        $0xad400cc2 // ldp q2, q3, [x6]
+	WORD        $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD        $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	ADD         R8<<4, R10, R6
-	WORD        $0xad4010c2 // ldp q2, q4, [x6]
-	WORD        $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD        $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD        $0xad4014c3 // ldp q3, q5, [x6]
+	WORD        $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD        $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
-	WORD        $0x6e62dc26 // fmul v6.2d, v1.2d, v2.2d
-	WORD        $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD        $0x6e62dc66 // fmul v6.2d, v3.2d, v2.2d
-	WORD        $0x6e65dc28 // fmul v8.2d, v1.2d, v5.2d
-	WORD        $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD        $0x6e66dc85 // fmul v5.2d, v4.2d, v6.2d
+	WORD        $0x6e63dc47 // fmul v7.2d, v2.2d, v3.2d
+	WORD        $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	WORD        $0x6e63dc87 // fmul v7.2d, v4.2d, v3.2d
+	WORD        $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
+	WORD        $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
-	WORD        $0x4e66d488 // fadd v8.2d, v4.2d, v6.2d
+	WORD        $0x4e67d4a8 // fadd v8.2d, v5.2d, v7.2d
 	WORD        $0x6ee8edc8 // facgt v8.2d, v14.2d, v8.2d
 	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
 	WORD        $0x4e083d26 // mov x6, v9.d[0]
 	CMN         $1, R6
 	BEQ         block24
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD        $0x6ee3edca // facgt v10.2d, v14.2d, v3.2d
-	WORD        $0x4ee0f82c // fabs v12.2d, v1.2d
-	WORD        $0x6ee1edcd // facgt v13.2d, v14.2d, v1.2d
-	WORD        $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD        $0x6e20594d // mvn v13.16b, v10.16b
-	WORD        $0x4e681d4f // bic v15.16b, v10.16b, v8.16b
-	WORD        $0x6e2fa5f0 // umaxp v16.16b, v15.16b, v15.16b
-	WORD        $0x4e083e06 // mov x6, v16.d[0]
+	WORD        $0x4ee0f889 // fabs v9.2d, v4.2d
+	WORD        $0x6ee4edca // facgt v10.2d, v14.2d, v4.2d
+	WORD        $0x4ee0f84b // fabs v11.2d, v2.2d
+	WORD        $0x6ee2edcc // facgt v12.2d, v14.2d, v2.2d
+	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD        $0x6e20594c // mvn v12.16b, v10.16b
+	WORD        $0x4e681d4d // bic v13.16b, v10.16b, v8.16b
+	WORD        $0x6e2da5af // umaxp v15.16b, v13.16b, v13.16b
+	WORD        $0x4e083de6 // mov x6, v15.d[0]
 	CBZ         R6, block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ee5edcd // facgt v13.2d, v14.2d, v5.2d
-	WORD        $0x6ee2edd0 // facgt v16.2d, v14.2d, v2.2d
-	WORD        $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD        $0x4e6d1d50 // bic v16.16b, v10.16b, v13.16b
-	WORD        $0x4eea1e0a // orn v10.16b, v16.16b, v10.16b
-	WORD        $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083da6 // mov x6, v13.d[0]
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD        $0x6ee6edcc // facgt v12.2d, v14.2d, v6.2d
+	WORD        $0x6ee3edcf // facgt v15.2d, v14.2d, v3.2d
+	WORD        $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD        $0x4e6c1d4f // bic v15.16b, v10.16b, v12.16b
+	WORD        $0x4eea1dea // orn v10.16b, v15.16b, v10.16b
+	WORD        $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d86 // mov x6, v12.d[0]
+	WORD        $0x4ebf1fef // mov v15.16b, v31.16b
+	WORD        $0x4ebf1fed // mov v13.16b, v31.16b
 	CBZ         R6, block15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e75dc6d // fmul v13.2d, v3.2d, v21.2d
-	WORD        $0x6e75dc2f // fmul v15.2d, v1.2d, v21.2d
-	WORD        $0x6e75dcb0 // fmul v16.2d, v5.2d, v21.2d
-	WORD        $0x6e75dc51 // fmul v17.2d, v2.2d, v21.2d
+	WORD        $0x6e75dc8c // fmul v12.2d, v4.2d, v21.2d
+	WORD        $0x6e75dc4d // fmul v13.2d, v2.2d, v21.2d
+	WORD        $0x6e75dccf // fmul v15.2d, v6.2d, v21.2d
+	WORD        $0x6e75dc70 // fmul v16.2d, v3.2d, v21.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	WORD        $0x6e6fdd91 // fmul v17.2d, v12.2d, v15.2d
 	WORD        $0x6e70ddb2 // fmul v18.2d, v13.2d, v16.2d
-	WORD        $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	WORD        $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD        $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD        $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD        $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD        $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD        $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD        $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e78de4f // fmul v15.2d, v18.2d, v24.2d
+	WORD        $0x6e78de2d // fmul v13.2d, v17.2d, v24.2d
+	WORD        $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
 	WORD        $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
-	WORD        $0x6e78ddef // fmul v15.2d, v15.2d, v24.2d
-	WORD        $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
+	WORD        $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	WORD        $0x6ee4edd0 // facgt v16.2d, v14.2d, v4.2d
-	WORD        $0x6e6f1c90 // bsl v16.16b, v4.16b, v15.16b
+	WORD        $0x6ee5edcf // facgt v15.2d, v14.2d, v5.2d
+	WORD        $0x6e6d1caf // bsl v15.16b, v5.16b, v13.16b
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	WORD        $0x6ee6edcf // facgt v15.2d, v14.2d, v6.2d
-	WORD        $0x6e6d1ccf // bsl v15.16b, v6.16b, v13.16b
+	WORD        $0x6ee7edcd // facgt v13.2d, v14.2d, v7.2d
+	WORD        $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
 
 block15:
-	WORD        $0x4eaa1d4d // mov v13.16b, v10.16b
+	WORD        $0x4eaa1d4c // mov v12.16b, v10.16b
 	JMP         block17
 
 block16:
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD        $0x4ebf1fef // mov v15.16b, v31.16b
+	WORD        $0x4ebf1fed // mov v13.16b, v31.16b
 
 block17:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	WORD        $0x4e681daa // bic v10.16b, v13.16b, v8.16b
+	WORD        $0x4e681d8a // bic v10.16b, v12.16b, v8.16b
+	WORD        $0x6e2aa550 // umaxp v16.16b, v10.16b, v10.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
+	CBZ         R6, block23
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x4ee0f8b0 // fabs v16.2d, v5.2d
+	WORD        $0x4e70e5d0 // fcmeq v16.2d, v14.2d, v16.2d
+	WORD        $0x4ee0f8f1 // fabs v17.2d, v7.2d
+	WORD        $0x4e71e5d1 // fcmeq v17.2d, v14.2d, v17.2d
+	WORD        $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD        $0x4e301d91 // and v17.16b, v12.16b, v16.16b
+	WORD        $0x6eb11ced // bit v13.16b, v7.16b, v17.16b
+	WORD        $0x6eb11caf // bit v15.16b, v5.16b, v17.16b
+	WORD        $0x4e701d4a // bic v10.16b, v10.16b, v16.16b
 	WORD        $0x6e2aa551 // umaxp v17.16b, v10.16b, v10.16b
 	WORD        $0x4e083e26 // mov x6, v17.d[0]
 	CBZ         R6, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ee0f891 // fabs v17.2d, v4.2d
-	WORD        $0x4e71e5d1 // fcmeq v17.2d, v14.2d, v17.2d
-	WORD        $0x4ee0f8d2 // fabs v18.2d, v6.2d
-	WORD        $0x4e72e5d2 // fcmeq v18.2d, v14.2d, v18.2d
-	WORD        $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD        $0x4e311db2 // and v18.16b, v13.16b, v17.16b
-	WORD        $0x6eb21ccf // bit v15.16b, v6.16b, v18.16b
-	WORD        $0x6eb21c90 // bit v16.16b, v4.16b, v18.16b
-	WORD        $0x4e711d4a // bic v10.16b, v10.16b, v17.16b
-	WORD        $0x6e2aa552 // umaxp v18.16b, v10.16b, v10.16b
-	WORD        $0x4e083e46 // mov x6, v18.d[0]
-	CBZ         R6, block23
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4e69e5c9 // fcmeq v9.2d, v14.2d, v9.2d
-	WORD        $0x4e6ce5cc // fcmeq v12.2d, v14.2d, v12.2d
-	WORD        $0x4ea91d92 // orr v18.16b, v12.16b, v9.16b
-	WORD        $0x4e721d53 // bic v19.16b, v10.16b, v18.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
-	WORD        $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD        $0x4e6be5cb // fcmeq v11.2d, v14.2d, v11.2d
+	WORD        $0x4ea91d71 // orr v17.16b, v11.16b, v9.16b
+	WORD        $0x4e711d52 // bic v18.16b, v10.16b, v17.16b
+	WORD        $0x4e701d8c // bic v12.16b, v12.16b, v16.16b
+	WORD        $0x6e32a650 // umaxp v16.16b, v18.16b, v18.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
+	WORD        $0x4eb11e32 // mov v18.16b, v17.16b
 	CBZ         R6, block18
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ee0f8b3 // fabs v19.2d, v5.2d
-	WORD        $0x4e73e5d3 // fcmeq v19.2d, v14.2d, v19.2d
-	WORD        $0x4ee0f854 // fabs v20.2d, v2.2d
-	WORD        $0x4e74e5d4 // fcmeq v20.2d, v14.2d, v20.2d
-	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD        $0x4e721e74 // bic v20.16b, v19.16b, v18.16b
-	WORD        $0x4eb41e54 // orr v20.16b, v18.16b, v20.16b
-	WORD        $0x4e711db6 // bic v22.16b, v13.16b, v17.16b
-	WORD        $0x4e721ed6 // bic v22.16b, v22.16b, v18.16b
-	WORD        $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
-	WORD        $0x6eb31ccf // bit v15.16b, v6.16b, v19.16b
-	WORD        $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
+	WORD        $0x4ee0f8d0 // fabs v16.2d, v6.2d
+	WORD        $0x4e70e5d0 // fcmeq v16.2d, v14.2d, v16.2d
+	WORD        $0x4ee0f872 // fabs v18.2d, v3.2d
+	WORD        $0x4e72e5d2 // fcmeq v18.2d, v14.2d, v18.2d
+	WORD        $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+	WORD        $0x4e711e12 // bic v18.16b, v16.16b, v17.16b
+	WORD        $0x4eb21e32 // orr v18.16b, v17.16b, v18.16b
+	WORD        $0x4e711d93 // bic v19.16b, v12.16b, v17.16b
+	WORD        $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
+	WORD        $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
+	WORD        $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
 
 block18:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e341d4a // and v10.16b, v10.16b, v20.16b
-	WORD        $0x6e2aa553 // umaxp v19.16b, v10.16b, v10.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
+	WORD        $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD        $0x6e2aa550 // umaxp v16.16b, v10.16b, v10.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
 	CBZ         R6, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e321d53 // and v19.16b, v10.16b, v18.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e66 // mov x6, v19.d[0]
+	WORD        $0x4e311d50 // and v16.16b, v10.16b, v17.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
+	WORD        $0x4e083e06 // mov x6, v16.d[0]
 	CBZ         R6, block19
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e671c73 // bsl v19.16b, v3.16b, v7.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e611c90 // bsl v16.16b, v4.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c16 // mov v22.16b, v0.16b
-	WORD        $0x6e6b1c76 // bsl v22.16b, v3.16b, v11.16b
+	WORD        $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD        $0x6e7f1c92 // bsl v18.16b, v4.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e761e69 // bsl v9.16b, v19.16b, v22.16b
+	WORD        $0x6e721e09 // bsl v9.16b, v16.16b, v18.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e671c33 // bsl v19.16b, v1.16b, v7.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e611c50 // bsl v16.16b, v2.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c16 // mov v22.16b, v0.16b
-	WORD        $0x6e6b1c36 // bsl v22.16b, v1.16b, v11.16b
+	WORD        $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD        $0x6e7f1c52 // bsl v18.16b, v2.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e761e6c // bsl v12.16b, v19.16b, v22.16b
+	WORD        $0x6e721e0b // bsl v11.16b, v16.16b, v18.16b
 	JMP         block20
 
 block19:
-	WORD        $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD        $0x4eab1d69 // mov v9.16b, v11.16b
+	WORD        $0x4ebf1feb // mov v11.16b, v31.16b
+	WORD        $0x4ebf1fe9 // mov v9.16b, v31.16b
 
 block20:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	WORD        $0x4e63e473 // fcmeq v19.2d, v3.2d, v3.2d
-	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD        $0x4e731c63 // bic v3.16b, v3.16b, v19.16b
+	WORD        $0x4e64e490 // fcmeq v16.2d, v4.2d, v4.2d
+	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD        $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	WORD        $0x4e61e433 // fcmeq v19.2d, v1.2d, v1.2d
-	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD        $0x4e731c21 // bic v1.16b, v1.16b, v19.16b
-	WORD        $0x6ef21c69 // bif v9.16b, v3.16b, v18.16b
-	WORD        $0x6e611d92 // bsl v18.16b, v12.16b, v1.16b
+	WORD        $0x4e62e450 // fcmeq v16.2d, v2.2d, v2.2d
+	WORD        $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD        $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
+	WORD        $0x6ef11c89 // bif v9.16b, v4.16b, v17.16b
+	WORD        $0x6e621d71 // bsl v17.16b, v11.16b, v2.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4ee0f8a1 // fabs v1.2d, v5.2d
-	WORD        $0x4e61e5c1 // fcmeq v1.2d, v14.2d, v1.2d
-	WORD        $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD        $0x4e63e5c3 // fcmeq v3.2d, v14.2d, v3.2d
-	WORD        $0x4ea11c6c // orr v12.16b, v3.16b, v1.16b
-	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD        $0x4ee0f8c2 // fabs v2.2d, v6.2d
+	WORD        $0x4e62e5c2 // fcmeq v2.2d, v14.2d, v2.2d
+	WORD        $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD        $0x4e64e5c4 // fcmeq v4.2d, v14.2d, v4.2d
+	WORD        $0x4ea21c8b // orr v11.16b, v4.16b, v2.16b
+	WORD        $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
 	WORD        $0x4e083d46 // mov x6, v10.d[0]
 	CBZ         R6, block21
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD        $0x6e671caa // bsl v10.16b, v5.16b, v7.16b
+	WORD        $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e6b1cb3 // bsl v19.16b, v5.16b, v11.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e7f1cd0 // bsl v16.16b, v6.16b, v31.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e731d41 // bsl v1.16b, v10.16b, v19.16b
+	WORD        $0x6e701d42 // bsl v2.16b, v10.16b, v16.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD        $0x6e671c4a // bsl v10.16b, v2.16b, v7.16b
+	WORD        $0x6e611c6a // bsl v10.16b, v3.16b, v1.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD        $0x6e6b1c53 // bsl v19.16b, v2.16b, v11.16b
+	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD        $0x6e7f1c70 // bsl v16.16b, v3.16b, v31.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e731d43 // bsl v3.16b, v10.16b, v19.16b
+	WORD        $0x6e701d44 // bsl v4.16b, v10.16b, v16.16b
 	JMP         block22
 
 block21:
-	WORD        $0x4eab1d63 // mov v3.16b, v11.16b
-	WORD        $0x4eab1d61 // mov v1.16b, v11.16b
+	WORD        $0x4ebf1fe4 // mov v4.16b, v31.16b
+	WORD        $0x4ebf1fe2 // mov v2.16b, v31.16b
 
 block22:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
-	WORD        $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
+	WORD        $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
 	WORD        $0x6e20594a // mvn v10.16b, v10.16b
-	WORD        $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
+	WORD        $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	WORD        $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD        $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
 	WORD        $0x6e20594a // mvn v10.16b, v10.16b
-	WORD        $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD        $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
-	WORD        $0x6e621c6c // bsl v12.16b, v3.16b, v2.16b
+	WORD        $0x4e6a1c63 // bic v3.16b, v3.16b, v10.16b
+	WORD        $0x6eeb1cc2 // bif v2.16b, v6.16b, v11.16b
+	WORD        $0x6e631c8b // bsl v11.16b, v4.16b, v3.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e61dd22 // fmul v2.2d, v9.2d, v1.2d
-	WORD        $0x6e6cde43 // fmul v3.2d, v18.2d, v12.2d
-	WORD        $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD        $0x6e6cdd23 // fmul v3.2d, v9.2d, v12.2d
-	WORD        $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
-	WORD        $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD        $0x6e62dd23 // fmul v3.2d, v9.2d, v2.2d
+	WORD        $0x6e6bde24 // fmul v4.2d, v17.2d, v11.2d
+	WORD        $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD        $0x6e6bdd24 // fmul v4.2d, v9.2d, v11.2d
+	WORD        $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD        $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD        $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD        $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	WORD        $0x4e711da3 // bic v3.16b, v13.16b, v17.16b
-	WORD        $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD        $0x6ea31c2f // bit v15.16b, v1.16b, v3.16b
-	WORD        $0x6ea31c50 // bit v16.16b, v2.16b, v3.16b
+	WORD        $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
+	WORD        $0x6eac1c6f // bit v15.16b, v3.16b, v12.16b
 
 block23:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6ee81de6 // bif v6.16b, v15.16b, v8.16b
-	WORD        $0x6ee81e04 // bif v4.16b, v16.16b, v8.16b
+	WORD        $0x6ee81da7 // bif v7.16b, v13.16b, v8.16b
+	WORD        $0x6ee81de5 // bif v5.16b, v15.16b, v8.16b
 
 block24:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	WORD        $0x4ec63881 // zip1 v1.2d, v4.2d, v6.2d
-	WORD        $0x4ec67882 // zip2 v2.2d, v4.2d, v6.2d
+	WORD        $0x4ec738a2 // zip1 v2.2d, v5.2d, v7.2d
+	WORD        $0x4ec778a3 // zip2 v3.2d, v5.2d, v7.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R8<<4, R11, R6
-	WORD        $0xad0008c1 // stp q1, q2, [x6]
+	WORD        $0xad000cc2 // stp q2, q3, [x6]
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADD         $2, R8, R8
 	CMP         R4, R8
@@ -11610,32 +11513,32 @@ done36:
 	RET
 
 yield37:
-	MOVD        R8, 200(RSP)
-	MOVD        R7, 232(RSP)
-	MOVD        R6, 224(RSP)
-	MOVD        R5, 216(RSP)
-	MOVD        R4, 208(RSP)
-	MOVD        R1, 192(RSP)
+	MOVD        R8, 104(RSP)
+	MOVD        R7, 136(RSP)
+	MOVD        R6, 128(RSP)
+	MOVD        R5, 120(RSP)
+	MOVD        R4, 112(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R8
+	MOVD        104(RSP), R8
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        232(RSP), R7
-	MOVD        224(RSP), R6
-	MOVD        216(RSP), R5
-	MOVD        208(RSP), R4
-	MOVD        192(RSP), R1
+	MOVD        136(RSP), R7
+	MOVD        128(RSP), R6
+	MOVD        120(RSP), R5
+	MOVD        112(RSP), R4
+	MOVD        96(RSP), R1
 	JMP         block2
 
 yield38:
-	MOVD        R8, 200(RSP)
-	MOVD        R1, 192(RSP)
+	MOVD        R8, 104(RSP)
+	MOVD        R1, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R8
+	MOVD        104(RSP), R8
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
@@ -11649,7 +11552,7 @@ yield38:
 	FMOVD       (R27), F1
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        192(RSP), R1
+	MOVD        96(RSP), R1
 	JMP         block28
 
 done39:
@@ -11695,7 +11598,7 @@ done44:
 	RET
 
 // func lanesdivFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat32NEON(SB), 0, $824-72
+TEXT ·lanesdivFloat32NEON(SB), 0, $792-72
 	NO_LOCAL_POINTERS
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -11864,22 +11767,22 @@ loop2:
 	WORD        $0x0e617a1e // fcvtl v30.2d, v16.2s
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
 	WORD        $0x6e7ddfbf // fmul v31.2d, v29.2d, v29.2d
-	FMOVQ       F30, 384(RSP)
+	FMOVQ       F30, 368(RSP)
 	WORD        $0x6e7edfde // fmul v30.2d, v30.2d, v30.2d
 	WORD        $0x4e7ed7fe // fadd v30.2d, v31.2d, v30.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ea0fa1f // fneg v31.4s, v16.4s
-	FMOVQ       F20, 240(RSP)
+	FMOVQ       F20, 224(RSP)
 	WORD        $0x0e617bf4 // fcvtl v20.2d, v31.2s
 	WORD        $0x4e617bff // fcvtl2 v31.2d, v31.4s
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMOVQ       F7, 128(RSP)
 	WORD        $0x6e7ddde7 // fmul v7.2d, v15.2d, v29.2d
-	FMOVQ       F9, 256(RSP)
+	FMOVQ       F9, 240(RSP)
 	WORD        $0x6e74df69 // fmul v9.2d, v27.2d, v20.2d
 	WORD        $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
 	WORD        $0x6e74dde9 // fmul v9.2d, v15.2d, v20.2d
-	FMOVQ       F20, 400(RSP)
+	FMOVQ       F20, 384(RSP)
 	WORD        $0x6e7ddf74 // fmul v20.2d, v27.2d, v29.2d
 	WORD        $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
@@ -11894,14 +11797,14 @@ loop2:
 	WORD        $0x4e617b9e // fcvtl2 v30.2d, v28.4s
 	FMOVQ       F10, 144(RSP)
 	WORD        $0x4e617b4a // fcvtl2 v10.2d, v26.4s
-	FMOVQ       F26, 304(RSP)
+	FMOVQ       F26, 288(RSP)
 	WORD        $0x4e6179da // fcvtl2 v26.2d, v14.4s
 	FMOVQ       F0, 32(RSP)
 	WORD        $0x4e617a00 // fcvtl2 v0.2d, v16.4s
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
-	FMOVQ       F28, 288(RSP)
+	FMOVQ       F28, 272(RSP)
 	WORD        $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	FMOVQ       F0, 528(RSP)
+	FMOVQ       F0, 480(RSP)
 	WORD        $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
 	WORD        $0x4e60d780 // fadd v0.2d, v28.2d, v0.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -11910,7 +11813,7 @@ loop2:
 	WORD        $0x6e7fdd42 // fmul v2.2d, v10.2d, v31.2d
 	WORD        $0x4ee2d782 // fsub v2.2d, v28.2d, v2.2d
 	WORD        $0x6e7fdfdc // fmul v28.2d, v30.2d, v31.2d
-	FMOVQ       F31, 416(RSP)
+	FMOVQ       F31, 400(RSP)
 	WORD        $0x6e7add5f // fmul v31.2d, v10.2d, v26.2d
 	WORD        $0x4e7fd79c // fadd v28.2d, v28.2d, v31.2d
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
@@ -11943,33 +11846,33 @@ loop2:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e781e7f // bsl v31.16b, v19.16b, v24.16b
-	FMOVQ       F19, 224(RSP)
+	FMOVQ       F19, 208(RSP)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e781fb3 // bsl v19.16b, v29.16b, v24.16b
-	FMOVQ       F29, 368(RSP)
+	FMOVQ       F29, 352(RSP)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x6e781f5d // bsl v29.16b, v26.16b, v24.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e79dc78 // fmul v24.2d, v3.2d, v25.2d
-	FMOVQ       F26, 512(RSP)
+	FMOVQ       F26, 464(RSP)
 	WORD        $0x6e7fde3a // fmul v26.2d, v17.2d, v31.2d
-	FMOVQ       F15, 336(RSP)
+	FMOVQ       F15, 320(RSP)
 	WORD        $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	FMOVQ       F30, 480(RSP)
+	FMOVQ       F30, 432(RSP)
 	WORD        $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
 	WORD        $0x6e79dcb9 // fmul v25.2d, v5.2d, v25.2d
 	WORD        $0x6e7fde5f // fmul v31.2d, v18.2d, v31.2d
 	WORD        $0x6e73df73 // fmul v19.2d, v27.2d, v19.2d
 	WORD        $0x6e7ddd5d // fmul v29.2d, v10.2d, v29.2d
-	FMOVQ       F10, 496(RSP)
+	FMOVQ       F10, 448(RSP)
 	WORD        $0x4e971aaa // uzp1 v10.4s, v21.4s, v23.4s
-	FMOVQ       F27, 352(RSP)
+	FMOVQ       F27, 336(RSP)
 	WORD        $0x4e9c1a9b // uzp1 v27.4s, v20.4s, v28.4s
 	WORD        $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
 	WORD        $0x4ebb1dbb // orr v27.16b, v13.16b, v27.16b
-	FMOVQ       F18, 208(RSP)
+	FMOVQ       F18, 192(RSP)
 	WORD        $0x4e3b1d52 // and v18.16b, v10.16b, v27.16b
 	WORD        $0x6e32ae52 // uminp v18.16b, v18.16b, v18.16b
 	WORD        $0x4e083e4d // mov x13, v18.d[0]
@@ -11977,252 +11880,260 @@ loop2:
 	BEQ         block8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FMOVQ       16(RSP), F18
-	FMOVQ       F31, 656(RSP)
+	FMOVQ       F31, 608(RSP)
 	WORD        $0x4ea0fa5f // fabs v31.4s, v18.4s
-	FMOVQ       F28, 576(RSP)
-	FMOVQ       288(RSP), F28
-	FMOVQ       F29, 688(RSP)
+	FMOVQ       F28, 528(RSP)
+	FMOVQ       272(RSP), F28
+	FMOVQ       F29, 640(RSP)
 	WORD        $0x4ea0fb9d // fabs v29.4s, v28.4s
-	FMOVQ       F17, 192(RSP)
+	FMOVQ       F17, 176(RSP)
 	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F17
 	WORD        $0x4e3fe63f // fcmeq v31.4s, v17.4s, v31.4s
 	WORD        $0x4e3de63d // fcmeq v29.4s, v17.4s, v29.4s
-	FMOVQ       F0, 560(RSP)
+	FMOVQ       F0, 512(RSP)
 	FMOVQ       32(RSP), F0
 	WORD        $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ       F26, 624(RSP)
-	FMOVQ       304(RSP), F26
+	FMOVQ       F26, 576(RSP)
+	FMOVQ       288(RSP), F26
 	WORD        $0x4ea0fb5a // fabs v26.4s, v26.4s
 	WORD        $0x4e20e620 // fcmeq v0.4s, v17.4s, v0.4s
 	WORD        $0x4e3ae63a // fcmeq v26.4s, v17.4s, v26.4s
 	WORD        $0x4ebf1c11 // orr v17.16b, v0.16b, v31.16b
-	FMOVQ       F29, 720(RSP)
+	FMOVQ       F29, 688(RSP)
 	WORD        $0x4ebd1f5d // orr v29.16b, v26.16b, v29.16b
-	FMOVQ       F26, 752(RSP)
+	FMOVQ       F26, 720(RSP)
 	WORD        $0x6e205a3a // mvn v26.16b, v17.16b
 	FMOVQ       F6, 112(RSP)
 	WORD        $0x6e205ba6 // mvn v6.16b, v29.16b
-	FMOVQ       F0, 736(RSP)
+	FMOVQ       F0, 704(RSP)
 	WORD        $0x4e6a1e20 // bic v0.16b, v17.16b, v10.16b
 	FMOVQ       F5, 96(RSP)
 	WORD        $0x4e7b1fa5 // bic v5.16b, v29.16b, v27.16b
-	FMOVQ       F13, 608(RSP)
-	WORD        $0x4ea51c0d // orr v13.16b, v0.16b, v5.16b
-	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dad // mov x13, v13.d[0]
+	FMOVQ       F31, 672(RSP)
+	WORD        $0x4ea51c1f // orr v31.16b, v0.16b, v5.16b
+	WORD        $0x6e3fa7ff // umaxp v31.16b, v31.16b, v31.16b
+	WORD        $0x4e083fed // mov x13, v31.d[0]
 	CBZ         R13, block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F6
-	WORD        $0x6ea4eccd // facgt v13.4s, v6.4s, v4.4s
-	WORD        $0x6eaeecda // facgt v26.4s, v6.4s, v14.4s
-	FMOVQ       F1, 592(RSP)
-	FMOVQ       64(RSP), F1
-	WORD        $0x6ea1ecc1 // facgt v1.4s, v6.4s, v1.4s
+	WORD        $0x6ea4ecda // facgt v26.4s, v6.4s, v4.4s
+	WORD        $0x6eaeecdf // facgt v31.4s, v6.4s, v14.4s
+	FMOVQ       64(RSP), F28
+	WORD        $0x6ebcecdc // facgt v28.4s, v6.4s, v28.4s
 	WORD        $0x6eb0ecc6 // facgt v6.4s, v6.4s, v16.4s
-	WORD        $0x4e211da1 // and v1.16b, v13.16b, v1.16b
-	WORD        $0x4e261f46 // and v6.16b, v26.16b, v6.16b
-	WORD        $0x4e611e3a // bic v26.16b, v17.16b, v1.16b
-	WORD        $0x4e661fad // bic v13.16b, v29.16b, v6.16b
-	WORD        $0x4ef11f5a // orn v26.16b, v26.16b, v17.16b
-	WORD        $0x4efd1dad // orn v13.16b, v13.16b, v29.16b
-	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD        $0x4e261fe6 // and v6.16b, v31.16b, v6.16b
+	WORD        $0x4e7a1e3c // bic v28.16b, v17.16b, v26.16b
+	WORD        $0x4e661fbf // bic v31.16b, v29.16b, v6.16b
+	WORD        $0x4ef11f9c // orn v28.16b, v28.16b, v17.16b
+	WORD        $0x4efd1fff // orn v31.16b, v31.16b, v29.16b
+	WORD        $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e611e25 // bic v5.16b, v17.16b, v1.16b
+	WORD        $0x4e6d1fbd // bic v29.16b, v29.16b, v13.16b
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
 	WORD        $0x4e083c0d // mov x13, v0.d[0]
 	CBZ         R13, block3
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f600 // fmov v0.2d, #1.000000000000000000e+00
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	FMOVQ       (R27), F17
+	WORD        $0x6e601c71 // bsl v17.16b, v3.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6f00e41c // movi v28.2d, #0x0
+	WORD        $0x6f00e412 // movi v18.2d, #0x0
+	FMOVQ       F25, 592(RSP)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e7c1c72 // bsl v18.16b, v3.16b, v28.16b
+	FMOVQ       (R27), F25
+	WORD        $0x6e721c79 // bsl v25.16b, v3.16b, v18.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	FMOVQ       F31, 736(RSP)
+	FMOVQ       672(RSP), F31
 	FMOVQ       F3, 80(RSP)
 	WORD        $0x0f20a7e3 // sxtl v3.2d, v31.2s
 	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
-	WORD        $0x6e721ca3 // bsl v3.16b, v5.16b, v18.16b
+	WORD        $0x6ea31e39 // bit v25.16b, v17.16b, v3.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       96(RSP), F5
+	FMOVQ       96(RSP), F3
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e601cb2 // bsl v18.16b, v5.16b, v0.16b
+	FMOVQ       (R27), F17
+	WORD        $0x6e601c71 // bsl v17.16b, v3.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F16, 176(RSP)
+	FMOVQ       F16, 160(RSP)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x6e7c1cb0 // bsl v16.16b, v5.16b, v28.16b
+	WORD        $0x6e721c70 // bsl v16.16b, v3.16b, v18.16b
 	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       736(RSP), F5
-	FMOVQ       F14, 320(RSP)
-	WORD        $0x0f20a4ae // sxtl v14.2d, v5.2s
-	WORD        $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD        $0x6e701e4e // bsl v14.16b, v18.16b, v16.16b
+	FMOVQ       704(RSP), F3
+	FMOVQ       F14, 304(RSP)
+	WORD        $0x0f20a46e // sxtl v14.2d, v3.2s
+	WORD        $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD        $0x6e701e2e // bsl v14.16b, v17.16b, v16.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMOVQ       112(RSP), F16
-	WORD        $0x6e70dc72 // fmul v18.2d, v3.2d, v16.2d
-	FMOVQ       F10, 704(RSP)
+	WORD        $0x6e70df31 // fmul v17.2d, v25.2d, v16.2d
+	FMOVQ       F10, 656(RSP)
 	FMOVQ       144(RSP), F10
 	FMOVQ       F4, 48(RSP)
 	WORD        $0x6e6addc4 // fmul v4.2d, v14.2d, v10.2d
-	WORD        $0x4ee4d644 // fsub v4.2d, v18.2d, v4.2d
-	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD        $0x4ee4d624 // fsub v4.2d, v17.2d, v4.2d
+	WORD        $0x6e6adf39 // fmul v25.2d, v25.2d, v10.2d
 	WORD        $0x6e70ddca // fmul v10.2d, v14.2d, v16.2d
-	WORD        $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD        $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	FMOVQ       592(RSP), F14
-	WORD        $0x4e6e1e31 // bic v17.16b, v17.16b, v14.16b
-	WORD        $0x4e211e21 // and v1.16b, v17.16b, v1.16b
+	WORD        $0x6e6adf39 // fmul v25.2d, v25.2d, v10.2d
+	WORD        $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD        $0x4f20a4ae // sxtl2 v14.2d, v5.4s
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       192(RSP), F17
+	FMOVQ       176(RSP), F17
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e601e32 // bsl v18.16b, v17.16b, v0.16b
+	FMOVQ       (R27), F26
+	WORD        $0x6e601e3a // bsl v26.16b, v17.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x6e7c1e30 // bsl v16.16b, v17.16b, v28.16b
+	WORD        $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e701e5f // bsl v31.16b, v18.16b, v16.16b
+	FMOVQ       688(RSP), F17
+	FMOVQ       F19, 624(RSP)
+	WORD        $0x0f20a633 // sxtl v19.2d, v17.2s
+	WORD        $0x6e701f5f // bsl v31.16b, v26.16b, v16.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       208(RSP), F18
+	FMOVQ       192(RSP), F16
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6e601e50 // bsl v16.16b, v18.16b, v0.16b
+	FMOVQ       (R27), F26
+	WORD        $0x6e601e1a // bsl v26.16b, v16.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       F13, 560(RSP)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e7c1e51 // bsl v17.16b, v18.16b, v28.16b
+	FMOVQ       (R27), F13
+	WORD        $0x6e721e0d // bsl v13.16b, v16.16b, v18.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e711e05 // bsl v5.16b, v16.16b, v17.16b
+	WORD        $0x6e6d1f43 // bsl v3.16b, v26.16b, v13.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       224(RSP), F16
-	WORD        $0x6e70dff1 // fmul v17.2d, v31.2d, v16.2d
-	FMOVQ       256(RSP), F18
-	FMOVQ       F26, 768(RSP)
-	WORD        $0x6e72dcba // fmul v26.2d, v5.2d, v18.2d
-	WORD        $0x4efad63a // fsub v26.2d, v17.2d, v26.2d
-	WORD        $0x6e72dfff // fmul v31.2d, v31.2d, v18.2d
-	WORD        $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
-	WORD        $0x4e65d7ff // fadd v31.2d, v31.2d, v5.2d
+	FMOVQ       208(RSP), F13
+	WORD        $0x6e6ddffa // fmul v26.2d, v31.2d, v13.2d
+	FMOVQ       240(RSP), F16
+	FMOVQ       F1, 544(RSP)
+	WORD        $0x6e70dc61 // fmul v1.2d, v3.2d, v16.2d
+	WORD        $0x4ee1d75a // fsub v26.2d, v26.2d, v1.2d
+	WORD        $0x6e70dfff // fmul v31.2d, v31.2d, v16.2d
+	WORD        $0x6e6ddc61 // fmul v1.2d, v3.2d, v13.2d
+	WORD        $0x4e61d7ff // fadd v31.2d, v31.2d, v1.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e6adf5a // fmul v26.2d, v26.2d, v10.2d
 	WORD        $0x6e6adfff // fmul v31.2d, v31.2d, v10.2d
-	WORD        $0x0f20a425 // sxtl v5.2d, v1.2s
-	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD        $0x6ea51c98 // bit v24.16b, v4.16b, v5.16b
-	FMOVQ       624(RSP), F4
-	WORD        $0x6ee11c9a // bif v26.16b, v4.16b, v1.16b
-	WORD        $0x6ea51c79 // bit v25.16b, v3.16b, v5.16b
-	FMOVQ       656(RSP), F3
-	WORD        $0x6ee11c7f // bif v31.16b, v3.16b, v1.16b
+	WORD        $0x0f20a4a1 // sxtl v1.2d, v5.2s
+	WORD        $0x6ea11c98 // bit v24.16b, v4.16b, v1.16b
+	FMOVQ       576(RSP), F3
+	WORD        $0x6eee1c7a // bif v26.16b, v3.16b, v14.16b
+	FMOVQ       592(RSP), F3
+	WORD        $0x6ee11c79 // bif v25.16b, v3.16b, v1.16b
+	FMOVQ       608(RSP), F1
+	WORD        $0x6eee1c3f // bif v31.16b, v1.16b, v14.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       336(RSP), F1
+	FMOVQ       320(RSP), F1
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x6e7c1c24 // bsl v4.16b, v1.16b, v28.16b
+	WORD        $0x6e721c24 // bsl v4.16b, v1.16b, v18.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       720(RSP), F5
-	WORD        $0x0f20a4b1 // sxtl v17.2d, v5.2s
-	WORD        $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD        $0x6e641c71 // bsl v17.16b, v3.16b, v4.16b
+	WORD        $0x4f20a625 // sxtl2 v5.2d, v17.4s
+	WORD        $0x6e641c73 // bsl v19.16b, v3.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       352(RSP), F3
+	FMOVQ       336(RSP), F3
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e7c1c72 // bsl v18.16b, v3.16b, v28.16b
+	FMOVQ       (R27), F14
+	WORD        $0x6e721c6e // bsl v14.16b, v3.16b, v18.16b
 	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       752(RSP), F3
-	WORD        $0x0f20a461 // sxtl v1.2d, v3.2s
-	WORD        $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD        $0x6e721c81 // bsl v1.16b, v4.16b, v18.16b
+	FMOVQ       720(RSP), F16
+	WORD        $0x0f20a611 // sxtl v17.2d, v16.2s
+	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD        $0x6e6e1c91 // bsl v17.16b, v4.16b, v14.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       368(RSP), F4
-	WORD        $0x6e64de32 // fmul v18.2d, v17.2d, v4.2d
-	FMOVQ       400(RSP), F16
-	WORD        $0x6e70dc2e // fmul v14.2d, v1.2d, v16.2d
-	WORD        $0x4eeed64e // fsub v14.2d, v18.2d, v14.2d
-	WORD        $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
-	WORD        $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD        $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
+	FMOVQ       352(RSP), F4
+	WORD        $0x6e64de6e // fmul v14.2d, v19.2d, v4.2d
+	FMOVQ       384(RSP), F3
+	WORD        $0x6e63de21 // fmul v1.2d, v17.2d, v3.2d
+	WORD        $0x4ee1d5c1 // fsub v1.2d, v14.2d, v1.2d
+	WORD        $0x6e63de73 // fmul v19.2d, v19.2d, v3.2d
+	WORD        $0x6e64de23 // fmul v3.2d, v17.2d, v4.2d
+	WORD        $0x4e63d673 // fadd v19.2d, v19.2d, v3.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD        $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	FMOVQ       608(RSP), F16
-	WORD        $0x4e701fbd // bic v29.16b, v29.16b, v16.16b
+	WORD        $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
 	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
+	WORD        $0x0f20a7a3 // sxtl v3.2d, v29.2s
+	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       480(RSP), F6
+	FMOVQ       432(RSP), F6
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e601cd1 // bsl v17.16b, v6.16b, v0.16b
+	FMOVQ       (R27), F14
+	WORD        $0x6e601cce // bsl v14.16b, v6.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e7c1cd2 // bsl v18.16b, v6.16b, v28.16b
+	FMOVQ       (R27), F17
+	WORD        $0x6e721cd1 // bsl v17.16b, v6.16b, v18.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e721e25 // bsl v5.16b, v17.16b, v18.16b
+	WORD        $0x6e711dc5 // bsl v5.16b, v14.16b, v17.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       496(RSP), F17
+	FMOVQ       448(RSP), F14
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e601e32 // bsl v18.16b, v17.16b, v0.16b
+	FMOVQ       (R27), F17
+	WORD        $0x6e601dd1 // bsl v17.16b, v14.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
-	WORD        $0x6e7c1e20 // bsl v0.16b, v17.16b, v28.16b
+	WORD        $0x6e721dc0 // bsl v0.16b, v14.16b, v18.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e601e43 // bsl v3.16b, v18.16b, v0.16b
+	WORD        $0x6e601e30 // bsl v16.16b, v17.16b, v0.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       512(RSP), F0
-	WORD        $0x6e60dcb2 // fmul v18.2d, v5.2d, v0.2d
-	FMOVQ       416(RSP), F28
-	WORD        $0x6e7cdc71 // fmul v17.2d, v3.2d, v28.2d
-	WORD        $0x4ef1d651 // fsub v17.2d, v18.2d, v17.2d
-	WORD        $0x6e7cdca5 // fmul v5.2d, v5.2d, v28.2d
-	WORD        $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD        $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	FMOVQ       464(RSP), F0
+	WORD        $0x6e60dcb1 // fmul v17.2d, v5.2d, v0.2d
+	FMOVQ       400(RSP), F18
+	WORD        $0x6e72de0e // fmul v14.2d, v16.2d, v18.2d
+	WORD        $0x4eeed62e // fsub v14.2d, v17.2d, v14.2d
+	WORD        $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
+	WORD        $0x6e60de10 // fmul v16.2d, v16.2d, v0.2d
+	WORD        $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6ade25 // fmul v5.2d, v17.2d, v10.2d
-	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	WORD        $0x0f20a7b1 // sxtl v17.2d, v29.2s
-	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
-	WORD        $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
-	WORD        $0x6ebd1cbe // bit v30.16b, v5.16b, v29.16b
-	WORD        $0x6eb11c33 // bit v19.16b, v1.16b, v17.16b
-	FMOVQ       688(RSP), F1
-	WORD        $0x6e611c7d // bsl v29.16b, v3.16b, v1.16b
-	FMOVQ       F31, 656(RSP)
-	FMOVQ       F29, 688(RSP)
-	FMOVQ       F26, 624(RSP)
-	FMOVQ       768(RSP), F26
-	FMOVQ       704(RSP), F10
+	WORD        $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
+	WORD        $0x6ea31c2f // bit v15.16b, v1.16b, v3.16b
+	WORD        $0x6ebd1dde // bit v30.16b, v14.16b, v29.16b
+	FMOVQ       624(RSP), F1
+	WORD        $0x6ee31c33 // bif v19.16b, v1.16b, v3.16b
+	FMOVQ       640(RSP), F1
+	WORD        $0x6e611cbd // bsl v29.16b, v5.16b, v1.16b
+	FMOVQ       F31, 608(RSP)
+	FMOVQ       F29, 640(RSP)
+	FMOVQ       F26, 576(RSP)
+	FMOVQ       736(RSP), F31
+	FMOVQ       656(RSP), F10
+	FMOVQ       560(RSP), F13
+	FMOVQ       544(RSP), F1
 	FMOVQ       80(RSP), F3
-	FMOVQ       176(RSP), F16
-	FMOVQ       320(RSP), F14
+	FMOVQ       160(RSP), F16
+	FMOVQ       304(RSP), F14
 	FMOVQ       48(RSP), F4
 
 block3:
-	FMOVQ       592(RSP), F1
-	WORD        $0x4ead1da6 // mov v6.16b, v13.16b
+	WORD        $0x4ebc1f9a // mov v26.16b, v28.16b
+	WORD        $0x4ebf1fe6 // mov v6.16b, v31.16b
 
 block4:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -12236,215 +12147,223 @@ block4:
 	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F17
 	FMOVQ       16(RSP), F10
-	WORD        $0x6eaaee3f // facgt v31.4s, v17.4s, v10.4s
-	FMOVQ       288(RSP), F28
-	WORD        $0x6ebcee3d // facgt v29.4s, v17.4s, v28.4s
-	FMOVQ       32(RSP), F10
 	WORD        $0x6eaaee2a // facgt v10.4s, v17.4s, v10.4s
-	FMOVQ       304(RSP), F13
-	WORD        $0x6eadee2d // facgt v13.4s, v17.4s, v13.4s
-	WORD        $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
-	WORD        $0x4e2d1fbd // and v29.16b, v29.16b, v13.16b
-	WORD        $0x6e205bea // mvn v10.16b, v31.16b
-	WORD        $0x6e205bad // mvn v13.16b, v29.16b
-	WORD        $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	FMOVQ       272(RSP), F28
+	WORD        $0x6ebcee3d // facgt v29.4s, v17.4s, v28.4s
+	FMOVQ       32(RSP), F18
+	WORD        $0x6eb2ee32 // facgt v18.4s, v17.4s, v18.4s
+	FMOVQ       288(RSP), F27
+	WORD        $0x6ebbee3b // facgt v27.4s, v17.4s, v27.4s
+	WORD        $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD        $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD        $0x6e205952 // mvn v18.16b, v10.16b
+	WORD        $0x6e205bbb // mvn v27.16b, v29.16b
+	WORD        $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
 	WORD        $0x4e3d1ca5 // and v5.16b, v5.16b, v29.16b
-	WORD        $0x4ea51c12 // orr v18.16b, v0.16b, v5.16b
-	WORD        $0x6e32a652 // umaxp v18.16b, v18.16b, v18.16b
-	WORD        $0x4e083e4d // mov x13, v18.d[0]
+	WORD        $0x4ea51c1c // orr v28.16b, v0.16b, v5.16b
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e611f5f // bic v31.16b, v26.16b, v1.16b
+	WORD        $0x4e6d1cc1 // bic v1.16b, v6.16b, v13.16b
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	WORD        $0x6e3ca786 // umaxp v6.16b, v28.16b, v28.16b
+	WORD        $0x4e083ccd // mov x13, v6.d[0]
 	CBZ         R13, block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x4ea0f9ca // fabs v10.4s, v14.4s
+	WORD        $0x4ea0f9c6 // fabs v6.4s, v14.4s
 	WORD        $0x4e24e624 // fcmeq v4.4s, v17.4s, v4.4s
-	WORD        $0x4e2ae62a // fcmeq v10.4s, v17.4s, v10.4s
+	WORD        $0x4e26e626 // fcmeq v6.4s, v17.4s, v6.4s
 	FMOVQ       64(RSP), F13
 	WORD        $0x4ea0f9ad // fabs v13.4s, v13.4s
 	WORD        $0x4ea0fa0e // fabs v14.4s, v16.4s
 	WORD        $0x4e2de62d // fcmeq v13.4s, v17.4s, v13.4s
 	WORD        $0x4e2ee62e // fcmeq v14.4s, v17.4s, v14.4s
 	WORD        $0x4ea41db0 // orr v16.16b, v13.16b, v4.16b
-	WORD        $0x4eaa1dd2 // orr v18.16b, v14.16b, v10.16b
-	WORD        $0x4e701ffb // bic v27.16b, v31.16b, v16.16b
-	WORD        $0x4e721fbc // bic v28.16b, v29.16b, v18.16b
-	WORD        $0x4eff1f7b // orn v27.16b, v27.16b, v31.16b
-	WORD        $0x4efd1f9c // orn v28.16b, v28.16b, v29.16b
+	WORD        $0x4ea61dd2 // orr v18.16b, v14.16b, v6.16b
+	WORD        $0x4e701d5a // bic v26.16b, v10.16b, v16.16b
+	WORD        $0x4e721fbb // bic v27.16b, v29.16b, v18.16b
+	WORD        $0x4eea1f5a // orn v26.16b, v26.16b, v10.16b
+	WORD        $0x4efd1f7b // orn v27.16b, v27.16b, v29.16b
 	WORD        $0x4e301c00 // and v0.16b, v0.16b, v16.16b
 	WORD        $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e2a1fe5 // and v5.16b, v31.16b, v10.16b
+	WORD        $0x4e3d1c3d // and v29.16b, v1.16b, v29.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
 	WORD        $0x4e083c0d // mov x13, v0.d[0]
 	CBZ         R13, block5
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       112(RSP), F0
-	WORD        $0x6f03f605 // fmov v5.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6e6a1c1c // bsl v28.16b, v0.16b, v10.16b
+	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F17
-	WORD        $0x6e651c11 // bsl v17.16b, v0.16b, v5.16b
-	FMOVQ       F19, 672(RSP)
-	FMOVQ       224(RSP), F19
-	FMOVQ       F2, 544(RSP)
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6e651e62 // bsl v2.16b, v19.16b, v5.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F7, 432(RSP)
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	FMOVQ       F22, 272(RSP)
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6ee71ec0 // bif v0.16b, v22.16b, v7.16b
-	WORD        $0x6ee71ed3 // bif v19.16b, v22.16b, v7.16b
+	FMOVQ       F2, 496(RSP)
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6ef11c40 // bif v0.16b, v2.16b, v17.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       F25, 640(RSP)
+	FMOVQ       F25, 592(RSP)
 	WORD        $0x0f20a499 // sxtl v25.2d, v4.2s
 	WORD        $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD        $0x6e601e39 // bsl v25.16b, v17.16b, v0.16b
-	WORD        $0x6e731c44 // bsl v4.16b, v2.16b, v19.16b
+	WORD        $0x6e601f99 // bsl v25.16b, v28.16b, v0.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       128(RSP), F0
-	WORD        $0x6ee71ca0 // bif v0.16b, v5.16b, v7.16b
-	FMOVQ       240(RSP), F2
-	WORD        $0x6ee71ca2 // bif v2.16b, v5.16b, v7.16b
+	WORD        $0x6ef11d40 // bif v0.16b, v10.16b, v17.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       128(RSP), F17
-	WORD        $0x6ee71ed1 // bif v17.16b, v22.16b, v7.16b
-	FMOVQ       240(RSP), F19
-	WORD        $0x6ee71ed3 // bif v19.16b, v22.16b, v7.16b
+	FMOVQ       128(RSP), F28
+	WORD        $0x6ef11c5c // bif v28.16b, v2.16b, v17.16b
 	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       F11, 160(RSP)
-	WORD        $0x0f20a5ab // sxtl v11.2d, v13.2s
+	FMOVQ       F7, 416(RSP)
+	WORD        $0x0f20a5a7 // sxtl v7.2d, v13.2s
 	WORD        $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD        $0x6e711c0b // bsl v11.16b, v0.16b, v17.16b
-	WORD        $0x6e731c4d // bsl v13.16b, v2.16b, v19.16b
+	WORD        $0x6e7c1c07 // bsl v7.16b, v0.16b, v28.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f960 // fneg v0.2d, v11.2d
-	WORD        $0x6ee0f9a2 // fneg v2.2d, v13.2d
+	WORD        $0x6ee0f8e0 // fneg v0.2d, v7.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e79dc6b // fmul v11.2d, v3.2d, v25.2d
-	FMOVQ       192(RSP), F17
-	WORD        $0x6e64de2d // fmul v13.2d, v17.2d, v4.2d
-	FMOVQ       96(RSP), F19
-	FMOVQ       F9, 448(RSP)
-	WORD        $0x6e60de69 // fmul v9.2d, v19.2d, v0.2d
-	FMOVQ       F18, 16(RSP)
-	FMOVQ       208(RSP), F18
-	FMOVQ       F20, 464(RSP)
-	WORD        $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
-	WORD        $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
-	WORD        $0x4ef4d5ab // fsub v11.2d, v13.2d, v20.2d
+	WORD        $0x6e79dc67 // fmul v7.2d, v3.2d, v25.2d
+	FMOVQ       96(RSP), F28
+	FMOVQ       F22, 256(RSP)
+	WORD        $0x6e60df96 // fmul v22.2d, v28.2d, v0.2d
+	WORD        $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
 	WORD        $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD        $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
-	WORD        $0x6e79de79 // fmul v25.2d, v19.2d, v25.2d
-	WORD        $0x6e64de43 // fmul v3.2d, v18.2d, v4.2d
+	WORD        $0x6e79df99 // fmul v25.2d, v28.2d, v25.2d
 	WORD        $0x4e79d419 // fadd v25.2d, v0.2d, v25.2d
-	WORD        $0x4e63d440 // fadd v0.2d, v2.2d, v3.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6ee71ec9 // bif v9.16b, v22.16b, v7.16b
-	WORD        $0x6ee71ecb // bif v11.16b, v22.16b, v7.16b
-	WORD        $0x6ee71ed9 // bif v25.16b, v22.16b, v7.16b
-	WORD        $0x6ee71ec0 // bif v0.16b, v22.16b, v7.16b
-	WORD        $0x4e611f42 // bic v2.16b, v26.16b, v1.16b
-	WORD        $0x4e3f1c5f // and v31.16b, v2.16b, v31.16b
-	WORD        $0x4e301fff // and v31.16b, v31.16b, v16.16b
-	WORD        $0x0f20a7e2 // sxtl v2.2d, v31.2s
-	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
-	WORD        $0x6ea21d38 // bit v24.16b, v9.16b, v2.16b
-	FMOVQ       624(RSP), F3
-	WORD        $0x6eff1c6b // bif v11.16b, v3.16b, v31.16b
-	FMOVQ       640(RSP), F3
-	WORD        $0x6ee21c79 // bif v25.16b, v3.16b, v2.16b
-	FMOVQ       656(RSP), F2
-	WORD        $0x6e621c1f // bsl v31.16b, v0.16b, v2.16b
+	WORD        $0x6ef11c47 // bif v7.16b, v2.16b, v17.16b
+	WORD        $0x6ef11c59 // bif v25.16b, v2.16b, v17.16b
+	WORD        $0x4e301ca0 // and v0.16b, v5.16b, v16.16b
+	WORD        $0x4f20a403 // sxtl2 v3.2d, v0.4s
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       368(RSP), F19
-	WORD        $0x6ee71cb3 // bif v19.16b, v5.16b, v7.16b
-	FMOVQ       512(RSP), F0
-	WORD        $0x6ee71ca0 // bif v0.16b, v5.16b, v7.16b
+	FMOVQ       208(RSP), F5
+	WORD        $0x6ef11d45 // bif v5.16b, v10.16b, v17.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       368(RSP), F2
-	WORD        $0x6ee71ec2 // bif v2.16b, v22.16b, v7.16b
-	FMOVQ       512(RSP), F3
-	WORD        $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	FMOVQ       208(RSP), F16
+	WORD        $0x6ef11c50 // bif v16.16b, v2.16b, v17.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x0f20a544 // sxtl v4.2d, v10.2s
-	WORD        $0x4f20a549 // sxtl2 v9.2d, v10.4s
-	WORD        $0x6ee41c53 // bif v19.16b, v2.16b, v4.16b
-	WORD        $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
+	WORD        $0x6e701ca4 // bsl v4.16b, v5.16b, v16.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       384(RSP), F0
-	WORD        $0x6ee71ca0 // bif v0.16b, v5.16b, v7.16b
-	FMOVQ       528(RSP), F2
-	WORD        $0x6ee71ca2 // bif v2.16b, v5.16b, v7.16b
+	FMOVQ       224(RSP), F5
+	WORD        $0x6ef11d45 // bif v5.16b, v10.16b, v17.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       384(RSP), F3
-	WORD        $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
-	FMOVQ       528(RSP), F4
-	WORD        $0x6ee71ec4 // bif v4.16b, v22.16b, v7.16b
+	FMOVQ       224(RSP), F16
+	WORD        $0x6ef11c50 // bif v16.16b, v2.16b, v17.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x0f20a5ca // sxtl v10.2d, v14.2s
-	WORD        $0x4f20a5cd // sxtl2 v13.2d, v14.4s
-	WORD        $0x6e631c0a // bsl v10.16b, v0.16b, v3.16b
-	WORD        $0x6e641c4d // bsl v13.16b, v2.16b, v4.16b
+	WORD        $0x0f20a5d6 // sxtl v22.2d, v14.2s
+	WORD        $0x6e701cad // bsl v13.16b, v5.16b, v16.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f940 // fneg v0.2d, v10.2d
-	WORD        $0x6ee0f9a2 // fneg v2.2d, v13.2d
+	WORD        $0x6ee0f9a5 // fneg v5.2d, v13.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       336(RSP), F3
-	WORD        $0x6e73dc64 // fmul v4.2d, v3.2d, v19.2d
-	FMOVQ       480(RSP), F10
-	WORD        $0x6e69dd4d // fmul v13.2d, v10.2d, v9.2d
-	FMOVQ       352(RSP), F14
-	WORD        $0x6e60ddd0 // fmul v16.2d, v14.2d, v0.2d
-	FMOVQ       496(RSP), F17
-	WORD        $0x6e62de32 // fmul v18.2d, v17.2d, v2.2d
-	WORD        $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD        $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD        $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD        $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
-	WORD        $0x6e73ddd3 // fmul v19.2d, v14.2d, v19.2d
-	WORD        $0x6e69de23 // fmul v3.2d, v17.2d, v9.2d
-	WORD        $0x4e73d413 // fadd v19.2d, v0.2d, v19.2d
-	WORD        $0x4e63d440 // fadd v0.2d, v2.2d, v3.2d
+	FMOVQ       176(RSP), F13
+	WORD        $0x6e64ddb0 // fmul v16.2d, v13.2d, v4.2d
+	FMOVQ       192(RSP), F28
+	FMOVQ       F26, 16(RSP)
+	WORD        $0x6e65df9a // fmul v26.2d, v28.2d, v5.2d
+	WORD        $0x4efad61a // fsub v26.2d, v16.2d, v26.2d
+	WORD        $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
+	WORD        $0x6e64df84 // fmul v4.2d, v28.2d, v4.2d
+	WORD        $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6ee71ec4 // bif v4.16b, v22.16b, v7.16b
-	WORD        $0x6ee71ecd // bif v13.16b, v22.16b, v7.16b
-	WORD        $0x6ee71ed3 // bif v19.16b, v22.16b, v7.16b
-	WORD        $0x6ee71ec0 // bif v0.16b, v22.16b, v7.16b
-	FMOVQ       608(RSP), F2
-	WORD        $0x4e621cc3 // bic v3.16b, v6.16b, v2.16b
-	WORD        $0x4e3d1c7d // and v29.16b, v3.16b, v29.16b
-	FMOVQ       16(RSP), F18
+	WORD        $0x6ef11c5a // bif v26.16b, v2.16b, v17.16b
+	WORD        $0x6ef11c44 // bif v4.16b, v2.16b, v17.16b
+	WORD        $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD        $0x6ea01cf8 // bit v24.16b, v7.16b, v0.16b
+	FMOVQ       576(RSP), F5
+	WORD        $0x6ee31cba // bif v26.16b, v5.16b, v3.16b
+	FMOVQ       592(RSP), F5
+	WORD        $0x6ee01cb9 // bif v25.16b, v5.16b, v0.16b
+	FMOVQ       608(RSP), F0
+	WORD        $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       352(RSP), F0
+	WORD        $0x6ef11d40 // bif v0.16b, v10.16b, v17.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       352(RSP), F4
+	WORD        $0x6ef11c44 // bif v4.16b, v2.16b, v17.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x0f20a4c5 // sxtl v5.2d, v6.2s
+	WORD        $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD        $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       368(RSP), F0
+	WORD        $0x6ef11d40 // bif v0.16b, v10.16b, v17.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       368(RSP), F4
+	WORD        $0x6ef11c44 // bif v4.16b, v2.16b, v17.16b
+	// number.go:43: if scalar.IsInf(x) {
+	WORD        $0x4f20a5c7 // sxtl2 v7.2d, v14.4s
+	WORD        $0x6e641c16 // bsl v22.16b, v0.16b, v4.16b
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ee0fac0 // fneg v0.2d, v22.2d
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	FMOVQ       320(RSP), F4
+	WORD        $0x6e65dc8d // fmul v13.2d, v4.2d, v5.2d
+	FMOVQ       336(RSP), F14
+	WORD        $0x6e60ddd0 // fmul v16.2d, v14.2d, v0.2d
+	WORD        $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD        $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD        $0x6e65ddc4 // fmul v4.2d, v14.2d, v5.2d
+	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x6ef11c4d // bif v13.16b, v2.16b, v17.16b
+	WORD        $0x6ef11c40 // bif v0.16b, v2.16b, v17.16b
 	WORD        $0x4e321fbd // and v29.16b, v29.16b, v18.16b
-	WORD        $0x0f20a7a3 // sxtl v3.2d, v29.2s
+	WORD        $0x0f20a7a4 // sxtl v4.2d, v29.2s
 	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
-	WORD        $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
-	WORD        $0x6ebd1dbe // bit v30.16b, v13.16b, v29.16b
-	FMOVQ       672(RSP), F4
-	WORD        $0x6ee31c93 // bif v19.16b, v4.16b, v3.16b
-	FMOVQ       688(RSP), F3
-	WORD        $0x6e631c1d // bsl v29.16b, v0.16b, v3.16b
-	FMOVQ       F31, 656(RSP)
-	FMOVQ       F29, 688(RSP)
-	FMOVQ       F11, 624(RSP)
-	FMOVQ       464(RSP), F20
-	FMOVQ       448(RSP), F9
-	FMOVQ       544(RSP), F2
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       464(RSP), F5
+	WORD        $0x6ef11d45 // bif v5.16b, v10.16b, v17.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       464(RSP), F14
+	WORD        $0x6ef11c4e // bif v14.16b, v2.16b, v17.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e6e1ca6 // bsl v6.16b, v5.16b, v14.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       480(RSP), F5
+	WORD        $0x6ef11d45 // bif v5.16b, v10.16b, v17.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	FMOVQ       480(RSP), F14
+	WORD        $0x6ef11c4e // bif v14.16b, v2.16b, v17.16b
+	// number.go:43: if scalar.IsInf(x) {
+	WORD        $0x6e6e1ca7 // bsl v7.16b, v5.16b, v14.16b
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x6ee0f8e5 // fneg v5.2d, v7.2d
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMOVQ       432(RSP), F7
-	FMOVQ       272(RSP), F22
-	FMOVQ       160(RSP), F11
+	WORD        $0x6e66dcee // fmul v14.2d, v7.2d, v6.2d
+	FMOVQ       448(RSP), F16
+	WORD        $0x6e65de12 // fmul v18.2d, v16.2d, v5.2d
+	WORD        $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD        $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD        $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
+	WORD        $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x6ef11c4e // bif v14.16b, v2.16b, v17.16b
+	WORD        $0x6ef11c45 // bif v5.16b, v2.16b, v17.16b
+	WORD        $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	WORD        $0x6ebd1dde // bit v30.16b, v14.16b, v29.16b
+	WORD        $0x6ea41c13 // bit v19.16b, v0.16b, v4.16b
+	FMOVQ       640(RSP), F0
+	WORD        $0x6e601cbd // bsl v29.16b, v5.16b, v0.16b
+	FMOVQ       F3, 608(RSP)
+	FMOVQ       F29, 640(RSP)
+	FMOVQ       F26, 576(RSP)
+	FMOVQ       16(RSP), F26
+	FMOVQ       496(RSP), F2
+	FMOVQ       416(RSP), F7
+	FMOVQ       256(RSP), F22
 
 block5:
-	WORD        $0x4ebb1f6a // mov v10.16b, v27.16b
-	WORD        $0x4ebc1f8d // mov v13.16b, v28.16b
+	WORD        $0x4eba1f52 // mov v18.16b, v26.16b
 
 block6:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e611f5f // bic v31.16b, v26.16b, v1.16b
-	FMOVQ       608(RSP), F0
-	WORD        $0x4e601cdd // bic v29.16b, v6.16b, v0.16b
-	WORD        $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
-	WORD        $0x4e2d1fbd // and v29.16b, v29.16b, v13.16b
+	WORD        $0x4e321fff // and v31.16b, v31.16b, v18.16b
+	WORD        $0x4e3b1c3d // and v29.16b, v1.16b, v27.16b
 	WORD        $0x0f20a7e0 // sxtl v0.2d, v31.2s
 	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
 	WORD        $0x0f20a7a1 // sxtl v1.2d, v29.2s
@@ -12452,26 +12371,26 @@ block6:
 	MOVD        $data309<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6ea01c78 // bit v24.16b, v3.16b, v0.16b
-	FMOVQ       624(RSP), F26
+	FMOVQ       576(RSP), F26
 	WORD        $0x6ebf1c7a // bit v26.16b, v3.16b, v31.16b
 	WORD        $0x6ea11c6f // bit v15.16b, v3.16b, v1.16b
 	WORD        $0x6ebd1c7e // bit v30.16b, v3.16b, v29.16b
 	WORD        $0x6ea01c79 // bit v25.16b, v3.16b, v0.16b
-	FMOVQ       656(RSP), F0
+	FMOVQ       608(RSP), F0
 	WORD        $0x6e601c7f // bsl v31.16b, v3.16b, v0.16b
 	WORD        $0x6ea11c73 // bit v19.16b, v3.16b, v1.16b
-	FMOVQ       688(RSP), F0
+	FMOVQ       640(RSP), F0
 	WORD        $0x6e601c7d // bsl v29.16b, v3.16b, v0.16b
-	FMOVQ       F31, 656(RSP)
-	FMOVQ       F29, 688(RSP)
-	FMOVQ       F26, 624(RSP)
+	FMOVQ       F31, 608(RSP)
+	FMOVQ       F29, 640(RSP)
+	FMOVQ       F26, 576(RSP)
 
 block7:
-	FMOVQ       576(RSP), F28
-	FMOVQ       560(RSP), F0
-	FMOVQ       656(RSP), F31
-	FMOVQ       688(RSP), F29
-	FMOVQ       624(RSP), F26
+	FMOVQ       528(RSP), F28
+	FMOVQ       512(RSP), F0
+	FMOVQ       608(RSP), F31
+	FMOVQ       640(RSP), F29
+	FMOVQ       576(RSP), F26
 
 block8:
 	// arithmetic.go:62: q = divSpecial(z, w)
@@ -12647,6 +12566,9 @@ loop11:
 	WORD        $0x4e791f1e // bic v30.16b, v24.16b, v25.16b
 	WORD        $0x4ef81fde // orn v30.16b, v30.16b, v24.16b
 	WORD        $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e751f18 // bic v24.16b, v24.16b, v21.16b
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
 	WORD        $0x4e083e86 // mov x6, v20.d[0]
 	CBZ         R6, block12
@@ -12716,8 +12638,7 @@ loop11:
 	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
 	WORD        $0x6e6aded6 // fmul v22.2d, v22.2d, v10.2d
 	WORD        $0x6e6adef7 // fmul v23.2d, v23.2d, v10.2d
-	WORD        $0x4e751f0b // bic v11.16b, v24.16b, v21.16b
-	WORD        $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	WORD        $0x4e391f0b // and v11.16b, v24.16b, v25.16b
 	WORD        $0x0f20a56e // sxtl v14.2d, v11.2s
 	WORD        $0x4f20a56b // sxtl2 v11.2d, v11.4s
 	WORD        $0x6eae1c7a // bit v26.16b, v3.16b, v14.16b
@@ -12748,8 +12669,11 @@ block13:
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD        $0x6e205802 // mvn v2.16b, v0.16b
 	WORD        $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD        $0x6e2ea5d4 // umaxp v20.16b, v14.16b, v14.16b
-	WORD        $0x4e083e86 // mov x6, v20.d[0]
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e751f34 // bic v20.16b, v25.16b, v21.16b
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	WORD        $0x6e2ea5d5 // umaxp v21.16b, v14.16b, v14.16b
+	WORD        $0x4e083ea6 // mov x6, v21.d[0]
 	CBZ         R6, block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ea0f882 // fabs v2.4s, v4.4s
@@ -12757,9 +12681,12 @@ block13:
 	WORD        $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD        $0x4e21e5e1 // fcmeq v1.4s, v15.4s, v1.4s
 	WORD        $0x4ea21c24 // orr v4.16b, v1.16b, v2.16b
-	WORD        $0x4e641c14 // bic v20.16b, v0.16b, v4.16b
-	WORD        $0x4ee01e94 // orn v20.16b, v20.16b, v0.16b
+	WORD        $0x4e641c15 // bic v21.16b, v0.16b, v4.16b
+	WORD        $0x4ee01eb5 // orn v21.16b, v21.16b, v0.16b
 	WORD        $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e201e80 // and v0.16b, v20.16b, v0.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
 	WORD        $0x4e083dc6 // mov x6, v14.d[0]
 	CBZ         R6, block14
@@ -12769,27 +12696,27 @@ block13:
 	FMOVQ       (R27), F24
 	WORD        $0x6e6e1d18 // bsl v24.16b, v8.16b, v14.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e6e1d3c // bsl v28.16b, v9.16b, v14.16b
+	FMOVQ       (R27), F25
+	WORD        $0x6e6e1d39 // bsl v25.16b, v9.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x6f00e41e // movi v30.2d, #0x0
-	WORD        $0x6efd1fc8 // bif v8.16b, v30.16b, v29.16b
-	WORD        $0x6efd1fc9 // bif v9.16b, v30.16b, v29.16b
+	FMOVQ       (R27), F28
+	WORD        $0x6f00e41d // movi v29.2d, #0x0
+	WORD        $0x6efc1fa8 // bif v8.16b, v29.16b, v28.16b
+	WORD        $0x6efc1fa9 // bif v9.16b, v29.16b, v28.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x0f20a45f // sxtl v31.2d, v2.2s
+	WORD        $0x0f20a45e // sxtl v30.2d, v2.2s
 	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD        $0x6e681f1f // bsl v31.16b, v24.16b, v8.16b
-	WORD        $0x6e691f82 // bsl v2.16b, v28.16b, v9.16b
+	WORD        $0x6e681f1e // bsl v30.16b, v24.16b, v8.16b
+	WORD        $0x6e691f22 // bsl v2.16b, v25.16b, v9.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ebd1fa8 // mov v8.16b, v29.16b
+	WORD        $0x4ebc1f88 // mov v8.16b, v28.16b
 	WORD        $0x6e6e1d48 // bsl v8.16b, v10.16b, v14.16b
-	WORD        $0x4ebd1fa9 // mov v9.16b, v29.16b
+	WORD        $0x4ebc1f89 // mov v9.16b, v28.16b
 	WORD        $0x6e6e1d69 // bsl v9.16b, v11.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6efd1fca // bif v10.16b, v30.16b, v29.16b
-	WORD        $0x6efd1fcb // bif v11.16b, v30.16b, v29.16b
+	WORD        $0x6efc1faa // bif v10.16b, v29.16b, v28.16b
+	WORD        $0x6efc1fab // bif v11.16b, v29.16b, v28.16b
 	// number.go:43: if scalar.IsInf(x) {
 	WORD        $0x0f20a438 // sxtl v24.2d, v1.2s
 	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
@@ -12799,7 +12726,7 @@ block13:
 	WORD        $0x6ee0fb08 // fneg v8.2d, v24.2d
 	WORD        $0x6ee0f821 // fneg v1.2d, v1.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e7fdc69 // fmul v9.2d, v3.2d, v31.2d
+	WORD        $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
 	WORD        $0x6e62dcaa // fmul v10.2d, v5.2d, v2.2d
 	WORD        $0x6e68dccb // fmul v11.2d, v6.2d, v8.2d
 	WORD        $0x6e61dcf8 // fmul v24.2d, v7.2d, v1.2d
@@ -12807,17 +12734,15 @@ block13:
 	WORD        $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
 	WORD        $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
 	WORD        $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD        $0x6e7fdcc5 // fmul v5.2d, v6.2d, v31.2d
+	WORD        $0x6e7edcc5 // fmul v5.2d, v6.2d, v30.2d
 	WORD        $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
 	WORD        $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6efd1fc9 // bif v9.16b, v30.16b, v29.16b
-	WORD        $0x6efd1fca // bif v10.16b, v30.16b, v29.16b
-	WORD        $0x6efd1fc3 // bif v3.16b, v30.16b, v29.16b
-	WORD        $0x6efd1fc1 // bif v1.16b, v30.16b, v29.16b
-	WORD        $0x4e751f22 // bic v2.16b, v25.16b, v21.16b
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD        $0x6efc1fa9 // bif v9.16b, v29.16b, v28.16b
+	WORD        $0x6efc1faa // bif v10.16b, v29.16b, v28.16b
+	WORD        $0x6efc1fa3 // bif v3.16b, v29.16b, v28.16b
+	WORD        $0x6efc1fa1 // bif v1.16b, v29.16b, v28.16b
 	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD        $0x0f20a402 // sxtl v2.2d, v0.2s
 	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
@@ -12827,12 +12752,11 @@ block13:
 	WORD        $0x6ea01c37 // bit v23.16b, v1.16b, v0.16b
 
 block14:
-	WORD        $0x4eb41e82 // mov v2.16b, v20.16b
+	WORD        $0x4eb51ea2 // mov v2.16b, v21.16b
 
 block15:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e751f20 // bic v0.16b, v25.16b, v21.16b
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e221e80 // and v0.16b, v20.16b, v2.16b
 	WORD        $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	MOVD        $data309<>(SB), R27
@@ -13099,12 +13023,12 @@ rare27:
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BHI         loop1
-	MOVD        R8, 792(RSP)
-	MOVD        R7, 824(RSP)
-	MOVD        R6, 816(RSP)
-	MOVD        R5, 808(RSP)
-	MOVD        R4, 800(RSP)
-	MOVD        R1, 784(RSP)
+	MOVD        R8, 760(RSP)
+	MOVD        R7, 792(RSP)
+	MOVD        R6, 784(RSP)
+	MOVD        R5, 776(RSP)
+	MOVD        R4, 768(RSP)
+	MOVD        R1, 752(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
@@ -13112,19 +13036,19 @@ rare27:
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        792(RSP), R8
-	MOVD        824(RSP), R7
-	MOVD        816(RSP), R6
-	MOVD        808(RSP), R5
-	MOVD        800(RSP), R4
-	MOVD        784(RSP), R1
+	MOVD        760(RSP), R8
+	MOVD        792(RSP), R7
+	MOVD        784(RSP), R6
+	MOVD        776(RSP), R5
+	MOVD        768(RSP), R4
+	MOVD        752(RSP), R1
 	JMP         loop1
 
 yield28:
-	MOVD        R8, 792(RSP)
-	MOVD        R1, 784(RSP)
+	MOVD        R8, 760(RSP)
+	MOVD        R1, 752(RSP)
 	CALL        yield<>(SB)
-	MOVD        792(RSP), R8
+	MOVD        760(RSP), R8
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
@@ -13136,7 +13060,7 @@ yield28:
 	WORD        $0x6f03f602 // fmov v2.2d, #1.000000000000000000e+00
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        784(RSP), R1
+	MOVD        752(RSP), R1
 	JMP         block21
 
 done29:
@@ -13403,7 +13327,7 @@ block4:
 	WORD        $0x6ee4ee11 // facgt v17.2d, v16.2d, v4.2d
 	WORD        $0x6ee5ee12 // facgt v18.2d, v16.2d, v5.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	MOVD        $data300<>(SB), R27
+	MOVD        $data299<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e73dc9d // fmul v29.2d, v4.2d, v19.2d
 	WORD        $0x6e73dcbe // fmul v30.2d, v5.2d, v19.2d
@@ -13974,14 +13898,18 @@ block6:
 	WORD        $0x4e321d4a // and v10.16b, v10.16b, v18.16b
 	WORD        $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
 	WORD        $0x4eb71d4a // orr v10.16b, v10.16b, v23.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e671f57 // bic v23.16b, v26.16b, v7.16b
+	WORD        $0x4e6b1e73 // bic v19.16b, v19.16b, v11.16b
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
 	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	CBZ         R13, block7
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6e6a1c97 // bsl v23.16b, v4.16b, v10.16b
+	FMOVQ       (R27), F26
+	WORD        $0x6e6a1c9a // bsl v26.16b, v4.16b, v10.16b
 	FMOVQ       F20, 336(RSP)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F20
@@ -13997,12 +13925,12 @@ block6:
 	FMOVQ       (R27), F4
 	WORD        $0x6e6f1ca4 // bsl v4.16b, v5.16b, v15.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6ebd1ef2 // bit v18.16b, v23.16b, v29.16b
+	WORD        $0x6ebd1f52 // bit v18.16b, v26.16b, v29.16b
 	WORD        $0x6efe1c94 // bif v20.16b, v4.16b, v30.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
+	FMOVQ       (R27), F26
+	WORD        $0x6e6a1c1a // bsl v26.16b, v0.16b, v10.16b
 	FMOVQ       64(RSP), F29
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F30
@@ -14015,40 +13943,38 @@ block6:
 	FMOVQ       (R27), F10
 	WORD        $0x6e6f1faa // bsl v10.16b, v29.16b, v15.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e641eff // bsl v31.16b, v23.16b, v4.16b
+	WORD        $0x6e641f5f // bsl v31.16b, v26.16b, v4.16b
 	WORD        $0x6ee11d5e // bif v30.16b, v10.16b, v1.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ee0f84a // fneg v10.2d, v2.2d
-	WORD        $0x6ee0f877 // fneg v23.2d, v3.2d
+	WORD        $0x6ee0f87a // fneg v26.2d, v3.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	WORD        $0x6e68de41 // fmul v1.2d, v18.2d, v8.2d
 	WORD        $0x6e69de84 // fmul v4.2d, v20.2d, v9.2d
 	WORD        $0x6e6adfef // fmul v15.2d, v31.2d, v10.2d
-	WORD        $0x6e77dfdd // fmul v29.2d, v30.2d, v23.2d
+	WORD        $0x6e7adfdd // fmul v29.2d, v30.2d, v26.2d
 	WORD        $0x4eefd42f // fsub v15.2d, v1.2d, v15.2d
 	WORD        $0x4efdd49d // fsub v29.2d, v4.2d, v29.2d
 	WORD        $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD        $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
+	WORD        $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
 	WORD        $0x6e68dfea // fmul v10.2d, v31.2d, v8.2d
-	WORD        $0x6e69dfd7 // fmul v23.2d, v30.2d, v9.2d
+	WORD        $0x6e69dfda // fmul v26.2d, v30.2d, v9.2d
 	WORD        $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD        $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	WORD        $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
-	WORD        $0x6e6adfb7 // fmul v23.2d, v29.2d, v10.2d
+	WORD        $0x6e6adfba // fmul v26.2d, v29.2d, v10.2d
 	WORD        $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
 	WORD        $0x6e6ade94 // fmul v20.2d, v20.2d, v10.2d
-	WORD        $0x4e671f5a // bic v26.16b, v26.16b, v7.16b
-	WORD        $0x4e6b1e73 // bic v19.16b, v19.16b, v11.16b
 	FMOVQ       352(RSP), F29
-	WORD        $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD        $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
 	WORD        $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
-	WORD        $0x6eba1df5 // bit v21.16b, v15.16b, v26.16b
-	WORD        $0x6eae1ef6 // bit v22.16b, v23.16b, v14.16b
+	WORD        $0x6eb71df5 // bit v21.16b, v15.16b, v23.16b
+	WORD        $0x6eae1f56 // bit v22.16b, v26.16b, v14.16b
 	FMOVQ       320(RSP), F15
-	WORD        $0x6efa1df2 // bif v18.16b, v15.16b, v26.16b
+	WORD        $0x6ef71df2 // bif v18.16b, v15.16b, v23.16b
 	FMOVQ       336(RSP), F15
 	WORD        $0x6eee1df4 // bif v20.16b, v15.16b, v14.16b
 	FMOVQ       F18, 320(RSP)
@@ -14069,29 +13995,37 @@ block8:
 	WORD        $0x4e261d4a // and v10.16b, v10.16b, v6.16b
 	WORD        $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
 	WORD        $0x4eae1d53 // orr v19.16b, v10.16b, v14.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6d // mov x13, v19.d[0]
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
+	WORD        $0x4e6b1e2b // bic v11.16b, v17.16b, v11.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e33a670 // umaxp v16.16b, v19.16b, v19.16b
+	WORD        $0x4e083e0d // mov x13, v16.d[0]
 	CBZ         R13, block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F13
-	FMOVQ       448(RSP), F15
-	WORD        $0x4e6fe5af // fcmeq v15.2d, v13.2d, v15.2d
-	FMOVQ       464(RSP), F19
-	WORD        $0x4e73e5b3 // fcmeq v19.2d, v13.2d, v19.2d
-	FMOVQ       480(RSP), F23
-	WORD        $0x4e77e5b7 // fcmeq v23.2d, v13.2d, v23.2d
-	FMOVQ       496(RSP), F26
-	WORD        $0x4e7ae5ba // fcmeq v26.2d, v13.2d, v26.2d
-	WORD        $0x4eaf1efb // orr v27.16b, v23.16b, v15.16b
-	WORD        $0x4eb31f5c // orr v28.16b, v26.16b, v19.16b
-	WORD        $0x4e7b1cdd // bic v29.16b, v6.16b, v27.16b
-	WORD        $0x4e7c1d9e // bic v30.16b, v12.16b, v28.16b
-	WORD        $0x4ee61fbd // orn v29.16b, v29.16b, v6.16b
-	WORD        $0x4eec1fde // orn v30.16b, v30.16b, v12.16b
-	WORD        $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD        $0x4e3c1dce // and v14.16b, v14.16b, v28.16b
+	FMOVQ       (R27), F16
+	FMOVQ       448(RSP), F13
+	WORD        $0x4e6de60d // fcmeq v13.2d, v16.2d, v13.2d
+	FMOVQ       464(RSP), F15
+	WORD        $0x4e6fe60f // fcmeq v15.2d, v16.2d, v15.2d
+	FMOVQ       480(RSP), F17
+	WORD        $0x4e71e611 // fcmeq v17.2d, v16.2d, v17.2d
+	FMOVQ       496(RSP), F19
+	WORD        $0x4e73e613 // fcmeq v19.2d, v16.2d, v19.2d
+	WORD        $0x4ead1e37 // orr v23.16b, v17.16b, v13.16b
+	WORD        $0x4eaf1e7a // orr v26.16b, v19.16b, v15.16b
+	WORD        $0x4e771cdb // bic v27.16b, v6.16b, v23.16b
+	WORD        $0x4e7a1d9c // bic v28.16b, v12.16b, v26.16b
+	WORD        $0x4ee61f7b // orn v27.16b, v27.16b, v6.16b
+	WORD        $0x4eec1f9c // orn v28.16b, v28.16b, v12.16b
+	WORD        $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD        $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
 	WORD        $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD        $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
 	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	CBZ         R13, block9
@@ -14101,72 +14035,66 @@ block8:
 	FMOVQ       (R27), F14
 	WORD        $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e6a1d3f // bsl v31.16b, v9.16b, v10.16b
+	FMOVQ       (R27), F29
+	WORD        $0x6e6a1d3d // bsl v29.16b, v9.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	WORD        $0x6ee11c88 // bif v8.16b, v4.16b, v1.16b
-	WORD        $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
+	FMOVQ       (R27), F30
+	WORD        $0x6f00e41f // movi v31.2d, #0x0
+	WORD        $0x6efe1fe8 // bif v8.16b, v31.16b, v30.16b
+	WORD        $0x6efe1fe9 // bif v9.16b, v31.16b, v30.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e681dcf // bsl v15.16b, v14.16b, v8.16b
-	WORD        $0x6e691ff3 // bsl v19.16b, v31.16b, v9.16b
+	WORD        $0x6e681dcd // bsl v13.16b, v14.16b, v8.16b
+	WORD        $0x6e691faf // bsl v15.16b, v29.16b, v9.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ea11c2e // mov v14.16b, v1.16b
+	WORD        $0x4ebe1fce // mov v14.16b, v30.16b
 	WORD        $0x6e6a1c4e // bsl v14.16b, v2.16b, v10.16b
-	WORD        $0x4ea11c3f // mov v31.16b, v1.16b
-	WORD        $0x6e6a1c7f // bsl v31.16b, v3.16b, v10.16b
+	WORD        $0x4ebe1fdd // mov v29.16b, v30.16b
+	WORD        $0x6e6a1c7d // bsl v29.16b, v3.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6ee11c82 // bif v2.16b, v4.16b, v1.16b
-	WORD        $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
+	WORD        $0x6efe1fe2 // bif v2.16b, v31.16b, v30.16b
+	WORD        $0x6efe1fe3 // bif v3.16b, v31.16b, v30.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e621dd7 // bsl v23.16b, v14.16b, v2.16b
-	WORD        $0x6e631ffa // bsl v26.16b, v31.16b, v3.16b
+	WORD        $0x6e621dd1 // bsl v17.16b, v14.16b, v2.16b
+	WORD        $0x6e631fb3 // bsl v19.16b, v29.16b, v3.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0faee // fneg v14.2d, v23.2d
-	WORD        $0x6ee0fb57 // fneg v23.2d, v26.2d
+	WORD        $0x6ee0fa2e // fneg v14.2d, v17.2d
+	WORD        $0x6ee0fa71 // fneg v17.2d, v19.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       16(RSP), F26
-	WORD        $0x6e6fdf5f // fmul v31.2d, v26.2d, v15.2d
-	WORD        $0x6e73dca2 // fmul v2.2d, v5.2d, v19.2d
-	WORD        $0x6e6edc03 // fmul v3.2d, v0.2d, v14.2d
-	FMOVQ       64(RSP), F8
-	WORD        $0x6e77dd09 // fmul v9.2d, v8.2d, v23.2d
-	WORD        $0x4ee3d7ff // fsub v31.2d, v31.2d, v3.2d
-	WORD        $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD        $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
-	WORD        $0x6e77dcb7 // fmul v23.2d, v5.2d, v23.2d
-	WORD        $0x6e6fdc0f // fmul v15.2d, v0.2d, v15.2d
-	WORD        $0x6e73dd13 // fmul v19.2d, v8.2d, v19.2d
-	WORD        $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD        $0x4e73d6ef // fadd v15.2d, v23.2d, v19.2d
+	FMOVQ       16(RSP), F4
+	WORD        $0x6e6ddc93 // fmul v19.2d, v4.2d, v13.2d
+	WORD        $0x6e6fdcbd // fmul v29.2d, v5.2d, v15.2d
+	WORD        $0x6e6edc01 // fmul v1.2d, v0.2d, v14.2d
+	FMOVQ       64(RSP), F2
+	WORD        $0x6e71dc43 // fmul v3.2d, v2.2d, v17.2d
+	WORD        $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD        $0x4ee3d7bd // fsub v29.2d, v29.2d, v3.2d
+	WORD        $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
+	WORD        $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
+	WORD        $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
+	WORD        $0x6e6fdc4f // fmul v15.2d, v2.2d, v15.2d
+	WORD        $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	WORD        $0x4e6fd62e // fadd v14.2d, v17.2d, v15.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6ee11c9f // bif v31.16b, v4.16b, v1.16b
-	WORD        $0x6ee11c82 // bif v2.16b, v4.16b, v1.16b
-	WORD        $0x6ee11c8e // bif v14.16b, v4.16b, v1.16b
-	WORD        $0x6ee11c8f // bif v15.16b, v4.16b, v1.16b
-	WORD        $0x4e671e13 // bic v19.16b, v16.16b, v7.16b
-	WORD        $0x4e6b1e37 // bic v23.16b, v17.16b, v11.16b
-	WORD        $0x4e261e66 // and v6.16b, v19.16b, v6.16b
-	WORD        $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
-	WORD        $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
-	WORD        $0x4e3c1d8c // and v12.16b, v12.16b, v28.16b
-	WORD        $0x6ea61ff5 // bit v21.16b, v31.16b, v6.16b
-	WORD        $0x6eac1c56 // bit v22.16b, v2.16b, v12.16b
-	WORD        $0x6ea61dd2 // bit v18.16b, v14.16b, v6.16b
-	WORD        $0x6eac1df4 // bit v20.16b, v15.16b, v12.16b
+	WORD        $0x6efe1ff3 // bif v19.16b, v31.16b, v30.16b
+	WORD        $0x6efe1ffd // bif v29.16b, v31.16b, v30.16b
+	WORD        $0x6efe1fed // bif v13.16b, v31.16b, v30.16b
+	WORD        $0x6efe1fee // bif v14.16b, v31.16b, v30.16b
+	WORD        $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
+	WORD        $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
+	WORD        $0x6ea61e75 // bit v21.16b, v19.16b, v6.16b
+	WORD        $0x6eac1fb6 // bit v22.16b, v29.16b, v12.16b
+	WORD        $0x6ea61db2 // bit v18.16b, v13.16b, v6.16b
+	WORD        $0x6eac1dd4 // bit v20.16b, v14.16b, v12.16b
 
 block9:
-	WORD        $0x4ebd1fad // mov v13.16b, v29.16b
-	WORD        $0x4ebe1fcf // mov v15.16b, v30.16b
+	WORD        $0x4ebb1f6d // mov v13.16b, v27.16b
+	WORD        $0x4ebc1f8f // mov v15.16b, v28.16b
 
 block10:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e671e06 // bic v6.16b, v16.16b, v7.16b
-	WORD        $0x4e6b1e27 // bic v7.16b, v17.16b, v11.16b
-	WORD        $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	WORD        $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD        $0x4e2d1ce6 // and v6.16b, v7.16b, v13.16b
+	WORD        $0x4e2f1d67 // and v7.16b, v11.16b, v15.16b
 	MOVD        $data309<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
@@ -14324,7 +14252,7 @@ block17:
 	FMOVQ       (R27), F6
 	WORD        $0x6ee2ecc7 // facgt v7.2d, v6.2d, v2.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	MOVD        $data300<>(SB), R27
+	MOVD        $data299<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x6e73dc4d // fmul v13.2d, v2.2d, v19.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
@@ -14603,6 +14531,9 @@ block19:
 	WORD        $0x4e771ebb // bic v27.16b, v21.16b, v23.16b
 	WORD        $0x4ef51f7b // orn v27.16b, v27.16b, v21.16b
 	WORD        $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x4e6b1eb5 // bic v21.16b, v21.16b, v11.16b
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
 	WORD        $0x4e083f06 // mov x6, v24.d[0]
 	CBZ         R6, block20
@@ -14638,7 +14569,6 @@ block19:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e70df87 // fmul v7.2d, v28.2d, v16.2d
 	WORD        $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
-	WORD        $0x4e6b1eb5 // bic v21.16b, v21.16b, v11.16b
 	WORD        $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	WORD        $0x6eb51cf3 // bit v19.16b, v7.16b, v21.16b
 	WORD        $0x6eb51c6c // bit v12.16b, v3.16b, v21.16b
@@ -14654,16 +14584,22 @@ block21:
 	CBZ         R6, block24
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD        $0x6e23a467 // umaxp v7.16b, v3.16b, v3.16b
-	WORD        $0x4e083ce6 // mov x6, v7.d[0]
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e6b1ee7 // bic v7.16b, v23.16b, v11.16b
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e23a46b // umaxp v11.16b, v3.16b, v3.16b
+	WORD        $0x4e083d66 // mov x6, v11.d[0]
 	CBZ         R6, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e6ee607 // fcmeq v7.2d, v16.2d, v14.2d
+	WORD        $0x4e6ee60b // fcmeq v11.2d, v16.2d, v14.2d
 	WORD        $0x4e76e60e // fcmeq v14.2d, v16.2d, v22.2d
-	WORD        $0x4ea71dd2 // orr v18.16b, v14.16b, v7.16b
+	WORD        $0x4eab1dd2 // orr v18.16b, v14.16b, v11.16b
 	WORD        $0x4e721db4 // bic v20.16b, v13.16b, v18.16b
 	WORD        $0x4eed1e94 // orn v20.16b, v20.16b, v13.16b
 	WORD        $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	WORD        $0x4e2d1ced // and v13.16b, v7.16b, v13.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e083c66 // mov x6, v3.d[0]
 	CBZ         R6, block22
@@ -14673,32 +14609,30 @@ block21:
 	WORD        $0x6e6a1c83 // bsl v3.16b, v4.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6ef51e24 // bif v4.16b, v17.16b, v21.16b
+	FMOVQ       (R27), F30
+	WORD        $0x6efe1e24 // bif v4.16b, v17.16b, v30.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD        $0x6e641c6b // bsl v11.16b, v3.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4eb51ea3 // mov v3.16b, v21.16b
+	WORD        $0x4ebe1fc3 // mov v3.16b, v30.16b
 	WORD        $0x6e6a1c23 // bsl v3.16b, v1.16b, v10.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6ef51e21 // bif v1.16b, v17.16b, v21.16b
+	WORD        $0x6efe1e21 // bif v1.16b, v17.16b, v30.16b
 	// number.go:43: if scalar.IsInf(x) {
 	WORD        $0x6e611c6e // bsl v14.16b, v3.16b, v1.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ee0f9c1 // fneg v1.2d, v14.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e67dc43 // fmul v3.2d, v2.2d, v7.2d
+	WORD        $0x6e6bdc43 // fmul v3.2d, v2.2d, v11.2d
 	WORD        $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
 	WORD        $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD        $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD        $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	WORD        $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
 	WORD        $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6ef51e23 // bif v3.16b, v17.16b, v21.16b
-	WORD        $0x6ef51e20 // bif v0.16b, v17.16b, v21.16b
-	WORD        $0x4e6b1ee1 // bic v1.16b, v23.16b, v11.16b
-	WORD        $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD        $0x4e321c21 // and v1.16b, v1.16b, v18.16b
+	WORD        $0x6efe1e23 // bif v3.16b, v17.16b, v30.16b
+	WORD        $0x6efe1e20 // bif v0.16b, v17.16b, v30.16b
+	WORD        $0x4e321da1 // and v1.16b, v13.16b, v18.16b
 	WORD        $0x6ea11c73 // bit v19.16b, v3.16b, v1.16b
 	WORD        $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
 
@@ -14707,8 +14641,7 @@ block22:
 
 block23:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e6b1ee0 // bic v0.16b, v23.16b, v11.16b
-	WORD        $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD        $0x4e321ce0 // and v0.16b, v7.16b, v18.16b
 	MOVD        $data309<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x6ea01c33 // bit v19.16b, v1.16b, v0.16b
@@ -15373,22 +15306,22 @@ TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	// kernels.go:83: if n == 0 {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CBZ         R1, done14
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CBZ         R1, done15
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
 	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVD       (R27), F0
 	CMP         $0, R1
-	BLE         done14
+	BLE         done15
 	// kernels.go:87: for i := range n {
 	CMP         $0, R0
-	BLS         block11
+	BLS         block12
 	// kernels.go:87: for i := range n {
 	CMP         $1, R0
-	BLS         block11
+	BLS         block12
 	// kernels.go:87: for i := range n {
 	SUB         $2, R0, R2
 	UBFX        $1, R2, $63, R2
@@ -15396,63 +15329,70 @@ TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 	CMP         R2, R1
 	CSEL        LO, R1, R2, R2
 	CMP         R1, R2
-	BNE         block11
+	BNE         block12
 	// kernels.go:87: for i := range n {
 	CMP         R1, R2
-	BNE         block11
+	BNE         block12
 	// kernels.go:87: for i := range n {
-	MOVD        $0, R4
+	MOVD        $0, R5
 	CMP         $8, R2
-	BLO         block7
+	BLO         block8
 	// kernels.go:87: for i := range n {
 	CMP         $16, R2
-	BLO         block3
+	BLO         block4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVD        a_ptr+0(FP), R3
+	WORD        $0xad400460 // ldp q0, q1, [x3]
+	WORD        $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	WORD        $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD        $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD        $0x0e617803 // fcvtl v3.2d, v0.2s
+	WORD        $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad411464 // ldp q4, q5, [x3,#32]
+	WORD        $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	WORD        $0x0e6178c5 // fcvtl v5.2d, v6.2s
+	WORD        $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD        $0x0e617887 // fcvtl v7.2d, v4.2s
+	WORD        $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad422468 // ldp q8, q9, [x3,#64]
+	WORD        $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD        $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	WORD        $0x0e617949 // fcvtl v9.2d, v10.2s
+	WORD        $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD        $0x0e61790b // fcvtl v11.2d, v8.2s
+	WORD        $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad43346c // ldp q12, q13, [x3,#96]
+	WORD        $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD        $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	WORD        $0x0e6179cd // fcvtl v13.2d, v14.2s
+	WORD        $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD        $0x0e61798f // fcvtl v15.2d, v12.2s
+	WORD        $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	// kernels.go:87: for i := range n {
-	SUB         $16, R2, R3
-	MOVD        a_ptr+0(FP), R5
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F1
+	SUB         $16, R2, R4
+	MOVD        $16, R5
+	CMP         $16, R4
+	BLO         block3
 
 loop1:
 	// kernels.go:87: for i := range n {
-	ORR         $16383, R4, R6
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R6
+	ORR         $16383, R5, R6
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R5, R7
+	ADD         R5<<3, R3, R7
 	WORD        $0xad4044f0 // ldp q16, q17, [x7]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
 	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
@@ -15462,11 +15402,11 @@ loop2:
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD        $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD        $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
+	WORD        $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
-	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD        $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD        $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4144f0 // ldp q16, q17, [x7,#32]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
@@ -15477,11 +15417,11 @@ loop2:
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
-	WORD        $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	WORD        $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD        $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
-	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD        $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	WORD        $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4244f0 // ldp q16, q17, [x7,#64]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
@@ -15492,11 +15432,11 @@ loop2:
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	WORD        $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD        $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD        $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD        $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xad4344f0 // ldp q16, q17, [x7,#96]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
@@ -15507,55 +15447,57 @@ loop2:
 	WORD        $0x0e617a13 // fcvtl v19.2d, v16.2s
 	WORD        $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	WORD        $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD        $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD        $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD        $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD        $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	// kernels.go:87: for i := range n {
-	ADD         $16, R4, R4
-	CMP         R6, R4
+	ADD         $16, R5, R5
+	CMP         R6, R5
 	BLS         loop2
 	// kernels.go:87: for i := range n {
-	CMP         R3, R4
-	BLS         rare15
-	// kernels.go:87: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	JMP         block4
+	CMP         R4, R5
+	BLS         rare16
 
 block3:
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F2
+	// kernels.go:87: for i := range n {
+	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	JMP         block5
+
+block4:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
+	FMOVQ       (R27), F0
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F4
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F2
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F6
 
-block4:
+block5:
 	// kernels.go:87: for i := range n {
-	SUB         R4, R2, R3
+	SUB         R5, R2, R3
 	CMP         $8, R3
-	BLO         block6
+	BLO         block7
 	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
-	MOVD        a_ptr+0(FP), R5
+	MOVD        a_ptr+0(FP), R3
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
 	MOVD        $data40<>(SB), R27
@@ -15573,10 +15515,10 @@ block4:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
 
-loop5:
+loop6:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R5, R3
-	WORD        $0xad404470 // ldp q16, q17, [x3]
+	ADD         R5<<3, R3, R4
+	WORD        $0xad404490 // ldp q16, q17, [x4]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
 	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -15591,7 +15533,7 @@ loop5:
 	WORD        $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414470 // ldp q16, q17, [x3,#32]
+	WORD        $0xad414490 // ldp q16, q17, [x4,#32]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
 	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -15606,61 +15548,61 @@ loop5:
 	WORD        $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:87: for i := range n {
-	ADD         $8, R4, R4
-	CMP         R2, R4
-	BLS         loop5
+	ADD         $8, R5, R5
+	CMP         R2, R5
+	BLS         loop6
 	// kernels.go:87: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD        $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD        $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD        $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD        $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD        $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD        $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	WORD        $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	WORD        $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 
-block6:
+block7:
 	// kernels.go:87: for i := range n {
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e66d441 // fadd v1.2d, v2.2d, v6.2d
-	WORD        $0x4e67d462 // fadd v2.2d, v3.2d, v7.2d
+	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
 	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD        $0x4e67d462 // fadd v2.2d, v3.2d, v7.2d
+	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD        $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 
-block7:
+block8:
 	// kernels.go:87: for i := range n {
 	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F3
 	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F2
-	CMP         R1, R4
-	BEQ         block10
-	MOVD        a_ptr+0(FP), R5
+	CMP         R1, R5
+	BEQ         block11
+	MOVD        a_ptr+0(FP), R3
 
-loop8:
+loop9:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield16
+	BLS         yield17
 
-block9:
+block10:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R4, R2
+	LSL         $1, R5, R2
+	CMP         R0, R2
+	BHS         done19
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R5<<3, R3, R4
+	WORD        $0xbd400084 // ldr s4, [x4]
+	ADD         $1, R2, R2
 	CMP         R0, R2
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R5, R3
-	WORD        $0xbd400064 // ldr s4, [x3]
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BHS         done17
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400465 // ldr s5, [x3,#4]
+	WORD        $0xbd400485 // ldr s5, [x4,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F4, F4
 	FCVTSD      F5, F5
@@ -15668,21 +15610,21 @@ block9:
 	FADDD       F4, F2, F2
 	// kernels.go:90: im += z.im
 	FADDD       F5, F3, F3
-	ADD         $1, R4, R4
-	CMP         R1, R4
-	BLT         loop8
+	ADD         $1, R5, R5
+	CMP         R1, R5
+	BLT         loop9
 
-block10:
+block11:
 	// kernels.go:87: for i := range n {
-	FADDD       F2, F0, F0
-	FADDD       F3, F1, F1
-	FMOVD       F0, r0+16(FP)
-	FMOVD       F1, r1+24(FP)
+	FADDD       F2, F1, F1
+	FADDD       F3, F0, F0
+	FMOVD       F1, r0+16(FP)
+	FMOVD       F0, r1+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+32(FP)
 	RET
 
-block11:
+block12:
 	// kernels.go:87: for i := range n {
 	AND         $-8, R1, R2
 	AND         $-16, R1, R3
@@ -15709,13 +15651,13 @@ block11:
 	MOVD        $0, R4
 	MOVD        $0, R5
 
-loop12:
+loop13:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield19
+	BLS         yield20
 
-block13:
+block14:
 	AND         $7, R4, R10
 	MOVBU       R10, R10
 	ADD         $16, R10, R10
@@ -15733,13 +15675,13 @@ block13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R5, R12
 	CMP         R0, R12
-	BHS         done21
+	BHS         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R5<<3, R9, R13
 	WORD        $0xbd4001a2 // ldr s2, [x13]
 	ADD         $1, R12, R12
 	CMP         R0, R12
-	BHS         done20
+	BHS         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd4005a3 // ldr s3, [x13,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -15755,135 +15697,125 @@ block13:
 	WORD        $0xfd000141 // str d1, [x10]
 	// kernels.go:90: im += z.im
 	CMP         R1, R5
-	BLT         loop12
+	BLT         loop13
 	// kernels.go:87: for i := range n {
-	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
+	WORD        $0xad4083e1 // ldp q1, q0, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
 	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
 	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
 	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
 	WORD        $0xfd406bec // ldr d12, [sp,#208]
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FADDD       F12, F0, F0
-	WORD        $0xad470be1 // ldp q1, q2, [sp,#224]
+	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	WORD        $0x4e180420 // dup v0.2d, v1.d[1]
+	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FADDD       F12, F1, F1
+	WORD        $0xad470be0 // ldp q0, q2, [sp,#224]
 	WORD        $0xad4813e3 // ldp q3, q4, [sp,#256]
 	WORD        $0xad491be5 // ldp q5, q6, [sp,#288]
 	WORD        $0xad4a23e7 // ldp q7, q8, [sp,#320]
 	WORD        $0xad4b2be9 // ldp q9, q10, [sp,#352]
 	WORD        $0xad4c33eb // ldp q11, q12, [sp,#384]
 	WORD        $0xfd40d3ed // ldr d13, [sp,#416]
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FADDD       F13, F1, F1
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FADDD       F13, F0, F0
 
-done14:
-	FMOVD       F0, r0+16(FP)
-	FMOVD       F1, r1+24(FP)
+done15:
+	FMOVD       F1, r0+16(FP)
+	FMOVD       F0, r1+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+32(FP)
 	RET
 
-rare15:
+rare16:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R4, 704(RSP)
-	FMOVQ       F15, 448(RSP)
-	FMOVQ       F14, 432(RSP)
-	FMOVQ       F13, 480(RSP)
-	FMOVQ       F12, 464(RSP)
-	FMOVQ       F11, 512(RSP)
-	FMOVQ       F10, 496(RSP)
-	FMOVQ       F9, 544(RSP)
-	FMOVQ       F8, 528(RSP)
-	FMOVQ       F7, 576(RSP)
-	FMOVQ       F6, 560(RSP)
-	FMOVQ       F5, 608(RSP)
-	FMOVQ       F4, 592(RSP)
-	FMOVQ       F3, 640(RSP)
-	FMOVQ       F2, 624(RSP)
-	FMOVQ       F1, 672(RSP)
-	FMOVQ       F0, 656(RSP)
-	MOVD        R3, 712(RSP)
+	MOVD        R5, 704(RSP)
+	FMOVQ       F12, 672(RSP)
+	FMOVQ       F15, 656(RSP)
+	FMOVQ       F14, 640(RSP)
+	FMOVQ       F13, 624(RSP)
+	FMOVQ       F8, 608(RSP)
+	FMOVQ       F11, 592(RSP)
+	FMOVQ       F10, 576(RSP)
+	FMOVQ       F9, 560(RSP)
+	FMOVQ       F4, 544(RSP)
+	FMOVQ       F7, 528(RSP)
+	FMOVQ       F6, 512(RSP)
+	FMOVQ       F5, 496(RSP)
+	FMOVQ       F0, 480(RSP)
+	FMOVQ       F3, 464(RSP)
+	FMOVQ       F2, 448(RSP)
+	FMOVQ       F1, 432(RSP)
+	MOVD        R4, 712(RSP)
 	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
-	MOVD        a_ptr+0(FP), R5
-	MOVD        704(RSP), R4
-	FMOVQ       448(RSP), F15
-	FMOVQ       432(RSP), F14
-	FMOVQ       480(RSP), F13
-	FMOVQ       464(RSP), F12
-	FMOVQ       512(RSP), F11
-	FMOVQ       496(RSP), F10
-	FMOVQ       544(RSP), F9
-	FMOVQ       528(RSP), F8
-	FMOVQ       576(RSP), F7
-	FMOVQ       560(RSP), F6
-	FMOVQ       608(RSP), F5
-	FMOVQ       592(RSP), F4
-	FMOVQ       640(RSP), F3
-	FMOVQ       624(RSP), F2
-	FMOVQ       672(RSP), F1
-	FMOVQ       656(RSP), F0
-	MOVD        712(RSP), R3
+	MOVD        a_ptr+0(FP), R3
+	MOVD        704(RSP), R5
+	FMOVQ       672(RSP), F12
+	FMOVQ       656(RSP), F15
+	FMOVQ       640(RSP), F14
+	FMOVQ       624(RSP), F13
+	FMOVQ       608(RSP), F8
+	FMOVQ       592(RSP), F11
+	FMOVQ       576(RSP), F10
+	FMOVQ       560(RSP), F9
+	FMOVQ       544(RSP), F4
+	FMOVQ       528(RSP), F7
+	FMOVQ       512(RSP), F6
+	FMOVQ       496(RSP), F5
+	FMOVQ       480(RSP), F0
+	FMOVQ       464(RSP), F3
+	FMOVQ       448(RSP), F2
+	FMOVQ       432(RSP), F1
+	MOVD        712(RSP), R4
 	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         loop1
 
-yield16:
-	FMOVD       F1, 696(RSP)
-	FMOVD       F0, 712(RSP)
+yield17:
+	FMOVD       F0, 696(RSP)
+	FMOVD       F1, 712(RSP)
 	FMOVD       F2, 728(RSP)
 	FMOVD       F3, 720(RSP)
-	MOVD        R4, 704(RSP)
+	MOVD        R5, 704(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
-	FMOVD       696(RSP), F1
-	FMOVD       712(RSP), F0
+	FMOVD       696(RSP), F0
+	FMOVD       712(RSP), F1
 	FMOVD       728(RSP), F2
 	FMOVD       720(RSP), F3
-	MOVD        704(RSP), R4
+	MOVD        704(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        a_ptr+0(FP), R5
+	MOVD        a_ptr+0(FP), R3
 	MOVD        688(RSP), R1
-	JMP         block9
-
-done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+16(FP)
-	FMOVD       F0, r1+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+32(FP)
-	MOVD        R2, r3+40(FP)
-	MOVD        R0, r4+48(FP)
-	RET
+	JMP         block10
 
 done18:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
@@ -15895,7 +15827,17 @@ done18:
 	MOVD        R0, r4+48(FP)
 	RET
 
-yield19:
+done19:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+16(FP)
+	FMOVD       F0, r1+24(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+32(FP)
+	MOVD        R2, r3+40(FP)
+	MOVD        R0, r4+48(FP)
+	RET
+
+yield20:
 	MOVD        R4, 712(RSP)
 	MOVD        R5, 720(RSP)
 	MOVD        R3, 704(RSP)
@@ -15912,9 +15854,9 @@ yield19:
 	MOVD        704(RSP), R3
 	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
-	JMP         block13
+	JMP         block14
 
-done20:
+done21:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+16(FP)
 	FMOVD       F0, r1+24(FP)
@@ -15924,7 +15866,7 @@ done20:
 	MOVD        R0, r4+48(FP)
 	RET
 
-done21:
+done22:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+16(FP)
 	FMOVD       F0, r1+24(FP)
@@ -15944,22 +15886,22 @@ TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	// kernels.go:83: if n == 0 {
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CBZ         R1, done14
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CBZ         R1, done15
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
 	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVD       (R27), F0
 	CMP         $0, R1
-	BLE         done14
+	BLE         done15
 	// kernels.go:87: for i := range n {
 	CMP         $0, R0
-	BLS         block11
+	BLS         block12
 	// kernels.go:87: for i := range n {
 	CMP         $1, R0
-	BLS         block11
+	BLS         block12
 	// kernels.go:87: for i := range n {
 	SUB         $2, R0, R2
 	UBFX        $1, R2, $63, R2
@@ -15967,145 +15909,147 @@ TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 	CMP         R2, R1
 	CSEL        LO, R1, R2, R2
 	CMP         R1, R2
-	BNE         block11
+	BNE         block12
 	// kernels.go:87: for i := range n {
 	CMP         R1, R2
-	BNE         block11
+	BNE         block12
 	// kernels.go:87: for i := range n {
-	MOVD        $0, R4
+	MOVD        $data5<>(SB), R27
+	FMOVD       (R27), F2
+	MOVD        $0, R5
 	CMP         $8, R2
-	BLO         block7
+	BLO         block8
 	// kernels.go:87: for i := range n {
 	CMP         $16, R2
-	BLO         block3
+	BLO         block4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVD        a_ptr+0(FP), R3
+	WORD        $0xad400460 // ldp q0, q1, [x3]
+	WORD        $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD        $0xad410c61 // ldp q1, q3, [x3,#32]
+	WORD        $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD        $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD        $0xad421463 // ldp q3, q5, [x3,#64]
+	WORD        $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD        $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD        $0xad431c65 // ldp q5, q7, [x3,#96]
+	WORD        $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD        $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD        $0xad442467 // ldp q7, q9, [x3,#128]
+	WORD        $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD        $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD        $0xad452c69 // ldp q9, q11, [x3,#160]
+	WORD        $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD        $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD        $0xad46346b // ldp q11, q13, [x3,#192]
+	WORD        $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD        $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD        $0xad473c6d // ldp q13, q15, [x3,#224]
+	WORD        $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD        $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
 	// kernels.go:87: for i := range n {
-	SUB         $16, R2, R3
-	MOVD        a_ptr+0(FP), R5
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F0
+	SUB         $16, R2, R4
+	MOVD        $16, R5
+	CMP         $16, R4
+	BLO         block3
 
 loop1:
 	// kernels.go:87: for i := range n {
-	ORR         $16383, R4, R6
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R6
+	ORR         $16383, R5, R6
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R5, R7
-	WORD        $0xad4044f0 // ldp q16, q17, [x7]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	// kernels.go:89: re += z.re
-	WORD        $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	// kernels.go:90: im += z.im
-	WORD        $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4144f0 // ldp q16, q17, [x7,#32]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	ADD         R5<<4, R3, R7
+	WORD        $0xad4044ef // ldp q15, q17, [x7]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
 	WORD        $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD        $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4244f0 // ldp q16, q17, [x7,#64]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4144ef // ldp q15, q17, [x7,#32]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
 	WORD        $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	WORD        $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4344f0 // ldp q16, q17, [x7,#96]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4244ef // ldp q15, q17, [x7,#64]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
 	WORD        $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD        $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4444f0 // ldp q16, q17, [x7,#128]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4344ef // ldp q15, q17, [x7,#96]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
 	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD        $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4544f0 // ldp q16, q17, [x7,#160]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4444ef // ldp q15, q17, [x7,#128]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
 	WORD        $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4644f0 // ldp q16, q17, [x7,#192]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4544ef // ldp q15, q17, [x7,#160]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
 	WORD        $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
+	WORD        $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4744f0 // ldp q16, q17, [x7,#224]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4644ef // ldp q15, q17, [x7,#192]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
 	WORD        $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD        $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad4744ef // ldp q15, q17, [x7,#224]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	// kernels.go:89: re += z.re
+	WORD        $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	// kernels.go:90: im += z.im
+	WORD        $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	// kernels.go:87: for i := range n {
-	ADD         $16, R4, R4
-	CMP         R6, R4
+	ADD         $16, R5, R5
+	CMP         R6, R5
 	BLS         loop2
 	// kernels.go:87: for i := range n {
-	CMP         R3, R4
-	BLS         rare15
+	CMP         R4, R5
+	BLS         rare16
+
+block3:
 	// kernels.go:87: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD        $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	JMP         block4
+	JMP         block5
 
-block3:
+block4:
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F0
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        $data40<>(SB), R27
@@ -16113,24 +16057,22 @@ block3:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F8
 
-block4:
+block5:
 	// kernels.go:87: for i := range n {
-	SUB         R4, R2, R3
+	SUB         R5, R2, R3
 	CMP         $8, R3
-	BLO         block6
+	BLO         block7
 	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
-	MOVD        a_ptr+0(FP), R5
+	MOVD        a_ptr+0(FP), R3
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
 	MOVD        $data40<>(SB), R27
@@ -16146,20 +16088,20 @@ block4:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F8
+	FMOVQ       (R27), F7
 
-loop5:
+loop6:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R5, R3
-	WORD        $0xad404470 // ldp q16, q17, [x3]
+	ADD         R5<<4, R3, R4
+	WORD        $0xad404490 // ldp q16, q17, [x4]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
+	WORD        $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414470 // ldp q16, q17, [x3,#32]
+	WORD        $0xad414490 // ldp q16, q17, [x4,#32]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// kernels.go:89: re += z.re
@@ -16167,7 +16109,7 @@ loop5:
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424470 // ldp q16, q17, [x3,#64]
+	WORD        $0xad424490 // ldp q16, q17, [x4,#64]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// kernels.go:89: re += z.re
@@ -16175,7 +16117,7 @@ loop5:
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434470 // ldp q16, q17, [x3,#96]
+	WORD        $0xad434490 // ldp q16, q17, [x4,#96]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// kernels.go:89: re += z.re
@@ -16183,81 +16125,81 @@ loop5:
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:87: for i := range n {
-	ADD         $8, R4, R4
-	CMP         R2, R4
-	BLS         loop5
+	ADD         $8, R5, R5
+	CMP         R2, R5
+	BLS         loop6
 	// kernels.go:87: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-
-block6:
-	// kernels.go:87: for i := range n {
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e67d462 // fadd v2.2d, v3.2d, v7.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD        $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD        $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD        $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD        $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD        $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD        $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
+	WORD        $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
 
 block7:
+	// kernels.go:87: for i := range n {
+	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD        $0x4e180444 // dup v4.2d, v2.d[1]
+	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+
+block8:
 	// kernels.go:87: for i := range n {
 	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F3
 	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F2
-	CMP         R1, R4
-	BEQ         block10
-	MOVD        a_ptr+0(FP), R5
+	FMOVD       (R27), F1
+	CMP         R1, R5
+	BEQ         block11
+	MOVD        a_ptr+0(FP), R3
 
-loop8:
+loop9:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield16
+	BLS         yield17
 
-block9:
+block10:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R4, R2
+	LSL         $1, R5, R2
+	CMP         R0, R2
+	BHS         done19
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	LSL         $4, R5, R4
+	ADD         R5<<4, R3, R6
+	WORD        $0xfc646864 // ldr d4, [x3,x4]
+	ADD         $1, R2, R2
 	CMP         R0, R2
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R4, R3
-	ADD         R4<<4, R5, R6
-	WORD        $0xfc6368a4 // ldr d4, [x5,x3]
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BHS         done17
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004c5 // ldr d5, [x6,#8]
 	// kernels.go:89: re += z.re
-	FADDD       F4, F2, F2
+	FADDD       F4, F1, F1
 	// kernels.go:90: im += z.im
 	FADDD       F5, F3, F3
-	ADD         $1, R4, R4
-	CMP         R1, R4
-	BLT         loop8
+	ADD         $1, R5, R5
+	CMP         R1, R5
+	BLT         loop9
 
-block10:
+block11:
 	// kernels.go:87: for i := range n {
-	FADDD       F2, F0, F0
-	FADDD       F3, F1, F1
-	FMOVD       F0, r0+16(FP)
-	FMOVD       F1, r1+24(FP)
+	FADDD       F1, F2, F1
+	FADDD       F3, F0, F0
+	FMOVD       F1, r0+16(FP)
+	FMOVD       F0, r1+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+32(FP)
 	RET
 
-block11:
+block12:
 	// kernels.go:87: for i := range n {
 	AND         $-8, R1, R2
 	AND         $-16, R1, R3
@@ -16284,13 +16226,13 @@ block11:
 	MOVD        $0, R4
 	MOVD        $0, R5
 
-loop12:
+loop13:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield19
+	BLS         yield20
 
-block13:
+block14:
 	AND         $7, R4, R10
 	MOVBU       R10, R10
 	ADD         $16, R10, R10
@@ -16308,14 +16250,14 @@ block13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R5, R12
 	CMP         R0, R12
-	BHS         done21
+	BHS         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R5, R13
 	ADD         R5<<4, R6, R14
 	WORD        $0xfc6d68c2 // ldr d2, [x6,x13]
 	ADD         $1, R12, R12
 	CMP         R0, R12
-	BHS         done20
+	BHS         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4005c3 // ldr d3, [x14,#8]
 	// kernels.go:89: re += z.re
@@ -16328,135 +16270,125 @@ block13:
 	WORD        $0xfd000141 // str d1, [x10]
 	// kernels.go:90: im += z.im
 	CMP         R1, R5
-	BLT         loop12
+	BLT         loop13
 	// kernels.go:87: for i := range n {
-	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
+	WORD        $0xad4083e1 // ldp q1, q0, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
 	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
 	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
 	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
 	WORD        $0xfd406bec // ldr d12, [sp,#208]
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FADDD       F12, F0, F0
-	WORD        $0xad470be1 // ldp q1, q2, [sp,#224]
+	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	WORD        $0x4e180420 // dup v0.2d, v1.d[1]
+	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FADDD       F12, F1, F1
+	WORD        $0xad470be0 // ldp q0, q2, [sp,#224]
 	WORD        $0xad4813e3 // ldp q3, q4, [sp,#256]
 	WORD        $0xad491be5 // ldp q5, q6, [sp,#288]
 	WORD        $0xad4a23e7 // ldp q7, q8, [sp,#320]
 	WORD        $0xad4b2be9 // ldp q9, q10, [sp,#352]
 	WORD        $0xad4c33eb // ldp q11, q12, [sp,#384]
 	WORD        $0xfd40d3ed // ldr d13, [sp,#416]
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FADDD       F13, F1, F1
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FADDD       F13, F0, F0
 
-done14:
-	FMOVD       F0, r0+16(FP)
-	FMOVD       F1, r1+24(FP)
+done15:
+	FMOVD       F1, r0+16(FP)
+	FMOVD       F0, r1+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+32(FP)
 	RET
 
-rare15:
+rare16:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R4, 704(RSP)
-	FMOVQ       F15, 432(RSP)
-	FMOVQ       F14, 448(RSP)
-	FMOVQ       F13, 464(RSP)
-	FMOVQ       F12, 480(RSP)
-	FMOVQ       F11, 496(RSP)
-	FMOVQ       F10, 512(RSP)
-	FMOVQ       F9, 528(RSP)
-	FMOVQ       F8, 544(RSP)
-	FMOVQ       F7, 560(RSP)
-	FMOVQ       F6, 576(RSP)
-	FMOVQ       F5, 592(RSP)
-	FMOVQ       F4, 608(RSP)
-	FMOVQ       F3, 624(RSP)
-	FMOVQ       F2, 640(RSP)
-	FMOVQ       F1, 656(RSP)
-	FMOVQ       F0, 672(RSP)
-	MOVD        R3, 712(RSP)
+	MOVD        R5, 712(RSP)
+	FMOVQ       F13, 672(RSP)
+	FMOVQ       F16, 656(RSP)
+	FMOVQ       F11, 640(RSP)
+	FMOVQ       F14, 624(RSP)
+	FMOVQ       F9, 608(RSP)
+	FMOVQ       F12, 592(RSP)
+	FMOVQ       F7, 576(RSP)
+	FMOVQ       F10, 560(RSP)
+	FMOVQ       F5, 544(RSP)
+	FMOVQ       F8, 528(RSP)
+	FMOVQ       F3, 512(RSP)
+	FMOVQ       F6, 496(RSP)
+	FMOVQ       F1, 480(RSP)
+	FMOVQ       F4, 464(RSP)
+	FMOVQ       F0, 448(RSP)
+	FMOVQ       F2, 432(RSP)
+	MOVD        R4, 720(RSP)
 	MOVD        R2, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
-	MOVD        a_ptr+0(FP), R5
-	MOVD        704(RSP), R4
-	FMOVQ       432(RSP), F15
-	FMOVQ       448(RSP), F14
-	FMOVQ       464(RSP), F13
-	FMOVQ       480(RSP), F12
-	FMOVQ       496(RSP), F11
-	FMOVQ       512(RSP), F10
-	FMOVQ       528(RSP), F9
-	FMOVQ       544(RSP), F8
-	FMOVQ       560(RSP), F7
-	FMOVQ       576(RSP), F6
-	FMOVQ       592(RSP), F5
-	FMOVQ       608(RSP), F4
-	FMOVQ       624(RSP), F3
-	FMOVQ       640(RSP), F2
-	FMOVQ       656(RSP), F1
-	FMOVQ       672(RSP), F0
-	MOVD        712(RSP), R3
+	MOVD        a_ptr+0(FP), R3
+	MOVD        712(RSP), R5
+	FMOVQ       672(RSP), F13
+	FMOVQ       656(RSP), F16
+	FMOVQ       640(RSP), F11
+	FMOVQ       624(RSP), F14
+	FMOVQ       608(RSP), F9
+	FMOVQ       592(RSP), F12
+	FMOVQ       576(RSP), F7
+	FMOVQ       560(RSP), F10
+	FMOVQ       544(RSP), F5
+	FMOVQ       528(RSP), F8
+	FMOVQ       512(RSP), F3
+	FMOVQ       496(RSP), F6
+	FMOVQ       480(RSP), F1
+	FMOVQ       464(RSP), F4
+	FMOVQ       448(RSP), F0
+	FMOVQ       432(RSP), F2
+	MOVD        720(RSP), R4
 	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
 	JMP         loop1
 
-yield16:
-	FMOVD       F1, 696(RSP)
-	FMOVD       F0, 712(RSP)
-	FMOVD       F2, 728(RSP)
+yield17:
+	FMOVD       F0, 696(RSP)
+	FMOVD       F2, 704(RSP)
+	FMOVD       F1, 728(RSP)
 	FMOVD       F3, 720(RSP)
-	MOVD        R4, 704(RSP)
+	MOVD        R5, 712(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
-	FMOVD       696(RSP), F1
-	FMOVD       712(RSP), F0
-	FMOVD       728(RSP), F2
+	FMOVD       696(RSP), F0
+	FMOVD       704(RSP), F2
+	FMOVD       728(RSP), F1
 	FMOVD       720(RSP), F3
-	MOVD        704(RSP), R4
+	MOVD        712(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        a_ptr+0(FP), R5
+	MOVD        a_ptr+0(FP), R3
 	MOVD        688(RSP), R1
-	JMP         block9
-
-done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+16(FP)
-	FMOVD       F0, r1+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+32(FP)
-	MOVD        R2, r3+40(FP)
-	MOVD        R0, r4+48(FP)
-	RET
+	JMP         block10
 
 done18:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
@@ -16468,7 +16400,17 @@ done18:
 	MOVD        R0, r4+48(FP)
 	RET
 
-yield19:
+done19:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+16(FP)
+	FMOVD       F0, r1+24(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+32(FP)
+	MOVD        R2, r3+40(FP)
+	MOVD        R0, r4+48(FP)
+	RET
+
+yield20:
 	MOVD        R4, 712(RSP)
 	MOVD        R5, 720(RSP)
 	MOVD        R3, 704(RSP)
@@ -16485,9 +16427,9 @@ yield19:
 	MOVD        704(RSP), R3
 	MOVD        696(RSP), R2
 	MOVD        688(RSP), R1
-	JMP         block13
+	JMP         block14
 
-done20:
+done21:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+16(FP)
 	FMOVD       F0, r1+24(FP)
@@ -16497,7 +16439,7 @@ done20:
 	MOVD        R0, r4+48(FP)
 	RET
 
-done21:
+done22:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+16(FP)
 	FMOVD       F0, r1+24(FP)
@@ -17164,23 +17106,23 @@ TEXT ·lanesdotRealFloat64NEON(SB), 0, $720-72
 	NO_LOCAL_POINTERS
 	// kernels.go:83: if n == 0 {
 	MOVD        x_len+8(FP), R0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CBZ         R0, done14
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CBZ         R0, done15
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
 	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F0
-	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
+	MOVD        $data5<>(SB), R27
+	FMOVD       (R27), F0
 	CMP         $0, R0
-	BLE         done14
+	BLE         done15
 	// kernels.go:87: for i := range n {
 	MOVD        b_len+24(FP), R1
 	CMP         $0, R1
-	BLS         block11
+	BLS         block12
 	// kernels.go:87: for i := range n {
 	CMP         $1, R1
-	BLS         block11
+	BLS         block12
 	// kernels.go:87: for i := range n {
 	SUB         $2, R1, R2
 	UBFX        $1, R2, $63, R2
@@ -17188,176 +17130,217 @@ TEXT ·lanesdotRealFloat64NEON(SB), 0, $720-72
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R2
 	CMP         R0, R2
-	BNE         block11
+	BNE         block12
 	// kernels.go:87: for i := range n {
 	CMP         R0, R2
-	BNE         block11
+	BNE         block12
 	// kernels.go:87: for i := range n {
-	MOVD        $0, R4
+	MOVD        $data5<>(SB), R27
+	FMOVD       (R27), F2
+	MOVD        $0, R6
 	CMP         $8, R2
-	BLO         block7
+	BLO         block8
 	// kernels.go:87: for i := range n {
 	CMP         $16, R2
-	BLO         block3
+	BLO         block4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVD        b_ptr+16(FP), R3
+	WORD        $0xad400460 // ldp q0, q1, [x3]
+	WORD        $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVD        x_ptr+0(FP), R4
+	WORD        $0xad400c81 // ldp q1, q3, [x4]
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	WORD        $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad411061 // ldp q1, q4, [x3,#32]
+	WORD        $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD        $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e63dca4 // fmul v4.2d, v5.2d, v3.2d
+	WORD        $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad421463 // ldp q3, q5, [x3,#64]
+	WORD        $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD        $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	WORD        $0xad411c85 // ldp q5, q7, [x4,#32]
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD        $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad432065 // ldp q5, q8, [x3,#96]
+	WORD        $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
+	WORD        $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e67dd28 // fmul v8.2d, v9.2d, v7.2d
+	WORD        $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad442467 // ldp q7, q9, [x3,#128]
+	WORD        $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD        $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	WORD        $0xad422c89 // ldp q9, q11, [x4,#64]
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD        $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad453069 // ldp q9, q12, [x3,#160]
+	WORD        $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD        $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6bddac // fmul v12.2d, v13.2d, v11.2d
+	WORD        $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad46346b // ldp q11, q13, [x3,#192]
+	WORD        $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD        $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	WORD        $0xad433c8d // ldp q13, q15, [x4,#96]
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD        $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xad47406d // ldp q13, q16, [x3,#224]
+	WORD        $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD        $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	WORD        $0x6e6fde30 // fmul v16.2d, v17.2d, v15.2d
+	WORD        $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	// kernels.go:87: for i := range n {
-	SUB         $16, R2, R3
-	MOVD        x_ptr+0(FP), R6
-	MOVD        b_ptr+16(FP), R5
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F0
+	SUB         $16, R2, R5
+	MOVD        $16, R6
+	CMP         $16, R5
+	BLO         block3
 	PCALIGN     $16
 
 loop1:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield15
+	BLS         yield16
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R5, R7
-	WORD        $0xad4044f0 // ldp q16, q17, [x7]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	ADD         R6<<4, R3, R7
+	WORD        $0xad4044ef // ldp q15, q17, [x7]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	ADD         R4<<3, R6, R8
+	ADD         R6<<3, R4, R8
 	WORD        $0xad404d11 // ldp q17, q19, [x8]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
-	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	WORD        $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD        $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD        $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4144f0 // ldp q16, q17, [x7,#32]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4144ef // ldp q15, q17, [x7,#32]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
-	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD        $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	WORD        $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD        $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4244f0 // ldp q16, q17, [x7,#64]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4244ef // ldp q15, q17, [x7,#64]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xad414d11 // ldp q17, q19, [x8,#32]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
-	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	WORD        $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
+	WORD        $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	WORD        $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4344f0 // ldp q16, q17, [x7,#96]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4344ef // ldp q15, q17, [x7,#96]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
-	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD        $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
+	WORD        $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD        $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4444f0 // ldp q16, q17, [x7,#128]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4444ef // ldp q15, q17, [x7,#128]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xad424d11 // ldp q17, q19, [x8,#64]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
-	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	WORD        $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
+	WORD        $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4544f0 // ldp q16, q17, [x7,#160]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4544ef // ldp q15, q17, [x7,#160]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
-	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD        $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	WORD        $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD        $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4644f0 // ldp q16, q17, [x7,#192]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4644ef // ldp q15, q17, [x7,#192]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	WORD        $0xad434d11 // ldp q17, q19, [x8,#96]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
-	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	WORD        $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	WORD        $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
+	WORD        $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4744f0 // ldp q16, q17, [x7,#224]
-	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD        $0xad4744ef // ldp q15, q17, [x7,#224]
+	WORD        $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD        $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e73de51 // fmul v17.2d, v18.2d, v19.2d
-	WORD        $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD        $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	WORD        $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 	// kernels.go:90: im += z.im
-	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD        $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	// kernels.go:87: for i := range n {
-	ADD         $16, R4, R4
-	CMP         R3, R4
+	ADD         $16, R6, R6
+	CMP         R5, R6
 	BLS         loop1
+
+block3:
 	// kernels.go:87: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD        $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	JMP         block4
+	JMP         block5
 
-block3:
+block4:
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F0
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        $data40<>(SB), R27
@@ -17365,25 +17348,23 @@ block3:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F5
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F8
 
-block4:
+block5:
 	// kernels.go:87: for i := range n {
-	SUB         R4, R2, R3
+	SUB         R6, R2, R3
 	CMP         $8, R3
-	BLO         block6
+	BLO         block7
 	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
-	MOVD        x_ptr+0(FP), R6
-	MOVD        b_ptr+16(FP), R5
+	MOVD        x_ptr+0(FP), R4
+	MOVD        b_ptr+16(FP), R3
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
 	MOVD        $data40<>(SB), R27
@@ -17399,26 +17380,26 @@ block4:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F8
+	FMOVQ       (R27), F7
 
-loop5:
+loop6:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R5, R3
-	WORD        $0xad404470 // ldp q16, q17, [x3]
+	ADD         R6<<4, R3, R5
+	WORD        $0xad4044b0 // ldp q16, q17, [x5]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	ADD         R4<<3, R6, R7
+	ADD         R6<<3, R4, R7
 	WORD        $0xad404cf1 // ldp q17, q19, [x7]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
 	WORD        $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
 	// kernels.go:89: re += z.re
-	WORD        $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
+	WORD        $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414470 // ldp q16, q17, [x3,#32]
+	WORD        $0xad4144b0 // ldp q16, q17, [x5,#32]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -17429,7 +17410,7 @@ loop5:
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424470 // ldp q16, q17, [x3,#64]
+	WORD        $0xad4244b0 // ldp q16, q17, [x5,#64]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -17442,7 +17423,7 @@ loop5:
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434470 // ldp q16, q17, [x3,#96]
+	WORD        $0xad4344b0 // ldp q16, q17, [x5,#96]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -17453,90 +17434,90 @@ loop5:
 	// kernels.go:90: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:87: for i := range n {
-	ADD         $8, R4, R4
-	CMP         R2, R4
-	BLS         loop5
+	ADD         $8, R6, R6
+	CMP         R2, R6
+	BLS         loop6
 	// kernels.go:87: for i := range n {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-
-block6:
-	// kernels.go:87: for i := range n {
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e67d462 // fadd v2.2d, v3.2d, v7.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD        $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD        $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD        $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD        $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD        $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD        $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
+	WORD        $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
 
 block7:
+	// kernels.go:87: for i := range n {
+	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD        $0x4e180444 // dup v4.2d, v2.d[1]
+	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+
+block8:
 	// kernels.go:87: for i := range n {
 	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F3
 	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F2
-	CMP         R0, R4
-	BEQ         block10
-	MOVD        x_ptr+0(FP), R6
-	MOVD        b_ptr+16(FP), R5
+	FMOVD       (R27), F1
+	CMP         R0, R6
+	BEQ         block11
+	MOVD        x_ptr+0(FP), R4
+	MOVD        b_ptr+16(FP), R3
 
-loop8:
+loop9:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield16
+	BLS         yield17
 
-block9:
+block10:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R4, R2
+	LSL         $1, R6, R2
+	CMP         R1, R2
+	BHS         done20
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	LSL         $4, R6, R5
+	ADD         R6<<4, R3, R7
+	WORD        $0xfc656864 // ldr d4, [x3,x5]
+	ADD         $1, R2, R2
 	CMP         R1, R2
 	BHS         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R4, R3
-	ADD         R4<<4, R5, R7
-	WORD        $0xfc6368a4 // ldr d4, [x5,x3]
-	ADD         $1, R2, R2
-	CMP         R1, R2
-	BHS         done18
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004e5 // ldr d5, [x7,#8]
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	CMP         R0, R4
-	BHS         done17
+	CMP         R0, R6
+	BHS         done18
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	WORD        $0xfc6478c6 // ldr d6, [x6,x4,lsl #3]
+	WORD        $0xfc667886 // ldr d6, [x4,x6,lsl #3]
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F6, F4, F4
 	FMULD       F6, F5, F5
 	// kernels.go:89: re += z.re
-	FADDD       F4, F2, F2
+	FADDD       F4, F1, F1
 	// kernels.go:90: im += z.im
 	FADDD       F5, F3, F3
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop8
+	ADD         $1, R6, R6
+	CMP         R0, R6
+	BLT         loop9
 
-block10:
+block11:
 	// kernels.go:87: for i := range n {
-	FADDD       F2, F0, F0
-	FADDD       F3, F1, F1
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
+	FADDD       F1, F2, F1
+	FADDD       F3, F0, F0
+	FMOVD       F1, r0+32(FP)
+	FMOVD       F0, r1+40(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+48(FP)
 	RET
 
-block11:
+block12:
 	// kernels.go:87: for i := range n {
 	AND         $-8, R0, R2
 	AND         $-16, R0, R3
@@ -17564,13 +17545,13 @@ block11:
 	MOVD        $0, R4
 	MOVD        $0, R5
 
-loop12:
+loop13:
 	// kernels.go:87: for i := range n {
 	MOVD        16(g), R11
 	CMP         R11, RSP
-	BLS         yield20
+	BLS         yield21
 
-block13:
+block14:
 	AND         $7, R4, R11
 	MOVBU       R11, R11
 	ADD         $16, R11, R11
@@ -17588,14 +17569,14 @@ block13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R5, R13
 	CMP         R1, R13
-	BHS         done22
+	BHS         done23
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $4, R5, R14
 	ADD         R5<<4, R6, R15
 	WORD        $0xfc6e68c2 // ldr d2, [x6,x14]
 	ADD         $1, R13, R13
 	CMP         R1, R13
-	BHS         done21
+	BHS         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4005e3 // ldr d3, [x15,#8]
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
@@ -17613,140 +17594,130 @@ block13:
 	WORD        $0xfd000161 // str d1, [x11]
 	// kernels.go:90: im += z.im
 	CMP         R0, R5
-	BLT         loop12
+	BLT         loop13
 	// kernels.go:87: for i := range n {
-	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
+	WORD        $0xad4083e1 // ldp q1, q0, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
 	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
 	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
 	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
 	WORD        $0xfd406bec // ldr d12, [sp,#208]
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FADDD       F12, F0, F0
-	WORD        $0xad470be1 // ldp q1, q2, [sp,#224]
+	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	WORD        $0x4e180420 // dup v0.2d, v1.d[1]
+	WORD        $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FADDD       F12, F1, F1
+	WORD        $0xad470be0 // ldp q0, q2, [sp,#224]
 	WORD        $0xad4813e3 // ldp q3, q4, [sp,#256]
 	WORD        $0xad491be5 // ldp q5, q6, [sp,#288]
 	WORD        $0xad4a23e7 // ldp q7, q8, [sp,#320]
 	WORD        $0xad4b2be9 // ldp q9, q10, [sp,#352]
 	WORD        $0xad4c33eb // ldp q11, q12, [sp,#384]
 	WORD        $0xfd40d3ed // ldr d13, [sp,#416]
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD        $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FADDD       F13, F1, F1
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FADDD       F13, F0, F0
 
-done14:
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F1, r1+40(FP)
+done15:
+	FMOVD       F1, r0+32(FP)
+	FMOVD       F0, r1+40(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+48(FP)
 	RET
 
-yield15:
-	FMOVQ       F15, 432(RSP)
-	FMOVQ       F14, 448(RSP)
-	FMOVQ       F13, 464(RSP)
-	FMOVQ       F12, 480(RSP)
-	FMOVQ       F11, 496(RSP)
-	FMOVQ       F10, 512(RSP)
-	FMOVQ       F9, 528(RSP)
-	FMOVQ       F8, 544(RSP)
-	FMOVQ       F7, 560(RSP)
-	FMOVQ       F6, 576(RSP)
-	FMOVQ       F5, 592(RSP)
-	FMOVQ       F4, 608(RSP)
-	FMOVQ       F3, 624(RSP)
-	FMOVQ       F2, 640(RSP)
-	FMOVQ       F1, 656(RSP)
-	FMOVQ       F0, 672(RSP)
-	MOVD        R4, 696(RSP)
-	MOVD        R3, 704(RSP)
+yield16:
+	FMOVQ       F13, 672(RSP)
+	FMOVQ       F16, 656(RSP)
+	FMOVQ       F11, 640(RSP)
+	FMOVQ       F14, 624(RSP)
+	FMOVQ       F9, 608(RSP)
+	FMOVQ       F12, 592(RSP)
+	FMOVQ       F7, 576(RSP)
+	FMOVQ       F10, 560(RSP)
+	FMOVQ       F5, 544(RSP)
+	FMOVQ       F8, 528(RSP)
+	FMOVQ       F3, 512(RSP)
+	FMOVQ       F6, 496(RSP)
+	FMOVQ       F1, 480(RSP)
+	FMOVQ       F4, 464(RSP)
+	FMOVQ       F0, 448(RSP)
+	FMOVQ       F2, 432(RSP)
+	MOVD        R6, 704(RSP)
+	MOVD        R5, 712(RSP)
 	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
-	FMOVQ       432(RSP), F15
-	FMOVQ       448(RSP), F14
-	FMOVQ       464(RSP), F13
-	FMOVQ       480(RSP), F12
-	FMOVQ       496(RSP), F11
-	FMOVQ       512(RSP), F10
-	FMOVQ       528(RSP), F9
-	FMOVQ       544(RSP), F8
-	FMOVQ       560(RSP), F7
-	FMOVQ       576(RSP), F6
-	FMOVQ       592(RSP), F5
-	FMOVQ       608(RSP), F4
-	FMOVQ       624(RSP), F3
-	FMOVQ       640(RSP), F2
-	FMOVQ       656(RSP), F1
-	FMOVQ       672(RSP), F0
-	MOVD        696(RSP), R4
+	FMOVQ       672(RSP), F13
+	FMOVQ       656(RSP), F16
+	FMOVQ       640(RSP), F11
+	FMOVQ       624(RSP), F14
+	FMOVQ       608(RSP), F9
+	FMOVQ       592(RSP), F12
+	FMOVQ       576(RSP), F7
+	FMOVQ       560(RSP), F10
+	FMOVQ       544(RSP), F5
+	FMOVQ       528(RSP), F8
+	FMOVQ       512(RSP), F3
+	FMOVQ       496(RSP), F6
+	FMOVQ       480(RSP), F1
+	FMOVQ       464(RSP), F4
+	FMOVQ       448(RSP), F0
+	FMOVQ       432(RSP), F2
+	MOVD        704(RSP), R6
 	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R6
-	MOVD        b_ptr+16(FP), R5
-	MOVD        704(RSP), R3
+	MOVD        x_ptr+0(FP), R4
+	MOVD        b_ptr+16(FP), R3
+	MOVD        712(RSP), R5
 	MOVD        688(RSP), R2
 	JMP         block2
 
-yield16:
-	FMOVD       F1, 688(RSP)
-	FMOVD       F0, 704(RSP)
-	FMOVD       F2, 720(RSP)
+yield17:
+	FMOVD       F0, 688(RSP)
+	FMOVD       F2, 696(RSP)
+	FMOVD       F1, 720(RSP)
 	FMOVD       F3, 712(RSP)
-	MOVD        R4, 696(RSP)
+	MOVD        R6, 704(RSP)
 	CALL        yield<>(SB)
-	FMOVD       688(RSP), F1
-	FMOVD       704(RSP), F0
-	FMOVD       720(RSP), F2
+	FMOVD       688(RSP), F0
+	FMOVD       696(RSP), F2
+	FMOVD       720(RSP), F1
 	FMOVD       712(RSP), F3
-	MOVD        696(RSP), R4
+	MOVD        704(RSP), R6
 	MOVD        b_len+24(FP), R1
 	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R6
-	MOVD        b_ptr+16(FP), R5
-	JMP         block9
-
-done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+48(FP)
-	MOVD        R4, r3+56(FP)
-	MOVD        R0, r4+64(FP)
-	RET
+	MOVD        x_ptr+0(FP), R4
+	MOVD        b_ptr+16(FP), R3
+	JMP         block10
 
 done18:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R2, r3+56(FP)
-	MOVD        R1, r4+64(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+48(FP)
+	MOVD        R6, r3+56(FP)
+	MOVD        R0, r4+64(FP)
 	RET
 
 done19:
@@ -17759,7 +17730,17 @@ done19:
 	MOVD        R1, r4+64(FP)
 	RET
 
-yield20:
+done20:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+32(FP)
+	FMOVD       F0, r1+40(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+48(FP)
+	MOVD        R2, r3+56(FP)
+	MOVD        R1, r4+64(FP)
+	RET
+
+yield21:
 	MOVD        R4, 704(RSP)
 	MOVD        R5, 712(RSP)
 	MOVD        R3, 696(RSP)
@@ -17776,9 +17757,9 @@ yield20:
 	MOVD        $24, R7
 	MOVD        696(RSP), R3
 	MOVD        688(RSP), R2
-	JMP         block13
+	JMP         block14
 
-done21:
+done22:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
@@ -17788,7 +17769,7 @@ done21:
 	MOVD        R1, r4+64(FP)
 	RET
 
-done22:
+done23:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
@@ -17803,24 +17784,24 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x0000000100000000
-DATA data0<>+8(SB)/8, $0x0000000300000002
+DATA data0<>+0(SB)/8, $0xfffffffdfffffffc
+DATA data0<>+8(SB)/8, $0xfffffffffffffffe
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x0000000d0000000c
-DATA data1<>+8(SB)/8, $0x0000000f0000000e
+DATA data1<>+0(SB)/8, $0x0000000100000000
+DATA data1<>+8(SB)/8, $0x0000000300000002
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x0000000900000008
-DATA data2<>+8(SB)/8, $0x0000000b0000000a
+DATA data2<>+0(SB)/8, $0x0000000d0000000c
+DATA data2<>+8(SB)/8, $0x0000000f0000000e
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x0000000500000004
-DATA data3<>+8(SB)/8, $0x0000000700000006
+DATA data3<>+0(SB)/8, $0x0000000900000008
+DATA data3<>+8(SB)/8, $0x0000000b0000000a
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0xfffffffdfffffffc
-DATA data4<>+8(SB)/8, $0xfffffffffffffffe
+DATA data4<>+0(SB)/8, $0x0000000500000004
+DATA data4<>+8(SB)/8, $0x0000000700000006
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
 DATA data5<>+0(SB)/8, $0x8000000000000000
@@ -18269,28 +18250,28 @@ GLOBL data118<>(SB), RODATA|NOPTR, $16
 DATA data119<>+0(SB)/4, $0xbae99ea7
 GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/4, $0x3f317218
+DATA data120<>+0(SB)/4, $0xbcfebb32
 GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/4, $0xb102e308
+DATA data121<>+0(SB)/4, $0x3f317218
 GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/4, $0x3f2aaabd
+DATA data122<>+0(SB)/4, $0xb102e308
 GLOBL data122<>(SB), RODATA|NOPTR, $4
 
-DATA data123<>+0(SB)/4, $0x3e98f04b
+DATA data123<>+0(SB)/4, $0x3f2aaabd
 GLOBL data123<>(SB), RODATA|NOPTR, $4
 
-DATA data124<>+0(SB)/4, $0x3eccaf6b
+DATA data124<>+0(SB)/4, $0x3e98f04b
 GLOBL data124<>(SB), RODATA|NOPTR, $4
 
-DATA data125<>+0(SB)/4, $0xc28aa123
+DATA data125<>+0(SB)/4, $0x3eccaf6b
 GLOBL data125<>(SB), RODATA|NOPTR, $4
 
-DATA data126<>+0(SB)/4, $0x428aa123
+DATA data126<>+0(SB)/4, $0xc28aa123
 GLOBL data126<>(SB), RODATA|NOPTR, $4
 
-DATA data127<>+0(SB)/4, $0xbcfebb32
+DATA data127<>+0(SB)/4, $0x428aa123
 GLOBL data127<>(SB), RODATA|NOPTR, $4
 
 DATA data128<>+0(SB)/4, $0xbdac0461
@@ -18757,31 +18738,31 @@ DATA data256<>+0(SB)/8, $0xbfd5555555555526
 DATA data256<>+8(SB)/8, $0xbfd5555555555526
 GLOBL data256<>(SB), RODATA|NOPTR, $16
 
-DATA data257<>+0(SB)/8, $0x3fd24924941e1731
+DATA data257<>+0(SB)/8, $0x3fd999999997ff1e
 GLOBL data257<>(SB), RODATA|NOPTR, $8
 
-DATA data258<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data258<>+0(SB)/8, $0x3fd24924941e1731
 GLOBL data258<>(SB), RODATA|NOPTR, $8
 
-DATA data259<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data259<>+0(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data259<>(SB), RODATA|NOPTR, $8
 
-DATA data260<>+0(SB)/8, $0x3fc2f0441658c3fc
+DATA data260<>+0(SB)/8, $0x3fc74663d2e500dd
 GLOBL data260<>(SB), RODATA|NOPTR, $8
 
-DATA data261<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data261<>+0(SB)/8, $0x3fc2f0441658c3fc
 GLOBL data261<>(SB), RODATA|NOPTR, $8
 
-DATA data262<>+0(SB)/8, $0x4330000000000800
+DATA data262<>+0(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data262<>(SB), RODATA|NOPTR, $8
 
-DATA data263<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data263<>+0(SB)/8, $0x4330000000000800
 GLOBL data263<>(SB), RODATA|NOPTR, $8
 
-DATA data264<>+0(SB)/8, $0x407e533f989a1b35
+DATA data264<>+0(SB)/8, $0xc07e533f989a1b35
 GLOBL data264<>(SB), RODATA|NOPTR, $8
 
-DATA data265<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data265<>+0(SB)/8, $0x407e533f989a1b35
 GLOBL data265<>(SB), RODATA|NOPTR, $8
 
 DATA data266<>+0(SB)/8, $0x3fe5555555555592
@@ -18888,12 +18869,12 @@ GLOBL data297<>(SB), RODATA|NOPTR, $8
 DATA data298<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data298<>(SB), RODATA|NOPTR, $8
 
-DATA data299<>+0(SB)/8, $0x4050000000000000
-DATA data299<>+8(SB)/8, $0x4050000000000000
+DATA data299<>+0(SB)/8, $0x43f0000000000000
+DATA data299<>+8(SB)/8, $0x43f0000000000000
 GLOBL data299<>(SB), RODATA|NOPTR, $16
 
-DATA data300<>+0(SB)/8, $0x43f0000000000000
-DATA data300<>+8(SB)/8, $0x43f0000000000000
+DATA data300<>+0(SB)/8, $0x4050000000000000
+DATA data300<>+8(SB)/8, $0x4050000000000000
 GLOBL data300<>(SB), RODATA|NOPTR, $16
 
 DATA data301<>+0(SB)/8, $0xfff0000000000000

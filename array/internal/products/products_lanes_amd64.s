@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32AVX2(SB), NOSPLIT, $144-96
+TEXT ·lanesFloat32AVX2(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
@@ -395,6 +395,9 @@ rare13:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        R11, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -407,6 +410,8 @@ rare13:
 	MOVQ        a_ptr+24(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        128(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 
 rare14:
 	MOVQ        R11, SI
@@ -508,6 +513,9 @@ loop17:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare18
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        CX, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -523,6 +531,8 @@ loop17:
 	MOVQ        dst_cap+16(FP), R9
 	MOVQ        (TLS), R12
 	MOVQ        128(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare18:
 	MOVQ        CX, SI
@@ -573,6 +583,9 @@ rare23:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Y3, 32(SP)
 	VMOVUPS     Y2, 0(SP)
 	VMOVUPS     Y1, 96(SP)
@@ -591,6 +604,8 @@ rare23:
 	VMOVUPS     96(SP), Y1
 	VMOVUPS     64(SP), Y0
 	MOVQ        136(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 	JMP         loop5
 
 rare24:
@@ -687,6 +702,9 @@ loop26:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare27
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Y3, 32(SP)
 	VMOVUPS     Y2, 0(SP)
 	VMOVUPS     Y1, 96(SP)
@@ -708,6 +726,8 @@ loop26:
 	VMOVUPS     96(SP), Y1
 	VMOVUPS     64(SP), Y0
 	MOVQ        136(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare27:
 	MOVQ        CX, SI
@@ -807,7 +827,7 @@ rare38:
 	JMP         block7
 
 // func lanesFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32AVX512(SB), NOSPLIT, $144-96
+TEXT ·lanesFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
@@ -1139,6 +1159,9 @@ rare12:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare13
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        R11, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1149,6 +1172,8 @@ rare12:
 	MOVQ        a_ptr+24(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        128(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 
 rare13:
 	MOVQ        R11, SI
@@ -1233,6 +1258,9 @@ loop16:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare17
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        CX, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1246,6 +1274,8 @@ loop16:
 	MOVQ        dst_cap+16(FP), R9
 	MOVQ        (TLS), R12
 	MOVQ        128(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare17:
 	MOVQ        CX, SI
@@ -1296,6 +1326,9 @@ rare22:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	MOVQ        R11, 136(SP)
@@ -1310,6 +1343,8 @@ rare22:
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
 	MOVQ        136(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 	JMP         loop5
 
 rare23:
@@ -1384,6 +1419,9 @@ loop25:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare26
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	MOVQ        CX, 136(SP)
@@ -1401,6 +1439,8 @@ loop25:
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
 	MOVQ        136(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare26:
 	MOVQ        CX, SI
@@ -1500,7 +1540,7 @@ rare37:
 	JMP         block7
 
 // func lanesFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat64AVX2(SB), NOSPLIT, $144-96
+TEXT ·lanesFloat64AVX2(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
@@ -1899,6 +1939,9 @@ rare13:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        R11, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1911,6 +1954,8 @@ rare13:
 	MOVQ        a_ptr+24(FP), DI
 	MOVQ        (TLS), R10
 	MOVQ        128(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 
 rare14:
 	MOVQ        R11, SI
@@ -2016,6 +2061,9 @@ loop17:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare18
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        CX, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -2031,6 +2079,8 @@ loop17:
 	MOVQ        dst_cap+16(FP), R9
 	MOVQ        (TLS), R12
 	MOVQ        128(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare18:
 	MOVQ        CX, SI
@@ -2081,6 +2131,9 @@ rare23:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Y3, 32(SP)
 	VMOVUPS     Y2, 0(SP)
 	VMOVUPS     Y1, 96(SP)
@@ -2099,6 +2152,8 @@ rare23:
 	VMOVUPS     96(SP), Y1
 	VMOVUPS     64(SP), Y0
 	MOVQ        136(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 	JMP         loop5
 
 rare24:
@@ -2199,6 +2254,9 @@ loop26:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare27
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Y3, 32(SP)
 	VMOVUPS     Y2, 0(SP)
 	VMOVUPS     Y1, 96(SP)
@@ -2220,6 +2278,8 @@ loop26:
 	VMOVUPS     96(SP), Y1
 	VMOVUPS     64(SP), Y0
 	MOVQ        136(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare27:
 	MOVQ        CX, SI
@@ -2319,7 +2379,7 @@ rare38:
 	JMP         block7
 
 // func lanesFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, dst_cap int64, a_ptr unsafe.Pointer, a_cap int64, b_ptr unsafe.Pointer, b_cap int64, inPlace_arg bool) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat64AVX512(SB), NOSPLIT, $144-96
+TEXT ·lanesFloat64AVX512(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 	// products.go:88: a, b = a[:n], b[:n]
 	MOVQ        dst_len+8(FP), BX
@@ -2659,6 +2719,9 @@ rare12:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         rare13
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        R11, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -2670,6 +2733,8 @@ rare12:
 	MOVQ        a_ptr+24(FP), DI
 	MOVQ        (TLS), R10
 	MOVQ        128(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 
 rare13:
 	MOVQ        R11, SI
@@ -2757,6 +2822,9 @@ loop16:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare17
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        CX, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -2771,6 +2839,8 @@ loop16:
 	MOVQ        dst_cap+16(FP), R9
 	MOVQ        (TLS), R12
 	MOVQ        128(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare17:
 	MOVQ        CX, SI
@@ -2821,6 +2891,9 @@ rare22:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	MOVQ        R11, 136(SP)
@@ -2835,6 +2908,8 @@ rare22:
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
 	MOVQ        136(SP), R11
+	ADJSP       $-144
+	POPQ        BP
 	JMP         loop5
 
 rare23:
@@ -2911,6 +2986,9 @@ loop25:
 	// products.go:90: for ; i+2*width <= n; i += 2 * width {
 	CMPQ        SP, 16(R12)
 	JHI         rare26
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	MOVQ        CX, 136(SP)
@@ -2928,6 +3006,8 @@ loop25:
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
 	MOVQ        136(SP), CX
+	ADJSP       $-144
+	POPQ        BP
 
 rare26:
 	MOVQ        CX, SI
@@ -3027,7 +3107,7 @@ rare37:
 	JMP         block7
 
 // func lanesDotFloat32AVX2(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
-TEXT ·lanesDotFloat32AVX2(SB), NOSPLIT, $264-88
+TEXT ·lanesDotFloat32AVX2(SB), NOSPLIT|NOFRAME, $0-88
 	NO_LOCAL_POINTERS
 	// products.go:61: b = b[:len(a)]
 	MOVQ        a_len+8(FP), BX
@@ -3194,6 +3274,9 @@ rare5:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Y7, 96(SP)
 	VMOVUPS     Y6, 64(SP)
 	VMOVUPS     Y3, 32(SP)
@@ -3219,6 +3302,8 @@ rare5:
 	VMOVUPS     160(SP), Y1
 	VMOVUPS     128(SP), Y0
 	MOVQ        256(SP), SI
+	ADJSP       $-264
+	POPQ        BP
 	JMP         loop1
 
 rare6:
@@ -3306,6 +3391,9 @@ loop8:
 	// products.go:62: for ; n+16 <= len(a); n += 16 {
 	CMPQ        SP, 16(R10)
 	JHI         rare9
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Y7, 96(SP)
 	VMOVUPS     Y6, 64(SP)
 	VMOVUPS     Y3, 32(SP)
@@ -3333,6 +3421,8 @@ loop8:
 	MOVQ        b_ptr+24(FP), R8
 	MOVQ        a_ptr+0(FP), DI
 	MOVQ        256(SP), R13
+	ADJSP       $-264
+	POPQ        BP
 
 rare9:
 	MOVQ        R13, SI
@@ -3395,7 +3485,7 @@ rare14:
 	JMP         done3
 
 // func lanesDotFloat32AVX512(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
-TEXT ·lanesDotFloat32AVX512(SB), NOSPLIT, $264-88
+TEXT ·lanesDotFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-88
 	NO_LOCAL_POINTERS
 	// products.go:61: b = b[:len(a)]
 	MOVQ        a_len+8(FP), BX
@@ -3537,6 +3627,9 @@ rare5:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z2, 0(SP)
 	VMOVUPS     Z1, 192(SP)
@@ -3554,6 +3647,8 @@ rare5:
 	VMOVUPS     192(SP), Z1
 	VMOVUPS     128(SP), Z0
 	MOVQ        256(SP), SI
+	ADJSP       $-264
+	POPQ        BP
 	JMP         loop1
 
 rare6:
@@ -3614,6 +3709,9 @@ loop8:
 	// products.go:62: for ; n+16 <= len(a); n += 16 {
 	CMPQ        SP, 16(R10)
 	JHI         rare9
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z2, 0(SP)
 	VMOVUPS     Z1, 192(SP)
@@ -3633,6 +3731,8 @@ loop8:
 	MOVQ        b_ptr+24(FP), R8
 	MOVQ        a_ptr+0(FP), DI
 	MOVQ        256(SP), R13
+	ADJSP       $-264
+	POPQ        BP
 
 rare9:
 	MOVQ        R13, SI
@@ -3695,7 +3795,7 @@ rare14:
 	JMP         done3
 
 // func lanesDotFloat64AVX2(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
-TEXT ·lanesDotFloat64AVX2(SB), NOSPLIT, $264-88
+TEXT ·lanesDotFloat64AVX2(SB), NOSPLIT|NOFRAME, $0-88
 	NO_LOCAL_POINTERS
 	// products.go:61: b = b[:len(a)]
 	MOVQ        a_len+8(FP), BX
@@ -3862,6 +3962,9 @@ rare5:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Y7, 96(SP)
 	VMOVUPS     Y6, 64(SP)
 	VMOVUPS     Y3, 32(SP)
@@ -3887,6 +3990,8 @@ rare5:
 	VMOVUPS     160(SP), Y1
 	VMOVUPS     128(SP), Y0
 	MOVQ        256(SP), SI
+	ADJSP       $-264
+	POPQ        BP
 	JMP         loop1
 
 rare6:
@@ -3973,6 +4078,9 @@ loop8:
 	// products.go:62: for ; n+16 <= len(a); n += 16 {
 	CMPQ        SP, 16(R10)
 	JHI         rare9
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Y7, 96(SP)
 	VMOVUPS     Y6, 64(SP)
 	VMOVUPS     Y3, 32(SP)
@@ -4000,6 +4108,8 @@ loop8:
 	MOVQ        b_ptr+24(FP), R8
 	MOVQ        a_ptr+0(FP), DI
 	MOVQ        256(SP), R13
+	ADJSP       $-264
+	POPQ        BP
 
 rare9:
 	MOVQ        R13, SI
@@ -4062,7 +4172,7 @@ rare14:
 	JMP         done3
 
 // func lanesDotFloat64AVX512(a_ptr unsafe.Pointer, a_len int64, a_cap int64, b_ptr unsafe.Pointer, b_cap int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64, r5 int64)
-TEXT ·lanesDotFloat64AVX512(SB), NOSPLIT, $264-88
+TEXT ·lanesDotFloat64AVX512(SB), NOSPLIT|NOFRAME, $0-88
 	NO_LOCAL_POINTERS
 	// products.go:61: b = b[:len(a)]
 	MOVQ        a_len+8(FP), BX
@@ -4204,6 +4314,9 @@ rare5:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z2, 0(SP)
 	VMOVUPS     Z1, 192(SP)
@@ -4221,6 +4334,8 @@ rare5:
 	VMOVUPS     192(SP), Z1
 	VMOVUPS     128(SP), Z0
 	MOVQ        256(SP), SI
+	ADJSP       $-264
+	POPQ        BP
 	JMP         loop1
 
 rare6:
@@ -4280,6 +4395,9 @@ loop8:
 	// products.go:62: for ; n+16 <= len(a); n += 16 {
 	CMPQ        SP, 16(R10)
 	JHI         rare9
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $264
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z2, 0(SP)
 	VMOVUPS     Z1, 192(SP)
@@ -4299,6 +4417,8 @@ loop8:
 	MOVQ        b_ptr+24(FP), R8
 	MOVQ        a_ptr+0(FP), DI
 	MOVQ        256(SP), R13
+	ADJSP       $-264
+	POPQ        BP
 
 rare9:
 	MOVQ        R13, SI

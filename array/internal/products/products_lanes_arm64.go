@@ -17,17 +17,19 @@ import (
 // are then right. That leaves out a last part of a vector, and any product that
 // is not finite. If dst is a or b, inPlace must be set, and the rest is untouched.
 func Float32(dst []float32, a []float32, b []float32, inPlace bool) (result int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
-		if fault != 0 {
-			lanesFloat32Panic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
+			if fault != 0 {
+				lanesFloat32Panic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesFloat32Go(dst, a, b, inPlace)
+			return r
 		}
-		return int(r)
-	default:
-		r := lanesFloat32Go(dst, a, b, inPlace)
-		return r
-	}
+	}()
 }
 
 // lanesFloat32Panic raises the panic that the assembly of Float32 has ended in.
@@ -48,17 +50,19 @@ func lanesFloat32Panic(fault, got, limit int64) {
 //
 // Doubles is Singles for float64.
 func Float64(dst []float64, a []float64, b []float64, inPlace bool) (result int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
-		if fault != 0 {
-			lanesFloat64Panic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)), bool(inPlace))
+			if fault != 0 {
+				lanesFloat64Panic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesFloat64Go(dst, a, b, inPlace)
+			return r
 		}
-		return int(r)
-	default:
-		r := lanesFloat64Go(dst, a, b, inPlace)
-		return r
-	}
+	}()
 }
 
 // lanesFloat64Panic raises the panic that the assembly of Float64 has ended in.
@@ -80,17 +84,19 @@ func lanesFloat64Panic(fault, got, limit int64) {
 // DotSingles returns the sum of the products of the conjugate of a with b, taken in float64.
 // It covers the first n floats, which leaves out fewer than 16.
 func DotFloat32(a []float32, b []float32) (re float64, im float64, n int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, r3, fault, got, limit := lanesDotFloat32NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
-		if fault != 0 {
-			lanesDotFloat32Panic(fault, got, limit)
+	return func() (re float64, im float64, n int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, r3, fault, got, limit := lanesDotFloat32NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
+			if fault != 0 {
+				lanesDotFloat32Panic(fault, got, limit)
+			}
+			return r, r2, int(r3)
+		default:
+			r, r2, r3 := lanesDotFloat32Go(a, b)
+			return r, r2, r3
 		}
-		return r, r2, int(r3)
-	default:
-		r, r2, r3 := lanesDotFloat32Go(a, b)
-		return r, r2, r3
-	}
+	}()
 }
 
 // lanesDotFloat32Panic raises the panic that the assembly of DotFloat32 has ended in.
@@ -109,17 +115,19 @@ func lanesDotFloat32Panic(fault, got, limit int64) {
 //
 // DotDoubles is DotSingles for float64.
 func DotFloat64(a []float64, b []float64) (re float64, im float64, n int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, r3, fault, got, limit := lanesDotFloat64NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
-		if fault != 0 {
-			lanesDotFloat64Panic(fault, got, limit)
+	return func() (re float64, im float64, n int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, r3, fault, got, limit := lanesDotFloat64NEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), int64(cap(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(cap(b)))
+			if fault != 0 {
+				lanesDotFloat64Panic(fault, got, limit)
+			}
+			return r, r2, int(r3)
+		default:
+			r, r2, r3 := lanesDotFloat64Go(a, b)
+			return r, r2, r3
 		}
-		return r, r2, int(r3)
-	default:
-		r, r2, r3 := lanesDotFloat64Go(a, b)
-		return r, r2, r3
-	}
+	}()
 }
 
 // lanesDotFloat64Panic raises the panic that the assembly of DotFloat64 has ended in.
