@@ -78,7 +78,13 @@ func (l *lowering) divideUnsignedWords(op ir.Op, a, b *ir.Value) *ir.Value {
 			return l.wholeToSmall(quotient)
 		}
 		return l.wholeToSmall(l.op(ir.MulAdd, l.op(ir.Neg, quotient), y, x))
-	}, func() *ir.Value { return l.divideByEstimates(op, a, b) })
+	}, func() *ir.Value {
+		if l.invariant(b) {
+			// The reciprocal leaves the loop, and is too small by less than would lose 1 from the quotient.
+			return l.correct(op, a, b, l.op(ir.MulHigh, a, l.divideByEstimates(ir.Div, l.like(b, -1), b)))
+		}
+		return l.divideByEstimates(op, a, b)
+	})
 }
 
 // wholeToSmall converts float64 lanes that are whole numbers from 0 to 2^52-1.
@@ -102,8 +108,11 @@ func (l *lowering) divideByEstimates(op ir.Op, a, b *ir.Value) *ir.Value {
 	high := digit(top)
 	carry := l.op(ir.MulAdd, l.op(ir.Neg, high), y, top) // exact: high is 0 unless b is small
 	low := digit(l.op(ir.MulAdd, carry, l.b.Float(y.Type, 0x1p32), l.smallToFloat(l.opInt(ir.And, a, 1<<32-1))))
-	quotient := l.op(ir.Add, l.shl(l.wholeToSmall(high), 32), l.wholeToSmall(low))
+	return l.correct(op, a, b, l.op(ir.Add, l.shl(l.wholeToSmall(high), 32), l.wholeToSmall(low)))
+}
 
+// correct gives the Div or Rem of unsigned 64-bit lanes, from a quotient that is right or one short.
+func (l *lowering) correct(op ir.Op, a, b, quotient *ir.Value) *ir.Value {
 	rest := l.op(ir.Sub, a, l.op(ir.Mul, quotient, b))
 	short := l.op(ir.LessEqual, b, rest)
 	if op == ir.Rem {

@@ -1,10 +1,12 @@
 package vectorize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // iteration is the hooks of one pass through a loop's body. Nothing that it
@@ -28,7 +30,8 @@ type iteration struct {
 type span struct {
 	t         *ir.Value // the number of the iteration in lane 0
 	count     *ir.Value // of the first lanes that stand for an iteration, as an Int64; nil if all do
-	fresh     *ir.Value // of the last lanes whose iterations have not run before; nil if all count
+	head      *ir.Value // if not nil, all lanes are read, but only so many of the first count
+	tail      *ir.Value // likewise, of the last
 	streaming bool
 }
 
@@ -81,10 +84,10 @@ func (it *iteration) commit() {
 
 // live is the lanes that count.
 func (it *iteration) live() *ir.Value {
-	if it.fresh != nil {
+	if n := cmp.Or(it.head, it.tail); n != nil {
 		t := ir.IntegerKind(it.k.laneSize(), true).Vector(it.lanes)
-		following := it.b.ConstOf(t, func(i int) uint64 { return uint64(it.lanes - 1 - i) })
-		return it.b.Op(ir.Less, following, it.b.Splat(it.b.Convert(t.Kind, it.fresh), it.lanes))
+		places := it.b.ConstOf(t, func(i int) uint64 { return uint64(terse.If(n == it.head, i, it.lanes-1-i)) })
+		return it.b.Op(ir.Less, places, it.b.Splat(it.b.Convert(t.Kind, n), it.lanes))
 	}
 	if it.count == nil {
 		return nil

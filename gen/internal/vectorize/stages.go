@@ -107,7 +107,10 @@ func (k *skeleton) run(stages []stage, isFirst bool, end *ir.Block) {
 
 // mainLoop builds the first stage, which is the only one that may run for long.
 func (k *skeleton) mainLoop(s stage, copies []*partials, giveUp *ir.Block) {
-	k.prepareLong(s, copies[0], giveUp)
+	aligned := k.pacemaker(s)
+	if aligned != nil {
+		k.prepareLong(aligned, s, copies, giveUp)
+	}
 	due := k.b.Bool(true)
 	if k.reorders() && s.copies > 2 && k.cost <= lightCost {
 		// The many partial sums then start as their first terms.
@@ -115,12 +118,18 @@ func (k *skeleton) mainLoop(s stage, copies []*partials, giveUp *ir.Block) {
 		due = k.fits(s)
 	}
 	k.b.If(due, func() { k.stage(s, copies, false, giveUp).LoadsAhead = k.loadsAhead() })
+	if aligned != nil && k.reorders() {
+		k.endRotated(s, copies, giveUp)
+	}
 }
 
 // stage builds a loop of passes that runs at least once, and returns its header.
 func (k *skeleton) stage(s stage, copies []*partials, streaming bool, giveUp *ir.Block) *ir.Block {
 	b := k.b
 	last := k.lastSpan(s.width()).t
+	if k.reorders() {
+		last = b.OpInt(ir.And, last, -int64(s.width())) // which keeps a rotated sum within its whole blocks
+	}
 	stepsBack := k.stepsBack(s) && !streaming
 	b.Pos = k.loop.Header.Pos
 	return b.Repeat(func() *ir.Value {

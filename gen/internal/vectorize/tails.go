@@ -66,10 +66,14 @@ func (k *skeleton) pairs(end *ir.Block) {
 // revisitsTail reports whether a loop that only reads ends with a whole pass,
 // in which the iterations that have run before are switched off.
 func (p *plan) revisitsTail() bool {
-	return !p.masksTail() && len(p.carried) > 0 && len(p.cells) == 0 && len(p.loop.Children) == 0 && !p.reorders() &&
-		!slices.ContainsFunc(p.carried, func(c *carried) bool {
-			return !slices.Contains([]role{stepping, reduction, choice, extreme}, c.role)
-		})
+	return !p.masksTail() && len(p.carried) > 0 && len(p.cells) == 0 && len(p.loop.Children) == 0 && !p.reorders() && p.onlyFolds()
+}
+
+// onlyFolds reports whether the carried variables let any lanes of a pass be switched off.
+func (p *plan) onlyFolds() bool {
+	return !slices.ContainsFunc(p.carried, func(c *carried) bool {
+		return !slices.Contains([]role{stepping, reduction, choice, extreme}, c.role)
+	})
 }
 
 func (k *skeleton) revisit(lanes int, own *partials, giveUp *ir.Block) {
@@ -80,7 +84,7 @@ func (k *skeleton) revisit(lanes int, own *partials, giveUp *ir.Block) {
 	b.If(b.Op(ir.Less, b.Get(k.done), b.Get(k.total)), func() {
 		at := k.lastSpan(lanes)
 		if slices.ContainsFunc(k.carried, countsRepeats) {
-			at.fresh = k.remaining()
+			at.tail = k.remaining()
 		}
 		k.pass(lanes, at, own, giveUp).commit()
 		b.Pos = k.loop.Header.Pos
