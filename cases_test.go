@@ -2,6 +2,7 @@ package lanes_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"math/big"
 	"slices"
 	"strconv"
@@ -80,6 +81,33 @@ func TestOrderOfASum(t *testing.T) {
 			require.Equal(t, sum(terms[:n]), lanes.Sum(terms[:n]), "%d terms", n)
 		}
 	})
+}
+
+// A long sum starts at an aligned address, which must not show in its result.
+func TestLongSumsAtEveryOffset(t *testing.T) {
+	lanetest.EachBackend(t, func(t *testing.T) {
+		testLongSums[float32](t)
+		testLongSums[float64](t)
+	})
+}
+
+func testLongSums[T lanes.Float](t *testing.T) {
+	random, room := rand.New(rand.NewPCG(1, 2)), lanes.MakeAligned[T](1700, 64)
+	for _, n := range []int{1600, 1607, 1663} {
+		terms := make([]T, n)
+		for i := range terms {
+			terms[i] = T(math.Ldexp(random.NormFloat64(), random.IntN(12)))
+		}
+		var squares, cosine, variance T
+		for offset := range 16 {
+			a := room[offset:][:n]
+			if copy(a, terms); offset == 0 {
+				squares, cosine, variance = lanes.Dot(a, terms), lanes.Cosine(a[:n-1], terms[1:]), lanes.Variance(a)
+			}
+			require.Equal(t, []T{sum(terms), squares, cosine, variance},
+				[]T{lanes.Sum(a), lanes.Dot(a, terms), lanes.Cosine(a[:n-1], terms[1:]), lanes.Variance(a)}, "%d terms at %d", n, offset)
+		}
+	}
 }
 
 func TestIntegerCases(t *testing.T) {

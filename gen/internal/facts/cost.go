@@ -14,6 +14,9 @@ func Cost(v *ir.Value) int {
 		if v.Kind().IsInteger() && !v.MayTrap() {
 			return 4
 		}
+		if v.Kind().IsInteger() && v.Kind().Size() == 8 {
+			return 40
+		}
 		return 10
 	}
 	if v.IsDerived() {
