@@ -19,6 +19,8 @@ func (s simplifier) float(v *ir.Value) *ir.Value {
 	switch fraction, exponent := math.Frexp(c); {
 	case v.Op == ir.Add && c == 0 && math.Signbit(c), v.Op != ir.Add && c == 1:
 		return v.Args[0]
+	case v.Op == ir.Mul && c == 2:
+		return s.Op(ir.Add, v.Args[0], v.Args[0])
 	case v.Op == ir.Div && math.Abs(fraction) == 0.5 && -100 < exponent && exponent < 100:
 		return s.Op(ir.Mul, v.Args[0], s.Float(v.Type, 1/c))
 	}

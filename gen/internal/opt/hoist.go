@@ -108,7 +108,7 @@ func extendAfterLoops(f *ir.Func) {
 	nest := f.Loops()
 	leaves := func(v *ir.Value, to *ir.Block) bool {
 		l := nest.Of(v.Block)
-		return v.Op == ir.Convert && isIntegerCast(v) && l != nil && !l.Contains(to) &&
+		return isIntegerCast(v) && v.Kind().Size() > v.Args[0].Kind().Size() && l != nil && !l.Contains(to) &&
 			slices.ContainsFunc(l.Header.Phis(), func(phi *ir.Value) bool { return phi == v.Args[0] || slices.Contains(phi.Args, v.Args[0]) })
 	}
 	for _, b := range slices.Clone(f.Blocks) {
