@@ -1,9 +1,11 @@
 package lanes
 
 import (
+	"math/bits"
 	"strconv"
 	"unsafe"
 
+	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/support"
 )
 
@@ -15,7 +17,28 @@ func Hamming[T Integer](a, b []T) int {
 	if len(b) != len(a) {
 		panic(unequal("Hamming", "a b", len(a), len(b)))
 	}
-	return differingBits(support.View[uint8](a), support.View[uint8](b))
+	x, y := support.View[uint8](a), support.View[uint8](b)
+	if backend.Active() == backend.Generic {
+		return differingBitsByWords(x, y)
+	}
+	return differingBits(x, y)
+}
+
+// differingBitsByWords is for machines without vectors, where a word is the most that one step counts.
+func differingBitsByWords(a, b []uint8) int {
+	whole := len(a) &^ 7
+	total := differingBits(a[whole:], b[whole:])
+	x, y := support.View[[8]uint8](a[:whole]), support.View[[8]uint8](b[:whole])
+	for i := range x {
+		total += bits.OnesCount64(word(&x[i]) ^ word(&y[i]))
+	}
+	return total
+}
+
+// word is one load where Go knows that any alignment will do. Package binary would bring in reflect.
+func word(b *[8]uint8) uint64 {
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
 // MinOf stores in dst, for each element, the least of a and the rest, as Go's min does.

@@ -248,6 +248,17 @@ func (b *Builder) Repeat(body func() (again *Value)) *Block {
 	return header
 }
 
+// Times runs what body builds for each Int from 0 to n-1, in a variable of the given name. n is positive.
+func (b *Builder) Times(n int, name string, body func(i *Value)) {
+	i := b.NewVar(b.Int(Int.Scalar(), 0))
+	i.Name = name
+	b.Repeat(func() *Value {
+		body(b.Get(i))
+		b.Set(i, b.OpInt(Add, b.Get(i), 1))
+		return b.OpInt(Less, b.Get(i), int64(n))
+	})
+}
+
 // Rewrite offers each value but the Phis to change, in the order of the blocks.
 // That returns nil to keep the value, or else builds a replacement, with
 // control flow if it needs any; for an operation without a result, it calls

@@ -1,7 +1,6 @@
 package vectorize
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -63,16 +62,6 @@ func (r *region) onlyResultLeaves(c *carried) bool {
 	return !slices.ContainsFunc(c.phi.Block.Func.Escaping(r.blocks), func(v *ir.Value) bool { return c.members[v] && v != c.next() })
 }
 
-// OrderSums makes the scalar loops of f take their marked sums in the fixed order.
-func OrderSums(f *ir.Func) {
-	for _, l := range f.SimplifyLoops().All {
-		if len(l.Reordered()) > 0 {
-			orderLoop(l)
-		}
-	}
-	dropMarks(f)
-}
-
 func dropMarks(f *ir.Func) {
 	for v := range f.Values {
 		if v.Op == ir.Reorder {
@@ -128,9 +117,9 @@ func keepInArrays(l *ir.Loop, c ir.Copy, entry *ir.Block, results map[*ir.Value]
 	after := &ir.Builder{Block: latch.SplitEdge(exit), Pos: l.Header.Pos}
 	for _, phi := range phis {
 		op, t := ir.Op(phi.Args[0].Name), phi.Kind().Vector(int(long)+ir.ShortBlock+1)
-		sums := newArray(setup, phi.Name, t)
+		sums := setup.Local(phi.Name, t.Size())
 		setup.Op(ir.Store, sums, setup.Insert(setup.Identity(op, t), t.Lanes-1, phi.Args[0].Args[0]))
-		address := element(top, sums, t.Kind, slot)
+		address := top.Op(ir.AddPtr, sums, facts.Times(top, top.Convert(ir.Int64, slot), int64(t.Kind.Size())))
 		c.Of(phi).Replace(top.Typed(ir.Load, phi.Type, address))
 		stores = append(stores, func() { bottom.Op(ir.Store, address, c.Of(phi.Args[1])) })
 
@@ -145,23 +134,6 @@ func keepInArrays(l *ir.Loop, c ir.Copy, entry *ir.Block, results map[*ir.Value]
 	for _, store := range stores {
 		store()
 	}
-}
-
-func goType(k ir.Kind) types.Type { return types.Universe.Lookup(k.String()).Type() }
-
-func newArray(b *ir.Builder, name string, t ir.Type) *ir.Value {
-	if !b.Block.Func.Portable {
-		return b.Local(name, t.Size())
-	}
-	symbol := &ir.Symbol{Name: name + "Parts", Size: t.Size(), Go: types.NewArray(goType(t.Kind), int64(t.Lanes))}
-	return b.Emit(ir.Local, ir.Ref.Scalar(), ir.Aux{Symbol: symbol, Go: types.NewPointer(symbol.Go)})
-}
-
-func element(b *ir.Builder, array *ir.Value, k ir.Kind, i *ir.Value) *ir.Value {
-	if !b.Block.Func.Portable {
-		return b.Op(ir.AddPtr, array, facts.Times(b, b.Convert(ir.Int64, i), int64(k.Size())))
-	}
-	return b.Emit(ir.Element, ir.Ref.Scalar(), ir.Aux{Go: types.NewPointer(goType(k))}, array, i)
 }
 
 // foldBlocks ends the vector part of the reordered sums.

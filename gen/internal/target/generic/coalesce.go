@@ -7,7 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// lives holds where each value that has a variable is needed.
+// lives holds where each Phi, and each operand of one, is needed.
 type lives struct {
 	position []int // by ID, within its block; -1 for a Phi
 	// until is, for each block in which a value is live, the position of its last
@@ -46,12 +46,20 @@ func (fn *function) leader(v *ir.Value) *ir.Value {
 
 func (fn *function) findLives() lives {
 	l := lives{make([]int, fn.f.NumValues), map[*ir.Value]map[*ir.Block]int{}}
+	mayShare := make([]bool, fn.f.NumValues)
+	for v := range fn.f.Values {
+		if v.Op == ir.Phi {
+			for _, x := range append([]*ir.Value{v}, v.Args...) {
+				mayShare[x.ID] = true
+			}
+		}
+	}
 	var read func(values []*ir.Value, b *ir.Block, at int)
 	read = func(values []*ir.Value, b *ir.Block, at int) {
 		for _, v := range values {
 			if fn.isInline(v) {
 				read(v.Args, b, at)
-			} else {
+			} else if mayShare[v.ID] {
 				l.need(v, b, at)
 			}
 		}
@@ -87,9 +95,12 @@ func (l lives) need(v *ir.Value, b *ir.Block, at int) {
 	}
 }
 
-// clash reports whether setting a value of one group would destroy one of the other.
+// mostPairs bounds the work of comparing two groups.
+const mostPairs = 256
+
+// clash reports whether setting a value of one group may destroy one of the other.
 func (l lives) clash(these, those []*ir.Value) bool {
-	return slices.ContainsFunc(these, func(a *ir.Value) bool {
+	return len(these)*len(those) > mostPairs || slices.ContainsFunc(these, func(a *ir.Value) bool {
 		return slices.ContainsFunc(those, func(b *ir.Value) bool { return l.outlives(a, b) || l.outlives(b, a) })
 	})
 }

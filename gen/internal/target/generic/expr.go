@@ -143,6 +143,9 @@ func (fn *function) compute(v *ir.Value) expr {
 	if op, ok := operators[v.Op]; ok && !v.IsDerived() {
 		return fn.operate(v, op, args[0], args[1])
 	}
+	if e, ok := fn.standard(v, args); ok {
+		return e
+	}
 	if !v.Op.Is(ir.LaneWise) {
 		panic(fmt.Sprintf("%s is not portable code", v.Describe()))
 	}

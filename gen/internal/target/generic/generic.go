@@ -3,8 +3,8 @@
 //
 // The Go gives the same bits on every machine, and panics where and as the
 // source does. A function is first rewritten until it holds only scalars, with
-// loops in the shape whose bounds checks Go can drop. Its values are then folded
-// into expressions, and its blocks nested into statements.
+// loops in the shape whose bounds checks Go can drop, and the tiny ones unrolled.
+// Its values are then folded into expressions, and its blocks nested into statements.
 package generic
 
 import (
@@ -71,9 +71,13 @@ func (w *Writer) Adapted(name, signature string, f *ir.Func, values []string) st
 
 func (w *Writer) write(name string, f *ir.Func, opening func(*function) string) string {
 	f = f.Clone()
+	firstLane := f.NumValues
 	scalarize(f)
+	orderByLane(f, firstLane)
 	f.Rewrite(truncateInline)
+	f.Rewrite(speedExtremes)
 	straightenLoops(f)
+	unrollTinyLoops(f)
 	returnEarly(f)
 	nest := f.SimplifyLoops()
 

@@ -58,6 +58,22 @@ func halve(y, x []float32) {
 	}
 }
 
+//lanes:kernel Dot
+func dot(a, b []int32) (sum int32) {
+	for i, x := range a {
+		sum += x * b[i]
+	}
+	return sum
+}
+
+//lanes:kernel Least
+func least(x []float32, lo float32) float32 {
+	for _, v := range x {
+		lo = min(lo, v)
+	}
+	return lo
+}
+
 //lanes:kernel Truncate
 func truncate(x float64) uint8 { return uint8(x) }
 
@@ -86,6 +102,33 @@ func Halve(y []float32, x []float32) {
 	}
 }
 
+func Dot(a []int32, b []int32) int32 {
+	sum := int32(0)
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
+		sum2 := sum + a[i]*b[i]
+		sum3 := sum2 + a[i+1]*b[i+1]
+		sum4 := sum3 + a[i+2]*b[i+2]
+		sum = sum4 + a[i+3]*b[i+3]
+	}
+	for ; i < len(a); i++ {
+		x := a[i]
+		sum += x * b[i]
+	}
+	return sum
+}
+
+func Least(x []float32, lo float32) float32 {
+	lo2 := lo
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		if !(lo2 < v) {
+			lo2 = min(lo2, v)
+		}
+	}
+	return lo2
+}
+
 func Truncate(x float64) uint8 {
 	if x > -1 && x < 256 {
 		return uint8(x)
@@ -93,7 +136,7 @@ func Truncate(x float64) uint8 {
 	return scalar.Convert[uint8](x)
 }
 `)
-	for i, want := range []bool{false, true, true, false} {
+	for i, want := range []bool{false, true, false, false, true, false} {
 		require.Equal(t, want, generic.Pins(funcs[i]), funcs[i].Name)
 	}
 }

@@ -273,10 +273,18 @@ func (s *scalarizer) load(pointer *ir.Value, t ir.Type) lanes {
 	})
 }
 
+// shortestFill is the fewest stores of one value that are written as a loop.
+const shortestFill = 8
+
 func (s *scalarizer) store(pointer *ir.Value, l lanes) {
 	paths := leaves(pointee(pointer), nil)
 	if len(paths) < len(l) {
 		l = lanes{s.summarize(ir.MaskBits, wordType, l)}
+	}
+	_, isArray := pointee(pointer).Underlying().(*types.Array)
+	if isArray && len(l) >= shortestFill && len(paths) == len(l) && len(paths[0]) == 1 && len(slices.Compact(slices.Clone(l))) == 1 {
+		s.Times(len(l), "lane", func(i *ir.Value) { s.Op(ir.Store, s.element(pointer, i), l[0]) })
+		return
 	}
 	for i, lane := range l {
 		s.Emit(ir.Store, ir.Type{}, ir.Aux{Index: paths[i]}, pointer, lane)

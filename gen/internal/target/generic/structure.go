@@ -181,14 +181,23 @@ func (n *nester) copies(from, to *ir.Block) block {
 			waiting = slices.Insert(waiting, at, n.assign(phi, v, n.use(v)))
 		}
 	}
+	readers := map[*ir.Value]int{} // among the other copies that wait
+	count := func(s *statement, change int) {
+		for _, v := range without(s.touched, s.sets) {
+			readers[v] += change
+		}
+	}
+	for _, s := range waiting {
+		count(s, 1)
+	}
 	for {
-		i := slices.IndexFunc(waiting, func(s *statement) bool {
-			return !slices.ContainsFunc(without(waiting, s), func(other *statement) bool { return slices.Contains(other.touched, s.sets) })
-		})
+		i := slices.IndexFunc(waiting, func(s *statement) bool { return readers[s.sets] == 0 })
 		if i < 0 {
 			break
 		}
-		code, waiting = append(code, waiting[i]), without(waiting, waiting[i])
+		count(waiting[i], -1)
+		code = append(code, waiting[i])
+		waiting = slices.Delete(waiting, i, i+1)
 	}
 	if len(waiting) == 0 {
 		return code
