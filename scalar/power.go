@@ -112,14 +112,14 @@ func Rsqrt[T Float](x T) T {
 func rsqrtNormal(x float64) float64 {
 	// Halving and negating the bits, which are nearly a logarithm, is right within 3.5%.
 	y := math.Float64frombits(0x5fe6eb50<<32 - math.Float64bits(x)>>1)
-	y = overRoot(y, MulAdd(-float64(x*y), y, 1))
-	root, rootLo := exactProduct(x, y)
-	return overRoot(y, MulAdd(-rootLo, y, MulAdd(-root, y, 1)))
+	y = overRoot(y, math.FMA(-float64(x*y), y, 1))
+	root := float64(x * y)
+	return overRoot(y, math.FMA(-math.FMA(x, y, -root), y, math.FMA(-root, y, 1)))
 }
 
-// overRoot returns y / √(1-e) for a small e, by the binomial series up to e³.
+// overRoot returns y / √(1-e) for a small e, by the binomial series up to e³. With MulAdd, it would not inline.
 func overRoot(y, e float64) float64 {
-	return MulAdd(float64(y*e), MulAdd(MulAdd(5.0/16, e, 3.0/8), e, 0.5), y)
+	return math.FMA(float64(y*e), math.FMA(math.FMA(5.0/16, e, 3.0/8), e, 0.5), y)
 }
 
 // rsqrtByDividing is Rsqrt for any x.
