@@ -279,6 +279,30 @@ func TestMinOfTakesAnyNumber(t *testing.T) {
 	assert.Equal(t, []int8{3, 0}, dst)
 }
 
+func TestMaxOfIntoEachOfItsInputs(t *testing.T) {
+	const n = 5000
+	random := rand.New(rand.NewPCG(3, 4))
+	for count := 1; count <= 6; count++ {
+		for into := range count {
+			for _, shift := range []int{-3, 0, 3} {
+				room, want, inputs := make([]uint32, n+6), make([]uint32, n), make([][]uint32, count)
+				for k := range inputs {
+					if inputs[k] = make([]uint32, n); k == into {
+						inputs[k] = room[3:][:n]
+					}
+					for i := range want {
+						inputs[k][i] = random.Uint32()
+						want[i] = max(want[i], inputs[k][i])
+					}
+				}
+				dst := room[3+shift:][:n]
+				lanes.MaxOf(dst, inputs[0], inputs[1:]...)
+				require.True(t, slices.Equal(want, dst), "into %d of %d, shifted by %d", into, count, shift)
+			}
+		}
+	}
+}
+
 func TestCompressLeavesTheRestAlone(t *testing.T) {
 	lanetest.EachBackend(t, func(t *testing.T) {
 		checkCompress[uint8](t)

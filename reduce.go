@@ -75,14 +75,8 @@ func foldSlices[T Number](function string, greatest bool, dst, a []T, rest [][]T
 		foldSlices(function, greatest, out, a, rest)
 		copy(dst, out)
 		return
-	}
-	if len(dst) < shortFold {
-		for i, x := range a {
-			for _, b := range rest {
-				x = support.Select(greatest, max(x, b[i]), min(x, b[i]))
-			}
-			dst[i] = x
-		}
+	case len(rest) <= 2:
+		bestOfThree(greatest, dst, a, rest[0], rest[len(rest)-1])
 		return
 	}
 	// Neither the order of the inputs nor a repeat changes the result.
@@ -102,11 +96,9 @@ func foldSlices[T Number](function string, greatest bool, dst, a []T, rest [][]T
 }
 
 func bestOfThree[T Number](greatest bool, dst, a, b, c []T) {
-	func() {
-		if greatest {
-			maxOfThree(dst, a, b, c)
-		} else {
-			minOfThree(dst, a, b, c)
-		}
-	}()
+	if greatest {
+		maxOfThree(dst, a, b, c)
+	} else {
+		minOfThree(dst, a, b, c)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 )
 
@@ -31,74 +32,86 @@ func ScreenExtremes32(a []float32) (lo, hi float32) { return screenExtremes(a, s
 // ScreenExtremes64 returns the minimum and the maximum of a, or NaN.
 func ScreenExtremes64(a []float64) (lo, hi float64) { return screenExtremes(a, screen64) }
 
-// A screener returns the extremes of a, which hold but for the sign of a zero unless the sum is NaN.
-type screener[T Float] func(a []T) (lo, hi, sum T)
+// A screener returns the extremes of a. They hold if ok, but for the sign of a zero.
+type screener[T Float] func(a []T) (lo, hi T, ok bool)
 
 func screenLeast[T Float](a []T, screen screener[T]) T {
-	lo, _, sum := screen(a)
-	return settle(a, lo, sum, true)
+	lo, _, ok := screen(a)
+	return settle(a, lo, ok, true)
 }
 
 func screenGreatest[T Float](a []T, screen screener[T]) T {
-	_, hi, sum := screen(a)
-	return settle(a, hi, sum, false)
+	_, hi, ok := screen(a)
+	return settle(a, hi, ok, false)
 }
 
 func screenExtremes[T Float](a []T, screen screener[T]) (lo, hi T) {
-	lo, hi, sum := screen(a)
-	return settle(a, lo, sum, true), settle(a, hi, sum, false)
+	lo, hi, ok := screen(a)
+	return settle(a, lo, ok, true), settle(a, hi, ok, false)
 }
 
-func screen32(a []float32) (lo, hi, sum float32) {
-	return screenLines[vec.Mask16](a, func(i int) vec.Float16 { return vec.LoadFloat16(a[i:]) }, vec.BroadcastFloat16(1))
+func screen32(a []float32) (lo, hi float32, ok bool) {
+	los, his, sums := screenLines[vec.Mask16](a, func(i int) vec.Float16 { return vec.LoadFloat16(a[i:]) }, vec.BroadcastFloat16(1))
+	lo8, hi8 := extremes[vec.Mask8](los.Lo, los.Hi, his.Lo, his.Hi)
+	lo4, hi4 := extremes[vec.Mask4](lo8.Lo, lo8.Hi, hi8.Lo, hi8.Hi)
+	lo2, hi2 := extremes[vec.Mask2](lo4.XY(), lo4.ZW(), hi4.XY(), hi4.ZW())
+	lo2, hi2 = extremes[vec.Mask2](lo2, lo2.Reverse(), hi2, hi2.Reverse())
+	return lo2.X, hi2.X, !sums.Lo.Add(sums.Hi).IsNaN().Any()
 }
 
-func screen64(a []float64) (lo, hi, sum float64) {
-	return screenLines[vec.Mask8](a, func(i int) vec.Double8 { return vec.LoadDouble8(a[i:]) }, vec.BroadcastDouble8(1))
+func screen64(a []float64) (lo, hi float64, ok bool) {
+	los, his, sums := screenLines[vec.Mask8](a, func(i int) vec.Double8 { return vec.LoadDouble8(a[i:]) }, vec.BroadcastDouble8(1))
+	lo4, hi4 := extremes[vec.Mask4](los.Lo, los.Hi, his.Lo, his.Hi)
+	lo2, hi2 := extremes[vec.Mask2](lo4.XY(), lo4.ZW(), hi4.XY(), hi4.ZW())
+	lo2, hi2 = extremes[vec.Mask2](lo2, lo2.Reverse(), hi2, hi2.Reverse())
+	return lo2.X, hi2.X, !sums.Lo.Add(sums.Hi).IsNaN().Any()
 }
 
-// line is a vector V of 64 bytes of T, whose mask is M.
-type line[V, M any, T Float] interface {
+// floats is a vector V of floats, whose mask is M.
+type floats[V, M any] interface {
 	Less(V) M
 	IfElse(M, V) V
 	MulAdd(V, V) V
 	Add(V) V
-	ReduceMin() T
-	ReduceMax() T
-	Sum() T
 }
 
-// screenLines takes four lines at a time. The sums start at one, which keeps them from being subnormal.
-func screenLines[M any, V line[V, M, T], T Float](a []T, load func(i int) V, ones V) (lo, hi, sum T) {
-	lesser := func(x, y V) V { return x.IfElse(x.Less(y), y) }
-	greater := func(x, y V) V { return x.IfElse(y.Less(x), y) }
-	n := 64 / int(unsafe.Sizeof(lo))
-	step := func(i int, p, q V) (los, his, _, _ V) {
+// extremes returns the lesser of w and x, and the greater of y and z.
+func extremes[M any, V floats[V, M]](w, x, y, z V) (lo, hi V) {
+	return w.IfElse(w.Less(x), x), y.IfElse(z.Less(y), z)
+}
+
+// screenLines takes four vectors of 64 bytes at a time. The sums start at one, which keeps them from being subnormal.
+func screenLines[M any, V floats[V, M], T Float](a []T, load func(i int) V, ones V) (los, his, sums V) {
+	n := 64 / int(unsafe.Sizeof(a[0]))
+	step := func(i int, p, q V) (lo, hi, _, _ V) {
 		w, x, y, z := load(i), load(i+n), load(i+2*n), load(i+3*n)
-		return lesser(lesser(w, x), lesser(y, z)), greater(greater(w, x), greater(y, z)), w.MulAdd(x, p), y.MulAdd(z, q)
+		lo1, hi1 := extremes[M](w, x, w, x)
+		lo2, hi2 := extremes[M](y, z, y, z)
+		lo, hi = extremes[M](lo1, lo2, hi1, hi2)
+		return lo, hi, w.MulAdd(x, p), y.MulAdd(z, q)
 	}
 
 	last := len(a) - 4*n
 	los, his, p, q := step(last, ones, ones)
 	for i := 0; i < last; i += 4 * n {
-		var least, greatest V
-		least, greatest, p, q = step(i, p, q)
-		los, his = lesser(los, least), greater(his, greatest)
+		var lo, hi V
+		lo, hi, p, q = step(i, p, q)
+		los, his = extremes[M](los, lo, his, hi)
 	}
-	return los.ReduceMin(), his.ReduceMax(), p.Add(q).Sum()
+	return los, his, p.Add(q)
 }
 
-// settle makes an extreme NaN if the sum is, and gives a zero its sign. A minimum
+// settle makes an extreme NaN unless it is ok, and gives a zero its sign. A minimum
 // is -0 if any element has a sign, and a maximum if all have.
-func settle[T Float](a []T, extreme, sum T, isMin bool) T {
-	if isNaN(sum) {
-		return sum
-	}
-	if extreme != 0 {
+func settle[T Float](a []T, extreme T, ok, isMin bool) T {
+	if ok && scalar.Abs(extreme) > 0 {
 		return extreme
 	}
+	if !ok {
+		return T(math.NaN())
+	}
 	var signed bool
-	if unsafe.Sizeof(sum) == 4 {
+	if unsafe.Sizeof(extreme) == 4 {
 		signed = hasSign(a, isMin, func(x T) int32 { return int32(math.Float32bits(float32(x))) })
 	} else {
 		signed = hasSign(a, isMin, func(x T) int64 { return int64(math.Float64bits(float64(x))) })
