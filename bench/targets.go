@@ -45,6 +45,12 @@ func overAVX2Peers(r row) float64 {
 	return avx2.Speedup(trial.Peer)
 }
 
+// bound reports whether the hardware bounds a row, and its limit was measured.
+func bound(r row) bool { return r.Is(trial.Bound) && !math.IsNaN(r.Speedup(trial.Limit)) }
+
+// headroom is what code that ran at the limit would gain over the best peer.
+func headroom(r row) float64 { return r.Speedup(trial.Peer) / r.Speedup(trial.Limit) }
+
 func in(names ...string) []string { return names }
 
 func length(sizes ...int) func(row) bool {
@@ -65,6 +71,8 @@ func targets(b backend.Backend) []report.Target {
 	}
 	return []report.Target{
 		{Name: "slice functions × best peer", Suites: functions, Figure: speedup(trial.Peer), Mean: 2, Each: 0.95},
+		{Name: "  where hardware bounds", Suites: functions, Where: bound, Figure: speedup(trial.Peer), Mean: none, Each: none},
+		{Name: "  the limit itself × best peer, there", Suites: functions, Where: bound, Figure: headroom, Mean: none, Each: none},
 		{Name: "  at 1000 and 4096", Suites: in("slices"), Where: inCache, Figure: speedup(trial.Peer), Mean: none, Each: 1},
 		{Name: "  element-wise, past the last cache", Suites: in("slices"), Figure: speedup(trial.Peer), Mean: 1.3, Each: none,
 			Where: func(r row) bool { return r.N >= pastCache && r.Is(trial.ElementWise) }},
@@ -74,10 +82,10 @@ func targets(b backend.Backend) []report.Target {
 			Where: func(r row) bool { return r.Backend == backend.AVX2 }},
 		{Name: "slice functions × plain loop at 4096", Suites: in("slices"), Where: length(4096), Figure: speedup(trial.Plain), Mean: none, Each: none},
 		{Name: "  32-bit Add Mul Floor Sum Dot (for AVX-512)", Suites: in("slices"), Where: basic, Figure: speedup(trial.Plain), Mean: none, Each: 8},
-		{Name: "share of the limit, where hardware bounds", Suites: in("slices"), Figure: speedup(trial.Limit), Mean: none, Each: 0.9,
-			Where: func(r row) bool { return r.Is(trial.Bound) }},
+		{Name: "share of the limit, where hardware bounds", Suites: in("slices"), Where: bound, Figure: speedup(trial.Limit), Mean: none, Each: 0.9},
 		{Name: "ns over a plain loop at 7", Suites: in("slices"), Where: length(7), Figure: extraTime, Cost: true, Mean: none, Each: 2},
 		{Name: "ns over a plain loop at 1 to 16", Suites: in("small"), Figure: extraTime, Cost: true, Mean: none, Each: 2},
+		{Name: "  at 8 to 16", Suites: in("small"), Where: func(r row) bool { return r.N >= 8 }, Figure: extraTime, Cost: true, Mean: none, Each: 2},
 		{Name: "time at 71 ÷ time at 64", Suites: in("tails"), Figure: slowdown(trial.Even), Cost: true, Mean: none, Each: 1.5},
 		{Name: "calls that allocate", Suites: append(functions, "small", "array"), Figure: allocations, Cost: true, Mean: none, Each: 0},
 
