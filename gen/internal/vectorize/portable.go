@@ -85,11 +85,16 @@ func (s *stager) countsTo(phi *ir.Value) *ir.Value {
 	step, _ := facts.Step(phi)
 	latch := s.loop.Latch()
 	test := latch.Controls[0]
-	if step != 1 || !phi.Args[0].IsInt(0) || phi.Kind() != ir.Int || test.Op != ir.Less || test.Args[0] != phi.Args[1] ||
-		latch.Succs[0] != phi.Block || s.loop.Contains(test.Args[1].Block) {
+	if step != 1 || !phi.Args[0].IsInt(0) || phi.Kind() != ir.Int || test.Op != ir.Less || test.Args[0] != phi.Args[1] || latch.Succs[0] != phi.Block {
 		return nil
 	}
-	return test.Args[1]
+	switch n := test.Args[1]; {
+	case !s.loop.Contains(n.Block):
+		return n
+	case n.Op == ir.Const, n.Op == ir.Len && !s.loop.Contains(n.Args[0].Block):
+		return s.Emit(n.Op, n.Type, n.Aux, n.Args...)
+	}
+	return nil
 }
 
 func (s *stager) op(sum int) ir.Op { return ir.Op(s.sums[sum].Args[0].Name) }
