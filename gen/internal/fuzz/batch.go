@@ -177,10 +177,16 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 		return err
 	}
 	// Inlining and debug information would only slow the build.
-	build := exec.Command("go", "test", "-c", "-vet=off", "-gcflags=-l -dwarf=false", "-ldflags=-s -w", "-o", "../kernels.test")
-	build.Dir, build.Env = b.folder(), b.environment()
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, output)
+	commands := [][]string{{"test", "-c", "-vet=off", "-gcflags=-l -dwarf=false", "-ldflags=-s -w", "-o", "../kernels.test"}}
+	if b.vets {
+		commands = append(commands, []string{"vet", "-asmdecl", "-framepointer"})
+	}
+	for _, args := range commands {
+		command := exec.Command("go", args...)
+		command.Dir, command.Env = b.folder(), b.environment()
+		if output, err := command.CombinedOutput(); err != nil {
+			return fmt.Errorf("%w: %s", err, output)
+		}
 	}
 	return nil
 }

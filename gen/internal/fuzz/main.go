@@ -35,7 +35,7 @@ type options struct {
 	programs, batchSize, inputs        int
 	stress, long                       int
 	arch, runner, backends, cases, dir string
-	reduces                            bool
+	reduces, vets                      bool
 }
 
 func parseFlags(args []string) (o options) {
@@ -52,6 +52,7 @@ func parseFlags(args []string) (o options) {
 	flags.StringVar(&o.backends, "backends", "", "compile and run only the back ends in this `list`, such as generic,avx2")
 	flags.StringVar(&o.dir, "keep", "", "build in this `folder`, and leave the last batch there")
 	flags.BoolVar(&o.reduces, "reduce", false, "shrink each program that fails")
+	flags.BoolVar(&o.vets, "vet", false, "also check the assembly with go vet, which doubles the time")
 	_ = flags.Parse(args) // It exits on an error.
 	return o
 }

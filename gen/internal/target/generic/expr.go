@@ -18,6 +18,7 @@ type expr struct {
 	prec int // of its outermost operator
 	// untyped is its text as an untyped constant, if Go takes it for a constant.
 	untyped string
+	terms   []expr // of a chain of && or of ||
 }
 
 func primary(format string, args ...any) expr {
@@ -31,6 +32,27 @@ func unary(op string, x expr) expr {
 func binary(x expr, op token.Token, y expr) expr {
 	prec := op.Precedence()
 	return expr{text: x.within(prec) + " " + op.String() + " " + y.within(prec+1), prec: prec}
+}
+
+// logical is x && y or x || y. It leaves out a repeated term, which would fail the go vet in go test.
+func logical(x expr, op token.Token, y expr) expr {
+	var terms []expr
+	for _, operand := range []expr{x, y} {
+		if operand.prec != op.Precedence() {
+			operand.terms = []expr{operand}
+		}
+		for _, term := range operand.terms {
+			if !slices.ContainsFunc(terms, func(e expr) bool { return e.text == term.text }) {
+				terms = append(terms, term)
+			}
+		}
+	}
+	chain := terms[0]
+	for i, term := range terms[1:] {
+		chain = binary(chain, op, term)
+		chain.terms = terms[:i+2]
+	}
+	return chain
 }
 
 func call(name string, args ...expr) expr { return primary("%s(%s)", name, join(args)) }
@@ -60,9 +82,8 @@ var (
 		ir.ShiftLeft: token.SHL, ir.ShiftRight: token.SHR,
 		ir.Equal: token.EQL, ir.NotEqual: token.NEQ, ir.Less: token.LSS, ir.LessEqual: token.LEQ,
 	}
-	boolOperators = map[token.Token]token.Token{token.AND: token.LAND, token.OR: token.LOR, token.XOR: token.NEQ}
-	mirrors       = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ}
-	opposites     = map[token.Token]token.Token{token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.LEQ: token.GTR}
+	mirrors   = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ}
+	opposites = map[token.Token]token.Token{token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.LEQ: token.GTR}
 )
 
 // use is v as an operand.
@@ -166,9 +187,13 @@ func (fn *function) operate(v *ir.Value, op token.Token, x, y expr) expr {
 	right := v.Args[1]
 	switch k := right.Kind(); {
 	case k == ir.Bool && op == token.AND_NOT:
-		return binary(x, token.LAND, unary("!", y))
+		return logical(x, token.LAND, unary("!", y))
+	case k == ir.Bool && op == token.AND:
+		return logical(x, token.LAND, y)
+	case k == ir.Bool && op == token.OR:
+		return logical(x, token.LOR, y)
 	case k == ir.Bool:
-		return binary(x, cmp.Or(boolOperators[op], op), y)
+		return binary(x, terse.If(op == token.XOR, token.NEQ, op), y)
 	case op == token.SHL || op == token.SHR:
 		if x.text == x.untyped { // It would take the type that the result is converted to.
 			x = call(v.Kind().String(), x)

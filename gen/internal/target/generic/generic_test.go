@@ -140,3 +140,14 @@ func Truncate(x float64) uint8 {
 		require.Equal(t, want, generic.Pins(funcs[i]), funcs[i].Name)
 	}
 }
+
+func TestRepeatsNoTermOfACondition(t *testing.T) {
+	got, _ := translate(t, `package empty
+
+import "`+gofile.Vec+`"
+
+//lanes:kernel AnyLess
+func anyLess(x, y, limit int32) bool { return vec.NewInt4(x, y, x, y).LessScalar(limit).Any() }
+`)
+	require.Contains(t, got, "return v || v2\n")
+}

@@ -158,7 +158,8 @@ var catalog = index([]family{
 	{"SUB", "L Q", general | overwrites},
 	{"NEG NOT BSWAP SHL SHR SAR", "L Q", general | overwrites | noMemory},
 	{"ROL", scalars, general | overwrites | noMemory},
-	{"ANDN BLSR BLSI IMUL3 RORX", "L Q", general},
+	{"ANDN BLSR BLSI RORX", "L Q", general},
+	{"IMUL3", "L Q", general | noMemory}, // go vet reads it as IMUL, and takes an argument for 32 bits
 	{"SHLX SHRX SARX BZHI", "L Q", general | memoryFirst},
 	{"POPCNT LZCNT TZCNT", "L Q", general | clears},
 	{"CMP", scalars, general | unswapped},
