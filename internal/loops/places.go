@@ -58,3 +58,17 @@ func cheap(dst, src []order, limit float32) (n int) {
 	}
 	return n
 }
+
+//lanes:kernel Greens
+func greens(dst, pix []byte) {
+	for i := 0; i < len(pix); i += 4 {
+		dst[i/4] = pix[i+1]
+	}
+}
+
+//lanes:kernel Shorten
+func shorten(row, via []int32, k int) {
+	for j := range row {
+		row[j] = min(row[j], row[k]+via[j])
+	}
+}

@@ -65,3 +65,31 @@ func polynomial(s []byte) (h uint32) {
 	}
 	return h
 }
+
+//lanes:kernel AddTo
+func addTo(total *int32, x []int16) {
+	for _, v := range x {
+		*total += int32(v)
+	}
+}
+
+//lanes:kernel Noise
+func noise(dst []uint32, seed uint32) uint32 {
+	for i := range dst {
+		seed = seed*1664525 + 1013904223
+		dst[i] = seed >> 8
+	}
+	return seed
+}
+
+//lanes:kernel Spread reorder
+func spread(points [][3]float32) (sum float32) {
+	for i := range points {
+		var squared float32
+		for _, x := range &points[i] {
+			squared += x * x
+		}
+		sum += squared
+	}
+	return sum
+}

@@ -51,6 +51,17 @@ func TestEveryShapeOfLoopFillsTheRegisters(t *testing.T) {
 	})
 }
 
+func TestALoopThatOnlyGathersIsAcceptedAsScalarCode(t *testing.T) {
+	eachKernel(t, "testdata/scalar", func(t *testing.T, _ *ir.Func, r *compile.Result, err error) {
+		require.NoError(t, err)
+		require.NotEmpty(t, r.Loops)
+		for _, loop := range r.Loops {
+			assert.False(t, loop.Vectorized, loop.Target)
+			assert.Contains(t, loop.Text, "scalar code")
+		}
+	})
+}
+
 func TestRefusalsBlameTheRightLine(t *testing.T) {
 	eachKernel(t, "testdata/sequential", func(t *testing.T, f *ir.Func, _ *compile.Result, err error) {
 		var refusal *compile.Refusal

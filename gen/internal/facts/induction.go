@@ -41,7 +41,7 @@ func ConstantTrips(l *ir.Loop, limit int) (int, bool) {
 	}
 	state := map[*ir.Value]uint64{}
 	for _, phi := range l.Header.Phis() {
-		if start, ok := phi.Args[0].ConstBits(); ok {
+		if start, ok := evaluate(phi.Args[0], nil, 1); ok {
 			state[phi] = start
 		}
 	}

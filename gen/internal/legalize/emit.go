@@ -142,8 +142,14 @@ func (l *lowering) simplifyLogic(op ir.Op, a, b *ir.Value) *ir.Value {
 		return l.op(ir.AndNot, b, notA)
 	case op == ir.Or && notA != nil && notB != nil:
 		return l.not(l.op(ir.And, notA, notB))
+	case testsSign(a) && testsSign(b) && a.Args[0].Type == b.Args[0].Type:
+		return l.op(ir.Less, l.op(op, a.Args[0], b.Args[0]), a.Args[1])
 	}
 	return nil
+}
+
+func testsSign(v *ir.Value) bool {
+	return v.Op == ir.Less && v.Args[0].Kind().IsSigned() && v.Args[1].IsZero()
 }
 
 func (l *lowering) simplifySelect(m, a, b *ir.Value) *ir.Value {

@@ -121,6 +121,9 @@ func (c smallCopy) build() *ir.Block {
 		small = b.Op(ir.And, small, b.OpInt(ir.Less, b.Convert(ir.Uint64, b.OpInt(ir.Sub, v, r.Lo)), r.Hi-r.Lo+1))
 	}
 	twin := Version(c.loop, small)
+	for _, block := range c.loop.Blocks {
+		block.Spare = true
+	}
 	for _, v := range c.narrowed {
 		for i, arg := range v.Args {
 			if clamped[arg] != nil && v.Op != ir.Phi {

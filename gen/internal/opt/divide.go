@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -156,4 +157,31 @@ func divideSigned(b *ir.Builder, x *ir.Value, d int64) *ir.Value {
 		return b.Op(ir.Neg, quotient)
 	}
 	return quotient
+}
+
+// divideCounters gives a counter of its own to a quotient such as i/4, where i goes up by a multiple of 4.
+func divideCounters(f *ir.Func) (changed bool) {
+	for _, l := range f.SimplifyLoops().All {
+		for _, v := range slices.Collect(l.Values) {
+			if v.Op != ir.Div && v.Op != ir.ShiftRight || v.Type != ir.Int64.Scalar() || v.Args[0].Op != ir.Phi || v.Args[0].Block != l.Header {
+				continue
+			}
+			counter := v.Args[0]
+			d, isConst := v.Args[1].ConstInt()
+			if v.Op == ir.ShiftRight {
+				d = 1 << min(uint64(d), 62)
+			}
+			// From a small start, steps this short cannot wrap in any time that a program has.
+			step, _ := facts.Step(counter)
+			if !isConst || d <= 1 || step <= 0 || step > 1<<6 || step%d != 0 || !(facts.Ranges{}).Of(counter.Args[0]).Fits(ir.Uint32) {
+				continue
+			}
+			quotient := l.Header.NewPhi(v.Type, ir.At(l.Preheader()).OpInt(ir.Div, counter.Args[0], d))
+			quotient.Args = append(quotient.Args, ir.At(l.Latch()).OpInt(ir.Add, quotient, step/d))
+			v.Replace(quotient)
+			changed = true
+		}
+	}
+	f.Clean()
+	return changed
 }

@@ -12,7 +12,7 @@ import (
 // checks are how the vectoriser learns where it may load.
 func BeforeVectors(f *ir.Func) {
 	Definition(f)
-	if joinBytes(f) {
+	if divided := divideCounters(f); joinBytes(f) || divided {
 		settle(f)
 	}
 	hoist(f)
@@ -57,7 +57,7 @@ func Definition(f *ir.Func) {
 }
 
 func flattenAll(f *ir.Func) {
-	for flattenBranches(f) {
+	for flattenBranches(f) || mergeArms(f) {
 		settle(f)
 	}
 }

@@ -113,8 +113,10 @@ func handedOn(l *ir.Loop, dom *ir.Dominators) (store, load *ir.Value) {
 		}
 		step += n * t.Scale
 	}
+	// A total in memory is worth a variable if its terms can be taken in any order.
+	isTotal := step == 0 && store.Args[1].Kind().IsInteger()
 	for v := range l.Values {
-		if v.Op != ir.Load || v.Type != store.Args[1].Type || l.Contains(at.Root.Block) || max(step, -step) < at.Size {
+		if v.Op != ir.Load || v.Type != store.Args[1].Type || l.Contains(at.Root.Block) || max(step, -step) < at.Size && !isTotal {
 			continue
 		}
 		if from := facts.FormOf(v.Args[0]); from.Parallel(at.Form) && from.Const == at.Const-step {

@@ -24,6 +24,9 @@ func (s simplifier) selection(v *ir.Value) *ir.Value {
 			return w
 		}
 	}
+	if w := s.floatClamp(cond, yes, no); w != nil {
+		return w
+	}
 	if w := s.conditionalUpdate(cond, yes, no); w != nil {
 		return w
 	}
@@ -73,6 +76,22 @@ func (s simplifier) integerSelection(cond, yes, no *ir.Value) *ir.Value {
 		return w
 	}
 	return s.clamp(greater, less, no, yes)
+}
+
+// floatClamp makes the first half of "if x > hi { x = hi } else if x < lo { x = lo }" test
+// the result of the second, so that each half is one instruction where min and max are.
+func (s simplifier) floatClamp(cond, bound, half *ir.Value) *ir.Value {
+	if cond.Op != ir.Less || !bound.Kind().IsFloat() || half.Op != ir.Select || half.Args[0].Op != ir.Less {
+		return nil
+	}
+	other, x, test := half.Args[1], half.Args[2], half.Args[0]
+	switch {
+	case slices.Equal(cond.Args, []*ir.Value{bound, x}) && slices.Equal(test.Args, []*ir.Value{x, other}) && s.isBelow(other, bound):
+		return s.Op(ir.Select, s.Op(ir.Less, bound, half), bound, half)
+	case slices.Equal(cond.Args, []*ir.Value{x, bound}) && slices.Equal(test.Args, []*ir.Value{other, x}) && s.isBelow(bound, other):
+		return s.Op(ir.Select, s.Op(ir.Less, half, bound), bound, half)
+	}
+	return nil
 }
 
 // convertedClamp finds a half of a clamp that narrows its result in each branch, as in "if x > 255 { return 255 }; return byte(x)".

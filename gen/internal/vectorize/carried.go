@@ -83,6 +83,7 @@ func (p *plan) classify() error {
 	u := p.uses
 	var unplaced []*carried
 	p.shapeCounters()
+	p.findKeptTotals()
 	for _, phi := range p.loop.Header.Phis() {
 		if !p.shapes[phi].varying {
 			continue
@@ -115,12 +116,30 @@ func (p *plan) classify() error {
 			p.holdSteady(c)
 		}
 	}
+	for _, store := range p.totals {
+		if c := p.carrier(store.Args[1]); c == nil || c.role != reduction {
+			return obstacleAt(store, samePlace)
+		}
+	}
 	for _, c := range p.carried {
 		if err := p.admit(u, c); err != nil && (c.role == reduction || !p.holdSteady(c)) {
 			return err
 		}
 	}
 	return nil
+}
+
+// findKeptTotals finds the stores that keep a copy of a carried integer in one place. They do not count as reading it.
+func (p *plan) findKeptTotals() {
+	for v := range p.values {
+		if v.Op != ir.Store || !p.unconditional(v.Block) || p.holds(v.Args[0].Block) || len(p.loop.Reordered()) > 0 {
+			continue
+		}
+		if x := v.Args[1]; p.phiOf(x) != nil && x.Kind().IsInteger() {
+			p.totals = append(p.totals, v)
+			p.uses.users[x] = slices.DeleteFunc(p.uses.users[x], func(user *ir.Value) bool { return user == v })
+		}
+	}
 }
 
 func (p *plan) roleOf(u usage, c *carried) role {

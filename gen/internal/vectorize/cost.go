@@ -76,10 +76,10 @@ func (p *plan) decidesEnd(u usage, v *ir.Value, l *ir.Loop) bool {
 // laneCost is one lane's share of what v costs in a pass.
 func (p *plan) laneCost(v *ir.Value) float64 {
 	switch a := p.accesses[v]; {
-	case a != nil && a.window == nil && a.stream.stores:
+	case a != nil && a.window == nil && a.stream.stores && !a.stream.uniform():
 		return scatterCost
 	case a != nil && a.record != nil:
-		return gatherCost / 2.0
+		return gatherCost / float64(len(a.record.fields))
 	case a != nil && a.window == nil && !a.stream.uniform() && p.readsData(v.Args[0]) && !p.mayLookUp(v):
 		return gatherCost
 	case a != nil && a.window != nil:
@@ -105,11 +105,11 @@ func (p *plan) costOf(v *ir.Value) int {
 // mayLookUp reports whether a Load's address has so few values that registers may hold them all.
 func (p *plan) mayLookUp(v *ir.Value) bool {
 	at := facts.AccessOf(v)
-	if size, fixed := facts.FixedSize(at.Root); fixed {
-		return inRegisters(at.Size, size)
+	if size, fixed := facts.FixedSize(at.Root); fixed && inRegisters(at.Size, size) {
+		return true
 	}
-	return len(at.Terms) == 1 && p.ranges.Of(at.Terms[0].Value).Fits(ir.Uint8) &&
-		inRegisters(at.Size, p.ranges.Of(at.Terms[0].Value).Hi*at.Terms[0].Scale+at.Size)
+	own := slices.DeleteFunc(at.Terms, func(t facts.Term) bool { return p.shapes[t.Value].uniform() })
+	return len(own) == 1 && p.ranges.Of(own[0].Value).Fits(ir.Uint8) && inRegisters(at.Size, p.ranges.Of(own[0].Value).Hi*own[0].Scale+at.Size)
 }
 
 // maskingCost is what it costs each lane that a window is not written whole.

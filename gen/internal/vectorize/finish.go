@@ -54,6 +54,9 @@ func (k *skeleton) finish(copies []*partials) {
 			}
 		}
 	}
+	for _, store := range k.totals {
+		b.If(b.OpInt(ir.NotEqual, b.Get(k.done), 0), func() { b.Op(ir.Store, store.Args[0], b.Get(k.state[k.carrier(store.Args[1])])) })
+	}
 }
 
 // fold combines values of one type into the given number of lanes, or a scalar for 0.

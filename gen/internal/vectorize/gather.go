@@ -1,8 +1,6 @@
 package vectorize
 
 import (
-	"slices"
-
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/opt"
@@ -78,25 +76,31 @@ func inRegisters(size, bytes int64) bool {
 
 // gather builds a Load whose address differs by lane.
 func (w *widener) gather(v *ir.Value) *ir.Value {
-	at, k := w.index(v.Args[0], v.Block), v.Kind()
-	form := facts.FormOf(at.base)
-	if total, fixed := facts.FixedSize(form.Root); fixed && at.fitsRegisters(v.Type, total) {
-		return w.lookUp(at, k, total)
+	at := w.index(v.Args[0], v.Block)
+	if at.isInSmallTable(v.Type) {
+		form := facts.FormOf(at.base)
+		total, _ := facts.FixedSize(form.Root)
+		return w.lookUp(at, v.Kind(), form.Root, form.Const, total)
 	}
 	return w.gatherAt(at, v.Type, v.Block)
 }
 
-// fitsRegisters reports whether values of type t are best looked up in a copy of the first bytes of their root.
+// fitsRegisters reports whether values of type t are best looked up in a copy of so many bytes.
 func (at indexed) fitsRegisters(t ir.Type, bytes int64) bool {
-	form, size := facts.FormOf(at.base), int64(t.Size())
-	return inRegisters(size, bytes) && len(form.Terms) == 0 && !t.IsVector() && at.scale%size == 0 && form.Const%size == 0
+	return inRegisters(int64(t.Size()), bytes) && !t.IsVector() && at.scale%int64(t.Size()) == 0
 }
 
-func (w *widener) lookUp(at indexed, k ir.Kind, bytes int64) *ir.Value {
-	form, size := facts.FormOf(at.base), int64(k.Size())
+func (at indexed) isInSmallTable(t ir.Type) bool {
+	form := facts.FormOf(at.base)
+	total, fixed := facts.FixedSize(form.Root)
+	return fixed && at.fitsRegisters(t, total) && len(form.Terms) == 0 && form.Const%int64(t.Size()) == 0
+}
+
+// lookUp reads the bytes of a table into registers. The base of at lies offset bytes into it.
+func (w *widener) lookUp(at indexed, k ir.Kind, table *ir.Value, offset, bytes int64) *ir.Value {
+	size := int64(k.Size())
 	lanes := facts.Times(w.b, w.b.Convert(k.Unsigned(), at.indices), at.scale/size)
-	table := w.b.Typed(ir.Load, k.Vector(int(bytes/size)), form.Root)
-	return w.b.Op(ir.Permute, table, w.b.OpInt(ir.Add, lanes, form.Const/size))
+	return w.b.Op(ir.Permute, w.b.Typed(ir.Load, k.Vector(int(bytes/size)), table), w.b.OpInt(ir.Add, lanes, offset/size))
 }
 
 // gatherAt reads a value of type t for each lane of a block.
@@ -116,77 +120,22 @@ func (w *widener) gatherAt(at indexed, t ir.Type, block *ir.Block) *ir.Value {
 	return w.fromMemory(w.b.Concat(parts...))
 }
 
-// gatherFromSlice is gather, but uses registers if the index can reach little of a slice, and that has all of it.
-func (it *iteration) gatherFromSlice(v *ir.Value) *ir.Value {
+// gatherNearby is gather, but uses registers if the index cannot reach far, and all that it can lies within the root.
+func (it *iteration) gatherNearby(v *ir.Value) *ir.Value {
 	b, at, root := it.b, it.index(v.Args[0], v.Block), v.Args[0].Root()
-	reach := facts.FormOf(at.base).Const + min(at.within.Hi, byteTable)*at.scale + int64(v.Type.Size())
-	if _, fixed := facts.FixedSize(root); fixed || !hasExtent(root) || at.within.Lo < 0 || reach <= 0 || !at.fitsRegisters(v.Type, reach) {
+	reach := min(at.within.Hi, byteTable)*at.scale + int64(v.Type.Size())
+	if at.isInSmallTable(v.Type) || !hasExtent(root) || at.within.Lo < 0 || !at.fitsRegisters(v.Type, reach) {
 		return it.gather(v)
 	}
-	result := &ir.Var{Type: it.wide(v.Type)}
-	it.either([]*ir.Value{b.Op(ir.LessEqual, b.Int64(reach), it.k.rootSize(root))},
-		func() { b.Set(result, it.lookUp(at, v.Kind(), reach)) },
+	form := facts.FormOf(at.base)
+	offset, result := b.OpInt(ir.Add, facts.Offset(b, form.Terms), form.Const), &ir.Var{Type: it.wide(v.Type)}
+	it.either([]*ir.Value{b.Op(ir.LessEqual, b.Int64(0), offset), b.Op(ir.LessEqual, offset, b.OpInt(ir.Sub, it.k.rootSize(root), reach))},
+		func() { b.Set(result, it.lookUp(at, v.Kind(), at.base, 0, reach)) },
 		func() {
 			b.Block.Unlikely = true
 			b.Set(result, it.gather(v))
 		})
 	return b.Get(result)
-}
-
-// findRecords pairs the gathers of neighbours, such as two fields, or t[j] and
-// t[j+1]. They are read together where the later one is, if nothing needs the earlier before.
-func (p *plan) findRecords() {
-	u := p.uses
-	for _, s := range p.streams {
-		for i := 1; i < len(s.members) && !s.stores && !s.uniform(); i++ {
-			low, high := s.members[i-1], s.members[i]
-			early, late := low.v, high.v
-			if p.before(late, early) {
-				early, late = late, early
-			}
-			size, fixed := facts.FixedSize(low.Root)
-			if low.window != nil || low.record != nil || low.cell != nil || high.cell != nil || fixed && size <= byteTable ||
-				early.Op != ir.Load || early.Block != late.Block || early.Type != late.Type || early.Type.IsVector() || early.Kind() == ir.Bool ||
-				low.Const+low.Size != high.Const || !p.readsData(early.Args[0]) ||
-				slices.ContainsFunc(u.users[early], func(user *ir.Value) bool { return user.Block != late.Block || !p.before(late, user) }) ||
-				slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == scan }) {
-				continue
-			}
-			low.record = &record{low.v, high.v, late}
-			high.record = low.record
-		}
-	}
-}
-
-// record is two Loads of adjacent memory, and the one that comes later.
-type record struct{ low, high, late *ir.Value }
-
-// readsData reports whether v comes from memory, a float or a Phi, rather than from counters alone.
-func (p *plan) readsData(v *ir.Value) bool {
-	for todo, seen := []*ir.Value{v}, map[*ir.Value]bool{}; len(todo) > 0; todo = todo[1:] {
-		if x := todo[0]; p.shapes[x].varying && !seen[x] {
-			if seen[x] = true; x.Op == ir.Load || x.Op == ir.Phi || x.Kind().IsFloat() {
-				return true
-			}
-			todo = append(todo, x.Args...)
-		}
-	}
-	return false
-}
-
-func (it *iteration) gatherRecord(r *record) {
-	k := r.low.Kind()
-	both := k.Vector(2)
-	if k.Size() < 8 {
-		both = ir.IntegerKind(both.Size(), false).Scalar()
-	}
-	x := it.gatherAt(it.index(r.low.Args[0], r.low.Block), both, r.low.Block)
-	if both.IsVector() {
-		x = it.toMemory(x)
-	}
-	for field, v := range []*ir.Value{r.low, r.high} {
-		it.vectors[v] = it.b.Shuffle(it.lanes, func(lane int) int { return 2*lane + field }, it.b.Bitcast(k, x))
-	}
 }
 
 func (w *widener) laneAddress(at indexed, lane int) *ir.Value {

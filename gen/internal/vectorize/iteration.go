@@ -125,9 +125,11 @@ func (it *iteration) build(v *ir.Value) {
 	case a == nil:
 		it.carry(it.k.carrier(v), v)
 	case v.Op == ir.Store:
-		it.postpone(a)
+		if !a.stream.uniform() {
+			it.postpone(a)
+		}
 	case a.record != nil:
-		if v == a.record.late {
+		if v == a.record.last {
 			it.gatherRecord(a.record)
 		}
 	case a.cell != nil && a.cell.repeats:

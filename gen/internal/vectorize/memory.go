@@ -46,6 +46,8 @@ type window struct {
 
 func (s *stream) first() *access { return s.members[0] }
 
+const samePlace = "every iteration stores to the same place; keep the running value in a local variable"
+
 // greatestWindow is the longest step for which shuffles beat moving lanes one by one.
 const greatestWindow = 64
 
@@ -71,8 +73,8 @@ func (p *plan) findStreams() error {
 			return obstacleAt(v, "each iteration goes through a different slice or pointer; keep the values in one slice")
 		case stores && p.nest.Of(v.Block) != p.loop && (!s.static() || abs(s.step) > greatestWindow):
 			return obstacleAt(v, "an inner loop stores to more than one place")
-		case stores && s.uniform():
-			return obstacleAt(v, "every iteration stores to the same place; keep the running value in a local variable")
+		case stores && s.uniform() && !slices.Contains(p.totals, v):
+			return obstacleAt(v, samePlace)
 		case v.Op != ir.Load && v.Op != ir.Store && (stores || p.shapes[v].varying):
 			return obstacleAt(v, notLaneWise)
 		}
@@ -88,7 +90,9 @@ func (p *plan) findStreams() error {
 		a.stream.members = append(a.stream.members, a)
 		a.stream.lo, a.stream.hi = min(a.stream.lo, a.Const), max(a.stream.hi, a.Const+a.Size)
 		p.accesses[v] = a
-		if stores {
+		if stores && s.uniform() {
+			a.cell = &cell{access: a, t: v.Args[1].Type}
+		} else if stores {
 			if storeCount++; storeCount > mostStores {
 				return obstacleAt(v, "it has more than %d stores; split it into several loops", mostStores)
 			}
@@ -186,11 +190,29 @@ func hasExtent(root *ir.Value) bool {
 	return fixed || root.Op == ir.Param && root.Block.Func.Params[root.Int].Len > 0
 }
 
-// load builds a strided Load. In a partial pass, only the first count lanes are read.
+// readsWord reports whether a small field of a large struct is best shuffled out with the 32 bits that it lies in.
+func (a *access) readsWord() bool {
+	w, step := a.window, abs(a.stream.step)
+	return w != nil && a.Size < 4 && !a.v.Type.IsVector() && step > 8 && step%4 == 0 && (w.hi-w.lo)%4 == 0 && (a.Const-w.lo)%a.Size == 0
+}
+
+// load builds a strided Load.
 func (it *iteration) load(a *access) *ir.Value {
-	w, b := a.window, it.b
-	step, offset := abs(a.stream.step), a.Const-w.lo
-	unit := commonUnit(a.v.Kind(), step, offset, w.hi-w.lo)
+	b, offset := it.b, a.Const-a.window.lo
+	if !a.readsWord() {
+		return it.loadField(a, a.v.Type, offset)
+	}
+	word := it.loadField(a, ir.Uint32.Scalar(), offset&^3)
+	if a.v.Kind() == ir.Bool {
+		return b.OpInt(ir.NotEqual, b.OpInt(ir.And, word, 0xff<<(offset%4*8)), 0)
+	}
+	return b.Convert(a.v.Kind(), b.OpInt(ir.ShiftRight, word, offset%4*8))
+}
+
+// loadField reads a value of type field from each step of a's window. In a partial pass, only the first count lanes are read.
+func (it *iteration) loadField(a *access, field ir.Type, offset int64) *ir.Value {
+	w, b, step := a.window, it.b, abs(a.stream.step)
+	unit := commonUnit(field.Kind, step, offset, w.hi-w.lo)
 	size := int64(unit.Size())
 	t := unit.Vector(int((int64(it.lanes-1)*step + w.hi - w.lo) / size))
 	address := it.windowAddress(a, w)
@@ -200,8 +222,8 @@ func (it *iteration) load(a *access) *ir.Value {
 	} else {
 		wide = b.Typed(ir.LoadPart, t, address, b.OpInt(ir.Add, facts.Times(b, it.count, step/size), (w.hi-w.lo-step)/size))
 	}
-	units := int(a.Size / size)
-	return it.fromMemory(b.Bitcast(a.v.Kind(), b.Shuffle(units*it.lanes, func(i int) int {
+	units := field.Size() / int(size)
+	return it.fromMemory(b.Bitcast(field.Kind, b.Shuffle(units*it.lanes, func(i int) int {
 		return int((int64(it.position(w, i/units))*step+offset)/size) + i%units
 	}, wide)))
 }

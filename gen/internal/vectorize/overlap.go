@@ -42,6 +42,7 @@ func (p *plan) relate(s, other *stream) error {
 	}
 	switch {
 	case a.Root != b.Root && facts.DistinctRoots(a.Root, b.Root), !slices.ContainsFunc(s.members, touches):
+	case s == other && s.uniform() && len(s.members) == 1:
 	case s == other && s.varying:
 		// Scattered stores go lane by lane, so those of one cell stay in order.
 		if slices.ContainsFunc(s.members, func(x *access) bool { return x.cell != a.cell }) && s.hi-s.lo > elementSize(a) {
@@ -64,6 +65,9 @@ func (p *plan) relate(s, other *stream) error {
 		return obstacleAt(b.v, "the slices may overlap, and cannot be compared before the loop; pass them as parameters")
 	case len(p.hazards) == mostHazards:
 		return obstacleAt(a.v, "more than %d pairs of its accesses need a test for overlap; split it into loops that store to fewer places", mostHazards)
+	case a.Root == b.Root && other.uniform() && s.static() && s.step > 0 && p.mayGuess():
+		// As in d[j] = min(d[j], d[k]+e[j]), where one iteration in the middle changes what all read.
+		p.pivots, p.resumes = append(p.pivots, hazard{s, other}), true
 	default:
 		p.hazards = append(p.hazards, hazard{s, other})
 		// Within one slice, stores that lead by many iterations are common, and must not end up in scalar code.
@@ -169,6 +173,18 @@ func (k *skeleton) separate(h hazard) (safe, apart *ir.Value) {
 		safe = b.Op(ir.Or, safe, b.OpInt(ir.Equal, distance, 0))
 	}
 	return safe, apart
+}
+
+// limitPivots ends vector code before a store reaches what every iteration reads.
+func (k *skeleton) limitPivots(t *tally) {
+	b := k.b
+	for _, h := range k.pivots {
+		distance := b.Op(ir.Sub, k.base(h.other), k.base(h.store))
+		passed := b.OpInt(ir.LessEqual, distance, h.store.lo-h.other.hi)
+		gap := b.Op(ir.Select, passed, b.Int64(1<<62), b.OpInt(ir.Add, distance, h.other.lo-h.store.hi))
+		t.require(b.Op(ir.LessEqual, b.Int64(0), gap))
+		t.count(gap, h.store.step, false)
+	}
 }
 
 // loadsAfter reports whether a load of other may follow a store of s in one iteration.

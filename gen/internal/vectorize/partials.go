@@ -268,6 +268,9 @@ func (p *plan) chains(c *carried) int {
 func (it *iteration) runSerials() {
 	b, now := it.b, map[*ir.Value]*ir.Value{}
 	serials := slices.DeleteFunc(slices.Clone(it.k.carried), func(c *carried) bool { return c.role != serial })
+	if len(serials) == 1 && it.leap(serials[0]) {
+		return
+	}
 	for _, c := range serials {
 		now[c.phi] = b.Get(it.k.state[c])
 		it.vectors[c.phi] = b.Splat(now[c.phi], it.lanes)
@@ -284,4 +287,28 @@ func (it *iteration) runSerials() {
 	for _, c := range serials {
 		b.Set(it.draft(it.k.state[c]), now[c.phi])
 	}
+}
+
+// leap works out all the lanes of a serial variable at once, if each iteration multiplies it by a constant and adds another.
+func (it *iteration) leap(c *carried) bool {
+	b, next := it.b, c.next()
+	if next.Op != ir.Add || next.Args[1].Op != ir.Const {
+		return false
+	}
+	factor, scales := facts.Factor(next.Args[0])
+	if !scales || next.Args[0].Args[0] != c.phi || next.Args[0].Type != c.phi.Type {
+		return false
+	}
+	factors, terms := []uint64{1}, []uint64{0}
+	for lane := range it.lanes {
+		factors, terms = append(factors, factors[lane]*uint64(factor)), append(terms, terms[lane]*uint64(factor)+next.Args[1].Bits[0])
+	}
+	after := func(x *ir.Value, from int) *ir.Value {
+		lanes := func(of []uint64) *ir.Value { return b.Const(x.Type, of[from:from+x.Type.Len()]...) }
+		return b.Op(ir.Add, b.Op(ir.Mul, x, lanes(factors)), lanes(terms))
+	}
+	state := b.Get(it.k.state[c])
+	it.vectors[c.phi] = after(b.Splat(state, it.lanes), 0)
+	b.Set(it.draft(it.k.state[c]), after(state, it.lanes))
+	return true
 }

@@ -34,10 +34,12 @@ type plan struct {
 	streams    []*stream
 	windows    []*window
 	cells      []*cell
+	totals     []*ir.Value // the stores of reductions to one place, which vector code makes only at its end
 	hazards    []hazard
-	safeLanes  int  // the most iterations that may run together
-	repeatable bool // as far as is known before run time, an iteration may run twice
-	unordered  bool // and no iteration meets what an earlier one has stored
+	pivots     []hazard // whose other stream stands still within the slice of the stores
+	safeLanes  int      // the most iterations that may run together
+	repeatable bool     // as far as is known before run time, an iteration may run twice
+	unordered  bool     // and no iteration meets what an earlier one has stored
 
 	constantTrips int // if the loop always runs so many iterations, unless it panics
 

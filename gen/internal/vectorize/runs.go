@@ -209,7 +209,7 @@ func (it *iteration) loadApart(v *ir.Value) *ir.Value {
 	b, size := it.b, int64(v.Type.Size())
 	r, isRun := it.runOf(v.Args[0], v.Block, runDepth)
 	if !isRun || r.step < size || r.step > greatestWindow || v.Type.IsVector() || r.step%size != 0 {
-		return it.gatherFromSlice(v)
+		return it.gatherNearby(v)
 	}
 	// If every lane has passed its checks, all that lies between them can be read.
 	conds := []*ir.Value{r.ok, b.Op(ir.All, it.spread(it.masks[v.Block], ir.Bool.Vector(it.lanes)))}

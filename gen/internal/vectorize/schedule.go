@@ -47,7 +47,9 @@ func (p *plan) chooseLanes() error {
 			continue
 		}
 		feedsData := slices.ContainsFunc(u.users[v], func(user *ir.Value) bool { return p.isData(user) && user.Type.Size() >= v.Type.Size() })
-		if v.Op == ir.Load || v.Kind().IsFloat() || smallest == 0 && v.Kind().Size() > 2 {
+		if a := p.accesses[v]; a != nil && a.readsWord() {
+			measure(ir.Uint32.Scalar())
+		} else if v.Op == ir.Load || v.Kind().IsFloat() || smallest == 0 && v.Kind().Size() > 2 {
 			measure(v.Type)
 		}
 		if feedsData && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.small[arg] }) {
@@ -124,6 +126,9 @@ func (p *plan) schedule() [][]stage {
 	}
 	main := p.mainStage()
 	last := stage{lanes: p.lanes, copies: 1, partial: p.masksTail()}
+	if p.loop.Header.Spare {
+		return [][]stage{{last}}
+	}
 	runs := [][]stage{slices.Compact([]stage{main, last})}
 	for lanes := p.lanes; !last.partial && lanes > 4 && len(p.loop.Children) == 0 && !p.holdsTail(); {
 		lanes = max(lanes/4, 4)

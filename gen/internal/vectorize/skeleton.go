@@ -176,6 +176,7 @@ func (k *skeleton) guard(refused, retry *ir.Block) (trips *ir.Value, exact bool)
 		trips, exact = t.trips()
 	}
 	k.limitPadding(&t)
+	k.limitPivots(&t)
 	if slices.ContainsFunc(k.carried, k.needsShortRun) {
 		t.counts = append(t.counts, b.Int(ir.Uint64.Scalar(), math.MaxInt32-mostLanes))
 	}

@@ -107,6 +107,9 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 			orderLoop(l)
 		}
 		if o := outcomes[l]; o != nil {
+			if l.Header.Spare && o.Vectorized {
+				o.Text += ", in a copy for great integers"
+			}
 			report = append(report, *o)
 		}
 	}
@@ -125,19 +128,20 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 }
 
 // beatsInnerLoops reports whether the lanes of an outer loop lie side by side
-// in what its inner loops read, as in a convolution. Its lanes then stay full
+// in what its inner loops read, as in a convolution, or all read the same. Its lanes then stay full
 // however short those are, and need no folding.
 func (p *plan) beatsInnerLoops() bool {
-	adjacent := false
+	adjacent, own := false, false
 	for _, s := range p.streams {
 		a := s.first()
 		if !s.uniform() && (a.window == nil || s.dynamic && abs(s.step) > a.Size) {
 			return false
 		}
+		own = own || !s.dynamic && !s.uniform()
 		adjacent = adjacent || s.dynamic && !s.uniform()
 	}
 	endsEarly := func(inner *ir.Loop) bool { return len(inner.Exits()) > 1 }
-	return adjacent && (len(p.cells) > 0 || slices.ContainsFunc(p.loop.Children, endsEarly))
+	return own && !adjacent || adjacent && (len(p.cells) > 0 || slices.ContainsFunc(p.loop.Children, endsEarly))
 }
 
 func (p *plan) describe() string {

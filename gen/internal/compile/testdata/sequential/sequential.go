@@ -32,7 +32,7 @@ func histogram(counts []int32, s []byte) {
 }
 
 //lanes:kernel Total
-func total(out *int32, x []int32) {
+func total(out *float32, x []float32) {
 	for _, v := range x {
 		*out += v // keep the running value in a local variable, or remove
 	}
