@@ -263,3 +263,11 @@ func indicesOfExtremes(x []float64) (lo, hi int) {
 	}
 	return lo, hi
 }
+
+//lanes:kernel Correlate
+func correlate(x, y []int16) (sum int64) {
+	for i := range x {
+		sum += int64(x[i]) * int64(y[i])
+	}
+	return sum
+}

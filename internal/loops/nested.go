@@ -107,3 +107,12 @@ func rowTimesMatrix(dst, row, matrix []float32) {
 		}
 	}
 }
+
+//lanes:kernel ColumnSums
+func columnSums(sums, table []int32) {
+	for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+		for i := range sums {
+			sums[i] += table[row+i]
+		}
+	}
+}

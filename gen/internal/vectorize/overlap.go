@@ -144,19 +144,19 @@ func (k *skeleton) separate(h hazard) (safe, apart *ir.Value) {
 	}
 
 	distance := b.Op(ir.Sub, k.base(s), k.base(other))
-	// misses tests that no store meets the other stream from first to last iterations later.
-	misses := func(first, last *ir.Value) *ir.Value {
-		near, far := facts.Times(b, first, s.step), facts.Times(b, last, s.step)
+	// misses tests that no store meets the other stream while that goes on from near to far bytes.
+	misses := func(near, far *ir.Value) *ir.Value {
 		if s.step < 0 {
 			near, far = far, near
 		}
 		lo, hi := b.OpInt(ir.Add, near, other.lo-s.hi+1), b.OpInt(ir.Add, far, other.hi-s.lo)
 		return b.Op(ir.LessEqual, b.Convert(ir.Uint64, b.Op(ir.Sub, hi, lo)), b.Convert(ir.Uint64, b.Op(ir.Sub, distance, lo)))
 	}
-	reach := b.Int64(int64(k.widest() - 1))
+	together := b.Int64(int64(k.widest()))
 	if k.holdsTail() {
-		reach = b.OpInt(ir.Sub, b.Convert(ir.Int64, b.Get(k.total)), 1)
+		together = b.Convert(ir.Int64, b.Get(k.total))
 	}
+	reach := b.OpInt(ir.Sub, facts.Times(b, together, s.step), s.step)
 	apart = misses(b.Op(ir.Neg, reach), reach)
 	switch {
 	case trusted:
@@ -166,7 +166,7 @@ func (k *skeleton) separate(h hazard) (safe, apart *ir.Value) {
 	case k.loadsAfter(s, other):
 		safe = misses(b.Int64(0), reach)
 	default:
-		safe = misses(b.Int64(1), reach)
+		safe = misses(b.Int64(s.step), reach)
 	}
 	lanes, same, clean := k.conflicts(s, other)
 	if clean && len(same) == 0 && lanes >= k.widest() && (!k.holdsTail() || !s.leads(other)) && (s.hi-s.lo < abs(s.step) || len(s.members) > 1) {

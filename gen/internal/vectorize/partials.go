@@ -169,7 +169,7 @@ func (it *iteration) addends(term, user, mask *ir.Value) *ir.Value {
 		switch ones := b.Int(lane.Vector(it.lanes), 1); {
 		case term.IsInt(1) && (lane.Size() >= k.Size() || it.k.countsNarrowly(it.k.carrier(user))):
 			return masked(ones)
-		case term.IsInt(1) && !it.k.traits.MaskBits:
+		case term.IsInt(1) && (!it.k.traits.MaskBits || lane.Size() == 1 && !it.k.traits.MaskRegisters): // which beats moving masks of bytes
 			return groups(ir.AddGroups, k, masked(ones))
 		}
 		return b.Op(ir.Mul, b.Convert(k, b.Op(ir.Count, mask)), b.Convert(k, it.scalar(term, block)))
@@ -178,6 +178,9 @@ func (it *iteration) addends(term, user, mask *ir.Value) *ir.Value {
 		// Wrapping in 32 bits is harmless if the sum does so anyway.
 		if r := it.k.ranges.Of(term); k.Size() == 4 || (facts.Range{Lo: r.Lo * 4, Hi: r.Hi * 4}).Fits(ir.Int32) {
 			return groups(ir.AddGroups, k, groups(ir.MulAddGroups, ir.Int32, masked(x), y))
+		}
+		if x.Type.Size() >= k.Size() {
+			return groups(ir.MulAddGroups, k, masked(x), y)
 		}
 	}
 	return groups(ir.AddGroups, k, masked(it.vector(term, block)))

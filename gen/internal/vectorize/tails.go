@@ -3,6 +3,7 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -29,7 +30,17 @@ func (k *skeleton) partialPass(count *ir.Value, own *partials, giveUp *ir.Block)
 // stored last. That takes no branch, and is right for a loop that works in place.
 func (p *plan) holdsTail() bool {
 	return !p.masksTail() && p.unordered && !p.scatters() && !p.eventful && len(p.loop.Children) == 0 && p.cost <= middleCost &&
-		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role != stepping })
+		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role != stepping }) && !p.rereads()
+}
+
+// rereads reports whether each turn of the loop around this one loads what the
+// turn before has stored. A load that spans two recent stores would then stall.
+func (p *plan) rereads() bool {
+	outer := p.loop.Parent
+	moves := func(t facts.Term) bool { return outer.Contains(t.Value.Block) && !p.holds(t.Value.Block) }
+	return outer != nil && !p.repeatable && slices.ContainsFunc(p.cells, func(c *cell) bool {
+		return !outer.Contains(c.Root.Block) && !slices.ContainsFunc(c.Terms, moves)
+	})
 }
 
 // leavesToHeld reports whether a stage stops short of the end, so that the held pass is not wasted.
