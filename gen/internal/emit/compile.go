@@ -60,6 +60,7 @@ func compileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
 		}
 		c.Routines = append(c.Routines, r)
 	}
+	result.Native = nil // It would be most of the memory that a package's kernels keep.
 	return c, nil
 }
 
