@@ -143,8 +143,8 @@ func Pack(set []bool) (bits uint64) {
 // Lookup returns table[i], or 0 if there is no such entry.
 func Lookup(table *[16]uint8, i uint8) uint8 { return table[i%16] & -uint8(Bit(i < 16)) }
 
-// AsZeroDivisor, deferred, replaces the panic of a slice function that divides
-// with Go's own, which small types and kernels raise.
+// AsZeroDivisor replaces the panic of a slice function that divides with Go's
+// own, which small types and kernels raise. It must be deferred.
 func AsZeroDivisor() {
 	if recover() != nil {
 		panic(support.ZeroDivisor())
