@@ -1,5 +1,7 @@
 package loops
 
+import "github.com/lanes/lanes/scalar"
+
 //lanes:kernel Upsample
 func upsample(dst, src []int16) {
 	for i := range dst {
@@ -70,5 +72,25 @@ func greens(dst, pix []byte) {
 func shorten(row, via []int32, k int) {
 	for j := range row {
 		row[j] = min(row[j], row[k]+via[j])
+	}
+}
+
+//lanes:kernel Diagonal
+func diagonal(dst, src []float32, n, width int) {
+	for i := range n {
+		dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
+	}
+}
+
+//lanes:kernel Bitmap
+func bitmap(words []uint64, x []int32, least int32) {
+	for w := range words {
+		var word uint64
+		for j := range 64 {
+			if x[64*w+j] >= least {
+				word |= 1 << j
+			}
+		}
+		words[w] = word
 	}
 }

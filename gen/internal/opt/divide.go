@@ -25,7 +25,7 @@ func reduceDivisions(f *ir.Func) {
 		d, isConst := v.Args[1].ConstInt()
 		_, isPower := facts.Log2(uint64(d))
 		r := ranges.Of(x)
-		inLanes := v.Type.IsVector() && !(isConst && isPower)
+		inLanes := v.Type.IsVector() && (!isConst || !isPower)
 		switch {
 		case inLanes && k.Size() == 4 && r.Join(floatDividends) == floatDividends && ranges.Of(v.Args[1]).Fits(ir.Int32) &&
 			(!isConst || r.Lo < 0 || r.Hi > math.MaxInt16):

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 func (s simplifier) float(v *ir.Value) *ir.Value {
@@ -59,4 +60,37 @@ func (s simplifier) inFloat32(v *ir.Value) *ir.Value {
 		return s.Emit(ir.Convert, v.Type, v.Aux, args...)
 	}
 	return s.Convert(v.Kind(), s.Op(v.Op, args...))
+}
+
+// unclamped is the float that v bounds on one side, if a conversion to the integer kind k does as much.
+func unclamped(v *ir.Value, k ir.Kind) *ir.Value {
+	if !v.Kind().IsFloat() || !k.IsInteger() || k.Size() > 2 {
+		return nil
+	}
+	op, x, bound := v.Op, v, v
+	switch {
+	case v.Op == ir.Min || v.Op == ir.Max:
+		x, bound = v.Args[0], v.Args[1]
+	case v.Op == ir.Select && v.Args[0].Op == ir.Less && slices.Contains(v.Args[0].Args, v.Args[1]) && slices.Contains(v.Args[0].Args, v.Args[2]):
+		op, x, bound = terse.If(v.Args[0].Args[0] == v.Args[1], ir.Min, ir.Max), v.Args[2], v.Args[1]
+	}
+	bits, ok := bound.ConstBits()
+	if c := v.Kind().Float(bits); ok && (op == ir.Min && c >= float64(k.Max()) || op == ir.Max && c <= float64(k.Min())) {
+		return x
+	}
+	return nil
+}
+
+// plainExtreme drops the test by which math.Min and math.Max let an infinity beat a NaN, if one operand is a number.
+func plainExtreme(cond, infinity, extreme *ir.Value) *ir.Value {
+	if extreme.Op != ir.Min && extreme.Op != ir.Max || !extreme.Kind().IsFloat() || cond.Op != ir.Equal ||
+		cond.Args[0] != extreme.Args[0] || !cond.Args[1].Same(infinity) {
+		return nil
+	}
+	other, isConst := extreme.Args[1].ConstBits()
+	end, _ := infinity.ConstBits()
+	if k := extreme.Kind(); isConst && !math.IsNaN(k.Float(other)) && math.IsInf(k.Float(end), terse.If(extreme.Op == ir.Min, -1, 1)) {
+		return extreme
+	}
+	return nil
 }

@@ -109,7 +109,7 @@ func (r recurrence) isTangled() bool {
 			return false
 		}
 	}
-	return len(kinds) > 1 && !(kinds[ir.Mul] && kinds[ir.Select])
+	return len(kinds) > 1 && (!kinds[ir.Mul] || !kinds[ir.Select])
 }
 
 // at builds the next value, with x in place of the Phi.

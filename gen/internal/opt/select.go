@@ -24,7 +24,7 @@ func (s simplifier) selection(v *ir.Value) *ir.Value {
 			return w
 		}
 	}
-	if w := s.floatClamp(cond, yes, no); w != nil {
+	if w := cmp.Or(plainExtreme(cond, yes, no), s.floatClamp(cond, yes, no)); w != nil {
 		return w
 	}
 	if w := s.conditionalUpdate(cond, yes, no); w != nil {
@@ -41,6 +41,8 @@ func (s simplifier) selection(v *ir.Value) *ir.Value {
 
 func (s simplifier) logicSelection(cond, yes, no *ir.Value) *ir.Value {
 	switch {
+	case yes.Op == ir.Not && yes.Args[0] == no:
+		return s.Op(ir.Xor, no, cond)
 	case yes.IsInt(1):
 		return s.Op(ir.Or, no, cond)
 	case no.IsInt(1):

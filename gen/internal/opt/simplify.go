@@ -175,6 +175,9 @@ func (s simplifier) conversion(v *ir.Value) *ir.Value {
 	if a.Op == ir.Trunc && k.IsInteger() {
 		return s.Convert(k, a.Args[0])
 	}
+	if x := unclamped(a, k); x != nil && !v.InRange {
+		return s.Convert(k, x)
+	}
 	if !a.Kind().IsInteger() {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 type indexed struct {
 	base, indices *ir.Value
 	scale         int64
+	stride        *ir.Value   // if not nil, there are no indices, and the addresses are so many bytes apart
 	within        facts.Range // of the indices
 }
 
@@ -17,7 +18,7 @@ type indexed struct {
 func (w *widener) index(address *ir.Value, user *ir.Block) indexed {
 	if s := w.shapeAt(address, user); !s.varying {
 		steps := w.b.ConstOf(ir.Int32.Vector(w.lanes), func(i int) uint64 { return uint64(int64(i) * s.step / abs(s.step)) })
-		return indexed{w.scalar(address, user), steps, abs(s.step), facts.Unknown}
+		return indexed{base: w.scalar(address, user), indices: steps, scale: abs(s.step), within: facts.Unknown}
 	}
 	var shared, own []*ir.Value
 	for ; address.Op == ir.AddPtr; address = address.Args[0] {
@@ -138,7 +139,27 @@ func (it *iteration) gatherNearby(v *ir.Value) *ir.Value {
 	return b.Get(result)
 }
 
+// insertedBytes is the widest vector that every target inserts a lane in at once.
+const insertedBytes = 16
+
+// loadInTurn reads a scalar for one lane after another.
+func (w *widener) loadInTurn(at indexed, t ir.Type) *ir.Value {
+	var parts []*ir.Value
+	per := min(w.lanes, insertedBytes/t.Size())
+	for lane := range w.lanes {
+		if x := w.b.Typed(ir.Load, t, w.laneAddress(at, lane)); lane%per == 0 {
+			parts = append(parts, w.b.Splat(x, per))
+		} else {
+			parts[lane/per] = w.b.Insert(parts[lane/per], lane%per, x)
+		}
+	}
+	return w.b.Concat(parts...)
+}
+
 func (w *widener) laneAddress(at indexed, lane int) *ir.Value {
+	if at.stride != nil {
+		return w.b.Op(ir.AddPtr, at.base, facts.Times(w.b, at.stride, int64(lane)))
+	}
 	return w.b.Op(ir.AddPtr, at.base, facts.Times(w.b, w.b.Convert(ir.Int64, w.b.Extract(at.indices, lane)), at.scale))
 }
 

@@ -73,7 +73,9 @@ func (it *iteration) commit() {
 	}
 	for _, c := range k.cells {
 		if p := it.pending[c]; c.window == nil {
-			p.at.indices = it.b.Get(p.indices)
+			if p.indices != nil {
+				p.at.indices = it.b.Get(p.indices)
+			}
 			it.scatter(p.at, c.t, it.b.Get(p.value), it.written(c))
 		}
 	}
@@ -177,7 +179,9 @@ func (it *iteration) postpone(a *access) {
 		mask = nil
 	}
 	it.assign(p.value, mask, it.vector(a.v.Args[1], a.v.Block))
-	if a.window == nil {
+	if at, ok := it.strided(a); ok {
+		p.at = at
+	} else if a.window == nil {
 		// The base is rebuilt where the pass starts, so that it reaches the end.
 		at := it.index(a.v.Args[0], a.v.Block)
 		if !seen {
@@ -187,6 +191,18 @@ func (it *iteration) postpone(a *access) {
 		it.assign(p.indices, mask, at.indices)
 	}
 	it.pending[a.cell] = p
+}
+
+// strided is the addresses of the only store to a cell, if they are a distance apart that only run time knows.
+func (it *iteration) strided(a *access) (indexed, bool) {
+	if a.window != nil || len(a.cell.blocks) > 1 || !it.unconditional(a.v.Block) {
+		return indexed{}, false
+	}
+	r, isRun := it.runOf(a.v.Args[0], a.v.Block, runDepth)
+	if !isRun || r.stride == nil || !r.ok.IsInt(1) {
+		return indexed{}, false
+	}
+	return indexed{base: r.first, stride: it.distance(r)}, true
 }
 
 // lift rebuilds a scalar that this pass has computed from static values, in its first block.

@@ -122,6 +122,12 @@ func (it *iteration) accumulate(c *carried, v, mask *ir.Value) {
 	}
 	var x *ir.Value
 	switch term := c.term(v); {
+	case c.op == ir.Or && it.k.bitPlace(term) != nil && it.lanes <= 64:
+		if term.Op == ir.Select {
+			mask = it.and(mask, it.vector(term.Args[0], v.Block))
+		}
+		set := b.Convert(v.Kind(), b.Op(ir.MaskBits, it.spread(mask, ir.Bool.Vector(it.lanes))))
+		x = b.Op(ir.ShiftLeft, set, it.scalar(it.k.bitPlace(term), v.Block))
 	case c.op == ir.Add && v.Kind().IsInteger() && !v.Type.IsVector():
 		x = it.addends(term, v, mask)
 	case c.op == ir.Max && term.Op == ir.Abs && v.Type == ir.Float32.Scalar() && it.k.alwaysRuns(v.Block):
@@ -137,6 +143,21 @@ func (it *iteration) accumulate(c *carried, v, mask *ir.Value) {
 	}
 	total := it.draft(it.partials.variable(c, x.Type))
 	b.Set(total, b.Op(v.Op, b.Get(total), x))
+}
+
+// bitPlace is j, if a term is 1<<j for a counter j that goes up by one, or else 0.
+func (p *plan) bitPlace(term *ir.Value) *ir.Value {
+	if term.Op == ir.Select && term.Args[2].IsInt(0) && p.nest.Of(term.Block) == p.loop {
+		term = term.Args[1]
+	}
+	if term.Op != ir.ShiftLeft || term.Type.IsVector() || !term.Args[0].IsInt(1) {
+		return nil
+	}
+	place := term.Args[1]
+	if r := p.ranges.Of(place); p.shapes[place] != (shape{step: 1}) || r.Lo < 0 || r.Hi >= 64 {
+		return nil
+	}
+	return place
 }
 
 // alwaysRuns reports whether a run is sure to take a term from b, so that its

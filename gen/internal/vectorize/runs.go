@@ -1,10 +1,12 @@
 package vectorize
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // An index such as (i+1)%n, i/2 or min(i+j, n-1) has no one step, yet in most
@@ -15,9 +17,18 @@ import (
 type run struct {
 	first, ok   *ir.Value
 	step, shift int64
+	stride      *ir.Value // if not nil, a factor of the step that only run time knows, as in m[i*width]
+}
+
+// distance is the step of a run with a stride, as an Int64.
+func (it *iteration) distance(r run) *ir.Value {
+	return facts.Times(it.b, it.b.Convert(ir.Int64, r.stride), r.step)
 }
 
 func (it *iteration) last(r run) *ir.Value {
+	if r.stride != nil {
+		return it.b.Op(ir.Add, r.first, it.b.Convert(r.first.Kind(), facts.Times(it.b, it.distance(r), int64(it.lanes-1))))
+	}
 	return it.b.OpInt(ir.Add, r.first, int64(it.lanes-1)>>r.shift*r.step)
 }
 
@@ -62,7 +73,7 @@ func (it *iteration) runOf(v *ir.Value, user *ir.Block, depth int) (run, bool) {
 // combineRuns applies op to two runs, of which one stands still.
 func (it *iteration) combineRuns(op ir.Op, x, y run) (run, bool) {
 	b := it.b
-	r := run{ok: b.Op(ir.And, x.ok, y.ok), step: x.step + y.step, shift: x.shift + y.shift}
+	r := run{ok: b.Op(ir.And, x.ok, y.ok), step: x.step + y.step, shift: x.shift + y.shift, stride: cmp.Or(x.stride, y.stride)}
 	require := func(cond *ir.Value) { r.ok = b.Op(ir.And, r.ok, cond) }
 	natural := func(v *ir.Value) *ir.Value { return b.OpInt(ir.Less, b.Convert(ir.Uint64, v), 1<<62) }
 	count, isConst := y.first.ConstInt()
@@ -76,6 +87,10 @@ func (it *iteration) combineRuns(op ir.Op, x, y run) (run, bool) {
 		r.first = b.Op(op, x.first, y.first)
 	case op == ir.Sub:
 		r.first, r.step = b.Op(op, x.first, y.first), x.step-y.step
+	case r.stride != nil:
+		return r, false
+	case op == ir.Mul && r.shift == 0 && r.step != 0:
+		r.first, r.stride = b.Op(op, x.first, y.first), terse.If(x.step == 0, x.first, y.first)
 	case x.step <= 0:
 		return r, false
 	case op == ir.ShiftRight && isConst && 0 < count && count < 32 && x.step == 1 && x.shift == 0:
@@ -109,7 +124,7 @@ func (it *iteration) chosenRun(cond, yes, no *ir.Value, user *ir.Block, depth in
 	ok := b.Bool(true)
 	for i, v := range []*ir.Value{cond.Args[0], cond.Args[1], yes, no} {
 		r, isRun := it.runOf(v, user, depth/2)
-		if !isRun || r.shift != 0 {
+		if !isRun || r.shift != 0 || r.stride != nil {
 			return run{}, false
 		}
 		runs[i], ok = r, b.Op(ir.And, ok, r.ok)
@@ -183,7 +198,12 @@ func (it *iteration) check(v *ir.Value) {
 	}
 	length := b.Convert(ir.Uint64, it.scalar(v.Args[2], v.Block))
 	inRange := func(index *ir.Value) *ir.Value { return b.Op(ir.Less, b.Convert(ir.Uint64, index), length) }
-	it.either([]*ir.Value{r.ok, inRange(r.first), inRange(it.last(r))}, func() {}, func() { it.otherwise(v.Args[1], test) })
+	conds := []*ir.Value{r.ok, inRange(r.first), inRange(it.last(r))}
+	if r.stride != nil {
+		// The lanes between two that are in range are so too, unless they wrap.
+		conds = append(conds, b.OpInt(ir.Less, b.Convert(ir.Uint64, b.OpInt(ir.Add, it.distance(r), 1<<48)), 1<<49))
+	}
+	it.either(conds, func() {}, func() { it.otherwise(v.Args[1], test) })
 }
 
 // either runs what usual builds if all the conditions hold, with a branch for each.
@@ -208,7 +228,7 @@ func (it *iteration) either(conds []*ir.Value, usual, rare func()) {
 func (it *iteration) loadApart(v *ir.Value) *ir.Value {
 	b, size := it.b, int64(v.Type.Size())
 	r, isRun := it.runOf(v.Args[0], v.Block, runDepth)
-	if !isRun || r.step < size || r.step > greatestWindow || v.Type.IsVector() || r.step%size != 0 {
+	if !isRun || v.Type.IsVector() || r.stride == nil && (r.step < size || r.step > greatestWindow || r.step%size != 0) {
 		return it.gatherNearby(v)
 	}
 	// If every lane has passed its checks, all that lies between them can be read.
@@ -216,9 +236,12 @@ func (it *iteration) loadApart(v *ir.Value) *ir.Value {
 	place := func(lane int) int { return lane >> r.shift * int(r.step/size) }
 	result := &ir.Var{Type: it.wide(v.Type)}
 	it.either(conds, func() {
-		if place(it.lanes-1) == 0 {
+		switch {
+		case r.stride != nil:
+			b.Set(result, it.loadInTurn(indexed{base: r.first, stride: it.distance(r)}, v.Type))
+		case place(it.lanes-1) == 0:
 			b.Set(result, b.Splat(b.Typed(ir.Load, v.Type, r.first), it.lanes))
-		} else {
+		default:
 			b.Set(result, b.Shuffle(it.lanes, place, b.Typed(ir.Load, v.Kind().Vector(place(it.lanes-1)+1), r.first)))
 		}
 	}, func() { it.otherwise(v.Args[0], func() { b.Set(result, it.gather(v)) }) })

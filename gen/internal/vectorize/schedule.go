@@ -146,7 +146,7 @@ func (p *plan) mainStage() stage {
 	factor, held := 1, 0
 	nested := len(p.loop.Children) > 0
 	switch {
-	case p.scatters(), slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == serial }):
+	case p.scatters(), p.strides(), slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == serial }):
 	case p.cost <= lightCost, nested && p.cost <= middleCost:
 		factor = 4
 	case p.cost <= middleCost, p.cost <= heavyCost && p.canWiden() && p.spread < 4:
@@ -201,6 +201,15 @@ func (p *plan) latency() (longest int) {
 func (p *plan) canWiden() bool {
 	return !slices.ContainsFunc(p.carried, func(c *carried) bool {
 		return c.role != cursor && c.role != stepping && c.role != steady && (c.role != reduction || len(p.loop.Children) == 0)
+	})
+}
+
+// strides reports whether a Load steps by a distance that only run time knows, and so takes a register for each lane.
+func (p *plan) strides() bool {
+	return slices.ContainsFunc(p.streams, func(s *stream) bool {
+		return slices.ContainsFunc(s.first().Terms, func(t facts.Term) bool {
+			return t.Value.Op == ir.Mul && p.shapes[t.Value].varying && !p.readsData(t.Value)
+		})
 	})
 }
 
