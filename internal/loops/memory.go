@@ -106,3 +106,11 @@ func normals(dst, u, v []vec.Float3) {
 		dst[i] = u[i].Cross(v[i]).Normalize()
 	}
 }
+
+//lanes:kernel SquareInParts
+func squareInParts(dst, src []float32) {
+	for len(src) > 0 {
+		x, n := vec.LoadFloat8Part(src)
+		dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	}
+}

@@ -39,6 +39,7 @@ func BeforeVectors(f *ir.Func) {
 	if assumeSmall(f) {
 		Tidy(f)
 	}
+	expectWholeParts(f)
 	shareValues(f)
 	extendAfterLoops(f)
 }
